@@ -1,0 +1,63 @@
+//! The command line: a file for each command.
+
+mod completions;
+mod eval;
+mod export;
+mod failure;
+mod open;
+mod output;
+mod report;
+mod runner;
+mod scenes;
+mod settings;
+mod sweep;
+mod train;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  markov-lab                                 open the window
+  markov-lab key-door                        open it on one scene
+  markov-lab train pong --seeds 30           compare Pong's two agents over 30 seeds
+  markov-lab sweep cliff --alpha 0.1,0.5 --seeds 20 --out study
+  markov-lab scenes gridworld > mine.ron     start a scene file of your own";
+
+/// A laboratory for tabular reinforcement learning.
+#[derive(Parser)]
+#[command(name = "markov-lab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Call {
+    /// What to open in the window: a built-in scene, a scene file, a saved agent or a share link
+    scene: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Scenes(scenes::Args),
+    Train(train::Args),
+    Sweep(sweep::Args),
+    Eval(eval::Args),
+    Export(export::Args),
+    Completions(completions::Args),
+}
+
+/// Does what the process's arguments ask. The status is 0 if the job was done, 1 if not, and 2 for a wrong call.
+pub fn main() -> ExitCode {
+    let call = Call::parse();
+    let done = match call.command {
+        None => open::run(call.scene.as_deref()),
+        Some(Command::Scenes(args)) => scenes::run(&args),
+        Some(Command::Train(args)) => train::run(&args),
+        Some(Command::Sweep(args)) => sweep::run(&args),
+        Some(Command::Eval(args)) => eval::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args, <Call as clap::CommandFactory>::command()),
+    };
+    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,66 @@
+//! The results of runs, as a table or as JSON.
+
+use serde_json::{Value, json};
+
+use super::{failure::Failure, output};
+use crate::{
+    experiment::{Estimate, Experiment, Metric, RunResult, Summary},
+    words::{count, counted, figure, percent},
+};
+
+/// Prints `summaries` of the agents of `experiment`, in the order given.
+pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
+    if as_json {
+        let runs: Vec<Value> = summaries.iter().flat_map(|summary| &summary.runs).map(run_object).collect();
+        return output::json(&json!({ "scene": experiment.scene.name, "runs": runs }));
+    }
+    let rows = summaries.iter().map(|summary| {
+        let agent = experiment.agents.iter().find(|agent| agent.name == summary.agent);
+        let shown = |estimate: Option<Estimate>, show: fn(f64) -> String| {
+            estimate.map_or("-".to_owned(), |estimate| show(estimate.mean))
+        };
+        let returns = summary.finally(|score| Some(score.mean_return));
+        vec![
+            summary.agent.to_string(),
+            agent.map(|agent| agent.process.observer().summary(&experiment.world.description)).unwrap_or_default(),
+            count(summary.runs[0].episodes),
+            count(summary.runs.len() as u64),
+            shown(summary.finally(|score| score.success_rate), percent),
+            shown(summary.finally(|score| Some(score.mean_steps)), figure),
+            shown(returns, figure),
+            returns.filter(|_| summary.runs.len() > 1).map_or("-".to_owned(), |estimate| figure(estimate.deviation)),
+            summary.converged_at().map_or("-".to_owned(), count),
+        ]
+    });
+    output::table(
+        &["agent", "observes", "episodes", "seeds", "success", "steps", "return", "spread", "converged"],
+        2,
+        rows,
+    )?;
+    let steps = summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum();
+    output::print(&format!(
+        "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n\
+         spread: the standard deviation of the return between seeds\n\
+         converged: the episode from which the return stays within 5% of its last value (median)",
+        counted(steps, "step")
+    ))
+}
+
+fn run_object(run: &RunResult) -> Value {
+    let point = |index: usize| {
+        let metrics = Metric::ALL.map(|metric| (metric.key(), json!(metric.at(&run.curve, index))));
+        [("episode", json!(run.curve[index].episode))].into_iter().chain(metrics).collect::<Value>()
+    };
+    json!({
+        "agent": &*run.agent,
+        "seed": run.seed,
+        "episodes": run.episodes,
+        "steps": run.steps,
+        "success_rate": run.score.success_rate,
+        "mean_steps": run.score.mean_steps,
+        "mean_return": run.score.mean_return,
+        "converged_at": run.converged_at(),
+        "fingerprint": run.fingerprint,
+        "curve": (0..run.curve.len()).map(point).collect::<Value>(),
+    })
+}

@@ -1,0 +1,98 @@
+//! `markov-lab sweep`
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::{failure::Failure, report, runner, settings::Settings};
+use crate::{
+    experiment::{Metric, RunResult, Summary},
+    files::{
+        FileError, chart, disk, scene,
+        study::{self, Series},
+    },
+};
+
+/// Run every combination of settings over seeds, and rank them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each setting takes a comma list. DIR gets runs.csv, curves.csv, chart.svg, and scene.ron, which repeats the study.
+
+Examples:
+  markov-lab sweep mountain-car --agent coarse --alpha 0.05,0.1,0.2 --episodes 10000 --seeds 5 --out study
+  markov-lab sweep pong --observe x,y,paddle --observe x,y,vx,paddle --seeds 30 --out study")]
+pub struct Args {
+    /// A built-in scene, or the path of a .ron file
+    scene: String,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// What the chart shows of the greedy policy, or the return earned in training
+    #[arg(long, value_enum, default_value = "return")]
+    chart: Charted,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Charted {
+    Success,
+    Return,
+    Steps,
+    TrainingReturn,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let experiment = args.settings.open(&args.scene)?;
+    let metric = match args.chart {
+        Charted::Success if experiment.world.description.words.is_none() => {
+            return Err(Failure::Call("this world has no goal, so there is no success to chart".to_owned()));
+        }
+        Charted::Success => Metric::Success,
+        Charted::Return => Metric::Return,
+        Charted::Steps => Metric::Steps,
+        Charted::TrainingReturn => Metric::TrainingReturn,
+    };
+    let jobs = runner::jobs(&experiment)?;
+    fs::create_dir_all(&args.out)
+        .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
+    let paths = ["runs.csv", "curves.csv", "chart.svg", "scene.ron"].map(|name| args.out.join(name));
+    paths.iter().try_for_each(|path| disk::check_writable(path))?;
+    let scene_text = scene::write(&experiment.scene);
+    if !fs::read(&paths[3]).is_ok_and(|earlier| earlier == scene_text.as_bytes()) {
+        disk::check_distinct(Path::new(&args.scene), &paths[3])?;
+    }
+
+    let planned = jobs.len();
+    let results: Vec<RunResult> =
+        runner::run(jobs, args.settings.threads, false)?.into_iter().filter_map(|done| done.result).collect();
+    if results.is_empty() {
+        return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
+    }
+    let mut summaries = Summary::of(&results);
+    let series = summaries
+        .iter()
+        .map(|summary| Ok(Series::new(&experiment, experiment.scene.agent(&summary.agent)?, summary.clone())));
+    let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
+    Summary::rank(&mut summaries);
+    let chart = chart::svg(experiment.scene.heading(), metric, &summaries);
+    for (path, bytes) in
+        paths.iter().zip([study::runs(&series), study::curves(&series), chart.into(), scene_text.into()])
+    {
+        disk::write(path, &bytes)?;
+    }
+
+    report::print(&experiment, &summaries, args.json)?;
+    eprintln!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display());
+    if results.len() < planned {
+        return Err(Failure::Job(format!(
+            "interrupted: the files hold the {} of {planned} runs that finished",
+            results.len()
+        )));
+    }
+    Ok(())
+}

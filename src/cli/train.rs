@@ -1,0 +1,141 @@
+//! `markov-lab train`
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    failure::Failure,
+    report,
+    runner::{self, Job},
+    settings::Settings,
+};
+use crate::{
+    experiment::{Run, RunResult, Summary},
+    files::{
+        FileError, disk,
+        saved::{self, Saved},
+    },
+    learn::Trainer,
+};
+
+/// Train a scene's agents and score their greedy policies
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  markov-lab train pong --seeds 30
+  markov-lab train mountain-car --agent coarse --save car.ron
+  markov-lab train mountain-car --resume car.ron --episodes 200000 --save car.ron")]
+pub struct Args {
+    /// A built-in scene, or the path of a .ron file
+    scene: String,
+    /// Save the agents here, also when stopped by Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from these saved agents, with the settings they were saved with
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    args.settings.check_single()?;
+    let Saved { experiment, runs } = match &args.resume {
+        Some(path) => resume(args, path)?,
+        None => Saved { experiment: args.settings.open(&args.scene)?, runs: Vec::new() },
+    };
+    if let Some(path) = &args.save {
+        disk::check_distinct(Path::new(&args.scene), path)?;
+        disk::check_writable(path)?;
+        saved::check_room(&path.to_string_lossy(), &experiment, experiment.scene.seeds)?;
+    }
+
+    // Agents that `--agent` leaves out of a resumed file are saved again as they were.
+    let chosen = args
+        .settings
+        .agent
+        .as_ref()
+        .and_then(|name| experiment.scene.agent(name).ok())
+        .map(|index| &experiment.agents[index].name);
+    let (resumed, resting): (Vec<_>, Vec<_>) =
+        runs.into_iter().partition(|(run, _)| chosen.is_none_or(|name| *name == run.agent.name));
+    let jobs = match args.resume {
+        Some(_) => resumed.into_iter().map(|run| Job::Resumed(Box::new(run))).collect(),
+        None => runner::jobs(&experiment)?,
+    };
+    let done = runner::run(jobs, args.settings.threads, args.save.is_some())?;
+
+    if let Some(path) = &args.save {
+        let mut runs: Vec<_> = done
+            .iter()
+            .filter_map(|done| done.kept.as_deref())
+            .chain(&resting)
+            .map(|(run, table)| (run, table))
+            .collect();
+        runs.sort_by_key(|(run, _)| experiment.scene.agent(&run.agent.name).ok());
+        disk::write(path, saved::write(&path.to_string_lossy(), &experiment, runs.into_iter())?.as_bytes())?;
+        eprintln!("Saved {}", path.display());
+    }
+    match done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>() {
+        Some(results) => report::print(&experiment, &Summary::of(&results), args.json),
+        None if args.save.is_some() => {
+            Err(Failure::Job("interrupted. To go on from the saved file, use --resume".to_owned()))
+        }
+        None => Err(Failure::Job("interrupted".to_owned())),
+    }
+}
+
+/// The runs saved at `path`, under the settings that they are to go on with.
+fn resume(args: &Args, path: &Path) -> Result<Saved, Failure> {
+    let name = path.to_string_lossy();
+    let (asked, settings) = (disk::open_scene(&args.scene)?.scene, &args.settings);
+    let Saved { experiment: before, runs } = saved::read(&name, &disk::read(path, saved::MAX_BYTES)?)?;
+    let mut scene = before.scene.clone();
+    if scene.world != asked.world {
+        let cause = format!(
+            "this agent was trained in another world (`{}` as it was then), not in that of `{}`",
+            scene.name, asked.name
+        );
+        return Err(FileError::new(name, cause).into());
+    }
+    let fixed = |what: &str| Failure::Call(format!("{what} cannot change on resuming: leave it out, or train afresh"));
+    if settings.seed.is_some_and(|seed| seed != scene.seed) || settings.seeds.is_some_and(|seeds| seeds != scene.seeds)
+    {
+        return Err(fixed("the seed"));
+    }
+
+    let only = settings.agent.as_ref().map(|name| scene.agent(name)).transpose()?;
+    for index in (0..scene.agents.len()).filter(|&index| only.is_none_or(|only| only == index)) {
+        let own = asked.agent(&scene.agents[index].name).map_or(asked.training, |agent| asked.settings(agent));
+        let budget = scene.settings(index).episodes.max(own.episodes);
+        scene.agents[index].set(&scene.training, "episodes", &budget.to_string())?;
+        for axis in settings.axes() {
+            scene.agents[index].set(&scene.training, &axis.key, &axis.values[0])?;
+        }
+    }
+    let experiment = before.edited(scene)?;
+
+    let runs = runs.into_iter().map(|(run, table)| {
+        let agent = &experiment.agents[experiment.scene.agent(&run.agent.name)?];
+        if !std::sync::Arc::ptr_eq(&agent.process, &run.agent.process) {
+            return Err(fixed("what the agent observes"));
+        }
+        if (agent.settings.algorithm, agent.settings.initial_q)
+            != (run.agent.settings.algorithm, run.agent.settings.initial_q)
+        {
+            return Err(fixed("the algorithm or initial Q"));
+        }
+        if agent.settings.episodes < run.episodes() {
+            return Err(Failure::Call(format!(
+                "--episodes is the total, and `{}` has already had {}",
+                agent.name,
+                run.episodes()
+            )));
+        }
+        let trainer = Trainer::resume(agent.settings, run.trainer.progress().clone(), run.trainer.memory().clone());
+        Ok((Run::resume(agent, run.seed, trainer, run.curve), table))
+    });
+    Ok(Saved { runs: runs.collect::<Result<_, Failure>>()?, experiment })
+}

@@ -1,0 +1,17 @@
+//! From a scene to runs, and from runs to studies.
+
+mod lesson;
+mod run;
+mod scene;
+mod setup;
+mod statistics;
+mod study;
+mod sweep;
+
+pub use lesson::{Lesson, LessonStep, Press};
+pub use run::{Point, Run};
+pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, Scene};
+pub use setup::{Agent, Experiment};
+pub use statistics::Estimate;
+pub use study::{Metric, RunResult, Summary};
+pub use sweep::Axis;

@@ -1,0 +1,132 @@
+//! One agent under one seed: its training, and the curve that scores it along the way.
+
+use serde::{Deserialize, Serialize};
+
+use super::Agent;
+use crate::{
+    learn::{Algorithm, Evaluation, QTable, Trainer},
+    plan::Score,
+};
+
+/// One point of a curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Point {
+    /// Episodes finished.
+    pub episode: u64,
+    /// The score of the greedy policy then.
+    pub score: Score,
+    /// The sum of all returns earned in training until then.
+    pub earned: f64,
+}
+
+/// A run, which can stop and go on anywhere without changing its result.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// Who is trained.
+    pub agent: Agent,
+    /// The seed.
+    pub seed: u64,
+    /// The training loop. Step it by hand only while [`Self::settle`] says that no score is due.
+    pub trainer: Trainer,
+    /// The scores so far.
+    pub curve: Vec<Point>,
+    evaluation: Evaluation,
+}
+
+impl Run {
+    /// Work that takes well under a millisecond, for callers that watch a clock or a flag in between.
+    pub const SLICE: u64 = 20_000;
+
+    /// A run that has not begun, and its empty table.
+    pub fn new(agent: &Agent, seed: u64) -> (Self, QTable) {
+        let trainer = Trainer::new(&agent.process, agent.settings, seed);
+        (Self::resume(agent, seed, trainer, Vec::new()), agent.process.table(agent.settings.initial_q))
+    }
+
+    /// A run that goes on with `trainer` from its earlier `curve`.
+    pub fn resume(agent: &Agent, seed: u64, trainer: Trainer, curve: Vec<Point>) -> Self {
+        let mut run = Self { agent: agent.clone(), seed, trainer, curve, evaluation: Evaluation::default() };
+        // Under a larger budget the points are further apart. Where the earlier curve has them all, keep only those.
+        let wanted: Vec<u64> = run.marks().filter(|&mark| mark <= run.episodes()).collect();
+        if wanted.iter().all(|&mark| run.curve.iter().any(|point| point.episode == mark)) {
+            run.curve.retain(|point| wanted.contains(&point.episode));
+        }
+        run
+    }
+
+    /// A whole run, and the table it learned.
+    pub fn complete(agent: &Agent, seed: u64) -> (Self, QTable) {
+        let (mut run, mut table) = Self::new(agent, seed);
+        while !run.advance(&mut table, u64::MAX, u64::MAX) {}
+        (run, table)
+    }
+
+    /// Episodes finished.
+    pub fn episodes(&self) -> u64 {
+        self.trainer.progress().episodes
+    }
+
+    /// Whether the budget is spent and its last point scored.
+    pub fn is_finished(&self) -> bool {
+        self.episodes() >= self.agent.settings.episodes && !self.is_due()
+    }
+
+    /// Does about `work` steps' worth towards episode `until`, or the budget if that is less. Says whether it is there.
+    pub fn advance(&mut self, table: &mut QTable, until: u64, work: u64) -> bool {
+        let until = until.min(self.agent.settings.episodes);
+        if self.settle(table, work) && self.episodes() < until {
+            let stop = self.mark_from(self.episodes() + 1).min(until);
+            self.trainer.train(&self.agent.process, table, stop, work.div_ceil(self.cost_of_a_step()));
+        }
+        self.episodes() >= until && !self.is_due()
+    }
+
+    /// Does about `work` steps' worth on the score that is due, if one is. Says whether training may go on.
+    pub fn settle(&mut self, table: &QTable, work: u64) -> bool {
+        if self.is_due() {
+            let Some(score) = self.evaluation.advance(&self.agent.process, table, self.agent.settings.limit(), work)
+            else {
+                return false;
+            };
+            self.evaluation = Evaluation::default();
+            self.curve.push(Point { episode: self.episodes(), score, earned: self.trainer.progress().earned });
+        }
+        true
+    }
+
+    /// The score of the greedy policy of `table` as it is now.
+    pub fn score(&self, table: &QTable) -> Score {
+        let fresh = |point: &&Point| point.episode == self.episodes() && self.trainer.progress().episode.steps == 0;
+        let evaluate = || Evaluation::score(&self.agent.process, table, self.agent.settings.limit());
+        self.curve.last().filter(fresh).map_or_else(evaluate, |point| point.score)
+    }
+
+    fn is_due(&self) -> bool {
+        let episodes = self.episodes();
+        self.curve.last().is_none_or(|point| point.episode < episodes) && self.mark_from(episodes) == episodes
+    }
+
+    /// The episodes after which the policy is scored.
+    fn marks(&self) -> impl Iterator<Item = u64> + use<> {
+        let (budget, points) = (self.agent.settings.episodes, u64::from(self.agent.settings.curve_points));
+        (0..=points).map(move |point| budget * point / points)
+    }
+
+    /// The first of the marks that is not before `episode`.
+    fn mark_from(&self, episode: u64) -> u64 {
+        let (budget, points) = (self.agent.settings.episodes, u64::from(self.agent.settings.curve_points));
+        if episode >= budget { episode } else { budget * (episode * points).div_ceil(budget) / points }
+    }
+
+    fn cost_of_a_step(&self) -> u64 {
+        let settings = &self.agent.settings;
+        match settings.algorithm {
+            Algorithm::DynaQ => 2 + 2 * u64::from(settings.planning_steps),
+            Algorithm::SarsaLambda => {
+                (10.0 / (1.0 - settings.gamma * settings.lambda)).min(settings.max_steps.into()) as u64
+            }
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A scene: one world, and the agents that are trained in it side by side.
+
+use serde::{Deserialize, Serialize};
+
+use super::Lesson;
+use crate::{
+    learn::{Overrides, Settings},
+    mdp::{Invalid, unknown_name},
+    worlds::WorldSpec,
+};
+
+/// The most agents that a scene may have.
+pub const MAX_AGENTS: usize = 1000;
+/// The most seeds that a study may have.
+pub const MAX_SEEDS: u32 = 100_000;
+
+/// All that decides an experiment, as a scene file gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    /// The version of the file format.
+    pub version: u32,
+    /// The name for links, titles and files.
+    pub name: String,
+    /// The name for people.
+    #[serde(default)]
+    pub title: String,
+    /// What to ask, try and notice.
+    #[serde(default)]
+    pub lesson: Lesson,
+    /// The world.
+    pub world: WorldSpec,
+    /// How the agents learn, unless they say otherwise.
+    #[serde(default)]
+    pub training: Settings,
+    /// The first seed.
+    #[serde(default = "one")]
+    pub seed: u64,
+    /// How many seeds a study counts up through.
+    #[serde(default = "one")]
+    pub seeds: u32,
+    /// The agents.
+    #[serde(default = "one_agent")]
+    pub agents: Vec<AgentSpec>,
+}
+
+/// An agent, as a scene file gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AgentSpec {
+    /// Its name, which no other agent of the scene has.
+    pub name: String,
+    /// The features it observes. Left out, the whole state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observe: Option<Vec<String>>,
+    /// How many of the latest frames it observes.
+    #[serde(default = "one")]
+    pub frames: usize,
+    /// For the mountain car, cells per unit of position and of velocity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resolution: Option<(u32, u32)>,
+    /// Where it differs from the scene's training.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub training: Overrides,
+}
+
+fn one<T: From<u8>>() -> T {
+    1.into()
+}
+
+fn one_agent() -> Vec<AgentSpec> {
+    vec![AgentSpec::named("agent")]
+}
+
+fn is_default(overrides: &Overrides) -> bool {
+    *overrides == Overrides::default()
+}
+
+impl AgentSpec {
+    /// An agent that observes the whole state and learns as its scene says.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), observe: None, frames: 1, resolution: None, training: Overrides::default() }
+    }
+
+    /// Gives `key` (`observe`, `frames`, `resolution` or a setting) a `value` written as text. `base` is the scene's training.
+    pub fn set(&mut self, base: &Settings, key: &str, value: &str) -> Result<(), Invalid> {
+        let unreadable = |expected: &str| Invalid::new(format!("{key}: `{value}` is not {expected}"));
+        match key {
+            "observe" => {
+                self.observe =
+                    Some(value.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
+            }
+            "frames" => self.frames = value.trim().parse().map_err(|_| unreadable("a whole number"))?,
+            "resolution" => {
+                let parsed = value
+                    .split_once(['x', 'X', '×', ':'])
+                    .and_then(|(x, v)| x.trim().parse().ok().zip(v.trim().parse().ok()));
+                self.resolution = Some(parsed.ok_or_else(|| unreadable("two whole numbers such as 10x100"))?);
+            }
+            _ => {
+                let mut settings = base.with(&self.training);
+                settings.set(key, value)?;
+                settings.check()?;
+                self.training = settings.beyond(base);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scene {
+    /// The version of the format that this release writes.
+    pub const VERSION: u32 = 1;
+
+    /// The title, or failing that the name.
+    pub fn heading(&self) -> &str {
+        if self.title.is_empty() { &self.name } else { &self.title }
+    }
+
+    /// How the agent at `index` learns.
+    pub fn settings(&self, index: usize) -> Settings {
+        self.training.with(&self.agents[index].training)
+    }
+
+    /// The seeds of a study.
+    pub fn seed_range(&self) -> impl Iterator<Item = u64> + Clone + use<> {
+        let first = self.seed;
+        (0..self.seeds).map(move |offset| first.wrapping_add(offset.into()))
+    }
+
+    /// The place of the agent called `name`.
+    pub fn agent(&self, name: &str) -> Result<usize, Invalid> {
+        let names = self.agents.iter().map(|agent| agent.name.as_str());
+        let found = names
+            .clone()
+            .position(|known| known == name)
+            .or_else(|| names.clone().position(|known| known.eq_ignore_ascii_case(name)));
+        found.ok_or_else(|| Invalid::new(unknown_name("agent", name, names)))
+    }
+
+    /// Refuses what is wrong with the scene itself. Its world and agents are checked as they are built.
+    pub(super) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless((1..=MAX_SEEDS).contains(&self.seeds), "seeds", || {
+            format!("seeds must be from 1 to {MAX_SEEDS}, not {}", self.seeds)
+        })?;
+        Invalid::unless((1..=MAX_AGENTS).contains(&self.agents.len()), "agents", || {
+            format!("a scene needs from 1 to {MAX_AGENTS} agents, not {}", self.agents.len())
+        })?;
+        for (index, AgentSpec { name, .. }) in self.agents.iter().enumerate() {
+            if self.agents[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Invalid::new(format!("two agents are called `{name}`"))
+                    .within_text(name)
+                    .within_text(name)
+                    .within("agents"));
+            }
+        }
+        self.training.check().map_err(|fault| fault.within("training"))
+    }
+}

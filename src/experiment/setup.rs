@@ -1,0 +1,76 @@
+//! A scene that has been checked and compiled.
+
+use std::sync::Arc;
+
+use super::{AgentSpec, Scene};
+use crate::{
+    learn::{Process, Settings},
+    mdp::{Invalid, Observer},
+    worlds::CompiledWorld,
+};
+
+/// A scene, ready to run.
+#[derive(Clone)]
+pub struct Experiment {
+    /// The scene.
+    pub scene: Scene,
+    /// Its world.
+    pub world: CompiledWorld,
+    /// Its agents, in the scene's order.
+    pub agents: Vec<Agent>,
+}
+
+/// An agent, ready to run. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    /// Its name.
+    pub name: Arc<str>,
+    /// The world through its eyes.
+    pub process: Arc<Process>,
+    /// How it learns.
+    pub settings: Settings,
+}
+
+impl Experiment {
+    /// Checks and compiles `scene`.
+    pub fn new(scene: Scene) -> Result<Self, Invalid> {
+        Self::build(scene, None)
+    }
+
+    /// Checks and compiles an edited `scene`, sharing whatever the edit left alone.
+    pub fn edited(&self, scene: Scene) -> Result<Self, Invalid> {
+        let same_world = scene.world == self.scene.world;
+        Self::build(scene, same_world.then_some(self))
+    }
+
+    fn build(scene: Scene, same_world: Option<&Self>) -> Result<Self, Invalid> {
+        scene.check()?;
+        let world = same_world.map_or_else(|| scene.world.compile(), |earlier| Ok(earlier.world.clone()))?;
+        let mut agents: Vec<Agent> = Vec::new();
+        for spec in &scene.agents {
+            let earlier = same_world.into_iter().flat_map(|earlier| earlier.scene.agents.iter().zip(&earlier.agents));
+            let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
+            agents.push(agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?);
+        }
+        Ok(Self { scene, world, agents })
+    }
+}
+
+/// Builds the agent of `spec`, sharing the process of any `known` agent that observes the same.
+fn build_agent<'a>(
+    scene: &Scene,
+    world: &CompiledWorld,
+    spec: &AgentSpec,
+    mut known: impl Iterator<Item = (&'a AgentSpec, &'a Agent)>,
+) -> Result<Agent, Invalid> {
+    let settings = scene.training.with(&spec.training);
+    settings.check()?;
+    let observer = Observer::new(&world.description, spec.observe.as_deref(), spec.frames)?;
+    let process = match known
+        .find(|(other, agent)| other.resolution == spec.resolution && *agent.process.observer() == observer)
+    {
+        Some((_, twin)) => twin.process.clone(),
+        None => Arc::new(Process::new(world, observer, spec.resolution)?),
+    };
+    Ok(Agent { name: spec.name.as_str().into(), process, settings })
+}

@@ -1,0 +1,158 @@
+//! What runs came to, alone and summed up over seeds.
+
+use std::sync::Arc;
+
+use super::{Estimate, Point, Run};
+use crate::{learn::QTable, plan::Score};
+
+/// What is kept of a run once its table is dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunResult {
+    /// The agent's name.
+    pub agent: Arc<str>,
+    /// The seed.
+    pub seed: u64,
+    /// Episodes finished.
+    pub episodes: u64,
+    /// Training steps taken.
+    pub steps: u64,
+    /// The score of the final greedy policy.
+    pub score: Score,
+    /// The scores along the way.
+    pub curve: Vec<Point>,
+    /// The final table's [`QTable::fingerprint`].
+    pub fingerprint: String,
+}
+
+/// Something to plot against episodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    /// The greedy policy's success rate.
+    Success,
+    /// The greedy policy's mean return.
+    Return,
+    /// The greedy policy's mean steps.
+    Steps,
+    /// The mean return earned in training since the point before, exploring included.
+    TrainingReturn,
+}
+
+/// One agent's runs, summed up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// The agent's name.
+    pub agent: Arc<str>,
+    /// Its runs, by seed.
+    pub runs: Vec<RunResult>,
+}
+
+impl Metric {
+    /// Every metric.
+    pub const ALL: [Self; 4] = [Self::Success, Self::Return, Self::Steps, Self::TrainingReturn];
+
+    /// Its name as a column or key.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Success => "success_rate",
+            Self::Return => "mean_return",
+            Self::Steps => "mean_steps",
+            Self::TrainingReturn => "training_return",
+        }
+    }
+
+    /// Its name on an axis.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Success => "Success of the greedy policy",
+            Self::Return => "Return of the greedy policy",
+            Self::Steps => "Steps of the greedy policy",
+            Self::TrainingReturn => "Return while exploring",
+        }
+    }
+
+    /// Its value at point `index` of `curve`, if it has one there.
+    pub fn at(self, curve: &[Point], index: usize) -> Option<f64> {
+        let point = curve.get(index)?;
+        match self {
+            Self::Success => point.score.success_rate,
+            Self::Return => Some(point.score.mean_return),
+            Self::Steps => Some(point.score.mean_steps),
+            Self::TrainingReturn => {
+                let before = curve.get(index.checked_sub(1)?)?;
+                Some((point.earned - before.earned) / (point.episode - before.episode) as f64)
+            }
+        }
+    }
+
+    /// Its mean over some `curves` at each episode that they score.
+    pub fn band<'a>(self, curves: impl Iterator<Item = &'a [Point]> + Clone) -> Vec<(u64, Estimate)> {
+        let points = curves.clone().next().unwrap_or_default().iter().enumerate();
+        points
+            .filter_map(|(index, point)| {
+                Some((point.episode, Estimate::of(curves.clone().filter_map(|curve| self.at(curve, index)))?))
+            })
+            .collect()
+    }
+}
+
+impl RunResult {
+    /// What `run` has come to with `table`.
+    pub fn of(run: &Run, table: &QTable) -> Self {
+        let progress = run.trainer.progress();
+        Self {
+            agent: run.agent.name.clone(),
+            seed: run.seed,
+            episodes: progress.episodes,
+            steps: progress.steps + u64::from(progress.episode.steps),
+            score: run.score(table),
+            curve: run.curve.clone(),
+            fingerprint: table.fingerprint(),
+        }
+    }
+
+    /// The first scored episode from which the greedy return stays within 5% of its final value.
+    ///
+    /// `None` if only the last point is that close, or if the policy never succeeds: it has then not settled on anything.
+    pub fn converged_at(&self) -> Option<u64> {
+        let last = self.score.mean_return;
+        let settled =
+            self.curve.iter().rev().take_while(|point| (point.score.mean_return - last).abs() <= 0.05 * last.abs());
+        settled.skip(1).last().filter(|_| self.score.success_rate != Some(0.0)).map(|point| point.episode)
+    }
+}
+
+impl Summary {
+    /// Groups `results`, in which each agent's runs stand together.
+    pub fn of(results: &[RunResult]) -> Vec<Self> {
+        results
+            .chunk_by(|a, b| a.agent == b.agent)
+            .map(|runs| Self { agent: runs[0].agent.clone(), runs: runs.to_vec() })
+            .collect()
+    }
+
+    /// The mean of `metric` at each scored episode.
+    pub fn band(&self, metric: Metric) -> Vec<(u64, Estimate)> {
+        metric.band(self.runs.iter().map(|run| run.curve.as_slice()))
+    }
+
+    /// The mean of some `part` of the final score.
+    pub fn finally(&self, part: impl Fn(&Score) -> Option<f64>) -> Option<Estimate> {
+        Estimate::of(self.runs.iter().filter_map(|run| part(&run.score)))
+    }
+
+    /// The median of [`RunResult::converged_at`], if at least half of the runs converged.
+    pub fn converged_at(&self) -> Option<u64> {
+        let mut episodes: Vec<u64> = self.runs.iter().filter_map(RunResult::converged_at).collect();
+        episodes.sort_unstable();
+        episodes.get(self.runs.len().saturating_sub(1) / 2).copied()
+    }
+
+    /// Sorts the best first: by final return, then by how soon it was reached.
+    pub fn rank(summaries: &mut [Self]) {
+        let mean_return = |summary: &Self| {
+            summary.finally(|score| Some(score.mean_return)).map_or(f64::MIN, |estimate| estimate.mean)
+        };
+        let converged = |summary: &Self| summary.converged_at().unwrap_or(u64::MAX);
+        summaries.sort_by(|a, b| mean_return(b).total_cmp(&mean_return(a)).then(converged(a).cmp(&converged(b))));
+    }
+}

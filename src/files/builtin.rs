@@ -1,0 +1,51 @@
+//! The scenes that are embedded in the binary.
+
+use super::scene;
+use crate::experiment::{Experiment, Scene};
+
+/// A scene file from `scenes/`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Builtin {
+    /// The scene's name.
+    pub name: &'static str,
+    /// The digit that picks it in the window.
+    pub key: Option<u8>,
+    /// The file, with its comments.
+    pub text: &'static str,
+}
+
+macro_rules! builtin {
+    ($name:literal, $key:expr) => {
+        Builtin { name: $name, key: $key, text: include_str!(concat!("../../scenes/", $name, ".ron")) }
+    };
+}
+
+/// Every built-in scene, in the order of the scene bar.
+pub const ALL: &[Builtin] = &[
+    builtin!("pong", Some(1)),
+    builtin!("key-door", Some(2)),
+    builtin!("checkpoints", Some(3)),
+    builtin!("gridworld", Some(6)),
+    builtin!("mountain-car", Some(8)),
+    builtin!("cliff", Some(9)),
+    builtin!("frozen-lake", Some(0)),
+    builtin!("frozen-lake-8x8", None),
+    builtin!("taxi", None),
+];
+
+/// The built-in scene called `name`, in any letter case.
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    ALL.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name))
+}
+
+impl Builtin {
+    /// The scene, not yet compiled.
+    pub fn scene(&self) -> Scene {
+        scene::parse(self.name, self.text).expect("a test reads every built-in scene")
+    }
+
+    /// The scene, ready to run.
+    pub fn experiment(&self) -> Experiment {
+        scene::read(self.name, self.text).expect("a test compiles every built-in scene")
+    }
+}

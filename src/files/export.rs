@@ -1,0 +1,102 @@
+//! A Q-table for other programs: as CSV, or as a NumPy array in Gymnasium's shape and numbering.
+
+use npyz::WriterBuilder;
+
+use super::spreadsheet;
+use crate::{
+    learn::{Process, QTable},
+    mdp::{Description, MAX_OUTCOMES},
+};
+
+/// The columns of an exported table.
+pub const COLUMNS: [&str; 3] = ["state", "action", "value"];
+
+/// Where each row of a table lies in an array.
+struct Layout {
+    shape: Vec<u64>,
+    places: Vec<u64>,
+}
+
+/// An axis per observed feature, where each row has a place of its own on those axes.
+fn layout(description: &Description, process: &Process) -> Option<Layout> {
+    let observer = process.observer();
+    if observer.frames > 1 || observer.noise {
+        return None;
+    }
+    let rows = 0..process.rows() as u32;
+    let (mut shape, places): (Vec<u64>, Vec<u64>) = match process {
+        Process::Car(cells) => {
+            (observer.features.iter().map(|&axis| cells.shape()[axis].into()).collect(), rows.map(u64::from).collect())
+        }
+        Process::Finite(observed) => {
+            let shape: Vec<u64> =
+                observer.features.iter().map(|&feature| description.features[feature].labels.len() as u64).collect();
+            let size = shape.iter().try_fold(description.actions.len() as u64, |size, &axis| size.checked_mul(axis));
+            size.filter(|&size| size <= MAX_OUTCOMES as u64)?;
+            let place = |row: u32| {
+                observed.values(row).iter().zip(&shape).fold(0, |place, (&value, size)| place * size + u64::from(value))
+            };
+            let places = rows.map(place).collect();
+            (shape, places)
+        }
+    };
+    if description.single_axis {
+        shape = vec![shape.iter().product()];
+    }
+    places.is_sorted_by(|a, b| a < b).then_some(Layout { shape, places })
+}
+
+/// One line for each legal entry. A Gymnasium world gives states and actions by number, and any other by name.
+pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<u8> {
+    let whole = process.observer().features == description.varying_features();
+    let numbered = layout(description, process).filter(|_| whole && description.gymnasium.is_some());
+    let lines = (0..table.rows() as u32).flat_map(|row| {
+        let state = numbered.as_ref().map_or_else(|| process.label(row), |layout| layout.index(row));
+        let name =
+            |action: usize| if numbered.is_some() { action.to_string() } else { description.actions[action].clone() };
+        table.legal(row).iter().map(move |action| [state.clone(), name(action), table.get(row, action).to_string()])
+    });
+    spreadsheet::write(&COLUMNS, lines)
+}
+
+impl Layout {
+    /// How Python would index `row`: `7`, or `(9, 7)`.
+    fn index(&self, row: u32) -> String {
+        let place = self.places[row as usize];
+        let on_axis =
+            |axis: usize| (place / self.shape[axis + 1..].iter().product::<u64>() % self.shape[axis]).to_string();
+        let indices: Vec<String> = (0..self.shape.len()).map(on_axis).collect();
+        if indices.len() == 1 { place.to_string() } else { format!("({})", indices.join(", ")) }
+    }
+}
+
+/// The shape of the table as an array, and the `.npy` file of it. Actions lie along the last axis.
+///
+/// An illegal action is −∞, and an observation in which the agent never has to act is 0. A table with stacked
+/// frames or noise has one axis of rows, in the order of [`csv`].
+pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
+    let rows = table.rows() as u64;
+    let Layout { mut shape, places } =
+        layout(description, process).unwrap_or_else(|| Layout { shape: vec![rows], places: (0..rows).collect() });
+    shape.push(table.actions() as u64);
+    let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
+    for (row, place) in (0..).zip(places) {
+        for action in 0..table.actions() {
+            values[place as usize * table.actions() + action] = table.get(row, action);
+        }
+    }
+    let bytes = array(&shape, values);
+    (shape, bytes)
+}
+
+/// The `.npy` file of `values` in this `shape`.
+pub fn array(shape: &[u64], values: impl IntoIterator<Item = f64>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let attempt = || {
+        let mut writer = npyz::WriteOptions::new().default_dtype().shape(shape).writer(&mut bytes).begin_nd()?;
+        writer.extend(values)?;
+        writer.finish()
+    };
+    attempt().expect("the values fill the shape, and memory takes any write");
+    bytes
+}

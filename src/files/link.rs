@@ -1,0 +1,80 @@
+//! Share links: the part of a page's address after the `#`.
+//!
+//! `scene=NAME` opens a built-in scene, `v=1&data=…` carries a whole scene (its RON, deflated, in URL-safe Base64),
+//! `seed=N` overrides the seed, and `embed` shows the experiment alone.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
+
+use super::{FileError, builtin, notation, scene};
+use crate::{
+    experiment::{Experiment, Lesson, Scene},
+    mdp::unknown_name,
+};
+
+const VERSION: &str = "1";
+const NAME: &str = "this link";
+
+/// The fragment of a link that opens `scene` as it is, whatever later releases make of the built-in one.
+pub fn write(scene: &Scene) -> String {
+    let mut scene = scene.clone();
+    // The lesson is most of a scene's text and none of its results.
+    if builtin::find(&scene.name).is_some_and(|builtin| builtin.scene().lesson == scene.lesson) {
+        scene.lesson = Lesson::default();
+    }
+    let data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(notation::write(&scene, 0).as_bytes(), 9));
+    let name = builtin::find(&scene.name).map_or(String::new(), |builtin| format!("scene={}&", builtin.name));
+    format!("{name}v={VERSION}&data={data}")
+}
+
+/// Whether a link's `fragment` asks for the experiment alone.
+pub fn is_embed(fragment: &str) -> bool {
+    value(fragment, "embed").is_some_and(|value| !matches!(value, "0" | "false"))
+}
+
+/// The experiment that a link's `fragment` opens, if it names one.
+pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
+    let mut scene = match (value(fragment, "data"), value(fragment, "scene")) {
+        (Some(data), _) => unpack(value(fragment, "v").unwrap_or(VERSION), data)?,
+        (None, _) if value(fragment, "v").is_some() => return Err(damaged()),
+        (None, Some(name)) => {
+            let names = builtin::ALL.iter().map(|builtin| builtin.name);
+            builtin::find(name).ok_or_else(|| FileError::new(NAME, unknown_name("scene", name, names)))?.scene()
+        }
+        (None, None) if pairs(fragment).all(|(key, _)| key == "embed") => return Ok(None),
+        (None, None) => return Err(FileError::new(NAME, "it names no scene. A link ends like #scene=pong")),
+    };
+    if let Some(seed) = value(fragment, "seed") {
+        scene.seed = seed.parse().map_err(|_| FileError::new(NAME, "its seed is not a whole number"))?;
+    }
+    Experiment::new(scene).map(Some).map_err(|fault| FileError::new(NAME, fault))
+}
+
+fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {
+    if version != VERSION {
+        return Err(FileError::new(
+            NAME,
+            format!("it was made by a later release: this one reads links of version {VERSION}"),
+        ));
+    }
+    let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
+    let bytes = decompress_to_vec_zlib_with_limit(&packed, scene::MAX_BYTES as usize).map_err(|_| damaged())?;
+    let mut scene = scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?)?;
+    if let Some(builtin) = builtin::find(&scene.name).filter(|_| scene.lesson == Lesson::default()) {
+        scene.lesson = builtin.scene().lesson;
+    }
+    Ok(scene)
+}
+
+fn damaged() -> FileError {
+    FileError::new(NAME, "it is damaged, and may have been cut off when it was copied. Ask for it again")
+}
+
+fn pairs(fragment: &str) -> impl Iterator<Item = (&str, &str)> {
+    let fragment = fragment.rsplit_once('#').map_or(fragment, |(_, fragment)| fragment);
+    fragment.trim().split('&').filter(|pair| !pair.is_empty()).map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+}
+
+fn value<'a>(fragment: &'a str, key: &str) -> Option<&'a str> {
+    pairs(fragment).find(|pair| pair.0.eq_ignore_ascii_case(key)).map(|pair| pair.1)
+}

@@ -1,0 +1,17 @@
+//! What goes in and out: scene files, saved agents, links and exports. Only [`disk`] touches a file system.
+
+pub mod builtin;
+pub mod chart;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod disk;
+mod error;
+pub mod export;
+pub mod link;
+mod notation;
+pub mod saved;
+pub mod scene;
+pub mod spreadsheet;
+pub mod study;
+
+pub use error::FileError;
+pub use notation::kind;

@@ -1,0 +1,79 @@
+//! A study's results as tidy CSV: one observation a row, with the settings that produced it.
+
+use super::spreadsheet;
+use crate::{
+    experiment::{Experiment, Metric, Summary},
+    plan::Score,
+    worlds::mountain_car::DEFAULT_RESOLUTION,
+};
+
+/// One agent's runs, and the columns that say who it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// The runs.
+    pub summary: Summary,
+    columns: Vec<(&'static str, String)>,
+}
+
+impl Series {
+    /// The `summary` of the agent at `index` of `experiment`.
+    pub fn new(experiment: &Experiment, index: usize, summary: Summary) -> Self {
+        let (agent, spec) = (&experiment.agents[index], &experiment.scene.agents[index]);
+        let resolution = agent.process.finite().is_none().then(|| spec.resolution.unwrap_or(DEFAULT_RESOLUTION));
+        let mut columns = vec![
+            ("observe", agent.process.observer().names(&experiment.world.description).join(" ")),
+            ("frames", spec.frames.to_string()),
+            ("resolution", text(resolution.map(|(position, velocity)| format!("{position}x{velocity}")))),
+        ];
+        columns.extend(agent.settings.written());
+        Self { summary, columns }
+    }
+}
+
+fn text(value: Option<impl ToString>) -> String {
+    value.map_or_else(String::new, |value| value.to_string())
+}
+
+/// A file whose columns are the agent, then `measured`, then the settings.
+fn write(all: &[Series], measured: &[&str], rows: impl Fn(&Summary) -> Vec<Vec<String>>) -> Vec<u8> {
+    let settings = all.iter().take(1).flat_map(|series| series.columns.iter().map(|column| column.0));
+    let header: Vec<&str> = ["agent"].into_iter().chain(measured.iter().copied()).chain(settings).collect();
+    let rows = all.iter().flat_map(|series| {
+        let settings = series.columns.iter().map(|column| column.1.clone());
+        rows(&series.summary)
+            .into_iter()
+            .map(move |row| [series.summary.agent.to_string()].into_iter().chain(row).chain(settings.clone()))
+    });
+    spreadsheet::write(&header, rows)
+}
+
+/// One row for each run.
+pub fn runs(all: &[Series]) -> Vec<u8> {
+    write(all, &["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"], |summary| {
+        let rows = summary.runs.iter().map(|run| {
+            let Score { success_rate, mean_steps, mean_return } = run.score;
+            vec![
+                run.seed.to_string(),
+                text(success_rate),
+                mean_steps.to_string(),
+                mean_return.to_string(),
+                text(run.converged_at()),
+                run.steps.to_string(),
+            ]
+        });
+        rows.collect()
+    })
+}
+
+/// One row for each point of each run's curve.
+pub fn curves(all: &[Series]) -> Vec<u8> {
+    let measured: Vec<&str> = ["seed", "episode"].into_iter().chain(Metric::ALL.map(Metric::key)).collect();
+    write(all, &measured, |summary| {
+        let points = summary.runs.iter().flat_map(|run| (0..run.curve.len()).map(move |index| (run, index)));
+        let rows = points.map(|(run, index)| {
+            let values = Metric::ALL.map(|metric| text(metric.at(&run.curve, index)));
+            [run.seed.to_string(), run.curve[index].episode.to_string()].into_iter().chain(values).collect()
+        });
+        rows.collect()
+    })
+}

@@ -1,0 +1,121 @@
+//! A setting that changes from episode to episode.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// Written as a number, `linear:FROM:TO:EPISODES` or `decay:FROM:FACTOR:FLOOR`. The budget never rescales it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Schedule {
+    /// Always this.
+    Constant(f64),
+    /// A straight line, and then level.
+    Linear {
+        /// The value in episode 1.
+        from: f64,
+        /// The value from episode `episodes` on.
+        to: f64,
+        /// The episode in which the line arrives.
+        episodes: u64,
+    },
+    /// Multiplied after each episode.
+    Decay {
+        /// The value in episode 1.
+        from: f64,
+        /// What it is multiplied by.
+        factor: f64,
+        /// What it never falls below.
+        floor: f64,
+    },
+}
+
+impl Schedule {
+    /// The value in the episode that follows so many `finished` ones.
+    #[inline]
+    pub fn at(self, finished: u64) -> f64 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Linear { to, episodes, .. } if finished + 1 >= episodes => to,
+            Self::Linear { from, to, episodes } => from + (to - from) * (finished as f64 / (episodes - 1) as f64),
+            Self::Decay { from, factor, floor } => (from * power(factor, finished)).max(floor),
+        }
+    }
+
+    /// Says what is wrong, unless every value is from 0 to `most`.
+    pub fn fault(self, most: f64) -> Option<String> {
+        let (first, last) = match self {
+            Self::Constant(value) => (value, value),
+            Self::Linear { episodes: 0, .. } => return Some("a line over at least 1 episode".to_owned()),
+            Self::Linear { from, to, .. } => (from, to),
+            Self::Decay { factor, .. } if !(0.0..=1.0).contains(&factor) => {
+                return Some("a decay by a factor from 0 to 1".to_owned());
+            }
+            Self::Decay { from, floor, .. } => (from, floor),
+        };
+        [first, last].iter().any(|value| !(0.0..=most).contains(value)).then(|| format!("from 0 to {most}"))
+    }
+}
+
+/// By squaring, which unlike `powf` gives the same bits on every platform.
+fn power(mut base: f64, mut exponent: u64) -> f64 {
+    let mut product = 1.0;
+    while exponent > 0 {
+        product *= if exponent & 1 == 1 { base } else { 1.0 };
+        base *= base;
+        exponent >>= 1;
+    }
+    product
+}
+
+impl FromStr for Schedule {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower = text.to_lowercase();
+        let parts: Vec<&str> = lower.split(':').map(str::trim).collect();
+        let parsed = || match parts[..] {
+            [value] => Some(Self::Constant(value.parse().ok()?)),
+            ["linear", from, to, episodes] => Some(Self::Linear {
+                from: from.parse().ok()?,
+                to: to.parse().ok()?,
+                episodes: episodes.replace('_', "").parse().ok()?,
+            }),
+            ["decay", from, factor, floor] => {
+                Some(Self::Decay { from: from.parse().ok()?, factor: factor.parse().ok()?, floor: floor.parse().ok()? })
+            }
+            _ => None,
+        };
+        parsed().ok_or_else(|| format!("`{text}` is not a number, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR"))
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Constant(value) => write!(formatter, "{value}"),
+            Self::Linear { from, to, episodes } => write!(formatter, "linear:{from}:{to}:{episodes}"),
+            Self::Decay { from, factor, floor } => write!(formatter, "decay:{from}:{factor}:{floor}"),
+        }
+    }
+}
+
+impl Serialize for Schedule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Self::Constant(value) = self { value.serialize(serializer) } else { serializer.collect_str(self) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Schedule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a number, \"linear:FROM:TO:EPISODES\" or \"decay:FROM:FACTOR:FLOOR\"")]
+        enum Written {
+            Number(f64),
+            Text(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Number(value) => Ok(Self::Constant(value)),
+            Written::Text(text) => text.parse().map_err(de::Error::custom),
+        }
+    }
+}

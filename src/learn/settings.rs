@@ -1,0 +1,201 @@
+//! How an agent learns, and for how long.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::Schedule;
+use crate::mdp::{Invalid, Limit, check_reward, unknown_name};
+
+/// The largest budget of episodes.
+pub const MAX_EPISODES: u64 = 10_000_000_000;
+/// The largest limit on an episode's steps.
+pub const MAX_STEPS: u32 = 1_000_000;
+
+/// An enum whose variants are written as the given names, in files and on the command line.
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident, $kind:literal { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "String")]
+        pub enum $name { $($(#[$variant_doc])* $variant,)* }
+
+        impl $name {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str(match self { $(Self::$variant => $text,)* })
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                match text.trim().to_lowercase().replace(['_', ' '], "-").as_str() {
+                    $($text => Ok(Self::$variant),)*
+                    _ => Err(unknown_name($kind, text, [$($text),*])),
+                }
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(choice: $name) -> Self {
+                choice.to_string()
+            }
+        }
+    };
+}
+
+named! {
+    /// The update rule.
+    Algorithm, "algorithm" {
+        /// Bootstraps from the best next action.
+        QLearning = "q-learning",
+        /// Bootstraps from the next action taken.
+        Sarsa = "sarsa",
+        /// Bootstraps from the average next action.
+        ExpectedSarsa = "expected-sarsa",
+        /// Picks the next action with one estimate and values it with another.
+        DoubleQ = "double-q",
+        /// Sarsa with eligibility traces.
+        SarsaLambda = "sarsa-lambda",
+        /// Learns from whole returns.
+        MonteCarlo = "monte-carlo",
+        /// Q-learning that also replays a learned model.
+        DynaQ = "dyna-q",
+    }
+}
+
+named! {
+    /// How actions are picked in training.
+    Exploration, "exploration" {
+        /// Any action with probability ε, otherwise a best one.
+        EpsilonGreedy = "epsilon-greedy",
+        /// Better actions more often, as far as the temperature allows.
+        Softmax = "softmax",
+    }
+}
+
+/// Declares each setting once, for both [`Settings`] and [`Overrides`].
+macro_rules! settings {
+    ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)*) => {
+        /// Everything that decides a run, given its world, observation and seed.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Settings { $($(#[$doc])* pub $key: $type,)* }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+
+        /// The settings in which one agent differs from its scene.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Overrides { $($(#[$doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $key: Option<$type>,)* }
+
+        impl Settings {
+            /// Each setting's key, with its value as text.
+            pub fn written(&self) -> Vec<(&'static str, String)> {
+                vec![$((stringify!($key), self.$key.to_string()),)*]
+            }
+
+            /// Gives the setting called `key` a `value` written as text.
+            pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
+                match key {
+                    $(stringify!($key) => self.$key = value.trim().parse().map_err(|cause| Invalid::new(format!("{key}: {cause}")))?,)*
+                    _ => return Err(Invalid::new(unknown_name("setting", key, [$(stringify!($key)),*]))),
+                }
+                Ok(())
+            }
+
+            /// These settings, with `overrides` applied.
+            #[must_use]
+            pub fn with(&self, overrides: &Overrides) -> Self {
+                Self { $($key: overrides.$key.unwrap_or(self.$key),)* }
+            }
+
+            /// The overrides that turn `base` into these settings.
+            pub fn beyond(&self, base: &Self) -> Overrides {
+                Overrides { $($key: (self.$key != base.$key).then_some(self.$key),)* }
+            }
+        }
+    };
+}
+
+settings! {
+    /// The update rule.
+    algorithm: Algorithm = Algorithm::QLearning,
+    /// The step size α.
+    alpha: Schedule = Schedule::Constant(0.1),
+    /// The discount γ.
+    gamma: f64 = 0.95,
+    /// How actions are picked in training.
+    exploration: Exploration = Exploration::EpsilonGreedy,
+    /// The probability ε of a random action, under ε-greedy.
+    epsilon: Schedule = Schedule::Constant(0.1),
+    /// The temperature, under softmax.
+    temperature: Schedule = Schedule::Constant(0.1),
+    /// The value of every entry before any learning.
+    initial_q: f64 = 0.0,
+    /// How far back Sarsa(λ)'s traces reach.
+    lambda: f64 = 0.9,
+    /// How many imagined steps Dyna-Q takes after each real one.
+    planning_steps: u32 = 10,
+    /// The budget.
+    episodes: u64 = 1000,
+    /// The steps after which an episode is cut short.
+    max_steps: u32 = 200,
+    /// The successes after which an episode is cut short. 0 means no such limit.
+    max_hits: u32 = 0,
+    /// How often the greedy policy is scored, after episode 0.
+    curve_points: u32 = 20,
+}
+
+impl Settings {
+    /// When an episode is cut short.
+    #[inline]
+    pub fn limit(&self) -> Limit {
+        Limit { steps: self.max_steps, hits: (self.max_hits > 0).then_some(self.max_hits) }
+    }
+
+    /// Refuses a setting that is out of its range.
+    pub fn check(&self) -> Result<(), Invalid> {
+        for (key, schedule, most) in [
+            ("alpha", self.alpha, 1.0),
+            ("gamma", Schedule::Constant(self.gamma), 1.0),
+            ("epsilon", self.epsilon, 1.0),
+            ("temperature", self.temperature, 1e6),
+            ("lambda", Schedule::Constant(self.lambda), 1.0),
+        ] {
+            if let Some(range) = schedule.fault(most) {
+                return Err(Invalid::new(format!("{key} must be {range}, not {schedule}")).within(key));
+            }
+        }
+        for (key, value, least, most) in [
+            ("planning_steps", self.planning_steps.into(), 0, 1000),
+            ("episodes", self.episodes, 0, MAX_EPISODES),
+            ("max_steps", self.max_steps.into(), 1, MAX_STEPS.into()),
+            ("max_hits", self.max_hits.into(), 0, 100),
+            ("curve_points", self.curve_points.into(), 1, 1000),
+        ] {
+            Invalid::unless((least..=most).contains(&value), key, || {
+                format!("{key} must be from {least} to {most}, not {value}")
+            })?;
+        }
+        check_reward("initial_q", self.initial_q)
+    }
+}

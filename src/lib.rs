@@ -1,0 +1,14 @@
+//! Markov Lab: a laboratory for tabular reinforcement learning.
+//!
+//! Each module imports only from those listed before it in `docs/architecture.md`. To find the Q-learning formula,
+//! go to [`learn::update`]; for the loop around it, [`learn::Trainer`].
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
+pub mod experiment;
+pub mod files;
+pub mod learn;
+pub mod mdp;
+pub mod plan;
+pub mod words;
+pub mod worlds;

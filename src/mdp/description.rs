@@ -1,0 +1,75 @@
+//! The names a world gives to its actions, features and endings.
+
+use super::{Invalid, unknown_name};
+
+/// Everything about a world that is said in words.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Description {
+    /// The actions, in the order that numbers them.
+    pub actions: Vec<String>,
+    /// The order in which evaluation breaks ties between actions.
+    pub tie_order: Vec<usize>,
+    /// The parts of a state that an agent may observe.
+    pub features: Vec<Feature>,
+    /// What success and failure are called. `None` where there is no goal.
+    pub words: Option<Words>,
+    /// The Gymnasium environment whose numbering exports follow.
+    pub gymnasium: Option<String>,
+    /// Whether exported arrays number states along one axis, instead of one axis per feature.
+    pub single_axis: bool,
+}
+
+/// One observable part of a state. Its values are indices into `labels`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Feature {
+    /// The name used in scene files and by `--observe`.
+    pub name: String,
+    /// How each value reads.
+    pub labels: Vec<String>,
+}
+
+/// A world's words for how an episode went, as a tally shows them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Words {
+    /// Successes, such as "goals".
+    pub successes: &'static str,
+    /// Ends without success, such as "misses".
+    pub failures: &'static str,
+}
+
+impl Feature {
+    /// A feature whose values read as `labels`.
+    pub fn new(name: &str, labels: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { name: name.to_owned(), labels: labels.into_iter().map(|label| label.to_string()).collect() }
+    }
+}
+
+impl Description {
+    /// A description with no goal, whose ties break in the order of `actions`.
+    pub fn new(actions: impl IntoIterator<Item = impl ToString>, features: Vec<Feature>) -> Self {
+        let actions: Vec<String> = actions.into_iter().map(|action| action.to_string()).collect();
+        Self { tie_order: (0..actions.len()).collect(), actions, features, ..Self::default() }
+    }
+
+    /// The index of the feature called `name`, in any letter case.
+    pub fn feature(&self, name: &str) -> Result<usize, Invalid> {
+        let names = self.features.iter().map(|feature| feature.name.as_str());
+        let found = names.clone().position(|known| known.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| Invalid::new(unknown_name("feature", name, names)).within_text(name))
+    }
+
+    /// The features that can take more than one value: together, the whole state.
+    pub fn varying_features(&self) -> Vec<usize> {
+        (0..self.features.len()).filter(|&feature| self.features[feature].labels.len() > 1).collect()
+    }
+
+    /// How the `values` of some `features` read: the bare value of a single one, else `name=value` pairs.
+    pub fn label(&self, features: &[usize], values: &[u32]) -> String {
+        let parts = features.iter().zip(values).map(|(&feature, &value)| {
+            let Feature { name, labels } = &self.features[feature];
+            let label = &labels[value as usize];
+            if features.len() == 1 { label.clone() } else { format!("{name}={label}") }
+        });
+        if features.is_empty() { "any".to_owned() } else { parts.collect::<Vec<_>>().join(" ") }
+    }
+}

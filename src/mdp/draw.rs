@@ -1,0 +1,104 @@
+//! Randomness. Saved agents and links depend on every bit of this file: a change here is a new format version.
+
+use rand::Rng;
+use rand_pcg::{Pcg64, Pcg64Mcg};
+use serde::{Deserialize, Serialize};
+
+/// The independent streams of one seed. Keeping them apart lets paired agents meet the same starts,
+/// and lets people watch a run without changing it.
+#[derive(Clone, Copy, Debug)]
+pub enum Streams {
+    /// Where training episodes start.
+    Starts = 1,
+    /// Exploration and the world's own chance.
+    Steps,
+    /// Experience that is imagined: Dyna-Q's replays and tree search.
+    Planning,
+    /// Rollouts on the stage.
+    Display,
+}
+
+impl Streams {
+    /// This stream of `seed`, at its beginning.
+    pub fn of(self, seed: u64) -> Stream {
+        let mut seeder = Pcg64::new(seed.into(), self as u128);
+        Stream(Pcg64Mcg::new(u128::from(seeder.next_u64()) << 64 | u128::from(seeder.next_u64())))
+    }
+}
+
+/// A PCG stream of draws.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Stream(Pcg64Mcg);
+
+impl Stream {
+    /// The next draw.
+    #[inline]
+    pub fn draw(&mut self) -> Draw {
+        Draw(self.0.next_u64())
+    }
+
+    /// The draw that [`Self::draw`] will give next.
+    #[inline]
+    pub fn peek(&self) -> Draw {
+        self.clone().draw()
+    }
+}
+
+/// 64 random bits, which serve a whole step: from the top, 28 for the world's chance,
+/// 19 against ε, 1 for a coin and 16 to pick among actions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Draw(u64);
+
+/// The world's share of a draw: uniform below [`Chance::CERTAIN`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Chance(pub u32);
+
+impl Chance {
+    /// Above every chance that can be drawn.
+    pub const CERTAIN: Self = Self(1 << 28);
+
+    /// The bound that a chance falls below with this `probability`.
+    pub fn bound(probability: f64) -> Self {
+        Self((probability * f64::from(Self::CERTAIN.0)).round() as u32)
+    }
+
+    /// A whole number below `count`, each equally likely.
+    #[inline]
+    pub fn below(self, count: usize) -> usize {
+        ((u64::from(self.0) * count as u64) >> 28) as usize
+    }
+}
+
+impl Draw {
+    /// What decides the outcome of an action.
+    #[inline]
+    pub fn chance(self) -> Chance {
+        Chance((self.0 >> 36) as u32)
+    }
+
+    /// A number in (0, 1) for the agent to hold against ε, or to sample a softmax with.
+    #[inline]
+    pub fn exploration(self) -> f64 {
+        const VALUES: u32 = 1 << 19;
+        (f64::from((self.0 >> 17) as u32 % VALUES) + 0.5) / f64::from(VALUES)
+    }
+
+    /// A fair coin.
+    #[inline]
+    pub fn coin(self) -> bool {
+        self.0 >> 16 & 1 == 1
+    }
+
+    /// The bits that pick one of a set of actions.
+    #[inline]
+    pub fn pick(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// The whole draw as a number in [0, 1).
+    #[inline]
+    pub fn unit(self) -> f64 {
+        (self.0 >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

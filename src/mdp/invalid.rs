@@ -1,0 +1,51 @@
+//! Why a scene cannot be built, and where in it the cause lies.
+
+/// A fault in a scene.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{cause}")]
+pub struct Invalid {
+    /// What is wrong, and how to mend it.
+    pub cause: String,
+    /// The keys and quoted texts that lead to the fault, outermost first. A file turns them into a line and column.
+    pub path: Vec<String>,
+}
+
+impl Invalid {
+    /// A fault with no place yet.
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), path: Vec::new() }
+    }
+
+    /// A fault in the value of `key`, unless all is `fine`.
+    pub fn unless(fine: bool, key: &str, cause: impl FnOnce() -> String) -> Result<(), Self> {
+        if fine { Ok(()) } else { Err(Self::new(cause()).within(key)) }
+    }
+
+    /// The same fault, seen from one key further out.
+    #[must_use]
+    pub fn within(mut self, key: &str) -> Self {
+        self.path.insert(0, key.to_owned());
+        self
+    }
+
+    /// The same fault, at or after the quoted `text`.
+    #[must_use]
+    pub fn within_text(self, text: &str) -> Self {
+        self.within(&format!("\"{text}\""))
+    }
+}
+
+/// Says that there is no `kind` of thing called `name`, and offers the nearest of the `known` names.
+pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 16;
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed: String = name.chars().take(80).collect();
+    let likeness = |other: &str| strsim::jaro_winkler(&typed.to_lowercase(), &other.to_lowercase());
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let more = if known.len() > LISTED { ", …" } else { "" };
+    let choices = format!("{}{more}", known[..known.len().min(LISTED)].join(", "));
+    match nearest.filter(|nearest| likeness(nearest) > 0.8) {
+        Some(nearest) => format!("unknown {kind} `{typed}`: did you mean `{nearest}`? The choices are {choices}"),
+        None => format!("unknown {kind} `{typed}`. The choices are {choices}"),
+    }
+}

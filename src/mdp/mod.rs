@@ -1,0 +1,21 @@
+//! What a world is: a rule, its features, what an agent observes of them, and the flat model they compile to.
+
+mod actions;
+mod description;
+mod draw;
+mod environment;
+mod invalid;
+mod model;
+mod observed;
+mod observer;
+mod rule;
+
+pub use actions::{ActionSet, MAX_ACTIONS};
+pub use description::{Description, Feature, Words};
+pub use draw::{Chance, Draw, Stream, Streams};
+pub use environment::{Environment, Limit, Situation, State};
+pub use invalid::{Invalid, unknown_name};
+pub use model::{MAX_OUTCOMES, MAX_STATES, Model, States};
+pub use observed::Observed;
+pub use observer::{MAX_FRAMES, NOISE_VALUES, Observer};
+pub use rule::{Finite, MAX_REWARD, Outcome, Rule, check_reward, sample};

@@ -1,0 +1,227 @@
+//! A finite world through one agent's eyes.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{
+    ActionSet, Chance, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, Model, Observer, Outcome, Rule,
+    Situation,
+};
+
+/// A finite world with an observation on each of its nodes.
+///
+/// A *node* is a state of the world together with the frames that the agent remembers. With one frame and no noise
+/// the nodes are simply the states. An agent always sees which actions it is offered, so all nodes behind one
+/// observation offer the same. Observations in which the agent acts come first, and are the rows of its Q-table.
+#[derive(Debug)]
+pub struct Observed {
+    /// What the agent observes.
+    pub observer: Observer,
+    /// The world's own model.
+    pub world: Arc<Model>,
+    /// The model over nodes.
+    pub nodes: Arc<Model>,
+    state_of: Vec<u32>,
+    observation_of: Vec<u32>,
+    sights: Vec<Sight>,
+    observations: Vec<Frames>,
+    rows: usize,
+    rows_of_state: OnceLock<Vec<Vec<u32>>>,
+}
+
+/// What one state shows. The order of the fields sorts terminal states last.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Sight {
+    terminal: bool,
+    values: Vec<u32>,
+    legal: ActionSet,
+}
+
+/// The newest frame first. Each is `sight × noise values + noise`, or `BLANK`.
+type Frames = [u32; MAX_FRAMES];
+const BLANK: u32 = u32::MAX;
+
+impl Observed {
+    /// Finds the observations that can occur when `observer` watches `world`.
+    pub fn new(world: Arc<Model>, observer: Observer) -> Result<Self, Invalid> {
+        let states = 0..world.states() as u32;
+        let (sights, sight_of) = number(states.clone().map(|state| Sight {
+            terminal: world.legal(state).is_empty(),
+            values: observer.features.iter().map(|&feature| world.features(state)[feature]).collect(),
+            legal: world.legal(state),
+        }));
+
+        let memory = Memory { world: &world, observer: &observer, sight_of: &sight_of };
+        let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.frames == 1 && !observer.noise {
+            (world.clone(), states.flat_map(|state| memory.entering(state, [BLANK; MAX_FRAMES])).collect())
+        } else {
+            let (model, contents) = Model::compile(&memory).map_err(|fault| fault.within("frames"))?;
+            let contents = (0..model.states() as u32).map(|node| contents.get(node)).collect();
+            (Arc::new(model), contents)
+        };
+
+        let (observations, observation_of) = number(contents.iter().map(|node| node.1));
+        let rows =
+            observations.partition_point(|frames| !sights[(frames[0] / observer.noise_values()) as usize].terminal);
+        let state_of = contents.iter().map(|node| node.0).collect();
+        let rows_of_state = OnceLock::new();
+        Ok(Self { observer, world, nodes, state_of, observation_of, sights, observations, rows, rows_of_state })
+    }
+
+    /// How many observations the agent acts in.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// How many observations there are, those at the end of an episode included.
+    pub fn observations(&self) -> usize {
+        self.observations.len()
+    }
+
+    /// The world's state at `node`.
+    pub fn state(&self, node: u32) -> u32 {
+        self.state_of[node as usize]
+    }
+
+    /// What the agent observes at `node`.
+    #[inline]
+    pub fn observation(&self, node: u32) -> u32 {
+        self.observation_of[node as usize]
+    }
+
+    /// Being at `node`.
+    #[inline]
+    pub fn situation(&self, node: u32) -> Situation {
+        Situation { observation: self.observation(node), node, point: [0.0; 2] }
+    }
+
+    /// The first node at which the world is in `state`.
+    pub fn node(&self, state: u32) -> Option<u32> {
+        self.state_of.iter().position(|&known| known == state).map(|node| node as u32)
+    }
+
+    /// The rows that the agent may be using while the world is in `state`: one, unless it has memory or noise.
+    pub fn rows_of(&self, state: u32) -> &[u32] {
+        &self.rows_of_state.get_or_init(|| {
+            let mut rows = vec![Vec::new(); self.world.states()];
+            for (&state, &observation) in self.state_of.iter().zip(&self.observation_of) {
+                rows[state as usize].extend(Some(observation).filter(|&row| (row as usize) < self.rows));
+            }
+            rows
+        })[state as usize]
+    }
+
+    /// The actions on offer at `observation`.
+    pub fn legal(&self, observation: u32) -> ActionSet {
+        self.newest(observation).legal
+    }
+
+    /// The values of the observed features in the newest frame of `observation`.
+    pub fn values(&self, observation: u32) -> &[u32] {
+        &self.newest(observation).values
+    }
+
+    /// How `observation` reads. No two rows read the same.
+    pub fn label(&self, observation: u32) -> String {
+        let noise = self.observer.noise_values();
+        let frames = self.observations[observation as usize][..self.observer.frames].iter();
+        self.observer.label(
+            frames.map(|&frame| (frame != BLANK).then(|| (self.sight_label((frame / noise) as usize), frame % noise))),
+        )
+    }
+
+    fn newest(&self, observation: u32) -> &Sight {
+        &self.sights[(self.observations[observation as usize][0] / self.observer.noise_values()) as usize]
+    }
+
+    fn sight_label(&self, index: usize) -> String {
+        let (sight, description) = (&self.sights[index], &self.world.description);
+        let label = description.label(&self.observer.features, &sight.values);
+        let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| self.sights.get(other));
+        if !neighbours.any(|other| other.terminal == sight.terminal && other.values == sight.values) {
+            return label;
+        }
+        let offered: Vec<&str> = sight.legal.iter().map(|action| description.actions[action].as_str()).collect();
+        format!("{label} [{}]", offered.join("/"))
+    }
+}
+
+impl Environment for Observed {
+    #[inline]
+    fn start(&self, draw: Draw) -> Situation {
+        self.situation(self.nodes.start(draw.chance()))
+    }
+
+    #[inline(always)]
+    fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
+        let outcome = self.nodes.step(from.node, action, chance);
+        outcome.leading_to(self.situation(outcome.next))
+    }
+}
+
+/// The distinct `items` in order, and each item's place among them.
+fn number<T: Ord + Clone>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
+    let mut items: Vec<(T, usize)> = items.zip(0..).collect();
+    items.sort_unstable();
+    let (mut distinct, mut places) = (Vec::new(), vec![0; items.len()]);
+    for (item, index) in items {
+        if distinct.last() != Some(&item) {
+            distinct.push(item);
+        }
+        places[index] = distinct.len() as u32 - 1;
+    }
+    (distinct, places)
+}
+
+/// The world and the agent's frames, as one rule.
+struct Memory<'a> {
+    world: &'a Model,
+    observer: &'a Observer,
+    sight_of: &'a [u32],
+}
+
+impl Memory<'_> {
+    /// The equally likely nodes reached by entering `state` with the frames `before`.
+    fn entering(&self, state: u32, before: Frames) -> impl Iterator<Item = (u32, Frames)> {
+        let (depth, values) = (self.observer.frames, self.observer.noise_values());
+        (0..values).map(move |noise| {
+            let mut frames = [BLANK; MAX_FRAMES];
+            frames[0] = self.sight_of[state as usize] * values + noise;
+            frames[1..depth].copy_from_slice(&before[..depth - 1]);
+            (state, frames)
+        })
+    }
+}
+
+impl Rule for Memory<'_> {
+    type State = (u32, Frames);
+
+    fn describe(&self) -> Description {
+        Description { features: Vec::new(), ..Description::clone(&self.world.description) }
+    }
+
+    fn outcomes(&self, (state, frames): Self::State, action: usize) -> Vec<Outcome<Self::State>> {
+        let share = f64::from(self.observer.noise_values());
+        let outcomes = self.world.outcomes(state, action).iter().flat_map(|outcome| {
+            let probability = outcome.probability / share;
+            self.entering(outcome.next, frames).map(move |next| Outcome { probability, ..outcome.leading_to(next) })
+        });
+        outcomes.collect()
+    }
+}
+
+impl Finite for Memory<'_> {
+    fn starts(&self) -> Vec<(f64, Self::State)> {
+        let starts = self.world.start_weights().iter();
+        starts
+            .flat_map(|&(weight, state)| self.entering(state, [BLANK; MAX_FRAMES]).map(move |node| (weight, node)))
+            .collect()
+    }
+
+    fn features(&self, _: Self::State) -> Vec<u32> {
+        Vec::new()
+    }
+
+    fn legal(&self, (state, _): Self::State) -> Option<ActionSet> {
+        Some(self.world.legal(state))
+    }
+}

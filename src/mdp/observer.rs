@@ -1,0 +1,76 @@
+//! A choice of what to observe.
+
+use super::{Description, Invalid};
+
+/// The most frames that an observation may stack.
+pub const MAX_FRAMES: usize = 8;
+/// How many values the noise feature takes.
+pub const NOISE_VALUES: u32 = 4;
+
+/// What an agent observes: some features, over the last few frames.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Observer {
+    /// The features seen, in the world's order.
+    pub features: Vec<usize>,
+    /// How many of the latest frames are seen. Frames before the start are blank.
+    pub frames: usize,
+    /// Whether each frame also shows a die that is thrown afresh each step and means nothing.
+    pub noise: bool,
+}
+
+impl Observer {
+    /// The name under which the die is observed, as if it were a feature.
+    pub const NOISE: &str = "noise";
+
+    /// Sees the features called `names` (or, given none, the whole state) over `frames` frames.
+    pub fn new(description: &Description, names: Option<&[String]>, frames: usize) -> Result<Self, Invalid> {
+        Invalid::unless((1..=MAX_FRAMES).contains(&frames), "frames", || {
+            format!("frames must be from 1 to {MAX_FRAMES}, not {frames}")
+        })?;
+        let Some(names) = names else {
+            return Ok(Self { features: description.varying_features(), frames, noise: false });
+        };
+        let mut observer = Self { features: Vec::new(), frames, noise: false };
+        for name in names {
+            match description.feature(name) {
+                Ok(feature) => observer.features.push(feature),
+                Err(_) if name.trim().eq_ignore_ascii_case(Self::NOISE) => observer.noise = true,
+                Err(unknown) => return Err(unknown.within("observe")),
+            }
+        }
+        observer.features.sort_unstable();
+        observer.features.dedup();
+        Ok(observer)
+    }
+
+    /// How many values the noise takes: 1 without it.
+    pub fn noise_values(&self) -> u32 {
+        if self.noise { NOISE_VALUES } else { 1 }
+    }
+
+    /// The names of all that is seen.
+    pub fn names(&self, description: &Description) -> Vec<String> {
+        let names = self.features.iter().map(|&feature| description.features[feature].name.clone());
+        names.chain(self.noise.then(|| Self::NOISE.to_owned())).collect()
+    }
+
+    /// What is seen, in a few words.
+    pub fn summary(&self, description: &Description) -> String {
+        let names = self.names(description);
+        let seen = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
+        if self.frames > 1 { format!("{seen} over {} frames", self.frames) } else { seen }
+    }
+
+    /// How a stack of frames reads. Each is its label and noise, or blank; the newest comes first but reads last.
+    pub fn label(&self, frames: impl Iterator<Item = Option<(String, u32)>>) -> String {
+        let mut parts: Vec<String> = frames
+            .map(|frame| match frame {
+                Some((label, noise)) if self.noise => format!("{label} noise={noise}"),
+                Some((label, _)) => label,
+                None => "_".to_owned(),
+            })
+            .collect();
+        parts.reverse();
+        parts.join(" > ")
+    }
+}

@@ -1,0 +1,38 @@
+//! Numbers as people read them, the same in the window and in the terminal.
+
+/// `1234567` as `1,234,567`.
+pub fn count(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<&str> = digits.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
+    groups.join(",")
+}
+
+/// A `number` of some `thing`, with an s unless there is one.
+pub fn counted(number: u64, thing: &str) -> String {
+    format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// `value` with up to so many `decimals`: no trailing zeros, and no sign on a zero.
+pub fn decimal(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e9 {
+        return format!("{value:.2e}");
+    }
+    let text = format!("{value:.decimals$}");
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0".to_owned() } else { text.to_owned() }
+}
+
+/// `value` to about three significant digits, or all of its whole ones.
+pub fn figure(value: f64) -> String {
+    decimal(value, [1.0, 10.0, 1000.0].iter().filter(|&&bound| value.abs() < bound).count())
+}
+
+/// A `share` of 1 as a percentage. Only all reads as 100%, and only none as 0%.
+pub fn percent(share: f64) -> String {
+    const ROUNDING: f64 = 1e-9;
+    match share * 100.0 {
+        nearly_all if (99.95..100.0 - ROUNDING).contains(&nearly_all) => ">99.9%".to_owned(),
+        nearly_none if (ROUNDING..0.05).contains(&nearly_none) => "<0.1%".to_owned(),
+        percent => format!("{}%", decimal(percent, 1)),
+    }
+}

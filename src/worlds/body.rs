@@ -1,0 +1,63 @@
+//! A rule, and the passage between its own type of state and the [`State`] that the rest of the lab handles.
+
+use std::sync::Arc;
+
+use crate::mdp::{Finite, Invalid, Model, Rule, State};
+
+type Typed<S> = Box<dyn Fn(State) -> Option<S> + Send + Sync>;
+type Untyped<S> = Box<dyn Fn(S, bool) -> Option<State> + Send + Sync>;
+
+/// A rule that is ready to run.
+pub struct Body<W: Rule> {
+    /// The compiled model of a finite world.
+    pub model: Option<Arc<Model>>,
+    typed: Typed<W::State>,
+    untyped: Untyped<W::State>,
+    /// The rule itself.
+    pub rule: W,
+}
+
+impl<W: Finite<State: 'static>> Body<W> {
+    /// Compiles a finite `rule`.
+    pub(super) fn finite(rule: W) -> Result<(Self, Arc<Model>), Invalid> {
+        let (model, states) = Model::compile(&rule)?;
+        let (model, states) = (Arc::new(model), Arc::new(states));
+        let numbers = states.clone();
+        let body = Self {
+            model: Some(model.clone()),
+            typed: Box::new(move |state| state.index().map(|index| states.get(index))),
+            untyped: Box::new(move |state, ended| numbers.index(state, ended).map(State::Finite)),
+            rule,
+        };
+        Ok((body, model))
+    }
+}
+
+impl<W: Rule<State: From<[f64; 2]> + Into<[f64; 2]>>> Body<W> {
+    /// Wraps a `rule` whose states are points.
+    pub(super) fn continuous(rule: W) -> Self {
+        Self {
+            model: None,
+            typed: Box::new(|state| state.point().map(W::State::from)),
+            untyped: Box::new(|state, _| Some(State::Continuous(state.into()))),
+            rule,
+        }
+    }
+}
+
+impl<W: Rule> Body<W> {
+    /// `state` in the rule's own terms.
+    pub fn typed(&self, state: State) -> Option<W::State> {
+        (self.typed)(state)
+    }
+
+    /// The lab's name for `state`, if an episode can reach it and there have `ended` or not.
+    pub fn untyped(&self, state: W::State, ended: bool) -> Option<State> {
+        (self.untyped)(state, ended)
+    }
+
+    /// Whether `action` is legal in `state`.
+    pub fn offers(&self, state: State, action: usize) -> bool {
+        self.model.as_ref().zip(state.index()).is_none_or(|(model, state)| model.legal(state).contains(action))
+    }
+}

@@ -1,0 +1,68 @@
+//! Any world, ready to run, behind one type.
+
+use std::{any::Any, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{Body, Embodied, Stage, mountain_car::MountainCar};
+use crate::mdp::{Description, Finite, Invalid, Model, Rule, State};
+
+/// A checked world. Cloning shares it.
+#[derive(Clone)]
+pub struct CompiledWorld {
+    /// The world's names for things.
+    pub description: Arc<Description>,
+    /// What fast training runs on.
+    pub dynamics: Dynamics,
+    body: Arc<dyn AnyBody>,
+}
+
+/// The two kinds of world.
+#[derive(Clone, Debug)]
+pub enum Dynamics {
+    /// A world that compiled to a model.
+    Finite(Arc<Model>),
+    /// The one continuous world.
+    MountainCar,
+}
+
+impl CompiledWorld {
+    /// Compiles a finite `rule`.
+    pub fn finite<W: Embodied + Finite>(rule: W) -> Result<Self, Invalid> {
+        let (body, model) = Body::finite(rule)?;
+        Ok(Self { description: model.description.clone(), dynamics: Dynamics::Finite(model), body: Arc::new(body) })
+    }
+
+    pub(super) fn mountain_car() -> Self {
+        let (description, body) = (Arc::new(MountainCar.describe()), Arc::new(Body::continuous(MountainCar)));
+        Self { description, dynamics: Dynamics::MountainCar, body }
+    }
+
+    /// The model of a finite world.
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        if let Dynamics::Finite(model) = &self.dynamics { Some(model) } else { None }
+    }
+
+    /// The rule and its own states, if this is a `W`.
+    pub fn body<W: Embodied>(&self) -> Option<&Body<W>> {
+        (&*self.body as &dyn Any).downcast_ref()
+    }
+
+    /// Makes `entity` a [`Stage`] of this world, with its parts in `state`.
+    pub fn spawn(&self, entity: &mut EntityCommands, state: State) {
+        self.body.clone().spawn(entity, state);
+    }
+}
+
+trait AnyBody: Any + Send + Sync {
+    fn spawn(self: Arc<Self>, entity: &mut EntityCommands, state: State);
+}
+
+impl<W: Embodied> AnyBody for Body<W> {
+    fn spawn(self: Arc<Self>, entity: &mut EntityCommands, state: State) {
+        if let Some(state) = self.typed(state) {
+            entity.with_children(|stage| self.rule.spawn(stage, state));
+        }
+        entity.insert(Stage(self));
+    }
+}

@@ -1,0 +1,49 @@
+//! The worlds. Each has its components, its rule and its environment system.
+
+mod body;
+mod compiled;
+mod stage;
+
+use bevy::app::App;
+use serde::{Deserialize, Serialize};
+
+pub use body::Body;
+pub use compiled::{CompiledWorld, Dynamics};
+pub use stage::{Agent, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, Transition, environment};
+
+use crate::mdp::Invalid;
+
+/// Lists the worlds. Each module gives a `Spec` with a `compile` method, and a `plugin`.
+macro_rules! worlds {
+    ($($name:ident in $module:ident),* $(,)?) => {
+        /// A world as a scene file gives it.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum WorldSpec {
+            $(#[doc = concat!("See [`", stringify!($module), "`].")] $name($module::Spec),)*
+        }
+
+        impl WorldSpec {
+            /// Checks the world and makes it ready to run.
+            pub fn compile(&self) -> Result<CompiledWorld, Invalid> {
+                match self { $(Self::$name(spec) => spec.compile(),)* }.map_err(|fault| fault.within("world"))
+            }
+        }
+
+        /// Adds every world's systems.
+        pub fn plugin(app: &mut App) {
+            app.add_plugins(stage::plugin)$(.add_plugins($module::plugin))*;
+        }
+    };
+}
+
+pub mod grid;
+pub mod mountain_car;
+pub mod pong;
+pub mod taxi;
+
+worlds! {
+    Grid in grid,
+    MountainCar in mountain_car,
+    Pong in pong,
+    Taxi in taxi,
+}

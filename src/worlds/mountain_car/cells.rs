@@ -1,0 +1,138 @@
+//! The car as an agent sees it: position and velocity, rounded to a grid.
+
+use super::{Car, MAX_SPEED, TRACK};
+use crate::mdp::{Chance, Draw, Environment, Invalid, MAX_STATES, Observer, Outcome, Situation};
+
+/// Cells per unit of position and of velocity that give the classic 19 × 15 grid.
+pub const DEFAULT_RESOLUTION: (u32, u32) = (10, 100);
+
+/// One agent's grid over the car's states.
+///
+/// A frame is `(position cell × velocity cells + velocity cell) × noise values + noise`. An observation is its frames
+/// as the digits of one number, the newest lowest and a blank as the highest digit.
+#[derive(Debug)]
+pub struct Cells {
+    /// What the agent observes.
+    pub observer: Observer,
+    /// Cells per unit of each feature: 0 for one that is not observed.
+    scale: [f64; 2],
+    shape: [u32; 2],
+    base: u32,
+    /// The place value of the oldest frame.
+    oldest: u32,
+    plain: bool,
+}
+
+impl Cells {
+    /// A grid with `resolution` cells per unit of position and of velocity.
+    pub fn new(observer: Observer, resolution: (u32, u32)) -> Result<Self, Invalid> {
+        Invalid::unless(resolution.0 > 0 && resolution.1 > 0, "resolution", || {
+            "resolution must be at least 1 cell per unit of position and of velocity".to_owned()
+        })?;
+        let seen =
+            |feature: usize, scale: u32| if observer.features.contains(&feature) { f64::from(scale) } else { 0.0 };
+        let scale = [seen(0, resolution.0), seen(1, resolution.1)];
+        let blanks = f64::from(observer.frames > 1);
+        let shape = cell(Car { position: *TRACK.end(), velocity: MAX_SPEED }, scale).map(|last| last.saturating_add(1));
+        let base = f64::from(shape[0]) * f64::from(shape[1]) * f64::from(observer.noise_values()) + blanks;
+        let fits = scale.iter().all(|&scale| scale < 1e9) && base.powi(observer.frames as i32) <= MAX_STATES as f64;
+        Invalid::unless(fits, "resolution", || {
+            format!(
+                "this comes to more than {MAX_STATES} rows, which is the limit: use a lower resolution or fewer frames"
+            )
+        })?;
+        let (base, plain) = (base as u32, observer.frames == 1 && !observer.noise);
+        Ok(Self { oldest: base.pow(observer.frames as u32 - 1), observer, scale, shape, base, plain })
+    }
+
+    /// How many cells there are along position and along velocity.
+    pub fn shape(&self) -> [u32; 2] {
+        self.shape
+    }
+
+    /// Cells per unit of position and of velocity: 0 for a feature that is not observed.
+    pub fn scale(&self) -> [f64; 2] {
+        self.scale
+    }
+
+    /// How many observations there are.
+    pub fn rows(&self) -> usize {
+        (self.oldest * self.base) as usize
+    }
+
+    /// The position cell and velocity cell of `car`.
+    #[inline(always)]
+    pub fn cell(&self, car: Car) -> [u32; 2] {
+        cell(car, self.scale)
+    }
+
+    /// The cell in the newest frame of `observation`, unless that is blank.
+    pub fn newest(&self, observation: u32) -> Option<[u32; 2]> {
+        self.frame(observation % self.base).map(|frame| frame.0)
+    }
+
+    /// How `observation` reads.
+    pub fn label(&self, observation: u32) -> String {
+        self.observer.label((0..self.observer.frames as u32).map(|age| {
+            let (cell, noise) = self.frame(observation / self.base.pow(age) % self.base)?;
+            let parts = self
+                .observer
+                .features
+                .iter()
+                .map(|&feature| format!("{}={}", ["position", "velocity"][feature], cell[feature]));
+            Some((
+                if self.observer.features.is_empty() { "any".to_owned() } else { parts.collect::<Vec<_>>().join(" ") },
+                noise,
+            ))
+        }))
+    }
+
+    /// Starting as `car`, with `random` bits for the noise.
+    #[inline]
+    pub fn enter(&self, car: Car, random: u32) -> Situation {
+        self.see(car, self.oldest - 1, random)
+    }
+
+    /// Arriving as `car`, having observed `before`, with `random` bits for the noise.
+    #[inline(always)]
+    pub fn see(&self, car: Car, before: u32, random: u32) -> Situation {
+        let [position, velocity] = self.cell(car);
+        let mut observation = position * self.shape[1] + velocity;
+        if !self.plain {
+            std::hint::cold_path();
+            let values = self.observer.noise_values();
+            observation = before % self.oldest * self.base + observation * values + random % values;
+        }
+        Situation { observation, node: 0, point: car.into() }
+    }
+
+    fn frame(&self, digit: u32) -> Option<([u32; 2], u32)> {
+        let values = self.observer.noise_values();
+        let cell = [digit / values / self.shape[1], digit / values % self.shape[1]];
+        (cell[0] < self.shape[0]).then_some((cell, digit % values))
+    }
+}
+
+/// `np.round((observation - low) * scale)`, on the `f32` observation that Gymnasium gives.
+#[inline(always)]
+fn cell(car: Car, scale: [f64; 2]) -> [u32; 2] {
+    // Adding 2⁵² leaves the nearest whole number (ties to even) in the low bits. `round_ties_even` gives the same,
+    // but is a library call on processors that we must not rule out.
+    let round = |value: f64, low: f64, scale: f64| {
+        (f64::from(value as f32 - low as f32) * scale + (1u64 << 52) as f64).to_bits() as u32
+    };
+    [round(car.position, *TRACK.start(), scale[0]), round(car.velocity, -MAX_SPEED, scale[1])]
+}
+
+impl Environment for Cells {
+    #[inline]
+    fn start(&self, draw: Draw) -> Situation {
+        self.enter(Car::start(draw.unit()), draw.pick().into())
+    }
+
+    #[inline(always)]
+    fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
+        let outcome = Car::from(from.point).drive(action);
+        outcome.leading_to(self.see(outcome.next, from.observation, chance.0))
+    }
+}

@@ -1,0 +1,143 @@
+//! Gymnasium's MountainCar-v0.
+//!
+//! - **Actions:** push left, coast, push right.
+//! - **Features:** `position` and `velocity`, each rounded to a cell (see [`Cells`]).
+//! - **Rewards:** −1 a step.
+//! - **Start:** at rest, anywhere from −0.6 to −0.4.
+//! - **End:** the car reaches the flag at 0.5 without rolling back.
+
+mod cells;
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use cells::{Cells, DEFAULT_RESOLUTION};
+
+use super::{Agent, CompiledWorld, Embodied, Parts, environment};
+use crate::mdp::{Description, Feature, Invalid, Outcome, Rule, Words};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(environment::<MountainCar>);
+}
+
+/// From the wall to the end of the track.
+pub const TRACK: RangeInclusive<f64> = -1.2..=0.6;
+/// The top speed, either way.
+pub const MAX_SPEED: f64 = 0.07;
+/// Where the flag stands.
+pub const FLAG: f64 = 0.5;
+const FORCE: f64 = 0.001;
+const GRAVITY: f64 = 0.0025;
+
+/// The rule, which has no settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MountainCar;
+
+/// Mountain car in a scene file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {}
+
+impl Spec {
+    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+        Ok(CompiledWorld::mountain_car())
+    }
+}
+
+/// The car.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Agent)]
+pub struct Car {
+    /// Along the track.
+    pub position: f64,
+    /// Per step.
+    pub velocity: f64,
+}
+
+impl Car {
+    /// The start that lies a `fraction` of the way through the range of starts.
+    #[inline]
+    pub fn start(fraction: f64) -> Self {
+        Self { position: -0.6 + 0.2 * fraction, velocity: 0.0 }
+    }
+
+    /// The one outcome of `action`.
+    #[inline(always)]
+    pub fn drive(self, action: usize) -> Outcome<Self> {
+        let push = f64::from(action as i32 - 1) * FORCE;
+        let velocity = (self.velocity + (push - slope(self.position) * GRAVITY)).clamp(-MAX_SPEED, MAX_SPEED);
+        let position = (self.position + velocity).clamp(*TRACK.start(), *TRACK.end());
+        let velocity = if position == *TRACK.start() && velocity < 0.0 {
+            std::hint::cold_path();
+            0.0
+        } else {
+            velocity
+        };
+        let arrived = position >= FLAG && velocity >= 0.0;
+        Outcome { ended: arrived, scored: arrived, ..Outcome::sure(Self { position, velocity }, -1.0) }
+    }
+}
+
+/// cos 3x on the track, to 2e-15. The platform's cosine is slower and differs between machines.
+///
+/// This is a Chebyshev fit in x², evaluated as a tree so that its multiplications overlap.
+#[inline(always)]
+fn slope(x: f64) -> f64 {
+    let u = x * x;
+    let u2 = u * u;
+    let u4 = u2 * u2;
+    let low = (1.0 - 4.499999999999999 * u) + u2 * (3.3749999999999747 - 1.0124999999996713 * u);
+    let middle =
+        (0.1627232142835106 - 0.016272321419852763 * u) + u2 * (0.001109476439160573 - 5.486418443198233e-5 * u);
+    let high =
+        (2.0573683333242775e-6 - 6.048281154655963e-8 * u) + u2 * (1.4195819274300517e-9 - 2.4239756361783173e-11 * u);
+    (low + u4 * middle) + (u4 * u4) * high
+}
+
+impl From<[f64; 2]> for Car {
+    #[inline]
+    fn from([position, velocity]: [f64; 2]) -> Self {
+        Self { position, velocity }
+    }
+}
+
+impl From<Car> for [f64; 2] {
+    #[inline]
+    fn from(car: Car) -> Self {
+        [car.position, car.velocity]
+    }
+}
+
+impl Rule for MountainCar {
+    type State = Car;
+
+    fn describe(&self) -> Description {
+        // How many cells a feature has is up to each agent, so these labels only say that it varies.
+        let features = ["position", "velocity"].map(|name| Feature::new(name, ["low", "high"]));
+        Description {
+            words: Some(Words { successes: "summits", failures: "failures" }),
+            gymnasium: Some("MountainCar-v0".to_owned()),
+            ..Description::new(["left", "coast", "right"], features.into())
+        }
+    }
+
+    fn outcomes(&self, car: Car, action: usize) -> Vec<Outcome<Car>> {
+        vec![car.drive(action)]
+    }
+}
+
+impl Embodied for MountainCar {
+    fn spawn(&self, stage: &mut ChildSpawnerCommands, car: Car) {
+        stage.spawn(car);
+    }
+
+    fn read(&self, parts: &Parts) -> Option<Car> {
+        parts.get()
+    }
+
+    fn write(&self, parts: &mut Parts, car: Car) {
+        parts.set(car);
+    }
+}
