@@ -8,6 +8,7 @@ pub mod cli;
 pub mod experiment;
 pub mod files;
 pub mod learn;
+pub mod markov;
 pub mod mdp;
 pub mod plan;
 pub mod words;

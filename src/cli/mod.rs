@@ -1,15 +1,20 @@
 //! The command line: a file for each command.
 
+mod check;
 mod completions;
 mod eval;
 mod export;
 mod failure;
+mod learn;
 mod open;
 mod output;
+mod predict;
+mod record;
 mod report;
 mod runner;
 mod scenes;
 mod settings;
+mod solve;
 mod sweep;
 mod train;
 
@@ -44,6 +49,11 @@ enum Command {
     Sweep(sweep::Args),
     Eval(eval::Args),
     Export(export::Args),
+    Solve(solve::Args),
+    Record(record::Args),
+    Learn(learn::Args),
+    Predict(predict::Args),
+    Check(check::Args),
     Completions(completions::Args),
 }
 
@@ -57,6 +67,11 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(args)) => sweep::run(&args),
         Some(Command::Eval(args)) => eval::run(&args),
         Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Learn(args)) => learn::run(&args),
+        Some(Command::Predict(args)) => predict::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::Completions(args)) => completions::run(&args, <Call as clap::CommandFactory>::command()),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

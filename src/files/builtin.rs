@@ -25,12 +25,16 @@ pub const ALL: &[Builtin] = &[
     builtin!("pong", Some(1)),
     builtin!("key-door", Some(2)),
     builtin!("checkpoints", Some(3)),
+    builtin!("robot", Some(4)),
+    builtin!("stones", Some(5)),
     builtin!("gridworld", Some(6)),
+    builtin!("tic-tac-toe", Some(7)),
     builtin!("mountain-car", Some(8)),
     builtin!("cliff", Some(9)),
     builtin!("frozen-lake", Some(0)),
     builtin!("frozen-lake-8x8", None),
     builtin!("taxi", None),
+    builtin!("blackjack", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

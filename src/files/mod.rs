@@ -7,6 +7,7 @@ pub mod disk;
 mod error;
 pub mod export;
 pub mod link;
+pub mod log;
 mod notation;
 pub mod saved;
 pub mod scene;

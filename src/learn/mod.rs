@@ -4,6 +4,7 @@ mod algorithms;
 mod behaviour;
 mod evaluation;
 mod process;
+pub mod replay;
 mod schedule;
 mod settings;
 mod table;

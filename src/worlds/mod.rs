@@ -36,14 +36,22 @@ macro_rules! worlds {
     };
 }
 
+pub mod blackjack;
 pub mod grid;
 pub mod mountain_car;
 pub mod pong;
+pub mod stones;
+pub mod table;
 pub mod taxi;
+pub mod tic_tac_toe;
 
 worlds! {
+    Blackjack in blackjack,
     Grid in grid,
     MountainCar in mountain_car,
     Pong in pong,
+    Stones in stones,
+    Table in table,
     Taxi in taxi,
+    TicTacToe in tic_tac_toe,
 }

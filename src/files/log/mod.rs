@@ -1,0 +1,1 @@
+//! Logs of transitions, and the agents learned from them.
