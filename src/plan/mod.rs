@@ -1,5 +1,26 @@
 //! Answers computed from a world's model.
+//!
+//! For the Bellman equations as a textbook applies them, one sweep at a time, read [`Sweeps`]. For their answer as
+//! fast as it can be had, use [`Solver`].
 
+mod elimination;
+mod ending;
+mod horizon;
+mod policy;
+mod sampling;
 mod score;
+mod search;
+mod solver;
+mod sweeps;
+mod unsolved;
+mod values;
 
+pub use horizon::{Horizon, Optimum};
+pub use policy::Policy;
+pub use sampling::Sampling;
 pub use score::{Score, Scoring};
+pub use search::{Edge, Leaf, Node, Search, SearchSettings};
+pub use solver::Solver;
+pub use sweeps::{Method, Sweeps};
+pub use unsolved::Unsolved;
+pub use values::Values;

@@ -1,16 +1,131 @@
-//! Not built yet.
+//! Stones: two players take from one pile in turn, and whoever takes the last stone wins.
+//!
+//! - **Actions:** take 1, 2, … stones, and no more than are left. The opponent's reply is part of the step.
+//! - **Features:** the `stones` left on the agent's turn.
+//! - **Rewards:** +1 for taking the last stone, −1 if the opponent does, else 0.
+//! - **Start:** the whole pile, with the agent to move.
+//! - **End:** the pile is empty.
 
-use super::CompiledWorld;
-use crate::mdp::Invalid;
+use std::ops::RangeInclusive;
 
-pub(super) fn plugin(_: &mut bevy::app::App) {}
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-/// Not built yet.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Spec {}
+use super::{Agent, CompiledWorld, Embodied, Parts, environment};
+use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, MAX_ACTIONS, Outcome, Rule, Words};
 
-impl Spec {
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(environment::<Stones>);
+}
+
+/// The largest pile.
+pub const MAX_PILE: u32 = 1000;
+
+/// The game's settings, which are all there is to the rule.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Stones {
+    /// How many stones there are at first.
+    pub pile: u32,
+    /// The most stones that one move may take.
+    pub largest_take: u32,
+    /// How the other player moves.
+    pub opponent: Opponent,
+}
+
+/// Stones in a scene file.
+pub type Spec = Stones;
+
+/// How the other player moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opponent {
+    /// Any legal move, each equally likely.
+    Random,
+    /// The winning move where there is one, and otherwise any.
+    Perfect,
+}
+
+/// The stones left.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[require(Agent)]
+pub struct Pile(pub u32);
+
+impl Default for Stones {
+    fn default() -> Self {
+        Self { pile: 15, largest_take: 3, opponent: Opponent::Random }
+    }
+}
+
+impl Stones {
     pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        Err(Invalid::new("this world is not built yet"))
+        for (key, value, most) in
+            [("pile", self.pile, MAX_PILE), ("largest_take", self.largest_take, MAX_ACTIONS as u32)]
+        {
+            Invalid::unless((1..=most).contains(&value), key, || {
+                format!("{key} must be from 1 to {most}, not {value}")
+            })?;
+        }
+        CompiledWorld::finite(*self)
+    }
+
+    /// How many stones the opponent may take when so many are `left`, each equally likely.
+    fn replies(&self, left: u32) -> RangeInclusive<u32> {
+        match (self.opponent, left % (self.largest_take + 1)) {
+            (Opponent::Perfect, winning @ 1..) => winning..=winning,
+            _ => 1..=left.min(self.largest_take),
+        }
+    }
+}
+
+impl Rule for Stones {
+    type State = Pile;
+
+    fn describe(&self) -> Description {
+        let actions = (1..=self.largest_take).map(|take| format!("take {take}"));
+        Description {
+            words: Some(Words { successes: "wins", failures: "losses" }),
+            ..Description::new(actions, vec![Feature::new("stones", 0..=self.pile)])
+        }
+    }
+
+    fn outcomes(&self, Pile(stones): Pile, action: usize) -> Vec<Outcome<Pile>> {
+        let left = stones - (action as u32 + 1);
+        if left == 0 {
+            return vec![Outcome { ended: true, scored: true, ..Outcome::sure(Pile(0), 1.0) }];
+        }
+        let probability = 1.0 / self.replies(left).count() as f64;
+        let outcomes = self.replies(left).map(|reply| {
+            let ended = reply == left;
+            Outcome { probability, ended, ..Outcome::sure(Pile(left - reply), if ended { -1.0 } else { 0.0 }) }
+        });
+        outcomes.collect()
+    }
+}
+
+impl Finite for Stones {
+    fn starts(&self) -> Vec<(f64, Pile)> {
+        vec![(1.0, Pile(self.pile))]
+    }
+
+    fn features(&self, pile: Pile) -> Vec<u32> {
+        vec![pile.0]
+    }
+
+    fn legal(&self, pile: Pile) -> Option<ActionSet> {
+        Some(ActionSet::all(pile.0.min(self.largest_take) as usize))
+    }
+}
+
+impl Embodied for Stones {
+    fn spawn(&self, stage: &mut ChildSpawnerCommands, pile: Pile) {
+        stage.spawn(pile);
+    }
+
+    fn read(&self, parts: &Parts) -> Option<Pile> {
+        parts.get()
+    }
+
+    fn write(&self, parts: &mut Parts, pile: Pile) {
+        parts.set(pile);
     }
 }

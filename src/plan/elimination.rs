@@ -1,0 +1,96 @@
+//! The expectation equations of one policy, solved outright by Gaussian elimination.
+//!
+//! Sweeps need as many rounds as an episode has steps, times the digits wanted. This does not care how near γ is
+//! to 1. A model numbers its states in the order it finds them, so each equation names only nearby states and the
+//! rows stay short.
+
+use super::{Policy, Values};
+use crate::mdp::Model;
+
+/// The most coefficients kept: 128 MB.
+const MAX_COEFFICIENTS: usize = 16_000_000;
+
+/// An elimination under way.
+#[derive(Clone, Debug)]
+pub(super) struct Elimination {
+    rows: Vec<Row>,
+    /// The weights of the equation being worked on. All 0 between equations.
+    scratch: Vec<f64>,
+    coefficients: usize,
+}
+
+/// V(state) = `reward` + Σ `weights`[i] V(`first` + i), in later states only.
+#[derive(Clone, Debug)]
+struct Row {
+    reward: f64,
+    /// 1 − Σ weights. Carrying it along spares a subtraction that would lose every digit near γ 1.
+    leak: f64,
+    first: usize,
+    weights: Box<[f64]>,
+}
+
+impl Elimination {
+    pub fn new(model: &Model) -> Self {
+        Self { rows: Vec::new(), scratch: vec![0.0; model.states()], coefficients: 0 }
+    }
+
+    /// Whether every equation has been eliminated.
+    pub fn is_done(&self) -> bool {
+        self.rows.len() == self.scratch.len()
+    }
+
+    /// Whether the rows have outgrown their memory.
+    pub fn is_too_large(&self) -> bool {
+        self.coefficients > MAX_COEFFICIENTS
+    }
+
+    /// Rids the next state's equation of all earlier states, and says how much work that was.
+    /// A state in which `policy` takes no action is worth 0.
+    pub fn step(&mut self, model: &Model, policy: &Policy, gamma: f64) -> u64 {
+        let (state, weights) = (self.rows.len(), &mut self.scratch);
+        let (mut reward, mut leak, mut low, mut high, mut work) = (0.0, 1.0 - gamma, state, state + 1, 16);
+        for (action, share) in policy.taken(state as u32) {
+            for outcome in model.outcomes(state as u32, action) {
+                let (next, probability) = (outcome.next as usize, share * outcome.probability);
+                reward += probability * outcome.reward;
+                if outcome.ended {
+                    leak += gamma * probability;
+                } else {
+                    weights[next] += gamma * probability;
+                    (low, high) = (low.min(next), high.max(next + 1));
+                }
+            }
+        }
+        if policy.taken(state as u32).next().is_none() {
+            leak = 1.0;
+        }
+        for (earlier, row) in self.rows.iter().enumerate().skip(low) {
+            let weight = std::mem::take(&mut weights[earlier]);
+            if weight > 0.0 {
+                reward += weight * row.reward;
+                leak += weight * row.leak;
+                weights[row.first..].iter_mut().zip(&row.weights).for_each(|(own, other)| *own += weight * other);
+                high = high.max(row.first + row.weights.len());
+                work += row.weights.len();
+            }
+        }
+        weights[state] = 0.0;
+        let first = (state + 1..high).find(|&later| weights[later] > 0.0).unwrap_or(high);
+        let end = (first..high).rfind(|&later| weights[later] > 0.0).map_or(first, |last| last + 1);
+        let away = (leak + weights[first..end].iter().sum::<f64>()).max(f64::MIN_POSITIVE);
+        let kept = weights[first..end].iter_mut().map(|weight| std::mem::take(weight) / away).collect();
+        let first = if first == end { state } else { first };
+        self.rows.push(Row { reward: reward / away, leak: leak / away, first, weights: kept });
+        self.coefficients += self.rows[state].weights.len();
+        // These run several to an instruction, unlike the outcomes that work is counted in.
+        (work + high - low) as u64 / 4
+    }
+
+    /// Writes the solution, from the last state back to the first.
+    pub fn substitute(&self, values: &mut Values) {
+        for (state, row) in self.rows.iter().enumerate().rev() {
+            let later = row.weights.iter().zip(&values.states[row.first..]);
+            values.states[state] = later.fold(row.reward, |sum, (weight, value)| sum + weight * value);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! A table world as a scene file gives it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Listing, Probability, Table};
+use crate::{mdp::Invalid, worlds::CompiledWorld};
+
+/// The states, and what each action does in each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// Where episodes start. Left out, in the first state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// For each state, its actions, and for each of those, its outcomes.
+    pub states: Listing<Listing<Vec<Branch>>>,
+    /// For each state, the value of each feature. Left out, the one feature is `state`.
+    #[serde(default, skip_serializing_if = "Listing::is_empty")]
+    pub features: Listing<Listing<String>>,
+    /// The picture that goes with the graph.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenery: Option<Scenery>,
+}
+
+/// Where episodes start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "start is \"a\", or [\"a\", \"b\"], or with probabilities {\"a\": 0.25, \"b\": 0.75}")]
+pub enum Start {
+    /// Always in this state.
+    One(String),
+    /// In any of these, equally likely.
+    Any(Vec<String>),
+    /// In each of these with its probability.
+    Weighted(Listing<Probability>),
+}
+
+/// One outcome of an action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Branch {
+    /// How likely it is. Left out, 1.
+    #[serde(alias = "p")]
+    pub probability: Probability,
+    /// The state it leads to. Only an outcome that `ends` may leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    /// What it pays.
+    #[serde(alias = "r")]
+    pub reward: f64,
+    /// Whether it ends the episode.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ends: bool,
+    /// Whether it counts as a success.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub success: bool,
+}
+
+/// A picture of what the states and actions mean.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scenery {
+    /// A robot whose battery is full in the first state and nearly empty in the last.
+    Robot,
+}
+
+impl Spec {
+    pub(in crate::worlds) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+        CompiledWorld::finite(Table::new(self.clone())?)
+    }
+}
