@@ -2,30 +2,97 @@
 
 use std::path::PathBuf;
 
-use super::{failure::Failure, report};
+use serde_json::json;
+
+use super::{export::AgentFile, failure::Failure, output, predict::printable, report};
 use crate::{
     experiment::{RunResult, Summary},
-    files::{disk, saved},
-    learn::Evaluation,
+    files::{disk, log::names, saved::Saved},
+    learn::{
+        Evaluation,
+        replay::{Appraisal, LogAgent},
+    },
+    words::{count, figure, percent},
+    worlds::{WorldSpec, tic_tac_toe::Odds},
 };
 
 /// Score a saved agent's greedy policy
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  markov-lab eval car.ron")]
+#[command(after_help = "Examples:\n  markov-lab eval car.ron\n  markov-lab eval from-a-log.ron --scene taxi")]
 pub struct Args {
-    /// A file from `train --save`, or from the window
+    /// An agent saved by `train`, by `learn` or from the window
     file: PathBuf,
+    /// For an agent from a log: the scene to score it in. Tic-tac-toe is recognised without this
+    #[arg(long, value_name = "SCENE")]
+    scene: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let saved = saved::read(&args.file.to_string_lossy(), &disk::read(&args.file, saved::MAX_BYTES)?)?;
+    match AgentFile::read(&args.file)? {
+        AgentFile::Trained(_) if args.scene.is_some() => {
+            Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()))
+        }
+        AgentFile::Trained(saved) => trained(args, &saved),
+        AgentFile::Learned(agent) => learned(args, &agent),
+    }
+}
+
+fn trained(args: &Args, saved: &Saved) -> Result<(), Failure> {
     // The score comes from the table and not from the saved curve, since people may edit the table.
     let results = saved.runs.iter().map(|(run, table)| RunResult {
         score: Evaluation::score(&run.agent.process, table, run.agent.settings.limit()),
         ..RunResult::of(run, table)
     });
     report::print(&saved.experiment, &Summary::of(&results.collect::<Vec<_>>()), args.json)
+}
+
+fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
+    let scene = args.scene.as_deref().or(learned.plays_tic_tac_toe().then_some("tic-tac-toe")).ok_or_else(|| {
+        Failure::Call("a log does not hold its world, so name the scene to score this agent in with --scene".to_owned())
+    })?;
+    let experiment = disk::open_scene(scene)?;
+    let description = &experiment.world.description;
+    // The log was recorded through the eyes of the agent whose states it names most.
+    let tables = experiment.agents.iter().map(|agent| (agent, names::table(learned, description, &agent.process)));
+    let Some((agent, (table, known @ 1..))) = tables.rev().max_by_key(|(_, (_, known))| *known) else {
+        return Err(Failure::Job(format!(
+            "this agent knows nothing of `{scene}`, whose states read like `{}` and whose actions are {}",
+            printable(&experiment.agents[0].process.label(0)),
+            printable(&description.actions.join(", "))
+        )));
+    };
+    let score = Evaluation::score(&agent.process, &table, agent.settings.limit());
+    let is_game = matches!(experiment.scene.world, WorldSpec::TicTacToe(_)) && learned.plays_tic_tac_toe();
+    let odds = is_game.then(|| Appraisal::odds(|board| learned.appraise(board)));
+
+    if args.json {
+        let mut run = json!({ "agent": &*agent.name, "known_states": known, "states": table.rows() });
+        (run["success_rate"], run["mean_steps"]) = (json!(score.success_rate), json!(score.mean_steps));
+        run["mean_return"] = json!(score.mean_return);
+        if let Some(Odds { win, draw, loss }) = odds {
+            run["odds"] = json!({ "win": win, "draw": draw, "loss": loss });
+        }
+        return output::json(&json!({ "scene": experiment.scene.name, "runs": [run] }));
+    }
+    let row = vec![
+        experiment.scene.name.clone(),
+        agent.process.observer().summary(description),
+        format!("{} of {}", count(known as u64), count(table.rows() as u64)),
+        score.success_rate.map_or("-".to_owned(), percent),
+        figure(score.mean_steps),
+        figure(score.mean_return),
+    ];
+    output::table(&["scene", "observes", "states known", "success", "steps", "return"], 2, [row])?;
+    if let Some(odds) = odds {
+        let row = |(name, Odds { win, draw, loss }): (&str, Odds)| {
+            vec![name.to_owned(), percent(win), percent(draw), percent(loss)]
+        };
+        output::print("")?;
+        let rows = [("this policy", odds), ("best possible", Odds::best())].map(row);
+        output::table(&["against a random B", "wins", "draws", "losses"], 1, rows)?;
+    }
+    output::print("\nIn a state that it does not know, the policy takes the first action on offer.")
 }

@@ -1,24 +1,24 @@
 //! `markov-lab export`
 
+mod agent_file;
+
 use std::path::PathBuf;
 
+pub use agent_file::{AgentFile, Which};
+
 use super::failure::Failure;
-use crate::files::{disk, export, saved};
+use crate::files::{disk, export, log};
 
 /// Write a saved agent's Q-table as CSV or as a NumPy array
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  markov-lab export car.ron q.npy\n  markov-lab export car.ron q.csv")]
 pub struct Args {
-    /// A saved agent
+    /// An agent saved by `train`, by `learn` or from the window
     file: PathBuf,
     /// A path that ends in .csv (columns state, action, value) or .npy
     out: PathBuf,
-    /// Which agent, if the file holds several [default: the first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// Which seed, if the file holds several [default: the first]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    which: Which,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -28,32 +28,32 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         _ => return Err(Failure::Call(format!("{}: the name must end in .csv or .npy", args.out.display()))),
     };
     disk::check_distinct(&args.file, &args.out)?;
-    let saved = saved::read(&args.file.to_string_lossy(), &disk::read(&args.file, saved::MAX_BYTES)?)?;
+    let name = args.out.to_string_lossy();
+    let array = |(shape, bytes): (Vec<u64>, Vec<u8>)| (format!("an array of shape {shape:?}"), bytes);
+    let table = |bytes: Vec<u8>| ("the table".to_owned(), bytes);
 
-    let agent = args
-        .agent
-        .as_ref()
-        .map(|name| saved.experiment.scene.agent(name))
-        .transpose()?
-        .map(|index| &saved.experiment.agents[index]);
-    let mut runs = saved.runs.iter();
-    let wanted = runs.find(|(run, _)| {
-        agent.is_none_or(|agent| agent.name == run.agent.name) && args.seed.is_none_or(|seed| seed == run.seed)
-    });
-    let (run, table) =
-        wanted.ok_or_else(|| Failure::Call("the file holds no run of that agent and seed".to_owned()))?;
-
-    let (description, process) = (&saved.experiment.world.description, &run.agent.process);
-    let (what, bytes) = if as_array {
-        let (shape, bytes) = export::npy(description, process, table);
-        (format!("an array of shape {shape:?}"), bytes)
-    } else {
-        ("the table".to_owned(), export::csv(description, process, table))
+    let ((what, bytes), whose) = match AgentFile::read(&args.file)? {
+        AgentFile::Trained(saved) => {
+            let (run, q) = args.which.of(&saved)?;
+            let (description, process) = (&saved.experiment.world.description, &run.agent.process);
+            let written = if as_array {
+                array(export::npy(description, process, q))
+            } else {
+                table(export::csv(description, process, q))
+            };
+            (written, format!(" of `{}`, seed {}", run.agent.name, run.seed))
+        }
+        AgentFile::Learned(agent) => {
+            args.which.check_unused()?;
+            let written = if as_array {
+                array(log::export::npy(&name, &agent)?)
+            } else {
+                table(log::export::csv(&name, &agent)?)
+            };
+            (written, String::new())
+        }
     };
     disk::write(&args.out, &bytes)?;
-    eprintln!("Wrote {}: {what} of `{}`, seed {}", args.out.display(), run.agent.name, run.seed);
-    if saved.runs.len() > 1 && args.agent.is_none() && args.seed.is_none() {
-        eprintln!("The file holds {} runs: --agent and --seed pick another", saved.runs.len());
-    }
+    eprintln!("Wrote {name}: {what}{whose}");
     Ok(())
 }

@@ -1,11 +1,102 @@
 //! `markov-lab learn`
 
-use super::failure::Failure;
+mod log_flags;
+mod summary;
 
-/// Not built yet
+use std::path::{Path, PathBuf};
+
+pub use log_flags::LogFlags;
+use summary::Summary;
+
+use super::{failure::Failure, output};
+use crate::{
+    files::{disk, log, saved},
+    learn::replay::{Actions, Log, MAX_PASSES, Method, Replay},
+};
+
+/// Learn a policy from a log of state, action, reward and next state
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  markov-lab learn games.csv --save player.ron
+  markov-lab learn games.csv --alpha 0.2 --gamma 0.4 --actions all
+  markov-lab learn more-games.csv --resume player.ron --save player.ron")]
+pub struct Args {
+    /// A CSV file, or - for standard input
+    log: PathBuf,
+    /// The step size [default: 0.1, or the resumed agent's]
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    alpha: Option<f64>,
+    /// The discount [default: 0.9, or the resumed agent's]
+    #[arg(long, value_name = "G", allow_negative_numbers = true)]
+    gamma: Option<f64>,
+    /// How often to go through the log
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PASSES)))]
+    passes: u32,
+    /// Which actions a state offers [default: seen, or the resumed agent's]
+    #[arg(long, value_name = "WHICH", ignore_case = true)]
+    actions: Option<Actions>,
+    /// Save the agent here
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from this agent, saved by `learn`
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    columns: LogFlags,
+}
 
-pub fn run(_: &Args) -> Result<(), Failure> {
-    Err(Failure::Job("this command is not built yet".to_owned()))
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if let Some(path) = &args.save {
+        disk::check_distinct(&args.log, path)?;
+        disk::check_writable(path)?;
+    }
+    let (mut replay, log) = begin(args, args.resume.as_deref())?;
+    let mut reader = args.columns.open(&args.log, log)?.without_episodes();
+    log_flags::read_all(&mut reader, &args.log, |log| replay.stream(log))?;
+
+    const STEPS: u64 = 1000;
+    let bar = output::progress(STEPS, "learning");
+    while !replay.advance(&reader.log, 1 << 18) {
+        bar.set_position((replay.progress(&reader.log) * STEPS as f64) as u64);
+    }
+    drop(bar);
+
+    let summary = Summary {
+        rows: reader.rows(),
+        columns: reader.columns().into_iter().map(|(role, name)| (role, name.to_owned())).collect(),
+        header_line: reader.header_line(),
+        changes: replay.changes().to_vec(),
+    };
+    let agent = replay.into_agent(reader.log.states, &reader.log.actions);
+    if let Some(path) = &args.save {
+        disk::write(path, log::agent::write(&path.to_string_lossy(), &agent)?.as_bytes())?;
+    }
+    if args.json { summary.print_json(&agent) } else { summary.print(&agent) }?;
+    match &args.save {
+        Some(path) => eprintln!("Saved {}", path.display()),
+        None if !args.json => eprintln!("\nTo keep the policy for `predict` and `export`, add --save FILE"),
+        None => {}
+    }
+    Ok(())
+}
+
+/// The learning, and a log with no rows yet that has the labels of the agent to `resume`.
+fn begin(args: &Args, resume: Option<&Path>) -> Result<(Replay, Log), Failure> {
+    let read = |path: &Path| log::agent::read(&path.to_string_lossy(), &disk::read(path, saved::MAX_BYTES)?);
+    let agent = resume.map(read).transpose()?;
+    let before = agent.as_ref().map_or_else(Method::default, |agent| agent.method);
+    let method = Method {
+        alpha: args.alpha.unwrap_or(before.alpha),
+        gamma: args.gamma.unwrap_or(before.gamma),
+        actions: args.actions.unwrap_or(before.actions),
+    };
+    method.check()?;
+    Ok(match agent {
+        Some(agent) => Replay::resume(agent, method, args.passes),
+        None => (Replay::new(method, args.passes), Log::default()),
+    })
 }

@@ -1,11 +1,102 @@
 //! `markov-lab record`
 
-use super::failure::Failure;
+use std::path::{Path, PathBuf};
 
-/// Not built yet
+use serde_json::json;
+
+use super::{failure::Failure, output, settings::Settings};
+use crate::{
+    files::{disk, log::Writer},
+    learn::{self, MAX_EPISODES, replay::Recorder},
+    words::{count, counted},
+};
+
+/// The most rows in a recorded log, which keeps a slip of the finger from filling the disk.
+const MAX_RECORDED: u64 = 100_000_000;
+
+/// Log what an agent observes and does in a scene
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Actions are random, unless --epsilon, --exploration or --temperature is given: then the agent learns as it goes.
+--episodes is how many episodes to log. Without --agent, the scene's first agent is logged.
 
-pub fn run(_: &Args) -> Result<(), Failure> {
-    Err(Failure::Job("this command is not built yet".to_owned()))
+Examples:
+  markov-lab record tic-tac-toe --out games.csv
+  markov-lab record pong --agent position --rows 20000 --out pong.csv
+  markov-lab record taxi --epsilon 0.2 --episodes 5000 --out taxi.csv")]
+pub struct Args {
+    /// A built-in scene, or the path of a .ron file
+    scene: String,
+    /// The CSV file to write
+    #[arg(long, value_name = "LOG.csv")]
+    out: PathBuf,
+    /// Stop after so many rows, however many episodes that takes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RECORDED))]
+    rows: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    args.settings.check_single()?;
+    let experiment = args.settings.open(&args.scene)?;
+    if args.settings.seeds.is_some_and(|seeds| seeds > 1) {
+        return Err(Failure::Call("a log has one seed: record each with --seed, and join the files".to_owned()));
+    }
+    disk::check_distinct(Path::new(&args.scene), &args.out)?;
+    let agent = &experiment.agents[0];
+    let settings = behaviour(args, agent.settings)?;
+    let (actions, most) = (&experiment.world.description.actions, args.rows.unwrap_or(MAX_RECORDED));
+    let mut recorder = Recorder::new(agent.process.clone(), actions, settings, experiment.scene.seed, most);
+
+    let bar = output::progress(args.rows.unwrap_or(settings.episodes), "recording");
+    let (mut rows, mut episodes) = (0, 0);
+    disk::write_with(&args.out, |file| {
+        let mut writer = Writer::new(file)?;
+        loop {
+            let finished = recorder.advance(16_384);
+            writer.write(&recorder.log)?;
+            rows += recorder.log.rows.len() as u64;
+            episodes = recorder.log.rows.last().map_or(episodes, |row| u64::from(row.episode) + 1);
+            recorder.log.rows.clear();
+            bar.set_position(if args.rows.is_some() { rows } else { episodes });
+            if finished {
+                return Ok(());
+            }
+        }
+    })?;
+    drop(bar);
+
+    if args.rows.is_none() && recorder.episodes() < settings.episodes {
+        let (path, limit) = (args.out.display(), count(MAX_RECORDED));
+        return Err(Failure::Job(format!("{path} stops in episode {}, at the limit of {limit} rows", count(episodes))));
+    }
+    if args.json {
+        return output::json(&json!({ "agent": &*agent.name, "rows": rows, "episodes": episodes }));
+    }
+    eprintln!(
+        "Wrote {}: {} from {} of `{}`, which observes {}",
+        args.out.display(),
+        counted(rows, "row"),
+        counted(episodes, "episode"),
+        agent.name,
+        agent.process.observer().summary(&experiment.world.description)
+    );
+    Ok(())
+}
+
+/// The agent's own `settings`, changed to what is to be logged.
+fn behaviour(args: &Args, mut settings: learn::Settings) -> Result<learn::Settings, Failure> {
+    let given = |keys: &[&str]| args.settings.axes().iter().any(|axis| keys.contains(&axis.key.as_str()));
+    if args.rows.is_some() && !given(&["episodes"]) {
+        settings.episodes = MAX_EPISODES;
+    }
+    if args.rows.is_none() && !(1..=MAX_RECORDED).contains(&settings.episodes) {
+        let cause = format!("a log has from 1 to {} episodes, not {}", count(MAX_RECORDED), count(settings.episodes));
+        return Err(Failure::Call(cause));
+    }
+    Ok(if given(&["epsilon", "exploration", "temperature"]) { settings } else { Recorder::at_random(settings) })
 }

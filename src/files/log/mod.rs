@@ -1,1 +1,16 @@
-//! Logs of transitions, and the agents learned from them.
+//! Logs as CSV, and the agents that are learned from them.
+
+pub mod agent;
+mod cells;
+mod columns;
+pub mod export;
+mod layout;
+pub mod names;
+mod reader;
+mod tidy;
+mod writer;
+
+pub use cells::Decimal;
+pub use columns::Columns;
+pub use reader::{MAX_LABELS, MAX_ROW_BYTES, MAX_ROWS, Reader};
+pub use writer::Writer;

@@ -1,7 +1,14 @@
 //! Logs of transitions: holding them, recording them, and learning from them.
 
+mod agent;
 mod log;
+mod passes;
 mod recorder;
+mod sparse;
+mod tic_tac_toe;
 
+pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, natural_order};
 pub use log::{Labels, Log, Row};
+pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;
+pub use tic_tac_toe::Appraisal;

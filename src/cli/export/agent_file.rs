@@ -1,0 +1,74 @@
+//! A saved agent of either kind, and the flags that pick one run from it.
+
+use std::path::Path;
+
+use crate::{
+    cli::failure::Failure,
+    experiment::Run,
+    files::{
+        self, FileError, disk, log,
+        saved::{self, Saved},
+    },
+    learn::{QTable, replay::LogAgent},
+};
+
+/// What `train --save` or `learn --save` wrote.
+pub enum AgentFile {
+    Trained(Box<Saved>),
+    Learned(LogAgent),
+}
+
+impl AgentFile {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let (name, text) = (path.to_string_lossy(), disk::read(path, saved::MAX_BYTES)?);
+        match files::kind(&text) {
+            log::agent::KIND => log::agent::read(&name, &text).map(Self::Learned),
+            saved::KIND => saved::read(&name, &text).map(|saved| Self::Trained(Box::new(saved))),
+            _ => Err(FileError::new(
+                name,
+                "this is not a saved agent: `markov-lab train SCENE --save FILE` or `markov-lab learn LOG --save FILE` \
+                 makes one",
+            )),
+        }
+    }
+}
+
+/// Which run of a file that holds several.
+#[derive(clap::Args)]
+pub struct Which {
+    /// Which agent, if the file holds several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Which seed, if the file holds several [default: the first]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl Which {
+    /// The run that was asked for.
+    pub fn of<'a>(&self, saved: &'a Saved) -> Result<&'a (Run, QTable), Failure> {
+        let agent = self.agent.as_ref().map(|name| saved.experiment.scene.agent(name)).transpose()?;
+        let wanted = saved.runs.iter().find(|(run, _)| {
+            agent.is_none_or(|index| saved.experiment.agents[index].name == run.agent.name)
+                && self.seed.is_none_or(|seed| seed == run.seed)
+        });
+        let found = wanted.ok_or_else(|| Failure::Call("the file holds no run of that agent and seed".to_owned()))?;
+        if saved.runs.len() > 1 && self.agent.is_none() && self.seed.is_none() {
+            eprintln!(
+                "The file holds {} runs, and this is `{}`, seed {}: --agent and --seed pick another",
+                saved.runs.len(),
+                found.0.agent.name,
+                found.0.seed
+            );
+        }
+        Ok(found)
+    }
+
+    /// Refuses the flags, for an agent that was learned from a log.
+    pub fn check_unused(&self) -> Result<(), Failure> {
+        if self.agent.is_none() && self.seed.is_none() {
+            return Ok(());
+        }
+        Err(Failure::Call("an agent from a log has no name or seed: leave out --agent and --seed".to_owned()))
+    }
+}

@@ -1,0 +1,90 @@
+//! What `learn` tells of the log and of the policy.
+
+use serde_json::{Value, json};
+
+use crate::{
+    cli::{failure::Failure, output, predict::printable},
+    learn::replay::{Actions, Change, FEW_ROWS, LogAgent},
+    words::{count, counted, percent},
+};
+
+/// How many passes are listed at each end of a long list.
+const LISTED: usize = 5;
+
+/// One call of `learn`.
+pub struct Summary {
+    /// The rows of this log.
+    pub rows: u64,
+    /// What each column holds, and its name.
+    pub columns: Vec<(&'static str, String)>,
+    pub header_line: usize,
+    pub changes: Vec<Change>,
+}
+
+impl Summary {
+    pub fn print_json(&self, agent: &LogAgent) -> Result<(), Failure> {
+        let coverage = agent.coverage();
+        let change = |change: &Change| json!({ "largest_change": change.largest, "mean_change": change.mean });
+        output::json(&json!({
+            "rows": self.rows,
+            "total_rows": coverage.rows,
+            "states": coverage.states,
+            "actions": agent.actions.len(),
+            "columns": self.columns.iter().map(|(role, name)| (role.replace(' ', "_"), &**name)).collect::<Value>(),
+            "method": agent.method,
+            "coverage": {
+                "pairs": coverage.pairs,
+                "few_rows": FEW_ROWS,
+                "states_on_few_rows": coverage.thin,
+                "states_with_one_action": coverage.unrivalled,
+            },
+            "passes": self.changes.iter().map(change).collect::<Value>(),
+        }))
+    }
+
+    pub fn print(&self, agent: &LogAgent) -> Result<(), Failure> {
+        let (coverage, method) = (agent.coverage(), agent.method);
+        let share =
+            |states: u64| format!("{} ({})", counted(states, "state"), percent(states as f64 / coverage.states as f64));
+        let columns: Vec<String> =
+            self.columns.iter().map(|(role, name)| format!("{role} `{}`", printable(name))).collect();
+        let title = if self.header_line > 1 { format!(", from line {}", self.header_line) } else { String::new() };
+        let total =
+            if coverage.rows > self.rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
+        output::print(&format!(
+            "rows      {}{total}\n\
+             states    {}\n\
+             actions   {}, in {} of state and action\n\
+             columns   {}{title}\n\
+             method    Q-learning, α {}, γ {}, over {}\n\
+             coverage  in {} the best action rests on fewer than {FEW_ROWS} rows\n          \
+             in {} only one action was logged",
+            count(self.rows),
+            count(coverage.states),
+            count(agent.actions.len() as u64),
+            counted(coverage.pairs, "pair"),
+            columns.join(", "),
+            method.alpha,
+            method.gamma,
+            if method.actions == Actions::All { "all actions" } else { "the actions seen in each state" },
+            share(coverage.thin),
+            share(coverage.unrivalled),
+        ))?;
+        output::print("")?;
+
+        let passes = self.changes.len();
+        let rows = self.changes.iter().enumerate().filter_map(|(pass, change)| match pass {
+            _ if pass < LISTED || pass + LISTED >= passes => {
+                Some(vec![count(pass as u64 + 1), small(change.largest), small(change.mean)])
+            }
+            LISTED => Some(vec!["…".to_owned()]),
+            _ => None,
+        });
+        output::table(&["pass", "largest change in Q", "mean change"], 1, rows)
+    }
+}
+
+/// A change, which may be tiny but must not read as none.
+fn small(change: f64) -> String {
+    if change == 0.0 || change >= 1e-4 { format!("{change:.6}") } else { format!("{change:.2e}") }
+}

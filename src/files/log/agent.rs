@@ -1,0 +1,70 @@
+//! The file of an agent that was learned from a log.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    files::{FileError, notation, saved::MAX_BYTES},
+    learn::{
+        QTable,
+        replay::{Entry, Labels, LogAgent, Method},
+    },
+    mdp::Invalid,
+};
+
+/// The name that the file opens with.
+pub const KIND: &str = "LogAgent";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "LogAgent", deny_unknown_fields)]
+struct File<Text: Eq + std::hash::Hash> {
+    version: u32,
+    method: Method,
+    table: IndexMap<Text, IndexMap<Text, (f64, u64)>>,
+}
+
+/// The text of a file, to be called `name`, that holds `agent`.
+pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
+    let row = |state: u32| {
+        let entries = agent.logged(state).iter();
+        entries.map(|entry| (agent.actions.get(entry.action), (entry.value, entry.count))).collect()
+    };
+    let table = agent.sorted_states().into_iter().map(|state| (agent.states.get(state), row(state))).collect();
+    let text = format!(
+        "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
+        notation::write(&File { version: VERSION, method: agent.method, table }, 2)
+    );
+    FileError::check_size(name, text.len() as u64, MAX_BYTES).map(|()| text)
+}
+
+/// Reads the `text` of the agent called `name`.
+pub fn read(name: &str, text: &str) -> Result<LogAgent, FileError> {
+    FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
+    if notation::kind(text) != KIND {
+        return Err(FileError::new(
+            name,
+            "this is not an agent that was learned from a log: `markov-lab learn LOG --save FILE` makes one",
+        ));
+    }
+    notation::check_version(name, text, VERSION)?;
+    restore(notation::read(name, text)?).map_err(|fault| notation::locate(name, text, &fault))
+}
+
+fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
+    file.method.check()?;
+    let (mut states, mut actions, mut entries) = (Labels::default(), Labels::default(), Vec::new());
+    for (state, row) in file.table {
+        states.number(&state);
+        let row = row.into_iter().map(|(action, (value, count))| {
+            if value.abs() <= QTable::MAX_VALUE {
+                return Ok(Entry { action: actions.number(&action), value, count });
+            }
+            let cause = format!("the value of `{action}` in `{state}` must be within ±{:e}", QTable::MAX_VALUE);
+            Err(Invalid::new(cause).within_text(&action).within_text(&state).within("table"))
+        });
+        entries.push(row.collect::<Result<_, _>>()?);
+    }
+    Invalid::unless(!actions.is_empty(), "table", || "the table is empty".to_owned())?;
+    Ok(LogAgent::new(file.method, states, &actions, entries))
+}

@@ -1,0 +1,238 @@
+//! Reading a log bit by bit. Every row is either taken or refused by name: none is dropped.
+
+use std::io::{BufReader, Cursor, Read, Take};
+
+use csv::StringRecord;
+
+use super::{
+    Columns,
+    cells::yes_or_no,
+    columns::Places,
+    layout::{Layout, NOT_TEXT},
+    tidy::{Tidy, parser},
+};
+use crate::{
+    files::FileError,
+    learn::replay::{Labels, Log, Row},
+    words::{count, counted},
+};
+
+/// The most rows that are held in memory at once.
+pub const MAX_ROWS: usize = 30_000_000;
+/// The most distinct states, and also the most distinct actions.
+pub const MAX_LABELS: usize = 2_000_000;
+/// The longest row.
+pub const MAX_ROW_BYTES: u64 = 1_000_000;
+/// How much of the file the layout is judged from.
+const OPENING: u64 = 128 * 1024;
+const BUFFER: usize = 32 * 1024;
+
+type Source = Box<dyn Read + Send + Sync>;
+
+/// A log that is being read.
+pub struct Reader {
+    /// The rows so far. A caller that uses them as they come may clear them between slices.
+    pub log: Log,
+    name: String,
+    layout: Layout,
+    parser: csv::Reader<Tidy<BufReader<Take<Source>>>>,
+    record: StringRecord,
+    rows: u64,
+    bytes: u64,
+    episodes: Labels,
+    /// How many episodes came before the header was last repeated, where files were joined.
+    earlier_episodes: u32,
+}
+
+/// A user's `text` for a message: in backticks, on one line, and not too long.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String =
+        text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+impl Reader {
+    /// Finds the header of the file called `name`, whose rows will be added to `log`.
+    pub fn new(
+        name: &str,
+        mut source: impl Read + Send + Sync + 'static,
+        columns: &Columns,
+        mut log: Log,
+    ) -> Result<Self, FileError> {
+        let mut opening = Vec::new();
+        let read = source.by_ref().take(OPENING).read_to_end(&mut opening);
+        let length = read.map_err(|error| FileError::new(name, format!("cannot be read: {error}")))?;
+        let layout = Layout::find(name, &opening, (length as u64) < OPENING, columns)?;
+        (log.has_episodes, log.has_ends) = (layout.places.episode.is_some(), layout.places.ended.is_some());
+
+        let source: Source = Box::new(Cursor::new(opening.split_off(layout.offset)).chain(source));
+        let tidy = Tidy::new(BufReader::with_capacity(BUFFER, source.take(0)), layout.separator, layout.trims);
+        let mut reader = Self {
+            log,
+            name: name.to_owned(),
+            parser: parser(tidy, layout.separator),
+            record: StringRecord::new(),
+            rows: 0,
+            bytes: layout.offset as u64,
+            layout,
+            episodes: Labels::default(),
+            earlier_episodes: 0,
+        };
+        reader.read_record()?;
+        Ok(reader)
+    }
+
+    /// The same reader, for a caller that has no use for episodes and would not spend memory on their names.
+    #[must_use]
+    pub fn without_episodes(mut self) -> Self {
+        self.log.has_episodes = false;
+        self
+    }
+
+    /// What each column in use holds, with its name in the header.
+    pub fn columns(&self) -> Vec<(&'static str, &str)> {
+        let Places { state, action, reward, next, episode, ended, truncated } = self.layout.places;
+        let needed = [("state", state), ("action", action), ("reward", reward), ("next state", next)];
+        let optional = [("episode", episode), ("ended", ended), ("cut short", truncated)];
+        let optional = optional.into_iter().filter_map(|(role, place)| Some((role, place?)));
+        needed.into_iter().chain(optional).map(|(role, place)| (role, &self.layout.header[place])).collect()
+    }
+
+    /// The header's line, counted from 1. What stands above it is taken for a title.
+    pub fn header_line(&self) -> usize {
+        self.layout.line
+    }
+
+    /// How many rows have been read.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// About how many bytes of the file have been read.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Reads up to `work` more rows, and says whether the file is finished.
+    pub fn advance(&mut self, work: u64) -> Result<bool, FileError> {
+        for _ in 0..work {
+            if !self.read_record()? {
+                let empty = || FileError::new(&self.name, "the log has a header but no rows");
+                return if self.rows == 0 { Err(empty()) } else { Ok(true) };
+            }
+            match self.row() {
+                Ok(row) => self.keep(row)?,
+                Err(_) if self.record.as_slice().trim().is_empty() => {}
+                Err(_) if self.repeats_header() => {
+                    self.earlier_episodes += std::mem::take(&mut self.episodes).len() as u32;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(false)
+    }
+
+    /// The whole log, in one go.
+    pub fn finish(mut self) -> Result<Log, FileError> {
+        self.advance(u64::MAX).map(|_| self.log)
+    }
+
+    fn read_record(&mut self) -> Result<bool, FileError> {
+        // Each row gets a ration of bytes, so that a file without line ends cannot fill the memory.
+        let ration = MAX_ROW_BYTES + 2 * BUFFER as u64;
+        self.parser.get_mut().source.get_mut().set_limit(ration);
+        let line = self.parser.position().line();
+        let read = self.parser.read_record(&mut self.record);
+        let left = self.parser.get_ref().source.get_ref().limit();
+        self.bytes += ration - left;
+        let cause = match read {
+            Err(error) if error.is_io_error() => format!("cannot be read: {error}"),
+            _ if self.parser.get_ref().stopped_in_quotes() => "a quote opens in this row and never closes".to_owned(),
+            _ if left == 0 => format!("this row is longer than {} bytes, which is the limit", count(MAX_ROW_BYTES)),
+            Err(_) => NOT_TEXT.to_owned(),
+            Ok(more) => return Ok(more),
+        };
+        Err(FileError { place: Some((self.layout.line - 1 + line as usize, 1)), ..FileError::new(&self.name, cause) })
+    }
+
+    fn row(&mut self) -> Result<Row, FileError> {
+        self.check_width()?;
+        let Places { state, action, reward, next, episode, ended, truncated } = self.layout.places;
+        let (record, shift) = (&self.record, usize::from(self.layout.has_row_names));
+        let cell = |place: usize| &record[place + shift];
+        let says = |place: Option<usize>| {
+            place.map_or(Ok(false), |place| yes_or_no(cell(place)).map_err(|cause| self.bad_cell(place, &cause)))
+        };
+        let reward = self.layout.rewards.read(cell(reward)).map_err(|cause| self.bad_cell(reward, &cause))?;
+        let ended = says(ended)? && !says(truncated)?;
+        if let Some(place) = [state, action].into_iter().find(|&place| cell(place).is_empty()) {
+            return Err(self.bad_cell(place, "needs a label"));
+        }
+        if cell(next).is_empty() && !ended {
+            return Err(self.bad_cell(next, "needs a label, unless a column `ended` says that the episode ends here"));
+        }
+
+        let Log { states, actions, rows, has_episodes, .. } = &mut self.log;
+        // Where a sheet names each episode only in its first row, the rows below belong to it too.
+        let episode = match episode.filter(|_| *has_episodes).map(cell) {
+            Some("") if !self.episodes.is_empty() => self.earlier_episodes + self.episodes.len() as u32 - 1,
+            Some(label) => self.earlier_episodes + self.episodes.number(label),
+            None => 0,
+        };
+        // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
+        let chained = rows.last().map(|row| row.next).filter(|&before| states.get(before) == cell(state));
+        let state = chained.unwrap_or_else(|| states.number(cell(state)));
+        Ok(Row { state, action: actions.number(cell(action)), reward, next: states.number(cell(next)), episode, ended })
+    }
+
+    fn keep(&mut self, row: Row) -> Result<(), FileError> {
+        let (limit, what) = if self.log.rows.len() >= MAX_ROWS {
+            (MAX_ROWS, "rows: split it, and learn the parts in turn with --resume")
+        } else if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
+            (MAX_LABELS, "different states or actions: round them, so that they recur")
+        } else {
+            self.log.rows.push(row);
+            self.rows += 1;
+            return Ok(());
+        };
+        Err(FileError::new(&self.name, format!("the log passes the limit of {} {what}", count(limit as u64))))
+    }
+
+    /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
+    fn check_width(&self) -> Result<(), FileError> {
+        let (header, shift) = (&self.layout.header, usize::from(self.layout.has_row_names));
+        let (width, wanted) = (self.record.len(), header.len() + shift);
+        if width == wanted
+            || (self.record.iter().skip(wanted).all(str::is_empty)
+                && header.iter().skip(width.saturating_sub(shift)).all(str::is_empty))
+        {
+            return Ok(());
+        }
+        let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
+        let cause = format!(
+            "row {} has {}, not {wanted} as the header has it{advice}",
+            self.line(),
+            counted(width as u64, "cell")
+        );
+        Err(FileError { place: Some((self.line(), width.min(wanted) + 1)), ..FileError::new(&self.name, cause) })
+    }
+
+    fn repeats_header(&self) -> bool {
+        self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.layout.header)
+    }
+
+    /// The line on which the last record began.
+    fn line(&self) -> usize {
+        let within = self.record.as_slice().matches('\n').count();
+        (self.layout.line + self.parser.position().line() as usize).saturating_sub(2 + within)
+    }
+
+    fn bad_cell(&self, place: usize, cause: &str) -> FileError {
+        let column = place + usize::from(self.layout.has_row_names);
+        let value =
+            if self.record[column].is_empty() { "the empty cell".to_owned() } else { quoted(&self.record[column]) };
+        let cause = format!("row {}, column {}: {value} {cause}", self.line(), quoted(&self.layout.header[place]));
+        FileError { place: Some((self.line(), column + 1)), ..FileError::new(&self.name, cause) }
+    }
+}
