@@ -3,6 +3,7 @@
 //! For the Bellman equations as a textbook applies them, one sweep at a time, read [`Sweeps`]. For their answer as
 //! fast as it can be had, use [`Solver`].
 
+mod effort;
 mod elimination;
 mod ending;
 mod horizon;
@@ -15,11 +16,12 @@ mod sweeps;
 mod unsolved;
 mod values;
 
+pub use effort::Effort;
 pub use horizon::{Horizon, Optimum};
 pub use policy::Policy;
 pub use sampling::Sampling;
 pub use score::{Score, Scoring};
-pub use search::{Edge, Leaf, Node, Search, SearchSettings};
+pub use search::{Backup, Edge, Leaf, Node, Search, SearchSettings};
 pub use solver::Solver;
 pub use sweeps::{Method, Sweeps};
 pub use unsolved::Unsolved;

@@ -1,7 +1,7 @@
 //! Monte Carlo tree search (UCT). It only samples the world, and never reads a probability.
 //!
-//! One simulation walks down the tree by the UCB rule, adds one node, scores it, and averages the return into every
-//! action on the way.
+//! One simulation walks down the tree by the UCB rule, adds one node, scores it, and backs the result up through
+//! every action on the way.
 
 use crate::mdp::{ActionSet, Model, Stream, Streams};
 
@@ -10,6 +10,16 @@ const MAX_NODES: usize = 1_000_000;
 
 /// What scores a new node in place of a random playout: an estimate of its state's value.
 pub type Leaf<'a> = &'a dyn Fn(u32) -> f64;
+
+/// What an action's value is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backup {
+    /// The mean of the returns that followed it, as UCT was first given. Exploring further down drags it below the
+    /// truth, and the more so the longer the game, which can hide a narrow lead for longer than anyone waits.
+    Mean,
+    /// The mean, over the outcomes sampled, of the best value that follows each. This is known as MaxUCT.
+    Best,
+}
 
 /// How to search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,12 +30,14 @@ pub struct SearchSettings {
     pub depth: u32,
     /// The weight c of the bonus c √(ln N / n), for returns scaled to a range of 1.
     pub exploration: f64,
+    /// What an action's value is made from.
+    pub backup: Backup,
 }
 
 impl SearchSettings {
-    /// The usual exploration, which is UCB1's √2 for returns from −1 to 1.
+    /// The defaults. With less exploration, a best move that began unluckily is now and then never looked at again.
     pub fn new(gamma: f64, depth: u32) -> Self {
-        Self { gamma, depth, exploration: std::f64::consts::FRAC_1_SQRT_2 }
+        Self { gamma, depth, exploration: 2.0, backup: Backup::Best }
     }
 }
 
@@ -36,6 +48,8 @@ pub struct Node {
     pub state: u32,
     /// How many simulations reached it.
     pub visits: u32,
+    /// What it was scored when it was added, until the values of its actions replace that.
+    pub value: f64,
     /// Its legal actions.
     pub edges: Vec<Edge>,
 }
@@ -47,10 +61,12 @@ pub struct Edge {
     pub action: usize,
     /// How many simulations took it.
     pub visits: u32,
-    /// Their mean return.
+    /// Its estimated Q.
     pub value: f64,
     /// The nodes that it has led to.
     pub children: Vec<usize>,
+    /// The sum of its rewards, and of the scores of any states that the tree had no room for.
+    earned: f64,
 }
 
 /// A search from one state.
@@ -99,12 +115,12 @@ impl Search {
     pub fn simulate(&mut self, model: &Model, leaf: Option<Leaf>) {
         self.path.clear();
         let mut at = 0;
-        let last = loop {
+        let (state, node) = loop {
             self.nodes[at].visits += 1;
             let state = self.nodes[at].state;
             let is_new = at > 0 && self.nodes[at].visits == 1;
             if is_new || self.nodes[at].edges.is_empty() || self.path.len() as u32 >= self.settings.depth {
-                break state;
+                break (state, Some(at));
             }
             let edge = self.select(at);
             let outcome = model.step(state, self.nodes[at].edges[edge].action, self.stream.draw().chance());
@@ -112,20 +128,39 @@ impl Search {
             self.path.push((at, edge, outcome.reward));
             match self.child(model, at, edge, outcome.next) {
                 Some(child) => at = child,
-                None => break outcome.next,
+                None => break (outcome.next, None),
             }
         };
-
-        let mut value = match leaf {
-            Some(leaf) if !model.legal(last).is_empty() => leaf(last),
-            _ => self.playout(model, last),
+        let score = match leaf {
+            Some(leaf) if !model.legal(state).is_empty() => leaf(state),
+            _ => self.playout(model, state),
         };
-        for &(node, edge, reward) in self.path.iter().rev() {
-            value = reward + self.settings.gamma * value;
-            self.range = (self.range.0.min(value), self.range.1.max(value));
-            let edge = &mut self.nodes[node].edges[edge];
+        if let Some(node) = node {
+            self.nodes[node].value = score;
+        }
+        self.back_up(score, if node.is_some() { 0.0 } else { score });
+    }
+
+    /// Carries a leaf's `score` up the path. `unkept` is as much of it as no node holds.
+    fn back_up(&mut self, score: f64, mut unkept: f64) {
+        let (gamma, mut sampled) = (self.settings.gamma, score);
+        for &(at, index, reward) in self.path.iter().rev() {
+            sampled = reward + gamma * sampled;
+            self.range = (self.range.0.min(sampled), self.range.1.max(sampled));
+            let children = self.nodes[at].edges[index].children.iter().map(|&child| &self.nodes[child]);
+            let later: f64 = children.map(|child| f64::from(child.visits) * child.value).sum();
+
+            let node = &mut self.nodes[at];
+            let edge = &mut node.edges[index];
             edge.visits += 1;
-            edge.value += (value - edge.value) / f64::from(edge.visits);
+            edge.earned += reward + gamma * std::mem::take(&mut unkept);
+            edge.value = match self.settings.backup {
+                Backup::Mean => edge.value + (sampled - edge.value) / f64::from(edge.visits),
+                Backup::Best => (edge.earned + gamma * later) / f64::from(edge.visits),
+            };
+            // The first score stands in for the actions that are not tried yet.
+            let values = node.edges.iter().map(|edge| if edge.visits > 0 { edge.value } else { node.value });
+            node.value = values.fold(f64::NEG_INFINITY, f64::max);
         }
     }
 
@@ -174,6 +209,12 @@ impl Search {
 }
 
 fn node(model: &Model, state: u32) -> Node {
-    let edges = model.legal(state).iter().map(|action| Edge { action, visits: 0, value: 0.0, children: Vec::new() });
-    Node { state, visits: 0, edges: edges.collect() }
+    let edges = model.legal(state).iter().map(|action| Edge {
+        action,
+        visits: 0,
+        value: 0.0,
+        children: Vec::new(),
+        earned: 0.0,
+    });
+    Node { state, visits: 0, value: 0.0, edges: edges.collect() }
 }

@@ -6,6 +6,7 @@ mod command;
 mod endless;
 mod known_values;
 mod random_mdps;
+mod search;
 mod stones;
 mod table;
 
