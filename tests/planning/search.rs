@@ -54,7 +54,7 @@ fn its_values_approach_the_exact_ones_and_its_visits_add_up() {
         assert_near(edge.value, exact.q(&model, root, edge.action), 0.03);
     }
     for edge in search.nodes.iter().flat_map(|node| &node.edges) {
-        assert_eq!(edge.visits, edge.children.iter().map(|&child| search.nodes[child].visits).sum());
+        assert_eq!(edge.visits, edge.children.iter().map(|&child| search.nodes[child].visits).sum::<u32>());
     }
 }
 
