@@ -20,8 +20,9 @@ impl Decimal {
 
     fn read(self, text: &str) -> Option<f64> {
         let (mark, grouping) = self.marks();
+        let groupings = [grouping, ' ', '\u{a0}', '\u{202f}', '\''];
         let (whole, decimals) = text.split_at(text.find(mark).unwrap_or(text.len()));
-        let mut groups = whole.trim_start_matches(['+', '-']).split([grouping, ' ', '\u{a0}', '\u{202f}', '\'']);
+        let mut groups = whole.trim_start_matches(['+', '-']).split(groupings);
         let first = groups.next()?;
         let may_lead = (1..=3).contains(&first.len()) && !first.starts_with('0');
         if !groups.all(|group| may_lead && group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit())) {
@@ -29,7 +30,7 @@ impl Decimal {
         }
         let sign = if whole.starts_with('-') { "-" } else { "" };
         let digits = whole.strip_prefix(['+', '-']).unwrap_or(whole);
-        let digits = digits.replace([grouping, ' ', '\u{a0}', '\u{202f}', '\''], "");
+        let digits = digits.replace(groupings, "");
         format!("{sign}{digits}{}", decimals.replacen(mark, ".", 1)).parse().ok()
     }
 

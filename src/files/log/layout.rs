@@ -93,7 +93,7 @@ impl Layout {
 
     /// Learns the rest from a `sample` that starts with the header.
     fn fitted_to(mut self, sample: &str) -> Self {
-        let Places { state, next, reward, .. } = self.places;
+        let Places { state, action, next, reward, .. } = self.places;
         let rows = |trims: bool| records(sample, self.separator, trims).filter(|row| !row.as_slice().trim().is_empty());
         let trimmed: Vec<StringRecord> = rows(true).skip(1).collect();
 
@@ -116,7 +116,11 @@ impl Layout {
         };
         let keeps_spaces = self.separator != b' ' && lengths(&trimmed) > 1 && sample.contains(' ') && {
             let written: Vec<StringRecord> = rows(false).collect();
-            written.first() == Some(&self.header) && lengths(&written[1..]) == 1
+            let is_bare =
+                |(row, bare): (&StringRecord, &StringRecord)| row.get(action + shift) == bare.get(action + shift);
+            written.first() == Some(&self.header)
+                && lengths(&written[1..]) == 1
+                && written[1..].iter().zip(&trimmed).all(is_bare)
         };
 
         let shown = || trimmed.iter().find_map(|row| Decimal::shown_by(row.get(reward + shift)?));

@@ -121,6 +121,11 @@ impl Reader {
                 let empty = || FileError::new(&self.name, "the log has a header but no rows");
                 return if self.rows == 0 { Err(empty()) } else { Ok(true) };
             }
+            // Pasting leaves no-break spaces, and no eye tells them from plain ones.
+            if !self.record.as_slice().is_ascii() && self.record.as_slice().contains('\u{a0}') {
+                self.record =
+                    self.record.iter().map(|cell| cell.trim_matches('\u{a0}').replace('\u{a0}', " ")).collect();
+            }
             match self.row() {
                 Ok(row) => self.keep(row)?,
                 Err(_) if self.record.as_slice().trim().is_empty() => {}
@@ -211,7 +216,7 @@ impl Reader {
         }
         let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
         let cause = format!(
-            "row {} has {}, not {wanted} as the header has it{advice}",
+            "row {} has {}, where the header calls for {wanted}{advice}",
             self.line(),
             counted(width as u64, "cell")
         );

@@ -11,4 +11,4 @@ pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, natural_or
 pub use log::{Labels, Log, Row};
 pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;
-pub use tic_tac_toe::Appraisal;
+pub use tic_tac_toe::{Appraisal, by_playing};

@@ -2,9 +2,23 @@
 
 use super::LogAgent;
 use crate::{
-    learn::QTable,
+    learn::{QTable, Schedule, Settings},
     worlds::tic_tac_toe::{ACTIONS, Board, CELLS, Odds},
 };
+
+/// The scene's `settings`, changed so that the agent picks its own moves and ends up with the best policy.
+///
+/// Hopeful initial values make it try everything, and a falling α averages out B's luck.
+pub fn by_playing(settings: Settings) -> Settings {
+    Settings {
+        alpha: Schedule::Decay { from: 0.2, factor: 0.99998, floor: 0.005 },
+        gamma: 1.0,
+        epsilon: Schedule::Constant(0.5),
+        initial_q: 1.0,
+        episodes: 500_000,
+        ..settings
+    }
+}
 
 /// What a player knows of one board: the value and count of each free cell that it considers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

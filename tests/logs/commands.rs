@@ -1,0 +1,137 @@
+//! `record`, `learn`, `predict`, `export` and `eval`, as people call them.
+
+use std::{fs, process::Command};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A folder to call the program in.
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// The exit status, and what was printed: the output if all went well, and else the error.
+    fn call(&self, line: &str) -> (i32, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_markov-lab"));
+        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let printed = if output.status.success() { output.stdout } else { output.stderr };
+        (output.status.code().unwrap(), String::from_utf8(printed).unwrap())
+    }
+
+    pub fn run(&self, line: &str) -> String {
+        let (status, printed) = self.call(line);
+        assert_eq!(status, 0, "{line}: {printed}");
+        printed
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
+    }
+}
+
+#[test]
+fn the_recorded_log_is_what_the_scene_learns_from() {
+    let desk = Desk::new();
+    desk.run("record tic-tac-toe --episodes 3000 --out log.csv");
+    desk.run("train tic-tac-toe --episodes 3000 --save scene.ron");
+    desk.run("export scene.ron scene.csv");
+
+    // The scene's rule, in which every free cell is on offer from the start.
+    let mut q = std::collections::HashMap::<(String, String), f64>::new();
+    for line in desk.read("log.csv").lines().skip(1) {
+        let [_, state, action, reward, next, ended] = line.split(',').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let value = |cell: usize| q.get(&(next.to_owned(), format!("c{}", cell + 1))).copied().unwrap_or(0.0);
+        let best = next.match_indices('.').map(|(cell, _)| value(cell)).reduce(f64::max).filter(|_| ended == "false");
+        let old = q.entry((state.to_owned(), action.to_owned())).or_default();
+        *old += 0.2 * (reward.parse::<f64>().unwrap() + 0.4 * best.unwrap_or(0.0) - *old);
+    }
+    assert!(q.len() > 4000);
+    for line in desk.read("scene.csv").lines().skip(1) {
+        let [state, action, value] = line.split(',').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        assert_eq!(value.parse(), Ok(q.remove(&(state.to_owned(), action.to_owned())).unwrap_or(0.0)), "{line}");
+    }
+    assert!(q.is_empty());
+}
+
+#[test]
+fn a_recorded_maze_is_solved_only_with_the_whole_state() {
+    let desk = Desk::new();
+    for (agent, success) in [("position", 0.0), ("key", 1.0)] {
+        desk.run(&format!("record key-door --agent {agent} --rows 80000 --out log.csv"));
+        assert_eq!(desk.json("learn log.csv --passes 5 --save a.ron")["rows"], 80000);
+        assert_eq!(desk.json("eval a.ron --scene key-door")["runs"][0]["success_rate"], success);
+    }
+    assert_eq!(desk.call("eval a.ron").0, 2);
+    assert_eq!(desk.call("eval a.ron --scene taxi").0, 1);
+}
+
+#[test]
+fn a_limit_is_not_logged_as_an_end() {
+    let desk = Desk::new();
+    assert_eq!(desk.json("record mountain-car --episodes 2 --max-steps 3 --out log.csv")["rows"], 6);
+    assert!(desk.read("log.csv").lines().skip(1).all(|line| line.ends_with(",false")));
+}
+
+#[test]
+fn predict_carries_on_past_an_unseen_state() {
+    let desk = Desk::new();
+    desk.write("log.csv", "s,a,r,s2\n007,x,2,7\n-1,y,4,7\n-1,z,4,7\n");
+    desk.run("learn log.csv --alpha 0.5 --save a.ron");
+    let expected = json!([
+        { "state": "7", "action": null, "value": null, "count": 0, "ties": [] },
+        { "state": "007", "action": "x", "value": 1.0, "count": 1, "ties": [] },
+        { "state": "-1", "action": "y", "value": 2.0, "count": 1, "ties": ["z"] },
+    ]);
+    assert_eq!(desk.json("predict a.ron 7 007 -1")["predictions"], expected);
+    assert!(desk.run("predict a.ron 7").contains("never seen"));
+}
+
+#[test]
+fn a_trained_agent_takes_gymnasium_numbers() {
+    let desk = Desk::new();
+    desk.run("train taxi --save a.ron");
+    // State 16: the taxi is at the red stop, with a passenger aboard who is bound for it.
+    let found = desk.json("predict a.ron 16 500");
+    assert_eq!(
+        [&found["predictions"][0]["action"], &found["predictions"][1]["action"]],
+        [&json!("dropoff"), &json!(null)]
+    );
+}
+
+#[test]
+fn resuming_keeps_the_method_and_adds_the_rows() {
+    let desk = Desk::new();
+    desk.write("log.csv", "s,a,r,s2\na,x,8,z\n");
+    desk.run("learn log.csv --alpha 0.5 --save a.ron");
+    assert_eq!(desk.json("learn log.csv --resume a.ron --save a.ron")["total_rows"], 2);
+    desk.run("export a.ron q.csv");
+    assert_eq!(desk.read("q.csv"), "state,action,value\na,x,6\n");
+}
+
+#[test]
+fn a_failure_loses_nothing() {
+    let desk = Desk::new();
+    let log = "s,a,r,s2\na,x,8,z\na,x,NaN,z\n";
+    desk.write("log.csv", log);
+    desk.write("a.ron", "earlier");
+    for (line, status) in [
+        ("learn log.csv --save a.ron", 1),
+        ("learn log.csv --save log.csv", 1),
+        ("learn log.csv --gamma 2 --save a.ron", 2),
+        ("record pong --episodes 0 --out log.csv", 2),
+    ] {
+        assert_eq!(desk.call(line).0, status, "{line}");
+    }
+    assert_eq!([desk.read("log.csv"), desk.read("a.ron")], [log, "earlier"]);
+}

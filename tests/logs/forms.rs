@@ -1,0 +1,124 @@
+//! A log reads the same however it was saved.
+
+use markov_lab::{
+    files::log::{Columns, Decimal},
+    learn::replay::Log,
+};
+use proptest::prelude::*;
+
+use crate::{read, read_with, seeded};
+
+fn rows(log: &Log) -> Vec<(&str, &str, f64, &str)> {
+    let state = |number: u32| log.states.get(number);
+    log.rows.iter().map(|row| (state(row.state), log.actions.get(row.action), row.reward, state(row.next))).collect()
+}
+
+fn rewards(text: &str) -> Vec<f64> {
+    read(text).unwrap().rows.iter().map(|row| row.reward).collect()
+}
+
+macro_rules! forms {
+    ($($name:ident: $text:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            assert_eq!(rows(&read($text).unwrap()), [("007", "go", 0.5, "NA"), ("NA", "stay", -1.0, "7")]);
+        }
+    )*};
+}
+
+forms! {
+    plain: "state,action,reward,next_state\n007,go,0.5,NA\nNA,stay,-1,7\n",
+    without_a_last_line_end: "state,action,reward,next_state\n007,go,0.5,NA\nNA,stay,-1,7",
+    r_write_csv: "\"\",\"State\",\"Action\",\"NextState\",\"Reward\"\n\"1\",\"007\",\"go\",NA,0.5\n\"2\",\"NA\",\"stay\",\"7\",-1\n",
+    r_write_csv2: "\"\";\"State\";\"Action\";\"Reward\";\"NextState\"\n\"1\";\"007\";\"go\";0,5;\"NA\"\n\"2\";\"NA\";\"stay\";-1;\"7\"\n",
+    r_write_table: "\"s\" \"a\" \"r\" \"s_new\"\n\"1\" \"007\" \"go\" 0.5 \"NA\"\n\"2\" \"NA\" \"stay\" -1 \"7\"\n",
+    pandas_index: ",state,action,reward,next_state\n0,007,go,0.5,NA\n1,NA,stay,-1.0,7\n",
+    excel: "\u{feff}State,Action,Reward,Next state,,\r\n007,go,0.5,NA,,\r\nNA,stay,-1,7,,\r\n,,,,,\r\n,,,,,\r\n\r\n",
+    a_title: "\u{feff}\"Games, 5\" board,,,\r\n,,,\r\n\r\nstate,action,reward,next_state\r\n007,go,0.5,NA\r\nNA,stay,-1,7\r\n",
+    a_title_with_the_words_of_a_header: "state action reward next\ns;a;r;s'\n007;go;0.5;NA\nNA;stay;-1;7\n",
+    old_mac_line_ends: "Games\rstate,action,reward,next_state\r007,go,0.5,NA\rNA,stay,-1,7\r",
+    tabs: "state\taction\treward\tnext_state\n007\tgo\t0,5\tNA\nNA\tstay\t−1\t7\n",
+    spaces_after_commas: "state, action, reward, next_state\n007, go, 0.5, NA \nNA , \"stay\", -1, 7\n",
+    spaces_in_the_rows_only: "state,action,reward,next_state\n007, go, 0.5, NA\nNA, stay, -1,  7\n",
+    no_break_spaces: "state,action,reward,next_state\n007,go,0.5,NA\u{a0}\nNA,stay,-1,7\n",
+    any_order_and_case: "REWARD (points),note,S_NEW,Act,OBS\n5e-1,\"a, b\",NA,go,007\n-1,,7,stay,NA\n",
+    a_trailing_underscore: "s,a,r,s_\n007,go,0.5,NA\nNA,stay,-1,7\n",
+    joined_files: "state,action,reward,next_state\n007,go,0.5,NA\n\n\u{feff}state,action,reward,next_state\nNA,stay,-1,7\n",
+}
+
+#[test]
+fn one_row_is_a_log() {
+    assert_eq!(rows(&read("s,a,r,s2\nx,y,1,z").unwrap()), [("x", "y", 1.0, "z")]);
+}
+
+#[test]
+fn flags_name_the_columns_and_outrank_usual_names() {
+    let name = |name: &str| Some(name.to_owned());
+    let columns = Columns {
+        state: name("antes"),
+        action: name("AÇÃO"),
+        reward: name("state"),
+        next: name("depois"),
+        ..Columns::default()
+    };
+    assert_eq!(rows(&read_with("depois,ação,antes,state\nb,x,a,2\n", &columns).unwrap()), [("a", "x", 2.0, "b")]);
+}
+
+#[test]
+fn a_quote_may_follow_a_space() {
+    let log = read("s, a, r, s2\n\"(0, 1)\", 0, 1, \"(0, 2)\"\n").unwrap();
+    assert_eq!(rows(&log), [("(0, 1)", "0", 1.0, "(0, 2)")]);
+}
+
+#[test]
+fn the_spaces_of_a_board_are_not_padding() {
+    let log = read("s,a,r,s2\n   ,0,0,X  \n   ,1,0, X \n").unwrap();
+    assert_eq!(rows(&log), [("   ", "0", 0.0, "X  "), ("   ", "1", 0.0, " X ")]);
+}
+
+#[test]
+fn the_file_shows_which_mark_groups_thousands() {
+    assert_eq!(rewards("s;a;r;s2\nx;y;1.250;x\nx;y;0,5;x\nx;y;-1.234,5;x\n"), [1250.0, 0.5, -1234.5]);
+    assert_eq!(rewards("s;a;r;s2\nx;y;1.250;x\nx;y;0.5;x\n"), [1.25, 0.5]);
+    assert_eq!(rewards("s;a;r;s2\nx;y;1,125;x\n"), [1.125]);
+    assert_eq!(rewards("s,a,r,s2\nx,y,\"1,250\",x\nx,y,0.5,x\n"), [1250.0, 0.5]);
+    let columns = Columns { decimal: Some(Decimal::Comma), ..Columns::default() };
+    assert_eq!(read_with("s\ta\tr\ts2\nx\ty\t1,250\tx\n", &columns).unwrap().rows[0].reward, 1.25);
+}
+
+#[test]
+fn episodes_and_ends_are_read() {
+    let header = "Episode,s,a,r,s2,Done\n";
+    let log =
+        read(format!("{header}b,x,y,0,x,\n,x,y,0,,TRUE\na,x,y,0,x,0\nb,x,y,0,x,1.0\n{header}b,x,y,0,x,no\n")).unwrap();
+    let found: Vec<_> = log.rows.iter().map(|row| (row.episode, row.ended)).collect();
+    assert_eq!(found, [(0, false), (0, true), (1, false), (0, true), (2, false)]);
+    assert!(log.has_episodes && log.has_ends);
+}
+
+#[test]
+fn a_time_out_is_no_true_end() {
+    for header in ["done,truncated", "terminated,done"] {
+        let rows = if header.starts_with("done") { "x,y,0,x,1,1\nx,y,0,x,1,0" } else { "x,y,0,x,0,1\nx,y,0,x,1,1" };
+        let log = read(format!("s,a,r,s2,{header}\n{rows}")).unwrap();
+        assert_eq!([log.rows[0].ended, log.rows[1].ended], [false, true], "{header}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    /// Repeated until the file is longer than any buffer, so that every kind of byte falls on a boundary.
+    #[test]
+    fn any_quoted_label_comes_back_as_written(
+        labels in prop::collection::vec("[a-cé \t,;\"\n']{1,8}", 3),
+        separator in prop::sample::select(&[",", ";", "\t", ", ", " | "][..]),
+        end in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+        times in prop::sample::select(&[1, 1, 1, 1, 1, 1, 1, 9000][..]),
+    ) {
+        let cells: Vec<String> = labels.iter().map(|label| format!("\"{}\"", label.replace('"', "\"\""))).collect();
+        let row = format!("{}{separator}2{end}", cells.join(separator));
+        let log = read(["s", "a", "s2", "r"].join(separator) + end + &row.repeat(times)).unwrap();
+        prop_assert_eq!(rows(&log), vec![(&*labels[0], &*labels[1], 2.0, &*labels[2]); times]);
+    }
+}

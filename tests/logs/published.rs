@@ -1,0 +1,67 @@
+//! The tic-tac-toe log of R's ReinforcementLearning package, by Nicolas Pröllochs and Stefan Feuerriegel (MIT
+//! licence), and the table that the package learns from it. Neither is in this repository, so these tests run only
+//! with `cargo test --test logs -- --ignored`. They need `xz`.
+
+use std::{collections::HashMap, fs, process::Command};
+
+use crate::commands::Desk;
+
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data");
+
+/// A desk with the agent that `flags` learn from the log, and that agent's exported table.
+fn learned(flags: &str) -> (Desk, HashMap<(String, String), f64>) {
+    let unpacked = Command::new("xz").arg("-dc").arg(format!("{DATA}/tictactoe.csv.xz")).output().unwrap();
+    assert!(unpacked.status.success(), "{}", String::from_utf8_lossy(&unpacked.stderr));
+    let desk = Desk::new();
+    desk.write("log.csv", unpacked.stdout);
+    let report = desk.json(format!("learn log.csv --save a.ron {flags}").trim());
+    assert_eq!([&report["rows"], &report["states"], &report["actions"]], [406_541, 1893, 9]);
+    desk.run("export a.ron q.csv");
+    let entry = |line: &str| {
+        let cells: Vec<&str> = line.split(',').collect();
+        ((cells[0].to_owned(), cells[1].to_owned()), cells[2].parse().unwrap())
+    };
+    let table = desk.read("q.csv").lines().skip(1).map(entry).collect();
+    (desk, table)
+}
+
+#[test]
+#[ignore = "needs the published data"]
+fn all_actions_reproduce_the_table_from_r() {
+    let (desk, mut table) = learned("--alpha 0.2 --gamma 0.4 --actions all");
+    for line in fs::read_to_string(format!("{DATA}/tictactoe_q_from_r.csv")).unwrap().lines().skip(1) {
+        let cells: Vec<&str> = line.split(',').collect();
+        for (cell, expected) in cells.iter().enumerate().skip(1) {
+            let found = table.remove(&(cells[0].to_owned(), format!("c{cell}"))).unwrap();
+            assert!((found - expected.parse::<f64>().unwrap()).abs() <= 1e-12, "{line}: c{cell} is {found}");
+        }
+    }
+    assert!(table.is_empty());
+    assert_eq!(desk.json("predict a.ron XBXBB..X.")["predictions"][0]["action"], "c1");
+}
+
+#[test]
+#[ignore = "needs the published data"]
+fn seen_actions_give_the_known_openings() {
+    let (_, table) = learned("--alpha 0.2 --gamma 0.4");
+    let expected = [0.120069, 0.062167, 0.103540, 0.077473, 0.149901, 0.060744, 0.118289, 0.088711, 0.109662];
+    for (cell, expected) in (1..).zip(expected) {
+        assert!((table[&(".........".to_owned(), format!("c{cell}"))] - expected).abs() < 5e-7, "c{cell}");
+    }
+}
+
+#[test]
+#[ignore = "needs the published data"]
+fn the_default_opens_in_the_centre_and_never_picks_an_occupied_cell() {
+    for flags in ["", "--alpha 0.2 --gamma 0.4"] {
+        let (desk, table) = learned(flags);
+        assert_eq!(desk.json("predict a.ron .........")["predictions"][0]["action"], "c5");
+        let states: std::collections::BTreeSet<&str> = table.keys().map(|key| key.0.as_str()).collect();
+        let found = desk.json(&format!("predict a.ron {}", Vec::from_iter(states).join(" ")));
+        assert_eq!(found["predictions"].as_array().unwrap().len(), 1893);
+        for prediction in found["predictions"].as_array().unwrap() {
+            let cell: usize = prediction["action"].as_str().unwrap()[1..].parse().unwrap();
+            assert_eq!(prediction["state"].as_str().unwrap().as_bytes()[cell - 1], b'.', "{prediction}");
+        }
+    }
+}
