@@ -23,6 +23,7 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
         vec![
             summary.agent.to_string(),
             agent.map(|agent| agent.process.observer().summary(&experiment.world.description)).unwrap_or_default(),
+            agent.map(|agent| agent.settings.algorithm.to_string()).unwrap_or_default(),
             count(summary.runs[0].episodes),
             count(summary.runs.len() as u64),
             shown(summary.finally(|score| score.success_rate), percent),
@@ -33,8 +34,8 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
         ]
     });
     output::table(
-        &["agent", "observes", "episodes", "seeds", "success", "steps", "return", "spread", "converged"],
-        2,
+        &["agent", "observes", "algorithm", "episodes", "seeds", "success", "steps", "return", "spread", "converged"],
+        3,
         rows,
     )?;
     let steps = summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum();

@@ -4,6 +4,7 @@ use super::failure::Failure;
 use crate::{
     experiment::{Axis, Experiment, Scene},
     files::disk,
+    learn::{Algorithm, Exploration},
 };
 
 /// Declares the flags whose value is handed to [`crate::experiment::AgentSpec::set`] under the same key.
@@ -19,7 +20,7 @@ macro_rules! flags {
             /// The features observed; `noise` adds an irrelevant one. Repeat it to sweep observations
             #[arg(long, value_name = "A,B")]
             pub observe: Vec<String>,
-            $($(#[$doc])* #[arg(long, value_name = $value, allow_hyphen_values = true)] $key: Option<String>,)*
+            $($(#[$doc])* #[arg(long, value_name = $value, allow_negative_numbers = true, allow_hyphen_values = stringify!($key) == "initial_q")] $key: Option<String>,)*
             /// The first seed
             #[arg(long, value_name = "S")]
             pub seed: Option<u64>,
@@ -75,18 +76,20 @@ impl Settings {
     pub fn axes(&self) -> Vec<Axis> {
         let observe =
             (!self.observe.is_empty()).then(|| Axis { key: "observe".to_owned(), values: self.observe.clone() });
-        let lists = self
-            .given()
-            .map(|(key, list)| Axis { key: key.to_owned(), values: list.split(',').map(str::to_owned).collect() });
+        let lists = self.given().map(|(key, list)| Axis {
+            key: key.to_owned(),
+            values: items(list).map(|item| plain(key, item)).collect(),
+        });
         observe.into_iter().chain(lists).collect()
     }
 
     /// Refuses a list of values, which only `sweep` takes.
     pub fn check_single(&self) -> Result<(), Failure> {
+        self.check_numbers()?;
         match self.axes().iter().find(|axis| axis.values.len() > 1) {
             Some(axis) => Err(Failure::Call(format!(
-                "--{} takes one value here, with a point for decimals. To try several, use `markov-lab sweep`",
-                axis.key.replace('_', "-")
+                "{} takes one value here, with a point for decimals. To try several, use `markov-lab sweep`",
+                flag(&axis.key)
             ))),
             None => Ok(()),
         }
@@ -94,6 +97,7 @@ impl Settings {
 
     /// Opens the built-in scene or file called `name`, with these settings applied.
     pub fn open(&self, name: &str) -> Result<Experiment, Failure> {
+        self.check_numbers()?;
         let experiment = disk::open_scene(name)?;
         let scene = &experiment.scene;
         let agents = match &self.agent {
@@ -101,6 +105,65 @@ impl Settings {
             None => scene.agents.clone(),
         };
         let (seed, seeds) = (self.seed.unwrap_or(scene.seed), self.seeds.unwrap_or(scene.seeds));
-        Ok(experiment.edited(Scene { agents, seed, seeds, ..scene.clone() }.swept(&self.axes())?)?)
+        let experiment = experiment.edited(Scene { agents, seed, seeds, ..scene.clone() }.swept(&self.axes())?)?;
+        self.check_used(&experiment).map(|()| experiment)
     }
+
+    /// Refuses a flag that no agent of `experiment` heeds, since its results would pass for that setting's.
+    pub fn check_used(&self, experiment: &Experiment) -> Result<(), Failure> {
+        for (key, _) in self.given() {
+            let mut all = experiment.agents.iter().map(|agent| agent.settings);
+            let needed = match key {
+                "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => "exploration epsilon-greedy",
+                "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => "exploration softmax",
+                "lambda" if all.all(|it| it.algorithm != Algorithm::SarsaLambda) => "algorithm sarsa-lambda",
+                "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => "algorithm dyna-q",
+                _ => continue,
+            };
+            return Err(Failure::Call(format!("{} does nothing without --{needed}", flag(key))));
+        }
+        Ok(())
+    }
+
+    fn check_numbers(&self) -> Result<(), Failure> {
+        for (key, list) in self.given() {
+            // `10,000` and `0,05` would otherwise be lists of two.
+            let is_tail =
+                |item: &str| item.len() > 1 && item.starts_with('0') && item.bytes().all(|it| it.is_ascii_digit());
+            let cause = match items(list).find(|item| WHOLE.contains(&key) && whole(item).is_none()) {
+                _ if list.split(',').skip(1).any(is_tail) => {
+                    format!("cannot be `{list}`, because a comma separates values: write numbers as 10000 or 0.05")
+                }
+                _ if items(list).next().is_none() => "needs a value".to_owned(),
+                _ if key == "resolution" && items(list).all(|item| whole(item).is_some()) => {
+                    format!("takes two whole numbers such as 10x100, not `{list}`")
+                }
+                Some(item) => format!("takes a whole number, 0 or more, not `{item}`"),
+                None => continue,
+            };
+            return Err(Failure::Call(format!("{} {cause}", flag(key))));
+        }
+        Ok(())
+    }
+}
+
+/// The settings that count something.
+const WHOLE: [&str; 5] = ["frames", "planning_steps", "episodes", "max_steps", "curve_points"];
+
+fn flag(key: &str) -> String {
+    format!("--{}", key.replace('_', "-"))
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// A count, also as Python would write it: `10_000` or `1e4`.
+fn whole(text: &str) -> Option<u64> {
+    let number: f64 = text.replace('_', "").parse().ok()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+}
+
+fn plain(key: &str, item: &str) -> String {
+    whole(item).filter(|_| WHOLE.contains(&key)).map_or_else(|| item.to_owned(), |number| number.to_string())
 }

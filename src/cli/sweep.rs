@@ -62,6 +62,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
     let paths = ["runs.csv", "curves.csv", "chart.svg", "scene.ron"].map(|name| args.out.join(name));
     paths.iter().try_for_each(|path| disk::check_writable(path))?;
+    let holds_a_study = paths[..2].iter().all(|path| path.exists());
+    if let Some(foreign) = paths.iter().find(|path| !holds_a_study && path.exists()) {
+        let cause = "this is not part of an earlier study, and would be replaced: move it, or choose another --out";
+        return Err(FileError::new(foreign.display(), cause).into());
+    }
     let scene_text = scene::write(&experiment.scene);
     if !fs::read(&paths[3]).is_ok_and(|earlier| earlier == scene_text.as_bytes()) {
         disk::check_distinct(Path::new(&args.scene), &paths[3])?;
@@ -79,7 +84,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .map(|summary| Ok(Series::new(&experiment, experiment.scene.agent(&summary.agent)?, summary.clone())));
     let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
     Summary::rank(&mut summaries);
-    let chart = chart::svg(experiment.scene.heading(), metric, &summaries);
+    // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
+    let mut charted = summaries.clone();
+    charted[..summaries.len().min(chart::MAX_CURVES)]
+        .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
+    let chart = chart::svg(experiment.scene.heading(), metric, &charted);
     for (path, bytes) in
         paths.iter().zip([study::runs(&series), study::curves(&series), chart.into(), scene_text.into()])
     {

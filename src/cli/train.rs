@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let done = runner::run(jobs, args.settings.threads, args.save.is_some())?;
 
-    if let Some(path) = &args.save {
+    let saving = args.save.as_ref().map(|path| {
         let mut runs: Vec<_> = done
             .iter()
             .filter_map(|done| done.kept.as_deref())
@@ -77,14 +77,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         runs.sort_by_key(|(run, _)| experiment.scene.agent(&run.agent.name).ok());
         disk::write(path, saved::write(&path.to_string_lossy(), &experiment, runs.into_iter())?.as_bytes())?;
         eprintln!("Saved {}", path.display());
-    }
-    match done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>() {
-        Some(results) => report::print(&experiment, &Summary::of(&results), args.json),
-        None if args.save.is_some() => {
-            Err(Failure::Job("interrupted. To go on from the saved file, use --resume".to_owned()))
-        }
-        None => Err(Failure::Job("interrupted".to_owned())),
-    }
+        Ok::<_, FileError>(())
+    });
+    // The scores are worth having even if the disk turns out to be full.
+    let results = done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>();
+    let reported = results.map(|results| report::print(&experiment, &Summary::of(&results), args.json));
+    let advice = saving.transpose()?.map_or("", |()| ". To go on from the saved file, use --resume");
+    reported.unwrap_or_else(|| Err(Failure::Job(format!("interrupted{advice}"))))
 }
 
 /// The runs saved at `path`, under the settings that they are to go on with.
@@ -107,6 +106,11 @@ fn resume(args: &Args, path: &Path) -> Result<Saved, Failure> {
     }
 
     let only = settings.agent.as_ref().map(|name| scene.agent(name)).transpose()?;
+    if let Some(absent) =
+        only.map(|only| &scene.agents[only].name).filter(|name| runs.iter().all(|(run, _)| *run.agent.name != ***name))
+    {
+        return Err(FileError::new(name, format!("the file holds no run of `{absent}`")).into());
+    }
     for index in (0..scene.agents.len()).filter(|&index| only.is_none_or(|only| only == index)) {
         let own = asked.agent(&scene.agents[index].name).map_or(asked.training, |agent| asked.settings(agent));
         let budget = scene.settings(index).episodes.max(own.episodes);
@@ -116,6 +120,7 @@ fn resume(args: &Args, path: &Path) -> Result<Saved, Failure> {
         }
     }
     let experiment = before.edited(scene)?;
+    settings.check_used(&experiment)?;
 
     let runs = runs.into_iter().map(|(run, table)| {
         let agent = &experiment.agents[experiment.scene.agent(&run.agent.name)?];

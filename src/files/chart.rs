@@ -2,10 +2,16 @@
 
 use std::error::Error;
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::{
+    element::DashedPathElement,
+    prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
+};
 
-use crate::experiment::{Estimate, Metric, Summary};
+use crate::{
+    experiment::{Estimate, Metric, Summary},
+    words,
+};
 
 /// The agents' colours, which colour-blind people can tell apart. The window uses them too.
 pub const COLOURS: [[u8; 3]; 8] = [
@@ -23,7 +29,7 @@ pub const MAX_CURVES: usize = COLOURS.len();
 
 const INK: RGBColor = RGBColor(36, 41, 51);
 const FAINT: RGBColor = RGBColor(104, 112, 126);
-const LEGEND_ROW: u32 = 24;
+const LEGEND_ROW: u32 = 26;
 
 /// A chart of `metric` for the first [`MAX_CURVES`] of `summaries`, each a mean within its confidence band.
 pub fn svg(title: &str, metric: Metric, summaries: &[Summary]) -> String {
@@ -53,33 +59,30 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[Summary]) -> Resu
     let margin = if high > low { (high - low) * 0.03 } else { 1.0 };
     let last = bands.iter().flatten().map(|point| point.0).max().unwrap_or(0).max(1);
 
-    let legend_height = LEGEND_ROW * shown.len() as u32 + 16;
+    let legend_height = LEGEND_ROW * shown.len() as u32 + 28;
     let page = SVGBackend::with_string(text, (960, 560 + legend_height)).into_drawing_area();
     page.fill(&WHITE)?;
     let font = |size: u32, colour: &RGBColor| {
         ("sans-serif", size).into_font().color(colour).pos(Pos::new(HPos::Left, VPos::Center))
     };
-    page.draw_text(&printable(title), &font(28, &INK), (24, 28))?;
+    page.draw_text(&printable(title, 70), &font(28, &INK), (24, 28))?;
     page.draw_text(&caption(all), &font(18, &FAINT), (24, 56))?;
 
     let (plot, legend) = page.split_vertically(560);
     let mut chart = ChartBuilder::on(&plot)
         .margin_top(80)
         .margin_left(16)
-        .margin_right(40)
+        .margin_right(48)
         .x_label_area_size(56)
         .y_label_area_size(84)
-        .build_cartesian_2d(0..last, low - margin..high + margin)?;
-    let tick = |value: &f64| {
-        if metric == Metric::Success {
-            format!("{:.0}%", value * 100.0)
-        } else {
-            ((value * 1e6).round() / 1e6 + 0.0).to_string()
-        }
-    };
+        .build_cartesian_2d(0.0..last as f64, low - margin..high + margin)?;
+    let tick = |&value: &f64| if metric == Metric::Success { words::percent(value) } else { words::decimal(value, 6) };
     chart
         .configure_mesh()
+        // This needs axes of floats: on one of integers, plotters searches for no lines for ever.
         .max_light_lines(0)
+        .x_labels(last.min(10) as usize + 1)
+        .x_label_formatter(&|&episode| words::count(episode.round() as u64))
         .bold_line_style(RGBColor(228, 231, 236))
         .axis_style(FAINT)
         .label_style(("sans-serif", 17).into_font().color(&FAINT))
@@ -89,16 +92,31 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[Summary]) -> Resu
         .y_desc(metric.title())
         .draw()?;
 
-    for (index, (summary, band)) in shown.iter().zip(&bands).enumerate() {
-        let [red, green, blue] = COLOURS[index];
-        let colour = RGBColor(red, green, blue);
-        let lower = band.iter().map(|&(episode, estimate)| (episode, band_ends(metric, estimate).0));
-        let upper = band.iter().rev().map(|&(episode, estimate)| (episode, band_ends(metric, estimate).1));
-        chart.draw_series([Polygon::new(lower.chain(upper).collect::<Vec<_>>(), colour.mix(0.16))])?;
-        chart.draw_series(LineSeries::new(band.iter().map(|point| (point.0, point.1.mean)), colour.stroke_width(3)))?;
-        let y = (index as u32 * LEGEND_ROW + 12) as i32;
-        legend.draw(&PathElement::new([(100, y), (128, y)], colour.stroke_width(4)))?;
-        legend.draw_text(&printable(&summary.agent), &font(18, &INK), (138, y))?;
+    let colour = |index: usize| RGBColor(COLOURS[index][0], COLOURS[index][1], COLOURS[index][2]);
+    let crowded = shown.len() > 3;
+    for (index, band) in bands.iter().enumerate() {
+        let lower = band.iter().map(|&(episode, estimate)| (episode as f64, band_ends(metric, estimate).0));
+        let upper = band.iter().rev().map(|&(episode, estimate)| (episode as f64, band_ends(metric, estimate).1));
+        let tint = colour(index).mix(if crowded { 0.08 } else { 0.16 });
+        chart.draw_series([Polygon::new(lower.chain(upper).collect::<Vec<_>>(), tint)])?;
+    }
+    let names: Vec<String> = shown.iter().map(|summary| printable(&summary.agent, 76)).collect();
+    let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as i32;
+    for (index, (name, band)) in names.iter().zip(&bands).enumerate() {
+        let (style, y) = (colour(index).stroke_width(3), (index as u32 * LEGEND_ROW + 26) as i32);
+        let means = band.iter().map(|point| (point.0 as f64, point.1.mean));
+        // Dashes let a curve show through the next one where the two coincide.
+        if crowded && index % 2 == 1 {
+            chart.draw_series(DashedLineSeries::new(means, 9, 5, style))?;
+            legend.draw(&DashedPathElement::new([(100, y), (137, y)], 9, 5, style))?;
+        } else {
+            chart.draw_series(LineSeries::new(means, style))?;
+            legend.draw(&PathElement::new([(100, y), (137, y)], style))?;
+        }
+        let written = if metric == Metric::Success { words::percent } else { words::figure };
+        let ends_at = band.last().map_or(String::new(), |point| format!("ends at {}", written(point.1.mean)));
+        legend.draw_text(name, &font(19, &INK), (147, y))?;
+        legend.draw_text(&ends_at, &font(19, &FAINT), (171 + longest * 17 / 2, y))?;
     }
     Ok(page.present()?)
 }
@@ -113,7 +131,13 @@ fn caption(all: &[Summary]) -> String {
     if all.len() > MAX_CURVES { format!("{over}. The best {MAX_CURVES} of {} settings", all.len()) } else { over }
 }
 
-/// XML has no way to write a control character, even escaped.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+/// `text` in at `most` so many characters, and without those that XML has no way to write, even escaped.
+fn printable(text: &str, most: usize) -> String {
+    let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
+    let length = text.chars().count();
+    if length <= most {
+        return text;
+    }
+    // The names in a sweep differ at their ends as often as at their beginnings.
+    text.chars().take(most / 2).chain(['…']).chain(text.chars().skip(length - most / 2)).collect()
 }

@@ -13,7 +13,10 @@ use crate::{experiment::Experiment, mdp::unknown_name};
 
 /// The text of the file at `path`, if it has no more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
-    let fault = |error: io::Error| FileError::new(path.display(), format!("cannot be read: {error}"));
+    let fault = |error: io::Error| match error.kind() {
+        io::ErrorKind::InvalidData => FileError::new(path.display(), "this is not UTF-8 text: save it as UTF-8"),
+        _ => FileError::new(path.display(), format!("cannot be read: {error}")),
+    };
     let file = File::open(path).map_err(fault)?;
     FileError::check_size(path.display(), file.metadata().map_err(fault)?.len(), limit)?;
     // A pipe has no size until it has been read.

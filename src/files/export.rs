@@ -49,7 +49,9 @@ fn layout(description: &Description, process: &Process) -> Option<Layout> {
 /// One line for each legal entry. A Gymnasium world gives states and actions by number, and any other by name.
 pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<u8> {
     let whole = process.observer().features == description.varying_features();
-    let numbered = layout(description, process).filter(|_| whole && description.gymnasium.is_some());
+    // A lone number stands for Gymnasium's state, so it must not number anything less. A tuple indexes the array.
+    let numbered = layout(description, process)
+        .filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1));
     let lines = (0..table.rows() as u32).flat_map(|row| {
         let state = numbered.as_ref().map_or_else(|| process.label(row), |layout| layout.index(row));
         let name =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{FileError, notation};
 use crate::{
     experiment::{Agent, Experiment, Point, Run, Scene},
-    learn::{MAX_EPISODES, MAX_STEPS, Memory, Progress, QTable, Trainer},
+    learn::{Algorithm, MAX_EPISODES, MAX_STEPS, Memory, Progress, QTable, Trainer},
     mdp::Invalid,
 };
 
@@ -84,9 +84,9 @@ pub fn write<'a>(
 
 /// Refuses, before any training, runs whose file could be too large to open again.
 pub fn check_room(name: &str, experiment: &Experiment, seeds: u32) -> Result<(), FileError> {
-    let entries: usize =
-        experiment.agents.iter().map(|agent| agent.process.rows() * experiment.world.description.actions.len()).sum();
-    if entries as u64 * u64::from(seeds) * 60 > MAX_BYTES {
+    let actions = experiment.world.description.actions.len() as u64;
+    let bytes: u64 = experiment.agents.iter().map(|agent| bytes_of_a_run(agent, actions)).sum();
+    if bytes * u64::from(seeds) > MAX_BYTES {
         let cause =
             format!("so many tables could pass the limit of {} MB: save fewer seeds or agents", MAX_BYTES / 1_000_000);
         return Err(FileError::new(name, cause));
@@ -94,10 +94,27 @@ pub fn check_room(name: &str, experiment: &Experiment, seeds: u32) -> Result<(),
     Ok(())
 }
 
+/// A generous guess at how much text one run of `agent` comes to.
+fn bytes_of_a_run(agent: &Agent, actions: u64) -> u64 {
+    let rows = agent.process.rows() as u64;
+    let labels = (0..rows).step_by(1 + rows as usize / 64).map(|row| agent.process.label(row as u32).len() as u64);
+    let remembered = match agent.settings.algorithm {
+        Algorithm::DoubleQ => 50,
+        Algorithm::DynaQ => 300,
+        _ => 0,
+    };
+    let row = 40 + labels.max().unwrap_or(0) + actions * (32 + remembered);
+    rows * row + 160 * u64::from(agent.settings.curve_points) + 1500
+}
+
 /// Reads the `text` of the saved agent called `name`.
 pub fn read(name: &str, text: &str) -> Result<Saved, FileError> {
     FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
     if notation::kind(text) != KIND {
+        // An empty file, or one cut off in its heading, has a cause of its own.
+        if text.trim().lines().count() <= 1 && !text.contains('(') {
+            return Err(FileError::new(name, "the file holds no agent: it is empty, or was cut off"));
+        }
         return Err(FileError::new(
             name,
             "this is not an agent that was trained in a scene: `markov-lab train SCENE --save FILE` makes one",
@@ -109,10 +126,10 @@ pub fn read(name: &str, text: &str) -> Result<Saved, FileError> {
         let experiment = Experiment::new(file.scene)?;
         Invalid::unless(!file.runs.is_empty(), "runs", || "the file holds no run".to_owned())?;
         let runs = file.runs.into_iter().map(|run| {
-            let (label, agent) = (run.agent.clone(), experiment.scene.agent(&run.agent));
+            let (label, seed, agent) = (run.agent.clone(), run.seed.to_string(), experiment.scene.agent(&run.agent));
             agent
                 .and_then(|agent| run.restore(&experiment.agents[agent]))
-                .map_err(|fault| fault.within_text(&label).within("runs"))
+                .map_err(|fault| fault.within(&seed).within_text(&label).within("runs"))
         });
         Ok(Saved { runs: runs.collect::<Result<_, _>>()?, experiment })
     };
