@@ -1,11 +1,159 @@
 //! `markov-lab check`
 
-use super::failure::Failure;
+mod exact;
+mod logged;
 
-/// Not built yet
+use std::{path::Path, sync::Arc};
+
+use serde_json::{Value, json};
+
+use super::{failure::Failure, learn::LogFlags, output};
+use crate::{
+    experiment::{Experiment, Scene},
+    files::{builtin, disk},
+    markov::{self, Affects, Aspect, Frames, Objective, Possibility},
+    mdp::MAX_FRAMES,
+    words::{count, percent},
+};
+
+/// The most lines of a table that are printed.
+const SHOWN: usize = 8;
+
+/// Find out whether a state is Markov: exactly for a scene, by a statistical test for a log
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  markov-lab check key-door --best
+  markov-lab check pong --observe x,y,vx,vy
+  markov-lab check pong --frames 2
+  markov-lab check games.csv")]
+pub struct Args {
+    /// A built-in scene, the path of a .ron file, a CSV log, or - for a log on standard input
+    #[arg(value_name = "SCENE|LOG")]
+    subject: String,
+    /// Check what this agent observes [default: the scene's first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// The features observed. A log has features if its states are written as name=value pairs
+    #[arg(long, value_name = "A,B")]
+    observe: Option<String>,
+    /// How many of the latest frames are observed
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
+    frames: Option<u8>,
+    /// Also search for the best score of any deterministic policy on this observation
+    #[arg(long)]
+    best: bool,
+    /// The steps after which an episode is cut short, for --best and for the mountain car's log
+    #[arg(long, value_name = "N")]
+    max_steps: Option<String>,
+    /// Mountain car: cells per unit of position and of velocity, such as 10x100
+    #[arg(long, value_name = "PxV")]
+    resolution: Option<String>,
+    /// Mountain car: the seed of the log that is recorded [default: the scene's]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    columns: LogFlags,
+}
 
-pub fn run(_: &Args) -> Result<(), Failure> {
-    Err(Failure::Job("this command is not built yet".to_owned()))
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let path = Path::new(&args.subject);
+    let is_scene = builtin::find(&args.subject).is_some()
+        || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"));
+    if is_scene { check_scene(args) } else { check_log(args, path) }
+}
+
+fn check_scene(args: &Args) -> Result<(), Failure> {
+    let experiment = with_one_agent(args)?;
+    let (agent, description) = (&experiment.agents[0], &experiment.world.description);
+    let subject = format!("{}, observing {}", experiment.scene.name, agent.process.observer().summary(description));
+    let Some(observed) = agent.process.finite() else {
+        if args.best {
+            return Err(Failure::Call("--best needs a finite world, and this one is continuous".to_owned()));
+        }
+        let seed = args.seed.unwrap_or(experiment.scene.seed);
+        let report = markov::check_recorded(agent.process.clone(), &description.actions, agent.settings, seed).finish();
+        let rows = count(report.rows as u64);
+        return logged::print(
+            &format!("{subject} (agent `{}`), on {rows} random steps", agent.name),
+            &report,
+            args.json,
+        );
+    };
+    let report = markov::check(observed).finish();
+    let search = || markov::best_policy(agent.process.clone(), agent.settings.limit(), Objective::natural(observed));
+    let best = args.best.then(|| search().finish());
+    let findings = exact::Findings { subject: &subject, observed, report: &report, best };
+    if args.json { findings.print_json() } else { findings.print() }?;
+    match report.verdict {
+        markov::Verdict::TooLarge => Err(Failure::Job("the search is too large to finish".to_owned())),
+        _ => Ok(()),
+    }
+}
+
+/// The scene with only the agent to check, as the flags change it.
+fn with_one_agent(args: &Args) -> Result<Experiment, Failure> {
+    let experiment = disk::open_scene(&args.subject)?;
+    let scene = &experiment.scene;
+    let mut agent = scene.agents[args.agent.as_ref().map_or(Ok(0), |name| scene.agent(name))?].clone();
+    let frames = args.frames.map(|frames| frames.to_string());
+    let flags = [
+        ("observe", &args.observe),
+        ("frames", &frames),
+        ("resolution", &args.resolution),
+        ("max_steps", &args.max_steps),
+    ];
+    for (key, value) in flags {
+        value.iter().try_for_each(|value| agent.set(&scene.training, key, value))?;
+    }
+    Ok(experiment.edited(Scene { agents: vec![agent], ..scene.clone() })?)
+}
+
+fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
+    let for_scenes = [
+        ("agent", args.agent.is_some()),
+        ("best", args.best),
+        ("max-steps", args.max_steps.is_some()),
+        ("resolution", args.resolution.is_some()),
+        ("seed", args.seed.is_some()),
+    ];
+    if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
+        return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
+    }
+    let (mut log, mut subject) = (args.columns.read(path)?, args.subject.clone());
+    if let Some(list) = &args.observe {
+        let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
+        log = markov::observe_log(&log, &names)?;
+        subject += &format!(", observing {}", names.join(", "));
+    }
+    let frames = args.frames.map_or(1, usize::from);
+    if frames > 1 {
+        subject += &format!(" over {frames} frames");
+    }
+    logged::print(&subject, &markov::check_log(Arc::new(log), frames).finish(), args.json)
+}
+
+fn affects_json(affects: Affects) -> Value {
+    affects.iter().map(Aspect::key).collect()
+}
+
+fn frames_json(frames: Option<Frames>) -> Value {
+    if let Some(Frames::Enough(frames)) = frames { json!(frames) } else { Value::Null }
+}
+
+/// What one of a witness's two histories predicts.
+fn prediction_json(possibilities: &[Possibility], side: usize) -> Value {
+    let object = |it: &Possibility| json!({ "observation": it.observation, "reward": it.reward, "end": it.ended, "probability": it.probabilities[side] });
+    possibilities.iter().filter(|it| it.probabilities[side] > 0.0).map(object).collect()
+}
+
+fn print_predictions(action: &str, possibilities: &[Possibility]) -> Result<(), Failure> {
+    let (shown, rest) = Possibility::leading(possibilities, SHOWN);
+    let rows =
+        shown.iter().map(|it| (it.label(), it.probabilities)).chain(rest.map(|rest| ("others".to_owned(), rest)));
+    let rows = rows.map(|(label, [a, b])| vec![format!("  {label}"), percent(a), percent(b)]);
+    output::table(&[&format!("  `{action}` leads to"), "after A", "after B"], 1, rows)
 }

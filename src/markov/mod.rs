@@ -1,1 +1,17 @@
-//! The Markov check.
+//! Is a state Markov? An exact check for finite worlds, a statistical one for logs, and what it costs if not.
+
+mod best;
+mod exact;
+mod logged;
+mod sliced;
+mod verdict;
+mod wording;
+
+pub use best::{Best, Objective, best_policy};
+pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
+pub use logged::{
+    LEVEL, LogReport, LoggedOffender, LoggedWitness, Past, RECORDED_ROWS, check_log, check_recorded, log_features,
+    observe_log,
+};
+pub use sliced::Sliced;
+pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

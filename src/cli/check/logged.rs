@@ -1,0 +1,61 @@
+//! Printing the check of a log.
+
+use serde_json::{Value, json};
+
+use super::{SHOWN, affects_json, frames_json, prediction_json, print_predictions};
+use crate::{
+    cli::{failure::Failure, output},
+    markov::{LEVEL, LogReport, LoggedWitness, Past},
+    words::{count, figure},
+};
+
+pub fn print(subject: &str, report: &LogReport, as_json: bool) -> Result<(), Failure> {
+    if as_json {
+        return output::json(&object(report));
+    }
+    output::print(&format!("{subject}\n\n{}. {}", report.verdict.title(), report.explanation()))?;
+    if let Some(LoggedWitness { state, action, pasts: [a, b], possibilities }) = &report.witness {
+        output::print(&format!("\nTwo previous steps reach {state}\n  A: {}\n  B: {}", a.label(), b.label()))?;
+        print_predictions(action, possibilities)?;
+    }
+    if !report.offenders.is_empty() {
+        output::print("\nWhere, and the information that the previous step gives beyond chance")?;
+        let rows = report.offenders.iter().take(SHOWN);
+        let rows = rows.map(|it| vec![format!("  {}", it.state), count(it.rows as u64), figure(it.bits)]);
+        output::table(&["  state", "rows", "bits"], 1, rows)?;
+    }
+    report.remedy().map_or(Ok(()), |remedy| output::print(&format!("\n{remedy}")))
+}
+
+fn object(report: &LogReport) -> Value {
+    let offenders =
+        report.offenders.iter().map(|it| json!({ "observation": it.state, "rows": it.rows, "bits": it.bits }));
+    json!({
+        "verdict": report.verdict.key(),
+        "method": "permutation",
+        "reason": report.reason,
+        "p_value": report.p_value,
+        "level": LEVEL,
+        "shuffles": report.shuffles,
+        "rows": report.rows,
+        "tested_rows": report.tested,
+        "affects": affects_json(report.affects),
+        "repairs": [],
+        "repair_frames": frames_json(report.frames),
+        "witness": report.witness.as_ref().map(witness_object),
+        "offenders": offenders.collect::<Value>(),
+    })
+}
+
+fn witness_object(witness: &LoggedWitness) -> Value {
+    let history = |(side, past): (usize, &Past)| {
+        json!({
+            "start": past.state,
+            "steps": [{ "action": past.action, "reward": past.reward, "observation": witness.state }],
+            "rows": past.rows,
+            "prediction": prediction_json(&witness.possibilities, side),
+        })
+    };
+    let histories: Value = witness.pasts.iter().enumerate().map(history).collect();
+    json!({ "observation": witness.state, "action": witness.action, "histories": histories })
+}

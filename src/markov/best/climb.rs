@@ -1,0 +1,109 @@
+//! Looking for a good policy where none can be proved best.
+//!
+//! From a random stochastic policy, each row shifts towards the actions that are worth most over the states behind it,
+//! weighted by how often each is visited: the natural policy gradient, with the model in place of samples. The result
+//! is rounded to one action a row and scored exactly, and the climb starts again.
+
+use super::Problem;
+use crate::mdp::{Stream, Streams};
+
+/// The sweeps of a short climb. Every eighth climb is eight times as long, for worlds with long routes.
+const SWEEPS: usize = 100;
+/// More climbs than this seldom find anything new in a small world.
+const CLIMBS: usize = 400;
+
+/// Climbs for about `work`, or until the ceiling is reached.
+pub async fn climb(problem: &mut Problem<'_>, work: u64) {
+    let (until, mut stream) = (problem.meter.spent() + work, Streams::Planning.of(0));
+    for round in 1..=CLIMBS {
+        if problem.best.is_proved() || problem.meter.spent() > until {
+            return;
+        }
+        let mut climber = Climber::new(problem, &mut stream);
+        for _ in 0..if round % 8 == 0 { 8 * SWEEPS } else { SWEEPS } {
+            let cost = climber.sweep(problem);
+            problem.meter.spend(cost).await;
+            if problem.meter.spent() > until {
+                break;
+            }
+        }
+        problem.offer(climber.rounded(problem), until + work / 4).await;
+    }
+}
+
+struct Climber {
+    /// The probability of each action in each row.
+    policy: Vec<f64>,
+    /// What each node is worth and how often it is visited. Both trail the policy, by one sweep a step.
+    values: Vec<f64>,
+    visits: Vec<f64>,
+}
+
+impl Climber {
+    fn new(problem: &Problem, stream: &mut Stream) -> Self {
+        let (observed, actions) = (problem.observed, problem.observed.nodes.actions());
+        let mut policy = vec![0.0; observed.rows() * actions];
+        for (row, shares) in (0..).zip(policy.chunks_mut(actions)) {
+            observed.legal(row).iter().for_each(|action| shares[action] = libm::exp(4.0 * stream.draw().unit()));
+            normalise(shares);
+        }
+        let nodes = observed.nodes.states();
+        Self { policy, values: vec![0.0; nodes], visits: vec![0.0; nodes] }
+    }
+
+    /// Gives the work that it took.
+    fn sweep(&mut self, problem: &Problem) -> usize {
+        let (observed, nodes, actions) = (problem.observed, &*problem.observed.nodes, problem.observed.nodes.actions());
+        // A discount stands in for the limit.
+        let discount = 1.0 - 1.0 / f64::from(problem.limit.steps.clamp(2, 1000));
+        let (mut gains, mut weights) = (vec![0.0; self.policy.len()], vec![0.0; observed.rows()]);
+        let (mut visits, mut cost) = (vec![0.0; nodes.states()], self.policy.len());
+        nodes.starts().for_each(|(share, node)| visits[node as usize] += share);
+        for node in (0..nodes.states() as u32).rev().filter(|&node| !nodes.legal(node).is_empty()) {
+            let (row, visited) = (observed.observation(node) as usize, self.visits[node as usize].max(1e-30));
+            let mut value = 0.0;
+            for action in nodes.legal(node).iter() {
+                let (share, worth) =
+                    (self.policy[row * actions + action], problem.backup(node, action, &self.values, discount));
+                value += share * worth;
+                gains[row * actions + action] += visited * worth;
+                for outcome in nodes.outcomes(node, action).iter().filter(|it| problem.goes_on(it)) {
+                    visits[outcome.next as usize] += discount * visited * share * outcome.probability;
+                }
+                cost += 1 + nodes.outcomes(node, action).len();
+            }
+            weights[row] += visited;
+            self.values[node as usize] = value;
+        }
+        self.visits = visits;
+
+        let rows = gains.chunks_mut(actions).zip(self.policy.chunks(actions)).zip(weights);
+        let mut largest = f64::MIN_POSITIVE;
+        for ((gains, shares), weight) in rows {
+            let mean: f64 = gains.iter().zip(shares).map(|(gain, share)| gain * share).sum();
+            for (gain, _) in gains.iter_mut().zip(shares).filter(|(_, share)| **share > 0.0) {
+                *gain = (*gain - mean) / weight;
+                largest = largest.max(gain.abs());
+            }
+        }
+        for (shares, gains) in self.policy.chunks_mut(actions).zip(gains.chunks(actions)) {
+            for (share, gain) in shares.iter_mut().zip(gains).filter(|(share, _)| **share > 0.0) {
+                // Close to exp(2 × gain / largest), and far cheaper. The floor lets a dropped action come back.
+                let factor = 1.0 + 0.5 * gain / largest;
+                *share = (*share * (factor * factor) * (factor * factor)).max(1e-12);
+            }
+            normalise(shares);
+        }
+        cost
+    }
+
+    fn rounded(&self, problem: &Problem) -> Vec<usize> {
+        let likeliest = |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+        self.policy.chunks(problem.observed.nodes.actions()).filter_map(likeliest).collect()
+    }
+}
+
+fn normalise(shares: &mut [f64]) {
+    let scale = 1.0 / shares.iter().sum::<f64>();
+    shares.iter_mut().for_each(|share| *share *= scale);
+}

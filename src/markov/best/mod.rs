@@ -1,0 +1,136 @@
+//! What an observation costs: the best score of any policy that has one action for each observation.
+//!
+//! That is all that a Q-table's greedy policy can be. If the best is poor, the agent has too little information; if
+//! the agent falls short of it, too little learning. The problem is NP-hard, so the answer says whether it is proved.
+
+mod climb;
+mod prove;
+
+use std::sync::Arc;
+
+use super::{Sliced, sliced::Meter};
+use crate::{
+    learn::Process,
+    mdp::{Limit, Observed, Outcome},
+    plan::{Score, Scoring},
+};
+use prove::Proof;
+
+/// The work allowed for a first try at a proof, which settles most small worlds.
+const FIRST_PROOF: u64 = 10_000_000;
+/// The work allowed for looking for good policies.
+const CLIMB: u64 = 200_000_000;
+/// The work allowed for going on with the proof, with the best of them to beat.
+const SECOND_PROOF: u64 = 60_000_000;
+/// The most nodes × actions, above which the budgets would not buy a meaningful search.
+const MAX_PAIRS: usize = 400_000;
+
+/// What a policy is judged by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    /// The probability of a success within the limit.
+    Success,
+    /// The mean sum of rewards within the limit.
+    Return,
+}
+
+/// The best policy found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Best {
+    /// What it is best at.
+    pub objective: Objective,
+    /// Its action for each row of the agent's table.
+    pub policy: Vec<usize>,
+    /// Its exact score under the objective.
+    pub value: f64,
+    /// No policy on this observation scores more than this. It is infinite if no bound was reached.
+    pub ceiling: f64,
+}
+
+impl Objective {
+    /// Success where `observed` has a goal, and otherwise the return.
+    pub fn natural(observed: &Observed) -> Self {
+        if observed.world.description.words.is_some() { Self::Success } else { Self::Return }
+    }
+
+    /// This part of `score`.
+    pub fn of(self, score: &Score) -> f64 {
+        if self == Self::Success { score.success_rate.unwrap_or(0.0) } else { score.mean_return }
+    }
+}
+
+impl Best {
+    /// Whether no policy on this observation does better.
+    pub fn is_proved(&self) -> bool {
+        !self.may_fall_to(self.ceiling)
+    }
+
+    /// Whether a `bound` leaves room to beat this by more than rounding.
+    fn may_fall_to(&self, bound: f64) -> bool {
+        self.policy.is_empty() || bound > self.value + 1e-9 * self.value.abs().max(1.0)
+    }
+}
+
+/// Begins the search for the best policy in `process`. It finds none in a world that is continuous or too large.
+pub fn best_policy(process: Arc<Process>, limit: Limit, objective: Objective) -> Sliced<Option<Best>> {
+    Sliced::new(move |meter| async move {
+        let observed = process.finite().filter(|it| it.nodes.states() * it.nodes.actions() <= MAX_PAIRS)?;
+        let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
+        let mut problem = Problem { observed, limit, meter, best };
+        let mut proof = Proof::new(observed);
+        proof.pursue(&mut problem, FIRST_PROOF).await;
+        climb::climb(&mut problem, CLIMB).await;
+        proof.pursue(&mut problem, SECOND_PROOF).await;
+        Some(problem.best).filter(|best| !best.policy.is_empty())
+    })
+}
+
+/// What the two searches share.
+struct Problem<'a> {
+    observed: &'a Observed,
+    limit: Limit,
+    meter: Meter,
+    best: Best,
+}
+
+impl Problem<'_> {
+    /// What `outcome` is worth, if its next node is worth `later`. It never underrates one.
+    fn worth(&self, outcome: &Outcome<u32>, later: f64) -> f64 {
+        match self.best.objective {
+            Objective::Success if outcome.scored => 1.0,
+            Objective::Success => later,
+            // Hits are not counted here, so any one may be the last before the limit.
+            Objective::Return if outcome.scored && self.limit.hits.is_some() => outcome.reward + later.max(0.0),
+            Objective::Return => outcome.reward + later,
+        }
+    }
+
+    /// What `action` is worth at `node`, given the `values` of nodes.
+    fn backup(&self, node: u32, action: usize, values: &[f64], discount: f64) -> f64 {
+        let outcomes = self.observed.nodes.outcomes(node, action).iter();
+        outcomes.map(|it| it.probability * self.worth(it, discount * values[it.next as usize])).sum()
+    }
+
+    /// Whether what follows `outcome` still counts.
+    fn goes_on(&self, outcome: &Outcome<u32>) -> bool {
+        !(outcome.ended || outcome.scored && self.best.objective == Objective::Success)
+    }
+
+    /// Scores `policy` exactly and keeps it if it is the best so far, unless the meter reaches `until` first.
+    async fn offer(&mut self, policy: Vec<usize>, until: u64) -> bool {
+        const SLICE: usize = 1000;
+        let (observed, nodes) = (self.observed, &*self.observed.nodes);
+        let mut scoring = Scoring::new(nodes, self.limit);
+        while self.meter.spent() < until {
+            let score = scoring.advance(nodes, |node| policy[observed.observation(node) as usize], SLICE as u64);
+            self.meter.spend(SLICE).await;
+            if let Some(value) = score.map(|score| self.best.objective.of(&score)) {
+                if value > self.best.value {
+                    (self.best.policy, self.best.value) = (policy, value);
+                }
+                return true;
+            }
+        }
+        false
+    }
+}

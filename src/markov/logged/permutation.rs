@@ -1,0 +1,193 @@
+//! A permutation test of whether a row's past says anything about its outcome, within its stratum.
+//!
+//! The statistic is the log-likelihood gained by predicting outcomes from the past as well as the stratum: the G
+//! statistic, but for a constant. Shuffling outcomes within each stratum shows how much of that is gained by chance.
+
+use std::ops::Range;
+
+use super::{
+    LEVEL,
+    chain::{BATCH, grouped},
+};
+use crate::{
+    markov::sliced::Meter,
+    mdp::{Stream, Streams},
+};
+
+/// A stratum with fewer rows than this is left out.
+pub const FEWEST_ROWS: usize = 5;
+/// The test stops once so many shuffles have matched the log, since its p-value is then known well enough
+/// (Besag and Clifford's sequential p-value).
+const MATCHES: u32 = 20;
+/// Statistics are whole multiples of this share of a nat, so that ties are exact.
+const NAT: f64 = 65_536.0;
+
+/// Counts, ready to shuffle. Strata in which the past or the outcome never varies are left out: they cannot matter.
+pub struct Tables {
+    pub strata: Vec<Stratum>,
+    /// The items, by stratum and then by past.
+    pub items: Vec<u32>,
+    /// How many items lie in strata of at least [`FEWEST_ROWS`].
+    pub tested: usize,
+    /// The outcome of each item, numbered within its stratum.
+    outcomes: Vec<u32>,
+    /// The items that share a past, where there are at least two.
+    runs: Vec<Range<usize>>,
+}
+
+pub struct Stratum {
+    pub items: Range<usize>,
+    runs: Range<usize>,
+    /// How far the log's statistic lies above those of the shuffles.
+    pub excess: Excess,
+}
+
+/// A running mean and spread, in nats.
+#[derive(Clone, Copy, Default)]
+pub struct Excess {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+/// What a test found.
+#[derive(Clone, Copy)]
+pub struct Finding {
+    pub p_value: f64,
+    pub shuffles: u32,
+}
+
+/// How many shuffles a test is worth.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Its p-value will be reported.
+    PValue,
+    /// Only its verdict will, so it may stop once that is beyond doubt.
+    Verdict,
+}
+
+impl Excess {
+    fn add(&mut self, difference: i64) {
+        let nats = difference as f64 / NAT;
+        *self = Self { count: self.count + 1.0, sum: self.sum + nats, squares: self.squares + nats * nats };
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.count.max(1.0)
+    }
+
+    pub fn deviation(self) -> f64 {
+        (self.squares / self.count.max(1.0) - self.mean() * self.mean()).max(0.0).sqrt()
+    }
+}
+
+impl Tables {
+    /// Counts `items`, each of which has a number in `strata`, `pasts` and `outcomes`.
+    pub async fn new(items: Vec<u32>, strata: &[u32], pasts: &[u32], outcomes: &[u32], meter: &Meter) -> Self {
+        let items = grouped(grouped(items, pasts, meter).await, strata, meter).await;
+        let mut tables =
+            Self { strata: Vec::new(), items: Vec::new(), tested: 0, outcomes: Vec::new(), runs: Vec::new() };
+        let mut local = vec![None; outcomes.iter().max().map_or(0, |&last| last as usize + 1)];
+        for items in items.chunk_by(|&a, &b| strata[a as usize] == strata[b as usize]) {
+            meter.spend(6 * items.len()).await;
+            if items.len() < FEWEST_ROWS {
+                continue;
+            }
+            tables.tested += items.len();
+            let varies = |values: &[u32]| items.iter().any(|&item| values[item as usize] != values[items[0] as usize]);
+            if !varies(pasts) || !varies(outcomes) {
+                continue;
+            }
+            let (start, first_run, mut distinct) = (tables.items.len(), tables.runs.len(), 0..);
+            for run in items.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]) {
+                let begin = tables.items.len();
+                tables.runs.extend((run.len() > 1).then_some(begin..begin + run.len()));
+                tables.items.extend(run);
+            }
+            for &item in items {
+                let number = &mut local[outcomes[item as usize] as usize];
+                *number = number.or_else(|| distinct.next());
+                tables.outcomes.extend(*number);
+            }
+            items.iter().for_each(|&item| local[outcomes[item as usize] as usize] = None);
+            let (items, runs) = (start..tables.items.len(), first_run..tables.runs.len());
+            tables.strata.push(Stratum { items, runs, excess: Excess::default() });
+        }
+        tables
+    }
+
+    /// Shuffles until the p-value is known. A test for its verdict alone reports 0 when that is beyond doubt.
+    pub async fn test(&mut self, effort: Effort, meter: &Meter) -> Finding {
+        let most = if self.items.len() <= 50_000 { 999 } else { 199 };
+        let mut counter = Counter::new(self.strata.iter().map(|it| it.items.len()).max().unwrap_or(0), meter).await;
+        let mut observed = Vec::new();
+        for stratum in &self.strata {
+            observed.push(counter.statistic(&self.outcomes, &self.runs[stratum.runs.clone()]));
+            meter.spend(stratum.items.len()).await;
+        }
+        let (mut stream, mut matches, mut excess) = (Streams::Planning.of(0), 0, Excess::default());
+        for shuffles in 1..=most {
+            let (mut total, mut unpaid) = (0, 0);
+            for (stratum, observed) in self.strata.iter_mut().zip(&observed) {
+                shuffle(&mut self.outcomes[stratum.items.clone()], &mut stream);
+                let difference = observed - counter.statistic(&self.outcomes, &self.runs[stratum.runs.clone()]);
+                stratum.excess.add(difference);
+                total += difference;
+                unpaid += 2 * stratum.items.len();
+                if unpaid > BATCH {
+                    meter.spend(std::mem::take(&mut unpaid)).await;
+                }
+            }
+            meter.spend(unpaid).await;
+            excess.add(total);
+            matches += u32::from(total <= 0);
+            let least = f64::from(matches + 1) / f64::from(most + 1);
+            if matches == MATCHES || effort == Effort::Verdict && least > LEVEL {
+                return Finding { p_value: least.max(f64::from(matches) / f64::from(shuffles)), shuffles };
+            }
+            // No distribution at all has 1% of its weight more than ten deviations above its mean.
+            if effort == Effort::Verdict && shuffles >= 12 && excess.mean() > 30.0 + 15.0 * excess.deviation() {
+                return Finding { p_value: 0.0, shuffles };
+            }
+        }
+        Finding { p_value: f64::from(matches + 1) / f64::from(most + 1), shuffles: most }
+    }
+}
+
+/// Sums n ln n over the cells of a table.
+struct Counter {
+    /// What a cell adds as it grows from each count to the next.
+    increments: Vec<i32>,
+    counts: Vec<u32>,
+}
+
+impl Counter {
+    async fn new(largest: usize, meter: &Meter) -> Self {
+        let (mut increments, mut before) = (Vec::with_capacity(largest), 0);
+        for count in 1..=largest {
+            let sum = (count as f64 * libm::log(count as f64) * NAT).round() as i64;
+            increments.push((sum - std::mem::replace(&mut before, sum)) as i32);
+            meter.spend(6).await;
+        }
+        Self { increments, counts: vec![0; largest] }
+    }
+
+    fn statistic(&mut self, outcomes: &[u32], runs: &[Range<usize>]) -> i64 {
+        let mut sum = 0;
+        for run in runs.iter().map(|run| &outcomes[run.clone()]) {
+            for &outcome in run {
+                let count = &mut self.counts[outcome as usize];
+                sum += i64::from(self.increments[*count as usize]);
+                *count += 1;
+            }
+            run.iter().for_each(|&outcome| self.counts[outcome as usize] = 0);
+        }
+        sum
+    }
+}
+
+fn shuffle(values: &mut [u32], stream: &mut Stream) {
+    for last in (1..values.len()).rev() {
+        values.swap(last, (stream.draw().unit() * (last + 1) as f64) as u32 as usize);
+    }
+}

@@ -1,0 +1,81 @@
+//! A log seen through a stack of its latest states.
+
+use super::{
+    chain::{Chain, number},
+    permutation::{FEWEST_ROWS, Tables},
+};
+use crate::{
+    learn::replay::Log,
+    markov::sliced::Meter,
+    words::{count, counted},
+};
+
+/// The rows of a log, each with the states before it stacked onto its own.
+pub struct Stacked<'a> {
+    pub log: &'a Log,
+    pub chain: &'a Chain,
+    pub frames: usize,
+    /// For each row, the number of its stack and action.
+    pub strata: Vec<u32>,
+    /// For each row, the row as many steps before it as there are frames. Only rows that have one are tested.
+    oldest: Vec<Option<u32>>,
+}
+
+impl<'a> Stacked<'a> {
+    pub fn new(log: &'a Log, chain: &'a Chain) -> Self {
+        Self { log, chain, frames: 1, strata: chain.pairs.clone(), oldest: chain.previous.clone() }
+    }
+
+    /// Stacks one more frame.
+    pub async fn deepen(&mut self, meter: &Meter) {
+        let states = self.oldest.iter().map(|row| row.map(|row| self.log.rows[row as usize].state));
+        self.strata = number(self.strata.iter().zip(states), meter).await;
+        self.oldest.iter_mut().for_each(|row| *row = row.and_then(|row| self.chain.previous[row as usize]));
+        self.frames += 1;
+    }
+
+    /// For each row, the number of what its previous step adds to its stack: a state, an action and a reward.
+    pub async fn pasts(&self, meter: &Meter) -> Vec<u32> {
+        let pasts = self.oldest.iter().zip(&self.chain.previous).map(|(&oldest, &previous)| {
+            let (oldest, previous) = (oldest? as usize, previous? as usize);
+            Some((self.log.rows[oldest].state, self.log.rows[previous].action, self.chain.rewards[previous]))
+        });
+        number(pasts, meter).await
+    }
+
+    /// How the stack of `row` reads, the oldest state first.
+    pub fn label(&self, row: u32) -> String {
+        let rows = std::iter::successors(Some(row), |&row| self.chain.previous[row as usize]).take(self.frames);
+        let mut states: Vec<&str> = rows.map(|row| self.log.states.get(self.log.rows[row as usize].state)).collect();
+        states.reverse();
+        states.join(" > ")
+    }
+
+    pub fn chained(&self) -> Vec<u32> {
+        (0..).zip(&self.oldest).filter_map(|(row, oldest)| oldest.map(|_| row)).collect()
+    }
+
+    /// Why `tables` are too thin to test, if they are.
+    pub fn shortage(&self, tables: &Tables) -> Option<String> {
+        let (rows, chained) = (self.log.rows.len(), self.oldest.iter().flatten().count());
+        let of_all = |some: usize| format!("{} of {}", count(some as u64), counted(rows as u64, "row"));
+        if rows == 0 {
+            Some("the log has no rows".to_owned())
+        } else if 2 * chained < rows {
+            Some(format!(
+                "{} cannot be chained to {} before them. Rows must be in the order in which they happened, and episodes \
+                 longer than {}",
+                of_all(rows - chained),
+                if self.frames == 1 { "the step".to_owned() } else { format!("the {} steps", self.frames) },
+                counted(self.frames as u64, "step"),
+            ))
+        } else if 2 * tables.tested < chained || tables.tested < FEWEST_ROWS {
+            Some(format!(
+                "{} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows. Log more, or use coarser states",
+                of_all(chained - tables.tested)
+            ))
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Findings in sentences, the same in the window and in the terminal.
+
+use super::{Affects, Best, Frames, History, LEVEL, LogReport, Objective, Past, Possibility, Repairs, Report, Verdict};
+use crate::{
+    mdp::{Description, MAX_FRAMES},
+    words::{count, counted, decimal, figure, percent},
+};
+
+impl Report {
+    /// What the verdict means here.
+    pub fn explanation(&self) -> String {
+        let (offenders, all) = (self.offenders.len() as u64, self.observations as u64);
+        match self.verdict {
+            Verdict::NotMarkov if self.complete => format!(
+                "History predicts {}, at {} of {}.",
+                self.affects.phrase(),
+                count(offenders),
+                counted(all, "observation")
+            ),
+            Verdict::NotMarkov => format!(
+                "History predicts {}, at {} or more: there are too many histories to search them all.",
+                self.affects.phrase(),
+                counted(offenders, "observation")
+            ),
+            Verdict::Markov if all == 0 => {
+                "Given the observation and the action, no history changes the next observation, the reward or the end."
+                    .to_owned()
+            }
+            Verdict::Markov => "Something that matters is hidden, but no history tells more about it than the \
+                                observation does, so none changes a prediction."
+                .to_owned(),
+            _ => "There are too many histories to search, and those searched agree. Try fewer frames or a smaller \
+                  world, or check a recorded log."
+                .to_owned(),
+        }
+    }
+}
+
+impl Repairs {
+    /// How adding the `features` of one repair reads.
+    pub fn addition(features: &[usize], description: &Description) -> String {
+        let names: Vec<&str> = features.iter().map(|&feature| description.features[feature].name.as_str()).collect();
+        format!("Add {}", super::verdict::listed(&names))
+    }
+
+    /// What the repairs leave unsaid, if anything.
+    pub fn remarks(&self) -> Vec<String> {
+        let features = match (self.features.is_empty(), self.exhaustive) {
+            (true, true) => Some("No further feature of this world is enough.".to_owned()),
+            (_, false) => Some("Some sets of features were too large to try.".to_owned()),
+            (false, true) => None,
+        };
+        let frames = match self.frames {
+            Frames::Enough(_) => None,
+            Frames::Never => Some(format!("Stacking frames is not enough, even {MAX_FRAMES} of them.")),
+            Frames::MoreThan(frames) => Some(format!("Stacks of more than {frames} are too large to check.")),
+        };
+        features.into_iter().chain(frames).collect()
+    }
+}
+
+impl History {
+    /// Its actions, with repeats counted: `left ×3, right ×4`.
+    pub fn actions(&self, description: &Description) -> String {
+        let runs = self.steps.chunk_by(|a, b| a.action == b.action).map(|run| {
+            let action = &description.actions[run[0].action];
+            if run.len() == 1 { action.clone() } else { format!("{action} ×{}", run.len()) }
+        });
+        if self.steps.is_empty() { "no step yet".to_owned() } else { runs.collect::<Vec<_>>().join(", ") }
+    }
+}
+
+impl Possibility {
+    /// How it reads.
+    pub fn label(&self) -> String {
+        format!("{}, reward {}{}", self.observation, decimal(self.reward, 4), if self.ended { ", ends" } else { "" })
+    }
+}
+
+impl Past {
+    /// How it reads.
+    pub fn label(&self) -> String {
+        let Self { state, action, reward, rows } = self;
+        format!("{action} in {state}, reward {} ({})", decimal(*reward, 4), counted(*rows as u64, "row"))
+    }
+}
+
+impl Objective {
+    /// How a `value` of it reads.
+    pub fn show(self, value: f64) -> String {
+        if self == Self::Success { percent(value) } else { figure(value) }
+    }
+}
+
+impl Best {
+    /// What is known about the best policy.
+    pub fn explanation(&self) -> String {
+        let what = if self.objective == Objective::Success { "a success rate" } else { "a mean return" };
+        let (value, ceiling) = (self.objective.show(self.value), self.objective.show(self.ceiling));
+        if self.is_proved() {
+            format!("The best deterministic policy on this observation has {what} of {value}. That is proved.")
+        } else if self.ceiling.is_finite() {
+            format!(
+                "The best deterministic policy found on this observation has {what} of {value}. A better one may exist, but none above {ceiling}."
+            )
+        } else {
+            format!(
+                "The best deterministic policy found on this observation has {what} of {value}. A better one may exist."
+            )
+        }
+    }
+}
+
+impl LogReport {
+    /// What the verdict means here.
+    pub fn explanation(&self) -> String {
+        let Some(p_value) = self.p_value else {
+            return format!("The test cannot run: {}.", self.reason.as_deref().unwrap_or_default());
+        };
+        let basis = format!(
+            "p = {}{}, on {} of {}",
+            decimal(p_value, 3),
+            if p_value * f64::from(self.shuffles + 1) < 1.5 { ", the least that the test can give" } else { "" },
+            count(self.tested as u64),
+            counted(self.rows as u64, "row")
+        );
+        if self.verdict == Verdict::NotMarkov {
+            let what =
+                if self.affects == Affects::default() { "what follows".to_owned() } else { self.affects.phrase() };
+            format!("The previous step predicts {what} ({basis}).")
+        } else {
+            format!(
+                "The previous step does not improve the prediction at the {} level ({basis}). That is no proof: older \
+                 steps, or states that the log seldom reaches, still might.",
+                percent(LEVEL)
+            )
+        }
+    }
+
+    /// What stacking frames does to the evidence, if there is any.
+    pub fn remedy(&self) -> Option<String> {
+        self.frames.map(|frames| match frames {
+            Frames::Enough(frames) => format!(
+                "With {frames} frames there is no evidence left. Each frame also thins the data, so that is no proof."
+            ),
+            Frames::Never => format!("Even {MAX_FRAMES} frames leave evidence."),
+            Frames::MoreThan(1) => "There is too little data to test stacked frames.".to_owned(),
+            Frames::MoreThan(frames) => {
+                format!("{frames} frames still leave evidence, and there is too little data to test more.")
+            }
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! The check for logs: its false alarms, its power, and what it refuses to judge.
+
+use markov_lab::{
+    learn::{
+        MAX_EPISODES, Settings,
+        replay::{Log, Recorder},
+    },
+    markov::{Frames, LogReport, Verdict, check_log, observe_log},
+    mdp::Streams,
+};
+
+use crate::*;
+
+/// A log of the scene's first agent, which either learns or acts at random.
+fn record(experiment: &Experiment, learning: bool, seed: u64, rows: u64) -> Log {
+    let agent = &experiment.agents[0];
+    let settings = Settings { episodes: MAX_EPISODES, ..agent.settings };
+    let settings = if learning { settings } else { Recorder::at_random(settings) };
+    Recorder::new(agent.process.clone(), &experiment.world.description.actions, settings, seed, rows).finish()
+}
+
+fn tested(log: Log) -> LogReport {
+    check_log(Arc::new(log), 1).finish()
+}
+
+fn without_episodes(mut log: Log) -> Log {
+    log.rows.iter_mut().for_each(|row| (row.episode, row.ended) = (0, false));
+    Log { has_episodes: false, has_ends: false, ..log }
+}
+
+#[test]
+fn false_alarms_match_the_level() {
+    let scenes = ["frozen-lake", "robot", "stones", "frozen-lake-8x8"].map(built_in);
+    let p_values: Vec<f64> = (0..400)
+        .map(|seed| {
+            let log = record(&scenes[seed % 4], seed / 4 % 2 == 0, seed as u64, 4000);
+            tested(if seed / 8 % 2 == 0 { log } else { without_episodes(log) }).p_value.unwrap()
+        })
+        .collect();
+    let below = |level: f64| p_values.iter().filter(|&&p| p <= level).count();
+    println!("of 400 Markov logs, {} have p ≤ 0.01, {} p ≤ 0.1 and {} p ≤ 0.5", below(0.01), below(0.1), below(0.5));
+    // Each bound holds 99.7% of its binomial distribution.
+    assert!(below(0.01) <= 10 && (22..=58).contains(&below(0.1)) && (170..=230).contains(&below(0.5)));
+}
+
+#[test]
+fn position_only_logs_are_caught() {
+    for scene in ["pong", "key-door", "checkpoints"] {
+        let experiment = built_in(scene);
+        for learning in [false, true] {
+            let verdicts = (0..20).map(|seed| tested(record(&experiment, learning, seed, 20_000)).verdict);
+            let caught = verdicts.filter(|&verdict| verdict == Verdict::NotMarkov).count();
+            println!("{scene}, learning {learning}: {caught} of 20");
+            assert!(caught >= 19, "{scene}, learning {learning}: {caught} of 20");
+        }
+    }
+}
+
+#[test]
+fn it_says_what_and_where() {
+    let door = tested(record(&built_in("key-door"), false, 1, 100_000));
+    assert_eq!((keys(door.affects), door.offenders.len()), (vec!["observation"], 1));
+    let witness = door.witness.unwrap();
+    assert_eq!([&door.offenders[0].state, &witness.state, &witness.action], ["r0c4", "r0c4", "right"]);
+    assert!(keys(tested(record(&built_in("checkpoints"), false, 1, 20_000)).affects).starts_with(&["reward"]));
+}
+
+#[test]
+fn two_frames_remove_the_evidence_in_pong() {
+    let log = Arc::new(record(&built_in("pong"), false, 1, 200_000));
+    assert_eq!(check_log(log.clone(), 1).finish().frames, Some(Frames::Enough(2)));
+    assert_eq!(check_log(log, 2).finish().verdict, Verdict::NoEvidence);
+}
+
+#[test]
+fn episodes_may_be_unmarked_or_interleaved() {
+    let log = record(&built_in("checkpoints"), false, 1, 10_000);
+    let expected = tested(log.clone());
+    assert_eq!(tested(without_episodes(log.clone())).verdict, Verdict::NotMarkov);
+
+    let episodes: Vec<_> = log.rows.chunk_by(|a, b| a.episode == b.episode).collect();
+    let rows = (0..42).flat_map(|step| episodes.iter().filter_map(move |episode| episode.get(step).copied()));
+    let found = tested(Log { rows: rows.collect(), ..log.clone() });
+    assert_eq!((found.verdict, found.tested), (expected.verdict, expected.tested));
+}
+
+#[test]
+fn rewards_that_never_repeat_hide_nothing_and_invent_nothing() {
+    for (scene, verdict) in [("checkpoints", Verdict::NotMarkov), ("frozen-lake", Verdict::NoEvidence)] {
+        let (mut log, mut stream) = (record(&built_in(scene), false, 1, 20_000), Streams::Display.of(1));
+        log.rows.iter_mut().for_each(|row| row.reward += 0.1 * stream.draw().unit());
+        assert_eq!(tested(log).verdict, verdict);
+    }
+}
+
+#[test]
+fn it_gives_its_reason_when_there_is_too_little_data() {
+    let reason = |log: Log| {
+        let report = tested(log);
+        assert_eq!((report.verdict, report.p_value), (Verdict::TooLittleData, None));
+        report.reason.unwrap()
+    };
+    let mut sorted = without_episodes(record(&built_in("pong"), false, 1, 20_000));
+    sorted.rows.sort_by_key(|row| row.state);
+    assert!(reason(sorted).contains("cannot be chained"));
+    assert!(reason(record(&built_in("pong"), false, 1, 500)).contains("fewer than 5"));
+    assert!(reason(Log::default()).contains("no rows"));
+}
+
+#[test]
+fn a_log_of_named_features_can_be_narrowed() {
+    let mut experiment = built_in("checkpoints");
+    let narrow = tested(record(&experiment, false, 1, 10_000));
+    experiment.agents.remove(0);
+    let whole = record(&experiment, false, 1, 10_000);
+    assert_eq!(tested(whole.clone()).verdict, Verdict::NoEvidence);
+    let found = tested(observe_log(&whole, &["Position".to_owned()]).unwrap());
+    assert_eq!((found.verdict, found.tested, found.affects), (Verdict::NotMarkov, narrow.tested, narrow.affects));
+    assert!(observe_log(&whole, &["postion".to_owned()]).unwrap_err().cause.contains("did you mean `position`"));
+}
+
+#[test]
+#[ignore = "takes a minute: it measures the false alarms quoted in docs/markov.md"]
+fn false_alarms_by_scene() {
+    for scene in ["frozen-lake", "robot", "stones", "frozen-lake-8x8"] {
+        let experiment = built_in(scene);
+        for learning in [false, true] {
+            let logs = (0..2000).map(|seed| record(&experiment, learning, seed, 4000));
+            let p_values: Vec<f64> = logs.map(|log| tested(log).p_value.unwrap()).collect();
+            let below = |level: f64| p_values.iter().filter(|&&p| p <= level).count();
+            println!(
+                "{scene}, learning {learning}: of 2,000, {} have p ≤ 0.01 and {} p ≤ 0.1",
+                below(0.01),
+                below(0.1)
+            );
+            assert!(below(0.01) <= 35);
+        }
+    }
+}
