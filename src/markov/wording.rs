@@ -26,7 +26,7 @@ impl Report {
                 "Given the observation and the action, no history changes the next observation, the reward or the end."
                     .to_owned()
             }
-            Verdict::Markov => "Something that matters is hidden, but no history tells more about it than the \
+            Verdict::Markov => "Part of the state is hidden, but no history tells more about it than the \
                                 observation does, so none changes a prediction."
                 .to_owned(),
             _ => "There are too many histories to search, and those searched agree. Try fewer frames or a smaller \

@@ -120,7 +120,7 @@ fn a_log_of_named_features_can_be_narrowed() {
 }
 
 #[test]
-#[ignore = "takes a minute: it measures the false alarms quoted in docs/markov.md"]
+#[ignore = "slow: it measures the false alarms quoted in docs/markov.md"]
 fn false_alarms_by_scene() {
     for scene in ["frozen-lake", "robot", "stones", "frozen-lake-8x8"] {
         let experiment = built_in(scene);

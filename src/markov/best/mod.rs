@@ -62,11 +62,11 @@ impl Objective {
 impl Best {
     /// Whether no policy on this observation does better.
     pub fn is_proved(&self) -> bool {
-        !self.may_fall_to(self.ceiling)
+        !self.is_below(self.ceiling)
     }
 
-    /// Whether a `bound` leaves room to beat this by more than rounding.
-    fn may_fall_to(&self, bound: f64) -> bool {
+    /// Whether this is below `bound` by more than rounding.
+    fn is_below(&self, bound: f64) -> bool {
         self.policy.is_empty() || bound > self.value + 1e-9 * self.value.abs().max(1.0)
     }
 }

@@ -55,7 +55,7 @@ impl Proof {
         let until = problem.meter.spent() + work;
         while !problem.best.is_proved() {
             let Some(branch) = self.open.pop() else { break };
-            if problem.best.may_fall_to(branch.bound) && self.explore(problem, branch, until).await.is_none() {
+            if problem.best.is_below(branch.bound) && self.explore(problem, branch, until).await.is_none() {
                 self.open.push(branch);
                 break;
             }
@@ -75,7 +75,7 @@ impl Proof {
             self.fixed.push(row);
         }
         let relaxed = self.relax(problem, until).await?;
-        if !problem.best.may_fall_to(relaxed.bound) {
+        if !problem.best.is_below(relaxed.bound) {
             return Some(());
         }
         let Routes { policy, cheats, met } = self.routes(problem, &relaxed);
