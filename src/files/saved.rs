@@ -15,6 +15,7 @@ pub const MAX_BYTES: u64 = 250_000_000;
 /// The name that the file opens with.
 pub const KIND: &str = "SavedAgent";
 const VERSION: u32 = 1;
+const HEADING: &str = "// A Markov Lab agent. In a table, -inf marks an action that is not on offer.\n";
 
 /// What a saved agent's file holds.
 pub struct Saved {
@@ -75,10 +76,7 @@ pub fn write<'a>(
         }
     });
     let file = SavedAgent { version: VERSION, scene: experiment.scene.clone(), runs: runs.collect() };
-    let text = format!(
-        "// A Markov Lab agent. In a table, -inf marks an action that is not on offer.\n{KIND}{}",
-        notation::write(&file, 4)
-    );
+    let text = format!("{HEADING}{KIND}{}", notation::write(&file, 4));
     FileError::check_size(name, text.len() as u64, MAX_BYTES).map(|()| text)
 }
 
@@ -110,11 +108,10 @@ fn bytes_of_a_run(agent: &Agent, actions: u64) -> u64 {
 /// Reads the `text` of the saved agent called `name`.
 pub fn read(name: &str, text: &str) -> Result<Saved, FileError> {
     FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
+    if format!("{HEADING}{KIND}").starts_with(text.trim()) {
+        return Err(FileError::new(name, "the file holds no agent: it is empty, or was cut off"));
+    }
     if notation::kind(text) != KIND {
-        // An empty file, or one cut off in its heading, has a cause of its own.
-        if text.trim().lines().count() <= 1 && !text.contains('(') {
-            return Err(FileError::new(name, "the file holds no agent: it is empty, or was cut off"));
-        }
         return Err(FileError::new(
             name,
             "this is not an agent that was trained in a scene: `markov-lab train SCENE --save FILE` makes one",

@@ -15,11 +15,13 @@ pub(super) struct Tokens<'a> {
     text: &'a str,
     offset: usize,
     depth: isize,
+    /// The depth of the first key that was sought. Later searches stay within its value.
+    floor: Option<isize>,
 }
 
 impl<'a> Tokens<'a> {
     pub fn of(text: &'a str) -> Self {
-        Self { text, offset: 0, depth: 0 }
+        Self { text, offset: 0, depth: 0, floor: None }
     }
 
     /// Moves past the outermost `wanted` token that is still to come, or the first of several, and gives it.
@@ -27,7 +29,8 @@ impl<'a> Tokens<'a> {
     /// The outermost, because an agent's own `training` may stand before the scene's.
     pub fn seek(&mut self, wanted: &str) -> Option<Token<'a>> {
         let (mut ahead, mut best): (_, Option<(Token, Self)>) = (self.clone(), None);
-        while let Some(token) = ahead.find(|token| token.text == wanted) {
+        let leaves = |token: &Token| token.text == "," && self.floor.is_some_and(|floor| token.depth <= floor);
+        while let Some(token) = ahead.find(|token| token.text == wanted || leaves(token)).filter(|it| !leaves(it)) {
             if best.as_ref().is_none_or(|best| token.depth < best.0.depth) {
                 best = Some((token, ahead.clone()));
             }
@@ -36,7 +39,7 @@ impl<'a> Tokens<'a> {
             }
         }
         let (token, after) = best?;
-        *self = after;
+        *self = Self { floor: self.floor.or(Some(token.depth)), ..after };
         Some(token)
     }
 }

@@ -1,0 +1,62 @@
+//! Exit statuses, and the messages that go with them.
+
+use crate::Desk;
+
+#[test]
+fn a_wrong_call_is_status_2_with_its_cause() {
+    let desk = Desk::new();
+    for (call, words) in [
+        ("train", "<SCENE>"),
+        ("sweep pong", "--out"),
+        ("train pong --alhpa 1", "--alpha"),
+        ("train pong --alpha --gamma 0.9", "a value is required for '--alpha"),
+        ("train pong --gamma 1.5", "gamma must be from 0 to 1, not 1.5"),
+        ("train pong --epsilon fast", "linear:FROM:TO:EPISODES"),
+        ("train pong --alpha 0.1,0.2", "markov-lab sweep"),
+        ("train pong --agent velocty", "did you mean `velocity`?"),
+        ("train pong --observe x,padle", "did you mean `paddle`?"),
+        ("train pong --algorithm qlearning", "did you mean `q-learning`?"),
+        ("train pong --episodes -5", "--episodes takes a whole number"),
+        ("train pong --episodes 1e11", "episodes must be from 0 to 10000000000"),
+        ("train pong --seeds 0", "seeds must be from 1"),
+        ("train pong --threads 0", "--threads"),
+        ("train pong --resolution 10x100", "only the mountain car"),
+        ("train mountain-car --resolution 10,100", "such as 10x100"),
+        ("train pong --seeds 100000 --curve-points 1000", "split them by seed"),
+        ("sweep pong --out study --episodes 10,000", "a comma separates values"),
+        ("sweep pong --out study --alpha 0,05", "a comma separates values"),
+        ("sweep pong --out study --alpha ,", "needs a value"),
+        ("sweep robot --out study --chart success", "no goal"),
+    ] {
+        desk.assert_fails(call, 2, words);
+    }
+    assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 0);
+}
+
+#[test]
+fn a_setting_that_nothing_heeds_is_refused() {
+    let desk = Desk::new();
+    desk.assert_fails("train gridworld --temperature 1", 2, "without --exploration softmax");
+    desk.assert_fails("train gridworld --exploration softmax --epsilon 1", 2, "without --exploration epsilon-greedy");
+    desk.assert_fails("train gridworld --lambda 0.5", 2, "without --algorithm sarsa-lambda");
+    desk.assert_fails("train gridworld --planning-steps 5", 2, "without --algorithm dyna-q");
+    assert_eq!(desk.runs("sweep gridworld --algorithm sarsa,dyna-q --planning-steps 5 --out study").len(), 2);
+}
+
+#[test]
+fn a_job_that_cannot_be_done_is_status_1_with_its_place_and_cause() {
+    let desk = Desk::new();
+    desk.write("mine.ron", "(\n    version: 1, name: \"mine\", world: Taxi(),\n    training: (gamma: 1.5),\n)");
+    for command in ["train", "scenes", "sweep --out study"] {
+        desk.assert_fails(&format!("{command} mine.ron"), 1, "mine.ron:3:16: gamma must be from 0 to 1");
+    }
+    desk.assert_fails("train absent.ron", 1, "absent.ron: cannot be read");
+    desk.assert_fails("train pnog", 1, "did you mean `pong`?");
+}
+
+#[test]
+fn a_reader_that_goes_away_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(Desk::new().command("train gridworld").stdout(writer).status().unwrap().success());
+}

@@ -1,0 +1,63 @@
+//! `sweep`.
+
+use crate::Desk;
+
+const FILES: [&str; 4] = ["runs.csv", "curves.csv", "chart.svg", "scene.ron"];
+const SWEEP: &str = "sweep frozen-lake --alpha 0,0.2 --algorithm q-learning,sarsa --epsilon 0.5 --episodes 2000";
+
+#[test]
+fn every_combination_is_run_as_train_runs_it_and_the_best_is_listed_first() {
+    let desk = Desk::new();
+    let runs = desk.runs(&format!("{SWEEP} --seeds 3 --out deep/study"));
+    assert_eq!((runs.len(), desk.read("deep/study/runs.csv").lines().count()), (12, 1 + 12));
+    assert_eq!(desk.read("deep/study/curves.csv").lines().count(), 1 + 12 * 21);
+    let means: Vec<f64> =
+        runs.chunks(3).map(|runs| runs.iter().map(|run| run["mean_return"].as_f64().unwrap()).sum()).collect();
+    assert!(means.is_sorted_by(|a, b| a >= b) && means[0] > means[3], "{means:?}");
+
+    let alone = desk.runs("train frozen-lake --alpha 0.2 --algorithm sarsa --epsilon 0.5 --episodes 2000 --seed 2");
+    let swept = runs.iter().find(|run| run["agent"] == "algorithm=sarsa alpha=0.2" && run["seed"] == 2).unwrap();
+    assert_eq!(swept["fingerprint"], alone[0]["fingerprint"]);
+}
+
+#[test]
+fn the_studys_scene_repeats_it_byte_for_byte_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let table = desk.run(&format!("{SWEEP} --seeds 3 --threads 1 --out study"));
+    assert_eq!(desk.run("sweep study/scene.ron --threads 4 --out again"), table);
+    for file in FILES {
+        assert!(desk.read(&format!("study/{file}")) == desk.read(&format!("again/{file}")), "{file}");
+    }
+}
+
+#[test]
+fn a_study_split_by_seeds_concatenates() {
+    let desk = Desk::new();
+    let rows = |seeds: &[&str]| {
+        let parts = seeds.iter().map(|seeds| {
+            desk.run(&format!("{SWEEP} {seeds} --out study"));
+            desk.read("study/runs.csv")
+        });
+        parts.collect::<String>().lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(rows(&["--seeds 3"]), rows(&["--seeds 2", "--seed 3"]));
+}
+
+#[test]
+fn observations_are_swept_by_repeating_the_flag() {
+    let runs = Desk::new().runs("sweep key-door --observe position --observe position,key --out study");
+    assert!(runs.len() == 2 && runs[0]["agent"] == "observe=position,key" && runs[0]["success_rate"] == 1.0);
+}
+
+#[test]
+fn a_sweep_replaces_no_file_but_an_earlier_studys() {
+    let desk = Desk::new();
+    desk.write("scene.ron", "mine");
+    desk.assert_fails("sweep gridworld --out .", 1, "not part of an earlier study");
+    desk.assert_fails("sweep gridworld --out scene.ron", 1, "cannot be made a folder");
+    assert_eq!(desk.read("scene.ron"), "mine");
+
+    desk.run("sweep gridworld --out study");
+    desk.run("sweep study/scene.ron --out study");
+    desk.assert_fails("sweep study/scene.ron --seeds 2 --out study", 1, "being read");
+}

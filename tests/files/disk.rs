@@ -1,0 +1,60 @@
+//! Writing never harms a file that is there.
+
+use std::{fs, io};
+
+use markov_lab::files::disk;
+
+use crate::refusal;
+
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("agent.ron");
+    disk::write(&path, b"old").unwrap();
+    let full = disk::write_with(&path, |file| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into())));
+    assert!(refusal(full).to_string().contains("agent.ron: cannot be written"));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn an_unwritable_path_gets_its_cause_before_and_at_the_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let locked = folder.path().join("locked.ron");
+    fs::write(&locked, "old").unwrap();
+    let mut permissions = fs::metadata(&locked).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&locked, permissions).unwrap();
+
+    let astray = folder.path().join("nowhere/agent.ron");
+    for (path, words) in [(&*locked, "read-only"), (folder.path(), "is a folder"), (&astray, "folder does not exist")] {
+        assert!(refusal(disk::check_writable(path)).cause.contains(words));
+        assert!(refusal(disk::write(path, b"new")).cause.contains(words));
+    }
+    assert_eq!(fs::read(&locked).unwrap(), b"old");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_keeps_a_symbolic_link_and_the_files_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (target, link) = (folder.path().join("target"), folder.path().join("link"));
+    fs::write(&target, "old").unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&target, &link).unwrap();
+    disk::write(&link, b"new").unwrap();
+    assert!(link.is_symlink() && disk::check_distinct(&target, &link).is_err());
+    assert_eq!(fs::read(&target).unwrap(), b"new");
+    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_file_too_large_or_not_in_utf_8_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.ron");
+    fs::write(&path, b"caf\xe9").unwrap();
+    assert!(refusal(disk::read(&path, 3)).cause.contains("the limit"));
+    assert!(refusal(disk::read(&path, 4)).cause.contains("save it as UTF-8"));
+}

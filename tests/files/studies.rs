@@ -1,0 +1,87 @@
+//! A study's CSV files and chart.
+
+use markov_lab::{
+    experiment::{Axis, Experiment, Metric, Run, RunResult, Summary},
+    files::{
+        chart,
+        study::{self, Series},
+    },
+};
+
+use crate::{builtin, sample};
+
+const AWKWARD: &str = "=A1, \"<b>&\u{1}";
+
+fn summaries(experiment: &Experiment) -> Vec<Summary> {
+    let runs = experiment.agents.iter().flat_map(|agent| [1, 2].map(|seed| Run::complete(agent, seed)));
+    Summary::of(&runs.map(|(run, table)| RunResult::of(&run, &table)).collect::<Vec<_>>())
+}
+
+fn awkwardly_named() -> Experiment {
+    let mut scene = sample().scene;
+    scene.agents[0].name = AWKWARD.to_owned();
+    Experiment::new(scene).unwrap()
+}
+
+fn axis(key: &str, values: &[&str]) -> Axis {
+    Axis { key: key.to_owned(), values: values.iter().map(ToString::to_string).collect() }
+}
+
+#[test]
+fn csv_has_a_row_for_each_run_or_point_with_exact_numbers_and_inert_names() {
+    let experiment = awkwardly_named();
+    let all: Vec<Series> =
+        (0..).zip(summaries(&experiment)).map(|(index, it)| Series::new(&experiment, index, it)).collect();
+    let rows = |bytes: Vec<u8>| -> Vec<std::collections::HashMap<String, String>> {
+        csv::Reader::from_reader(&bytes[..]).deserialize().map(Result::unwrap).collect()
+    };
+    let (runs, curves) = (rows(study::runs(&all)), rows(study::curves(&all)));
+    assert_eq!((runs.len(), curves.len()), (5 * 2, 5 * 2 * 3));
+    for row in [&runs[1], &curves[5]] {
+        assert_eq!([&row["agent"], &row["seed"], &row["gamma"]], [&format!("'{AWKWARD}"), "2", "0.8"]);
+        assert_eq!(row["mean_return"].parse(), Ok(all[0].summary.runs[1].score.mean_return));
+    }
+}
+
+#[test]
+fn a_chart_is_labelled_and_keeps_names_as_text() {
+    let summaries = summaries(&awkwardly_named());
+    for metric in Metric::ALL {
+        let svg = chart::svg("<script>", metric, &summaries);
+        for label in [metric.title(), "Episodes of training", "Mean over 2 seeds", "&lt;script&gt;", "&lt;b&gt;&amp;"] {
+            assert!(svg.contains(label), "{label}");
+        }
+        assert!(!svg.contains("<b>") && !svg.contains('\u{1}') && !svg.contains("NaN"));
+        assert_eq!(svg.matches("<polygon").count(), 5);
+    }
+}
+
+#[test]
+fn a_chart_copes_with_no_training_and_with_too_many_curves() {
+    let axes = [axis("episodes", &["0", "1", "3"]), axis("gamma", &["0", "0.5", "1"])];
+    let summaries = summaries(&Experiment::new(builtin("gridworld").scene.swept(&axes).unwrap()).unwrap());
+    for metric in Metric::ALL {
+        assert!(chart::svg("", metric, &summaries).contains("The best 8 of 9"));
+        assert!(
+            chart::svg("", metric, &summaries[..1]).contains("</svg>")
+                && chart::svg("", metric, &[]).contains("</svg>")
+        );
+    }
+}
+
+#[test]
+fn a_sweep_names_each_combination_once_by_what_sets_it_apart() {
+    let names = |scene: &str, axes: &[Axis]| -> Vec<String> {
+        builtin(scene).scene.swept(axes).unwrap().agents.into_iter().map(|agent| agent.name).collect()
+    };
+    assert_eq!(
+        names("taxi", &[axis("alpha", &["0.1", "0.10", "1"]), axis("gamma", &["0.5"])]),
+        ["alpha=0.1", "alpha=1"]
+    );
+    assert_eq!(names("cliff", &[axis("algorithm", &["sarsa"])]), ["sarsa"]);
+    assert_eq!(names("cliff", &[axis("algorithm", &["sarsa", "dyna-q"])]), ["algorithm=sarsa", "algorithm=dyna-q"]);
+    assert_eq!(
+        names("pong", &[axis("frames", &["1", "2"])]),
+        ["position frames=1", "position frames=2", "velocity frames=1", "velocity frames=2"]
+    );
+}

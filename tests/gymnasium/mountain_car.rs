@@ -1,0 +1,59 @@
+//! Long drives of the car, replayed from their starts with no correction on the way.
+
+use markov_lab::{
+    learn::Process,
+    mdp::{Chance, Environment},
+    worlds::mountain_car::Car,
+};
+use serde::Deserialize;
+
+use crate::recording;
+
+#[derive(Deserialize)]
+struct Drive {
+    start: f64,
+    /// A digit for each step.
+    actions: String,
+    ended: bool,
+    /// Position and velocity after so many steps.
+    states: Vec<(usize, f64, f64)>,
+    /// For each agent's grid, the position cell and velocity cell after each step.
+    cells: Vec<Vec<u32>>,
+}
+
+#[test]
+fn drives_agree_to_1e_12_and_pass_through_the_same_cells() {
+    let (experiment, drives) = recording::<Drive>("mountain-car");
+    let mut struck_the_wall = false;
+    for (drive, (grid, agent)) in
+        drives.iter().flat_map(|drive| experiment.agents.iter().enumerate().map(move |it| (drive, it)))
+    {
+        let Process::Car(cells) = &*agent.process else { panic!("the car is not finite") };
+        let mut at = cells.enter(Car { position: drive.start, velocity: 0.0 }, 0);
+        for (step, action) in (1..).zip(drive.actions.bytes()) {
+            let outcome = agent.process.step(at, usize::from(action - b'0'), Chance(0));
+            at = outcome.next;
+            assert_eq!((outcome.reward, outcome.ended), (-1.0, drive.ended && step == drive.actions.len()));
+            assert_eq!(cells.newest(at.observation).unwrap(), drive.cells[grid][2 * step - 2..2 * step], "step {step}");
+            if let Some(&(_, position, velocity)) = drive.states.iter().find(|state| state.0 == step) {
+                let gap = (at.point[0] - position).abs().max((at.point[1] - velocity).abs());
+                assert!(gap <= 1e-12, "step {step} from {}: {gap:e}", drive.start);
+            }
+            struck_the_wall |= at.point == [-1.2, 0.0];
+        }
+    }
+    assert!(struck_the_wall && drives.iter().any(|drive| drive.ended));
+    assert!(drives.iter().any(|drive| drive.actions.len() == 1000));
+}
+
+#[test]
+fn the_coarse_grid_is_19_by_15_and_rounds_half_to_even() {
+    let (experiment, _) = recording::<Drive>("mountain-car");
+    let Process::Car(cells) = &*experiment.agents[0].process else { panic!("the car is not finite") };
+    assert_eq!(cells.shape(), [19, 15]);
+    assert_eq!(cells.cell(Car { position: 0.6, velocity: 0.07 }), [18, 14]);
+    assert_eq!(cells.cell(Car { position: -1.2, velocity: -0.07 }), [0, 0]);
+    // As `f32`, these lie exactly 2.5 and 7.5 cells from the wall.
+    let from_the_wall = |distance: f32| Car { position: (distance - 1.2).into(), velocity: 0.0 };
+    assert_eq!([0.25, 0.75].map(|distance| cells.cell(from_the_wall(distance))[0]), [2, 8]);
+}
