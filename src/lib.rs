@@ -11,5 +11,10 @@ pub mod learn;
 pub mod markov;
 pub mod mdp;
 pub mod plan;
+#[cfg(feature = "gui")]
+pub mod render;
+pub mod sim;
+#[cfg(feature = "gui")]
+pub mod ui;
 pub mod words;
 pub mod worlds;

@@ -24,7 +24,7 @@ pub fn decimal(value: f64, decimals: usize) -> String {
 
 /// `value` to about three significant digits, or all of its whole ones.
 pub fn figure(value: f64) -> String {
-    decimal(value, [1.0, 10.0, 1000.0].iter().filter(|&&bound| value.abs() < bound).count())
+    decimal(value, [0.001, 0.01, 0.1, 1.0, 10.0, 1000.0].iter().filter(|&&bound| value.abs() < bound).count())
 }
 
 /// A `share` of 1 as a percentage. Only all reads as 100%, and only none as 0%.

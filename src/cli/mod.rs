@@ -20,8 +20,9 @@ mod train;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
+use crate::mdp::unknown_name;
 use failure::Failure;
 
 const EXAMPLES: &str = "\
@@ -59,7 +60,10 @@ enum Command {
 
 /// Does what the process's arguments ask. The status is 0 if the job was done, 1 if not, and 2 for a wrong call.
 pub fn main() -> ExitCode {
-    let call = Call::parse();
+    let call = match Call::try_parse() {
+        Ok(call) => call,
+        Err(error) => return mistyped_command(&error).map_or_else(|| error.exit(), Failure::report),
+    };
     let done = match call.command {
         None => open::run(call.scene.as_deref()),
         Some(Command::Scenes(args)) => scenes::run(&args),
@@ -72,7 +76,17 @@ pub fn main() -> ExitCode {
         Some(Command::Learn(args)) => learn::run(&args),
         Some(Command::Predict(args)) => predict::run(&args),
         Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args, <Call as clap::CommandFactory>::command()),
+        Some(Command::Completions(args)) => completions::run(&args, Call::command()),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// A first word that is no command is taken for a scene, and clap then blames the word after it.
+fn mistyped_command(error: &clap::Error) -> Option<Failure> {
+    let (word, call) = (std::env::args_os().nth(1)?.into_string().ok()?, Call::command());
+    let blames_next = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);
+    (blames_next && !word.starts_with('-') && call.find_subcommand(&word).is_none()).then(|| {
+        let unknown = unknown_name("command", &word, call.get_subcommands().map(clap::Command::get_name));
+        Failure::Call(format!("{unknown}. Settings go after a command, as in `markov-lab train pong --alpha 0.5`"))
+    })
 }

@@ -2,6 +2,72 @@
 
 use super::failure::Failure;
 
+const INSTEAD: &str =
+    "The command line runs the same experiments with no display: try `markov-lab train pong`, or `markov-lab --help`";
+
+#[cfg(not(feature = "gui"))]
 pub fn run(_: Option<&str>) -> Result<(), Failure> {
-    Err(Failure::Job("this build has no window. `markov-lab --help` lists the commands".to_owned()))
+    Err(Failure::Job(format!("this build has no window, since it was made without the `gui` feature.\n{INSTEAD}")))
+}
+
+#[cfg(feature = "gui")]
+pub use window::run;
+
+#[cfg(feature = "gui")]
+mod window {
+    use std::{panic, path::Path};
+
+    use bevy::prelude::*;
+
+    use super::{Failure, INSTEAD};
+    use crate::{
+        files::{builtin, disk, link},
+        sim::Document,
+        ui::{self, Opened},
+    };
+
+    pub fn run(what: Option<&str>) -> Result<(), Failure> {
+        let (document, file) = find(what)?;
+        // Bevy panics when it finds no display or no graphics device, so that is where the message must come from.
+        let report_as_usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| match missing(panic.payload_as_str().unwrap_or_default()) {
+            Some(cause) => {
+                Failure::Job(format!("the window cannot open: {cause}.\n{INSTEAD}")).report();
+                std::process::exit(1);
+            }
+            None => report_as_usual(panic),
+        }));
+        match ui::app(Window { resolution: (1280, 720).into(), ..default() }, document, file).run() {
+            AppExit::Success => Ok(()),
+            AppExit::Error(_) => {
+                Err(Failure::Job(format!("the window closed because the graphics device failed.\n{INSTEAD}")))
+            }
+        }
+    }
+
+    /// What to put on stage, and any file that is not a scene or agent. A broken one is reported before a window opens.
+    fn find(what: Option<&str>) -> Result<(Document, Option<Opened>), Failure> {
+        let first = || Document::builtin(&builtin::ALL[0]);
+        let Some(what) = what else { return Ok((first(), None)) };
+        let opened = Opened::at(Path::new(what));
+        Ok(match builtin::find(what) {
+            Some(builtin) => (Document::builtin(builtin), None),
+            None if Path::new(what).exists() && opened.is_ron() => (ui::document(&opened)?, None),
+            None if Path::new(what).exists() => (first(), Some(opened)),
+            None if what.contains('#') => (link::read(what)?.map_or_else(|| Ok(first()), Document::linked)?, None),
+            None => (Document::new(what, disk::open_scene(what)?)?, None),
+        })
+    }
+
+    fn missing(panic: &str) -> Option<&'static str> {
+        if panic.contains("Failed to build event loop") {
+            Some("there is no display")
+        } else if panic.contains("Unable to find a GPU") || panic.contains("Failed to create wgpu surface") {
+            Some("there is no GPU with a working driver (on Linux, Mesa's Vulkan drivers will do, even without one)")
+        } else if panic.contains("libxkbcommon") {
+            Some("the library libxkbcommon-x11 is not installed")
+        } else {
+            None
+        }
+    }
 }

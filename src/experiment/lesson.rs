@@ -40,6 +40,8 @@ pub enum Press {
     Run,
     /// Play with the keys.
     Play,
+    /// Open the tab of this name.
+    Open(String),
     /// Give every agent a setting, written as on the command line, and train again.
     Set(String, String),
 }

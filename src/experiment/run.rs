@@ -69,7 +69,12 @@ impl Run {
 
     /// Whether the budget is spent and its last point scored.
     pub fn is_finished(&self) -> bool {
-        self.episodes() >= self.agent.settings.episodes && !self.is_due()
+        self.has_reached(u64::MAX)
+    }
+
+    /// Whether episode `until`, or the budget if that is less, is reached with no score due.
+    pub fn has_reached(&self, until: u64) -> bool {
+        self.episodes() >= until.min(self.agent.settings.episodes) && !self.is_due()
     }
 
     /// Does about `work` steps' worth towards episode `until`, or the budget if that is less. Says whether it is there.
@@ -77,9 +82,9 @@ impl Run {
         let until = until.min(self.agent.settings.episodes);
         if self.settle(table, work) && self.episodes() < until {
             let stop = self.mark_from(self.episodes() + 1).min(until);
-            self.trainer.train(&self.agent.process, table, stop, work.div_ceil(self.cost_of_a_step()));
+            self.trainer.train(&self.agent.process, table, stop, self.steps_in(work));
         }
-        self.episodes() >= until && !self.is_due()
+        self.has_reached(until)
     }
 
     /// Does about `work` steps' worth on the score that is due, if one is. Says whether training may go on.
@@ -113,20 +118,21 @@ impl Run {
         (0..=points).map(move |point| budget * point / points)
     }
 
-    /// The first of the marks that is not before `episode`.
-    fn mark_from(&self, episode: u64) -> u64 {
+    /// The first episode after which the policy is scored, that is not before `episode`.
+    pub fn mark_from(&self, episode: u64) -> u64 {
         let (budget, points) = (self.agent.settings.episodes, u64::from(self.agent.settings.curve_points));
         if episode >= budget { episode } else { budget * (episode * points).div_ceil(budget) / points }
     }
 
-    fn cost_of_a_step(&self) -> u64 {
+    /// How many steps of this agent's algorithm make about so much `work`.
+    pub fn steps_in(&self, work: u64) -> u64 {
         let settings = &self.agent.settings;
-        match settings.algorithm {
+        work.div_ceil(match settings.algorithm {
             Algorithm::DynaQ => 2 + 2 * u64::from(settings.planning_steps),
             Algorithm::SarsaLambda => {
                 (10.0 / (1.0 - settings.gamma * settings.lambda)).min(settings.max_steps.into()) as u64
             }
             _ => 1,
-        }
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Lesson;
+use super::{Lesson, Press};
 use crate::{
     learn::{Overrides, Settings},
     mdp::{Invalid, unknown_name},
@@ -122,6 +122,21 @@ impl Scene {
         self.training.with(&self.agents[index].training)
     }
 
+    /// Gives `key` a `value`, as [`AgentSpec::set`] does, for one `agent` or else for all.
+    pub fn set(&mut self, agent: Option<usize>, key: &str, value: &str) -> Result<(), Invalid> {
+        let before = self.training;
+        let mut chosen =
+            self.agents.iter_mut().enumerate().filter(|(index, _)| agent.is_none_or(|agent| agent == *index));
+        chosen.try_for_each(|(_, spec)| spec.set(&before, key, value))?;
+        // A setting that all agents share is the scene's own.
+        if agent.is_none() && self.training.set(key, value).is_ok() {
+            for spec in &mut self.agents {
+                spec.training = before.with(&spec.training).beyond(&self.training);
+            }
+        }
+        Ok(())
+    }
+
     /// The seeds of a study.
     pub fn seed_range(&self) -> impl Iterator<Item = u64> + Clone + use<> {
         let first = self.seed;
@@ -147,6 +162,7 @@ impl Scene {
             format!("a scene needs from 1 to {MAX_AGENTS} agents, not {}", self.agents.len())
         })?;
         for (index, AgentSpec { name, .. }) in self.agents.iter().enumerate() {
+            Invalid::unless(!name.trim().is_empty(), "agents", || "every agent needs a name".to_owned())?;
             if self.agents[..index].iter().any(|earlier| earlier.name == *name) {
                 return Err(Invalid::new(format!("two agents are called `{name}`"))
                     .within_text(name)
@@ -154,6 +170,12 @@ impl Scene {
                     .within("agents"));
             }
         }
-        self.training.check().map_err(|fault| fault.within("training"))
+        self.training.check().map_err(|fault| fault.within("training"))?;
+        self.lesson.steps.iter().try_for_each(|step| match &step.press {
+            Some(Press::Set(key, value)) => AgentSpec::named("")
+                .set(&self.training, key, value)
+                .map_err(|fault| fault.within_text(key).within("lesson")),
+            _ => Ok(()),
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::QTable;
 use crate::{
     mdp::{ActionSet, Chance, Draw, Environment, Invalid, Observed, Observer, Outcome, Situation, State},
     worlds::{
-        CompiledWorld, Dynamics,
+        CompiledWorld, Dynamics, Transition,
         mountain_car::{Cells, DEFAULT_RESOLUTION, MAX_SPEED, TRACK},
     },
 };
@@ -80,8 +80,16 @@ impl Process {
         }
     }
 
+    /// A stage's `transition` as the agent sees it, who believes that it was in `expected`: where it began, and its outcome.
+    pub fn witness(&self, expected: Situation, transition: &Transition) -> (Situation, Outcome<Situation>) {
+        let from = self.reconcile(expected, transition.from);
+        // The stage knows nothing of the agent's frames and noise, so these come from the agent's own process.
+        let remembered = self.step(from, transition.action, transition.chance).next;
+        (from, transition.outcome.leading_to(self.reconcile(remembered, transition.outcome.next)))
+    }
+
     /// `expected`, if the world is then in `state`. Otherwise its entities were moved, and the agent finds itself there.
-    pub fn reconcile(&self, expected: Situation, state: State) -> Situation {
+    fn reconcile(&self, expected: Situation, state: State) -> Situation {
         let found = match self {
             _ if self.state(expected) == state => None,
             Self::Finite(observed) => {

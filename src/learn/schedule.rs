@@ -115,7 +115,9 @@ impl<'de> Deserialize<'de> for Schedule {
         }
         match Written::deserialize(deserializer)? {
             Written::Number(value) => Ok(Self::Constant(value)),
-            Written::Text(text) => text.parse().map_err(de::Error::custom),
+            Written::Text(text) => text
+                .parse()
+                .map_err(|cause| de::Error::custom(format!("{cause}. In a file, a schedule goes in double quotes"))),
         }
     }
 }

@@ -116,7 +116,7 @@ macro_rules! settings {
             /// Gives the setting called `key` a `value` written as text.
             pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
                 match key {
-                    $(stringify!($key) => self.$key = value.trim().parse().map_err(|cause| Invalid::new(format!("{key}: {cause}")))?,)*
+                    $(stringify!($key) => self.$key = value.trim().parse().map_err(|cause| Invalid::new(format!("{key} cannot be `{}`: {cause}", value.trim())))?,)*
                     _ => return Err(Invalid::new(unknown_name("setting", key, [$(stringify!($key)),*]))),
                 }
                 Ok(())

@@ -6,7 +6,7 @@ use super::{
     Algorithm, Behaviour, Choice, Experience, Exploration, Memory, Process, QTable, Settings, Update,
     update::{self, Rates},
 };
-use crate::mdp::{Draw, Environment, Outcome, Situation, Stream, Streams};
+use crate::mdp::{Draw, Environment, Limit, Outcome, Situation, Stream, Streams};
 
 /// One agent's training under one seed. The table is passed in, because the window keeps it in a resource.
 #[derive(Clone, Debug)]
@@ -76,6 +76,18 @@ pub struct Step {
     pub rates: Rates,
     /// Whether the episode ended or was cut short.
     pub over: bool,
+}
+
+impl Episode {
+    /// Moves on to `outcome`, and says whether the episode is then over: ended, or cut short by `limit`.
+    #[inline(always)]
+    pub fn follow(&mut self, outcome: &Outcome<Situation>, limit: Limit) -> bool {
+        self.situation = outcome.next;
+        self.steps += 1;
+        self.hits += u32::from(outcome.scored);
+        self.earned += outcome.reward;
+        outcome.ended || limit.reached(self.steps, self.hits)
+    }
 }
 
 type Method = (Algorithm, Exploration);
@@ -206,13 +218,8 @@ impl Trainer {
         decision: Decision,
         outcome: Outcome<Situation>,
     ) -> Step {
-        let episode = &mut self.progress.episode;
-        let from = std::mem::replace(&mut episode.situation, outcome.next);
-        episode.steps += 1;
-        episode.hits += u32::from(outcome.scored);
-        episode.earned += outcome.reward;
-        let over = outcome.ended || self.settings.limit().reached(episode.steps, episode.hits);
-
+        let from = self.progress.episode.situation;
+        let over = self.progress.episode.follow(&outcome, self.settings.limit());
         let next = (!outcome.ended).then_some(outcome.next.observation);
         let step = Experience { row: from.observation, action: decision.choice.action, reward: outcome.reward, next };
         table.visit(step.row, step.action, 1);

@@ -22,6 +22,10 @@ pub const MAX_OUTCOMES: usize = 6_000_000;
 pub struct Model {
     /// The world's names for things.
     pub description: Arc<Description>,
+    /// The largest reward that any step pays.
+    pub best_reward: f64,
+    /// Whether an episode can end without a success.
+    pub can_fail: bool,
     actions: usize,
     starts: Vec<(f64, u32)>,
     /// Empty when all starts are equally likely.
@@ -80,8 +84,23 @@ impl Model {
 
         let (outcomes, bounds) = pad(&listed, &counts, width);
         let start_bounds = start_bounds(&starts);
+        let can_fail = listed.iter().any(|outcome| outcome.ended && !outcome.scored);
+        let best_reward = listed.iter().map(|outcome| outcome.reward).fold(f64::MIN, f64::max);
         Ok((
-            Self { description, actions, starts, start_bounds, legal, features, width, counts, outcomes, bounds },
+            Self {
+                description,
+                best_reward,
+                can_fail,
+                actions,
+                starts,
+                start_bounds,
+                legal,
+                features,
+                width,
+                counts,
+                outcomes,
+                bounds,
+            },
             states,
         ))
     }

@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{Body, Embodied, Stage, mountain_car::MountainCar};
+use super::{Body, Embodied, Parts, Stage, mountain_car::MountainCar};
 use crate::mdp::{Description, Finite, Invalid, Model, Rule, State};
 
 /// A checked world. Cloning shares it.
@@ -52,10 +52,16 @@ impl CompiledWorld {
     pub fn spawn(&self, entity: &mut EntityCommands, state: State) {
         self.body.clone().spawn(entity, state);
     }
+
+    /// The state that the parts of `stage` are in, where an episode has just `ended` or not.
+    pub fn read(&self, world: &World, stage: Entity, ended: bool) -> Option<State> {
+        self.body.read(&Parts::of(world, stage), ended)
+    }
 }
 
 trait AnyBody: Any + Send + Sync {
     fn spawn(self: Arc<Self>, entity: &mut EntityCommands, state: State);
+    fn read(&self, parts: &Parts, ended: bool) -> Option<State>;
 }
 
 impl<W: Embodied> AnyBody for Body<W> {
@@ -64,5 +70,9 @@ impl<W: Embodied> AnyBody for Body<W> {
             entity.with_children(|stage| self.rule.spawn(stage, state));
         }
         entity.insert(Stage(self));
+    }
+
+    fn read(&self, parts: &Parts, ended: bool) -> Option<State> {
+        self.untyped(self.rule.read(parts)?, ended)
     }
 }

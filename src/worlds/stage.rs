@@ -69,12 +69,26 @@ pub trait Embodied: Rule + Sized + Send + Sync + 'static {
 }
 
 /// The parts of one stage.
-pub struct Parts<'a>(Vec<EntityMut<'a>>);
+pub struct Parts<'a>(Vec<Access<'a>>);
 
-impl Parts<'_> {
+enum Access<'a> {
+    Read(EntityRef<'a>),
+    Write(EntityMut<'a>),
+}
+
+impl<'a> Parts<'a> {
+    /// The parts of `stage`, to read only.
+    pub(super) fn of(world: &'a World, stage: Entity) -> Self {
+        let children = world.get::<Children>(stage).into_iter().flatten();
+        Self(children.filter_map(|&part| world.get_entity(part).ok()).map(Access::Read).collect())
+    }
+
     /// Each part's `C`.
     pub fn all<C: Component + Copy>(&self) -> impl Iterator<Item = C> {
-        self.0.iter().filter_map(|part| part.get::<C>().copied())
+        self.0.iter().filter_map(|part| match part {
+            Access::Read(part) => part.get().copied(),
+            Access::Write(part) => part.get().copied(),
+        })
     }
 
     /// The `C` of the first part that has one.
@@ -84,8 +98,12 @@ impl Parts<'_> {
 
     /// Changes each part's `C`.
     pub fn change<C: Component<Mutability = Mutable> + Copy + PartialEq>(&mut self, change: impl Fn(C) -> C) {
-        for mut component in self.0.iter_mut().filter_map(|part| part.get_mut::<C>()) {
-            component.set_if_neq(change(*component));
+        for part in &mut self.0 {
+            if let Access::Write(part) = part
+                && let Some(mut component) = part.get_mut::<C>()
+            {
+                component.set_if_neq(change(*component));
+            }
         }
     }
 
@@ -115,7 +133,7 @@ fn step<W: Embodied>(
         }
         let Order { place, act } = std::mem::take(order.deref_mut());
         let on_stage = |part: &EntityMut| part.get::<ChildOf>().is_some_and(|child| child.parent() == stage);
-        let mut parts = Parts(all_parts.iter_mut().filter(on_stage).collect());
+        let mut parts = Parts(all_parts.iter_mut().filter(on_stage).map(Access::Write).collect());
 
         if let Some(state) = place.and_then(|state| body.typed(state)) {
             body.rule.write(&mut parts, state);

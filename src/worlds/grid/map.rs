@@ -75,6 +75,7 @@ pub struct Map {
     starts: Vec<Position>,
     checkpoints: u8,
     has_goal: bool,
+    has_key: bool,
 }
 
 impl Map {
@@ -83,8 +84,12 @@ impl Map {
         let (mut width, mut tiles) = (0, Vec::new());
         for (index, text) in rows.iter().enumerate().filter(|(_, text)| !text.trim().is_empty()) {
             let number = index + 1;
-            let fault =
-                |cause: String| rows[..=index].iter().rfold(Invalid::new(cause), |fault, row| fault.within_text(row));
+            let fault = |cause: String| {
+                rows[..=index]
+                    .iter()
+                    .filter(|row| !row.trim().is_empty())
+                    .rfold(Invalid::new(cause), |fault, row| fault.within_text(row))
+            };
             let symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
             let cells = symbols.clone().count();
             if tiles.is_empty() {
@@ -123,7 +128,14 @@ impl Map {
             let last = Tile::Checkpoint(checkpoints - 1).symbol();
             return Err(Invalid::new(format!("the map has checkpoint {last} but no {} before it", missing.symbol())));
         }
-        let mut map = Self { width, has_goal: count(Tile::Goal) > 0, tiles, starts: Vec::new(), checkpoints };
+        let mut map = Self {
+            width,
+            has_goal: count(Tile::Goal) > 0,
+            has_key: count(Tile::Key) > 0,
+            tiles,
+            starts: Vec::new(),
+            checkpoints,
+        };
         map.starts = map.cells().filter(|cell| cell.1 == Tile::Start).map(|cell| cell.0).collect();
         Ok(map)
     }
@@ -151,6 +163,11 @@ impl Map {
     /// Whether any cell is a goal.
     pub fn has_goal(&self) -> bool {
         self.has_goal
+    }
+
+    /// Whether any cell holds the key.
+    pub fn has_key(&self) -> bool {
+        self.has_key
     }
 
     /// The number of a cell, counted row by row as Gymnasium does.

@@ -84,10 +84,9 @@ impl Rule for Grid {
     type State = Walk;
 
     fn describe(&self) -> Description {
-        let has_key = self.map.cells().any(|(_, tile)| tile == Tile::Key);
         let features = vec![
             Feature::new("position", self.map.cells().map(|(cell, _)| format!("r{}c{}", cell.row, cell.column))),
-            Feature::new("key", &["no", "yes"][..=usize::from(has_key)]),
+            Feature::new("key", &["no", "yes"][..=usize::from(self.map.has_key())]),
             Feature::new("progress", 0..=self.map.checkpoints()),
         ];
         let has_end = self.map.has_goal() || self.map.checkpoints() > 0;

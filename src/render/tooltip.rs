@@ -1,0 +1,35 @@
+//! What pointing at a state shows.
+
+use bevy_egui::egui::{Grid, Rect, RichText, Sense, Ui, vec2};
+
+use super::{Pane, text};
+use crate::words::{count, counted};
+
+/// Makes `area` answer the pointer, or a finger, with the Q-values and visits of the row that `row_at` finds there.
+pub fn explain(ui: &Ui, area: Rect, pane: &Pane, row_at: impl FnOnce(bevy_egui::egui::Pos2) -> Option<u32>) {
+    let id = ui.id().with((pane.agent, area.left() as i32, area.top() as i32));
+    let response = ui.interact(area, id, Sense::hover());
+    let Some(row) = response.hover_pos().and_then(row_at) else { return };
+    response.on_hover_ui_at_pointer(|ui| {
+        let (table, palette) = (pane.table, pane.palette);
+        ui.label(RichText::new(pane.process.label(row)).font(text::bold(13.0)));
+        let visits = table.row_visits(row);
+        ui.label(
+            RichText::new(if visits == 0 { "never visited".to_owned() } else { counted(visits, "visit") })
+                .small()
+                .color(palette.faint),
+        );
+        Grid::new("values").min_col_width(10.0).min_row_height(14.0).spacing(vec2(10.0, 3.0)).show(ui, |ui| {
+            for action in table.legal(row).iter() {
+                let font =
+                    if table.best(row).contains(action) && visits > 0 { text::bold(13.0) } else { text::regular(13.0) };
+                let swatch = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover()).0;
+                ui.painter().rect_filled(swatch, 3, pane.value_colour(table.get(row, action)));
+                ui.label(RichText::new(&pane.experiment.world.description.actions[action]).font(font.clone()));
+                ui.label(RichText::new(text::number(table.get(row, action), 4)).font(font));
+                ui.label(RichText::new(format!("×{}", count(table.visits(row, action)))).small().color(palette.faint));
+                ui.end_row();
+            }
+        });
+    });
+}

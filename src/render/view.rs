@@ -1,0 +1,72 @@
+//! What a view is, and how the right one is found.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Rect, Ui};
+
+use super::{Pane, text};
+use crate::worlds::{Body, CompiledWorld, Embodied};
+
+/// How a world is drawn.
+pub trait View: Embodied {
+    /// Whether the view colours things by value, and so needs the legend.
+    const LEGEND: bool = true;
+
+    /// The height that suits a pane of this `width`, where there is room to choose.
+    fn height(&self, width: f32) -> f32 {
+        width * 0.75
+    }
+
+    /// Draws `pane` within `room`, which may be of any size and shape.
+    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane);
+}
+
+/// Adds the view of world `W`.
+pub fn view<W: View>(app: &mut App) {
+    app.world_mut().resource_mut::<Views>().0.push(Entry {
+        legend: W::LEGEND,
+        height: |world, width| world.body::<W>().map(|body| body.rule.height(width)),
+        draw: |ui, room, pane| {
+            pane.experiment.world.body::<W>().into_iter().for_each(|body| W::draw(body, ui, room, pane))
+        },
+    });
+}
+
+/// Every world's view.
+#[derive(Resource, Default)]
+pub struct Views(Vec<Entry>);
+
+struct Entry {
+    legend: bool,
+    /// `None` for any other world.
+    height: fn(&CompiledWorld, f32) -> Option<f32>,
+    draw: fn(&mut Ui, Rect, &Pane),
+}
+
+impl Views {
+    /// Draws `pane` within `room`. A world that has no view yet shows its state in words.
+    pub fn draw(&self, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let world = &pane.experiment.world;
+        match (self.of(world), world.model().zip(pane.state.index())) {
+            _ if room.size().min_elem() < 24.0 || !ui.is_rect_visible(room) => {}
+            (Some(view), _) => (view.draw)(ui, room, pane),
+            (None, Some((model, state))) => {
+                text::centred(ui.painter(), room.center(), model.label(state), text::bold(18.0), pane.colour);
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// See [`View::height`].
+    pub fn height(&self, world: &CompiledWorld, width: f32) -> f32 {
+        self.0.iter().find_map(|view| (view.height)(world, width)).unwrap_or(width / 2.0)
+    }
+
+    /// See [`View::LEGEND`].
+    pub fn has_legend(&self, world: &CompiledWorld) -> bool {
+        self.of(world).is_some_and(|view| view.legend)
+    }
+
+    fn of(&self, world: &CompiledWorld) -> Option<&Entry> {
+        self.0.iter().find(|view| (view.height)(world, 1.0).is_some())
+    }
+}

@@ -1,0 +1,85 @@
+//! A grid world: the live map and, where there is a key or progress, one small map for each value of it.
+
+mod phases;
+mod things;
+mod trail;
+
+use bevy::app::App;
+use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
+
+pub use things::tile_art;
+
+use crate::{
+    render::{
+        Overlay, Pane, View,
+        board::{Board, Cells},
+        explain, mix, view,
+    },
+    worlds::{
+        Body,
+        grid::{Direction, Grid, Position, Tile, Walk},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<Grid>);
+}
+
+const LARGEST_CELL: f32 = 104.0;
+
+impl View for Grid {
+    fn height(&self, width: f32) -> f32 {
+        let map = (width * self.map.height() as f32 / self.map.width() as f32).min(width * 1.2);
+        if phases::of(self).len() > 1 { map + 150.0 } else { map }
+    }
+
+    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
+        let (columns, rows) = (body.rule.map.width(), body.rule.map.height());
+        let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&body.rule) };
+        let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), phases.len());
+
+        // An episode that has ended has no values of its own, so the map keeps those of its last step.
+        let ended = pane.trail.last().filter(|last| last.outcome.ended).and_then(|last| body.typed(last.from));
+        let phase = ended.unwrap_or(if pane.blend < 0.5 { before } else { now });
+        let board = Board::new(stage, columns, rows, LARGEST_CELL);
+        floor(body, ui, board, phase, pane);
+        things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
+        trail::draw(body, ui.painter(), board, pane);
+        things::agent(body, ui.painter(), board, (before, now), pane);
+
+        for (own, room) in phases.iter().zip(rooms) {
+            let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
+            floor(body, ui, board, own.walk, pane);
+            things::draw(&body.rule, ui.painter(), board, (own.walk, own.walk, 1.0), pane);
+        }
+    }
+}
+
+fn way(direction: Direction) -> Vec2 {
+    let (right, down) = direction.offset();
+    vec2(right as f32, down as f32)
+}
+
+/// Paints every cell with the values that it has under the key and progress of `phase`.
+fn floor(body: &Body<Grid>, ui: &Ui, board: Board, phase: Walk, pane: &Pane) {
+    let (Grid { map, spec }, palette) = (&body.rule, pane.palette);
+    let ways: Vec<Option<Vec2>> = spec.actions.iter().map(|&direction| Some(way(direction))).collect();
+    let row_at = |position: Position| pane.row(body.untyped(Walk { position, ..phase }, false)?);
+    let mut cells = Cells::new(ui.painter(), board);
+    for (position, tile) in map.cells() {
+        let square = board.square(position.column, position.row);
+        let tint = if board.is_detailed() { 0.16 } else { 1.0 };
+        match (tile, row_at(position)) {
+            (Tile::Wall, _) => cells.fill(square, palette.wall),
+            (Tile::Goal, None) => cells.fill(square, mix(palette.card, palette.good, tint)),
+            (Tile::Trap | Tile::Cliff, _) => cells.fill(square, mix(palette.card, palette.bad, tint)),
+            (Tile::Hole, _) => cells.fill(square, mix(palette.card, things::WATER, tint)),
+            (_, row) => cells.row(square, pane, row, &ways),
+        }
+    }
+    explain(ui, board.rect, pane, |point| {
+        let (column, row) = board.cell_at(point);
+        row_at(Position { column, row })
+    });
+}

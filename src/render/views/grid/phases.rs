@@ -1,0 +1,85 @@
+//! The small maps: the same table, read for each value of the key and progress.
+
+use bevy_egui::egui::{Align2, Painter, Rect, Vec2, vec2};
+
+use crate::{
+    render::{Pane, board::Board, shapes, text},
+    worlds::grid::{Grid, Tile, Walk},
+};
+
+const CAPTION_HEIGHT: f32 = 19.0;
+const GAP: f32 = 10.0;
+/// More small maps than this could not be read.
+const MOST: usize = 8;
+
+/// One value of the key and progress.
+pub struct Phase {
+    /// A state with that value.
+    pub walk: Walk,
+    caption: String,
+}
+
+impl Phase {
+    pub fn holds(&self, walk: Walk) -> bool {
+        (self.walk.key, self.walk.progress) == (walk.key, walk.progress)
+    }
+}
+
+/// Every phase in which an agent on `grid` acts, if there are several and not too many.
+pub fn of(grid: &Grid) -> Vec<Phase> {
+    let map = &grid.map;
+    let keys = if map.has_key() { vec![(false, "without the key"), (true, "with the key")] } else { vec![(false, "")] };
+    let legs = if map.has_goal() { map.checkpoints() + 1 } else { map.checkpoints().max(1) };
+    let mut phases = Vec::new();
+    for progress in 0..legs {
+        let leg = match progress {
+            _ if map.checkpoints() == 0 => String::new(),
+            last if last == map.checkpoints() => "to the goal".to_owned(),
+            next => format!("{} is next", Tile::Checkpoint(next).symbol()),
+        };
+        for &(key, held) in &keys {
+            let caption =
+                [leg.as_str(), held].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
+            phases.push(Phase { walk: Walk { position: map.starts()[0], key, progress }, caption });
+        }
+    }
+    if (2..=MOST).contains(&phases.len()) { phases } else { Vec::new() }
+}
+
+/// The room for the live map, and for each of so many small ones, arranged so that their cells come out largest.
+pub fn layout(room: Rect, shape: Vec2, count: usize) -> (Rect, Vec<Rect>) {
+    // Tries each number of columns. The small cells are a share of the live ones, and as wide as their column allows.
+    let plan = |columns: usize| {
+        let rows = count.div_ceil(columns) as f32;
+        let widest = (room.width() + GAP) / columns as f32 - GAP;
+        let spare = room.height() - rows * (CAPTION_HEIGHT + GAP);
+        let live = (room.width() / shape.x).min(spare / shape.y / (1.0 + 0.45 * rows)).min(super::LARGEST_CELL);
+        let small = (widest / shape.x).min((spare / shape.y - live) / rows).min(live * 0.8);
+        let live = (room.width() / shape.x).min(spare / shape.y - small * rows).min(super::LARGEST_CELL);
+        (columns, live, small)
+    };
+    let best = (1..=count).map(plan).max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)));
+    let Some((columns, live, small)) = best.filter(|plan| plan.2 >= 5.0) else { return (room, Vec::new()) };
+
+    let rows = count.div_ceil(columns);
+    let block =
+        (shape * small + vec2(GAP, GAP + CAPTION_HEIGHT)) * vec2(columns as f32, rows as f32) - Vec2::splat(GAP);
+    let whole = Rect::from_center_size(room.center(), vec2(room.width(), shape.y * live + GAP + block.y));
+    let below = Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), block);
+    (whole.with_max_y(whole.top() + shape.y * live), shapes::tiles(below, columns, rows, GAP).collect())
+}
+
+/// Captions a small map, and gives its board.
+pub fn frame(painter: &Painter, room: Rect, grid: &Grid, phase: &Phase, is_live: bool, pane: &Pane) -> Board {
+    let board = Board::new(room.with_min_y(room.top() + CAPTION_HEIGHT), grid.map.width(), grid.map.height(), f32::MAX);
+    let (font, colour) =
+        if is_live { (text::bold(12.5), pane.colour) } else { (text::regular(12.5), pane.palette.faint) };
+    painter.with_clip_rect(room.expand(GAP / 2.0)).text(
+        board.rect.left_top() - vec2(-1.0, 2.0),
+        Align2::LEFT_BOTTOM,
+        &phase.caption,
+        font,
+        colour,
+    );
+    board
+}

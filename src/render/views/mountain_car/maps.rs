@@ -1,0 +1,102 @@
+//! Value, policy and visits over position × velocity, with the episode's path across them.
+
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, remap, vec2};
+
+use crate::{
+    learn::Process,
+    render::{Pane, explain, mix, shapes, text},
+    worlds::mountain_car::{Car, Cells, MAX_SPEED, TRACK},
+};
+
+/// Left, coast and right.
+const PUSHES: [(Color32, &str); 3] = [
+    (Color32::from_rgb(0x9a, 0x7b, 0xdc), "←"),
+    (Color32::from_rgb(0xb8, 0xbe, 0xc9), "○"),
+    (Color32::from_rgb(0xf0, 0xc2, 0x4b), "→"),
+];
+
+pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
+    let Process::Car(cells) = pane.process else { return };
+    let (painter, palette, table) = (ui.painter(), pane.palette, pane.table);
+    let rows = busiest_rows(cells, pane);
+    let most_visits = rows.iter().flatten().map(|&row| table.row_visits(row)).max().unwrap_or(0) as f32;
+    let colour = |map: usize, row: u32| match map {
+        0 => pane.value_colour(table.max(row)),
+        1 if table.best(row).len() > 1 => palette.well,
+        1 => mix(palette.card, PUSHES[table.greedy(row, &[0, 1, 2])].0, 0.85),
+        _ => mix(palette.well, palette.accent, 0.8 * (table.row_visits(row) as f32).ln_1p() / most_visits.ln_1p()),
+    };
+
+    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() / 2.6 + 34.0)));
+    let plots = Rect::from_min_max(room.min + vec2(15.0, 18.0), room.max - vec2(0.0, 15.0));
+    let [columns, speeds] = cells.shape();
+    axes(painter, plots, &format!("position →     {columns} × {speeds} cells"), pane);
+    for (map, (plot, title)) in shapes::tiles(plots, 3, 1, 8.0).zip(["Value", "Policy", "Visits"]).enumerate() {
+        painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title, text::bold(12.0), palette.ink);
+        let mut mesh = Mesh::default();
+        mesh.add_colored_rect(plot, palette.blank);
+        for (index, row) in (0..).zip(&rows).filter_map(|(index, row)| Some((index, (*row)?))) {
+            mesh.add_colored_rect(cell_rect(cells, plot, [index / speeds, index % speeds]), colour(map, row));
+        }
+        painter.add(mesh);
+        painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
+        if map == 1 {
+            for (place, (colour, sign)) in (0..3u8).rev().zip(PUSHES) {
+                let chip = Align2::RIGHT_BOTTOM
+                    .anchor_size(plot.right_top() - vec2(19.0 * f32::from(place), 4.0), vec2(17.0, 13.0));
+                painter.rect_filled(chip, 3, colour);
+                text::centred(painter, chip.center(), sign, text::bold(10.0), Color32::BLACK);
+            }
+        }
+
+        let path = pane.trail.iter().filter_map(|step| step.from.point()).map(Car::from).chain([car]);
+        painter.line(path.map(|car| place(plot, car)).collect(), Stroke::new(1.3, palette.ink.gamma_multiply(0.85)));
+        painter.circle(place(plot, car), 4.0, pane.colour, Stroke::new(1.5, palette.card));
+        explain(ui, plot, pane, |point| {
+            let [position, velocity] = cells.cell(car_at(plot, point));
+            let index = position * speeds + velocity;
+            rows.get(index as usize)?.or((cells.rows() == rows.len()).then_some(index))
+        });
+    }
+}
+
+/// For each cell, its most visited row, if it has been visited. Only frames or noise give a cell several.
+fn busiest_rows(cells: &Cells, pane: &Pane) -> Vec<Option<u32>> {
+    let [columns, speeds] = cells.shape();
+    let mut rows: Vec<Option<u32>> = vec![None; (columns * speeds) as usize];
+    for row in (0..pane.table.rows() as u32).filter(|&row| pane.is_visited(row)) {
+        let Some([position, velocity]) = cells.newest(row) else { continue };
+        let busiest = &mut rows[(position * speeds + velocity) as usize];
+        if busiest.is_none_or(|other| pane.table.row_visits(other) < pane.table.row_visits(row)) {
+            *busiest = Some(row);
+        }
+    }
+    rows
+}
+
+fn axes(painter: &Painter, plots: Rect, across: &str, pane: &Pane) {
+    let (font, colour) = (text::regular(11.0), pane.palette.faint);
+    painter.text(plots.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, across, font.clone(), colour);
+    let up = painter.layout_no_wrap("velocity →".to_owned(), font, colour);
+    let shape = bevy_egui::egui::epaint::TextShape::new(plots.left_bottom() - vec2(16.0, 0.0), up, colour);
+    painter.add(shape.with_angle(-std::f32::consts::FRAC_PI_2));
+}
+
+fn place(plot: Rect, car: Car) -> Pos2 {
+    let across = remap(car.position, TRACK, plot.left().into()..=plot.right().into());
+    pos2(across as f32, remap(car.velocity, -MAX_SPEED..=MAX_SPEED, plot.bottom().into()..=plot.top().into()) as f32)
+}
+
+fn car_at(plot: Rect, point: Pos2) -> Car {
+    let position = remap(point.x.into(), plot.left().into()..=plot.right().into(), TRACK);
+    Car { position, velocity: remap(point.y.into(), plot.bottom().into()..=plot.top().into(), -MAX_SPEED..=MAX_SPEED) }
+}
+
+/// Cells are centred on their grid points, so those at the edges are half as wide.
+fn cell_rect(cells: &Cells, plot: Rect, cell: [u32; 2]) -> Rect {
+    let corner = |side: f64| {
+        let along = |axis: usize| ((f64::from(cell[axis]) + side) / cells.scale()[axis]).clamp(-10.0, 10.0);
+        place(plot, Car { position: TRACK.start() + along(0), velocity: along(1) - MAX_SPEED })
+    };
+    Rect::from_two_pos(corner(-0.5), corner(0.5)).intersect(plot)
+}

@@ -1,0 +1,93 @@
+//! The car on its hill, and maps of its table over position and velocity.
+
+mod maps;
+
+use bevy::app::App;
+use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp, pos2, remap, vec2};
+
+use crate::{
+    render::{
+        Overlay, Pane, View,
+        art::{Art, FLAG, Pose, art},
+        mix, shapes, view,
+    },
+    worlds::{
+        Body,
+        mountain_car::{self, Car, MountainCar, TRACK},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<MountainCar>);
+}
+
+static CAR: Art = art!("car");
+
+const GRASS: Color32 = Color32::from_rgb(0x5f, 0xa8, 0x6b);
+const SKY: Color32 = Color32::from_rgb(0x6f, 0xb0, 0xe6);
+
+impl View for MountainCar {
+    fn height(&self, width: f32) -> f32 {
+        width * 0.8
+    }
+
+    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
+        let between = |of: fn(Car) -> f64| lerp(of(before)..=of(now), f64::from(pane.blend));
+        let car = Car { position: between(|car| car.position), velocity: between(|car| car.velocity) };
+        let (hill_room, maps_room) = match pane.overlay {
+            Overlay::Nothing => (room, None),
+            _ if room.width() > 2.2 * room.height() => {
+                let (left, right) = room.split_left_right_at_fraction(0.34);
+                (left.with_max_x(left.right() - 14.0), Some(right))
+            }
+            _ => {
+                let (top, bottom) =
+                    room.split_top_bottom_at_y(room.bottom() - (room.width() / 3.0 + 30.0).min(room.height() * 0.62));
+                (top.with_max_y(top.bottom() - 6.0), Some(bottom))
+            }
+        };
+        hill(ui.painter(), hill_room, car, pane);
+        if let Some(room) = maps_room {
+            maps::draw(ui, room, car, pane);
+        }
+    }
+}
+
+fn hill(painter: &Painter, room: Rect, car: Car, pane: &Pane) {
+    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() * 0.7)));
+    let (palette, size) = (pane.palette, (room.height() * 0.3).min(room.width() * 0.11));
+    let ground = |position: f64| -> Pos2 {
+        let x = remap(
+            position as f32,
+            *TRACK.start() as f32..=*TRACK.end() as f32,
+            room.left() + size * 0.5..=room.right() - size * 0.4,
+        );
+        pos2(x, remap((3.0 * position as f32).sin(), -1.0..=1.0, room.bottom() - 7.0..=room.top() + size * 0.95))
+    };
+    painter.rect_filled(room, 0, mix(palette.card, SKY, 0.13));
+    let painter = painter.with_clip_rect(room);
+
+    let road: Vec<Pos2> = (-10..=110).map(|step| ground(lerp(TRACK, f64::from(step) / 100.0))).collect();
+    let mut earth = Mesh::default();
+    for (index, &point) in (0..).zip(&road) {
+        earth.colored_vertex(point, mix(palette.card, GRASS, 0.5));
+        earth.colored_vertex(pos2(point.x, room.bottom()), mix(palette.card, GRASS, 0.28));
+        if index > 0 {
+            earth.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            earth.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    painter.add(earth);
+    painter.line(road, Stroke::new(2.5, mix(GRASS, palette.ink, 0.25)));
+    FLAG.draw(&painter, Pose::new(ground(mountain_car::FLAG) + vec2(0.17, -0.36) * size, size * 0.9, pane.colour));
+
+    let along = (ground(car.position + 0.01) - ground(car.position - 0.01)).normalized();
+    let up: Vec2 = along.rot90();
+    let at = ground(car.position) + up * size * 0.27;
+    CAR.draw(&painter, Pose { angle: along.angle(), ..Pose::new(at, size, pane.colour) });
+    if let Some(last) = pane.trail.last().filter(|last| last.action != 1 && !last.outcome.ended) {
+        let (above, push) = (at + up * size * 0.5, along * size * 0.3 * (last.action as f32 - 1.0));
+        shapes::arrow(&painter, above - push, above + push, size * 0.07, palette.ink);
+    }
+}

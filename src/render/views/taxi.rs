@@ -1,0 +1,89 @@
+//! The taxi's town, with the slice of the table for the present passenger and destination.
+
+use bevy::app::App;
+use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use crate::{
+    render::{
+        Pane, View,
+        art::{Art, FLAG, Pose, art},
+        board::{self, Board, Cells},
+        explain, shapes, view,
+    },
+    worlds::{
+        Body,
+        taxi::{ABOARD, Cab, SIZE, STOPS, Taxi, WALLS},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<Taxi>);
+}
+
+static CAR: Art = art!("car");
+static PASSENGER: Art = art!("passenger");
+
+const WAYS: [Option<Vec2>; 6] = [Some(Vec2::DOWN), Some(Vec2::UP), Some(Vec2::RIGHT), Some(Vec2::LEFT), None, None];
+const STOP_COLOURS: [Color32; 4] = [
+    Color32::from_rgb(222, 62, 62),
+    Color32::from_rgb(46, 160, 67),
+    Color32::from_rgb(238, 184, 20),
+    Color32::from_rgb(52, 112, 230),
+];
+
+impl View for Taxi {
+    fn height(&self, width: f32) -> f32 {
+        width
+    }
+
+    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let (Some((cab, passenger)), Some((was, _))) = (body.typed(pane.state), body.typed(pane.before())) else {
+            return;
+        };
+        let ended = pane.trail.last().filter(|last| last.outcome.ended).and_then(|last| body.typed(last.from));
+        let fare = ended.map_or(passenger, |(_, fare)| fare);
+        let (painter, board) = (ui.painter(), Board::new(room.shrink(3.0), SIZE as usize, SIZE as usize, 120.0));
+        let square = |cab: Cab| board.square(cab.column as i32, cab.row as i32);
+        let row_at = |cab: Cab| pane.row(body.untyped((cab, fare), false)?);
+
+        let mut cells = Cells::new(painter, board);
+        for at in (0..SIZE * SIZE).map(|cell| Cab { row: cell / SIZE, column: cell % SIZE }) {
+            cells.row(square(at), pane, row_at(at), &WAYS);
+        }
+        drop(cells);
+        explain(ui, board.rect, pane, |point| {
+            let (column, row) = board.cell_at(point);
+            row_at(Cab { row: row as u32, column: column as u32 })
+        });
+
+        for (stop, colour) in STOPS.into_iter().zip(STOP_COLOURS) {
+            painter.rect_stroke(
+                square(stop),
+                board.rounding(),
+                Stroke::new(board.cell * 0.05, colour),
+                StrokeKind::Inside,
+            );
+        }
+        let kerb = if pane.palette.dark { pane.palette.ink } else { pane.palette.wall };
+        for wall in WALLS {
+            let middle = square(wall).center() + vec2(board.cell / 2.0, 0.0);
+            painter.rect_filled(Rect::from_center_size(middle, vec2(0.11, 1.04) * board.cell), board.cell * 0.05, kerb);
+        }
+        let corner = |stop: usize, side: f32| square(STOPS[stop]).center() + vec2(side * 0.26, -0.2) * board.cell;
+        FLAG.draw(painter, Pose::new(corner(passenger.destination, 1.0), board.cell * 0.44, pane.colour));
+
+        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend));
+        let heading = pane.trail.iter().rev().find_map(|step| WAYS[step.action].map(|way| way.x).filter(|&x| x != 0.0));
+        let rider =
+            if passenger.place == ABOARD { at - vec2(0.0, board.cell * 0.2) } else { corner(passenger.place, -1.0) };
+        PASSENGER.draw(painter, Pose::new(rider, board.cell * 0.42, STOP_COLOURS[passenger.destination]));
+        CAR.draw(
+            painter,
+            Pose {
+                width: heading.unwrap_or(1.0),
+                ..Pose::new(at + vec2(0.0, board.cell * 0.08), board.cell * 0.78, pane.colour)
+            },
+        );
+        board::reward_pop(painter, at, board.cell, pane, -1.0);
+    }
+}

@@ -1,0 +1,158 @@
+//! The experiment on stage, and its Q-tables.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use bevy::prelude::*;
+
+use super::History;
+use crate::{
+    experiment::{Experiment, Run, Scene},
+    files::{FileError, builtin::Builtin, saved::Saved},
+    learn::QTable,
+};
+
+/// The most agents that the window shows side by side.
+pub const MAX_PANES: usize = 8;
+
+/// A table for each agent of the [`Lab`], in the scene's order.
+#[derive(Resource, Clone, Debug, Default, Deref, DerefMut)]
+pub struct QTables(pub Vec<QTable>);
+
+/// Something to put on stage.
+#[derive(Clone)]
+pub struct Document {
+    /// Its name in the scene bar.
+    pub slot: String,
+    path: Option<PathBuf>,
+    experiment: Experiment,
+    trained: Vec<(Run, QTable)>,
+}
+
+/// The experiment on stage.
+#[derive(Resource)]
+pub struct Lab {
+    /// Its name in the scene bar.
+    pub slot: String,
+    /// The scene file that it came from.
+    pub path: Option<PathBuf>,
+    /// The scene, compiled.
+    pub experiment: Experiment,
+    /// The scene as it was opened.
+    pub original: Scene,
+    /// The scene as it was last opened or saved.
+    pub stored: Scene,
+    /// Each agent's run.
+    pub runs: Vec<Run>,
+    /// Each agent's latest steps.
+    pub histories: Vec<History>,
+    /// Changes whenever the experiment does, so anything derived from it can tell that it is stale.
+    pub generation: u64,
+}
+
+impl Document {
+    /// An untrained `experiment`, unless it has too many agents for the window.
+    pub fn new(slot: &str, experiment: Experiment) -> Result<Self, FileError> {
+        check_panes(&experiment.scene).map_err(|cause| FileError::new(slot, cause))?;
+        Ok(Self { slot: slot.to_owned(), path: None, experiment, trained: Vec::new() })
+    }
+
+    /// A built-in scene.
+    pub fn builtin(builtin: &Builtin) -> Self {
+        Self { slot: builtin.name.to_owned(), path: None, experiment: builtin.experiment(), trained: Vec::new() }
+    }
+
+    /// The experiment of a link, under the name of its scene.
+    pub fn linked(experiment: Experiment) -> Result<Self, FileError> {
+        Self::new(&experiment.scene.name.clone(), experiment)
+    }
+
+    /// The same document, known to have come from the scene file at `path`.
+    #[must_use]
+    pub fn read_from(self, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    /// Saved agents. Of several seeds, the first goes on stage.
+    pub fn saved(slot: &str, Saved { experiment, runs }: Saved) -> Result<Self, FileError> {
+        Ok(Self { trained: runs, ..Self::new(slot, experiment)? })
+    }
+}
+
+pub(super) fn check_panes(scene: &Scene) -> Result<(), String> {
+    match scene.agents.len() {
+        ..=MAX_PANES => Ok(()),
+        count => {
+            Err(format!("the window shows up to {MAX_PANES} agents, not {count}. `markov-lab sweep` runs them all"))
+        }
+    }
+}
+
+impl Lab {
+    pub(super) fn open(Document { slot, path, experiment, trained }: Document) -> (Self, QTables) {
+        let (original, stored) = (experiment.scene.clone(), experiment.scene.clone());
+        let mut lab =
+            Self { slot, path, experiment, original, stored, runs: Vec::new(), histories: Vec::new(), generation: 0 };
+        let tables = lab.seat(trained.into_iter().map(|(run, table)| (run, table, History::default())).collect());
+        (lab, tables)
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &Scene {
+        &self.experiment.scene
+    }
+
+    /// Whether every agent has spent its budget.
+    pub fn is_trained(&self) -> bool {
+        self.runs.iter().all(Run::is_finished)
+    }
+
+    /// Whether no agent has taken a step.
+    pub fn is_untouched(&self) -> bool {
+        self.runs.iter().all(|run| run.episodes() == 0 && run.trainer.progress().episode.steps == 0)
+    }
+
+    /// Whether the world was edited since it was last opened or saved.
+    pub fn is_unsaved(&self) -> bool {
+        self.scene().world != self.stored.world
+    }
+
+    /// Forgets all training.
+    pub(super) fn reset(&mut self) -> QTables {
+        self.seat(Vec::new())
+    }
+
+    /// Goes over to an edited `experiment`. Agents that the edit left alone keep their training.
+    pub(super) fn replace(&mut self, experiment: Experiment, tables: QTables) -> QTables {
+        self.experiment = experiment;
+        let earlier = self.runs.drain(..).zip(tables.0).zip(self.histories.drain(..));
+        let earlier = earlier.map(|((run, table), history)| (run, table, history)).collect();
+        self.seat(earlier)
+    }
+
+    /// Gives each agent the first of the `earlier` runs that could be its own, or else a new one.
+    fn seat(&mut self, mut earlier: Vec<(Run, QTable, History)>) -> QTables {
+        let (mut tables, seed) = (QTables::default(), self.experiment.scene.seed);
+        (self.runs, self.histories) = default();
+        for agent in &self.experiment.agents {
+            let own = |run: &Run| {
+                Arc::ptr_eq(&run.agent.process, &agent.process)
+                    && (run.agent.settings, run.seed) == (agent.settings, seed)
+            };
+            let (mut run, table, history) = match earlier.iter().position(|(run, ..)| own(run)) {
+                Some(index) => earlier.remove(index),
+                None => {
+                    let (run, table) = Run::new(agent, seed);
+                    (run, table, History::default())
+                }
+            };
+            run.agent.name = agent.name.clone();
+            self.runs.push(run);
+            self.histories.push(history);
+            tables.push(table);
+        }
+        tables
+    }
+}

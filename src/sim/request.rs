@@ -1,0 +1,219 @@
+//! Everything that a person can ask of the lab. Panels and keys only send these, and one system carries them out.
+
+use std::sync::{Mutex, PoisonError};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{
+    Activity, Document, Lab, Notices, Pace, Playback, QTables, RequestSystems, Seats, Shelf, Speed, lab::check_panes,
+    seats,
+};
+use crate::{
+    experiment::Scene,
+    files::builtin,
+    worlds::{WorldSpec, grid::Layout},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Requests>()
+        .add_systems(Update, (follow_layout, carry_out, seats::respawn).chain().in_set(RequestSystems));
+}
+
+/// One wish.
+pub enum Request {
+    /// Go to the built-in scene or opened document of this name, as it was left.
+    Switch(String),
+    /// Put a document on stage.
+    Open(Box<Document>),
+    /// Change the scene. Agents that this affects train again at once, up to the episode they had reached,
+    /// so what is on screen is always what the scene and its seed give.
+    Edit(Box<Scene>),
+    /// Note that the lab of this name had this scene kept in a file or link.
+    Stored(String, Box<Scene>),
+    /// Train on to the end of the budget.
+    Train,
+    /// Stop where things are.
+    Pause,
+    /// Forget all training.
+    Reset,
+    /// Train for one step.
+    Step,
+    /// Train to the end of the episode.
+    Episode,
+    /// Train to the next point of the curve.
+    Batch,
+    /// Run the greedy policy.
+    Run,
+    /// Let a person steer.
+    Play,
+    /// Take this action, as the person steering.
+    Act(usize),
+    /// Set the speed of training.
+    Speed(Speed),
+    /// Set the pace of rollouts.
+    Pace(Pace),
+}
+
+/// The queue of requests. It can be written through a shared reference, so that drawing code needs no other.
+#[derive(Resource, Default)]
+pub struct Requests(Mutex<Vec<Request>>);
+
+impl Requests {
+    /// Queues `request` for the next frame.
+    pub fn send(&self, request: Request) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(request);
+    }
+
+    /// Queues the edit that `change` makes to `scene`.
+    pub fn edit(&self, scene: &Scene, change: impl FnOnce(&mut Scene)) {
+        let mut scene = Box::new(scene.clone());
+        change(&mut scene);
+        self.send(Request::Edit(scene));
+    }
+
+    /// Whether any request is waiting.
+    pub fn is_waiting(&self) -> bool {
+        self.0.lock().is_ok_and(|queue| !queue.is_empty())
+    }
+
+    fn take(&self) -> Vec<Request> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn follow_layout(layout: Layout, lab: Res<Lab>, requests: Res<Requests>) {
+    if let Some(grid) = layout.moved() {
+        requests.edit(lab.scene(), |scene| scene.world = WorldSpec::Grid(grid));
+    }
+}
+
+#[derive(SystemParam)]
+struct Desk<'w> {
+    lab: ResMut<'w, Lab>,
+    tables: ResMut<'w, QTables>,
+    shelf: ResMut<'w, Shelf>,
+    playback: ResMut<'w, Playback>,
+    seats: ResMut<'w, Seats>,
+    notices: ResMut<'w, Notices>,
+}
+
+fn carry_out(requests: Res<Requests>, mut desk: Desk) {
+    for request in requests.take() {
+        match request {
+            Request::Switch(slot) => desk.switch(&slot),
+            Request::Open(document) => desk.open(*document),
+            Request::Edit(scene) => desk.edit(*scene),
+            Request::Stored(slot, scene) => desk.note_stored(&slot, *scene),
+            Request::Train => desk.start(Activity::Train),
+            Request::Pause => desk.pause(),
+            Request::Reset => desk.reset(),
+            Request::Step => desk.step(),
+            Request::Episode => desk.rush(|run| run.episodes() + 1),
+            Request::Batch => desk.rush(|run| run.mark_from(run.episodes() + 1)),
+            Request::Run => desk.start(Activity::Run),
+            Request::Play => desk.show(Activity::Play),
+            Request::Act(action) => {
+                desk.show(Activity::Play);
+                desk.playback.asked = Some(action);
+            }
+            Request::Speed(speed) => desk.playback.speed = speed,
+            Request::Pace(pace) => desk.playback.pace = pace,
+        }
+    }
+}
+
+impl Desk<'_> {
+    fn switch(&mut self, slot: &str) {
+        if slot != self.lab.slot {
+            let fresh = || builtin::find(slot).map(|builtin| Lab::open(Document::builtin(builtin)));
+            if let Some(next) = self.shelf.take(slot).or_else(fresh) {
+                self.stage(next);
+            }
+        }
+    }
+
+    fn open(&mut self, mut document: Document) {
+        // A document takes the place of its namesake only if no work goes with it.
+        while self
+            .shelf
+            .labs()
+            .chain([&*self.lab])
+            .any(|lab| lab.slot == document.slot && (lab.is_unsaved() || !lab.is_untouched()))
+        {
+            document.slot.push('′');
+        }
+        let slot = document.slot.clone();
+        self.stage(Lab::open(document));
+        self.shelf.take(&slot);
+    }
+
+    fn stage(&mut self, (mut lab, tables): (Lab, QTables)) {
+        lab.generation = self.lab.generation + 1;
+        self.shelf.put(std::mem::replace(&mut self.lab, lab), std::mem::replace(&mut self.tables, tables));
+        self.playback.rest(Activity::Train);
+        self.seats.clear();
+    }
+
+    fn edit(&mut self, scene: Scene) {
+        // Even a refused edit may have come from entities that were moved, and these must go back.
+        self.seats.clear();
+        let built = check_panes(&scene).and_then(|()| self.lab.experiment.edited(scene).map_err(|fault| fault.cause));
+        let experiment = match built {
+            Ok(experiment) => experiment,
+            Err(cause) => return self.notices.fail(format!("That change was not made: {cause}")),
+        };
+        let heading_for =
+            self.playback.targets.iter().copied().chain(self.lab.runs.iter().map(|run| run.episodes())).max();
+        let target = if self.lab.is_trained() { u64::MAX } else { heading_for.unwrap_or(0) };
+        *self.tables = self.lab.replace(experiment, std::mem::take(&mut self.tables));
+        self.lab.generation += 1;
+        self.playback.targets = vec![target; self.lab.runs.len()];
+        self.playback.asked = None;
+    }
+
+    fn note_stored(&mut self, slot: &str, scene: Scene) {
+        if let Some(lab) = self.shelf.labs_mut().chain([&mut *self.lab]).find(|lab| lab.slot == slot) {
+            lab.stored = scene;
+        }
+    }
+
+    fn reset(&mut self) {
+        *self.tables = self.lab.reset();
+        self.playback.rest(Activity::Train);
+        self.seats.clear();
+    }
+
+    /// Puts `activity` on stage. Rollouts begin afresh, but agents that are catching up go on doing so.
+    fn show(&mut self, activity: Activity) {
+        if self.playback.activity != activity {
+            let targets = std::mem::take(&mut self.playback.targets);
+            self.playback.rest(activity);
+            self.playback.targets = targets;
+            self.seats.clear();
+        }
+    }
+
+    fn start(&mut self, activity: Activity) {
+        self.show(activity);
+        self.playback.running = true;
+    }
+
+    fn pause(&mut self) {
+        let activity = self.playback.activity;
+        self.playback.rest(activity);
+    }
+
+    fn step(&mut self) {
+        self.show(Activity::Train);
+        self.playback.running = false;
+        self.playback.steps += 1;
+    }
+
+    fn rush(&mut self, target: impl Fn(&crate::experiment::Run) -> u64) {
+        self.show(Activity::Train);
+        self.playback.running = false;
+        let earlier = self.playback.targets.iter().copied().chain(std::iter::repeat(0));
+        self.playback.targets =
+            self.lab.runs.iter().zip(earlier).map(|(run, earlier)| target(run).max(earlier)).collect();
+    }
+}

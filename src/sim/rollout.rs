@@ -1,0 +1,189 @@
+//! Rollouts: episodes of the greedy policy, or of a person. They have their own entities and draws, and only read the tables.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::{Activity, Lab, Pace, Playback, QTables, Seat, TICK_RATE, Trail};
+use crate::{
+    experiment::Experiment,
+    learn::{Choice, Decision, Episode, Process, Step, update::Rates},
+    mdp::{Description, Draw, Environment, Stream, Streams},
+    worlds::{Order, Transition},
+};
+
+/// How long the end of an episode stays on stage, at the normal pace.
+const LINGER_SECONDS: f64 = 0.7;
+
+/// A rollout stage's episode and tally.
+#[derive(Component, Debug)]
+pub struct Rollout {
+    /// The episode on stage.
+    pub episode: Episode,
+    /// How it finished, if it has.
+    pub ending: Option<Ending>,
+    /// Its steps.
+    pub trail: Trail,
+    /// All episodes so far.
+    pub tally: Tally,
+    /// Each episode takes its start and its stream from here, so all agents meet the same starts and the same luck.
+    episodes: Stream,
+    draws: Stream,
+    draw: Draw,
+}
+
+/// How an episode finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// With a success.
+    Success,
+    /// With a true end that was no success.
+    Failure,
+    /// At the limit on steps.
+    TimeOut,
+}
+
+/// Counts over rollouts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// Goals, hits or wins.
+    pub successes: u64,
+    /// Other true ends.
+    pub failures: u64,
+    /// Episodes that met the limit on steps.
+    pub time_outs: u64,
+}
+
+impl Rollout {
+    pub(super) fn new(process: &Process, seed: u64) -> Self {
+        Self::next(process, Streams::Display.of(seed), Tally::default())
+    }
+
+    fn next(process: &Process, mut episodes: Stream, tally: Tally) -> Self {
+        let draw = episodes.draw();
+        let episode = Episode { situation: process.start(draw), ..default() };
+        Self {
+            episode,
+            ending: None,
+            trail: Trail::default(),
+            tally,
+            episodes,
+            draws: Streams::Display.of(draw.unit().to_bits()),
+            draw,
+        }
+    }
+}
+
+/// The action that happens when a person presses nothing, in a world that does not wait for them.
+pub fn resting_action(description: &Description) -> Option<usize> {
+    let moving = description.actions.iter().any(|action| action == "left");
+    description.actions.iter().position(|action| moving && matches!(action.as_str(), "stay" | "coast"))
+}
+
+/// The steps a second at which a world is pleasant to watch.
+pub(super) fn natural_pace(experiment: &Experiment) -> f64 {
+    let world = &experiment.world;
+    match world.model() {
+        None => TICK_RATE,
+        Some(_) if resting_action(&world.description).is_some() => 10.0,
+        Some(_)
+            if world.description.features.iter().any(|feature| matches!(feature.name.as_str(), "position" | "row")) =>
+        {
+            6.0
+        }
+        // Moves in a game take longer to take in than steps on a map.
+        Some(_) => 1.2,
+    }
+}
+
+/// Orders each rollout's next step when it is due. All wait for the slowest, and then start a new episode together.
+pub(super) fn decide(
+    lab: Res<Lab>,
+    tables: Res<QTables>,
+    time: Res<Time>,
+    mut playback: ResMut<Playback>,
+    mut stages: Query<(&mut Seat, &mut Order, &mut Rollout)>,
+) {
+    if playback.activity == Activity::Train || playback.is_rushing() {
+        return;
+    }
+    let (description, playing) = (&lab.experiment.world.description, playback.activity == Activity::Play);
+    let resting = resting_action(description);
+    let rate = match (natural_pace(&lab.experiment), playback.pace) {
+        (natural, _) if playing => {
+            if resting.is_some() {
+                natural * 0.45
+            } else {
+                6.0
+            }
+        }
+        (natural, Pace::Slow) => natural / 3.0,
+        (natural, Pace::Normal) => natural,
+        (_, Pace::Fast) => TICK_RATE,
+    };
+    playback.running |= playing && resting.is_some() && playback.asked.is_some();
+
+    if stages.iter().all(|(.., rollout)| rollout.ending.is_some()) {
+        let linger = if rate < TICK_RATE || playback.pace != Pace::Fast { LINGER_SECONDS + 1.0 / rate } else { 0.1 };
+        let rested = stages
+            .iter()
+            .filter_map(|(seat, ..)| seat.moved_at)
+            .all(|at| (time.elapsed() - at).as_secs_f64() >= linger);
+        if if playback.running { rested } else { playback.asked.take().is_some() } {
+            for (mut seat, mut order, mut rollout) in &mut stages {
+                let process = &lab.runs[seat.agent].agent.process;
+                *rollout = Rollout::next(process, rollout.episodes.clone(), rollout.tally);
+                (seat.moved_at, order.place, playback.credit) =
+                    (None, Some(process.state(rollout.episode.situation)), 0.0);
+            }
+        }
+        return;
+    }
+
+    if if playback.running { !playback.beat(rate) } else { playback.asked.is_none() } {
+        return;
+    }
+    let steered = playback.asked.take().or(playback.held).or(resting).filter(|_| playing);
+    for (mut seat, mut order, mut rollout) in stages.iter_mut().filter(|(.., rollout)| rollout.ending.is_none()) {
+        let (table, row) = (&tables[seat.agent], rollout.episode.situation.observation);
+        let action = steered.unwrap_or_else(|| table.greedy(row, &description.tie_order));
+        if table.legal(row).contains(action) {
+            rollout.draw = rollout.draws.draw();
+            (order.act, seat.stride) = (Some((action, rollout.draw.chance())), Duration::from_secs_f64(1.0 / rate));
+        }
+    }
+}
+
+/// Follows the transitions of the rollout stages, and keeps the tally.
+pub(super) fn follow(
+    mut transitions: MessageReader<Transition>,
+    lab: Res<Lab>,
+    time: Res<Time>,
+    mut stages: Query<(&mut Seat, &mut Rollout)>,
+) {
+    for transition in transitions.read() {
+        let Ok((mut seat, mut rollout)) = stages.get_mut(transition.stage) else { continue };
+        let (agent, Rollout { episode, ending, trail, tally, draw, .. }) = (&lab.runs[seat.agent].agent, &mut *rollout);
+        let (from, outcome) = agent.process.witness(episode.situation, transition);
+        let over = episode.follow(&outcome, agent.settings.limit());
+        let decision = Decision { choice: Choice { action: transition.action, explored: false }, draw: *draw };
+        trail.push(Step {
+            from,
+            decision,
+            outcome,
+            update: None,
+            rates: Rates { alpha: 0.0, gamma: agent.settings.gamma },
+            over,
+        });
+
+        *ending = over.then_some(match (outcome.scored, outcome.ended) {
+            (true, _) => Ending::Success,
+            (false, true) => Ending::Failure,
+            (false, false) => Ending::TimeOut,
+        });
+        tally.successes += u64::from(outcome.scored);
+        tally.failures += u64::from(*ending == Some(Ending::Failure));
+        tally.time_outs += u64::from(*ending == Some(Ending::TimeOut));
+        seat.moved_at = Some(time.elapsed());
+    }
+}

@@ -1,0 +1,32 @@
+//! The curves under the stage.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Align, Label, Layout, Ui};
+
+use super::{
+    access::Access,
+    chart::{self, Curve},
+    widgets,
+};
+use crate::render::{Palette, agent_colour};
+
+pub fn show(ui: &mut Ui, world: &mut World) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let heading = ui.horizontal(|ui| {
+        let metric = chart::choose_metric(ui, world);
+        if ui.available_width() > 150.0 {
+            let caption = widgets::quiet(format!("{}, by episode", metric.title()));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(caption).truncate()));
+        }
+        metric
+    });
+    let (metric, runs, palette) = (heading.inner, &world.lab().runs, Palette::of(ui));
+    let curves = runs.iter().enumerate().map(|(agent, run)| Curve {
+        name: run.agent.name.to_string(),
+        colour: agent_colour(agent, palette),
+        band: metric.band([run.curve.as_slice()].into_iter()),
+        dashed: false,
+    });
+    let last = runs.iter().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
+    chart::show(ui, world, metric, last, &curves.collect::<Vec<_>>());
+}

@@ -1,0 +1,145 @@
+//! Opening and saving scenes and agents, and copying links. A failure leaves the lab as it was, with a message.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::{prelude::*, window::FileDragAndDrop};
+
+use super::{
+    access::Access,
+    hooks::Hooks,
+    platform::{self, Opened},
+};
+use crate::{
+    files::{self, FileError, link, saved},
+    sim::{Document, QTables, Request, RequestSystems},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Errands>()
+        .add_message::<FileDragAndDrop>()
+        .add_systems(Update, run_errands.before(RequestSystems));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_systems(Update, open_dropped);
+}
+
+type Errand = Box<dyn FnOnce(&mut World) + Send>;
+
+/// Work that dialogs, threads and the browser have handed back to the next frame.
+#[derive(Resource, Default)]
+struct Errands(Arc<Mutex<Vec<Errand>>>);
+
+/// A callback that may be called from anywhere. It wakes the window, and has `finish` done on the next frame.
+pub fn later<T: Send + 'static, F: FnOnce(&mut World, T) + Send + 'static>(
+    world: &World,
+    finish: F,
+) -> impl FnOnce(T) + Send + use<T, F> {
+    let (errands, context) = (world.resource::<Errands>().0.clone(), world.interface().context.clone());
+    move |value| {
+        if let Ok(mut errands) = errands.lock() {
+            errands.push(Box::new(move |world| finish(world, value)));
+        }
+        context.request_repaint();
+    }
+}
+
+fn run_errands(world: &mut World) {
+    let errands = world.resource::<Errands>().0.lock().map(|mut errands| std::mem::take(&mut *errands));
+    errands.into_iter().flatten().for_each(|errand| errand(world));
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            let opened = Opened::at(path_buf);
+            commands.queue(move |world: &mut World| open(world, &opened));
+        }
+    }
+}
+
+/// Lets the person choose a file, and opens it.
+pub fn pick(world: &mut World) {
+    platform::pick(later(world, |world, picked| match picked {
+        Ok(opened) => open(world, &opened),
+        Err(cause) => world.notices().fail(cause),
+    }));
+}
+
+/// Opens a scene, saved agents or a log.
+pub fn open(world: &mut World, opened: &Opened) {
+    if world.resource::<Hooks>().openers.clone().into_iter().any(|opener| opener(world, opened)) {
+        return;
+    }
+    match document(opened) {
+        Ok(document) => {
+            world.request(Request::Open(Box::new(document)));
+            world.notices().tell(format!("Opened {}", opened.name));
+        }
+        Err(error) => world.notices().fail(error),
+    }
+}
+
+/// The scene or saved agents in a file.
+pub fn document(opened: &Opened) -> Result<Document, FileError> {
+    let (name, text) = (&opened.name, opened.text(saved::MAX_BYTES)?);
+    if files::kind(&text) == saved::KIND {
+        return Document::saved(name, saved::read(name, &text)?);
+    }
+    let document = Document::new(name, files::scene::read(name, &text)?)?;
+    Ok(match &opened.contents {
+        #[cfg(not(target_arch = "wasm32"))]
+        platform::Contents::Disk(path) => document.read_from(path),
+        platform::Contents::Memory(_) => document,
+    })
+}
+
+/// Saves `bytes` under a name like `name`, and says how that went.
+pub fn save(world: &World, name: &str, bytes: Vec<u8>) {
+    save_then(world, name, bytes, None);
+}
+
+fn save_then(world: &World, name: &str, bytes: Vec<u8>, request: Option<Request>) {
+    let name = name.replace(|symbol: char| !(symbol.is_alphanumeric() || "-_.".contains(symbol)), "-");
+    let done = later(world, |world, saved: Result<String, String>| match saved {
+        Ok(place) => {
+            request.into_iter().for_each(|request| world.request(request));
+            world.notices().tell(format!("Saved {place}"));
+        }
+        Err(cause) => world.notices().fail(cause),
+    });
+    platform::save(&name, bytes, done);
+}
+
+fn stored(world: &World) -> Request {
+    Request::Stored(world.lab().slot.clone(), Box::new(world.lab().scene().clone()))
+}
+
+/// Saves the scene with all its edits.
+pub fn save_scene(world: &World) {
+    let scene = world.lab().scene();
+    save_then(world, &format!("{}.ron", scene.name), files::scene::write(scene).into(), Some(stored(world)));
+}
+
+/// Saves every agent as it is now, even in the middle of an episode.
+pub fn save_agents(world: &mut World) {
+    let (lab, tables) = (world.lab(), world.resource::<QTables>());
+    let name = format!("{}-agent.ron", lab.scene().name);
+    // The stage holds one seed, however many the Study tab is set to.
+    let mut experiment = lab.experiment.clone();
+    experiment.scene.seeds = 1;
+    match saved::write(&name, &experiment, lab.runs.iter().zip(tables.iter())) {
+        Ok(text) => save_then(world, &name, text.into(), Some(stored(world))),
+        Err(error) => world.notices().fail(error),
+    }
+}
+
+/// Copies a link to the scene with all its edits and its seed.
+pub fn copy_link(world: &mut World) {
+    let (address, fragment) = (platform::page_address(), link::write(world.lab().scene()));
+    world.interface().context.copy_text(format!("{}#{fragment}", address.as_deref().unwrap_or_default()));
+    world.request(stored(world));
+    world.notices().tell(match address {
+        Some(_) => "Link copied. It opens this scene with your edits and seed.",
+        None => "Copied. Put it after the address of a hosted Markov Lab, or open it with: markov-lab 'LINK'",
+    });
+}

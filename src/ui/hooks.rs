@@ -1,0 +1,100 @@
+//! The places where a feature plugs into the window, so that the layout need not know of it.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+
+use super::{access::Access, platform::Opened};
+use crate::experiment::Metric;
+
+/// Everything that features have plugged in.
+#[derive(Resource, Default)]
+pub struct Hooks {
+    /// Other things to show in the main area than the stage.
+    pub tabs: Vec<Tab>,
+    /// The folding sections of the side panel.
+    pub sections: Vec<Section>,
+    /// Drawn from right to left in the title row of each agent's pane.
+    pub badges: Vec<fn(&mut Ui, &mut World, usize)>,
+    /// Drawn in the row above the stage.
+    pub stage_tools: Vec<fn(&mut Ui, &mut World)>,
+    /// The first that applies takes the place of the results beside the curves.
+    pub cards: Vec<Card>,
+    /// Reference lines for the charts.
+    pub levels: Vec<fn(&World, Metric) -> Vec<Level>>,
+    /// Each is offered a file that was opened, before scenes and saved agents are tried, and says whether it took it.
+    pub openers: Vec<fn(&mut World, &Opened) -> bool>,
+}
+
+/// A tab of the main area.
+#[derive(Clone, Copy)]
+pub struct Tab {
+    /// Its label, by which lessons also open it.
+    pub name: &'static str,
+    /// Lower comes first.
+    pub order: u8,
+    /// Whether it is on offer now.
+    pub applies: fn(&World) -> bool,
+    /// Draws it. The size is what can be seen without scrolling; anything taller scrolls.
+    pub show: fn(&mut Ui, &mut World, egui::Vec2),
+}
+
+/// A folding section of the side panel.
+#[derive(Clone, Copy)]
+pub struct Section {
+    /// Its heading.
+    pub title: &'static str,
+    /// Lower comes first. The lesson is 50, and the settings are 60.
+    pub order: u8,
+    /// Whether it is unfolded at first.
+    pub open: bool,
+    /// Whether it is on offer now.
+    pub applies: fn(&World) -> bool,
+    /// Draws it.
+    pub show: fn(&mut Ui, &mut World),
+}
+
+/// The contents of the card beside the curves.
+#[derive(Clone, Copy)]
+pub struct Card {
+    /// Whether it wants the card now.
+    pub applies: fn(&World) -> bool,
+    /// Draws it.
+    pub show: fn(&mut Ui, &mut World),
+}
+
+/// A dashed line across a chart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    /// What it is, in a few words.
+    pub label: String,
+    /// Its height.
+    pub value: f64,
+    /// The agent whose colour it takes.
+    pub agent: Option<usize>,
+}
+
+impl Hooks {
+    /// The hooks of `app`, to add to.
+    pub fn of(app: &mut App) -> Mut<'_, Self> {
+        app.world_mut().resource_mut()
+    }
+}
+
+/// The tabs on offer, in order.
+pub fn tabs(world: &World) -> Vec<Tab> {
+    let mut tabs: Vec<Tab> =
+        world.resource::<Hooks>().tabs.iter().copied().filter(|tab| (tab.applies)(world)).collect();
+    tabs.sort_by_key(|tab| tab.order);
+    tabs
+}
+
+/// The tab on show, unless that is the stage.
+pub fn open_tab(world: &World) -> Option<Tab> {
+    let name = world.interface().tab.as_deref()?;
+    world.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.name == name && (tab.applies)(world))
+}
+
+/// The reference lines for `metric`.
+pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
+    world.resource::<Hooks>().levels.iter().flat_map(|levels| levels(world, metric)).collect()
+}

@@ -1,0 +1,53 @@
+//! What the interface remembers of itself.
+
+use bevy::prelude::*;
+use bevy_egui::egui;
+
+use crate::experiment::Metric;
+
+/// The choices that belong to no scene.
+#[derive(Resource)]
+pub struct Interface {
+    /// The tab in the main area. `None`, or one that does not apply to the scene, shows the stage.
+    pub tab: Option<String>,
+    /// What the charts show. `None`, or one that the scene lacks, shows the first that it has.
+    pub metric: Option<Metric>,
+    /// Whether the sheet of keys is open.
+    pub help: bool,
+    /// Whether one experiment is shown alone, without the scene bar.
+    pub embed: bool,
+    /// Whether the theme is dark.
+    pub dark: bool,
+    /// The person's own scaling, on top of that for the window's size.
+    pub zoom: f32,
+    /// Whether the panels are stacked, as on a phone.
+    pub narrow: bool,
+    /// The part of the window that a picture shows, in points.
+    pub picture: egui::Rect,
+    /// The context that the interface was last drawn in.
+    pub context: egui::Context,
+}
+
+impl Default for Interface {
+    fn default() -> Self {
+        let (picture, context) = (egui::Rect::ZERO, default());
+        Self {
+            tab: None,
+            metric: None,
+            help: false,
+            embed: false,
+            dark: false,
+            zoom: 1.0,
+            narrow: false,
+            picture,
+            context,
+        }
+    }
+}
+
+impl Interface {
+    /// Scales the interface up or down by so many `notches`.
+    pub fn zoom_by(&mut self, notches: i32) {
+        self.zoom = (self.zoom * 1.12f32.powi(notches)).clamp(0.6, 2.5);
+    }
+}

@@ -1,0 +1,134 @@
+//! Where each panel goes: side by side on a laptop or projector, and stacked on a phone.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    self, Align, CentralPanel, CollapsingHeader, Context, Frame, Id, Label, LayerId, Layout, Margin, Panel, ScrollArea,
+    Ui, UiBuilder, vec2,
+};
+
+use super::{
+    access::Access,
+    closing, help,
+    hooks::{self, Hooks},
+    notice, scene_bar, stage, theme, transport,
+    widgets::{self, GAP},
+};
+use crate::{render::Palette, sim::Requests};
+
+const SIDE_WIDTH: f32 = 316.0;
+/// Below this width in points, the side panel goes under the stage.
+const NARROW: f32 = 860.0;
+
+/// Draws the whole interface.
+pub fn show(context: &Context, world: &mut World) {
+    if world.interface().context != *context {
+        world.interface_mut().context = context.clone();
+        theme::install(context);
+        return context.request_repaint();
+    }
+    theme::follow(context, world.interface());
+    let window = context.viewport_rect();
+    if window.size().min_elem() < 100.0 {
+        return;
+    }
+    let mut ui =
+        Ui::new(context.clone(), Id::new("window"), UiBuilder::new().layer_id(LayerId::background()).max_rect(window));
+    let (palette, narrow) = (Palette::of(&ui), window.width() < NARROW);
+    world.interface_mut().narrow = narrow;
+    let frame = |x: i8, y: i8| Frame::new().fill(palette.card).inner_margin(Margin::symmetric(x, y));
+
+    if !world.interface().embed {
+        Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, world));
+    }
+    if narrow {
+        Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| transport::lead(ui, world));
+    } else {
+        Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
+            Frame::new()
+                .inner_margin(Margin { left: 14, right: 14, top: 12, bottom: 0 })
+                .show(ui, |ui| transport::lead(ui, world));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                Frame::new()
+                    .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
+                    .show(ui, |ui| side(ui, world));
+            });
+        });
+    }
+    CentralPanel::default().frame(Frame::new().fill(palette.page)).show(&mut ui, |ui| main_area(ui, world, narrow));
+
+    help::show(context, world);
+    closing::show(context, world);
+    notice::show(context, world);
+    if world.playback().is_busy() || world.resource::<Requests>().is_waiting() {
+        context.request_repaint();
+    }
+}
+
+fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
+    const MARGIN: i8 = 12;
+    let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
+    world.interface_mut().picture = visible;
+    ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.name))).auto_shrink(false).show(ui, |ui| {
+        Frame::new().inner_margin(MARGIN).show(ui, |ui| {
+            let top = ui.cursor().top();
+            heading(ui, world, narrow);
+            let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
+            let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
+            tab.map_or(stage::show as fn(&mut Ui, &mut World, egui::Vec2), |tab| tab.show)(ui, world, room);
+            if narrow {
+                let palette = Palette::of(ui);
+                ui.add_space(GAP - ui.spacing().item_spacing.y);
+                Frame::new()
+                    .fill(palette.card)
+                    .stroke((1.0, palette.line))
+                    .corner_radius(12)
+                    .inner_margin(12)
+                    .show(ui, |ui| side(ui, world));
+            }
+        });
+    });
+}
+
+/// The scene's question, and the tabs.
+fn heading(ui: &mut Ui, world: &mut World, narrow: bool) {
+    let scene = world.lab().scene();
+    let question = if scene.lesson.question.is_empty() { scene.heading() } else { &scene.lesson.question }.to_owned();
+    let mut options = vec![(None, "Stage")];
+    options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.name), tab.name)));
+    let mut chosen = hooks::open_tab(world).map(|tab| tab.name);
+
+    let tabs_width: f32 =
+        options.iter().map(|option| widgets::text_width(ui, option.1, crate::render::text::regular(12.5)) + 18.0).sum();
+    let spare = ui.available_width() - tabs_width - 24.0;
+    let size = (21.0 * spare / widgets::text_width(ui, &question, crate::render::text::bold(21.0))).min(21.0).floor();
+    let changed = if narrow || size < 15.0 {
+        ui.add(Label::new(widgets::strong(question, 18.0)).wrap());
+        widgets::segmented(ui, &mut chosen, &options, narrow.then(|| ui.available_width()))
+    } else {
+        let row = ui.horizontal(|ui| {
+            ui.set_min_height(28.0);
+            ui.label(widgets::strong(question, size));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                widgets::segmented(ui, &mut chosen, &options, None)
+            })
+            .inner
+        });
+        row.inner
+    };
+    if changed {
+        world.interface_mut().tab = chosen.map(str::to_owned);
+    }
+}
+
+fn side(ui: &mut Ui, world: &mut World) {
+    ui.set_width(ui.available_width());
+    transport::show(ui, world);
+    let mut sections = world.resource::<Hooks>().sections.clone();
+    sections.retain(|section| (section.applies)(world));
+    sections.sort_by_key(|section| section.order);
+    for section in sections {
+        ui.separator();
+        let header = CollapsingHeader::new(widgets::strong(section.title, 14.0)).default_open(section.open);
+        header.show_unindented(ui, |ui| (section.show)(ui, world));
+    }
+}

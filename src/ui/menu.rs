@@ -1,0 +1,56 @@
+//! The menu of files, links and looks.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, vec2};
+
+use super::{
+    access::Access,
+    hotkeys::{self, Command},
+    widgets,
+};
+use crate::render::{Palette, text};
+
+const GROUPS: [&[Command]; 3] = [
+    &[Command::Open, Command::SaveAgent, Command::SaveScene, Command::Restore],
+    &[Command::CopyLink, Command::Picture],
+    &[Command::Theme, Command::Larger, Command::Smaller],
+];
+
+/// The menu's button and the help button, from right to left.
+pub fn show(ui: &mut Ui, world: &mut World) {
+    let ink = Palette::of(ui).ink;
+    let button = round_button(ui).on_hover_text("Files, links and looks");
+    for offset in [-5.0, 0.0, 5.0] {
+        let middle = button.rect.center() + vec2(0.0, offset);
+        ui.painter().line_segment([middle - vec2(7.0, 0.0), middle + vec2(7.0, 0.0)], Stroke::new(1.6, ink));
+    }
+    Popup::menu(&button).show(|ui| {
+        ui.set_width(270.0);
+        for (index, group) in GROUPS.into_iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for &command in group {
+                let (keys, label) = hotkeys::describe(command);
+                if ui.add(Button::new(label).shortcut_text(widgets::quiet(keys))).clicked() {
+                    command.carry_out(world);
+                }
+            }
+        }
+    });
+
+    let help = round_button(ui).on_hover_text("Every key");
+    text::centred(ui.painter(), help.rect.center(), "?", text::bold(15.0), ink);
+    if help.clicked() {
+        world.interface_mut().help = true;
+    }
+}
+
+fn round_button(ui: &mut Ui) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::click());
+    if response.hovered() {
+        ui.painter().rect_filled(rect, 8, Palette::of(ui).well);
+    }
+    widgets::focus_ring(ui, &response);
+    response
+}

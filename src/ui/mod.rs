@@ -1,0 +1,47 @@
+//! The egui panels and hotkeys. They are derived from the lab on every frame, and change it only by requests.
+
+mod access;
+mod chart;
+mod closing;
+mod comparison;
+mod curves;
+mod documents;
+mod editor;
+mod help;
+mod hooks;
+mod hotkeys;
+mod interface;
+mod layout;
+mod lesson;
+mod logs;
+mod markov;
+mod menu;
+mod notice;
+mod picture;
+mod planning;
+mod platform;
+mod scene_bar;
+mod settings;
+mod stage;
+mod study;
+mod theme;
+mod transport;
+mod update_card;
+mod widgets;
+mod window;
+
+use bevy::prelude::*;
+
+pub use documents::document;
+pub use interface::Interface;
+pub use layout::show;
+pub use platform::Opened;
+pub use window::app;
+
+/// Adds the panels and hotkeys. It needs no window: [`show`] draws them into any egui context.
+pub fn plugin(app: &mut App) {
+    app.init_resource::<hooks::Hooks>()
+        .init_resource::<Interface>()
+        .add_plugins((documents::plugin, hotkeys::plugin, lesson::plugin, settings::plugin, study::plugin))
+        .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin));
+}

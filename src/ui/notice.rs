@@ -1,0 +1,38 @@
+//! The message at the foot of the window.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Order, RichText, vec2};
+
+use super::access::Access;
+use crate::{render::Palette, sim::Notices};
+
+/// How long good news stays.
+const SECONDS: f64 = 4.0;
+
+pub fn show(context: &Context, world: &mut World) {
+    let Some(notice) = world.resource::<Notices>().0.clone() else { return };
+    let (id, now) = (Id::new(("notice", &notice.text)), context.input(|input| input.time));
+    let since = context.data_mut(|data| *data.get_temp_mut_or(id, now));
+    let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && now - since > SECONDS);
+
+    Area::new(id).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -72.0)).show(context, |ui| {
+        let palette = Palette::of(ui);
+        let colour = if notice.is_error { palette.bad } else { palette.good };
+        Frame::popup(ui.style())
+            .fill(palette.wash(colour))
+            .stroke((1.0, colour))
+            .inner_margin(Margin::symmetric(14, 10))
+            .show(ui, |ui| {
+                ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
+                ui.add(Label::new(RichText::new(notice.text.chars().take(700).collect::<String>())).wrap());
+                done |= notice.is_error && ui.button("Dismiss").clicked();
+            });
+    });
+    if done {
+        context.data_mut(|data| data.remove::<f64>(id));
+        world.notices().0 = None;
+    }
+    if done || !notice.is_error {
+        context.request_repaint();
+    }
+}

@@ -1,0 +1,3 @@
+//! Not built yet.
+
+pub(super) fn plugin(_: &mut bevy::app::App) {}

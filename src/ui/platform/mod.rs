@@ -1,0 +1,13 @@
+//! What differs between a desktop and a web page: choosing files, saving them, and where links lead.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
+mod opened;
+#[cfg(target_arch = "wasm32")]
+mod web;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use native::*;
+pub use opened::{Contents, Opened};
+#[cfg(target_arch = "wasm32")]
+pub use web::*;

@@ -1,0 +1,47 @@
+//! Files and links on a desktop. Dialogs wait on a thread of their own, so the window stays alive.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use bevy::tasks::block_on;
+use rfd::{AsyncFileDialog, FileHandle};
+
+use super::Opened;
+use crate::files::disk;
+
+/// Lets the person choose a file, and then calls `done` with it, unless they cancel.
+pub fn pick(done: impl FnOnce(Result<Opened, String>) + Send + 'static) {
+    ask(AsyncFileDialog::new().pick_file(), |path| done(path.map(|path| Opened::at(&path))));
+}
+
+/// Saves `bytes` under a name like `name`, and then calls `done` with where they went, unless the person cancels.
+pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>) + Send + 'static) {
+    let write = move |path: PathBuf| {
+        disk::write(&path, &bytes).map(|()| path.display().to_string()).map_err(|error| error.to_string())
+    };
+    ask(AsyncFileDialog::new().set_file_name(name).save_file(), |path| done(path.and_then(write)));
+}
+
+/// What comes before the `#` of a link: the address of a hosted copy of the lab, if the person has named one.
+pub fn page_address() -> Option<String> {
+    std::env::var("MARKOV_LAB_URL").ok()
+}
+
+fn ask(
+    dialog: impl Future<Output = Option<FileHandle>> + Send + 'static,
+    done: impl FnOnce(Result<PathBuf, String>) + Send + 'static,
+) {
+    std::thread::spawn(move || {
+        let asked = Instant::now();
+        match block_on(dialog) {
+            Some(file) => done(Ok(file.path().to_owned())),
+            // A dialog that never opened gives the same answer as one that was cancelled, only sooner than a person could.
+            None if asked.elapsed() < Duration::from_millis(300) => {
+                done(Err("No file dialog opened. On Linux it needs xdg-desktop-portal or zenity.".to_owned()));
+            }
+            None => {}
+        }
+    });
+}

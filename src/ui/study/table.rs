@@ -1,0 +1,59 @@
+//! A study's final scores, which also serve as the chart's legend.
+
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Ui, pos2, vec2};
+
+use crate::{
+    experiment::{Estimate, Summary},
+    render::{Palette, agent_colour, text},
+    ui::widgets,
+    words::{count, percent},
+};
+
+const ROW: f32 = 22.0;
+
+/// The height of a card that holds so many `rows`.
+pub fn height(rows: usize) -> f32 {
+    (rows + 1) as f32 * ROW + 22.0
+}
+
+pub fn show(ui: &mut Ui, summaries: &[Summary]) {
+    let palette = Palette::of(ui);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let header = ["success", "return", "steps", "spread", "converged"].map(str::to_owned);
+    row(ui, "After training", None, &header, text::regular(12.0), palette.faint);
+    for (index, summary) in summaries.iter().enumerate() {
+        let mean = |estimate: Option<Estimate>, show: fn(f64) -> String| {
+            estimate.map_or("–".to_owned(), |estimate| show(estimate.mean))
+        };
+        let returns = summary.finally(|score| Some(score.mean_return));
+        let cells = [
+            mean(summary.finally(|score| score.success_rate), percent),
+            mean(returns, text::figure),
+            mean(summary.finally(|score| Some(score.mean_steps)), text::figure),
+            returns.map_or("–".to_owned(), |estimate| text::figure(estimate.deviation)),
+            summary.converged_at().map_or("–".to_owned(), count),
+        ];
+        row(ui, &summary.agent, Some(agent_colour(index, palette)), &cells, text::regular(13.5), palette.ink);
+    }
+}
+
+/// A narrow table drops its last columns.
+fn row(ui: &mut Ui, name: &str, dot: Option<Color32>, cells: &[String], font: FontId, colour: Color32) {
+    let rect = widgets::strip(ui, ROW);
+    let (pitch, shown) = if rect.width() < 560.0 { (60.0, 2) } else { (80.0, cells.len()) };
+    let start = rect.right() - pitch * shown as f32;
+    for (place, cell) in (1..).zip(&cells[..shown]) {
+        ui.painter().text(
+            pos2(start + pitch * place as f32, rect.center().y),
+            Align2::RIGHT_CENTER,
+            cell,
+            font.clone(),
+            colour,
+        );
+    }
+    if let Some(dot) = dot {
+        ui.painter().rect_filled(Rect::from_center_size(rect.left_center() + vec2(8.0, 0.0), vec2(16.0, 5.0)), 2, dot);
+    }
+    let at = rect.left_center() + vec2(if dot.is_some() { 23.0 } else { 0.0 }, 0.0);
+    ui.painter().with_clip_rect(rect.with_max_x(start + 8.0)).text(at, Align2::LEFT_CENTER, name, font, colour);
+}

@@ -1,0 +1,141 @@
+//! The buttons that start and stop things, and the speed.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, Sense, Ui, vec2};
+
+use super::{access::Access, widgets};
+use crate::{
+    learn::Behaviour,
+    render::{Palette, Pane, text},
+    sim::{Activity, Pace, Request, Speed, resting_action},
+    words::count,
+};
+
+const SPEEDS: [(Speed, &str); 5] = [
+    (Speed::Reading, "Slow"),
+    (Speed::Steps, "Steps"),
+    (Speed::Episodes, "Episodes"),
+    (Speed::Batches, "Batches"),
+    (Speed::Full, "Max"),
+];
+const PACES: [(Pace, &str); 3] = [(Pace::Slow, "Slow"), (Pace::Normal, "Normal"), (Pace::Fast, "Fast")];
+
+/// Train, Run agent and Play. One of them leads: Train until the budget is spent, and then Run agent.
+pub fn lead(ui: &mut Ui, world: &mut World) {
+    let (playback, trained) = (world.playback(), world.lab().is_trained());
+    let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_rushing());
+    let width = ui.available_width() - 12.0;
+    ui.horizontal(|ui| {
+        let mut button = |label: &str, leads: bool, share: f32, hint: &str| {
+            widgets::lead_button(ui, label, leads, vec2(width * share, 38.0)).on_hover_text(hint).clicked()
+        };
+        let label = if going(Activity::Train) {
+            "Pause"
+        } else if trained {
+            "Train again"
+        } else {
+            "Train"
+        };
+        if button(label, !trained && !going(Activity::Run), 0.39, "Learn until the budget of episodes is spent (Space)")
+        {
+            if going(Activity::Train) {
+                world.request(Request::Pause);
+            } else {
+                trained.then(|| world.request(Request::Reset));
+                world.request(Request::Train);
+            }
+        }
+        let label = if going(Activity::Run) { "Pause" } else { "Run agent" };
+        if button(label, trained || going(Activity::Run), 0.37, "Follow the greedy policy, without learning (R)") {
+            world.request(if going(Activity::Run) { Request::Pause } else { Request::Run });
+        }
+        if button("Play", false, 0.24, "Take the controls yourself (P)") {
+            world.request(Request::Play);
+        }
+    });
+    if playback.activity == Activity::Play {
+        actions(ui, world);
+    }
+}
+
+/// A button for each action, for fingers and for worlds with more actions than arrows.
+fn actions(ui: &mut Ui, world: &World) {
+    let description = &world.lab().experiment.world.description;
+    let Some(pane) = Pane::live(world, 0, Palette::of(ui)) else { return };
+    let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
+    let legal = world.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
+    let (mut held, flows) = (None, resting_action(description).is_some());
+    ui.horizontal_wrapped(|ui| {
+        if is_over && !world.playback().running {
+            if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {
+                world.request(Request::Act(0));
+            }
+            return;
+        }
+        for (action, name) in description.actions.iter().enumerate() {
+            let button = Button::new(name).min_size(vec2(56.0, 32.0)).sense(if flows {
+                Sense::click_and_drag()
+            } else {
+                Sense::click()
+            });
+            let button = ui.add_enabled(is_over || legal.is_none_or(|legal| legal.contains(action)), button);
+            held = held.or(button.is_pointer_button_down_on().then_some(action));
+            if button.clicked() && !(flows && world.playback().running) || (flows && held == Some(action)) {
+                world.request(Request::Act(action));
+            }
+        }
+    });
+}
+
+/// The smaller steps, the speed, and how far training has come.
+pub fn show(ui: &mut Ui, world: &mut World) {
+    let (playback, lab) = (world.playback(), world.lab());
+    ui.columns(4, |uis| {
+        let buttons = [
+            ("Step", "One update, with its numbers (S)", Request::Step, !lab.is_trained()),
+            ("Episode", "To the end of the episode (E)", Request::Episode, !lab.is_trained()),
+            ("Batch", "To the next point of the curve (B)", Request::Batch, !lab.is_trained()),
+            ("Reset", "Forget all training (X)", Request::Reset, !lab.is_untouched()),
+        ];
+        for (ui, (label, hint, request, enabled)) in uis.iter_mut().zip(buttons) {
+            ui.spacing_mut().button_padding.x = 2.0;
+            let size = vec2(ui.available_width(), 26.0);
+            if ui
+                .add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(label)))
+                .inner
+                .on_hover_text(hint)
+                .clicked()
+            {
+                world.request(request);
+            }
+        }
+    });
+
+    let (mut speed, mut pace, width) = (playback.speed, playback.pace, Some(ui.available_width()));
+    if playback.activity == Activity::Run {
+        widgets::segmented(ui, &mut pace, &PACES, width).then(|| world.request(Request::Pace(pace)));
+    } else {
+        widgets::segmented(ui, &mut speed, &SPEEDS, width).then(|| world.request(Request::Speed(speed)));
+    }
+
+    let Some(run) = lab.runs.iter().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
+    let (done, budget) = (run.episodes(), run.agent.settings.episodes);
+    let bar = widgets::strip(ui, 5.0);
+    widgets::meter(ui, bar, done as f32 / budget.max(1) as f32, Palette::of(ui).accent);
+    let randomness = match run.trainer.behaviour() {
+        Behaviour::EpsilonGreedy(epsilon) => format!("ε {}", text::number(epsilon, 3)),
+        Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
+    };
+    let alpha = text::number(run.trainer.rates().alpha, 3);
+    ui.label(widgets::quiet(format!("{} of {} episodes · α {alpha} · {randomness}", count(done), count(budget))));
+}
+
+/// Goes so many `notches` faster, in training or in rollouts.
+pub fn shift_speed(world: &World, notches: isize) {
+    let playback = world.playback();
+    let shifted = |index: usize, count: usize| index.saturating_add_signed(notches).min(count - 1);
+    world.request(match playback.activity {
+        Activity::Run => Request::Pace(PACES[shifted(playback.pace as usize, PACES.len())].0),
+        _ => Request::Speed(SPEEDS[shifted(playback.speed as usize, SPEEDS.len())].0),
+    });
+}

@@ -1,0 +1,88 @@
+//! The Bevy app around the lab: a window, a camera, and egui on it.
+
+use std::time::Duration;
+
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    diagnostic::FrameCount,
+    prelude::*,
+    render::RenderPlugin,
+    window::{PrimaryWindow, WindowTheme},
+    winit::{UpdateMode, WinitSettings},
+};
+use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+
+use super::{Interface, Opened, closing, documents, layout, picture};
+use crate::{
+    render,
+    sim::{Document, Lab, SimPlugin},
+};
+
+/// The whole lab in `window`, with `document` on stage. Any other `file`, such as a log, is opened on the first frame.
+pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
+    let window = WindowPlugin {
+        primary_window: Some(Window { title: title(&document.slot), ..window }),
+        close_when_requested: false,
+        ..default()
+    };
+    let mut app = App::new();
+    app.add_plugins(
+        DefaultPlugins.set(window).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
+    )
+    .add_plugins((EguiPlugin { bindless_mode_array_size: None }, SimPlugin(document), render::plugin, super::plugin))
+    .add_plugins((closing::plugin, picture::plugin))
+    // A frame is drawn only when there is input, or when something asks egui for one.
+    .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
+    .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
+    .add_systems(Startup, spawn_camera)
+    .add_systems(Update, (retitle, warm_up))
+    .add_systems(EguiPrimaryContextPass, draw);
+    if let Some(file) = file {
+        app.add_systems(Startup, move |world: &mut World| documents::open(world, &file));
+    }
+    app
+}
+
+const ON_DEMAND: UpdateMode = UpdateMode::Reactive {
+    wait: Duration::from_secs(60),
+    react_to_device_events: false,
+    react_to_user_events: true,
+    react_to_window_events: true,
+};
+
+fn title(slot: &str) -> String {
+    format!("{slot} · Markov Lab")
+}
+
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+}
+
+fn retitle(lab: Res<Lab>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let title = title(&lab.slot);
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+/// The first frames load shaders and learn the system's theme, and no input asks for them.
+fn warm_up(
+    frames: Res<FrameCount>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut interface: ResMut<Interface>,
+    mut redraw: MessageWriter<bevy::window::RequestRedraw>,
+) {
+    if frames.0 < 12 {
+        redraw.write(bevy::window::RequestRedraw);
+    }
+    if frames.0 == 1 {
+        interface.dark |= window.window_theme == Some(WindowTheme::Dark);
+    }
+}
+
+fn draw(world: &mut World) -> Result {
+    let context =
+        world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world)?.get_mut().clone();
+    layout::show(&context, world);
+    Ok(())
+}
