@@ -16,5 +16,7 @@ pub mod render;
 pub mod sim;
 #[cfg(feature = "gui")]
 pub mod ui;
+#[cfg(all(feature = "gui", target_arch = "wasm32"))]
+pub mod web;
 pub mod words;
 pub mod worlds;

@@ -32,6 +32,8 @@ pub struct Tab {
     pub name: &'static str,
     /// Lower comes first.
     pub order: u8,
+    /// Whether it is about something other than the scene, whose question and controls then make way for it.
+    pub takes_over: bool,
     /// Whether it is on offer now.
     pub applies: fn(&World) -> bool,
     /// Draws it. The size is what can be seen without scrolling; anything taller scrolls.

@@ -35,14 +35,16 @@ pub fn show(context: &Context, world: &mut World) {
         Ui::new(context.clone(), Id::new("window"), UiBuilder::new().layer_id(LayerId::background()).max_rect(window));
     let (palette, narrow) = (Palette::of(&ui), window.width() < NARROW);
     world.interface_mut().narrow = narrow;
+    follow_scene(context, world);
     let frame = |x: i8, y: i8| Frame::new().fill(palette.card).inner_margin(Margin::symmetric(x, y));
 
     if !world.interface().embed {
         Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, world));
     }
-    if narrow {
+    let has_scene = !hooks::open_tab(world).is_some_and(|tab| tab.takes_over);
+    if has_scene && narrow {
         Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| transport::lead(ui, world));
-    } else {
+    } else if has_scene {
         Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
             Frame::new()
                 .inner_margin(Margin { left: 14, right: 14, top: 12, bottom: 0 })
@@ -64,6 +66,15 @@ pub fn show(context: &Context, world: &mut World) {
     }
 }
 
+/// Going to another scene leaves a tab that would hide it.
+fn follow_scene(context: &Context, world: &mut World) {
+    let (id, slot) = (Id::new("scene on show"), world.lab().slot.clone());
+    let before = context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, slot.clone()), slot.clone()));
+    if before != slot && hooks::open_tab(world).is_some_and(|tab| tab.takes_over) {
+        world.interface_mut().tab = None;
+    }
+}
+
 fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
     const MARGIN: i8 = 12;
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
@@ -75,7 +86,7 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
             let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
             let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
             tab.map_or(stage::show as fn(&mut Ui, &mut World, egui::Vec2), |tab| tab.show)(ui, world, room);
-            if narrow {
+            if narrow && !tab.is_some_and(|tab| tab.takes_over) {
                 let palette = Palette::of(ui);
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
                 Frame::new()
@@ -92,7 +103,12 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
 /// The scene's question, and the tabs.
 fn heading(ui: &mut Ui, world: &mut World, narrow: bool) {
     let scene = world.lab().scene();
-    let question = if scene.lesson.question.is_empty() { scene.heading() } else { &scene.lesson.question }.to_owned();
+    let question = match hooks::open_tab(world) {
+        Some(tab) if tab.takes_over => tab.name,
+        _ if scene.lesson.question.is_empty() => scene.heading(),
+        _ => &scene.lesson.question,
+    }
+    .to_owned();
     let mut options = vec![(None, "Stage")];
     options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.name), tab.name)));
     let mut chosen = hooks::open_tab(world).map(|tab| tab.name);

@@ -27,7 +27,7 @@ const MOST_SEEDS: u32 = 1000;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Studies>().add_systems(Update, abandon);
-    Hooks::of(app).tabs.push(Tab { name: "Study", order: 10, applies: |_| true, show });
+    Hooks::of(app).tabs.push(Tab { name: "Study", order: 10, takes_over: false, applies: |_| true, show });
 }
 
 #[derive(Resource, Default)]

@@ -6,6 +6,7 @@
 //! - **Start:** any start cell, without the key or any progress.
 //! - **End:** a trap, a hole, or the goal once every checkpoint is passed. With no goal, the last checkpoint.
 
+pub mod draft;
 mod entities;
 mod map;
 mod spec;
