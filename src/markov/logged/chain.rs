@@ -34,7 +34,7 @@ impl Chain {
                 let before = &log.rows[before as usize];
                 before.next == row.state && !before.ended
             }));
-            if index as usize % BATCH == 0 {
+            if (index as usize).is_multiple_of(BATCH) {
                 meter.spend(BATCH).await;
             }
         }
