@@ -11,8 +11,12 @@ use crate::{
 /// Prints `summaries` of the agents of `experiment`, in the order given.
 pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
     if as_json {
-        let runs: Vec<Value> = summaries.iter().flat_map(|summary| &summary.runs).map(run_object).collect();
-        return output::json(&json!({ "scene": experiment.scene.name, "runs": runs }));
+        // Each run becomes text at once: as a tree of values, a large study would take ten times the memory.
+        let mut text = format!(r#"{{"scene":{},"runs":["#, json!(experiment.scene.name));
+        for (index, run) in summaries.iter().flat_map(|summary| &summary.runs).enumerate() {
+            text.extend([if index > 0 { "," } else { "" }, &run_object(run).to_string()]);
+        }
+        return output::print(&(text + "]}"));
     }
     let rows = summaries.iter().map(|summary| {
         let agent = experiment.agents.iter().find(|agent| agent.name == summary.agent);

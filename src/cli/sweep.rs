@@ -7,7 +7,7 @@ use std::{
 
 use super::{failure::Failure, report, runner, settings::Settings};
 use crate::{
-    experiment::{Metric, RunResult, Summary},
+    experiment::{Experiment, Metric, RunResult, Summary},
     files::{
         FileError, chart, disk, scene,
         study::{self, Series},
@@ -78,30 +78,33 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if results.is_empty() {
         return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
     }
+    let finished = results.len();
     let mut summaries = Summary::of(&results);
-    let series = summaries
-        .iter()
-        .map(|summary| Ok(Series::new(&experiment, experiment.scene.agent(&summary.agent)?, summary.clone())));
-    let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
+    drop(results);
+    write_tables(&experiment, &summaries, &paths[0], &paths[1])?;
     Summary::rank(&mut summaries);
     // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
     let mut charted = summaries.clone();
     charted[..summaries.len().min(chart::MAX_CURVES)]
         .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
-    let chart = chart::svg(experiment.scene.heading(), metric, &charted);
-    for (path, bytes) in
-        paths.iter().zip([study::runs(&series), study::curves(&series), chart.into(), scene_text.into()])
-    {
-        disk::write(path, &bytes)?;
-    }
+    disk::write(&paths[2], chart::svg(experiment.scene.heading(), metric, &charted).as_bytes())?;
+    disk::write(&paths[3], scene_text.as_bytes())?;
 
     report::print(&experiment, &summaries, args.json)?;
     eprintln!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display());
-    if results.len() < planned {
+    if finished < planned {
         return Err(Failure::Job(format!(
-            "interrupted: the files hold the {} of {planned} runs that finished",
-            results.len()
+            "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
     Ok(())
+}
+
+fn write_tables(experiment: &Experiment, summaries: &[Summary], runs: &Path, curves: &Path) -> Result<(), Failure> {
+    let series = summaries
+        .iter()
+        .map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary.clone())));
+    let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
+    disk::write(runs, &study::runs(&series))?;
+    Ok(disk::write(curves, &study::curves(&series))?)
 }

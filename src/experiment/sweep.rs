@@ -33,8 +33,12 @@ impl Scene {
                 }
             }
         }
-        let agents =
-            variants.into_iter().map(|variant| AgentSpec { name: self.name_for(&variant, axes), ..variant.spec });
+        let names: Vec<String> = variants.iter().map(|variant| self.name_for(variant, axes)).collect();
+        let agents = variants.into_iter().zip(&names).map(|(Variant { spec, .. }, name)| {
+            // Where agents merged into several groups, the swept values alone do not tell the groups apart.
+            let shared = !axes.is_empty() && names.iter().filter(|other| *other == name).count() > 1;
+            AgentSpec { name: if shared { format!("{} {name}", spec.name) } else { name.clone() }, ..spec }
+        });
         Ok(Self { agents: agents.collect(), ..self.clone() })
     }
 

@@ -2,7 +2,7 @@
 
 use super::spreadsheet;
 use crate::{
-    experiment::{Experiment, Metric, Summary},
+    experiment::{Experiment, Metric, RunResult, Summary},
     plan::Score,
     worlds::mountain_car::DEFAULT_RESOLUTION,
 };
@@ -35,13 +35,16 @@ fn text(value: Option<impl ToString>) -> String {
 }
 
 /// A file whose columns are the agent, then `measured`, then the settings.
-fn write(all: &[Series], measured: &[&str], rows: impl Fn(&Summary) -> Vec<Vec<String>>) -> Vec<u8> {
+fn write(all: &[Series], measured: &[&str], rows: impl Fn(&RunResult) -> Vec<Vec<String>>) -> Vec<u8> {
     let settings = all.iter().take(1).flat_map(|series| series.columns.iter().map(|column| column.0));
     let header: Vec<&str> = ["agent"].into_iter().chain(measured.iter().copied()).chain(settings).collect();
     let rows = all.iter().flat_map(|series| {
         let settings = series.columns.iter().map(|column| column.1.clone());
-        rows(&series.summary)
-            .into_iter()
+        series
+            .summary
+            .runs
+            .iter()
+            .flat_map(&rows)
             .map(move |row| [series.summary.agent.to_string()].into_iter().chain(row).chain(settings.clone()))
     });
     spreadsheet::write(&header, rows)
@@ -49,28 +52,18 @@ fn write(all: &[Series], measured: &[&str], rows: impl Fn(&Summary) -> Vec<Vec<S
 
 /// One row for each run.
 pub fn runs(all: &[Series]) -> Vec<u8> {
-    write(all, &["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"], |summary| {
-        let rows = summary.runs.iter().map(|run| {
-            let Score { success_rate, mean_steps, mean_return } = run.score;
-            vec![
-                run.seed.to_string(),
-                text(success_rate),
-                mean_steps.to_string(),
-                mean_return.to_string(),
-                text(run.converged_at()),
-                run.steps.to_string(),
-            ]
-        });
-        rows.collect()
+    write(all, &["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"], |run| {
+        let Score { success_rate, mean_steps, mean_return } = run.score;
+        let score = [text(success_rate), mean_steps.to_string(), mean_return.to_string()];
+        vec![[&[run.seed.to_string()][..], &score, &[text(run.converged_at()), run.steps.to_string()]].concat()]
     })
 }
 
 /// One row for each point of each run's curve.
 pub fn curves(all: &[Series]) -> Vec<u8> {
     let measured: Vec<&str> = ["seed", "episode"].into_iter().chain(Metric::ALL.map(Metric::key)).collect();
-    write(all, &measured, |summary| {
-        let points = summary.runs.iter().flat_map(|run| (0..run.curve.len()).map(move |index| (run, index)));
-        let rows = points.map(|(run, index)| {
+    write(all, &measured, |run| {
+        let rows = (0..run.curve.len()).map(|index| {
             let values = Metric::ALL.map(|metric| text(metric.at(&run.curve, index)));
             [run.seed.to_string(), run.curve[index].episode.to_string()].into_iter().chain(values).collect()
         });

@@ -85,3 +85,10 @@ fn a_sweep_names_each_combination_once_by_what_sets_it_apart() {
         ["position frames=1", "position frames=2", "velocity frames=1", "velocity frames=2"]
     );
 }
+
+#[test]
+fn agents_that_merge_into_several_groups_keep_distinct_names() {
+    let mut scene = builtin("key-door").scene.swept(&[axis("alpha", &["0.1", "0.2"])]).unwrap();
+    scene = Experiment::new(scene.swept(&[axis("alpha", &["0.3", "0.4"])]).unwrap()).unwrap().scene;
+    assert_eq!(scene.agents.len(), 4);
+}

@@ -59,17 +59,14 @@ fn every_method_learns_its_way_through_the_gridworld() {
 fn every_algorithm_improves_on_the_untrained_policy_in_every_world() {
     for scene in builtin::ALL {
         for &algorithm in Algorithm::ALL {
-            let mut agent = scene.experiment().agents.pop().unwrap();
-            agent.settings.algorithm = algorithm;
-            agent.settings.episodes = agent.settings.episodes.min(20_000);
-            let curve = results(&agent, 1).remove(0).curve;
-            let best = curve.iter().map(|point| point.score.mean_return).fold(f64::MIN, f64::max);
-            // The robot's first actions in tie order are already good, so there it is enough not to do worse.
-            assert!(
-                best > curve[0].score.mean_return || scene.name == "robot",
-                "{} {algorithm}: {curve:?}",
-                scene.name
-            );
+            // One agent is enough: some observe too little by design, and some need their whole budget.
+            let improves = scene.experiment().agents.into_iter().any(|mut agent| {
+                agent.settings.algorithm = algorithm;
+                agent.settings.episodes = agent.settings.episodes.min(20_000);
+                let curve = results(&agent, 1).remove(0).curve;
+                curve.iter().any(|point| point.score.mean_return > curve[0].score.mean_return)
+            });
+            assert!(improves, "{} {algorithm}", scene.name);
         }
     }
 }
