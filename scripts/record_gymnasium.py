@@ -5,6 +5,7 @@ python scripts/record_gymnasium.py --check   fail if the fixtures differ from wh
 """
 
 import argparse
+import importlib
 import json
 import sys
 from collections import defaultdict
@@ -24,6 +25,7 @@ TOY_TEXT = {
     "cliff": "CliffWalking-v1",
     "taxi": "Taxi-v4",
 }
+BLACKJACK = importlib.import_module("gymnasium.envs.toy_text.blackjack")
 CAR_SCALES = [(10, 100), (40, 600)]
 CAR_STEPS = 1000
 CHECKPOINT_EVERY = 10
@@ -103,8 +105,7 @@ class StackedDeck:
 
 def every_deal(env: Any, play: Callable[[], Any]) -> dict[Any, Fraction]:
     """The exact distribution of what `play` returns, by running it on every sequence of cards."""
-    from gymnasium.envs.toy_text.blackjack import deck
-
+    deck = BLACKJACK.deck
     odds: dict[Any, Fraction] = defaultdict(Fraction)
     stacks: list[tuple[list[int], Fraction]] = [([], Fraction(1))]
     while stacks:
@@ -121,19 +122,17 @@ def every_deal(env: Any, play: Callable[[], Any]) -> dict[Any, Fraction]:
 
 def blackjack() -> Iterator[Record]:
     """Every state as (sum, dealer, usable ace, natural), with the exact odds that Gymnasium's own code gives."""
-    from gymnasium.envs.toy_text.blackjack import draw_card, is_natural
-
     env: Any = gym.make("Blackjack-v1").unwrapped
     hands: dict[tuple[int, ...], list[int]] = {}
 
     def state(observation: tuple[int, int, int]) -> tuple[int, ...]:
-        key = (*observation, int(is_natural(env.player)))
+        key = (*observation, int(BLACKJACK.is_natural(env.player)))
         if observation[0] <= 21:
             hands.setdefault(key, list(env.player))
         return key
 
     def step(key: tuple[int, ...], action: int) -> tuple[tuple[int, ...], float, bool]:
-        env.player, env.dealer = list(hands[key]), [key[1], draw_card(env.np_random)]
+        env.player, env.dealer = list(hands[key]), [key[1], BLACKJACK.draw_card(env.np_random)]
         observation, reward, ended, _, _ = env.step(action)
         return state(observation), reward, ended
 
