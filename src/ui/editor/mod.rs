@@ -1,3 +1,10 @@
-//! Not built yet.
+//! Making experiments of one's own: what the agents observe, the map of a grid, and scene files edited elsewhere.
 
-pub(super) fn plugin(_: &mut bevy::app::App) {}
+mod agents;
+mod stepper;
+
+use bevy::app::App;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(agents::plugin);
+}

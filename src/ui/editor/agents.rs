@@ -1,0 +1,165 @@
+//! The observation editor: which agents there are, and what each of them sees.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, DragValue, Frame, Key, RichText, Stroke, TextEdit, Ui, vec2};
+
+use super::stepper::stepper;
+use crate::{
+    experiment::{AgentSpec, Scene},
+    learn::Process,
+    mdp::{MAX_FRAMES, NOISE_VALUES, Observer},
+    render::{Palette, agent_colour, text},
+    sim::MAX_PANES,
+    ui::{
+        access::Access,
+        hooks::{Hooks, Section},
+        widgets,
+    },
+    words::{count, counted},
+    worlds::mountain_car::DEFAULT_RESOLUTION,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let section = Section { title: "What the agents see", order: 65, open: true, applies: |_| true, show };
+    Hooks::of(app).sections.push(section);
+}
+
+fn show(ui: &mut Ui, world: &mut World) {
+    let (palette, agents) = (Palette::of(ui), world.lab().runs.len());
+    for index in 0..agents {
+        ui.push_id((&world.lab().slot, index), |ui| {
+            Frame::new().stroke((1.0, palette.line)).corner_radius(9).inner_margin(8).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                title(ui, world, index);
+                features(ui, world, index);
+                frames(ui, world, index);
+                resolution(ui, world, index);
+                table_size(ui, world, index);
+            });
+        });
+    }
+    let button = ui.add_enabled(agents < MAX_PANES, Button::new("+ Add an agent"));
+    let button = button.on_hover_text("A copy of the last one, to change and compare");
+    if button.on_disabled_hover_text(format!("The window shows up to {MAX_PANES} agents")).clicked() {
+        world.edit(|scene| add(scene, AgentSpec { name: "agent".to_owned(), ..scene.agents[agents - 1].clone() }));
+    }
+}
+
+/// Adds `agent`, with a number after its name if that is taken.
+pub fn add(scene: &mut Scene, mut agent: AgentSpec) {
+    let stem = agent.name.clone();
+    for number in 2.. {
+        if scene.agent(&agent.name).is_err() {
+            break;
+        }
+        agent.name = format!("{stem} {number}");
+    }
+    scene.agents.push(agent);
+}
+
+/// Renames an agent, in the lesson too, whose results are filled in by name.
+fn rename(scene: &mut Scene, index: usize, name: &str) {
+    let (old, lesson) = (std::mem::replace(&mut scene.agents[index].name, name.to_owned()), &mut scene.lesson);
+    let steps = lesson.steps.iter_mut().map(|step| &mut step.say);
+    for words in steps.chain([&mut lesson.setup, &mut lesson.notice]) {
+        *words = words.replace(&format!("{{{old}."), &format!("{{{name}."));
+        *words = words.replace(&format!("`{old}`"), &format!("`{name}`"));
+    }
+}
+
+fn title(ui: &mut Ui, world: &World, index: usize) {
+    let (agents, colour) = (&world.lab().scene().agents, agent_colour(index, Palette::of(ui)));
+    ui.horizontal(|ui| {
+        widgets::dot(ui, colour);
+        // What is being typed is no name yet: on the way it may be empty, or another agent's.
+        let id = ui.id().with("name");
+        let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| agents[index].name.clone());
+        let field = TextEdit::singleline(&mut typed).id(id).font(text::bold(13.5)).text_color(colour);
+        let field = ui.add_sized(vec2(ui.available_width() - 32.0, 22.0), field).on_hover_text("Its name");
+        let (name, cancelled) = (typed.trim(), ui.input(|input| input.key_pressed(Key::Escape)));
+        if field.lost_focus() && !cancelled && !name.is_empty() && name != agents[index].name {
+            world.edit(|scene| rename(scene, index, name));
+        }
+        if field.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, typed));
+        } else {
+            ui.data_mut(|data| data.remove::<String>(id));
+        }
+
+        ui.spacing_mut().button_padding.x = 8.0;
+        let remove = ui.add_enabled(agents.len() > 1, Button::new("×").frame_when_inactive(false));
+        if remove.on_hover_text("Remove this agent").on_disabled_hover_text("A scene needs an agent").clicked() {
+            world.edit(|scene| drop(scene.agents.remove(index)));
+        }
+    });
+}
+
+fn features(ui: &mut Ui, world: &World, index: usize) {
+    let (experiment, palette) = (&world.lab().experiment, Palette::of(ui));
+    let (description, colour) = (&experiment.world.description, agent_colour(index, palette));
+    let seen = experiment.agents[index].process.observer().names(description);
+    // A feature with one value, such as the key on a map without one, tells nothing.
+    let own = description.features.iter().filter(|feature| feature.labels.len() > 1 || seen.contains(&feature.name));
+    let own = own.map(|feature| (feature.name.as_str(), counted(feature.labels.len() as u64, "value")));
+    let own = own.map(|(name, values)| {
+        (name, if experiment.world.model().is_some() { values } else { "Rounded to cells".to_owned() })
+    });
+    let noise = format!("A die with {NOISE_VALUES} sides, thrown each step. It means nothing, and only slows learning");
+    let noise = description.feature(Observer::NOISE).is_err().then_some((Observer::NOISE, noise));
+
+    ui.horizontal_wrapped(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 8.0);
+        for (name, hint) in own.chain(noise) {
+            let ticked = seen.iter().any(|seen| seen == name);
+            let (sign, ink, fill) =
+                if ticked { ("✓", palette.ink, palette.wash(colour)) } else { ("+", palette.faint, palette.card) };
+            let label = format!("{sign} {}", name.chars().take(24).collect::<String>());
+            let chip = Button::new(RichText::new(label).size(12.5).color(ink)).fill(fill).corner_radius(12);
+            let chip = chip.stroke(Stroke::new(1.0, if ticked { colour } else { palette.line }));
+            if ui.add(chip).on_hover_text(hint).clicked() {
+                let others = seen.iter().filter(|seen| *seen != name).cloned();
+                let names = others.chain((!ticked).then(|| name.to_owned())).collect();
+                world.edit(|scene| scene.agents[index].observe = Some(names));
+            }
+        }
+    });
+}
+
+fn frames(ui: &mut Ui, world: &World, index: usize) {
+    let before = world.lab().scene().agents[index].frames;
+    let mut frames = before;
+    widgets::labelled(ui, "last frames", |ui| stepper(ui, &mut frames, 1..=MAX_FRAMES));
+    if frames != before {
+        world.edit(|scene| scene.agents[index].frames = frames);
+    }
+}
+
+fn resolution(ui: &mut Ui, world: &World, index: usize) {
+    let Process::Car(cells) = &*world.lab().experiment.agents[index].process else { return };
+    let before = world.lab().scene().agents[index].resolution.unwrap_or(DEFAULT_RESOLUTION);
+    let mut after = before;
+    widgets::labelled(ui, "cells per unit", |ui| {
+        for (feature, (name, scale)) in [("x ", &mut after.0), ("v ", &mut after.1)].into_iter().enumerate() {
+            let speed = f64::from(*scale) / 50.0;
+            let field = DragValue::new(scale).range(1..=100_000).clamp_existing_to_range(false).speed(speed);
+            ui.add_enabled(cells.observer.features.contains(&feature), field.prefix(name).update_while_editing(false))
+                .on_hover_text(format!("{} across", counted(cells.shape()[feature].into(), "cell")));
+        }
+    });
+    if after != before {
+        world.edit(|scene| scene.agents[index].resolution = Some(after));
+    }
+}
+
+fn table_size(ui: &mut Ui, world: &World, index: usize) {
+    let experiment = &world.lab().experiment;
+    let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
+    let grid = match &**process {
+        Process::Car(cells) => {
+            format!(", from {} × {} cells", count(cells.shape()[0].into()), count(cells.shape()[1].into()))
+        }
+        Process::Finite(_) => String::new(),
+    };
+    let size = format!("Table: {} × {}{grid}", counted(process.rows() as u64, "row"), counted(actions, "action"));
+    ui.label(widgets::quiet(size)).on_hover_text("A row for each observation that can occur");
+}
