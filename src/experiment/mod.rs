@@ -1,5 +1,6 @@
 //! From a scene to runs, and from runs to studies.
 
+mod exact;
 mod lesson;
 mod run;
 mod scene;
@@ -8,6 +9,7 @@ mod statistics;
 mod study;
 mod sweep;
 
+pub use exact::Exact;
 pub use lesson::{Lesson, LessonStep, Press};
 pub use run::{Point, Run};
 pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, Scene};

@@ -18,6 +18,9 @@ pub struct Point {
     pub score: Score,
     /// The sum of all returns earned in training until then.
     pub earned: f64,
+    /// The table's distance from Q*, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distance: Option<f64>,
 }
 
 /// A run, which can stop and go on anywhere without changing its result.
@@ -90,12 +93,22 @@ impl Run {
     /// Does about `work` steps' worth on the score that is due, if one is. Says whether training may go on.
     pub fn settle(&mut self, table: &QTable, work: u64) -> bool {
         if self.is_due() {
+            let exact = self.agent.exact.as_ref().zip(self.agent.process.finite());
+            if exact.is_some_and(|(exact, _)| !exact.solve(work)) {
+                return false;
+            }
             let Some(score) = self.evaluation.advance(&self.agent.process, table, self.agent.settings.limit(), work)
             else {
                 return false;
             };
             self.evaluation = Evaluation::default();
-            self.curve.push(Point { episode: self.episodes(), score, earned: self.trainer.progress().earned });
+            let distance = exact.and_then(|(exact, observed)| exact.distance(observed, table));
+            self.curve.push(Point {
+                episode: self.episodes(),
+                score,
+                distance,
+                earned: self.trainer.progress().earned,
+            });
         }
         true
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AgentSpec, Scene};
+use super::{AgentSpec, Exact, Scene};
 use crate::{
     learn::{Process, Settings},
     mdp::{Invalid, Observer},
@@ -29,6 +29,8 @@ pub struct Agent {
     pub process: Arc<Process>,
     /// How it learns.
     pub settings: Settings,
+    /// What it would learn if all went well, where that can be solved quickly.
+    pub exact: Option<Arc<Exact>>,
 }
 
 impl Experiment {
@@ -61,16 +63,20 @@ fn build_agent<'a>(
     scene: &Scene,
     world: &CompiledWorld,
     spec: &AgentSpec,
-    mut known: impl Iterator<Item = (&'a AgentSpec, &'a Agent)>,
+    mut known: impl Iterator<Item = (&'a AgentSpec, &'a Agent)> + Clone,
 ) -> Result<Agent, Invalid> {
     let settings = scene.training.with(&spec.training);
     settings.check()?;
     let observer = Observer::new(&world.description, spec.observe.as_deref(), spec.frames)?;
+    let exact = match known.clone().find(|(_, agent)| agent.settings.gamma == settings.gamma) {
+        Some((_, peer)) => peer.exact.clone(),
+        None => world.model().and_then(|model| Exact::new(model, settings.gamma)).map(Arc::new),
+    };
     let process = match known
         .find(|(other, agent)| other.resolution == spec.resolution && *agent.process.observer() == observer)
     {
         Some((_, twin)) => twin.process.clone(),
         None => Arc::new(Process::new(world, observer, spec.resolution)?),
     };
-    Ok(Agent { name: spec.name.as_str().into(), process, settings })
+    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact })
 }

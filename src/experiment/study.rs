@@ -35,6 +35,8 @@ pub enum Metric {
     Steps,
     /// The mean return earned in training since the point before, exploring included.
     TrainingReturn,
+    /// The root mean square of Q − Q* over every state and action.
+    Distance,
 }
 
 /// One agent's runs, summed up.
@@ -48,7 +50,7 @@ pub struct Summary {
 
 impl Metric {
     /// Every metric.
-    pub const ALL: [Self; 4] = [Self::Success, Self::Return, Self::Steps, Self::TrainingReturn];
+    pub const ALL: [Self; 5] = [Self::Success, Self::Return, Self::Steps, Self::TrainingReturn, Self::Distance];
 
     /// Its name as a column or key.
     pub fn key(self) -> &'static str {
@@ -57,6 +59,7 @@ impl Metric {
             Self::Return => "mean_return",
             Self::Steps => "mean_steps",
             Self::TrainingReturn => "training_return",
+            Self::Distance => "distance",
         }
     }
 
@@ -67,6 +70,7 @@ impl Metric {
             Self::Return => "Return of the greedy policy",
             Self::Steps => "Steps of the greedy policy",
             Self::TrainingReturn => "Return while exploring",
+            Self::Distance => "Distance from Q* (RMS)",
         }
     }
 
@@ -77,6 +81,7 @@ impl Metric {
             Self::Success => point.score.success_rate,
             Self::Return => Some(point.score.mean_return),
             Self::Steps => Some(point.score.mean_steps),
+            Self::Distance => point.distance,
             Self::TrainingReturn => {
                 let before = curve.get(index.checked_sub(1)?)?;
                 Some((point.earned - before.earned) / (point.episode - before.episode) as f64)

@@ -16,6 +16,11 @@ pub trait View: Embodied {
         width * 0.75
     }
 
+    /// Whether the view is about as tall as it is wide. Alone on stage, it then has the curves beside it, not beneath.
+    fn is_compact(&self) -> bool {
+        false
+    }
+
     /// Draws `pane` within `room`, which may be of any size and shape.
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane);
 }
@@ -24,6 +29,7 @@ pub trait View: Embodied {
 pub fn view<W: View>(app: &mut App) {
     app.world_mut().resource_mut::<Views>().0.push(Entry {
         legend: W::LEGEND,
+        compact: |world| world.body::<W>().is_some_and(|body| body.rule.is_compact()),
         height: |world, width| world.body::<W>().map(|body| body.rule.height(width)),
         draw: |ui, room, pane| {
             pane.experiment.world.body::<W>().into_iter().for_each(|body| W::draw(body, ui, room, pane))
@@ -37,6 +43,7 @@ pub struct Views(Vec<Entry>);
 
 struct Entry {
     legend: bool,
+    compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
     draw: fn(&mut Ui, Rect, &Pane),
@@ -59,6 +66,11 @@ impl Views {
     /// See [`View::height`].
     pub fn height(&self, world: &CompiledWorld, width: f32) -> f32 {
         self.0.iter().find_map(|view| (view.height)(world, width)).unwrap_or(width / 2.0)
+    }
+
+    /// See [`View::is_compact`].
+    pub fn is_compact(&self, world: &CompiledWorld) -> bool {
+        self.0.iter().any(|view| (view.compact)(world))
     }
 
     /// See [`View::LEGEND`].

@@ -148,7 +148,7 @@ impl Lab {
                     (run, table, History::default())
                 }
             };
-            run.agent.name = agent.name.clone();
+            run.agent = agent.clone();
             self.runs.push(run);
             self.histories.push(history);
             tables.push(table);

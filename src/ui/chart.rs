@@ -36,6 +36,11 @@ pub fn choose_metric(ui: &mut Ui, world: &mut World) -> Metric {
             Metric::Return => Some((metric, "Return")),
             Metric::Steps => Some((metric, "Steps")),
             Metric::TrainingReturn => Some((metric, if short { "Exploring" } else { "While exploring" })),
+            Metric::Distance => experiment
+                .agents
+                .iter()
+                .any(|agent| agent.exact.is_some())
+                .then_some((metric, if short { "Q*" } else { "Gap to Q*" })),
         })
         .collect();
     let mut metric = world

@@ -1,22 +1,25 @@
 //! The curves under the stage.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align, Label, Layout, Ui};
+use bevy_egui::egui::{Align, Layout, Ui};
 
 use super::{
     access::Access,
     chart::{self, Curve},
     widgets,
 };
-use crate::render::{Palette, agent_colour};
+use crate::render::{Palette, agent_colour, text};
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     ui.spacing_mut().item_spacing.y = 4.0;
     let heading = ui.horizontal(|ui| {
         let metric = chart::choose_metric(ui, world);
-        if ui.available_width() > 150.0 {
-            let caption = widgets::quiet(format!("{}, by episode", metric.title()));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Label::new(caption).truncate()));
+        let captions = [format!("{}, by episode", metric.title()), "by episode".to_owned()];
+        if let Some(caption) = captions
+            .into_iter()
+            .find(|caption| widgets::text_width(ui, caption, text::regular(12.0)) < ui.available_width())
+        {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(caption)));
         }
         metric
     });

@@ -4,6 +4,7 @@ mod access;
 mod chart;
 mod closing;
 mod comparison;
+mod compositing;
 mod curves;
 mod documents;
 mod editor;
@@ -17,6 +18,7 @@ mod logs;
 mod markov;
 mod menu;
 mod notice;
+mod optimum;
 mod picture;
 mod planning;
 mod platform;
@@ -42,6 +44,13 @@ pub use window::app;
 pub fn plugin(app: &mut App) {
     app.init_resource::<hooks::Hooks>()
         .init_resource::<Interface>()
-        .add_plugins((documents::plugin, hotkeys::plugin, lesson::plugin, settings::plugin, study::plugin))
+        .add_plugins((
+            documents::plugin,
+            hotkeys::plugin,
+            lesson::plugin,
+            optimum::plugin,
+            settings::plugin,
+            study::plugin,
+        ))
         .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin));
 }

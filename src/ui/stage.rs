@@ -1,7 +1,7 @@
 //! The stage: a titled pane for each agent, with the curves beneath.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, TextFormat, Ui, Vec2, text::LayoutJob, vec2};
 
 use super::{
     access::Access,
@@ -25,38 +25,56 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
     tools(ui, world);
-    let (agents, height) = (world.lab().runs.len(), room.y - (ui.cursor().top() - top));
-    let columns = ((room.x / 300.0) as usize).clamp(1, agents);
-    let rows = agents.div_ceil(columns);
-    let columns = agents.div_ceil(rows);
-    let side_by_side = room.x >= 640.0;
-
-    // Where the window is too small for everything, panes keep a readable size and the rest scrolls.
-    let below = (height * 0.33).clamp(190.0, 300.0).round();
-    let width = (room.x + GAP) / columns as f32 - GAP;
-    let suited =
-        (world.resource::<Views>().height(&world.lab().experiment.world, width - 26.0) + TRIM).min(height.max(300.0));
-    let shared = (height - below) / rows as f32 - GAP;
-    let pane_height =
-        if side_by_side && shared >= 270.0 { shared } else { suited.min(if side_by_side { 340.0 } else { f32::MAX }) };
-
-    let panes = widgets::strip(ui, ((pane_height + GAP) * rows as f32 - GAP).floor());
-    for (agent, rect) in shapes::tiles(panes, columns, rows, GAP).take(agents).enumerate() {
-        ui.push_id(agent, |ui| widgets::card(ui, rect, |ui| pane(ui, world, agent)));
+    let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
+    for (agent, rect) in panes.into_iter().enumerate() {
+        widgets::card(ui, rect, |ui| pane(ui, world, agent));
     }
-    ui.advance_cursor_after_rect(panes);
-
-    let (chart, card) = if side_by_side {
-        let strip = widgets::strip(ui, below);
-        let split = strip.right() - (room.x * 0.43).clamp(330.0, 470.0).round();
-        (strip.with_max_x(split - GAP), strip.with_min_x(split))
-    } else {
-        (widgets::strip(ui, 250.0), widgets::strip(ui, 200.0))
-    };
     widgets::card(ui, chart, |ui| curves::show(ui, world));
     let plugged = world.resource::<Hooks>().cards.iter().find(|card| (card.applies)(world)).map(|card| card.show);
     let own = if update_card::applies(world) { update_card::show } else { comparison::show };
     widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, world));
+}
+
+struct Places {
+    panes: Vec<Rect>,
+    chart: Rect,
+    card: Rect,
+}
+
+/// Shares out the `room`. Where that is too small for everything, panes keep a readable size and the rest scrolls.
+fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
+    let (views, shown, agents) = (world.resource::<Views>(), &world.lab().experiment.world, world.lab().runs.len());
+    let (side_by_side, card_width) = (room.x >= 640.0, (room.x * 0.42).clamp(330.0, 470.0).round());
+    if agents == 1 && views.is_compact(shown) && room.x >= 800.0 && room.y >= 420.0 {
+        let all = widgets::strip(ui, room.y);
+        let (pane, column) = all.split_left_right_at_x(all.right() - card_width);
+        let (chart, card) = column.split_top_bottom_at_y(all.bottom() - 205.0);
+        return Places {
+            panes: vec![pane.with_max_x(pane.right() - GAP)],
+            chart: chart.with_max_y(chart.bottom() - GAP),
+            card,
+        };
+    }
+
+    let rows = agents.div_ceil(((room.x / 300.0) as usize).clamp(1, agents));
+    let columns = agents.div_ceil(rows);
+    let below = (room.y * 0.33).clamp(190.0, 300.0).round();
+    let suited = views.height(shown, (room.x + GAP) / columns as f32 - GAP - 26.0) + TRIM;
+    let shared = (room.y - below) / rows as f32 - GAP;
+    let height = match side_by_side {
+        true if shared >= 270.0 => shared,
+        true => suited.min(room.y.clamp(300.0, 340.0)),
+        false => suited,
+    };
+    let panes = widgets::strip(ui, ((height + GAP) * rows as f32 - GAP).floor());
+    let panes = shapes::tiles(panes, columns, rows, GAP).take(agents).collect();
+    if side_by_side {
+        let strip = widgets::strip(ui, below);
+        let (chart, card) = strip.split_left_right_at_x(strip.right() - card_width);
+        Places { panes, chart: chart.with_max_x(chart.right() - GAP), card }
+    } else {
+        Places { panes, chart: widgets::strip(ui, 250.0), card: widgets::strip(ui, 200.0) }
+    }
 }
 
 fn tools(ui: &mut Ui, world: &mut World) {
@@ -103,7 +121,18 @@ fn pane(ui: &mut Ui, world: &mut World, agent: usize) {
         pane.scale.legend(ui.painter(), foot, pane.caption, palette);
     }
     if !has_legend || both_fit || pane.rollout.is_some() {
-        ui.painter().text(foot.left_center(), Align2::LEFT_CENTER, status, font, colour);
+        // The dot is the key to the marks on the trail.
+        let mut job = LayoutJob::default();
+        for (index, part) in status.split('●').enumerate() {
+            job.append(
+                if index > 0 { "●" } else { "" },
+                0.0,
+                TextFormat { valign: Align::Center, ..TextFormat::simple(text::regular(9.0), palette.spark) },
+            );
+            job.append(part, 0.0, TextFormat::simple(font.clone(), colour));
+        }
+        let words = ui.painter().layout_job(job);
+        ui.painter().galley(Align2::LEFT_CENTER.anchor_size(foot.left_center(), words.size()).min, words, colour);
     }
 }
 
@@ -114,7 +143,7 @@ fn status(pane: &Pane) -> String {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
             0 => format!("{} rows in its table", count(pane.table.rows() as u64)),
-            steps => format!("{}, {explored} exploring", crate::words::counted(steps as u64, "step")),
+            steps => format!("{} · {explored} ● exploring", crate::words::counted(steps as u64, "step")),
         };
     };
     let tally = rollout.tally;

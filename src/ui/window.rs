@@ -1,9 +1,8 @@
-//! The Bevy app around the lab: a window, a camera, and egui on it.
+//! The Bevy app around the lab: a window with egui on it.
 
 use std::time::Duration;
 
 use bevy::{
-    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     diagnostic::FrameCount,
     prelude::*,
     render::RenderPlugin,
@@ -12,7 +11,7 @@ use bevy::{
 };
 use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use super::{Interface, Opened, closing, documents, layout, picture};
+use super::{Interface, Opened, closing, compositing, documents, layout, picture};
 use crate::{
     render,
     sim::{Document, Lab, SimPlugin},
@@ -30,11 +29,10 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
         DefaultPlugins.set(window).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
     )
     .add_plugins((EguiPlugin { bindless_mode_array_size: None }, SimPlugin(document), render::plugin, super::plugin))
-    .add_plugins((closing::plugin, picture::plugin))
+    .add_plugins((closing::plugin, compositing::plugin, picture::plugin))
     // A frame is drawn only when there is input, or when something asks egui for one.
     .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
     .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
-    .add_systems(Startup, spawn_camera)
     .add_systems(Update, (retitle, warm_up))
     .add_systems(EguiPrimaryContextPass, draw);
     if let Some(file) = file {
@@ -52,10 +50,6 @@ const ON_DEMAND: UpdateMode = UpdateMode::Reactive {
 
 fn title(slot: &str) -> String {
     format!("{slot} · Markov Lab")
-}
-
-fn spawn_camera(mut commands: Commands) {
-    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
 }
 
 fn retitle(lab: Res<Lab>, mut window: Single<&mut Window, With<PrimaryWindow>>) {

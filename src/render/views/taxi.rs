@@ -36,6 +36,10 @@ impl View for Taxi {
         width
     }
 
+    fn is_compact(&self) -> bool {
+        true
+    }
+
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some((cab, passenger)), Some((was, _))) = (body.typed(pane.state), body.typed(pane.before())) else {
             return;

@@ -1,5 +1,6 @@
 //! A grid world: the live map and, where there is a key or progress, one small map for each value of it.
 
+mod needs;
 mod phases;
 mod things;
 mod trail;
@@ -30,13 +31,20 @@ const LARGEST_CELL: f32 = 104.0;
 impl View for Grid {
     fn height(&self, width: f32) -> f32 {
         let map = (width * self.map.height() as f32 / self.map.width() as f32).min(width * 1.2);
-        if phases::of(self).len() > 1 { map + 150.0 } else { map }
+        if phases::of(self).len() > 1 { map + 180.0 } else { map }
+    }
+
+    fn is_compact(&self) -> bool {
+        self.map.width() < 2 * self.map.height()
     }
 
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
         let (columns, rows) = (body.rule.map.width(), body.rule.map.height());
         let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&body.rule) };
+        let needs = if phases.is_empty() { Vec::new() } else { needs::find(body, pane) };
+        // Panes side by side keep the same layout, whether or not each has a caption.
+        let room = room.with_min_y(room.top() + if phases.is_empty() { 0.0 } else { needs::CAPTION_HEIGHT });
         let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), phases.len());
 
         // An episode that has ended has no values of its own, so the map keeps those of its last step.
@@ -47,11 +55,24 @@ impl View for Grid {
         things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
         trail::draw(body, ui.painter(), board, pane);
         things::agent(body, ui.painter(), board, (before, now), pane);
+        needs::draw(ui.painter(), board, &body.rule, &needs, pane);
+        if !needs.is_empty() {
+            needs::caption(ui.painter(), board, pane);
+        }
 
         for (own, room) in phases.iter().zip(rooms) {
             let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
             floor(body, ui, board, own.walk, pane);
             things::draw(&body.rule, ui.painter(), board, (own.walk, own.walk, 1.0), pane);
+            if board.cell >= 30.0 {
+                needs::draw(
+                    ui.painter(),
+                    board,
+                    &body.rule,
+                    &Vec::from_iter(needs.iter().copied().filter(|need| own.holds(need.0))),
+                    pane,
+                );
+            }
         }
     }
 }

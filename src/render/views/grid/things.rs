@@ -63,7 +63,7 @@ pub fn draw(grid: &Grid, painter: &Painter, board: Board, (before, now, blend): 
                 // With values on show it steps aside, so that the cell's arrow can be seen.
                 let aside = pane.overlay != Overlay::Nothing;
                 let (at, radius) = if aside {
-                    (square.left_top() + Vec2::splat(board.cell * 0.13), 0.24)
+                    (square.left_top() + Vec2::splat(board.cell * 0.17), 0.22)
                 } else {
                     (square.center(), 0.3)
                 };

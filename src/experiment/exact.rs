@@ -1,0 +1,71 @@
+//! Q*, solved once for all the runs that measure themselves against it.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::{
+    learn::QTable,
+    mdp::{Model, Observed},
+    plan::{Solver, Values},
+};
+
+/// Solving a larger world would take longer than most training does.
+const MOST_ENTRIES: usize = 50_000;
+
+/// The optimal values of one world under one γ.
+pub struct Exact {
+    model: Arc<Model>,
+    gamma: f64,
+    solver: Mutex<Option<Solver>>,
+    /// The values, and each Q row by row. `None` if there are none, as at γ 1 in a world that never ends.
+    solved: OnceLock<Option<(Values, Vec<f64>)>>,
+}
+
+impl std::fmt::Debug for Exact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Exact").field("gamma", &self.gamma).finish_non_exhaustive()
+    }
+}
+
+impl Exact {
+    /// The values of `model`, not yet solved, unless it is too large.
+    pub(super) fn new(model: &Arc<Model>, gamma: f64) -> Option<Self> {
+        let exact = || Self { model: model.clone(), gamma, solver: Mutex::new(None), solved: OnceLock::new() };
+        (model.states() * model.actions() <= MOST_ENTRIES).then(exact)
+    }
+
+    /// The values, once some run has needed them.
+    pub fn values(&self) -> Option<&Values> {
+        self.solved.get()?.as_ref().map(|solved| &solved.0)
+    }
+
+    /// Does about so much more `work` on the values, and says whether the solver is done.
+    pub(super) fn solve(&self, work: u64) -> bool {
+        if self.solved.get().is_none() {
+            let (model, mut solver) = (&self.model, self.solver.lock().unwrap_or_else(PoisonError::into_inner));
+            let solver = solver.get_or_insert_with(|| Solver::optimal(model, self.gamma));
+            let Some(result) = solver.advance(model, work) else { return false };
+            let entries =
+                (0..model.states() as u32).flat_map(|state| (0..model.actions()).map(move |action| (state, action)));
+            let with_q = |values: &Values| {
+                (values.clone(), entries.map(|(state, action)| values.q(model, state, action)).collect())
+            };
+            self.solved.get_or_init(|| result.ok().map(with_q));
+        }
+        true
+    }
+
+    /// The root mean square of Q − Q* over every state and legal action.
+    ///
+    /// An agent that cannot tell some states apart uses one value for them all, so its distance may never reach 0.
+    pub(super) fn distance(&self, observed: &Observed, table: &QTable) -> Option<f64> {
+        let (optimal, mut squares, mut entries) = (&self.solved.get()?.as_ref()?.1, 0.0, 0.0);
+        for node in 0..observed.nodes.states() as u32 {
+            let (row, first) = (observed.observation(node), observed.state(node) as usize * table.actions());
+            for action in observed.nodes.legal(node).iter() {
+                let error = table.get(row, action) - optimal[first + action];
+                (squares, entries) = (squares + error * error, entries + 1.0);
+            }
+        }
+        Some(f64::sqrt(squares / entries))
+    }
+}

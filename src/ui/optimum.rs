@@ -1,0 +1,66 @@
+//! The best that any policy can do, as a reference line on the charts.
+
+use bevy::prelude::*;
+
+use super::{
+    Interface,
+    hooks::{Hooks, Level},
+};
+use crate::{
+    experiment::{Metric, Run},
+    plan::{Horizon, Optimum},
+    sim::{Background, Lab, RequestSystems},
+    worlds::WorldSpec,
+};
+
+/// Beyond so many states × steps, the line is not worth the wait.
+const MOST_WORK: u64 = 50_000_000;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Best>().add_systems(Update, find.after(RequestSystems));
+    Hooks::of(app).levels.push(levels);
+}
+
+#[derive(Resource, Default)]
+struct Best {
+    generation: Option<u64>,
+    /// What it was found for. `None` where agents have different limits, and so no common best.
+    question: Option<(WorldSpec, crate::mdp::Limit)>,
+    search: Option<Background<Optimum>>,
+    found: Option<Optimum>,
+}
+
+fn find(mut best: ResMut<Best>, lab: Res<Lab>, interface: Res<Interface>) {
+    if best.generation.replace(lab.generation) != Some(lab.generation) {
+        let limit = lab.scene().settings(0).limit();
+        let question =
+            lab.runs.iter().all(|run| run.agent.settings.limit() == limit).then(|| (lab.scene().world.clone(), limit));
+        if best.question != question {
+            let model = lab
+                .experiment
+                .world
+                .model()
+                .filter(|model| question.is_some() && model.states() as u64 * u64::from(limit.steps) <= MOST_WORK);
+            best.search = model.cloned().map(|model| {
+                let mut horizon = Horizon::new(&model, limit);
+                Background::spawn(move || horizon.advance(&model, 5 * Run::SLICE))
+            });
+            (best.question, best.found) = (question, None);
+        }
+    }
+    if let Some(search) = &mut best.search {
+        interface.context.request_repaint();
+        if let Some(optimum) = search.poll() {
+            (best.search, best.found) = (None, Some(optimum));
+        }
+    }
+}
+
+fn levels(world: &World, metric: Metric) -> Vec<Level> {
+    let value = world.resource::<Best>().found.as_ref().and_then(|optimum| match metric {
+        Metric::Success => optimum.success_rate,
+        Metric::Return | Metric::TrainingReturn => Some(optimum.mean_return),
+        Metric::Steps | Metric::Distance => None,
+    });
+    Vec::from_iter(value.map(|value| Level { label: "best possible".to_owned(), value, agent: None }))
+}
