@@ -67,7 +67,7 @@ impl Best {
 
     /// Whether this is below `bound` by more than rounding.
     fn is_below(&self, bound: f64) -> bool {
-        self.policy.is_empty() || bound > self.value + 1e-9 * self.value.abs().max(1.0)
+        self.value == f64::NEG_INFINITY || bound > self.value + 1e-9 * self.value.abs().max(1.0)
     }
 }
 

@@ -1,0 +1,42 @@
+//! The check on the stage: each pane's verdict, and the switch for hatching.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{CursorIcon, Ui};
+
+use super::{
+    checks::{Check, Checks, Finding},
+    parts,
+};
+use crate::{
+    render::Palette,
+    ui::{access::Access, widgets},
+};
+
+pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
+    let Some(check) = world.resource::<Checks>().agents.get(agent) else { return };
+    let (label, colour) = parts::badge(check.verdict(), Palette::of(ui));
+    let response = widgets::pill(ui, &label, colour).on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
+        let explanation = match &check.finding {
+            Finding::Exact(job) => job.answer().map(|report| report.explanation()),
+            Finding::Recorded(job) => job.answer().map(|report| report.explanation()),
+        };
+        ui.label(explanation.unwrap_or_else(|| "Does history change what this observation predicts?".to_owned()));
+        ui.label(widgets::quiet("Click for the evidence"));
+    });
+    if response.clicked() {
+        world.resource_mut::<Checks>().chosen = agent;
+        world.interface_mut().tab = Some(super::TAB.to_owned());
+    }
+}
+
+pub fn shading_switch(ui: &mut Ui, world: &mut World) {
+    let mut checks = world.resource_mut::<Checks>();
+    if checks.agents.iter().filter_map(Check::report).any(|report| !report.offenders.is_empty()) {
+        let mut shading = checks.is_shading();
+        let hint = "The observations at which two histories predict different things";
+        if ui.checkbox(&mut shading, "Hatch where history matters").on_hover_text(hint).changed() {
+            checks.shading = Some(shading);
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The check of each agent on stage, kept for as long as its world and observation stay the same.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::job::Job;
+use crate::{
+    experiment::{Agent, Metric},
+    learn::Process,
+    markov::{self, Best, LogReport, Objective, Report, Verdict},
+    mdp::Limit,
+    render::Display,
+    sim::Lab,
+    ui::Interface,
+};
+
+#[derive(Resource, Default)]
+pub struct Checks {
+    /// In the scene's order.
+    pub agents: Vec<Check>,
+    /// The agent that the tab is about.
+    pub chosen: usize,
+    /// Whether to hatch the offending observations, if the person has said.
+    pub shading: Option<bool>,
+    slot: String,
+}
+
+pub struct Check {
+    process: Arc<Process>,
+    limit: Limit,
+    seed: u64,
+    pub finding: Finding,
+    /// For each row of the agent's table, whether history matters there. Empty until that is known.
+    offending: Vec<bool>,
+    bests: Vec<(Objective, Job<Option<Best>>)>,
+}
+
+pub enum Finding {
+    Exact(Job<Report>),
+    /// A continuous world is checked on a log.
+    Recorded(Job<LogReport>),
+}
+
+impl Check {
+    fn new(lab: &Lab, agent: &Agent) -> Self {
+        let (process, seed) = (agent.process.clone(), lab.scene().seed);
+        let actions = &lab.experiment.world.description.actions;
+        let finding = match process.finite() {
+            Some(observed) => Finding::Exact(Job::new(markov::check(observed))),
+            None => Finding::Recorded(Job::new(markov::check_recorded(process.clone(), actions, agent.settings, seed))),
+        };
+        Self { process, limit: agent.settings.limit(), seed, finding, offending: Vec::new(), bests: Vec::new() }
+    }
+
+    fn is_for(&self, agent: &Agent, seed: u64) -> bool {
+        Arc::ptr_eq(&self.process, &agent.process)
+            && (self.process.finite().is_some() || (self.limit, self.seed) == (agent.settings.limit(), seed))
+    }
+
+    pub fn report(&self) -> Option<&Arc<Report>> {
+        if let Finding::Exact(job) = &self.finding { job.answer() } else { None }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.finding {
+            Finding::Exact(job) => job.answer().map(|report| report.verdict),
+            Finding::Recorded(job) => job.answer().map(|report| report.verdict),
+        }
+    }
+
+    /// The search for the best policy under `objective`, if one was begun.
+    pub fn best(&self, objective: Objective) -> Option<&Job<Option<Best>>> {
+        self.bests.iter().find(|best| best.0 == objective).map(|best| &best.1)
+    }
+
+    /// Says whether the verdict is in.
+    fn poll(&mut self) -> bool {
+        let done = match &mut self.finding {
+            Finding::Exact(job) => job.poll(),
+            Finding::Recorded(job) => job.poll(),
+        };
+        if self.offending.is_empty()
+            && let Some((report, observed)) = self.report().cloned().zip(self.process.finite())
+        {
+            // The stage shows one row for each state, so of stacked frames all those of an offending state are marked.
+            let mut states = vec![false; observed.world.states()];
+            report.offenders.iter().flat_map(|it| &it.states).for_each(|&state| states[state as usize] = true);
+            self.offending = vec![false; observed.observations()];
+            for node in 0..observed.nodes.states() as u32 {
+                self.offending[observed.observation(node) as usize] |= states[observed.state(node) as usize];
+            }
+        }
+        done
+    }
+
+    /// Says whether the search for the best policy under `objective` is over.
+    fn seek(&mut self, objective: Objective) -> bool {
+        if self.best(objective).is_none() {
+            self.bests.push((objective, Job::new(markov::best_policy(self.process.clone(), self.limit, objective))));
+        }
+        self.bests.iter_mut().filter(|best| best.0 == objective).all(|best| best.1.poll())
+    }
+}
+
+impl Checks {
+    /// Unless the person says otherwise, hatching is on where it points somewhere, and off where it would cover all.
+    pub fn is_shading(&self) -> bool {
+        let is_local = |report: &Arc<Report>| 2 * report.offenders.len() <= report.observations;
+        self.shading.unwrap_or_else(|| self.agents.iter().filter_map(Check::report).all(is_local))
+    }
+}
+
+/// Keeps a check for each agent, and lets the work go on. On the web that takes the frame's time, so one at a time.
+pub fn follow(mut checks: ResMut<Checks>, lab: Res<Lab>, interface: Res<Interface>, mut display: ResMut<Display>) {
+    if checks.slot != lab.slot {
+        *checks = Checks { slot: lab.slot.clone(), ..default() };
+    }
+    let mut earlier = std::mem::take(&mut checks.agents);
+    for agent in &lab.experiment.agents {
+        let kept = earlier.iter().position(|check| check.is_for(agent, lab.scene().seed));
+        let mut check = kept.map_or_else(|| Check::new(&lab, agent), |index| earlier.remove(index));
+        if check.limit != agent.settings.limit() {
+            (check.limit, check.bests) = (agent.settings.limit(), Vec::new());
+        }
+        checks.agents.push(check);
+    }
+    checks.chosen = checks.chosen.min(checks.agents.len() - 1);
+
+    let in_tab = (interface.tab.as_deref() == Some(super::TAB)).then_some(checks.chosen);
+    let was_idle =
+        checks.agents.iter().all(|it| it.verdict().is_some() && it.bests.iter().all(|it| it.1.answer().is_some()));
+    let is_idle = checks.agents.iter_mut().all(Check::poll)
+        && checks.agents.iter_mut().enumerate().all(|(index, check)| {
+            let Some(natural) = check.process.finite().map(Objective::natural) else { return true };
+            let has_line = check.verdict() != Some(Verdict::Markov);
+            let wants_return = has_line && interface.metric == Some(Metric::Return);
+            let wanted = [(natural, has_line || in_tab == Some(index)), (Objective::Return, wants_return)];
+            // A search that is no longer wanted would otherwise never be collected.
+            check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&(best.0, true)));
+            wanted.into_iter().all(|(objective, wanted)| !wanted || check.seek(objective))
+        });
+    if !(was_idle && is_idle) {
+        interface.context.request_repaint();
+    }
+
+    let shown = if checks.is_shading() { &checks.agents[..] } else { &[] };
+    if !display.shaded.iter().eq(shown.iter().map(|check| &check.offending)) {
+        display.shaded = shown.iter().map(|check| check.offending.clone()).collect();
+    }
+}

@@ -1,0 +1,110 @@
+//! What an observation costs: the best policy on it, beside what the agent has learned.
+
+use bevy::prelude::World;
+use bevy_egui::egui::Ui;
+
+use super::{checks::Checks, parts};
+use crate::{
+    experiment::Metric,
+    markov::{Best, Objective, Verdict},
+    render::{Palette, agent_colour},
+    sim::Request,
+    ui::{access::Access, hooks::Level, widgets},
+    words::counted,
+};
+
+/// Scores closer than this share are as good as each other.
+const CLOSE: f64 = 0.02;
+
+/// The best policy known for `agent`: that of the search, or its own if training has beaten that.
+fn best(world: &World, agent: usize, objective: Objective) -> Option<Best> {
+    let found = world.resource::<Checks>().agents.get(agent)?.best(objective)?.answer()?.as_ref().as_ref()?;
+    let learned = world.lab().runs.get(agent)?.curve.iter().map(|point| objective.of(&point.score));
+    let (value, ceiling) = (learned.fold(found.value, f64::max), found.ceiling);
+    Some(Best { objective, policy: Vec::new(), value, ceiling })
+}
+
+/// How the best policy is labelled. Only a finished search may call it the best possible.
+pub fn label(best: &Best) -> &'static str {
+    if best.is_proved() { "best possible" } else { "best found" }
+}
+
+/// A line for each agent that is not known to be Markov.
+pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
+    let objective = match metric {
+        Metric::Success => Objective::Success,
+        Metric::Return => Objective::Return,
+        Metric::Steps | Metric::TrainingReturn => return Vec::new(),
+    };
+    let checks = world.resource::<Checks>().agents.iter().zip(&world.lab().runs).enumerate();
+    let levels =
+        checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
+            let best = best(world, agent, objective)?;
+            Some(Level {
+                label: format!("{} for {}", label(&best), run.agent.name),
+                value: best.value,
+                agent: Some(agent),
+            })
+        });
+    levels.collect()
+}
+
+/// What `agent` is judged by, and its latest score.
+fn learned(world: &World, agent: usize) -> Option<(Objective, f64)> {
+    let run = &world.lab().runs[agent];
+    let objective = Objective::natural(run.agent.process.finite()?);
+    Some((objective, run.curve.last().map_or(0.0, |point| objective.of(&point.score))))
+}
+
+pub fn bars(ui: &mut Ui, world: &World, agent: usize) {
+    let Some((objective, learned)) = learned(world, agent) else { return };
+    let (palette, best) = (Palette::of(ui), best(world, agent, objective));
+    ui.horizontal(|ui| {
+        ui.label(widgets::strong("Information or learning?", 14.0));
+        ui.label(widgets::quiet(if objective == Objective::Success { "success rate" } else { "mean return" }));
+    });
+    let top = best.as_ref().map_or(learned, |best| best.value);
+    let (low, high) = if objective == Objective::Success { (0.0, 1.0) } else { (learned.min(0.0), top.max(0.0)) };
+    let mut bar = |label: &str, value: f64, colour| {
+        let share = (value - low) / (high - low).max(f64::MIN_POSITIVE);
+        parts::bar(ui, label, &objective.show(value).replace('-', "−"), share, colour);
+    };
+    if let Some(best) = &best {
+        bar(&format!("The {} policy on this observation", label(best)), best.value, palette.faint);
+    }
+    let episodes = world.lab().runs[agent].curve.last().map_or(0, |point| point.episode);
+    bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));
+}
+
+pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
+    let Some((objective, learned)) = learned(world, agent) else { return };
+    let check = &world.resource::<Checks>().agents[agent];
+    let Some(best) = best(world, agent, objective) else {
+        let is_over = check.best(objective).is_some_and(|job| job.answer().is_some());
+        ui.label(if is_over {
+            "This world is too large to search for the best policy."
+        } else {
+            "Searching for the best policy…"
+        });
+        return;
+    };
+    let (is_trained, is_hopeless) =
+        (world.lab().runs[agent].is_finished(), objective == Objective::Success && best.value == 0.0);
+    let conclusion = match (is_hopeless, best.is_proved()) {
+        (true, true) if check.verdict() == Some(Verdict::Markov) => {
+            "Nothing can succeed here within the limit on steps."
+        }
+        (true, true) => "No amount of training can help.",
+        (true, false) => "No policy that succeeds was found.",
+        _ if best.value - learned <= CLOSE * best.value.abs() => "The agent has made the most of what it sees.",
+        _ if is_trained => "Too little learning: a better policy exists.",
+        _ => "There is more to learn from what it sees.",
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.label(widgets::strong(conclusion, 14.0));
+        if !is_trained && !world.playback().is_busy() && ui.button("Train").clicked() {
+            world.request(Request::Train);
+        }
+    });
+    ui.label(best.explanation());
+}

@@ -1,0 +1,122 @@
+//! The check of a log: one that was opened, or the one recorded for a continuous world.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use bevy_egui::egui::{DragValue, Id, Ui};
+
+use super::{
+    job::{Job, slices},
+    parts,
+};
+use crate::{
+    learn::replay::Log,
+    markov::{self, Frames, LogReport},
+    mdp::MAX_FRAMES,
+    render::{Palette, text},
+    sim::Background,
+    ui::widgets::{self, GAP},
+    words::counted,
+};
+
+/// The most offending states that are shown.
+const LISTED: usize = 8;
+
+/// The check of an opened log, and the choice of what to observe in it.
+struct Inspection {
+    log: Weak<Log>,
+    /// The log's features, and whether each is observed.
+    features: Vec<(String, bool)>,
+    frames: usize,
+    job: Job<LogReport>,
+}
+
+impl Inspection {
+    fn new(log: &Arc<Log>) -> Self {
+        let features = markov::log_features(log).into_iter().map(|name| (name, true)).collect();
+        Self { log: Arc::downgrade(log), features, frames: 1, job: Job::new(markov::check_log(log.clone(), 1)) }
+    }
+
+    fn restart(&mut self, log: &Arc<Log>) {
+        let names: Vec<String> = self.features.iter().filter(|it| it.1).map(|it| it.0.clone()).collect();
+        let (log, frames, is_whole, mut work) = (log.clone(), self.frames, names.len() == self.features.len(), None);
+        self.job = Job::Running(Background::spawn(move || {
+            work.get_or_insert_with(|| {
+                let narrowed = (!is_whole).then(|| markov::observe_log(&log, &names).ok()).flatten();
+                slices(markov::check_log(narrowed.map_or_else(|| log.clone(), Arc::new), frames))
+            })()
+        }));
+    }
+}
+
+/// Checks `log` in the background, and draws what was found.
+pub fn log_check(ui: &mut Ui, log: &Arc<Log>) {
+    let kept = ui
+        .data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Option<Inspection>>>>(Id::new("log check")).clone());
+    let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+    kept.take_if(|it| it.log.as_ptr() != Arc::as_ptr(log));
+    let inspection = kept.get_or_insert_with(|| Inspection::new(log));
+    if !inspection.job.poll() {
+        ui.ctx().request_repaint();
+    }
+    let (report, before) = (inspection.job.answer().cloned(), (inspection.features.clone(), inspection.frames));
+    show(ui, report.as_deref(), "by a permutation test", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Observe");
+            for (name, observed) in &mut inspection.features {
+                ui.checkbox(observed, name.as_str());
+            }
+            ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
+            let unit = if inspection.frames == 1 { " frame" } else { " frames" };
+            ui.add(DragValue::new(&mut inspection.frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
+            if let Some(Frames::Enough(frames)) = report.as_ref().and_then(|report| report.frames)
+                && parts::repair_button(ui, &format!("Stack {frames} frames")).clicked()
+            {
+                inspection.frames = frames;
+            }
+        });
+    });
+    if (&inspection.features, inspection.frames) != (&before.0, before.1) {
+        inspection.restart(log);
+        ui.ctx().request_repaint();
+    }
+}
+
+/// Draws `report`, or that it is under way, with some `controls` under its verdict.
+pub fn show(ui: &mut Ui, report: Option<&LogReport>, subject: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().item_spacing.y = GAP;
+    parts::sheet(ui, |ui| {
+        let explanation = report.map(|it| format!("{} {}", it.explanation(), it.remedy().unwrap_or_default()));
+        parts::headline(ui, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
+        controls(ui);
+    });
+    let Some(report) = report else { return };
+    if let Some(witness) = &report.witness {
+        parts::sheet(ui, |ui| {
+            ui.label(widgets::strong("Two previous steps, one state", 14.0));
+            ui.label(format!(
+                "Both lead to {}. This is what “{}” then led to in the log.",
+                witness.state, witness.action
+            ));
+            parts::columns(ui, 2, |ui, side| {
+                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"));
+                parts::bars(ui, &witness.possibilities, side);
+            });
+        });
+    }
+    if let Some(worst) = report.offenders.first() {
+        parts::sheet(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(widgets::strong("Where it matters most", 14.0));
+                ui.label(widgets::quiet("what the previous step tells beyond chance, over all of a state's rows"));
+            });
+            let listed = &report.offenders[..report.offenders.len().min(LISTED)];
+            parts::columns(ui, 2, |ui, column| {
+                for it in listed.chunks(listed.len().div_ceil(2)).nth(column).unwrap_or_default() {
+                    let label = format!("{} ({})", it.state, counted(it.rows as u64, "row"));
+                    let figure = format!("{} bits", text::figure(it.bits));
+                    parts::bar(ui, &label, &figure, it.bits / worst.bits, Palette::of(ui).bad);
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,161 @@
+//! A witness, replayed: its two histories side by side, each above what it predicts.
+
+use std::sync::Arc;
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Align, Id, Layout, Ui};
+
+use super::parts;
+use crate::{
+    markov::{Aspect, History, Report, Witness},
+    mdp::{Chance, Model, State},
+    render::{Moved, Palette, Pane, Views},
+    ui::{access::Access, widgets},
+};
+
+/// The seconds that the start is shown for, and the observation that both histories reach.
+const PAUSES: [f64; 2] = [0.6, 2.0];
+/// The seconds of one step, unless a long history needs them to be quicker.
+const STRIDE: f64 = 0.5;
+const LONGEST_HISTORY: f64 = 8.0;
+/// The seconds after the last step in which its reward may still be floating.
+const SETTLING: f64 = 1.5;
+
+/// Where a replay stands.
+#[derive(Clone, Copy, Default)]
+struct Playhead {
+    witness: usize,
+    seconds: f64,
+    /// Whether it stops where the histories meet.
+    holds: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Act {
+    Past,
+    Present,
+    Future,
+}
+
+/// When things happen. The shorter history starts later, so that both arrive together.
+struct Script {
+    stride: f64,
+    meeting: f64,
+    parting: f64,
+}
+
+impl Script {
+    fn of(witness: &Witness) -> Self {
+        let steps = witness.histories.iter().map(|history| history.steps.len()).max().unwrap_or(0) as f64;
+        let stride = STRIDE.min(LONGEST_HISTORY / steps.max(1.0));
+        let meeting = PAUSES[0] + steps * stride;
+        Self { stride, meeting, parting: meeting + PAUSES[1] }
+    }
+
+    fn act(&self, seconds: f64) -> Act {
+        [Act::Past, Act::Present, Act::Future]
+            [usize::from(seconds >= self.meeting) + usize::from(seconds > self.parting)]
+    }
+
+    /// How many of `history`'s steps have begun at `seconds`, and how long ago the latest did.
+    fn progress(&self, history: &History, seconds: f64) -> (usize, f64) {
+        let (steps, start) = (history.steps.len(), self.meeting - history.steps.len() as f64 * self.stride);
+        if seconds > self.parting {
+            return (steps + 1, seconds - self.parting);
+        }
+        let begun = (((seconds - start) / self.stride).ceil().max(0.0) as usize).min(steps);
+        (begun, seconds - start - (begun as f64 - 1.0) * self.stride)
+    }
+}
+
+/// Draws a witness of `report`, in about this `height`.
+pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, height: f32) {
+    let (top, experiment) = (ui.cursor().top(), &world.lab().experiment);
+    let Some(model) = experiment.world.model() else { return };
+    // It plays from the start whenever it comes into view, or is about something else.
+    let (id, subject, frame) = (Id::new("witness"), (world.lab().generation, agent), ui.ctx().cumulative_frame_nr());
+    let earlier = ui.data(|data| data.get_temp::<(Playhead, (u64, usize), u64)>(id));
+    let mut head = earlier.filter(|it| it.1 == subject && frame <= it.2 + 1).map(|it| it.0).unwrap_or_default();
+    head.witness = head.witness.min(report.witnesses.len() - 1);
+
+    controls(ui, report, &mut head);
+    let (witness, palette) = (&report.witnesses[head.witness], Palette::of(ui));
+    let (script, action) = (Script::of(witness), &model.description.actions[witness.action]);
+    let end = if head.holds { script.parting } else { script.parting + SETTLING };
+    if head.seconds < end {
+        head.seconds = (head.seconds + f64::from(ui.input(|input| input.stable_dt).min(0.1))).min(end);
+        ui.ctx().request_repaint();
+    }
+    ui.data_mut(|data| data.insert_temp(id, (head, subject, frame)));
+    ui.label(format!(
+        "After both, the agent sees {}. Then it takes “{action}”, and they differ in {}.",
+        witness.observation,
+        witness.affects.phrase()
+    ));
+
+    let (views, narrow) = (world.resource::<Views>(), parts::is_narrow(ui));
+    let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 56.0;
+    parts::columns(ui, 2, |ui, side| {
+        let history = &witness.histories[side];
+        parts::history_heading(
+            ui,
+            side,
+            &format!("From {}: {}", history.observation, history.actions(&model.description)),
+        );
+        let suited = views.height(&experiment.world, ui.available_width());
+        let room = widgets::strip(ui, if narrow { suited.min(190.0) } else { spare.clamp(150.0, suited.max(150.0)) });
+
+        let (begun, since) = script.progress(history, head.seconds);
+        let trail = trail(model, history, begun);
+        let state = trail.last().map_or(State::Finite(history.start), |last| last.outcome.next);
+        let mut pane = Pane::still(world, agent, state, palette);
+        (pane.trail, pane.since, pane.blend) = (trail, since as f32, (since / script.stride / 0.7).min(1.0) as f32);
+        views.draw(ui, room, &pane);
+
+        ui.label(widgets::quiet(format!("What “{action}” leads to after {}", ["A", "B"][side])));
+        parts::bars(ui, &witness.possibilities, side);
+    });
+}
+
+fn controls(ui: &mut Ui, report: &Report, head: &mut Playhead) {
+    let title = |ui: &mut Ui, head: &mut Playhead| {
+        ui.label(widgets::strong("Two histories, one observation", 14.0));
+        let names = report.witnesses.iter().map(|it| it.affects.iter().map(Aspect::key).collect::<Vec<_>>().join(", "));
+        let names: Vec<String> = names.map(|name| if name.is_empty() { "together".to_owned() } else { name }).collect();
+        let options: Vec<(usize, &str)> = names.iter().map(String::as_str).enumerate().collect();
+        if options.len() > 1 && widgets::segmented(ui, &mut head.witness, &options, None) {
+            *head = Playhead { witness: head.witness, ..Playhead::default() };
+        }
+    };
+    let acts = |ui: &mut Ui, head: &mut Playhead| {
+        let script = Script::of(&report.witnesses[head.witness]);
+        let mut act = script.act(head.seconds);
+        let options = [(Act::Past, "▶ Replay"), (Act::Present, "Same view"), (Act::Future, "What follows")];
+        if widgets::segmented(ui, &mut act, &options, None) {
+            head.seconds = if act == Act::Past { 0.0 } else { script.parting };
+            head.holds = act == Act::Present;
+        }
+    };
+    if parts::is_narrow(ui) {
+        title(ui, head);
+        acts(ui, head);
+    } else {
+        ui.horizontal(|ui| {
+            title(ui, head);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| acts(ui, head));
+        });
+    }
+}
+
+/// The first `steps` of `history`, and after its own the one that follows.
+fn trail(model: &Model, history: &History, steps: usize) -> Vec<Moved> {
+    let moves = history.states().zip(history.steps.iter().chain([&history.then])).take(steps);
+    let moved = moves.map(|(from, step)| {
+        // Views tell a slip from a move by the chance that decided it.
+        let earlier = model.outcomes(from, step.action).iter().take_while(|&outcome| *outcome != step.outcome);
+        let chance = Chance::bound(earlier.map(|it| it.probability).sum::<f64>() + step.outcome.probability / 2.0);
+        let outcome = step.outcome.leading_to(State::Finite(step.outcome.next));
+        Moved { from: State::Finite(from), action: step.action, explored: false, chance, outcome }
+    });
+    moved.collect()
+}

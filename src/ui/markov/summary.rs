@@ -1,0 +1,157 @@
+//! The three Markov experiments side by side: what was missing, what that changed, and what it cost.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+
+use super::{cost, job::Job, parts};
+use crate::{
+    experiment::{Estimate, Experiment, Run},
+    files::builtin,
+    learn::QTable,
+    markov::{self, Best, Frames, Objective, Repairs, Report},
+    mdp::State,
+    render::{Palette, Pane, Views, agent_colour},
+    sim::{Background, Request},
+    ui::{
+        access::Access,
+        widgets::{self, GAP},
+    },
+    words::percent,
+};
+
+/// Each experiment's scene, the kind of thing that its first agent misses, and the thing itself.
+const SCENES: [(&str, &str, &str); 3] = [
+    ("pong", "Dynamics", "how the ball is moving"),
+    ("key-door", "Memory", "whether the key was taken"),
+    ("checkpoints", "Reward context", "which checkpoint is next"),
+];
+const SEEDS: u64 = 30;
+
+/// The built-in experiments, measured once the summary is first shown.
+#[derive(Resource, Default)]
+pub struct Experiments(Vec<Column>);
+
+struct Column {
+    experiment: Experiment,
+    table: QTable,
+    report: Job<Report>,
+    /// Each agent's mean success rate.
+    results: Job<Vec<f64>>,
+    best: Job<Option<Best>>,
+}
+
+impl Column {
+    fn new(name: &str) -> Option<Self> {
+        let experiment = builtin::find(name)?.experiment();
+        let first = &experiment.agents[0];
+        let (agents, mut scores) = (experiment.agents.clone(), Vec::new());
+        let (seed, mut current) = (experiment.scene.seed, None);
+        let results = Background::spawn(move || {
+            let (agent, offset) = (scores.len() / SEEDS as usize, scores.len() as u64 % SEEDS);
+            let Some(agent) = agents.get(agent) else {
+                let means =
+                    scores.chunks(SEEDS as usize).filter_map(|scores: &[f64]| Estimate::of(scores.iter().copied()));
+                return Some(means.map(|estimate| estimate.mean).collect());
+            };
+            let (run, table) = current.get_or_insert_with(|| Run::new(agent, seed + offset));
+            if run.advance(table, u64::MAX, 2 * Run::SLICE) {
+                scores.push(Objective::Success.of(&run.score(table)));
+                current = None;
+            }
+            None
+        });
+        Some(Self {
+            table: first.process.table(0.0),
+            report: Job::new(markov::check(first.process.finite()?)),
+            results: Job::Running(results),
+            best: Job::new(markov::best_policy(first.process.clone(), first.settings.limit(), Objective::Success)),
+            experiment,
+        })
+    }
+}
+
+pub fn applies(world: &World) -> bool {
+    SCENES.iter().any(|scene| scene.0 == world.lab().slot)
+}
+
+pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+    let columns = &mut world.resource_mut::<Experiments>().into_inner().0;
+    if columns.is_empty() {
+        columns.extend(SCENES.iter().filter_map(|scene| Column::new(scene.0)));
+    }
+    if !(columns.iter_mut().all(|it| it.report.poll() && it.results.poll())
+        && columns.iter_mut().all(|it| it.best.poll()))
+    {
+        ui.ctx().request_repaint();
+    }
+
+    ui.spacing_mut().item_spacing.y = GAP;
+    let (columns, mut opened) = (&world.resource::<Experiments>().0, None);
+    let picture = if parts::is_narrow(ui) { 150.0 } else { (room.y - 450.0).clamp(110.0, 240.0) };
+    parts::sheet(ui, |ui| {
+        ui.label(widgets::strong("Three ways to leave something out", 17.0));
+        ui.label("In each pair the world, the algorithm and the budget are the same. Only the observation differs.");
+        ui.add_space(4.0);
+        parts::columns(ui, columns.len(), |ui, index| {
+            if column(ui, world, &columns[index], SCENES[index], picture) {
+                opened = Some(SCENES[index].0);
+            }
+        });
+        ui.add_space(2.0);
+        ui.label(widgets::quiet(format!(
+            "Computed just now from the built-in scenes: Q-learning's greedy success rate after the whole budget, as a mean of {SEEDS} seeds."
+        )));
+    });
+    if let Some(name) = opened {
+        world.request(Request::Switch(name.to_owned()));
+        world.interface_mut().tab = Some(super::TAB.to_owned());
+    }
+}
+
+/// Says whether its scene was asked for.
+fn column(ui: &mut Ui, world: &World, column: &Column, (_, kind, missing): (&str, &str, &str), picture: f32) -> bool {
+    let (experiment, palette) = (&column.experiment, Palette::of(ui));
+    let title = ui.horizontal(|ui| {
+        ui.label(widgets::strong(experiment.scene.heading(), 15.0));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.button("Evidence →").clicked()).inner
+    });
+    let (room, report) = (widgets::strip(ui, picture), column.report.answer());
+    if let Some(state) = report.and_then(|report| report.witnesses.first()?.histories[0].states().last()) {
+        let mut pane = Pane::still(world, 0, State::Finite(state), palette);
+        (pane.experiment, pane.process, pane.table) = (experiment, &experiment.agents[0].process, &column.table);
+        world.resource::<Views>().draw(ui, room, &pane);
+    }
+
+    // Two lines each, so that the columns stay level.
+    let fact = |ui: &mut Ui, heading: &str, words: String| {
+        ui.vertical(|ui| {
+            ui.set_min_height(if ui.available_width() < 300.0 { 52.0 } else { 0.0 });
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.label(widgets::quiet(heading));
+            ui.label(words);
+        });
+    };
+    fact(ui, "What is missing", format!("{kind}: {missing}"));
+    fact(ui, "What history then predicts", report.map_or(String::new(), |report| report.affects.phrase()));
+    let repairs = report.and_then(|report| report.repairs.as_ref()).map(|repairs| {
+        let added = repairs.features.iter().map(|added| Repairs::addition(added, &experiment.world.description));
+        let stacked = if let Frames::Enough(frames) = repairs.frames {
+            format!(", or stack {frames} frames")
+        } else {
+            "; frames do not help".to_owned()
+        };
+        added.collect::<Vec<_>>().join(", or ") + &stacked
+    });
+    fact(ui, "The repair", repairs.unwrap_or_default());
+
+    ui.label(widgets::quiet("Success rate"));
+    let mut bar = |label: &str, value: Option<f64>, colour| {
+        parts::bar(ui, label, &value.map_or("…".to_owned(), percent), value.unwrap_or(0.0), colour);
+    };
+    let (results, best) = (column.results.answer(), column.best.answer().and_then(|best| best.as_ref().as_ref()));
+    let result = |agent: usize| results.and_then(|results| results.get(agent).copied());
+    bar("Without it, learned", result(0), agent_colour(0, palette));
+    bar(&format!("Without it, {}", best.map_or("searching", cost::label)), best.map(|best| best.value), palette.faint);
+    bar("With it, learned", result(1), agent_colour(1, palette));
+    title.inner
+}

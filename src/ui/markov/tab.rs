@@ -1,0 +1,138 @@
+//! The Markov tab: one agent's verdict, the evidence, the repairs and the cost.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, Ui, Vec2, vec2};
+
+use super::{
+    checks::{Checks, Finding},
+    cost, logged, parts, replay,
+};
+use crate::{
+    markov::{Frames, Repairs, Report, Verdict},
+    ui::{
+        access::Access,
+        widgets::{self, GAP},
+    },
+    words::count,
+};
+
+/// The height kept for the card under the witness.
+const FOOT: f32 = 122.0;
+
+pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
+    let (top, agents) = (ui.cursor().top(), world.lab().experiment.agents.clone());
+    ui.spacing_mut().item_spacing.y = GAP;
+    let mut agent = world.resource::<Checks>().chosen;
+    if agents.len() > 1 {
+        let options: Vec<(usize, &str)> = agents.iter().map(|agent| &*agent.name).enumerate().collect();
+        if widgets::segmented(ui, &mut agent, &options, None) {
+            world.resource_mut::<Checks>().chosen = agent;
+            ui.ctx().request_repaint();
+        }
+    }
+    let Some((check, own)) = world.resource::<Checks>().agents.get(agent).zip(agents.get(agent)) else { return };
+    let subject = format!("seeing {}", own.process.observer().summary(&world.lab().experiment.world.description));
+    let report = match &check.finding {
+        Finding::Exact(job) => job.answer().cloned(),
+        Finding::Recorded(job) => {
+            let subject = format!("{subject}, on a log of random steps");
+            return logged::show(ui, job.answer().map(|report| &**report), &subject, |_| {});
+        }
+    };
+    let Some(report) = report else { return parts::sheet(ui, |ui| parts::headline(ui, None, &subject, "")) };
+
+    parts::sheet(ui, |ui| {
+        parts::columns(ui, 2, |ui, column| match column {
+            0 => parts::headline(ui, Some(report.verdict), &subject, &report.explanation()),
+            _ => repairs(ui, world, agent, &report),
+        });
+    });
+    if !report.witnesses.is_empty() {
+        let height = room.y - (ui.cursor().top() - top) - FOOT - GAP;
+        parts::sheet(ui, |ui| replay::show(ui, world, agent, &report, height - 22.0));
+    }
+    parts::sheet(ui, |ui| {
+        parts::columns(ui, 2, |ui, column| match column {
+            0 => cost::bars(ui, world, agent),
+            _ => cost::reading(ui, world, agent),
+        });
+    });
+    if report.verdict == Verdict::Markov {
+        parts::sheet(ui, |ui| meaning(ui, world, agent));
+    }
+}
+
+fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
+    let lab = world.lab();
+    let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
+    let (spec, mut show_where) = (&lab.scene().agents[agent], false);
+    ui.horizontal_wrapped(|ui| {
+        if let Some(repairs) = &report.repairs {
+            let hint = "This makes the observation Markov. The agent learns again from the start";
+            let repair = |ui: &mut Ui, label: &str| parts::repair_button(ui, label).on_hover_text(hint).clicked();
+            for added in &repairs.features {
+                if repair(ui, &Repairs::addition(added, description)) {
+                    let names = Repairs::widen(observer, added).names(description);
+                    world.edit(|scene| scene.agents[agent].observe = Some(names));
+                }
+            }
+            if let Frames::Enough(frames) = repairs.frames
+                && repair(ui, &format!("Stack {frames} frames"))
+            {
+                world.edit(|scene| scene.agents[agent].frames = frames);
+            }
+            show_where = ui
+                .add(Button::new("Show where").min_size(vec2(0.0, 28.0)))
+                .on_hover_ui(|ui| offenders(ui, report))
+                .clicked();
+        }
+        let original = lab.original.agents.iter().find(|original| original.name == spec.name);
+        if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
+            && ui.add(Button::new("Back to what it saw at first").min_size(vec2(0.0, 28.0))).clicked()
+        {
+            world.edit(|scene| {
+                (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
+            });
+        }
+    });
+    if let Some(remarks) = report.repairs.as_ref().map(Repairs::remarks).filter(|remarks| !remarks.is_empty()) {
+        ui.label(widgets::quiet(remarks.join(" ")));
+    }
+    if show_where {
+        world.resource_mut::<Checks>().shading = Some(true);
+        world.interface_mut().tab = None;
+    }
+}
+
+fn offenders(ui: &mut Ui, report: &Report) {
+    const LISTED: usize = 8;
+    ui.label("Hatch these observations on the stage:");
+    for offender in report.offenders.iter().take(LISTED) {
+        ui.label(widgets::quiet(&offender.observation));
+    }
+    if report.offenders.len() > LISTED {
+        ui.label(widgets::quiet(format!("and {} more", count((report.offenders.len() - LISTED) as u64))));
+    }
+}
+
+/// What a Markov verdict promises, and a way to lose it.
+fn meaning(ui: &mut Ui, world: &World, agent: usize) {
+    ui.label(widgets::strong("What that gives you", 14.0));
+    ui.label(
+        "One row for each observation is enough: remembering more could not improve a single prediction. So the Bellman \
+         equations hold for this table, and Q-learning approaches the optimal values if it keeps trying every action and \
+         its step size shrinks slowly enough. Chance does no harm, as long as the past says nothing about it.",
+    );
+    let lab = world.lab();
+    let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
+    ui.horizontal_wrapped(|ui| {
+        ui.label(widgets::quiet("The property belongs to the observation. Take something away, and check again:"));
+        for &feature in &observer.features {
+            let name = &description.features[feature].name;
+            if ui.button(format!("Hide {name}")).clicked() {
+                let names = observer.names(description).into_iter().filter(|other| other != name).collect();
+                world.edit(|scene| scene.agents[agent].observe = Some(names));
+            }
+        }
+    });
+}
