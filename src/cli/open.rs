@@ -21,7 +21,7 @@ mod window {
 
     use super::{Failure, INSTEAD};
     use crate::{
-        files::{builtin, disk, link},
+        files::{self, builtin, disk, link, log, saved},
         sim::Document,
         ui::{self, Opened},
     };
@@ -52,11 +52,17 @@ mod window {
         let opened = Opened::at(Path::new(what));
         Ok(match builtin::find(what) {
             Some(builtin) => (Document::builtin(builtin), None),
-            None if Path::new(what).exists() && opened.is_ron() => (ui::document(&opened)?, None),
+            None if Path::new(what).exists() && opened.is_ron() && !is_log_agent(&opened)? => {
+                (ui::document(&opened)?, None)
+            }
             None if Path::new(what).exists() => (first(), Some(opened)),
             None if what.contains('#') => (link::read(what)?.map_or_else(|| Ok(first()), Document::linked)?, None),
             None => (Document::new(what, disk::open_scene(what)?)?, None),
         })
+    }
+
+    fn is_log_agent(opened: &Opened) -> Result<bool, Failure> {
+        Ok(files::kind(&opened.text(saved::MAX_BYTES)?) == log::agent::KIND)
     }
 
     fn missing(panic: &str) -> Option<&'static str> {

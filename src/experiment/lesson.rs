@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Metric;
+
 /// The question, what to try, and what to notice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,6 +16,9 @@ pub struct Lesson {
     pub steps: Vec<LessonStep>,
     /// Shown once training is done. `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` are filled in from the run.
     pub notice: String,
+    /// What the chart shows at first. Left out, success where there is a goal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chart: Option<Metric>,
 }
 
 /// One thing to try.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Estimate, Point, Run};
 use crate::{learn::QTable, plan::Score};
 
@@ -25,7 +27,7 @@ pub struct RunResult {
 }
 
 /// Something to plot against episodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Metric {
     /// The greedy policy's success rate.
     Success,

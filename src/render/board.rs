@@ -141,7 +141,7 @@ impl<'a> Cells<'a> {
         }
         if cell >= ROOMY {
             let (at, font) =
-                (square.center_bottom() - vec2(0.0, cell * 0.03), text::regular((cell * 0.19).clamp(9.5, 14.0)));
+                (square.center_bottom() - vec2(0.0, cell * 0.045), text::regular((cell * 0.19).clamp(9.5, 14.0)));
             self.painter.text(
                 at,
                 Align2::CENTER_BOTTOM,

@@ -22,7 +22,7 @@ pub use pane::{Moved, Pane};
 pub use scale::Scale;
 pub use tooltip::explain;
 pub use view::{View, Views, view};
-pub use views::tile_art;
+pub use views::{tic_tac_toe, tile_art};
 
 /// Adds every world's view.
 pub fn plugin(app: &mut App) {

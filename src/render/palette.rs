@@ -45,7 +45,7 @@ impl Palette {
         dark: false,
         page: rgb(0xf3f4f7),
         card: rgb(0xffffff),
-        well: rgb(0xeef0f4),
+        well: rgb(0xe9ecf2),
         line: rgb(0xdde1e8),
         ink: rgb(0x1f2633),
         faint: rgb(0x646d7d),

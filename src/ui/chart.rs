@@ -26,28 +26,39 @@ pub struct Curve {
     pub dashed: bool,
 }
 
+fn is_on_offer(world: &World, metric: Metric) -> bool {
+    let experiment = &world.lab().experiment;
+    match metric {
+        Metric::Success => experiment.world.description.words.is_some(),
+        Metric::Distance => experiment.agents.iter().any(|agent| agent.exact.is_some()),
+        _ => true,
+    }
+}
+
+/// What the charts show: the person's choice, or else the lesson's.
+pub fn metric(world: &World) -> Metric {
+    let wishes = [world.interface().metric, world.lab().scene().lesson.chart, Some(Metric::Success)];
+    wishes.into_iter().flatten().find(|&metric| is_on_offer(world, metric)).unwrap_or(Metric::Return)
+}
+
 /// Lets the person choose among the metrics that this scene has, and gives the one chosen.
 pub fn choose_metric(ui: &mut Ui, world: &mut World) -> Metric {
-    let (experiment, short) = (&world.lab().experiment, ui.available_width() < 420.0);
+    let short = ui.available_width() < 420.0;
+    let label = |metric: Metric| match metric {
+        Metric::Success => "Success",
+        Metric::Return => "Return",
+        Metric::Steps => "Steps",
+        Metric::TrainingReturn if short => "Exploring",
+        Metric::TrainingReturn => "While exploring",
+        Metric::Distance if short => "Q*",
+        Metric::Distance => "Gap to Q*",
+    };
     let options: Vec<(Metric, &str)> = Metric::ALL
         .into_iter()
-        .filter_map(|metric| match metric {
-            Metric::Success => experiment.world.description.words.map(|_| (metric, "Success")),
-            Metric::Return => Some((metric, "Return")),
-            Metric::Steps => Some((metric, "Steps")),
-            Metric::TrainingReturn => Some((metric, if short { "Exploring" } else { "While exploring" })),
-            Metric::Distance => experiment
-                .agents
-                .iter()
-                .any(|agent| agent.exact.is_some())
-                .then_some((metric, if short { "Q*" } else { "Gap to Q*" })),
-        })
+        .filter(|&metric| is_on_offer(world, metric))
+        .map(|metric| (metric, label(metric)))
         .collect();
-    let mut metric = world
-        .interface()
-        .metric
-        .filter(|metric| options.iter().any(|option| option.0 == *metric))
-        .unwrap_or(options[0].0);
+    let mut metric = metric(world);
     if widgets::segmented(ui, &mut metric, &options, None) {
         world.interface_mut().metric = Some(metric);
     }

@@ -1,9 +1,9 @@
 //! Asks before the window closes on edits that are not saved.
 
 use bevy::{prelude::*, window::WindowCloseRequested};
-use bevy_egui::egui::{Context, Id, Modal};
+use bevy_egui::egui::Context;
 
-use super::{access::Access, documents};
+use super::{access::Access, documents, widgets};
 use crate::sim::{Lab, Request, Shelf};
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,7 +36,7 @@ pub fn show(context: &Context, world: &mut World) {
     if *first != world.lab().slot {
         world.request(Request::Switch(first.clone()));
     }
-    let question = Modal::new(Id::new("closing")).show(context, |ui| {
+    let question = widgets::modal(context, "closing").show(context, |ui| {
         ui.set_max_width(380.0);
         ui.heading("Save your edits?");
         ui.label(format!("The world of {} has changes that are in no file or link.", unsaved.join(" and of ")));

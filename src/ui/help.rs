@@ -1,7 +1,7 @@
 //! The sheet of every key.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align2, Context, Id, Modal, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
 
 use super::{access::Access, hotkeys::SHEET, widgets};
 use crate::render::{Palette, text};
@@ -21,8 +21,8 @@ pub fn show(context: &Context, world: &mut World) {
         SHEET.iter().map(|row| (row.1, row.2)).filter(|row| !row.0.is_empty()).chain(OTHERS).collect();
     let window = context.viewport_rect().size();
     let columns = if window.x >= 760.0 { 2 } else { 1 };
-    let sheet = Modal::new(Id::new("keys")).show(context, |ui| {
-        ui.set_width((350.0 * columns as f32).min(window.x - 44.0));
+    let sheet = widgets::modal(context, "keys").show(context, |ui| {
+        ui.set_width((350.0 * columns as f32).min(window.x - 56.0));
         ui.heading("Keys");
         ScrollArea::vertical().max_height(window.y - 150.0).show(ui, |ui| {
             ui.columns(columns, |uis| {

@@ -10,7 +10,7 @@ use crate::experiment::Metric;
 pub struct Interface {
     /// The tab in the main area. `None`, or one that does not apply to the scene, shows the stage.
     pub tab: Option<String>,
-    /// What the charts show. `None`, or one that the scene lacks, shows the first that it has.
+    /// What the person has chosen for the charts to show, in this scene.
     pub metric: Option<Metric>,
     /// Whether the sheet of keys is open.
     pub help: bool,

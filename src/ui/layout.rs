@@ -66,10 +66,13 @@ pub fn show(context: &Context, world: &mut World) {
     }
 }
 
-/// Going to another scene leaves a tab that would hide it.
+/// Going to another scene brings back its own chart, and leaves a tab that would hide it.
 fn follow_scene(context: &Context, world: &mut World) {
     let (id, slot) = (Id::new("scene on show"), world.lab().slot.clone());
     let before = context.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, slot.clone()), slot.clone()));
+    if before != slot {
+        world.interface_mut().metric = None;
+    }
     if before != slot && hooks::open_tab(world).is_some_and(|tab| tab.takes_over) {
         world.interface_mut().tab = None;
     }

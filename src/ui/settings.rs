@@ -1,7 +1,7 @@
 //! The live settings. Moving one trains the agents again at once, up to where they were.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{ComboBox, DragValue, Id, Ui};
+use bevy_egui::egui::{Align, ComboBox, DragValue, Id, Label, Layout, Ui};
 
 use super::{
     access::Access,
@@ -133,13 +133,9 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, end: bool)
     };
     widgets::slider(ui, label, value, 0.0..=1.0, |slider| slider.drag_value_speed(0.002));
     if let Some(caption) = caption {
-        ui.add_space(-7.0);
-        ui.horizontal(|ui| {
-            ui.spacing_mut().interact_size.y = 0.0;
-            ui.add_space(94.0);
-            ui.label(widgets::quiet(caption));
-        });
-        ui.add_space(-6.0);
+        ui.add_space(-5.0);
+        ui.with_layout(Layout::top_down(Align::Max), |ui| ui.add(Label::new(widgets::quiet(caption)).truncate()));
+        ui.add_space(-2.0);
     }
 }
 

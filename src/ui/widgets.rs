@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    Align, Button, Color32, FontId, Layout, Rect, Response, RichText, Sense, Slider, SliderClamping, Stroke,
-    StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    Align, Button, Color32, Context, FontId, Frame, Id, Layout, Modal, Rect, Response, RichText, Sense, Slider,
+    SliderClamping, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
 use crate::render::{Palette, text};
@@ -20,6 +20,11 @@ pub fn card<R>(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> 
     let mut inside = ui.new_child(UiBuilder::new().max_rect(inner).layout(Layout::top_down(Align::Min)));
     inside.shrink_clip_rect(rect.shrink(1.0));
     contents(&mut inside)
+}
+
+/// A dialog over the whole window.
+pub fn modal(context: &Context, name: &str) -> Modal {
+    Modal::new(Id::new(name)).frame(Frame::window(&context.global_style()))
 }
 
 /// Takes a strip of this `height` across the whole width.

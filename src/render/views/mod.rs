@@ -7,7 +7,7 @@ mod pong;
 mod stones;
 mod table;
 mod taxi;
-mod tic_tac_toe;
+pub mod tic_tac_toe;
 
 use bevy::app::App;
 

@@ -64,15 +64,6 @@ impl View for Grid {
             let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
             floor(body, ui, board, own.walk, pane);
             things::draw(&body.rule, ui.painter(), board, (own.walk, own.walk, 1.0), pane);
-            if board.cell >= 30.0 {
-                needs::draw(
-                    ui.painter(),
-                    board,
-                    &body.rule,
-                    &Vec::from_iter(needs.iter().copied().filter(|need| own.holds(need.0))),
-                    pane,
-                );
-            }
         }
     }
 }

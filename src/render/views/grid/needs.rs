@@ -24,6 +24,9 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
     let (Some(model), Some(values)) = (&body.model, agent.exact.as_ref().and_then(|exact| exact.values())) else {
         return Vec::new();
     };
+    if pane.row(State::Finite(model.start_weights()[0].1)).is_none_or(|row| !pane.is_visited(row)) {
+        return Vec::new();
+    }
     let mut route: Vec<(u32, ActionSet)> = Vec::new();
     let mut state = model.start_weights()[0].1;
     while route.len() < agent.settings.max_steps.min(300) as usize && route.iter().all(|step| step.0 != state) {
@@ -53,7 +56,7 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
 
 /// Pins a badge with the needed move to the top of each such cell.
 pub fn draw(painter: &Painter, board: Board, grid: &Grid, needs: &[Need], pane: &Pane) {
-    let radius = (board.cell * 0.17).clamp(6.0, 13.0);
+    let radius = (board.cell * 0.155).clamp(6.0, 13.0);
     for (index, (walk, action)) in needs.iter().enumerate().filter(|_| board.is_detailed()) {
         let here = |needs: &[Need]| needs.iter().filter(|need| need.0.position == walk.position).count() as f32;
         let offset = (here(&needs[..index]) - (here(needs) - 1.0) / 2.0) * radius * 2.0;
