@@ -34,7 +34,7 @@ pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
     let objective = match metric {
         Metric::Success => Objective::Success,
         Metric::Return => Objective::Return,
-        Metric::Steps | Metric::TrainingReturn => return Vec::new(),
+        _ => return Vec::new(),
     };
     let checks = world.resource::<Checks>().agents.iter().zip(&world.lab().runs).enumerate();
     let levels =
