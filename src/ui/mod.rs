@@ -34,10 +34,14 @@ mod window;
 
 use bevy::prelude::*;
 
-pub use documents::document;
+#[cfg(target_arch = "wasm32")]
+pub use closing::unsaved;
+pub use documents::{document, later, open};
 pub use interface::Interface;
 pub use layout::show;
 pub use platform::Opened;
+#[cfg(target_arch = "wasm32")]
+pub use platform::take_dropped;
 pub use window::app;
 
 /// Adds the panels and hotkeys. It needs no window: [`show`] draws them into any egui context.

@@ -1,0 +1,88 @@
+//! The lab on a web page: the same app as the window, tied to the page's address, title, theme and clipboard.
+//! The browser's side is in `web/`.
+
+mod address;
+mod page;
+mod status;
+
+use bevy::{
+    prelude::*,
+    window::PrimaryWindow,
+    winit::{EventLoopProxyWrapper, WinitUserEvent},
+};
+use bevy_egui::{EguiFullOutput, EguiPostUpdateSet, egui::OutputCommand};
+use wasm_bindgen::prelude::Closure;
+
+use crate::{
+    files::{builtin, link},
+    sim::{Document, Lab, Notices, RequestSystems},
+    ui::{self, Interface},
+};
+
+/// Opens the lab on the page's canvas, with what the page's address asks for.
+pub fn main() {
+    let fragment = page::fragment();
+    let (linked, fault) = match address::read(&fragment) {
+        Ok(linked) => (linked, None),
+        Err(fault) => (None, Some(fault)),
+    };
+    let embed = link::is_embed(&fragment);
+    let window = Window {
+        canvas: Some("#lab".to_owned()),
+        fit_canvas_to_parent: true,
+        // The page blocks only the keys that the lab uses.
+        prevent_default_event_handling: false,
+        // Taking the focus would scroll the host page to the embed.
+        focused: !embed,
+        ..default()
+    };
+    let mut app = ui::app(window, linked.unwrap_or_else(|| Document::builtin(&builtin::ALL[0])), None);
+    let mut interface = app.world_mut().resource_mut::<Interface>();
+    (interface.embed, interface.dark) = (embed, page::prefers_dark());
+    if let Some(fault) = fault {
+        address::refuse(app.world_mut(), &fault);
+    }
+
+    let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    // The loop lasts as long as the page, so sending cannot fail.
+    page::connect(Closure::<dyn Fn()>::new(move || _ = events.send_event(WinitUserEvent::WakeUp)).into_js_value());
+    app.add_systems(Update, serve.before(RequestSystems))
+        .add_systems(PostUpdate, copy.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput))
+        .add_systems(Last, report)
+        .run();
+}
+
+/// Does what the page has asked for since the last frame.
+fn serve(world: &mut World) {
+    while let Some(wish) = page::next_wish() {
+        match wish.as_str() {
+            "follow-link" => address::follow(world, &page::fragment()),
+            "follow-theme" => world.resource_mut::<Interface>().dark = page::prefers_dark(),
+            "open-dropped" => ui::take_dropped(ui::later(world, |world, dropped| match dropped {
+                Ok(opened) => ui::open(world, &opened),
+                Err(cause) => world.resource_mut::<Notices>().fail(cause),
+            })),
+            "drop-notice" => world.resource_mut::<Notices>().0 = None,
+            "tell-link" => page::set_link(&address::write(world.resource::<Lab>().scene())),
+            "tell-status" => page::set_status(status::of(world)),
+            _ => {}
+        }
+    }
+}
+
+/// Takes copied text away from bevy_egui, which says nothing when the browser refuses it.
+fn copy(mut output: Single<&mut EguiFullOutput>) {
+    let Some(output) = &mut output.0 else { return };
+    output.platform_output.commands.retain(|command| {
+        let OutputCommand::CopyText(text) = command else { return true };
+        page::copy(text);
+        false
+    });
+}
+
+/// Tells the page what it must know at once when a key is pressed or the tab is closed.
+fn report(world: &World, window: Single<&Window, With<PrimaryWindow>>) {
+    let (interface, generation) = (world.resource::<Interface>(), world.resource::<Lab>().generation);
+    let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::unsaved(world).is_empty());
+    page::report(&window.title, generation as f64, interface.embed, interface.dark, typing, unsaved);
+}

@@ -1,0 +1,19 @@
+//! The functions of `web/bridge.js`, where each is described.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./bridge.js")]
+extern "C" {
+    pub fn fragment() -> String;
+    #[wasm_bindgen(js_name = prefersDark)]
+    pub fn prefers_dark() -> bool;
+    pub fn connect(wake: JsValue);
+    #[wasm_bindgen(js_name = nextWish)]
+    pub fn next_wish() -> Option<String>;
+    pub fn report(title: &str, generation: f64, embed: bool, dark: bool, typing: bool, unsaved: bool);
+    #[wasm_bindgen(js_name = setLink)]
+    pub fn set_link(fragment: &str);
+    #[wasm_bindgen(js_name = setStatus)]
+    pub fn set_status(status: JsValue);
+    pub fn copy(text: &str);
+}

@@ -1,0 +1,47 @@
+// Headless Chromium, and a visitor's tab in it.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+/** Only a lab that is broken waits this long. Every wait is for a condition. */
+export const PATIENCE_MS = 300_000;
+
+/** @type {import("playwright-core").BrowserContextOptions} */
+export const LAPTOP = { viewport: { width: 1280, height: 720 } };
+/** @type {import("playwright-core").BrowserContextOptions} Software rendering costs by the pixel, so most tests use this. */
+export const SMALL = { viewport: { width: 480, height: 400 } };
+/** @type {import("playwright-core").BrowserContextOptions} */
+export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+/** Starts the browser that CHROMIUM names, or else the first on PATH. */
+export function launch() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
+  if (!executablePath) throw new Error("There is no chromium on PATH. Install it, or set CHROMIUM to its path");
+  const software = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+  return chromium.launch({ executablePath, args: [...software, "--disable-quic"], timeout: PATIENCE_MS });
+}
+
+/**
+ * A new visitor's tab, and the `faults` in it: errors, failed requests, and requests to anywhere but the `sites`.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string[]} sites
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+export async function newTab(browser, sites, options) {
+  const context = await browser.newContext(options);
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  /** @type {string[]} */
+  const faults = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("response", (response) => response.ok() || faults.push(`${response.status()} for ${response.url()}`));
+  page.on("request", (request) => {
+    const url = request.url();
+    if (![...sites, "blob:", "data:"].some((site) => url.startsWith(site))) faults.push(`a request for ${url}`);
+  });
+  return { page, faults };
+}

@@ -1,0 +1,141 @@
+// Working the lab as a person would, and reading its status.
+
+import assert from "node:assert/strict";
+import { setTimeout as pause } from "node:timers/promises";
+
+import { PATIENCE_MS } from "./browser.js";
+
+/**
+ * @typedef {import("playwright-core").Page} Page
+ * @typedef {Page | import("playwright-core").Frame} View
+ * @typedef {import("../../web/status.js").Status} Status
+ */
+
+/**
+ * Waits until the lab is on show.
+ * @param {View} view
+ */
+export async function started(view) {
+  await view.waitForSelector("#cover[hidden], #reload:not([hidden])", { state: "attached" });
+  assert.ok(await view.isHidden("#cover"), await view.innerText("#cover"));
+}
+
+/**
+ * @param {View} view
+ * @returns {Promise<Status>}
+ */
+export function status(view) {
+  return view.evaluate(`Promise.race([
+    markovLab.status(),
+    new Promise((_, reject) => addEventListener("error", (event) => reject(event.error), { once: true })),
+  ])`);
+}
+
+/**
+ * Asks again and again until the answer `holds`.
+ * @template T
+ * @param {() => Promise<T> | T} ask
+ * @param {(answer: T) => unknown} holds
+ */
+export async function eventually(ask, holds) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const answer = await ask();
+    if (holds(answer)) return answer;
+    assert.ok(Date.now() < deadline, `${holds} never held. The last answer: ${JSON.stringify(answer)}`);
+    await pause(100);
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {(status: Status) => unknown} holds
+ */
+export function until(view, holds) {
+  return eventually(() => status(view), holds);
+}
+
+/**
+ * Lets the lab draw what the input so far has changed. Each answer of status takes a frame.
+ * @param {View} view
+ */
+export async function drawn(view) {
+  for (let frame = 0; frame < 4; frame++) await status(view);
+}
+
+/**
+ * Trains the scene on stage to the end, at full speed.
+ * @param {Page} page
+ */
+export async function train(page) {
+  await page.keyboard.press(".");
+  await page.keyboard.press("Space");
+  return until(page, (now) => now.trained);
+}
+
+/**
+ * Where the sliders' filled rails are on screen, from the top. The canvas has no elements, so they are found by colour.
+ * @param {Page} page
+ * @returns {Promise<{ left: number, right: number, y: number }[]>}
+ */
+export async function sliders(page) {
+  await drawn(page);
+  const png = await page.screenshot({ scale: "css" });
+  return page.evaluate(async (base64) => {
+    // The light theme's selection colour, from src/ui/theme.rs.
+    const RAIL = [179, 178, 239];
+    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+    const { width, height } = picture;
+    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d"));
+    pen.drawImage(picture, 0, 0);
+    const { data } = pen.getImageData(0, 0, width, height);
+    const isRail = (/** @type {number} */ x, /** @type {number} */ y) =>
+      RAIL.every((value, channel) => Math.abs(data[4 * (y * width + x) + channel] - value) <= 2);
+    const rails = [];
+    for (let y = 1; y < height - 1; y++) {
+      const columns = [...Array(width).keys()].filter((x) => isRail(x, y) && isRail(x, y + 1) && !isRail(x, y - 1));
+      const [left, right] = [columns[0], columns[columns.length - 1]];
+      if (columns.length >= 6 && right - left < columns.length + 2) rails.push({ left, right, y: y + 1 });
+    }
+    return rails;
+  }, png.toString("base64"));
+}
+
+/**
+ * Clicks, with a frame between each part, as a hand does.
+ * @param {Page} page
+ * @param {number} x
+ * @param {number} y
+ */
+export async function click(page, x, y) {
+  await page.mouse.move(x, y);
+  await drawn(page);
+  await page.mouse.down();
+  await status(page);
+  await page.mouse.up();
+  await drawn(page);
+}
+
+/**
+ * Which of the `keys`, pressed on the canvas, the page keeps from the browser.
+ * @param {Page} page
+ * @param {View} view
+ * @param {string[]} keys
+ */
+export async function blocked(page, view, keys) {
+  // The last listener notes what the page did, and then keeps the browser from acting on the key.
+  const seen = await view.evaluateHandle(() => {
+    const seen = { blocked: false };
+    addEventListener("keydown", (event) => {
+      seen.blocked = event.defaultPrevented;
+      event.preventDefault();
+    });
+    return seen;
+  });
+  const found = [];
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    if (await seen.evaluate((seen) => seen.blocked)) found.push(key);
+  }
+  return found;
+}

@@ -1,0 +1,33 @@
+// The command line's answers, which the browser's must equal.
+
+import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
+
+import { ROOT } from "./site.js";
+
+/**
+ * Runs the binary that MARKOV_LAB_BIN names, or else has cargo build one.
+ * @param {string[]} call
+ */
+export function native(...call) {
+  const binary = process.env.MARKOV_LAB_BIN;
+  const [program, ...before] = binary ? [resolve(ROOT, binary)] : ["cargo", "run", "--quiet", "--no-default-features", "--"];
+  return execFileSync(program, [...before, ...call], { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/** @returns {{ name: string, key: string | null }[]} The built-in scenes, in the order of the scene bar. */
+export function scenes() {
+  return JSON.parse(native("scenes", "--json")).scenes;
+}
+
+/**
+ * What the page's status must hold once `scene` is trained.
+ * @param {string} scene A name or a path.
+ * @param {string[]} settings
+ * @returns {import("../../web/status.js").Run[]}
+ */
+export function trainedRuns(scene, ...settings) {
+  /** @type {import("../../web/status.js").Run[]} */
+  const runs = JSON.parse(native("train", scene, "--seeds", "1", "--json", ...settings)).runs;
+  return runs.map(({ agent, episodes, steps, fingerprint }) => ({ agent, episodes, steps, fingerprint }));
+}

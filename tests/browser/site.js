@@ -1,0 +1,49 @@
+// A static host as plain as they come: dist/ under a sub-path, with no header but the type of pages, scripts and pictures.
+
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const DIST = resolve(process.env.MARKOV_LAB_DIST ?? join(ROOT, "dist"));
+const SUB_PATH = "/courses/rl/";
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/**
+ * Serves the export on loopback.
+ * @returns {Promise<Site>}
+ */
+export function serveLab() {
+  if (!existsSync(join(DIST, "index.html"))) throw new Error(`${DIST} holds no export. Run scripts/build-web first`);
+  return serve(SUB_PATH, (name) => readFile(join(DIST, name)));
+}
+
+/**
+ * Serves one page on an origin of its own.
+ * @param {string} html
+ */
+export function servePost(html) {
+  return serve("/post/", async () => html);
+}
+
+/**
+ * @typedef {{ url: string, close: () => void }} Site
+ * @param {string} folder
+ * @param {(name: string) => Promise<Buffer | string>} read
+ * @returns {Promise<Site>}
+ */
+async function serve(folder, read) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "/", "http://127.0.0.1");
+    const name = pathname.slice(folder.length) || "index.html";
+    const body = pathname.startsWith(folder) ? await read(name).catch(() => undefined) : undefined;
+    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${folder}`, close: () => server.close().closeAllConnections() };
+}

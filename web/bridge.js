@@ -1,0 +1,85 @@
+// The functions that the lab calls (src/web/page.rs), and the page's events that it must hear of.
+
+import { uncover } from "./cover.js";
+import { footer, fullLab } from "./elements.js";
+import { pageAddress, watchDrops } from "./files.js";
+import { ask, lab } from "./lab.js";
+import { offerStatus } from "./status.js";
+import { followTyping } from "./typing.js";
+
+export { copy } from "./clipboard.js";
+export { connect, nextWish } from "./lab.js";
+export { setStatus } from "./status.js";
+
+/** The engine has nothing to show until its shaders and fonts are in place. */
+const BLANK_FRAMES = 6;
+/** A slider edits the scene on every frame, and Safari allows few changes of address a second. */
+const SETTLING_MS = 300;
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+let frames = 0;
+let shownGeneration = 0;
+let addressTimer = 0;
+
+/** Passes the page's events on to the lab. */
+export function listen() {
+  addEventListener("hashchange", () => ask("follow-link"));
+  darkScheme.addEventListener("change", () => ask("follow-theme"));
+  addEventListener("beforeunload", (event) => {
+    if (lab.unsaved && !lab.embed) event.preventDefault();
+  });
+  watchDrops();
+  offerStatus();
+}
+
+/** The part of the address from the `#` on. */
+export function fragment() {
+  return location.hash;
+}
+
+/** Whether the system's theme is dark. */
+export function prefersDark() {
+  return darkScheme.matches;
+}
+
+/**
+ * Hears how the lab stands at the end of a frame.
+ * @param {string} title
+ * @param {number} generation Changes whenever the scene does.
+ * @param {boolean} embed
+ * @param {boolean} dark
+ * @param {boolean} typing
+ * @param {boolean} unsaved
+ */
+export function report(title, generation, embed, dark, typing, unsaved) {
+  if (++frames === BLANK_FRAMES) uncover();
+  if (document.title !== title) document.title = title;
+  document.documentElement.style.colorScheme = dark ? "dark" : "light";
+  if (embed !== lab.embed) {
+    document.body.classList.toggle("embed", embed);
+    footer.hidden = !embed;
+    ask("tell-link");
+  }
+  if (generation !== shownGeneration) {
+    shownGeneration = generation;
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => ask("tell-link"), SETTLING_MS);
+  }
+  if (typing !== lab.typing) followTyping(typing);
+  Object.assign(lab, { embed, typing, unsaved });
+}
+
+/**
+ * Takes the fragment that opens the scene on stage. An embed keeps its address, so that it reloads as its writer set it.
+ * @param {string} link
+ */
+export function setLink(link) {
+  fullLab.href = `${pageAddress()}#${link}`;
+  if (lab.embed) return;
+  try {
+    history.replaceState(null, "", `#${link}`);
+  } catch {
+    // The browser refuses an address that is too long. The old one names another scene, so it must not stay.
+    history.replaceState(null, "", pageAddress());
+  }
+}

@@ -1,0 +1,56 @@
+// Who gets each key and gesture: the lab what it uses, and the browser or the host page all the rest.
+
+import { canvas } from "./elements.js";
+import { lab } from "./lab.js";
+import { press } from "./typing.js";
+
+const MOVING = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
+const EDITING = ["Backspace", "Home", "End", "PageUp", "PageDown"];
+/** With Ctrl or ⌘, as in src/ui/hotkeys.rs. */
+const CHORDS = ["s", "+", "=", "-"];
+const EDITING_CHORDS = ["a", "z", "y"];
+
+/** Whether Tab moves among the lab's controls, and not the page's. Enter begins that, and Escape ends it. */
+let walking = false;
+
+export function shareInput() {
+  // These listen on the way down, so that they come before the engine's own.
+  addEventListener("keydown", shareKey, true);
+  addEventListener("wheel", (event) => lab.embed && event.stopPropagation(), { capture: true, passive: true });
+  canvas.addEventListener("pointerdown", () => {
+    walking = false;
+    canvas.focus({ preventScroll: true });
+  });
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // In an embed one finger scrolls the host page, so two scroll the lab.
+  canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(), {
+    passive: false,
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function shareKey(event) {
+  if (event.target !== canvas || !event.isTrusted) return;
+  if (event.key === "Escape") walking = false;
+  if (event.key === "Enter" && !walking && !lab.typing) {
+    walking = true;
+    event.stopPropagation();
+    press("Tab");
+  } else if (event.key === "Tab") {
+    walking ||= lab.typing;
+    if (walking) event.preventDefault();
+    else event.stopPropagation();
+  } else if (isOurs(event)) {
+    event.preventDefault();
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function isOurs({ key, ctrlKey, metaKey, altKey }) {
+  if (altKey) return false;
+  if (ctrlKey || metaKey) {
+    const letter = key.toLowerCase();
+    return CHORDS.includes(letter) || (letter === "o" && !lab.embed) || EDITING_CHORDS.includes(letter);
+  }
+  return key.length === 1 || MOVING.includes(key) || (lab.typing && EDITING.includes(key));
+}
