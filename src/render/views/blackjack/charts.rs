@@ -33,8 +33,7 @@ pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Dea
     let size = (room.height() / 27.0).min(room.width() / 34.0).clamp(6.0, 15.0);
     for (room, soft) in shapes::tiles(room, 2, 1, size * 0.8).zip([false, true]) {
         let margin = vec2(1.8, 3.0) * size;
-        let cell =
-            ((room.size() - margin) / vec2(COLUMNS.len() as f32, HARD_ROWS as f32)).floor().max(Vec2::splat(1.0));
+        let cell = ((room.size() - margin) / vec2(COLUMNS.len() as f32, HARD_ROWS as f32)).max(Vec2::splat(1.0));
         let row = |sum: u32, showing: u32| {
             // A natural shares the cell of a soft 21, and shows there while it is held.
             let hand = Hand { sum, usable_ace: soft, natural: soft && sum == BEST && deal.hand.natural };
@@ -52,7 +51,8 @@ pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Dea
 
 impl Chart {
     fn place(&self, line: usize, column: usize) -> Rect {
-        Rect::from_min_size(self.corner + vec2(column as f32, line as f32) * self.cell, self.cell)
+        let min = self.corner + vec2(column as f32, line as f32) * self.cell;
+        Rect::from_min_max(min.round(), (min + self.cell).round())
     }
 
     fn row(&self, line: usize, column: usize) -> Option<u32> {
@@ -110,7 +110,7 @@ impl Chart {
             return board::unvisited(painter, rect.shrink(0.5), palette);
         };
         let font = |action| if action == HIT { text::bold(self.size) } else { text::regular(self.size) };
-        let ink = |action| palette.ink.gamma_multiply(if action == HIT { 1.0 } else { 0.7 });
+        let ink = |action| palette.ink.gamma_multiply(if action == HIT { 1.0 } else { 0.88 });
         if pane.overlay == Overlay::Actions {
             for (half, action) in shapes::tiles(rect.shrink2(vec2(1.0, 0.0)), 2, 1, 0.0).zip([STICK, HIT]) {
                 let tried = table.visits(row, action) > 0;
@@ -167,7 +167,7 @@ impl Chart {
             "The colour is what the hand is worth."
         };
         let words =
-            format!("H is hit and S is stick, with a line where they meet. {colour}\nA soft sum counts an ace as 11.");
+            format!("H is hit and S is stick, with a line where they meet. {colour} A soft sum counts an ace as 11.");
         let (font, width) = (text::regular(self.size * 1.12), self.cell.x * COLUMNS.len() as f32);
         let at = self.place(SOFT_ROWS, 0).min + vec2(0.0, self.size);
         painter.galley(at, painter.layout(words, font, pane.palette.faint, width), pane.palette.faint);

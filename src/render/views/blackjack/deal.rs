@@ -90,3 +90,25 @@ impl Deal {
         Some(Self { hand, dealer, player_cards, dealer_cards })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cards_shown_make_the_hands_of_every_state() {
+        let world = crate::files::builtin::find("blackjack").unwrap().experiment().world;
+        let body = world.body::<Blackjack>().unwrap();
+        for state in 0..world.model().unwrap().states() as u32 {
+            let (Player(hand), dealer) = body.typed(crate::mdp::State::Finite(state)).unwrap();
+            let mut deck = Deck::new(state);
+            let showing = deck.card_that(|value| value == dealer.showing);
+            assert_eq!(showing.value(), dealer.showing);
+            match dealer.finish {
+                Some(finish) => assert_eq!(Finish::of(hand_of(&deck.play_out(showing, finish))), Some(finish)),
+                None if hand.is_bust() => {}
+                None => assert_eq!(hand_of(&deck.opening(hand)), hand),
+            }
+        }
+    }
+}
