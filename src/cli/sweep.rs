@@ -7,7 +7,7 @@ use std::{
 
 use super::{failure::Failure, report, runner, settings::Settings};
 use crate::{
-    experiment::{Experiment, Metric, RunResult, Summary},
+    experiment::{Agent, Experiment, Metric, Run, RunResult, Summary},
     files::{
         FileError, chart, disk, scene,
         study::{self, Series},
@@ -28,7 +28,7 @@ pub struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// What the chart shows of the greedy policy, or the return earned in training
+    /// What the chart shows: a score of the greedy policy, the return in training, or the table's distance from Q*
     #[arg(long, value_enum, default_value = "return")]
     chart: Charted,
     /// Print one JSON object
@@ -44,6 +44,7 @@ enum Charted {
     Return,
     Steps,
     TrainingReturn,
+    Distance,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -52,6 +53,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Charted::Success if experiment.world.description.words.is_none() => {
             return Err(Failure::Call("this world has no goal, so there is no success to chart".to_owned()));
         }
+        Charted::Distance if !experiment.agents.iter().any(knows_exact_values) => {
+            return Err(Failure::Call(
+                "this world has no exact values at hand, so there is no distance to chart".to_owned(),
+            ));
+        }
+        Charted::Distance => Metric::Distance,
         Charted::Success => Metric::Success,
         Charted::Return => Metric::Return,
         Charted::Steps => Metric::Steps,
@@ -98,6 +105,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         )));
     }
     Ok(())
+}
+
+fn knows_exact_values(agent: &Agent) -> bool {
+    // The first point of a curve has a distance if any has.
+    let (mut run, table) = Run::new(agent, 0);
+    while agent.exact.is_some() && !run.settle(&table, u64::MAX) {}
+    run.curve.iter().any(|point| point.distance.is_some())
 }
 
 fn write_tables(experiment: &Experiment, summaries: &[Summary], runs: &Path, curves: &Path) -> Result<(), Failure> {

@@ -43,7 +43,7 @@ pub fn band_ends(metric: Metric, estimate: Estimate) -> (f64, f64) {
     let (low, high) = (estimate.mean - estimate.margin, estimate.mean + estimate.margin);
     match metric {
         Metric::Success => (low.max(0.0), high.min(1.0)),
-        Metric::Steps => (low.max(0.0), high),
+        Metric::Steps | Metric::Distance => (low.max(0.0), high),
         _ => (low, high),
     }
 }

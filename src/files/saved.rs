@@ -102,7 +102,7 @@ fn bytes_of_a_run(agent: &Agent, actions: u64) -> u64 {
         _ => 0,
     };
     let row = 40 + labels.max().unwrap_or(0) + actions * (32 + remembered);
-    rows * row + 160 * u64::from(agent.settings.curve_points) + 1500
+    rows * row + 200 * u64::from(agent.settings.curve_points) + 1500
 }
 
 /// Reads the `text` of the saved agent called `name`.

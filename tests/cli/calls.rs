@@ -26,6 +26,8 @@ fn a_wrong_call_is_status_2_with_its_cause() {
         ("sweep pong --out study --episodes 10,000", "a comma separates values"),
         ("sweep pong --out study --alpha 0,05", "a comma separates values"),
         ("sweep pong --out study --alpha ,", "needs a value"),
+        ("sweep mountain-car --out study --chart distance", "no exact values"),
+        ("sweep robot --out study --chart distance --gamma 1", "no exact values"),
         ("sweep robot --out study --chart success", "no goal"),
     ] {
         desk.assert_fails(call, 2, words);

@@ -63,6 +63,26 @@ fn q_learning_reaches_the_optimal_value_of_the_start() {
 }
 
 #[test]
+fn only_an_agent_that_sees_the_key_can_come_to_q_star() {
+    let distances = |name: &str| {
+        let mut agent = agent("key-door", name);
+        agent.settings.epsilon = "1".parse().unwrap();
+        results(&agent, 1)[0].curve.iter().map(|point| point.distance.unwrap()).collect::<Vec<f64>>()
+    };
+    let (position, key) = (distances("position"), distances("key"));
+    assert_eq!(position[0], key[0]);
+    assert!(key[20] < 1e-3 && position.iter().all(|&distance| distance > 0.04), "{key:?} {position:?}");
+}
+
+#[test]
+fn the_distance_is_the_root_mean_square_over_every_entry() {
+    // With γ ½, Q* is −1 + ½ · 10 = 4 in the first cell and 10 in the second.
+    let world = r#"Grid(map: ["S.G"], actions: [Right], rewards: (step: -1, goal: 10))"#;
+    let agent = crate::experiment(world, "gamma: 0.5, initial_q: 3").agents.remove(0);
+    assert_near(results(&agent, 1)[0].curve[0].distance.unwrap(), ((1.0 + 49.0) / 2.0f64).sqrt(), 1e-9);
+}
+
+#[test]
 fn a_pair_differs_only_in_what_it_observes_and_is_scored_21_times() {
     for (scene, every) in [("pong", 250), ("key-door", 150), ("checkpoints", 200)] {
         let agents = builtin(scene).agents;

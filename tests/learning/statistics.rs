@@ -13,6 +13,7 @@ fn run(agent: &str, returns: &[f64]) -> RunResult {
         episode: 10 * index,
         score: Score { mean_return, ..Score::default() },
         earned: 20.0 * index as f64,
+        distance: None,
     };
     let curve: Vec<Point> = (0..).zip(returns).map(point).collect();
     let Point { episode: episodes, score, .. } = *curve.last().unwrap();
