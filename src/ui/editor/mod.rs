@@ -1,10 +1,15 @@
 //! Making experiments of one's own: what the agents observe, the map of a grid, and scene files edited elsewhere.
 
 mod agents;
+mod map;
+#[cfg(not(target_arch = "wasm32"))]
+mod reload;
 mod stepper;
 
 use bevy::app::App;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(agents::plugin);
+    app.add_plugins((agents::plugin, map::plugin));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_plugins(reload::plugin);
 }

@@ -1,0 +1,78 @@
+//! The row of brushes above the map, and the buttons below it.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Align, Button, Label, Layout, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::{
+    Sheet, Tools, canvas,
+    edits::{self, REDO, UNDO},
+};
+use crate::{
+    render::{Palette, shapes, text, tile_art},
+    ui::widgets,
+    worlds::grid::Tile,
+};
+
+const BRUSHES: [(Tile, &str, &str); 10] = [
+    (Tile::Wall, "Wall", "Drag to build walls. Click one to take it off."),
+    (Tile::Floor, "Floor", "Drag to rub out. So does the right button."),
+    (Tile::Start, "Start", "Click where episodes begin."),
+    (Tile::Goal, "Goal", "Click to add a goal, or drag one to move it."),
+    (Tile::Key, "Key", "Click where the key lies. It opens every door."),
+    (Tile::Door, "Door", "A wall, until the agent holds the key."),
+    (Tile::Checkpoint(0), "Checkpoint", "Click up to nine, in the order to pass them."),
+    (Tile::Trap, "Trap", "Ends the episode, with the trap's reward."),
+    (Tile::Hole, "Hole", "Ends the episode, with the hole's reward."),
+    (Tile::Cliff, "Cliff", "Sends the agent back to the start."),
+];
+const HEIGHT: f32 = 54.0;
+
+pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
+    let (palette, rows) = (Palette::of(ui), if ui.available_width() < 620.0 { 2 } else { 1 });
+    let strip = widgets::strip(ui, HEIGHT * rows as f32);
+    for ((tile, name, _), rect) in BRUSHES.into_iter().zip(shapes::tiles(strip, BRUSHES.len() / rows, rows, 1.0)) {
+        let response = ui.interact(rect, ui.id().with(name), Sense::click());
+        if response.clicked() {
+            *brush = tile;
+        }
+        if *brush == tile {
+            let outline = Stroke::new(1.0, palette.accent);
+            ui.painter().rect(rect, 8, palette.wash(palette.accent), outline, StrokeKind::Inside);
+        } else if response.hovered() {
+            ui.painter().rect_filled(rect, 8, palette.page);
+        }
+        let next = sheet.draft.checkpoints().min(Tile::CHECKPOINTS - 1);
+        let shown = if let Tile::Checkpoint(_) = tile { Tile::Checkpoint(next) } else { tile };
+        let square = Rect::from_center_size(rect.center() - vec2(0.0, 7.0), Vec2::splat(30.0));
+        ui.painter().rect_filled(square, 4, canvas::ground(shown, true, palette));
+        tile_art(ui.painter(), square, shown, palette);
+        let ink = if *brush == tile { palette.accent } else { palette.faint };
+        text::centred(ui.painter(), rect.center_bottom() - vec2(0.0, 10.0), name, text::regular(11.0), ink);
+        widgets::focus_ring(ui, &response);
+    }
+}
+
+/// Undo and redo, what the brush does, and the zoom.
+pub fn foot(ui: &mut Ui, world: &mut World, tools: &mut Tools) {
+    let hint = BRUSHES.iter().find(|brush| brush.0 == tools.brush).map_or("", |brush| brush.2);
+    let has_room = ui.available_width() >= 560.0;
+    ui.horizontal(|ui| {
+        for (label, keys, edits) in [("↺ Undo", "Ctrl Z", UNDO), ("↻ Redo", "Ctrl Y", REDO)] {
+            if ui.add_enabled(edits::can_go(world, edits), Button::new(label)).on_hover_text(keys).clicked() {
+                edits::go(world, edits);
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            tools.lens.buttons(ui);
+            if has_room {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add_space(6.0);
+                    ui.add(Label::new(widgets::quiet(hint)).truncate());
+                });
+            }
+        });
+    });
+    if !has_room {
+        ui.label(widgets::quiet(hint));
+    }
+}

@@ -1,0 +1,140 @@
+//! The map under the brush.
+
+use bevy_egui::egui::{
+    self, Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2,
+};
+
+use super::{Sheet, Tools};
+use crate::{
+    render::{
+        Palette,
+        board::{Board, Cells},
+        mix, tile_art,
+    },
+    worlds::grid::{
+        Position, Tile,
+        draft::{Draft, Stroke},
+    },
+};
+
+pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+    let canvas = ui.allocate_response(vec2(ui.available_width(), height).max(Vec2::ZERO), Sense::DRAG);
+    let (board, palette) = (tools.lens.board(ui, &canvas, &sheet.draft), Palette::of(ui));
+    paint(ui, &canvas, board, sheet, tools.brush);
+
+    let painter = ui.painter_at(canvas.rect);
+    let draft = sheet.stroke.as_ref().map_or(&sheet.draft, Stroke::draft);
+    let route = sheet.survey.route.as_deref().ok().filter(|_| *draft == sheet.committed && sheet.generation.is_some());
+    draw(&painter, board, draft, route.unwrap_or_default(), palette);
+
+    let hovered = canvas.hover_pos().map(|point| cell_at(board, point));
+    if let Some((cell, tile)) = hovered.and_then(|cell| Some((cell, draft.tile(cell)?))) {
+        let outline = egui::Stroke::new(2.0, palette.accent);
+        painter.rect_stroke(board.square(cell.column, cell.row), board.rounding(), outline, StrokeKind::Middle);
+        ui.ctx().set_cursor_icon(if tile == Tile::Start { CursorIcon::Grab } else { CursorIcon::Crosshair });
+    }
+}
+
+fn cell_at(board: Board, point: Pos2) -> Position {
+    let (column, row) = board.cell_at(point);
+    Position { column, row }
+}
+
+/// Follows the pointer event by event, so that a stroke is the same at any frame rate.
+fn paint(ui: &Ui, canvas: &Response, board: Board, sheet: &mut Sheet, brush: Tile) {
+    let (events, is_pinch) = ui.input(|input| (input.events.clone(), input.multi_touch().is_some()));
+    if is_pinch || board.cell <= 0.0 {
+        sheet.stroke = None;
+        return;
+    }
+    let visible = canvas.interact_rect.intersect(board.rect);
+    // A press that closes a menu is not meant for the map.
+    let is_free = |point: Pos2| ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
+    for event in events {
+        match event {
+            Event::PointerButton { button: PointerButton::Middle, .. } => {}
+            Event::PointerButton { pos, button, pressed: true, .. }
+                if visible.contains(pos) && is_free(pos) && !ui.ctx().any_popup_open() =>
+            {
+                let brush = if button == PointerButton::Primary { brush } else { Tile::Floor };
+                sheet.stroke = Some(Stroke::begin(&sheet.draft, brush, cell_at(board, pos)));
+            }
+            Event::PointerMoved(point) => {
+                sheet.stroke.iter_mut().for_each(|stroke| stroke.extend(cell_at(board, point)))
+            }
+            Event::PointerButton { pressed: false, .. } => lift(sheet),
+            _ => {}
+        }
+    }
+    if !ui.input(|input| input.pointer.any_down()) {
+        lift(sheet);
+    }
+}
+
+fn lift(sheet: &mut Sheet) {
+    if let Some(stroke) = sheet.stroke.take() {
+        sheet.draft = stroke.finish();
+    }
+}
+
+/// The colour under `tile`. Where there is no room for a drawing, the colour alone must tell what it is.
+pub fn ground(tile: Tile, is_detailed: bool, palette: &Palette) -> Color32 {
+    let tinted = |colour: Color32| mix(palette.card, colour, if is_detailed { 0.16 } else { 1.0 });
+    match tile {
+        Tile::Wall => palette.wall,
+        Tile::Goal => tinted(palette.good),
+        Tile::Trap | Tile::Cliff => tinted(palette.bad),
+        Tile::Hole => tinted(mix(palette.accent, palette.values[2], 0.55)),
+        Tile::Start => tinted(palette.accent),
+        Tile::Key | Tile::Door | Tile::Checkpoint(_) => tinted(palette.spark),
+        Tile::Floor if palette.dark => palette.line,
+        Tile::Floor => palette.well,
+    }
+}
+
+/// Draws the cells that are in view, and the `route` over them.
+pub fn draw(painter: &Painter, board: Board, draft: &Draft, route: &[Position], palette: &Palette) {
+    let (first, last) = (cell_at(board, painter.clip_rect().min), cell_at(board, painter.clip_rect().max));
+    let rows = first.row.max(0)..=last.row.min(draft.height() as i32 - 1);
+    let columns = first.column.max(0)..=last.column.min(draft.width() as i32 - 1);
+    let in_view = rows.flat_map(|row| columns.clone().map(move |column| Position { column, row }));
+    let in_view = in_view.filter_map(|cell| Some((board.square(cell.column, cell.row), draft.tile(cell)?)));
+
+    let mut cells = Cells::new(painter, board);
+    if !board.is_detailed() {
+        cells.fill(board.rect, ground(Tile::Floor, false, palette));
+    }
+    for (square, tile) in in_view.clone().filter(|cell| board.is_detailed() || cell.1 != Tile::Floor) {
+        cells.fill(square, ground(tile, board.is_detailed(), palette));
+    }
+    drop(cells);
+    trace(painter, board, route, palette);
+
+    for (square, tile) in in_view {
+        match tile {
+            Tile::Floor | Tile::Wall => {}
+            _ if board.is_detailed() => tile_art(painter, square, tile, palette),
+            Tile::Start | Tile::Goal | Tile::Key if board.cell < 7.0 => {
+                painter.rect_filled(
+                    Rect::from_center_size(square.center(), Vec2::splat(7.0)),
+                    0,
+                    ground(tile, false, palette),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The route keeps to its right, so that the way there and the way back lie side by side.
+fn trace(painter: &Painter, board: Board, route: &[Position], palette: &Palette) {
+    let line = egui::Stroke::new((board.cell * 0.055).max(1.2), mix(palette.well, palette.accent, 0.6));
+    let mut before: Option<Pos2> = None;
+    for step in route.windows(2) {
+        let [from, to] = [step[0], step[1]].map(|cell| board.centre(cell.column, cell.row));
+        let way = (to - from).normalized() * board.cell * 0.13;
+        let (from, to) = (from + way - way.rot90(), to - way - way.rot90());
+        painter.line_segment([before.replace(to).unwrap_or(from), from], line);
+        painter.line_segment([from, to], line);
+    }
+}

@@ -1,0 +1,145 @@
+//! The Map tab, where a grid world is painted. The scene is the only lasting copy: each edit goes into it at once.
+
+mod brushes;
+mod canvas;
+mod edits;
+mod lens;
+mod options;
+mod paste;
+mod status;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Frame, Margin, ScrollArea, Ui};
+
+use crate::{
+    render::Palette,
+    sim::Requests,
+    ui::{
+        access::Access,
+        hooks::{Hooks, Tab},
+        widgets::{self, GAP},
+    },
+    worlds::grid::{
+        Grid, Tile,
+        draft::{Draft, Stroke, Survey},
+    },
+};
+
+const TAB: &str = "Map";
+const OPTIONS_WIDTH: f32 = 244.0;
+const STATUS_HEIGHT: f32 = 98.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Editor>().add_plugins(edits::plugin);
+    let applies = |world: &World| edits::grid(world.lab().scene()).is_some();
+    Hooks::of(app).tabs.push(Tab { name: TAB, order: 45, takes_over: false, applies, show });
+}
+
+/// What the tab remembers from frame to frame.
+#[derive(Resource, Default)]
+struct Editor {
+    sheet: Option<Sheet>,
+    tools: Tools,
+}
+
+/// What outlasts a change of the world.
+struct Tools {
+    brush: Tile,
+    lens: lens::Lens,
+    /// The map as text, while that is being edited.
+    text: Option<paste::Text>,
+}
+
+/// The scene's world, and the edit that is being made to it while a button is held.
+struct Sheet {
+    /// The lab's generation, until an edit is sent, which may be refused.
+    generation: Option<u64>,
+    committed: Draft,
+    survey: Survey,
+    draft: Draft,
+    stroke: Option<Stroke>,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self { brush: Tile::Wall, lens: default(), text: None }
+    }
+}
+
+impl Sheet {
+    fn of(world: &World) -> Option<Self> {
+        let body = world.lab().experiment.world.body::<Grid>()?;
+        let (draft, survey) = (Draft::new(&body.rule.spec).ok()?, Survey::new(body)?);
+        Some(Self { generation: Some(world.lab().generation), committed: draft.clone(), survey, draft, stroke: None })
+    }
+}
+
+fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+    world.resource_scope(|world, editor: Mut<Editor>| {
+        let Editor { sheet, tools } = editor.into_inner();
+        let is_current = |sheet: &Sheet| match sheet.generation {
+            Some(generation) => generation == world.lab().generation,
+            None => world.resource::<Requests>().is_waiting(),
+        };
+        *sheet = sheet.take().filter(is_current).or_else(|| Sheet::of(world));
+        let Some(sheet) = sheet else { return };
+
+        ui.spacing_mut().item_spacing.y = GAP;
+        if room.x >= 780.0 {
+            side_by_side(ui, world, sheet, tools, room.y.max(440.0));
+        } else {
+            stacked(ui, world, sheet, tools, room.y);
+        }
+        paste::show(ui, sheet, &mut tools.text);
+
+        if sheet.draft != sheet.committed && !ui.input(|input| input.pointer.any_down()) {
+            edits::commit(world, &sheet.draft);
+            (sheet.committed, sheet.generation) = (sheet.draft.clone(), None);
+        }
+    });
+}
+
+fn side_by_side(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+    let all = widgets::strip(ui, height);
+    let (left, right) = all.split_left_right_at_x(all.right() - OPTIONS_WIDTH);
+    let (easel, status) = left.with_max_x(left.right() - GAP).split_top_bottom_at_y(all.bottom() - STATUS_HEIGHT);
+    card(ui, easel.with_max_y(easel.bottom() - GAP), |ui| {
+        brushes::show(ui, sheet, &mut tools.brush);
+        canvas::show(ui, sheet, tools, ui.available_height() - 30.0);
+        brushes::foot(ui, world, tools);
+    });
+    card(ui, status, |ui| status::show(ui, world, sheet));
+    card(ui, right, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| options::show(ui, world, sheet, tools))
+    });
+}
+
+fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
+    widgets::card(ui, rect, |ui| {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        contents(ui);
+    });
+}
+
+fn stacked(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+    block(ui, |ui| {
+        brushes::show(ui, sheet, &mut tools.brush);
+        // The height does not follow the map's, or resizing would move its own buttons from under the finger.
+        canvas::show(ui, sheet, tools, (height - 290.0).clamp(220.0, ui.available_width().max(220.0)));
+        brushes::foot(ui, world, tools);
+    });
+    block(ui, |ui| options::size(ui, sheet));
+    block(ui, |ui| status::show(ui, world, sheet));
+    block(ui, |ui| options::rest(ui, world, sheet, tools));
+}
+
+/// A card as tall as its `contents`.
+fn block(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let palette = Palette::of(ui);
+    let frame = Frame::new().fill(palette.card).stroke((1.0, palette.line)).corner_radius(12);
+    frame.inner_margin(Margin::symmetric(12, 9)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 6.0;
+        contents(ui);
+    });
+}

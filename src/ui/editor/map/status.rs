@@ -1,0 +1,123 @@
+//! Whether the goal can be reached, and the one-click way from a painted map to an experiment.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, RichText, Ui};
+
+use super::Sheet;
+use crate::{
+    experiment::{AgentSpec, Scene},
+    learn::{MAX_EPISODES, MAX_STEPS, Schedule, Settings},
+    render::{Palette, text},
+    sim::{MAX_PANES, Request},
+    ui::{access::Access, editor::agents, widgets},
+    words::{count, counted},
+    worlds::grid::draft::{Needs, Obstacle, Survey},
+};
+
+pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
+    let (palette, survey, lab) = (Palette::of(ui), &sheet.survey, world.lab());
+    let headline = |ui: &mut Ui, words: &str, colour| ui.label(widgets::strong(words, 14.5).color(colour));
+    let (Some(steps), scene) = (survey.steps(), lab.scene()) else {
+        let obstacle = survey.route.as_ref().err().unwrap_or(&Obstacle::CutOff);
+        let words =
+            if *obstacle == Obstacle::NoGoal { "✗ There is no goal yet" } else { "✗ The goal cannot be reached" };
+        headline(ui, words, palette.bad);
+        ui.label(obstacle.to_string());
+        return;
+    };
+
+    let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
+    let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
+    let route =
+        format!("{}{}", if sheet.committed.slip > 0.0 { "at best " } else { "" }, counted(steps.into(), "step"));
+    if steps > limit {
+        let words = format!("✗ The goal is {route} away, but the step limit is {}", count(limit.into()));
+        headline(ui, &words, palette.bad);
+    } else {
+        headline(ui, &format!("✓ The goal can be reached, in {route}"), palette.good);
+    }
+    // The settings that a scene came with were chosen for its world.
+    let is_edited = scene.world != lab.original.world;
+    let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());
+    let raises = raises.filter(|_| is_edited || steps > limit);
+    ui.label(widgets::quiet(raises.as_ref().map_or_else(
+        || format!("The line shows a shortest route. An episode may take up to {}.", counted(limit.into(), "step")),
+        |raises| format!("A map this large needs {}.", raises.join(", ")),
+    )));
+
+    let (contrast, is_trained) = (contrast(world), lab.is_trained());
+    ui.horizontal_wrapped(|ui| {
+        let button = |ui: &mut Ui, label: &str, leads: bool| {
+            let lead = Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
+            ui.add(if leads { lead } else { Button::new(label) }).clicked()
+        };
+        if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
+            world.edit(|scene| suit(scene, survey));
+        }
+        if let Some((label, agent)) = contrast
+            && button(ui, label, false)
+        {
+            world.edit(|scene| agents::add(scene, agent));
+        }
+        if steps <= limit && button(ui, "Train on this map →", raises.is_none()) {
+            is_trained.then(|| world.request(Request::Reset));
+            world.request(Request::Train);
+            world.interface_mut().tab = None;
+        }
+    });
+}
+
+/// Where the position is not the whole state, the agent that the scene lacks for a comparison.
+fn contrast(world: &World) -> Option<(&'static str, AgentSpec)> {
+    let (experiment, position) = (&world.lab().experiment, "position");
+    let (description, first) = (&experiment.world.description, experiment.scene.agents.first()?);
+    let (whole, alone) = (description.varying_features(), [description.feature(position).ok()?]);
+    let lacks =
+        |features: &[usize]| experiment.agents.iter().all(|agent| agent.process.observer().features != features);
+    let like_the_first = |name: &str, observe| AgentSpec { name: name.to_owned(), observe, frames: 1, ..first.clone() };
+    if whole == alone || experiment.agents.len() == MAX_PANES {
+        None
+    } else if lacks(&alone) {
+        Some(("+ An agent that sees only its position", like_the_first(position, Some(vec![position.to_owned()]))))
+    } else {
+        lacks(&whole).then(|| ("+ An agent that sees everything", like_the_first("everything", None)))
+    }
+}
+
+/// `settings`, raised to what the surveyed world needs. Schedules stretch with the budget.
+fn suited(settings: &Settings, survey: &Survey) -> Settings {
+    let current = Needs { max_steps: settings.max_steps, episodes: settings.episodes, gamma: settings.gamma };
+    let Needs { max_steps, episodes, gamma } = survey.needs(current, settings.alpha.at(0));
+    let (max_steps, episodes) = (max_steps.min(MAX_STEPS), episodes.min(MAX_EPISODES));
+    let times = episodes as f64 / settings.episodes.max(1) as f64;
+    let [alpha, epsilon, temperature] =
+        [settings.alpha, settings.epsilon, settings.temperature].map(|schedule| match schedule {
+            _ if episodes == settings.episodes => schedule,
+            Schedule::Constant(_) => schedule,
+            Schedule::Linear { from, to, episodes } => {
+                Schedule::Linear { from, to, episodes: (episodes as f64 * times).round() as u64 }
+            }
+            Schedule::Decay { from, factor, floor } => {
+                Schedule::Decay { from, factor: libm::pow(factor, 1.0 / times), floor }
+            }
+        });
+    Settings { max_steps, episodes, gamma, alpha, epsilon, temperature, ..*settings }
+}
+
+fn suit(scene: &mut Scene, survey: &Survey) {
+    let before = scene.training;
+    scene.training = suited(&before, survey);
+    for agent in &mut scene.agents {
+        agent.training = suited(&before.with(&agent.training), survey).beyond(&scene.training);
+    }
+}
+
+/// What went up from `before` to `after`, in words.
+fn raises(before: &Settings, after: &Settings) -> Vec<String> {
+    let raises = [
+        (after.max_steps > before.max_steps).then(|| format!("a step limit of {}", count(after.max_steps.into()))),
+        (after.episodes > before.episodes).then(|| counted(after.episodes, "episode")),
+        (after.gamma > before.gamma).then(|| format!("γ {}", text::number(after.gamma, 6))),
+    ];
+    raises.into_iter().flatten().collect()
+}
