@@ -59,7 +59,7 @@ impl Climber {
         let (mut gains, mut weights) = (vec![0.0; self.policy.len()], vec![0.0; observed.rows()]);
         let (mut visits, mut cost) = (vec![0.0; nodes.states()], self.policy.len());
         nodes.starts().for_each(|(share, node)| visits[node as usize] += share);
-        for node in (0..nodes.states() as u32).rev().filter(|&node| !nodes.legal(node).is_empty()) {
+        for &node in problem.live.iter().rev() {
             let (row, visited) = (observed.observation(node) as usize, self.visits[node as usize].max(1e-30));
             let mut value = 0.0;
             for action in nodes.legal(node).iter() {
@@ -79,7 +79,7 @@ impl Climber {
 
         let rows = gains.chunks_mut(actions).zip(self.policy.chunks(actions)).zip(weights);
         let mut largest = f64::MIN_POSITIVE;
-        for ((gains, shares), weight) in rows {
+        for ((gains, shares), weight) in rows.filter(|row| row.1 > 0.0) {
             let mean: f64 = gains.iter().zip(shares).map(|(gain, share)| gain * share).sum();
             for (gain, _) in gains.iter_mut().zip(shares).filter(|(_, share)| **share > 0.0) {
                 *gain = (*gain - mean) / weight;

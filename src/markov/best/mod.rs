@@ -8,6 +8,9 @@ mod prove;
 
 use std::sync::Arc;
 
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
 use super::{Sliced, sliced::Meter};
 use crate::{
     learn::Process,
@@ -19,9 +22,9 @@ use prove::Proof;
 /// The work allowed for a first try at a proof, which settles most small worlds.
 const FIRST_PROOF: u64 = 10_000_000;
 /// The work allowed for looking for good policies.
-const CLIMB: u64 = 200_000_000;
+const CLIMB: u64 = 120_000_000;
 /// The work allowed for going on with the proof, with the best of them to beat.
-const SECOND_PROOF: u64 = 60_000_000;
+const SECOND_PROOF: u64 = 20_000_000;
 /// The most nodes × actions, above which the budgets would not buy a meaningful search.
 const MAX_PAIRS: usize = 400_000;
 
@@ -76,7 +79,8 @@ pub fn best_policy(process: Arc<Process>, limit: Limit, objective: Objective) ->
     Sliced::new(move |meter| async move {
         let observed = process.finite().filter(|it| it.nodes.states() * it.nodes.actions() <= MAX_PAIRS)?;
         let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
-        let mut problem = Problem { observed, limit, meter, best };
+        let mut problem = Problem { observed, limit, meter, best, live: Vec::new() };
+        problem.find_live();
         let mut proof = Proof::new(observed);
         proof.pursue(&mut problem, FIRST_PROOF).await;
         climb::climb(&mut problem, CLIMB).await;
@@ -91,9 +95,23 @@ struct Problem<'a> {
     limit: Limit,
     meter: Meter,
     best: Best,
+    /// The nodes in which the agent may act while its score is still open, the starts first.
+    live: Vec<u32>,
 }
 
 impl Problem<'_> {
+    fn find_live(&mut self) {
+        let nodes = &*self.observed.nodes;
+        let mut found: IndexSet<u32, FixedState> = nodes.starts().map(|start| start.1).collect();
+        let mut next = 0;
+        while let Some(&node) = found.get_index(next) {
+            let outcomes = nodes.legal(node).iter().flat_map(|action| nodes.outcomes(node, action));
+            found.extend(outcomes.filter(|it| self.goes_on(it)).map(|it| it.next));
+            next += 1;
+        }
+        self.live = found.into_iter().filter(|&node| !nodes.legal(node).is_empty()).collect();
+    }
+
     /// What `outcome` is worth, if its next node is worth `later`. It never underrates one.
     fn worth(&self, outcome: &Outcome<u32>, later: f64) -> f64 {
         match self.best.objective {

@@ -125,7 +125,8 @@ impl Proof {
         let (mut values, mut earlier, mut slack) = (vec![0.0; nodes.states()], vec![0.0; nodes.states()], 0.0);
         for left in (0..problem.limit.steps).rev() {
             let (mut change, mut cost) = (0.0_f64, 0);
-            for (node, kept) in (0..).zip(&mut actions).filter(|(node, _)| !allowed(*node).is_empty()) {
+            for &node in &problem.live {
+                let kept = &mut actions[node as usize];
                 // An action gives way only to a better one, which keeps the shortest of equally sure routes.
                 let (first, mut value) = (*kept, problem.backup(node, *kept, &values, 1.0));
                 for action in allowed(node).iter().filter(|&action| action != first) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::job::Job;
+use super::{cost, job::Job};
 use crate::{
     experiment::{Agent, Metric},
     learn::Process,
@@ -112,7 +112,13 @@ impl Checks {
 }
 
 /// Keeps a check for each agent, and lets the work go on. On the web that takes the frame's time, so one at a time.
-pub fn follow(mut checks: ResMut<Checks>, lab: Res<Lab>, interface: Res<Interface>, mut display: ResMut<Display>) {
+pub fn follow(
+    In(charted): In<Metric>,
+    mut checks: ResMut<Checks>,
+    lab: Res<Lab>,
+    interface: Res<Interface>,
+    mut display: ResMut<Display>,
+) {
     if checks.slot != lab.slot {
         *checks = Checks { slot: lab.slot.clone(), ..default() };
     }
@@ -133,12 +139,13 @@ pub fn follow(mut checks: ResMut<Checks>, lab: Res<Lab>, interface: Res<Interfac
     let is_idle = checks.agents.iter_mut().all(Check::poll)
         && checks.agents.iter_mut().enumerate().all(|(index, check)| {
             let Some(natural) = check.process.finite().map(Objective::natural) else { return true };
-            let has_line = check.verdict() != Some(Verdict::Markov);
-            let wants_return = has_line && interface.metric == Some(Metric::Return);
-            let wanted = [(natural, has_line || in_tab == Some(index)), (Objective::Return, wants_return)];
+            // A line is of no use before there is a curve, and the search would keep a fresh window busy.
+            let has_line = check.verdict() != Some(Verdict::Markov) && !lab.is_untouched();
+            let line = cost::objective(charted).filter(|_| has_line);
+            let wanted = [line, (in_tab == Some(index)).then_some(natural)];
             // A search that is no longer wanted would otherwise never be collected.
-            check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&(best.0, true)));
-            wanted.into_iter().all(|(objective, wanted)| !wanted || check.seek(objective))
+            check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&Some(best.0)));
+            wanted.into_iter().flatten().all(|objective| check.seek(objective))
         });
     if !(was_idle && is_idle) {
         interface.context.request_repaint();

@@ -29,13 +29,18 @@ pub fn label(best: &Best) -> &'static str {
     if best.is_proved() { "best possible" } else { "best found" }
 }
 
+/// What a policy must be best at to bound a chart of `metric`.
+pub fn objective(metric: Metric) -> Option<Objective> {
+    match metric {
+        Metric::Success => Some(Objective::Success),
+        Metric::Return => Some(Objective::Return),
+        _ => None,
+    }
+}
+
 /// A line for each agent that is not known to be Markov.
 pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
-    let objective = match metric {
-        Metric::Success => Objective::Success,
-        Metric::Return => Objective::Return,
-        _ => return Vec::new(),
-    };
+    let Some(objective) = objective(metric) else { return Vec::new() };
     let checks = world.resource::<Checks>().agents.iter().zip(&world.lab().runs).enumerate();
     let levels =
         checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
@@ -70,7 +75,7 @@ pub fn bars(ui: &mut Ui, world: &World, agent: usize) {
         parts::bar(ui, label, &objective.show(value).replace('-', "−"), share, colour);
     };
     if let Some(best) = &best {
-        bar(&format!("The {} policy on this observation", label(best)), best.value, palette.faint);
+        bar(&format!("The {} on this observation", label(best)), best.value, palette.faint);
     }
     let episodes = world.lab().runs[agent].curve.last().map_or(0, |point| point.episode);
     bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));
@@ -102,7 +107,10 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
     };
     ui.horizontal_wrapped(|ui| {
         ui.label(widgets::strong(conclusion, 14.0));
-        if !is_trained && !world.playback().is_busy() && ui.button("Train").clicked() {
+        if !is_trained
+            && !world.playback().is_busy()
+            && ui.button(if is_hopeless { "Try anyway" } else { "Train" }).clicked()
+        {
             world.request(Request::Train);
         }
     });

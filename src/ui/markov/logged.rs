@@ -59,34 +59,46 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>) {
         ui.ctx().request_repaint();
     }
     let (report, before) = (inspection.job.answer().cloned(), (inspection.features.clone(), inspection.frames));
-    show(ui, report.as_deref(), "by a permutation test", |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Observe");
-            for (name, observed) in &mut inspection.features {
-                ui.checkbox(observed, name.as_str());
-            }
-            ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
-            let unit = if inspection.frames == 1 { " frame" } else { " frames" };
-            ui.add(DragValue::new(&mut inspection.frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
-            if let Some(Frames::Enough(frames)) = report.as_ref().and_then(|report| report.frames)
-                && parts::repair_button(ui, &format!("Stack {frames} frames")).clicked()
-            {
-                inspection.frames = frames;
-            }
-        });
-    });
+    show(
+        ui,
+        report.as_deref(),
+        "by a permutation test",
+        |_| {},
+        |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label("Observe");
+                for (name, observed) in &mut inspection.features {
+                    ui.checkbox(observed, name.as_str());
+                }
+                ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
+                let unit = if inspection.frames == 1 { " frame" } else { " frames" };
+                ui.add(DragValue::new(&mut inspection.frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
+                if let Some(Frames::Enough(frames)) = report.as_ref().and_then(|report| report.frames)
+                    && parts::repair_button(ui, &format!("Stack {frames} frames")).clicked()
+                {
+                    inspection.frames = frames;
+                }
+            });
+        },
+    );
     if (&inspection.features, inspection.frames) != (&before.0, before.1) {
         inspection.restart(log);
         ui.ctx().request_repaint();
     }
 }
 
-/// Draws `report`, or that it is under way, with some `controls` under its verdict.
-pub fn show(ui: &mut Ui, report: Option<&LogReport>, subject: &str, controls: impl FnOnce(&mut Ui)) {
+/// Draws `report`, or that it is under way, with a `lead` before its verdict and `controls` under it.
+pub fn show(
+    ui: &mut Ui,
+    report: Option<&LogReport>,
+    subject: &str,
+    lead: impl FnOnce(&mut Ui),
+    controls: impl FnOnce(&mut Ui),
+) {
     ui.spacing_mut().item_spacing.y = GAP;
     parts::sheet(ui, |ui| {
         let explanation = report.map(|it| format!("{} {}", it.explanation(), it.remedy().unwrap_or_default()));
-        parts::headline(ui, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
+        parts::headline(ui, lead, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
         controls(ui);
     });
     let Some(report) = report else { return };
@@ -98,7 +110,7 @@ pub fn show(ui: &mut Ui, report: Option<&LogReport>, subject: &str, controls: im
                 witness.state, witness.action
             ));
             parts::columns(ui, 2, |ui, side| {
-                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"));
+                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"), |_| {});
                 parts::bars(ui, &witness.possibilities, side);
             });
         });

@@ -14,7 +14,10 @@ use bevy::prelude::*;
 
 pub use logged::log_check;
 
-use super::hooks::{Hooks, Tab};
+use super::{
+    chart,
+    hooks::{Hooks, Tab},
+};
 use crate::sim::RequestSystems;
 
 const TAB: &str = "Markov";
@@ -22,7 +25,7 @@ const TAB: &str = "Markov";
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<checks::Checks>()
         .init_resource::<summary::Experiments>()
-        .add_systems(Update, checks::follow.after(RequestSystems));
+        .add_systems(Update, chart::metric.pipe(checks::follow).after(RequestSystems));
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { name: TAB, order: 5, takes_over: false, applies: |_| true, show: tab::show });
     hooks.tabs.push(Tab {

@@ -26,10 +26,11 @@ pub fn badge(verdict: Option<Verdict>, palette: &Palette) -> (String, Color32) {
     }
 }
 
-/// A verdict in large type, with its `explanation`.
-pub fn headline(ui: &mut Ui, verdict: Option<Verdict>, subject: &str, explanation: &str) {
+/// A verdict in large type, after whatever is to `lead` its line, with its `explanation`.
+pub fn headline(ui: &mut Ui, lead: impl FnOnce(&mut Ui), verdict: Option<Verdict>, subject: &str, explanation: &str) {
     let (label, colour) = badge(verdict, Palette::of(ui));
     ui.horizontal_wrapped(|ui| {
+        lead(ui);
         ui.label(widgets::strong(label, 19.0).color(colour));
         ui.label(RichText::new(subject).weak());
     });
@@ -79,13 +80,16 @@ pub fn columns(ui: &mut Ui, count: usize, mut contents: impl FnMut(&mut Ui, usiz
     ui.advance_cursor_after_rect(used);
 }
 
-/// The heading of one of a witness's two histories.
-pub fn history_heading(ui: &mut Ui, side: usize, words: &str) {
+/// The heading of one of a witness's two histories, with whatever is to stand at its `right`.
+pub fn history_heading(ui: &mut Ui, side: usize, words: &str, right: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         let (palette, rect) = (Palette::of(ui), ui.allocate_space(vec2(22.0, 22.0)).1);
         ui.painter().circle_filled(rect.center(), 11.0, palette.accent);
         text::centred(ui.painter(), rect.center(), ["A", "B"][side], text::bold(13.0), palette.on_accent);
-        ui.add(Label::new(words).truncate());
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            right(ui);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(words).truncate()));
+        });
     });
 }
 

@@ -9,7 +9,7 @@ use super::parts;
 use crate::{
     markov::{Aspect, History, Report, Witness},
     mdp::{Chance, Model, State},
-    render::{Moved, Palette, Pane, Views},
+    render::{Moved, Palette, Pane, Views, text},
     ui::{access::Access, widgets},
 };
 
@@ -94,18 +94,26 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
     ));
 
     let (views, narrow) = (world.resource::<Views>(), parts::is_narrow(ui));
-    let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 56.0;
+    let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 50.0;
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
-        parts::history_heading(
-            ui,
-            side,
-            &format!("From {}: {}", history.observation, history.actions(&model.description)),
-        );
+        let (begun, since) = script.progress(history, head.seconds);
+        let seen = history
+            .steps
+            .iter()
+            .chain([&history.then])
+            .take(begun)
+            .last()
+            .map_or(&history.observation, |it| &it.observation);
+        let colour = if script.act(head.seconds) == Act::Present { palette.accent } else { palette.faint };
+        parts::history_heading(ui, side, &history.actions(&model.description), |ui| {
+            if widgets::text_width(ui, seen, text::bold(12.0)) < ui.available_width() * 0.5 {
+                widgets::pill(ui, &format!("sees {seen}"), colour);
+            }
+        });
         let suited = views.height(&experiment.world, ui.available_width());
         let room = widgets::strip(ui, if narrow { suited.min(190.0) } else { spare.clamp(150.0, suited.max(150.0)) });
 
-        let (begun, since) = script.progress(history, head.seconds);
         let trail = trail(model, history, begun);
         let state = trail.last().map_or(State::Finite(history.start), |last| last.outcome.next);
         let mut pane = Pane::still(world, agent, state, palette);

@@ -17,38 +17,44 @@ use crate::{
 };
 
 /// The height kept for the card under the witness.
-const FOOT: f32 = 122.0;
+const FOOT: f32 = 112.0;
 
 pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let (top, agents) = (ui.cursor().top(), world.lab().experiment.agents.clone());
     ui.spacing_mut().item_spacing.y = GAP;
-    let mut agent = world.resource::<Checks>().chosen;
-    if agents.len() > 1 {
-        let options: Vec<(usize, &str)> = agents.iter().map(|agent| &*agent.name).enumerate().collect();
-        if widgets::segmented(ui, &mut agent, &options, None) {
-            world.resource_mut::<Checks>().chosen = agent;
+    let (agent, names) = (world.resource::<Checks>().chosen, agents.iter().map(|agent| &*agent.name));
+    let (options, mut chosen) = (names.enumerate().collect::<Vec<_>>(), agent);
+    let choose = |ui: &mut Ui| {
+        if options.len() > 1 && widgets::segmented(ui, &mut chosen, &options, None) {
             ui.ctx().request_repaint();
         }
-    }
+    };
+    findings(ui, world, agent, top + room.y, choose);
+    world.resource_mut::<Checks>().chosen = chosen;
+}
+
+/// Fills `ui` down to about `bottom`. `choose` stands before the verdict.
+fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choose: impl FnMut(&mut Ui)) {
+    let agents = &world.lab().experiment.agents;
     let Some((check, own)) = world.resource::<Checks>().agents.get(agent).zip(agents.get(agent)) else { return };
     let subject = format!("seeing {}", own.process.observer().summary(&world.lab().experiment.world.description));
     let report = match &check.finding {
         Finding::Exact(job) => job.answer().cloned(),
         Finding::Recorded(job) => {
             let subject = format!("{subject}, on a log of random steps");
-            return logged::show(ui, job.answer().map(|report| &**report), &subject, |_| {});
+            return logged::show(ui, job.answer().map(|report| &**report), &subject, choose, |_| {});
         }
     };
-    let Some(report) = report else { return parts::sheet(ui, |ui| parts::headline(ui, None, &subject, "")) };
+    let Some(report) = report else { return parts::sheet(ui, |ui| parts::headline(ui, choose, None, &subject, "")) };
 
     parts::sheet(ui, |ui| {
         parts::columns(ui, 2, |ui, column| match column {
-            0 => parts::headline(ui, Some(report.verdict), &subject, &report.explanation()),
+            0 => parts::headline(ui, &mut choose, Some(report.verdict), &subject, &report.explanation()),
             _ => repairs(ui, world, agent, &report),
         });
     });
     if !report.witnesses.is_empty() {
-        let height = room.y - (ui.cursor().top() - top) - FOOT - GAP;
+        let height = bottom - ui.cursor().top() - FOOT - GAP;
         parts::sheet(ui, |ui| replay::show(ui, world, agent, &report, height - 22.0));
     }
     parts::sheet(ui, |ui| {
@@ -68,6 +74,7 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
     let (spec, mut show_where) = (&lab.scene().agents[agent], false);
     ui.horizontal_wrapped(|ui| {
         if let Some(repairs) = &report.repairs {
+            ui.label(widgets::strong("Repair", 14.0));
             let hint = "This makes the observation Markov. The agent learns again from the start";
             let repair = |ui: &mut Ui, label: &str| parts::repair_button(ui, label).on_hover_text(hint).clicked();
             for added in &repairs.features {
