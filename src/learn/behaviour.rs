@@ -30,9 +30,9 @@ impl Behaviour {
     pub fn choose(self, q: &QTable, row: u32, draw: Draw) -> Choice {
         match self {
             Self::EpsilonGreedy(epsilon) => {
-                let explored = draw.exploration() < epsilon;
-                let among = if explored { q.legal(row) } else { q.best(row) };
-                Choice { action: among.pick(draw.pick()), explored }
+                let explored = draw.explores(epsilon);
+                let action = if explored { q.legal(row).pick(draw.pick()) } else { q.best(row).pick(draw.pick()) };
+                Choice { action, explored }
             }
             Self::Softmax(temperature) => {
                 let action = sample_softmax(q, row, temperature, draw.exploration());

@@ -1,24 +1,33 @@
 //! The Q-table.
 
-use crate::mdp::ActionSet;
+use crate::mdp::{ActionSet, MAX_ACTIONS};
 
 /// A value and a count of visits for each observation (a row) and action.
-///
-/// Each row also keeps its maximum and the actions that reach it, so that acting and bootstrapping search nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct QTable {
     actions: usize,
-    /// An illegal action holds −∞, so that no maximum counts it.
-    values: Vec<f64>,
-    visits: Vec<u64>,
     rows: Vec<Row>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A row also keeps its maximum and the actions that reach it, so that acting and bootstrapping search nothing.
+///
+/// The order of the fields keeps all that a step touches within two cache lines.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Row {
     max: f64,
+    /// No value is larger than this, once one best action is left out.
+    runner_up: f64,
     best: ActionSet,
     legal: ActionSet,
+    entries: [Entry; MAX_ACTIONS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Entry {
+    /// An illegal action holds −∞, so that no maximum counts it.
+    value: f64,
+    visits: u64,
 }
 
 impl QTable {
@@ -27,10 +36,12 @@ impl QTable {
 
     /// A table with a row for each set of `legal` actions, every value `initial`.
     pub fn new(actions: usize, legal: impl Iterator<Item = ActionSet>, initial: f64) -> Self {
-        let rows: Vec<Row> = legal.map(|legal| Row { max: initial, best: legal, legal }).collect();
-        let value = |row: &Row, action: usize| if row.legal.contains(action) { initial } else { f64::NEG_INFINITY };
-        let values: Vec<f64> = rows.iter().flat_map(|row| (0..actions).map(move |action| value(row, action))).collect();
-        Self { actions, visits: vec![0; values.len()], values, rows }
+        let row = |legal: ActionSet| {
+            let value = |present: bool| if present { initial } else { f64::NEG_INFINITY };
+            let entries = std::array::from_fn(|action| Entry { value: value(legal.contains(action)), visits: 0 });
+            Row { max: initial, runner_up: value(legal.len() > 1), best: legal, legal, entries }
+        };
+        Self { actions, rows: legal.map(row).collect() }
     }
 
     /// How many observations have a row.
@@ -46,7 +57,7 @@ impl QTable {
     /// Q(row, action).
     #[inline]
     pub fn get(&self, row: u32, action: usize) -> f64 {
-        self.values[self.entry(row, action)]
+        self.rows[row as usize].entries[action].value
     }
 
     /// The largest value among the legal actions of `row`.
@@ -75,51 +86,80 @@ impl QTable {
 
     /// How often `action` was taken in `row`.
     pub fn visits(&self, row: u32, action: usize) -> u64 {
-        self.visits[self.entry(row, action)]
+        self.rows[row as usize].entries[action].visits
     }
 
     /// How often any action was taken in `row`.
     pub fn row_visits(&self, row: u32) -> u64 {
-        self.visits[self.entry(row, 0)..][..self.actions].iter().fold(0, |sum, &visits| sum.saturating_add(visits))
+        self.rows[row as usize].entries[..self.actions].iter().fold(0, |sum, entry| sum.saturating_add(entry.visits))
     }
 
     /// Counts `visits` more of `action` in `row`.
     #[inline]
     pub fn visit(&mut self, row: u32, action: usize, visits: u64) {
-        let entry = self.entry(row, action);
-        self.visits[entry] = self.visits[entry].wrapping_add(visits);
+        let entry = &mut self.rows[row as usize].entries[action];
+        entry.visits = entry.visits.wrapping_add(visits);
     }
 
     /// Gives a legal `action` of `row` a finite `value`.
     #[inline(always)]
     pub fn set(&mut self, row: u32, action: usize, value: f64) {
-        let values = &mut self.values[row as usize * self.actions..][..self.actions];
-        values[action] = value;
         let row = &mut self.rows[row as usize];
+        row.entries[action].value = value;
+        // Most updates leave the one best action the best, or another action short of it.
+        if row.best == ActionSet::NONE.with(action, true) {
+            if value > row.runner_up {
+                row.max = value;
+                return;
+            }
+        } else if value < row.max && !row.best.contains(action) {
+            row.runner_up = larger(value, row.runner_up);
+            return;
+        }
         // The usual widths, spelled out so that the compiler unrolls them.
-        (row.max, row.best) = match values.len() {
-            3 => summit(&values[..3]),
-            4 => summit(&values[..4]),
-            6 => summit(&values[..6]),
-            _ => summit(values),
-        };
+        match self.actions {
+            ..=3 => row.rank(3),
+            4 => row.rank(4),
+            5 | 6 => row.rank(6),
+            actions => row.rank(actions),
+        }
     }
 
     /// A hash of every bit of every value, the same on every platform. Equal fingerprints mean equal tables.
     pub fn fingerprint(&self) -> String {
-        let mix = |hash: u64, value: &f64| (hash.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        format!("{:016x}", self.values.iter().fold(self.values.len() as u64, mix))
-    }
-
-    #[inline]
-    fn entry(&self, row: u32, action: usize) -> usize {
-        row as usize * self.actions + action
+        let mix = |hash: u64, entry: &Entry| {
+            (hash.rotate_left(23) ^ entry.value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        let entries = self.rows.iter().flat_map(|row| &row.entries[..self.actions]);
+        format!("{:016x}", entries.fold((self.rows() * self.actions) as u64, mix))
     }
 }
 
-/// The largest of `values`, and every place that has it.
+/// The rest of a row follows from its entries.
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}
+
+impl Row {
+    #[inline(always)]
+    fn rank(&mut self, actions: usize) {
+        (self.max, self.runner_up, self.best) = rank(self.entries[..actions].iter().map(|entry| entry.value));
+    }
+}
+
+/// The largest of `values`, the largest of the rest, and every place that has the largest.
 #[inline(always)]
-pub(super) fn summit(values: &[f64]) -> (f64, ActionSet) {
-    let max = values[1..].iter().fold(values[0], |max, &value| if value > max { value } else { max });
-    (max, values.iter().enumerate().fold(ActionSet::NONE, |best, (action, &value)| best.with(action, value >= max)))
+pub(super) fn rank(values: impl Iterator<Item = f64> + Clone) -> (f64, f64, ActionSet) {
+    let (max, runner_up) = values.clone().fold((f64::NEG_INFINITY, f64::NEG_INFINITY), |(max, runner_up), value| {
+        (larger(value, max), larger(if value < max { value } else { max }, runner_up))
+    });
+    (max, runner_up, values.enumerate().fold(ActionSet::NONE, |best, (action, value)| best.with(action, value >= max)))
+}
+
+/// A single instruction, which `f64::max` is not, having NaN to think of.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -84,9 +84,21 @@ impl Episode {
     pub fn follow(&mut self, outcome: &Outcome<Situation>, limit: Limit) -> bool {
         self.situation = outcome.next;
         self.steps += 1;
-        self.hits += u32::from(outcome.scored);
         self.earned += outcome.reward;
-        outcome.ended || limit.reached(self.steps, self.hits)
+        if outcome.ended | outcome.scored {
+            self.hits += u32::from(outcome.scored);
+            return outcome.ended || limit.reached(self.steps, self.hits);
+        }
+        self.steps >= limit.steps
+    }
+}
+
+impl Progress {
+    /// Chooses the action that follows `step`, with the draw that the next step will have.
+    #[inline(always)]
+    fn commit(&mut self, q: &QTable, step: Experience, behaviour: Behaviour) -> usize {
+        let Some(next) = step.next else { return 0 };
+        self.episode.committed.insert(behaviour.choose(q, next, self.draws.peek())).action
     }
 }
 
@@ -176,6 +188,10 @@ impl Trainer {
         match self.method() {
             (QLearning, EpsilonGreedy) => self.train_by(|| (QLearning, EpsilonGreedy), world, table, episodes, steps),
             (Sarsa, EpsilonGreedy) => self.train_by(|| (Sarsa, EpsilonGreedy), world, table, episodes, steps),
+            (ExpectedSarsa, EpsilonGreedy) => {
+                self.train_by(|| (ExpectedSarsa, EpsilonGreedy), world, table, episodes, steps)
+            }
+            (DoubleQ, EpsilonGreedy) => self.train_by(|| (DoubleQ, EpsilonGreedy), world, table, episodes, steps),
             method => self.train_by(|| method, world, table, episodes, steps),
         }
     }
@@ -189,13 +205,15 @@ impl Trainer {
         episodes: u64,
         steps: u64,
     ) {
+        if self.progress.episodes >= episodes {
+            return;
+        }
         for _ in 0..steps {
-            if self.progress.episodes >= episodes {
-                break;
-            }
             let decision = self.decide_by(method(), table);
             let outcome = world.step(self.progress.episode.situation, decision.choice.action, decision.draw.chance());
-            self.learn_by(method(), world, table, decision, outcome);
+            if self.learn_by(method(), world, table, decision, outcome).over && self.progress.episodes >= episodes {
+                break;
+            }
         }
     }
 
@@ -241,16 +259,14 @@ impl Trainer {
     ) -> Option<Update> {
         let (rates, behaviour) = (self.rates, self.behaviour_under(exploration));
         let Self { settings, progress, memory, .. } = self;
-        let mut commit = |q: &QTable| {
-            progress.episode.committed = step.next.map(|next| behaviour.choose(q, next, progress.draws.peek()));
-            progress.episode.committed.map_or(0, |choice| choice.action)
-        };
         Some(match algorithm {
             Algorithm::QLearning => update::q_learning(q, step, rates),
-            Algorithm::Sarsa => update::sarsa(q, step, commit(q), rates),
+            Algorithm::Sarsa => update::sarsa(q, step, progress.commit(q, step, behaviour), rates),
             Algorithm::ExpectedSarsa => update::expected_sarsa(q, step, behaviour, rates),
             Algorithm::DoubleQ => memory.estimates.learn(q, step, draw, rates),
-            Algorithm::SarsaLambda => memory.traces.learn(q, step, commit(q), settings.lambda, rates),
+            Algorithm::SarsaLambda => {
+                memory.traces.learn(q, step, progress.commit(q, step, behaviour), settings.lambda, rates)
+            }
             Algorithm::MonteCarlo => memory.trajectory.learn(q, step, over, behaviour, rates)?,
             Algorithm::DynaQ => memory.model.learn(q, step, settings.planning_steps, &mut progress.planning, rates),
         })

@@ -60,20 +60,35 @@ impl ActionSet {
     /// One action of a set that is not empty, each equally likely when `random` is uniform.
     #[inline]
     pub fn pick(self, random: u16) -> usize {
-        let mut rest = self.0;
-        if rest & rest.wrapping_sub(1) != 0 {
-            let skipped = (usize::from(random) * self.len()) >> 16;
-            // Exploring picks among all actions, and then counting to the chosen one is needless.
-            if rest & rest.wrapping_add(1) == 0 {
-                return skipped;
-            }
-            for _ in 0..skipped {
-                rest &= rest - 1;
-            }
+        let set = usize::from(self.0);
+        if set & set.wrapping_sub(1) == 0 {
+            return set.trailing_zeros() as usize % MAX_ACTIONS;
         }
-        rest.trailing_zeros() as usize
+        // Each half of the set is looked up, because a loop over its bits would branch at random.
+        let (low, high) = (&LISTS[set & 0xff], &LISTS[set >> 8]);
+        let place = (usize::from(random) * usize::from(low.0 + high.0)) >> 16;
+        let action = match place.checked_sub(low.0.into()) {
+            None => low.1[place % 8],
+            Some(place) => high.1[place % 8] + 8,
+        };
+        usize::from(action) % MAX_ACTIONS
     }
 }
+
+/// For each byte, how many of its bits are set and which they are.
+static LISTS: [(u8, [u8; 8]); 256] = {
+    let mut lists = [(0, [0; 8]); 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        let (list, bit) = (&mut lists[index / 8], index % 8);
+        if (index / 8) >> bit & 1 == 1 {
+            list.1[list.0 as usize] = bit as u8;
+            list.0 += 1;
+        }
+        index += 1;
+    }
+    lists
+};
 
 impl FromIterator<usize> for ActionSet {
     fn from_iter<I: IntoIterator<Item = usize>>(actions: I) -> Self {

@@ -71,6 +71,8 @@ impl Chance {
 }
 
 impl Draw {
+    const EXPLORATIONS: u32 = 1 << 19;
+
     /// What decides the outcome of an action.
     #[inline]
     pub fn chance(self) -> Chance {
@@ -80,8 +82,18 @@ impl Draw {
     /// A number in (0, 1) for the agent to hold against ε, or to sample a softmax with.
     #[inline]
     pub fn exploration(self) -> f64 {
-        const VALUES: u32 = 1 << 19;
-        (f64::from((self.0 >> 17) as u32 % VALUES) + 0.5) / f64::from(VALUES)
+        (f64::from(self.exploration_bits()) + 0.5) / f64::from(Self::EXPLORATIONS)
+    }
+
+    /// Whether [`Self::exploration`] is below `probability`, with the arithmetic on the side that seldom changes.
+    #[inline]
+    pub fn explores(self, probability: f64) -> bool {
+        f64::from(self.exploration_bits()) < probability * f64::from(Self::EXPLORATIONS) - 0.5
+    }
+
+    #[inline]
+    fn exploration_bits(self) -> u32 {
+        (self.0 >> 17) as u32 % Self::EXPLORATIONS
     }
 
     /// A fair coin.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     learn::{
         Experience, QTable, Update,
-        table::summit,
+        table::rank,
         update::{Rates, temporal_difference},
     },
     mdp::Draw,
@@ -27,7 +27,7 @@ impl Estimates {
         let (own, other) = (&self.0[coin], &self.0[1 - coin]);
         let next_value = step.next.map_or(0.0, |next| {
             let row = next as usize * actions;
-            other[row + summit(&own[row..][..actions]).1.pick(draw.pick())]
+            other[row + rank(own[row..][..actions].iter().copied()).2.pick(draw.pick())]
         });
         let entry = step.row as usize * actions + step.action;
         let update = temporal_difference(own[entry], step.reward, next_value, rates);

@@ -14,8 +14,7 @@ pub const DEFAULT_RESOLUTION: (u32, u32) = (10, 100);
 pub struct Cells {
     /// What the agent observes.
     pub observer: Observer,
-    /// Cells per unit of each feature: 0 for one that is not observed.
-    scale: [f64; 2],
+    axes: [Axis; 2],
     shape: [u32; 2],
     base: u32,
     /// The place value of the oldest frame.
@@ -33,7 +32,9 @@ impl Cells {
             |feature: usize, scale: u32| if observer.features.contains(&feature) { f64::from(scale) } else { 0.0 };
         let scale = [seen(0, resolution.0), seen(1, resolution.1)];
         let blanks = f64::from(observer.frames > 1);
-        let shape = cell(Car { position: *TRACK.end(), velocity: MAX_SPEED }, scale).map(|last| last.saturating_add(1));
+        let axes = [Axis::new(*TRACK.start(), scale[0]), Axis::new(-MAX_SPEED, scale[1])];
+        let shape =
+            [axes[0].exact_cell(*TRACK.end()), axes[1].exact_cell(MAX_SPEED)].map(|last| last.saturating_add(1));
         let base = f64::from(shape[0]) * f64::from(shape[1]) * f64::from(observer.noise_values()) + blanks;
         let fits = scale.iter().all(|&scale| scale < 1e9) && base.powi(observer.frames as i32) <= MAX_STATES as f64;
         Invalid::unless(fits, "resolution", || {
@@ -42,7 +43,7 @@ impl Cells {
             )
         })?;
         let (base, plain) = (base as u32, observer.frames == 1 && !observer.noise);
-        Ok(Self { oldest: base.pow(observer.frames as u32 - 1), observer, scale, shape, base, plain })
+        Ok(Self { oldest: base.pow(observer.frames as u32 - 1), observer, axes, shape, base, plain })
     }
 
     /// How many cells there are along position and along velocity.
@@ -52,7 +53,7 @@ impl Cells {
 
     /// Cells per unit of position and of velocity: 0 for a feature that is not observed.
     pub fn scale(&self) -> [f64; 2] {
-        self.scale
+        self.axes.map(|axis| axis.scale)
     }
 
     /// How many observations there are.
@@ -63,7 +64,7 @@ impl Cells {
     /// The position cell and velocity cell of `car`.
     #[inline(always)]
     pub fn cell(&self, car: Car) -> [u32; 2] {
-        cell(car, self.scale)
+        [self.axes[0].cell(car.position), self.axes[1].cell(car.velocity)]
     }
 
     /// The cell in the newest frame of `observation`, unless that is blank.
@@ -113,15 +114,38 @@ impl Cells {
     }
 }
 
-/// `np.round((observation - low) * scale)`, on the `f32` observation that Gymnasium gives.
-#[inline(always)]
-fn cell(car: Car, scale: [f64; 2]) -> [u32; 2] {
-    // Adding 2⁵² leaves the nearest whole number (ties to even) in the low bits. `round_ties_even` gives the same,
-    // but is a library call on processors that we must not rule out.
-    let round = |value: f64, low: f64, scale: f64| {
-        (f64::from(value as f32 - low as f32) * scale + (1u64 << 52) as f64).to_bits() as u32
-    };
-    [round(car.position, *TRACK.start(), scale[0]), round(car.velocity, -MAX_SPEED, scale[1])]
+/// How one feature is cut into cells.
+#[derive(Clone, Copy, Debug)]
+struct Axis {
+    low: f64,
+    scale: f64,
+    /// Added to `value × scale`, this leaves the cell in fixed point in the low bits of the sum.
+    shift: f64,
+    /// How near to the edge of a cell, in that fixed point, rounding to `f32` could make a difference.
+    doubt: u32,
+}
+
+impl Axis {
+    const FRACTION_BITS: u32 = 20;
+
+    fn new(low: f64, scale: f64) -> Self {
+        let doubt = (scale * low.abs() + 4.0) as u32;
+        Self { low, scale, shift: 0.5 - low * scale + (1u64 << (52 - Self::FRACTION_BITS)) as f64, doubt }
+    }
+
+    /// `np.round((observation - low) * scale)`, on the `f32` observation that Gymnasium gives.
+    #[cold]
+    fn exact_cell(&self, value: f64) -> u32 {
+        (f64::from(value as f32 - self.low as f32) * self.scale).round_ties_even() as u32
+    }
+
+    /// The same as [`Self::exact_cell`], sooner: the next action waits for this.
+    #[inline(always)]
+    fn cell(&self, value: f64) -> u32 {
+        let fixed = (value * self.scale + self.shift).to_bits();
+        let from_edge = (fixed as u32).wrapping_add(self.doubt) % (1 << Self::FRACTION_BITS);
+        if from_edge / 2 < self.doubt { self.exact_cell(value) } else { (fixed >> Self::FRACTION_BITS) as u32 }
+    }
 }
 
 impl Environment for Cells {

@@ -66,15 +66,22 @@ impl Car {
     /// The one outcome of `action`.
     #[inline(always)]
     pub fn drive(self, action: usize) -> Outcome<Self> {
-        let push = f64::from(action as i32 - 1) * FORCE;
-        let velocity = (self.velocity + (push - slope(self.position) * GRAVITY)).clamp(-MAX_SPEED, MAX_SPEED);
-        let position = (self.position + velocity).clamp(*TRACK.start(), *TRACK.end());
-        let velocity = if position == *TRACK.start() && velocity < 0.0 {
+        static PUSHES: [f64; 3] = [-FORCE, 0.0, FORCE];
+        let push = PUSHES[action];
+        let mut velocity = self.velocity + (push - slope(self.position) * GRAVITY);
+        // The limits are seldom met. As rare branches they stay off the chain of results that each step waits for.
+        if velocity.abs() > MAX_SPEED {
             std::hint::cold_path();
-            0.0
-        } else {
-            velocity
-        };
+            velocity = std::hint::black_box(MAX_SPEED.copysign(velocity));
+        }
+        let mut position = self.position + velocity;
+        if position <= *TRACK.start() {
+            std::hint::cold_path();
+            (position, velocity) = (*TRACK.start(), velocity.max(0.0));
+        } else if position > *TRACK.end() {
+            std::hint::cold_path();
+            position = std::hint::black_box(*TRACK.end());
+        }
         let arrived = position >= FLAG && velocity >= 0.0;
         Outcome { ended: arrived, scored: arrived, ..Outcome::sure(Self { position, velocity }, -1.0) }
     }
