@@ -9,6 +9,9 @@ use crate::{
     worlds::CompiledWorld,
 };
 
+/// The most states that the different observations of one scene may come to, which bounds its time and memory.
+const MAX_NODES: usize = 2_000_000;
+
 /// A scene, ready to run.
 #[derive(Clone)]
 pub struct Experiment {
@@ -49,10 +52,20 @@ impl Experiment {
         scene.check()?;
         let world = same_world.map_or_else(|| scene.world.compile(), |earlier| Ok(earlier.world.clone()))?;
         let mut agents: Vec<Agent> = Vec::new();
+        let mut nodes = 0;
         for spec in &scene.agents {
             let earlier = same_world.into_iter().flat_map(|earlier| earlier.scene.agents.iter().zip(&earlier.agents));
             let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
-            agents.push(agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?);
+            let agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
+            if !agents.iter().any(|other| Arc::ptr_eq(&other.process, &agent.process)) {
+                nodes += agent.process.finite().map_or(0, |observed| observed.nodes.states());
+            }
+            Invalid::unless(nodes <= MAX_NODES, "agents", || {
+                format!(
+                    "what these agents observe comes to more than {MAX_NODES} states in all, which is the limit: split the study"
+                )
+            })?;
+            agents.push(agent);
         }
         Ok(Self { scene, world, agents })
     }

@@ -125,6 +125,13 @@ impl QTable {
         }
     }
 
+    /// Makes `row` read as worth `value`, with these `best` actions, whatever its entries. For a table that is only
+    /// shown, such as a policy's values, whose V is not the largest Q.
+    pub fn present(&mut self, row: u32, value: f64, best: ActionSet) {
+        let row = &mut self.rows[row as usize];
+        (row.max, row.best) = (value, best);
+    }
+
     /// A hash of every bit of every value, the same on every platform. Equal fingerprints mean equal tables.
     pub fn fingerprint(&self) -> String {
         let mix = |hash: u64, entry: &Entry| {

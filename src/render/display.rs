@@ -27,6 +27,8 @@ pub struct Substitute {
     pub table: QTable,
     /// What the legend calls them.
     pub caption: String,
+    /// Their colours, where the usual scale would mislead.
+    pub scale: Option<super::Scale>,
 }
 
 /// The choices that all views follow. The lists go by agent, and may be short or empty.

@@ -20,9 +20,9 @@ pub use display::{Display, Overlay, Substitute};
 pub use palette::{Palette, agent_colour, mix};
 pub use pane::{Moved, Pane};
 pub use scale::Scale;
-pub use tooltip::explain;
+pub use tooltip::{explain, take_picked};
 pub use view::{View, Views, view};
-pub use views::{tic_tac_toe, tile_art};
+pub use views::{stones, tic_tac_toe, tile_art};
 
 /// Adds every world's view.
 pub fn plugin(app: &mut App) {

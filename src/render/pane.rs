@@ -108,6 +108,7 @@ impl<'a> Pane<'a> {
             }
         }
         pane.scale = Scale::of(pane.table, lab.experiment.world.model().map_or(-1.0, |model| model.best_reward));
+        pane.scale = display.substitutes.get(agent).and_then(|other| other.as_ref()?.scale).unwrap_or(pane.scale);
         Some(pane)
     }
 
@@ -158,6 +159,11 @@ impl<'a> Pane<'a> {
     /// Whether anything is known of `row`.
     pub fn is_visited(&self, row: u32) -> bool {
         self.table.row_visits(row) > 0
+    }
+
+    /// Whether `table` is the agent's own, whose visits were really made.
+    pub fn is_own(&self) -> bool {
+        std::ptr::eq(self.table, &self.world.resource::<QTables>()[self.agent])
     }
 
     /// Whether `row` is to be hatched.

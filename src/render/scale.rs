@@ -40,7 +40,7 @@ impl Scale {
     /// How sure a row is of its best action, from 0 (all tied) towards 1 (far ahead of the next best).
     pub fn confidence(&self, table: &QTable, row: u32) -> f32 {
         let others = table.legal(row).iter().filter(|&action| !table.best(row).contains(action));
-        let gap = others.map(|action| table.max(row) - table.get(row, action)).reduce(f64::min).unwrap_or(0.0);
+        let gap = others.map(|action| (table.max(row) - table.get(row, action)).abs()).reduce(f64::min).unwrap_or(0.0);
         (gap / (gap + 0.012 * (self.high - self.low))) as f32
     }
 

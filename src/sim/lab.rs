@@ -16,6 +16,8 @@ use crate::{
 
 /// The most agents that the window shows side by side.
 pub const MAX_PANES: usize = 8;
+/// The most rows that their tables may have in all.
+const MAX_ROWS: usize = 1_000_000;
 
 /// A table for each agent of the [`Lab`], in the scene's order.
 #[derive(Resource, Clone, Debug, Default, Deref, DerefMut)]
@@ -55,7 +57,7 @@ pub struct Lab {
 impl Document {
     /// An untrained `experiment`, unless it has too many agents for the window.
     pub fn new(slot: &str, experiment: Experiment) -> Result<Self, FileError> {
-        check_panes(&experiment.scene).map_err(|cause| FileError::new(slot, cause))?;
+        check_size(&experiment).map_err(|cause| FileError::new(slot, cause))?;
         Ok(Self { slot: slot.to_owned(), path: None, experiment, trained: Vec::new() })
     }
 
@@ -81,12 +83,17 @@ impl Document {
     }
 }
 
-pub(super) fn check_panes(scene: &Scene) -> Result<(), String> {
-    match scene.agents.len() {
-        ..=MAX_PANES => Ok(()),
-        count => {
-            Err(format!("the window shows up to {MAX_PANES} agents, not {count}. `markov-lab sweep` runs them all"))
-        }
+pub(super) fn check_size(experiment: &Experiment) -> Result<(), String> {
+    let (agents, rows) =
+        (experiment.agents.len(), experiment.agents.iter().map(|agent| agent.process.rows()).sum::<usize>());
+    if agents > MAX_PANES {
+        Err(format!("the window shows up to {MAX_PANES} agents, not {agents}. `markov-lab sweep` runs them all"))
+    } else if rows > MAX_ROWS {
+        Err(format!(
+            "the window holds tables of up to {MAX_ROWS} rows in all, not {rows}. `markov-lab train` runs them one by one"
+        ))
+    } else {
+        Ok(())
     }
 }
 

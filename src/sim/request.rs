@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Activity, Document, Lab, Notices, Pace, Playback, QTables, RequestSystems, Seats, Shelf, Speed, lab::check_panes,
+    Activity, Document, Lab, Notices, Pace, Playback, QTables, RequestSystems, Seats, Shelf, Speed, lab::check_size,
     seats,
 };
 use crate::{
@@ -165,7 +165,12 @@ impl Desk<'_> {
     fn edit(&mut self, scene: Scene) {
         // Even a refused edit may have come from entities that were moved, and these must go back.
         self.seats.clear();
-        let built = check_panes(&scene).and_then(|()| self.lab.experiment.edited(scene).map_err(|fault| fault.cause));
+        let built = self
+            .lab
+            .experiment
+            .edited(scene)
+            .map_err(|fault| fault.cause)
+            .and_then(|built| check_size(&built).map(|()| built));
         let experiment = match built {
             Ok(experiment) => experiment,
             Err(cause) => return self.notices.fail(format!("That change was not made: {cause}")),

@@ -85,7 +85,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 fn details(score: Score, headline: Metric) -> String {
     let parts = [
         (Metric::Success, score.success_rate.map(|rate| format!("success {}", percent(rate)))),
-        (Metric::Steps, Some(format!("{} steps", text::figure(score.mean_steps)))),
+        (Metric::Steps, Some(format!("steps {}", text::figure(score.mean_steps)))),
         (Metric::Return, Some(format!("return {}", text::figure(score.mean_return)))),
     ];
     parts.into_iter().filter(|part| part.0 != headline).filter_map(|part| part.1).collect::<Vec<_>>().join(" · ")

@@ -15,11 +15,30 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Errands>()
+    app.init_resource::<Dialogs>()
+        .init_resource::<Errands>()
         .add_message::<FileDragAndDrop>()
         .add_systems(Update, run_errands.before(RequestSystems));
     #[cfg(not(target_arch = "wasm32"))]
     app.add_systems(Update, open_dropped);
+}
+
+/// What a dialog calls with its answer, or with why it failed.
+pub type Answer<T> = Box<dyn FnOnce(Result<T, String>) + Send>;
+
+/// How files are chosen and saved: by the platform's dialogs, unless a test stands in for them.
+#[derive(Resource)]
+pub struct Dialogs {
+    /// Asks for a file to open.
+    pub pick: fn(Answer<Opened>),
+    /// Saves bytes under a name like the one given, and answers with where they went.
+    pub save: fn(&str, Vec<u8>, Answer<String>),
+}
+
+impl Default for Dialogs {
+    fn default() -> Self {
+        Self { pick: platform::pick, save: |name, bytes, done| platform::save(name, bytes, done) }
+    }
 }
 
 type Errand = Box<dyn FnOnce(&mut World) + Send>;
@@ -59,10 +78,10 @@ fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Command
 
 /// Lets the person choose a file, and opens it.
 pub fn pick(world: &mut World) {
-    platform::pick(later(world, |world, picked| match picked {
+    (world.resource::<Dialogs>().pick)(Box::new(later(world, |world, picked| match picked {
         Ok(opened) => open(world, &opened),
         Err(cause) => world.notices().fail(cause),
-    }));
+    })));
 }
 
 /// Opens a scene, saved agents or a log.
@@ -107,7 +126,7 @@ fn save_then(world: &World, name: &str, bytes: Vec<u8>, request: Option<Request>
         }
         Err(cause) => world.notices().fail(cause),
     });
-    platform::save(&name, bytes, done);
+    (world.resource::<Dialogs>().save)(&name, bytes, Box::new(done));
 }
 
 fn stored(world: &World) -> Request {

@@ -100,11 +100,11 @@ const DIGITS: [[KeyCode; 2]; 10] = {
 };
 
 /// Each arrow, and the names that worlds give to going that way.
-const ARROWS: [(KeyCode, [&str; 2]); 4] = [
-    (KeyCode::ArrowLeft, ["left", "west"]),
-    (KeyCode::ArrowRight, ["right", "east"]),
-    (KeyCode::ArrowUp, ["up", "north"]),
-    (KeyCode::ArrowDown, ["down", "south"]),
+const ARROWS: [(KeyCode, &[&str]); 4] = [
+    (KeyCode::ArrowLeft, &["left", "west", "stick"]),
+    (KeyCode::ArrowRight, &["right", "east", "hit"]),
+    (KeyCode::ArrowUp, &["up", "north"]),
+    (KeyCode::ArrowDown, &["down", "south"]),
 ];
 
 /// The modifiers are followed press by press: a quick chord can begin and end within one frame.

@@ -49,7 +49,10 @@ fn main(ui: &mut Ui, world: &mut World) {
         let mut episodes = settings.episodes as f64;
         widgets::slider(ui, "episodes", &mut episodes, 10.0..=1e7, |slider| {
             let parse = |typed: &str| typed.replace([',', '_', ' '], "").parse().ok();
-            slider.logarithmic(true).custom_formatter(|value, _| count(value as u64)).custom_parser(parse)
+            slider
+                .logarithmic(true)
+                .custom_formatter(|value, _| if value < 1e7 { count(value as u64) } else { format!("{value:e}") })
+                .custom_parser(parse)
         });
         settings.episodes = (episodes.round() as u64).min(MAX_EPISODES);
     });

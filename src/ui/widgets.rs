@@ -111,9 +111,9 @@ pub fn slider(
     adjust: impl FnOnce(Slider) -> Slider,
 ) -> Response {
     labelled(ui, label, |ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - 74.0).max(20.0);
-        ui.spacing_mut().interact_size = vec2(66.0, 20.0);
-        ui.spacing_mut().button_padding = vec2(4.0, 2.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 84.0).max(20.0);
+        ui.spacing_mut().interact_size = vec2(76.0, 20.0);
+        ui.spacing_mut().button_padding = vec2(2.0, 2.0);
         let readable = Slider::new(value, range)
             .clamping(SliderClamping::Edits)
             .custom_formatter(|value, _| crate::words::decimal(value, 4));

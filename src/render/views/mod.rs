@@ -4,7 +4,7 @@ mod blackjack;
 mod grid;
 mod mountain_car;
 mod pong;
-mod stones;
+pub mod stones;
 mod table;
 mod taxi;
 pub mod tic_tac_toe;
