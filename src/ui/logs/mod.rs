@@ -1,3 +1,17 @@
-//! Not built yet.
+//! Logs in the window: the tic-tac-toe scene's own panels, and the Log tab for a file that was opened.
 
-pub(super) fn plugin(_: &mut bevy::app::App) {}
+mod controls;
+mod desk;
+mod game;
+mod odds;
+mod page;
+mod q_table;
+mod refusal;
+mod scene;
+mod work;
+
+use bevy::app::App;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((page::plugin, scene::plugin));
+}

@@ -7,12 +7,14 @@
 //! - **End:** three in a line, or a full board.
 
 mod board;
+mod game;
 mod odds;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use board::{Board, CELLS, Ending, Mark};
+pub use game::{Game, Turn};
 pub use odds::Odds;
 
 use super::{CompiledWorld, Embodied, Part, Parts, environment};

@@ -1,3 +1,115 @@
-//! Not built yet.
+//! Tic-tac-toe: the board with each free cell's value, and the game as rows of a log.
 
-pub(super) fn plugin(_: &mut bevy::app::App) {}
+mod drawing;
+mod rows;
+
+use bevy::app::App;
+use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
+
+pub use drawing::Drawing;
+pub use rows::{HEIGHT as ROWS_HEIGHT, rows};
+
+use crate::{
+    learn::replay::Appraisal,
+    render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text, view},
+    sim::{Activity, Request},
+    worlds::{
+        Body,
+        tic_tac_toe::{Board, TicTacToe, Turn},
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<TicTacToe>);
+}
+
+const GAP: f32 = 24.0;
+/// The least width at which the rows can be read.
+const ROWS_WIDTH: f32 = 200.0;
+
+/// The height that suits a board and its rows at this `width`.
+pub fn height(width: f32) -> f32 {
+    if width < 2.0 * ROWS_WIDTH + GAP { width.min(300.0) + GAP / 2.0 + ROWS_HEIGHT } else { 290.0 }
+}
+
+/// Shares out `room`: to the board, to the rows, and if the `openings` are wanted and fit, to those.
+pub fn arrange(room: Rect, openings: bool) -> (Rect, Option<Rect>, Option<Rect>) {
+    if room.width() < 2.0 * ROWS_WIDTH + GAP {
+        let (above, below) = room.split_top_bottom_at_y(room.bottom() - ROWS_HEIGHT);
+        if above.height() < 150.0 {
+            return (shapes::fit(room, Vec2::splat(1.0)), None, None);
+        }
+        return (shapes::fit(above.with_max_y(above.bottom() - GAP / 2.0), Vec2::splat(1.0)), Some(below), None);
+    }
+    let side = room.height().min(room.width() * 0.5).min(420.0);
+    let small = (side * 0.72).max(170.0);
+    let third = if openings && room.width() - side - small - 2.0 * GAP >= 340.0 { small + GAP } else { 0.0 };
+    let listed = (room.width() - side - GAP - third).min(440.0);
+    let all = Rect::from_center_size(
+        room.center(),
+        vec2(side + GAP + listed + third, side.max(ROWS_HEIGHT).min(room.height())),
+    );
+    let board = shapes::fit(all.with_max_x(all.left() + side), Vec2::splat(1.0));
+    let rows = all.with_min_x(board.right() + GAP).with_max_x(all.right() - third);
+    (board, Some(rows), (third > 0.0).then(|| all.with_min_x(all.right() - small)))
+}
+
+impl View for TicTacToe {
+    fn height(&self, width: f32) -> f32 {
+        height(width)
+    }
+
+    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let Some(board) = body.typed(pane.state) else { return };
+        let turns = pane.trail.iter().filter_map(|step| {
+            Some(Turn { from: body.typed(step.from)?, cell: step.action, next: body.typed(step.outcome.next)? })
+        });
+        let turns: Vec<Turn> = turns.collect();
+        let has_values = pane.overlay != Overlay::Nothing;
+        let (main, listed, openings) = arrange(room, has_values);
+
+        let row_of = |board: Board| pane.row(body.untyped(board, false)?);
+        let drawing = |board: Board, row: Option<u32>| Drawing {
+            values: row.filter(|_| has_values).map(|row| Appraisal::of_row(pane.table, row)),
+            scale: pane.scale,
+            changed: pane.changed.filter(|changed| Some(changed.0) == row).map(|changed| changed.1),
+            ..Drawing::new(board, pane.colour, pane.palette)
+        };
+        let opening = |ui: &Ui, rect: Rect| {
+            let (title, below) = rect.split_top_bottom_at_y(rect.top() + 22.0);
+            let square = Rect::from_center_size(below.center(), Vec2::splat(below.size().min_elem()));
+            let square = square.translate(vec2(0.0, below.top() - square.top()));
+            text::centred(
+                ui.painter(),
+                title.center() - vec2(0.0, 2.0),
+                "First moves",
+                text::regular(12.0),
+                pane.palette.faint,
+            );
+            drawing(Board::default(), row_of(Board::default())).paint(ui.painter(), square);
+            explain(ui, square, pane, |_| row_of(Board::default()));
+        };
+        openings.into_iter().for_each(|rect| opening(ui, rect));
+        listed.into_iter().for_each(|rect| rows(ui.painter(), rect, &turns, pane.colour, pane.palette));
+
+        // Games that flash by end on boards with no free cell to value, so the first moves say more.
+        let flashed = pane.activity == Activity::Train && pane.since.is_infinite() && board.ending().is_some();
+        if flashed && has_values && openings.is_none() {
+            return opening(ui, main);
+        }
+        let row = pane.current_row().filter(|_| board.ending().is_none());
+        let drawing = Drawing {
+            before: turns.last().map_or(board, |turn| turn.from),
+            blend: pane.blend,
+            changed: pane.changed.map(|changed| changed.1),
+            ..drawing(board, row)
+        };
+        drawing.paint(ui.painter(), main);
+        if pane.activity == Activity::Play {
+            drawing.clicked(ui, main).into_iter().for_each(|cell| pane.request(Request::Act(cell)));
+        } else {
+            explain(ui, main, pane, |_| row);
+        }
+        reward_pop(ui.painter(), main.center(), main.width() / 4.0, pane, 0.0);
+    }
+}

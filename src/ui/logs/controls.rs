@@ -1,0 +1,124 @@
+//! The side of the Log tab: what the policy rests on, how it is learned, and saving it.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, Label, Ui};
+
+use super::{desk::OpenLog, page::sheet, work::Work};
+use crate::{
+    files::{
+        FileError,
+        log::{agent, export},
+    },
+    learn::replay::{Actions, FEW_ROWS, LogAgent},
+    render::{Palette, text},
+    ui::{access::Access, documents, widgets},
+    words::{count, counted, percent},
+};
+
+/// The passes that the slider reaches.
+const MOST_PASSES: f64 = 1000.0;
+
+/// Says whether the log is to stay open.
+pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
+    sheet(ui, |ui| {
+        coverage(ui, open);
+        ui.separator();
+        settings(ui, open);
+        ui.separator();
+        files(ui, world, open)
+    })
+}
+
+fn coverage(ui: &mut Ui, open: &OpenLog) {
+    let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
+    ui.add(Label::new(widgets::strong(&open.name, 16.0)).truncate());
+    let sizes =
+        [(coverage.rows, "rows"), (coverage.states, "states"), (open.learned.agent.actions.len() as u64, "actions")];
+    ui.columns(3, |uis| {
+        for (ui, (number, name)) in uis.iter_mut().zip(sizes) {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.add(Label::new(widgets::strong(count(number), 16.0).color(palette.accent)).truncate());
+            ui.label(widgets::quiet(name));
+        }
+    });
+    ui.separator();
+    ui.label(widgets::strong("Coverage", 14.0));
+    let thin = format!("the best action rests on fewer than {FEW_ROWS} rows");
+    for (states, what) in [(coverage.thin, thin.as_str()), (coverage.unrivalled, "only one action was logged")] {
+        let share = states as f64 / coverage.states as f64;
+        ui.label(format!("{} ({}) where {what}", counted(states, "state"), percent(share)));
+        let bar = widgets::strip(ui, 5.0);
+        widgets::meter(ui, bar, share as f32, palette.spark);
+    }
+}
+
+fn settings(ui: &mut Ui, open: &mut OpenLog) {
+    ui.horizontal(|ui| {
+        ui.label(widgets::strong("Q-learning", 14.0));
+        if let Some(work) = &open.learning {
+            let bar = widgets::strip(ui, 5.0);
+            widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
+        }
+    });
+    let (before, mut passes) = ((open.method, open.passes), f64::from(open.passes));
+    ui.add_enabled_ui(open.log.is_some(), |ui| {
+        widgets::slider(ui, "Step size α", &mut open.method.alpha, 0.0..=1.0, |slider| slider.max_decimals(3));
+        widgets::slider(ui, "Discount γ", &mut open.method.gamma, 0.0..=1.0, |slider| slider.max_decimals(3));
+        if open.log.is_some() {
+            widgets::slider(ui, "Passes", &mut passes, 1.0..=MOST_PASSES, |slider| slider.logarithmic(true).integer());
+        }
+        let options = [(Actions::Seen, "Those seen"), (Actions::All, "All, as in R")];
+        widgets::labelled(ui, "Actions", |ui| {
+            widgets::segmented(ui, &mut open.method.actions, &options, Some(ui.available_width()))
+        });
+    });
+    open.passes = (passes as u32).max(1);
+    if open.method.check().is_err() {
+        open.method = before.0;
+    }
+    if (open.method, open.passes) != before {
+        open.learn_again();
+    }
+    ui.label(widgets::quiet(match open.learned.change {
+        Some(change) => format!(
+            "The last pass changed Q by at most {}, and by {} on average.",
+            text::number(change.largest, 4),
+            text::number(change.mean, 4)
+        ),
+        None => "A saved agent does not hold its log. Open that to learn with other settings.".to_owned(),
+    }));
+}
+
+fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
+    type Write = fn(&str, &LogAgent) -> Result<Vec<u8>, FileError>;
+    let kinds: [(&str, &str, Write); 3] = [
+        ("Save agent", "agent.ron", |name, learned| agent::write(name, learned).map(String::into_bytes)),
+        ("CSV", "q.csv", export::csv),
+        ("NumPy", "q.npy", |name, learned| export::npy(name, learned).map(|array| array.1)),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        for (label, ending, write) in kinds {
+            if ui
+                .add_enabled(open.learning.is_none() && open.writing.is_none(), Button::new(format!("{label}…")))
+                .clicked()
+            {
+                let stem = open.name.rsplit_once('.').map_or(&*open.name, |parts| parts.0);
+                let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
+                open.writing =
+                    Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
+            }
+        }
+    });
+    match Work::collect(&mut open.writing) {
+        Some(Ok((name, bytes))) => documents::save(world, &name, bytes),
+        Some(Err(error)) => world.notices().fail(error),
+        None => {}
+    }
+    let buttons = ui.horizontal_wrapped(|ui| {
+        if ui.button("Open another…").clicked() {
+            documents::pick(world);
+        }
+        !ui.button("Close").clicked()
+    });
+    buttons.inner
+}

@@ -1,0 +1,96 @@
+//! What the tic-tac-toe scene adds to the window: how it learns, its odds, and the Game tab.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+
+use super::{game::Match, odds};
+use crate::{
+    learn::{
+        Overrides,
+        replay::{Appraisal, Recorder, by_playing},
+    },
+    render::{Palette, agent_colour},
+    sim::{QTables, Request},
+    ui::{
+        access::Access,
+        documents,
+        hooks::{Card, Hooks, Tab},
+        update_card, widgets,
+    },
+    worlds::tic_tac_toe::{Board, TicTacToe},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SceneMatch>();
+    let mut hooks = Hooks::of(app);
+    hooks.tabs.push(Tab { name: "Game", order: 5, takes_over: false, applies: is_on_stage, show: game });
+    hooks.cards.push(Card { applies: has_odds, show: odds_card });
+    hooks.stage_tools.push(source);
+}
+
+#[derive(Resource, Default)]
+struct SceneMatch(Match);
+
+fn is_on_stage(world: &World) -> bool {
+    world.lab().experiment.world.body::<TicTacToe>().is_some()
+}
+
+/// What an `agent` knows of `board`. Where it has several rows for that, the most visited speaks for them.
+fn appraise(world: &World, agent: usize, board: Board) -> Appraisal {
+    let (experiment, table) = (&world.lab().experiment, &world.resource::<QTables>()[agent]);
+    let row = || {
+        let state = experiment.world.body::<TicTacToe>()?.untyped(board, false)?.index()?;
+        experiment.agents[agent]
+            .process
+            .finite()?
+            .rows_of(state)
+            .iter()
+            .copied()
+            .max_by_key(|&row| table.row_visits(row))
+    };
+    row().map_or_else(Appraisal::default, |row| Appraisal::of_row(table, row))
+}
+
+fn game(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+    let colour = agent_colour(0, Palette::of(ui));
+    world.resource_scope(|world, mut game: Mut<SceneMatch>| {
+        game.0.show(ui, room, colour, &|board| appraise(world, 0, board));
+    });
+}
+
+/// The odds are exact only for a policy that goes by the board alone.
+fn has_odds(world: &World) -> bool {
+    let agents = &world.lab().experiment.agents;
+    let by_board = agents.iter().map(|agent| agent.process.observer()).all(|sees| sees.frames == 1 && !sees.noise);
+    is_on_stage(world) && by_board && agents.len() <= 3 && !update_card::applies(world)
+}
+
+fn odds_card(ui: &mut Ui, world: &mut World) {
+    let agents = &world.lab().experiment.agents;
+    let policies = agents.iter().enumerate().map(|(index, agent)| {
+        let name = if agents.len() == 1 { "this policy" } else { &agent.name };
+        (name, Appraisal::odds(|board| appraise(world, index, board)))
+    });
+    odds::show(ui, &policies.collect::<Vec<_>>());
+}
+
+/// The choice between a log of random games and the agent's own play.
+fn source(ui: &mut Ui, world: &mut World) {
+    if !is_on_stage(world) {
+        return;
+    }
+    let (settings, original) = (world.lab().scene().settings(0), world.lab().original.training);
+    let mut plays = Recorder::at_random(settings) != settings;
+    if widgets::segmented(ui, &mut plays, &[(false, "Learn from a log"), (true, "Learn by playing")], None) {
+        world.edit(|scene| {
+            scene.training = if plays { by_playing(original) } else { Recorder::at_random(original) };
+            scene.agents.iter_mut().for_each(|agent| agent.training = Overrides::default());
+        });
+        world.request(Request::Reset);
+        world.request(Request::Train);
+    }
+    if !world.interface().embed && ui.button("Open a log…").on_hover_text("Learn from a CSV file of your own").clicked()
+    {
+        documents::pick(world);
+    }
+}
