@@ -8,6 +8,8 @@ mod published;
 mod refusals;
 mod saving;
 mod tic_tac_toe;
+#[cfg(feature = "gui")]
+mod window;
 
 use std::io::Cursor;
 
