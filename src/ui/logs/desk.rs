@@ -31,6 +31,9 @@ pub struct Arrival {
     pub fault: Option<FileError>,
 }
 
+/// The name and bytes of a file to save.
+type Written = Result<(String, Vec<u8>), FileError>;
+
 /// What the main part of the page shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Face {
@@ -48,8 +51,8 @@ pub struct OpenLog {
     pub passes: u32,
     /// Learning anew, after a setting has changed.
     pub learning: Option<Work<Learned>>,
-    /// The name and bytes of a file that is to be saved.
-    pub writing: Option<Work<Result<(String, Vec<u8>), FileError>>>,
+    /// A file that is being made ready to save.
+    pub writing: Option<Work<Written>>,
     pub face: Face,
     pub game: Match,
     pub search: Search,

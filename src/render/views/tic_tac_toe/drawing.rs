@@ -108,7 +108,7 @@ impl<'a> Drawing<'a> {
 
     /// X is a cross and B a ring. New ones grow in, X first.
     fn mark(&self, painter: &Painter, square: Rect, mark: Mark, is_new: bool) {
-        let delay = if mark == Mark::B && self.before.0.iter().flatten().count() % 2 == 0 { 1.0 } else { 0.0 };
+        let delay = if mark == Mark::B && self.before.0.iter().flatten().count().is_multiple_of(2) { 1.0 } else { 0.0 };
         let grown = if is_new { shapes::ease((2.0 * self.blend - delay).clamp(0.0, 1.0)) } else { 1.0 };
         let (centre, size) = (square.center(), square.width() * grown);
         let width = (size * 0.1).max(1.5 * grown);
