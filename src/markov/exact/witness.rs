@@ -1,5 +1,7 @@
 //! The evidence against an observation: two histories that anyone can replay.
 
+use std::cmp::Reverse;
+
 use super::{
     belief::{Signal, order},
     search::{Conflict, Search},
@@ -57,16 +59,18 @@ impl History {
 
 /// The clearest conflict, and then the clearest for each aspect that those before it do not show.
 pub(super) fn clearest(search: &Search) -> Vec<Conflict> {
-    let clarity = |conflict: &Conflict| {
-        let steps: u32 = conflict.trails.iter().map(|&trail| search.trails[trail as usize].steps).sum();
-        conflict.difference.gap / f64::from(8 + steps)
+    // A wide gap after few steps; of those that are short enough to take in at a glance, the one that shows most.
+    const GLANCE: u32 = 8;
+    let clarity = |&Conflict { trails, difference, .. }: &Conflict| {
+        let steps: u32 = trails.iter().map(|&trail| search.trails[trail as usize].steps).sum();
+        (difference.gap / f64::from(GLANCE + steps.max(GLANCE)), difference.affects.iter().count(), Reverse(steps))
     };
     let (mut chosen, mut shown) = (Vec::new(), Affects::default());
     loop {
         let adds = |conflict: &&Conflict| chosen.is_empty() || shown.union(conflict.difference.affects) != shown;
         let candidates = search.conflicts.iter().filter(adds);
-        let best = candidates.clone().map(clarity).fold(0.0, f64::max);
-        let tied: Vec<&Conflict> = candidates.filter(|conflict| clarity(conflict) == best).collect();
+        let best = candidates.clone().map(clarity).max_by(order);
+        let tied: Vec<&Conflict> = candidates.filter(|conflict| Some(clarity(conflict)) == best).collect();
         // The middle one of equals tends to lie clear of the walls, where it is easiest to see.
         let Some(&&conflict) = tied.get(tied.len() / 2) else { return chosen };
         shown = shown.union(conflict.difference.affects);

@@ -110,7 +110,7 @@ pub fn show(
                 witness.state, witness.action
             ));
             parts::columns(ui, 2, |ui, side| {
-                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"), |_| {});
+                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"));
                 parts::bars(ui, &witness.possibilities, side);
             });
         });

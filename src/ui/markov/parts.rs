@@ -80,16 +80,13 @@ pub fn columns(ui: &mut Ui, count: usize, mut contents: impl FnMut(&mut Ui, usiz
     ui.advance_cursor_after_rect(used);
 }
 
-/// The heading of one of a witness's two histories, with whatever is to stand at its `right`.
-pub fn history_heading(ui: &mut Ui, side: usize, words: &str, right: impl FnOnce(&mut Ui)) {
+/// The heading of one of a witness's two histories.
+pub fn history_heading(ui: &mut Ui, side: usize, words: &str) {
     ui.horizontal(|ui| {
         let (palette, rect) = (Palette::of(ui), ui.allocate_space(vec2(22.0, 22.0)).1);
         ui.painter().circle_filled(rect.center(), 11.0, palette.accent);
         text::centred(ui.painter(), rect.center(), ["A", "B"][side], text::bold(13.0), palette.on_accent);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            right(ui);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(words).truncate()));
-        });
+        ui.add(Label::new(words).truncate());
     });
 }
 

@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
     ));
 
     let (views, narrow) = (world.resource::<Views>(), parts::is_narrow(ui));
-    let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 50.0;
+    let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 58.0;
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
         let (begun, since) = script.progress(history, head.seconds);
@@ -106,11 +106,11 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
             .last()
             .map_or(&history.observation, |it| &it.observation);
         let colour = if script.act(head.seconds) == Act::Present { palette.accent } else { palette.faint };
-        parts::history_heading(ui, side, &history.actions(&model.description), |ui| {
-            if widgets::text_width(ui, seen, text::bold(12.0)) < ui.available_width() * 0.5 {
-                widgets::pill(ui, &format!("sees {seen}"), colour);
-            }
-        });
+        let mut words = history.actions(&model.description);
+        if witness.histories[0].observation != witness.histories[1].observation {
+            words = format!("From {}: {words}", history.observation);
+        }
+        parts::history_heading(ui, side, &words);
         let suited = views.height(&experiment.world, ui.available_width());
         let room = widgets::strip(ui, if narrow { suited.min(190.0) } else { spare.clamp(150.0, suited.max(150.0)) });
 
@@ -120,7 +120,14 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
         (pane.trail, pane.since, pane.blend) = (trail, since as f32, (since / script.stride / 0.7).min(1.0) as f32);
         views.draw(ui, room, &pane);
 
-        ui.label(widgets::quiet(format!("What “{action}” leads to after {}", ["A", "B"][side])));
+        ui.horizontal(|ui| {
+            ui.label(widgets::quiet(format!("What “{action}” leads to")));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if widgets::text_width(ui, seen, text::bold(12.0)) + 60.0 < ui.available_width() {
+                    widgets::pill(ui, &format!("sees {seen}"), colour);
+                }
+            });
+        });
         parts::bars(ui, &witness.possibilities, side);
     });
 }

@@ -90,7 +90,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     let picture = if parts::is_narrow(ui) {
         150.0
     } else {
-        (room.y - if room.x < 900.0 { 420.0 } else { 370.0 }).clamp(110.0, 260.0)
+        (room.y - if room.x < 900.0 { 440.0 } else { 395.0 }).clamp(110.0, 260.0)
     };
     parts::sheet(ui, |ui| {
         ui.label(widgets::strong("Three ways to leave something out", 17.0));
@@ -129,7 +129,7 @@ fn column(ui: &mut Ui, world: &World, column: &Column, (_, kind, missing): (&str
     // Two lines each, so that the columns stay level.
     let fact = |ui: &mut Ui, heading: &str, words: String| {
         ui.vertical(|ui| {
-            ui.set_min_height(if ui.available_width() < 270.0 { 52.0 } else { 0.0 });
+            ui.set_min_height(if ui.available_width() < 270.0 { 54.0 } else { 38.0 });
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.label(widgets::quiet(heading));
             ui.label(words);

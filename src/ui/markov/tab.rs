@@ -1,7 +1,7 @@
 //! The Markov tab: one agent's verdict, the evidence, the repairs and the cost.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, Ui, Vec2, vec2};
+use bevy_egui::egui::{Ui, Vec2};
 
 use super::{
     checks::{Checks, Finding},
@@ -72,6 +72,7 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
     let lab = world.lab();
     let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
     let (spec, mut show_where) = (&lab.scene().agents[agent], false);
+    ui.spacing_mut().interact_size.y = 28.0;
     ui.horizontal_wrapped(|ui| {
         if let Some(repairs) = &report.repairs {
             ui.label(widgets::strong("Repair", 14.0));
@@ -88,14 +89,11 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
             {
                 world.edit(|scene| scene.agents[agent].frames = frames);
             }
-            show_where = ui
-                .add(Button::new("Show where").min_size(vec2(0.0, 28.0)))
-                .on_hover_ui(|ui| offenders(ui, report))
-                .clicked();
+            show_where = ui.button("Show where").on_hover_ui(|ui| offenders(ui, report)).clicked();
         }
         let original = lab.original.agents.iter().find(|original| original.name == spec.name);
         if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
-            && ui.add(Button::new("Back to what it saw at first").min_size(vec2(0.0, 28.0))).clicked()
+            && ui.button("Back to what it saw at first").clicked()
         {
             world.edit(|scene| {
                 (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
