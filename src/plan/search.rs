@@ -76,6 +76,8 @@ pub struct Search {
     pub nodes: Vec<Node>,
     /// The node, edge and reward of each step that the last simulation took inside the tree.
     pub path: Vec<(usize, usize, f64)>,
+    /// The node that it ended at, unless the tree had no room for that.
+    pub leaf: Option<usize>,
     /// The steps of the world simulated so far, which is what the search has cost.
     pub steps: u64,
     settings: SearchSettings,
@@ -88,7 +90,7 @@ impl Search {
     /// A tree that is only its root, at `state`.
     pub fn new(model: &Model, state: u32, settings: SearchSettings, seed: u64) -> Self {
         let (stream, range) = (Streams::Planning.of(seed), (f64::INFINITY, f64::NEG_INFINITY));
-        Self { nodes: vec![node(model, state)], path: Vec::new(), steps: 0, settings, stream, range }
+        Self { nodes: vec![node(model, state)], path: Vec::new(), leaf: None, steps: 0, settings, stream, range }
     }
 
     /// Simulations so far.
@@ -135,6 +137,7 @@ impl Search {
             Some(leaf) if !model.legal(state).is_empty() => leaf(state),
             _ => self.playout(model, state),
         };
+        self.leaf = node;
         if let Some(node) = node {
             self.nodes[node].value = score;
         }

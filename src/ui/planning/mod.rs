@@ -1,3 +1,48 @@
-//! Not built yet.
+//! Planning in the window: exact values and sweeps on the stage, backup diagrams, and tree search.
 
-pub(super) fn plugin(_: &mut bevy::app::App) {}
+mod bellman;
+mod game;
+mod math;
+mod search;
+mod solution;
+mod source;
+mod sweeps;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Context;
+
+use super::access::Access;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((bellman::plugin, game::plugin, search::plugin, source::plugin, sweeps::plugin));
+}
+
+/// Outcomes followed on one frame: a few milliseconds. A small world is solved within it, so sliders never flicker.
+const WORK: u64 = 1_200_000;
+
+/// A count that plays by itself: slowly while each step is worth watching, then ever faster.
+#[derive(Default)]
+struct Playing {
+    /// The part of a step that time has paid for.
+    credit: f32,
+}
+
+impl Playing {
+    /// The steps to take on this frame, with so many `done`.
+    fn steps(&mut self, context: &Context, done: u64) -> u64 {
+        context.request_repaint();
+        self.credit += (5.0 + 1.3 * done as f32) * context.input(|input| input.stable_dt).min(0.2);
+        let steps = self.credit.floor();
+        self.credit -= steps;
+        steps as u64
+    }
+}
+
+fn is_finite(world: &World) -> bool {
+    world.lab().experiment.world.model().is_some()
+}
+
+/// The discount that planning uses: the first agent's.
+fn gamma(world: &World) -> f64 {
+    world.lab().experiment.agents[0].settings.gamma
+}

@@ -1,0 +1,176 @@
+//! The transition graph: a disc for each state, a tag for each action, and an arrow for each outcome.
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::layout::{self, Layout};
+use crate::{
+    mdp::{Outcome, sample},
+    render::{Overlay, Pane, explain, shapes, text},
+    worlds::{
+        Body,
+        table::{Place, Table},
+    },
+};
+
+struct Graph<'a> {
+    body: &'a Body<Table>,
+    pane: &'a Pane<'a>,
+    painter: &'a Painter,
+    room: Rect,
+    layout: Layout,
+    /// The size of everything, as a share of normal.
+    zoom: f32,
+    tag: Vec2,
+    radius: f32,
+}
+
+pub(super) fn draw(body: &Body<Table>, ui: &Ui, room: Rect, pane: &Pane) {
+    let count = body.rule.spec.states.0.len();
+    let zoom = (room.area() / (620.0 * 270.0)).sqrt().clamp(0.72, 1.3) * if count > 2 { 0.86 } else { 1.0 };
+    let (tag, radius) = (vec2(72.0, 36.0) * zoom, 33.0 * zoom);
+    let layout = layout::arrange(&body.rule, room, tag);
+    let graph = Graph { body, pane, painter: ui.painter(), room, layout, zoom, tag, radius };
+
+    let places = (0..count as u32).map(Place);
+    let mut labels = Vec::new();
+    for place in places.clone() {
+        (0..body.rule.row(place).len()).for_each(|slot| graph.arrows(place, slot, &mut labels));
+    }
+    let mut taken: Vec<Rect> =
+        graph.layout.actions.iter().flatten().map(|&at| Rect::from_center_size(at, tag)).collect();
+    taken.extend(graph.layout.states.iter().map(|&at| Rect::from_center_size(at, Vec2::splat(2.0 * radius))));
+    for (points, outcome) in labels {
+        graph.label(&points, &outcome, &mut taken);
+    }
+    for place in places {
+        graph.nodes(ui, place);
+    }
+}
+
+impl Graph<'_> {
+    /// Draws the way from a state through the action in its `slot` to each outcome, and notes their `labels`.
+    fn arrows(&self, place: Place, slot: usize, labels: &mut Vec<(Vec<Pos2>, Outcome<Place>)>) {
+        let Self { pane, painter, zoom, .. } = *self;
+        let (action, outcomes) = &self.body.rule.row(place)[slot];
+        let (from, via) = (self.layout.states[place.0 as usize], self.layout.actions[place.0 as usize][slot]);
+        let outcomes: Vec<Outcome<Place>> =
+            outcomes.iter().filter(|outcome| outcome.probability > 0.0).copied().collect();
+        let last = pane.trail.last().filter(|last| last.action == *action && self.body.typed(last.from) == Some(place));
+        let happened = last.map(|last| sample(&outcomes, last.chance));
+        let quiet = pane.palette.faint.gamma_multiply(0.75);
+        let stem = if last.is_some() { Stroke::new(3.0 * zoom, pane.colour) } else { Stroke::new(1.5, quiet) };
+        painter.line_segment([from, via], stem);
+
+        for (index, outcome) in outcomes.iter().enumerate() {
+            let twins = outcomes[..index].iter().filter(|other| other.next == outcome.next).count() as f32;
+            let is_stub = outcome.ended && !self.body.rule.row(outcome.next).is_empty();
+            let (to, stop) = if is_stub {
+                let way = Vec2::angled((via - from).angle() + 1.3 + twins * 0.9);
+                (self.room.shrink(8.0).clamp(via + way * self.tag * vec2(1.3, 1.8)), 8.0)
+            } else {
+                (self.layout.states[outcome.next.0 as usize], self.radius + 3.0)
+            };
+            // The way back to the same state bows outwards, clear of the way out.
+            let side = (to - via).normalized().rot90();
+            let side = side * side.dot(via.lerp(to, 0.5) - self.room.center() + vec2(0.0, -1.0)).signum();
+            let bow = if outcome.next == place && !is_stub { 78.0 } else { 8.0 } + 46.0 * twins;
+            let bend = via.lerp(to, 0.5) + side * bow * zoom;
+            let curve =
+                (0..=48u8).map(|step| f32::from(step) / 48.0).map(|t| via.lerp(bend, t).lerp(bend.lerp(to, t), t));
+            let points: Vec<Pos2> = curve.take_while(|point| point.distance(to) > stop).collect();
+            let Some(&tip) = points.last() else { continue };
+
+            let is_lit = happened == Some(index);
+            let (width, colour) =
+                if is_lit { (3.0 * zoom, pane.colour) } else { (1.0 + 1.2 * outcome.probability as f32, quiet) };
+            let neck = points.iter().rposition(|point| point.distance(tip) > 9.0 * zoom).unwrap_or(0);
+            painter.add(Shape::line(points[..=neck].to_vec(), Stroke::new(width, colour)));
+            shapes::arrow(painter, points[neck], tip, width.max(2.2), colour);
+            if is_stub {
+                painter.rect_filled(Rect::from_center_size(to, Vec2::splat(12.0)), 2, pane.palette.faint);
+            }
+            if is_lit && pane.blend < 1.0 {
+                let along = pane.blend * 2.0;
+                let late = points[(((along - 1.0).max(0.0) * points.len() as f32) as usize).min(points.len() - 1)];
+                painter.circle_filled(if along < 1.0 { from.lerp(via, along) } else { late }, 7.0 * zoom, pane.colour);
+            }
+            labels.push((points, *outcome));
+        }
+    }
+
+    /// Writes an outcome's probability and reward on its arrow, wherever that covers the least of what is `taken`.
+    fn label(&self, points: &[Pos2], outcome: &Outcome<Place>, taken: &mut Vec<Rect>) {
+        let (palette, size) = (self.pane.palette, (12.0 * self.zoom).max(9.5));
+        let chance = if outcome.probability < 1.0 {
+            format!("p {}  ", text::figure(outcome.probability))
+        } else {
+            String::new()
+        };
+        let colour = [palette.bad, palette.faint, palette.good]
+            [(outcome.reward >= 0.0) as usize + (outcome.reward > 0.0) as usize];
+        let chance = self.painter.layout_no_wrap(chance, text::regular(size), palette.ink);
+        let reward = self.painter.layout_no_wrap(text::signed(outcome.reward), text::bold(size), colour);
+        let extent = vec2(chance.size().x + reward.size().x + 8.0, reward.size().y + 2.0);
+
+        let spots = [0.6, 0.7, 0.5, 0.8, 0.4, 0.88].map(|share| points[(share * points.len() as f32) as usize]);
+        let covered = |rect: &Rect| {
+            taken.iter().map(|other| other.intersect(*rect).size().max(Vec2::ZERO)).map(|it| it.x * it.y).sum::<f32>()
+        };
+        let spots = spots.into_iter().map(|at| Rect::from_center_size(at, extent));
+        let Some(rect) = spots.min_by(|a, b| covered(a).total_cmp(&covered(b))) else { return };
+        taken.push(rect);
+        self.painter.rect_filled(rect, 6, palette.card);
+        self.painter.galley(rect.min + vec2(4.0 + chance.size().x, 1.0), reward, colour);
+        self.painter.galley(rect.min + vec2(4.0, 1.0), chance, colour);
+    }
+
+    /// Draws a state and its actions, with their values.
+    fn nodes(&self, ui: &Ui, place: Place) {
+        let Self { pane, painter, body, .. } = *self;
+        let (palette, table, listed) = (pane.palette, pane.table, body.rule.row(place));
+        let row =
+            body.untyped(place, false).and_then(|state| pane.row(state)).filter(|_| pane.overlay != Overlay::Nothing);
+        let fill = |value: Option<f64>| value.map_or(palette.blank, |value| pane.value_colour(value));
+        let plain = Stroke::new(1.0, palette.faint.gamma_multiply(0.6));
+
+        for (&(action, _), &at) in listed.iter().zip(&self.layout.actions[place.0 as usize]) {
+            let value = row.filter(|&row| table.visits(row, action) > 0).map(|row| table.get(row, action));
+            let outline = match row {
+                Some(row) if pane.changed == Some((row, action)) => Stroke::new(3.0, palette.spark),
+                Some(row) if pane.is_visited(row) && table.best(row).contains(action) => Stroke::new(2.0, palette.ink),
+                _ => plain,
+            };
+            let rect = Rect::from_center_size(at, self.tag);
+            painter.rect(rect, 8.0 * self.zoom, fill(value), outline, StrokeKind::Inside);
+            self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5, palette.ink);
+            explain(ui, rect, pane, |_| row);
+        }
+
+        let rect = Rect::from_center_size(self.layout.states[place.0 as usize], Vec2::splat(2.0 * self.radius));
+        let value = row.filter(|&row| pane.is_visited(row)).map(|row| table.max(row));
+        let is_here = body.typed(pane.state) == Some(place) && pane.blend >= 1.0;
+        let outline = if is_here { Stroke::new(4.0 * self.zoom, pane.colour) } else { plain };
+        if listed.is_empty() {
+            painter.rect(rect.shrink(self.radius * 0.12), 5, palette.well, outline, StrokeKind::Inside);
+        } else {
+            painter.rect(rect, self.radius, fill(value), outline, StrokeKind::Inside);
+        }
+        if row.is_some_and(|row| pane.is_shaded(row)) {
+            shapes::hatch(painter, rect.shrink(self.radius * 0.3), palette.bad.gamma_multiply(0.4));
+        }
+        self.caption(rect.shrink(self.radius * 0.16), body.rule.name(place), value, 15.0, palette.ink);
+        explain(ui, rect, pane, |_| row);
+    }
+
+    /// Writes a `name`, made smaller if it is long, over its `value`.
+    fn caption(&self, rect: Rect, name: &str, value: Option<f64>, size: f32, colour: Color32) {
+        let (painter, size) = (self.painter.with_clip_rect(rect), size * self.zoom);
+        let width = painter.layout_no_wrap(name.to_owned(), text::bold(size), colour).size().x;
+        let font = text::bold((size * (rect.width() - 6.0) / width).min(size).max(8.0));
+        let shift = vec2(0.0, if value.is_some() { size * 0.56 } else { 0.0 });
+        text::centred(&painter, rect.center() - shift, name, font, colour);
+        if let Some(value) = value {
+            text::centred(&painter, rect.center() + shift, text::figure(value), text::regular(size * 0.95), colour);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Sliders for γ and, in the chosen state, for the policy and a table's probabilities and rewards.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Slider, Ui};
+
+use super::{Bellman, NAME, Subject};
+use crate::{
+    plan::Policy,
+    ui::{
+        access::Access,
+        hooks::{self, Hooks, Section},
+        planning::gamma,
+        widgets,
+    },
+    worlds::{
+        WorldSpec,
+        table::{Place, Probability, Table},
+    },
+};
+
+/// The most outcomes of an action that get sliders.
+const MOST_OUTCOMES: usize = 12;
+
+pub(super) fn plugin(app: &mut App) {
+    let applies = |world: &World| hooks::open_tab(world).is_some_and(|tab| tab.name == NAME);
+    Hooks::of(app).sections.push(Section { title: "The equation's numbers", order: 40, open: true, applies, show });
+}
+
+fn show(ui: &mut Ui, world: &mut World) {
+    world.resource_scope(|world, mut bellman: Mut<Bellman>| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let mut gamma = gamma(world);
+        if widgets::slider(ui, "γ  discount", &mut gamma, 0.0..=1.0, share).changed() {
+            world.edit(|scene| drop(scene.set(None, "gamma", &gamma.to_string())));
+        }
+        let optimal = bellman.equation.optimal;
+        let Some(subject) = bellman.subject(world) else { return };
+        if !optimal {
+            policy(ui, subject);
+        }
+        if let Some(body) = world.lab().experiment.world.body::<Table>() {
+            outcomes(ui, world, &body.rule, Place(subject.state));
+        }
+    });
+}
+
+fn share(slider: Slider) -> Slider {
+    slider.drag_value_speed(0.002)
+}
+
+fn heading(ui: &mut Ui, words: String) {
+    ui.add_space(5.0);
+    ui.label(widgets::quiet(words));
+}
+
+fn policy(ui: &mut Ui, subject: &mut Subject) {
+    let (model, state) = (subject.model.clone(), subject.state);
+    heading(ui, format!("The policy in {}", subject.name(state)));
+    let legal: Vec<usize> = model.legal(state).iter().collect();
+    let mut shares: Vec<f64> = legal.iter().map(|&action| subject.policy().row(state)[action]).collect();
+    for (index, &action) in legal.iter().enumerate() {
+        if widgets::slider(
+            ui,
+            &format!("π  {}", model.description.actions[action]),
+            &mut shares[index],
+            0.0..=1.0,
+            share,
+        )
+        .changed()
+        {
+            rebalance(&mut shares, index);
+            legal.iter().zip(&shares).for_each(|(&action, &share)| subject.policy_mut().row_mut(state)[action] = share);
+        }
+    }
+    ui.add_space(3.0);
+    if ui.button("Uniform in every state").clicked() {
+        *subject.policy_mut() = Policy::uniform(&model);
+    }
+}
+
+fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
+    let Some((name, listed)) = table.spec.states.0.get(place.0 as usize) else { return };
+    let opened = if let WorldSpec::Table(spec) = &world.lab().original.world { spec } else { &table.spec };
+    // The range comes from the scene as it was opened, so that it does not grow under a hand that drags to its end.
+    let rewards = opened.states.0.iter().flat_map(|state| &state.1.0).flat_map(|action| &action.1);
+    let reach = (rewards.fold(1.0, |most, branch| branch.reward.abs().max(most)) * 3.0).ceil();
+    for (slot, ((action, _), (_, outcomes))) in listed.0.iter().zip(table.row(place)).enumerate() {
+        heading(ui, format!("After {action} in {name}"));
+        let mut shares: Vec<f64> = outcomes.iter().map(|outcome| outcome.probability).collect();
+        for (index, outcome) in outcomes.iter().enumerate().take(MOST_OUTCOMES) {
+            let (next, mut reward) = (
+                if outcome.ended && !table.row(outcome.next).is_empty() { "end" } else { table.name(outcome.next) },
+                outcome.reward,
+            );
+            let is_moved = outcomes.len() > 1
+                && widgets::slider(ui, &format!("p  → {next}"), &mut shares[index], 0.0..=1.0, share).changed();
+            let is_repaid =
+                widgets::slider(ui, &format!("r  → {next}"), &mut reward, -reach..=reach, |slider| slider).changed();
+            if is_moved {
+                rebalance(&mut shares, index);
+            } else if !is_repaid {
+                continue;
+            }
+            world.edit(|scene| {
+                let WorldSpec::Table(spec) = &mut scene.world else { return };
+                let branches = &mut spec.states.0[place.0 as usize].1.0[slot].1;
+                branches[index].reward = reward;
+                for (branch, &share) in branches.iter_mut().zip(&shares).filter(|_| is_moved) {
+                    // A saved scene should read 0.3, and not 0.30000000000000004.
+                    branch.probability = Probability::Number((share * 1e14).round() / 1e14);
+                }
+            });
+        }
+    }
+}
+
+/// Makes `shares` sum to 1 again after one was `moved`, keeping the others in proportion.
+fn rebalance(shares: &mut [f64], moved: usize) {
+    let kept = if shares.len() > 1 { shares[moved].clamp(0.0, 1.0) } else { 1.0 };
+    shares[moved] = 0.0;
+    let (rest, others) = (shares.iter().sum::<f64>(), shares.len() as f64 - 1.0);
+    shares.iter_mut().for_each(|share| *share = (1.0 - kept) * if rest > 0.0 { *share / rest } else { 1.0 / others });
+    shares[moved] = kept;
+}

@@ -1,0 +1,174 @@
+//! What the diagram is about: a model, a state in it, a policy, and their values.
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::prelude::World;
+use bevy_egui::egui::Context;
+
+use crate::{
+    learn::{Process, QTable},
+    mdp::{Model, State, States},
+    plan::{Policy, Values},
+    ui::{
+        access::Access,
+        planning::{
+            gamma,
+            solution::{self, Solution},
+        },
+    },
+    worlds::table::{Place, Table},
+};
+
+pub struct Subject {
+    /// The world's model or, for a table, that of all its listed states.
+    pub model: Arc<Model>,
+    /// The state at the top of the diagram. It offers an action.
+    pub state: u32,
+    /// The action at the top of a diagram for Q. It is legal in `state`.
+    pub action: usize,
+    /// Changes whenever the values do.
+    pub version: u64,
+    policy: Policy,
+    slot: String,
+    world_model: Arc<Model>,
+    /// For a table, the place and the name behind each state.
+    places: Option<(States<Place>, Vec<String>)>,
+    optimal: bool,
+    solution: Option<Solution>,
+    table: OnceLock<Option<(Arc<Process>, QTable)>>,
+}
+
+impl Subject {
+    /// The subject for the scene as it is now. It keeps as much of the `earlier` one as still makes sense.
+    pub fn follow(earlier: Option<Self>, world: &World, optimal: bool) -> Option<Self> {
+        let (current, gamma) = (world.lab().experiment.world.model()?, gamma(world));
+        let mut subject = match earlier {
+            Some(earlier) if Arc::ptr_eq(&earlier.world_model, current) => earlier,
+            earlier => Self::new(world, current, earlier)?,
+        };
+        if subject.optimal != optimal || !subject.solution.as_ref().is_some_and(|it| it.is_for(&subject.model, gamma)) {
+            subject.solution = Some(Solution::new(&subject.model, gamma, (!optimal).then(|| subject.policy.clone())));
+            (subject.optimal, subject.table, subject.version) = (optimal, OnceLock::new(), subject.version + 1);
+        }
+        Some(subject)
+    }
+
+    fn new(world: &World, world_model: &Arc<Model>, earlier: Option<Self>) -> Option<Self> {
+        let lab = world.lab();
+        let whole = lab.experiment.world.body::<Table>().and_then(|body| {
+            let (model, places) = body.rule.whole_model().ok()?;
+            Some((Arc::new(model), (places, body.rule.spec.states.names().map(str::to_owned).collect())))
+        });
+        let (model, places) = whole.map_or((world_model.clone(), None), |(model, places)| (model, Some(places)));
+        let state = model.starts().find(|start| start.0 > 0.0)?.1;
+        let mut subject = Self {
+            policy: Policy::uniform(&model),
+            action: model.legal(state).iter().next()?,
+            version: earlier.as_ref().map_or(0, |earlier| earlier.version),
+            slot: lab.slot.clone(),
+            world_model: world_model.clone(),
+            optimal: false,
+            solution: None,
+            table: OnceLock::new(),
+            model,
+            state,
+            places,
+        };
+        // A slider recompiles the world. A table's states keep their numbers, and others are found by their features.
+        let Some(earlier) = earlier.filter(|earlier| earlier.slot == lab.slot) else { return Some(subject) };
+        let (new, old) = (subject.model.clone(), &earlier.model);
+        let is_same =
+            |own: u32, other: u32| new.features(own) == old.features(other) && new.legal(own) == old.legal(other);
+        for state in (0..new.states().min(old.states()) as u32)
+            .filter(|&state| new.actions() == old.actions() && is_same(state, state))
+        {
+            subject.policy.row_mut(state).copy_from_slice(earlier.policy.row(state));
+        }
+        subject.action = earlier.action;
+        subject.pick((0..new.states() as u32).find(|&own| is_same(own, earlier.state)).unwrap_or(state));
+        Some(subject)
+    }
+
+    /// Puts `state` at the top, if it offers an action.
+    pub fn pick(&mut self, state: u32) {
+        let legal = if (state as usize) < self.model.states() { self.model.legal(state) } else { return };
+        if let Some(first) = legal.iter().next() {
+            (self.state, self.action) = (state, if legal.contains(self.action) { self.action } else { first });
+        }
+    }
+
+    /// How `state` reads.
+    pub fn name(&self, state: u32) -> String {
+        self.places
+            .as_ref()
+            .map_or_else(|| self.model.label(state), |(places, names)| names[places.get(state).0 as usize].clone())
+    }
+
+    /// Whether the terminal `state` is one that a table lists, and so has a name of its own.
+    pub fn is_named_end(&self, state: u32) -> bool {
+        self.places.as_ref().is_some_and(|(places, _)| self.model.legal(places.get(state).0).is_empty())
+    }
+
+    /// The number here of the world's own `state`.
+    pub fn own_state(&self, world: &World, state: u32) -> u32 {
+        let body = world.lab().experiment.world.body::<Table>().filter(|_| self.places.is_some());
+        let is_known = (state as usize) < self.world_model.states();
+        body.filter(|_| is_known).and_then(|body| body.typed(State::Finite(state))).map_or(state, |place| place.0)
+    }
+
+    /// The world's own number for `state`, if an episode can reach it.
+    pub fn world_state(&self, world: &World, state: u32) -> Option<u32> {
+        match self.places.as_ref().zip(world.lab().experiment.world.body::<Table>()) {
+            Some(((places, _), body)) => body.untyped(places.get(state), false)?.index(),
+            None => Some(state),
+        }
+    }
+
+    /// The policy of the expectation equations.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// The same, to change.
+    pub fn policy_mut(&mut self) -> &mut Policy {
+        self.solution = None;
+        &mut self.policy
+    }
+
+    /// Does a frame's work on the values.
+    pub fn solve(&mut self, context: &Context) {
+        self.solution.iter_mut().for_each(|solution| solution.advance(context));
+    }
+
+    /// The values. Failing that, what to say instead, and whether it is a fault.
+    pub fn values(&self) -> Result<&Values, (String, bool)> {
+        match self.solution.as_ref().and_then(Solution::result) {
+            Some(result) => result.map_err(|cause| (format!("No values: {cause}."), true)),
+            None => Err(("Solving…".to_owned(), false)),
+        }
+    }
+
+    /// The values as a table that the world's view can draw.
+    pub fn table(&self, world: &World) -> Option<(&Process, &QTable)> {
+        let values = self.values().ok()?;
+        let made = self.table.get_or_init(|| {
+            let process = solution::whole_process(&world.lab().experiment)?;
+            let summary = |state: u32| {
+                let state = self.own_state(world, state);
+                let marked = if self.optimal {
+                    values.best(&self.model, state)
+                } else {
+                    solution::likeliest(&self.policy, state)
+                };
+                (values.v(state), marked)
+            };
+            let table = solution::table(
+                &process,
+                |state, action| values.q(&self.model, self.own_state(world, state), action),
+                summary,
+            );
+            Some((process, table))
+        });
+        made.as_ref().map(|(process, table)| (&**process, table))
+    }
+}

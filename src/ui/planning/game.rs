@@ -1,0 +1,178 @@
+//! Stones: the game's settings, and the Versus tab, where a person plays against the agent.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Button, Ui, vec2};
+
+use crate::{
+    mdp::{MAX_ACTIONS, State},
+    render::{
+        Overlay, Palette, Pane, agent_colour,
+        stones::{self, Take},
+    },
+    sim::{Activity, QTables},
+    ui::{
+        access::Access,
+        hooks::{Hooks, Section, Tab},
+        widgets::{self, GAP},
+    },
+    words::counted,
+    worlds::{
+        Body, WorldSpec,
+        stones::{MAX_PILE, Opponent, Pile, Stones},
+    },
+};
+
+/// How long the agent seems to think, so that its move can be told from the person's.
+const THINKING_SECONDS: f64 = 0.7;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Match>();
+    let mut hooks = Hooks::of(app);
+    hooks.sections.push(Section { title: "The game", order: 55, open: true, applies: is_stones, show: settings });
+    hooks.tabs.push(Tab { name: "Versus", order: 2, takes_over: false, applies: is_stones, show });
+}
+
+pub fn is_stones(world: &World) -> bool {
+    world.lab().experiment.world.body::<Stones>().is_some()
+}
+
+fn settings(ui: &mut Ui, world: &mut World) {
+    let WorldSpec::Stones(before) = world.lab().scene().world else { return };
+    let mut game = before;
+    for (label, value, most) in
+        [("pile", &mut game.pile, MAX_PILE), ("largest take", &mut game.largest_take, MAX_ACTIONS as u32)]
+    {
+        let mut number = f64::from(*value);
+        widgets::slider(ui, label, &mut number, 1.0..=most.into(), |slider| slider.logarithmic(true).step_by(1.0));
+        *value = number.round() as u32;
+    }
+    let opponents = [(Opponent::Random, "random"), (Opponent::Perfect, "perfect")];
+    widgets::labelled(ui, "opponent", |ui| widgets::segmented(ui, &mut game.opponent, &opponents, None));
+    if game != before {
+        world.edit(|scene| scene.world = WorldSpec::Stones(game));
+    }
+}
+
+/// Games between a person and the first agent's greedy policy.
+#[derive(Resource, Default)]
+struct Match {
+    game: Option<Stones>,
+    agent_starts: bool,
+    /// Each move of this game: the stones taken, and when.
+    moves: Vec<(u32, f64)>,
+    began: f64,
+    /// Games won by the person and by the agent.
+    wins: [u32; 2],
+    /// A pile that the agent had to guess at.
+    guessed: Option<u32>,
+}
+
+impl Match {
+    fn left(&self) -> u32 {
+        self.game.map_or(0, |game| game.pile) - self.moves.iter().map(|taken| taken.0).sum::<u32>()
+    }
+
+    /// Whether the move at `index` is the agent's.
+    fn is_agents(&self, index: usize) -> bool {
+        index.is_multiple_of(2) == self.agent_starts
+    }
+
+    fn take(&mut self, count: u32, now: f64) {
+        let winner = usize::from(self.is_agents(self.moves.len()));
+        self.moves.push((count, now));
+        self.wins[winner] += u32::from(self.left() == 0);
+    }
+
+    fn restart(&mut self, now: f64) {
+        (self.moves, self.began, self.guessed) = (Vec::new(), now, None);
+    }
+
+    /// Makes the agent's move, once it is due.
+    fn answer(&mut self, world: &World, body: &Body<Stones>, now: f64) {
+        let since = now - self.moves.last().map_or(self.began, |last| last.1);
+        if self.left() > 0 && self.is_agents(self.moves.len()) && since >= THINKING_SECONDS {
+            let (table, process) = (&world.resource::<QTables>()[0], &world.lab().runs[0].agent.process);
+            let state = body.untyped(Pile(self.left()), false).and_then(State::index);
+            let rows = state.zip(process.finite()).map_or(&[][..], |(state, observed)| observed.rows_of(state));
+            let row =
+                rows.iter().copied().max_by_key(|&row| table.row_visits(row)).filter(|&row| table.row_visits(row) > 0);
+            self.guessed = row.is_none().then(|| self.left());
+            let order = &world.lab().experiment.world.description.tie_order;
+            self.take(row.map_or(0, |row| table.greedy(row, order)) as u32 + 1, now);
+        }
+    }
+}
+
+fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+    world.resource_scope(|world, mut contest: Mut<Match>| {
+        let Some(body) = world.lab().experiment.world.body::<Stones>() else { return };
+        let (now, top, palette) = (ui.input(|input| input.time), ui.cursor().top(), Palette::of(ui));
+        if contest.game != Some(body.rule) {
+            *contest = Match { game: Some(body.rule), agent_starts: contest.agent_starts, began: now, ..default() };
+        }
+        contest.answer(world, body, now);
+        ui.spacing_mut().item_spacing.y = GAP;
+        ui.horizontal_wrapped(|ui| controls(ui, &mut contest, body.rule, now));
+
+        let (left, turn) = (contest.left(), contest.moves.len());
+        let is_yours = left > 0 && !contest.is_agents(turn);
+        let title = match (left, contest.is_agents(turn)) {
+            (0, true) => "You win".to_owned(),
+            (0, false) => "The agent wins".to_owned(),
+            (_, true) => format!("{}: its move", counted(left.into(), "stone")),
+            (_, false) => format!("{}: your move", counted(left.into(), "stone")),
+        };
+        let takes = contest.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, &(count, at))| {
+            let (who, colour) =
+                if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
+            Take { who, count, colour, since: (now - at) as f32 }
+        });
+        let takes: Vec<Take> = takes.collect();
+        let note = match contest.guessed {
+            _ if world.lab().is_untouched() => {
+                "The agent is untrained. Beat it, then train it and try again.".to_owned()
+            }
+            Some(pile) => {
+                format!("It never faced {} in training, so it could only guess.", counted(pile.into(), "stone"))
+            }
+            None => "It plays the starred move of its table.".to_owned(),
+        };
+
+        let rect =
+            widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 320.0 }));
+        let clicked = widgets::card(ui, rect, |ui| {
+            ui.label(widgets::quiet(note));
+            let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);
+            let faced = if is_yours || left == 0 { left + takes.last().map_or(0, |last| last.count) } else { left };
+            let state = body.untyped(Pile(faced), false).filter(|_| turn > 0 || contest.agent_starts);
+            let mut pane = Pane::still(world, 0, state.or(body.untyped(Pile(0), true))?, palette);
+            (pane.overlay, pane.activity) = (Overlay::Values, Activity::Run);
+            stones::table(body, ui, table?, &pane);
+            stones::pile(ui, heap, &body.rule, left, &takes, &title, is_yours)
+        });
+        if let Some(count) = clicked {
+            contest.take(count, now);
+        }
+        if clicked.is_some() || left > 0 && !is_yours || takes.last().is_some_and(|last| last.since < 1.0) {
+            ui.ctx().request_repaint();
+        }
+    });
+}
+
+fn controls(ui: &mut Ui, contest: &mut Match, game: Stones, now: f64) {
+    let changed =
+        widgets::segmented(ui, &mut contest.agent_starts, &[(false, "You start"), (true, "The agent starts")], None);
+    if widgets::lead_button(ui, "New game", contest.left() == 0, vec2(96.0, 26.0)).clicked() || changed {
+        contest.restart(now);
+    }
+    if ui.available_size_before_wrap().x < 200.0 {
+        ui.end_row();
+    }
+    for count in 1..=game.largest_take {
+        let may_take = count <= contest.left() && !contest.is_agents(contest.moves.len());
+        if ui.add_enabled(may_take, Button::new(format!("take {count}"))).clicked() {
+            contest.take(count, now);
+        }
+    }
+    ui.label(widgets::strong(format!("you {} : {} agent", contest.wins[0], contest.wins[1]), 14.0));
+}

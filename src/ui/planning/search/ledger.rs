@@ -1,0 +1,111 @@
+//! Planning beside learning: what each says of one position, what each costs, and what joining them saves.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{Align2, Ui};
+
+use super::{BUDGET, Learned, Work};
+use crate::{
+    mdp::{ActionSet, Model},
+    plan::Effort,
+    render::{Palette, Scale, agent_colour, shapes, stones::Cell, text},
+    sim::Request,
+    ui::{access::Access, widgets},
+    words::{count, counted, decimal},
+};
+
+const ROW: f32 = 27.0;
+
+/// The height that the card needs.
+pub fn height(model: &Model) -> f32 {
+    400.0 + ROW * model.actions() as f32
+}
+
+pub fn show(ui: &mut Ui, world: &World, work: &Work, learned: Learned) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let root = work.search.nodes[0].state;
+    ui.label(widgets::strong(format!("With {} left", work.model.label(root)), 14.0));
+    values(ui, work, learned);
+
+    ui.add_space(10.0);
+    ui.label(widgets::strong("What each costs", 14.0));
+    ui.label(format!("Search pays at every move: {} for this one.", counted(work.search.steps, "simulated step")));
+    ui.label(format!(
+        "The table paid beforehand: {} of training. A move is now one look-up.",
+        counted(learned.steps, "step")
+    ));
+
+    ui.add_space(10.0);
+    ui.label(widgets::strong("Simulations to find the best move", 14.0));
+    let Some([alone, joined]) = &work.efforts else { return };
+    let palette = Palette::of(ui);
+    let most =
+        alone.median().unwrap_or(BUDGET).max(if joined.is_finished() { joined.median().unwrap_or(BUDGET) } else { 1 });
+    for (name, effort, colour) in
+        [("random playouts", alone, palette.faint), ("learned Q at leaves", joined, agent_colour(0, palette))]
+    {
+        let rect = widgets::strip(ui, 28.0);
+        let (reading, share) = match effort.median() {
+            _ if learned.steps == 0 && std::ptr::eq(effort, joined) => ("untrained".to_owned(), 0.0),
+            _ if !effort.is_finished() => (format!("measuring, {} of {}", effort.needed.len(), Effort::SEARCHES), 0.0),
+            Some(needed) => (count(needed.into()), needed as f32 / most as f32),
+            None => (format!("over {}", count(BUDGET.into())), 1.0),
+        };
+        ui.painter().text(rect.left_top(), Align2::LEFT_TOP, name, text::regular(13.0), palette.ink);
+        ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, reading, text::bold(13.0), palette.ink);
+        widgets::meter(ui, rect.with_min_y(rect.bottom() - 8.0), share, colour);
+    }
+    if let (true, Some(alone), Some(joined)) = (joined.is_finished(), alone.median(), joined.median()) {
+        let times = |a: u32, b: u32| decimal(f64::from(a) / f64::from(b), 1);
+        let verdict = match alone.cmp(&joined) {
+            std::cmp::Ordering::Greater => {
+                format!("The table saves {}: {} times fewer.", count((alone - joined).into()), times(alone, joined))
+            }
+            std::cmp::Ordering::Equal => "The table saves nothing here.".to_owned(),
+            std::cmp::Ordering::Less => format!("The table misleads here: {} times as many.", times(joined, alone)),
+        };
+        ui.label(widgets::strong(verdict, 13.0).color(if alone > joined { palette.good } else { palette.faint }));
+    }
+    ui.label(widgets::quiet(format!(
+        "Median of {} searches, counted until the choice is right and stays so.",
+        Effort::SEARCHES
+    )));
+    if learned.steps == 0 && ui.button("Train the table").clicked() {
+        world.request(Request::Train);
+    }
+}
+
+/// Each action's Q by the search, by the table, and exactly.
+fn values(ui: &mut Ui, work: &Work, learned: Learned) {
+    let (Work { model, search, .. }, palette) = (work, Palette::of(ui));
+    let (root, exact) = (&search.nodes[0], work.exact.result().and_then(Result::ok));
+    let mut cells =
+        shapes::tiles(widgets::strip(ui, ROW * (root.edges.len() + 1) as f32), 4, root.edges.len() + 1, 3.0);
+    for (name, rect) in ["", "search", "Q-table", "exact"].into_iter().zip(cells.by_ref()) {
+        text::centred(ui.painter(), rect.center(), name, text::regular(12.5), palette.faint);
+    }
+    for edge in &root.edges {
+        let (action, table) = (edge.action, learned.table);
+        let Some(rect) = cells.next() else { break };
+        ui.painter().text(
+            rect.left_center(),
+            Align2::LEFT_CENTER,
+            &model.description.actions[action],
+            text::regular(13.0),
+            palette.ink,
+        );
+        let entries: [Option<(f64, bool, ActionSet)>; 3] = [
+            Some((edge.value, edge.visits > 0, search.choice().into_iter().collect())),
+            learned.row(root.state).map(|row| (table.get(row, action), table.visits(row, action) > 0, table.best(row))),
+            exact.map(|exact| (exact.q(model, root.state, action), true, exact.best(model, root.state))),
+        ];
+        for (entry, rect) in entries.into_iter().zip(cells.by_ref()) {
+            let Some((value, is_known, best)) = entry else { continue };
+            let fill = is_known.then(|| Scale { low: -1.0, high: 1.0 }.colour(value, palette));
+            Cell { value, fill, starred: is_known && best.len() == 1 && best.contains(action) }.draw(
+                ui.painter(),
+                rect,
+                palette,
+            );
+        }
+    }
+}

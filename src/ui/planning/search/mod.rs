@@ -1,0 +1,192 @@
+//! The Search tab: a tree growing from one pile, beside the Q-table's row for it.
+
+mod ledger;
+mod tree;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Button, ComboBox, Ui, vec2};
+
+use super::{Playing, WORK, game::is_stones, gamma, solution::Solution};
+use crate::{
+    learn::QTable,
+    mdp::{Model, Observed},
+    plan::{Backup, Effort, Leaf, Search, SearchSettings},
+    sim::QTables,
+    ui::{
+        access::Access,
+        hooks::{Hooks, Tab},
+        widgets::{self, GAP},
+    },
+};
+
+/// The simulations of a whole search.
+const BUDGET: u32 = 10_000;
+/// Simulated steps on one frame. Each costs far more than an outcome of a sweep.
+const STEPS: u64 = WORK / 20;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Searching>();
+    Hooks::of(app).tabs.push(Tab { name: "Search", order: 4, takes_over: false, applies: is_stones, show });
+}
+
+/// What the person has chosen.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Choices {
+    /// The stones at the root. `None`, or a pile that cannot occur, means the start.
+    pile: Option<u32>,
+    learned_leaves: bool,
+    mean_backups: bool,
+}
+
+#[derive(Resource, Default)]
+struct Searching {
+    choices: Choices,
+    /// The simulation that has been asked for.
+    until: u32,
+    is_playing: bool,
+    playing: Playing,
+    work: Option<Work>,
+}
+
+/// All that is computed for one position.
+struct Work {
+    /// The generation of the lab, its steps of training, and the choices that it is for.
+    about: (u64, u64, Choices),
+    model: Arc<Model>,
+    settings: SearchSettings,
+    search: Search,
+    exact: Solution,
+    /// With playouts, and with the learned table.
+    efforts: Option<[Effort; 2]>,
+}
+
+/// The first agent's table.
+#[derive(Clone, Copy)]
+struct Learned<'a> {
+    observed: &'a Observed,
+    table: &'a QTable,
+    steps: u64,
+}
+
+impl Learned<'_> {
+    fn row(&self, state: u32) -> Option<u32> {
+        self.observed.rows_of(state).iter().copied().max_by_key(|&row| self.table.row_visits(row))
+    }
+
+    fn value(&self, state: u32) -> f64 {
+        self.row(state).map_or(0.0, |row| self.table.max(row))
+    }
+}
+
+fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+    world.resource_scope(|world, searching: Mut<Searching>| {
+        let (searching, top, run) = (searching.into_inner(), ui.cursor().top(), &world.lab().runs[0]);
+        let Some(observed) = run.agent.process.finite() else { return };
+        let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
+        let learned = Learned { observed, table: &world.resource::<QTables>()[0], steps };
+        ui.spacing_mut().item_spacing.y = GAP;
+        ui.horizontal_wrapped(|ui| searching.controls(ui, &observed.world));
+        searching.advance(ui, world, learned);
+        let Some(work) = &searching.work else { return };
+
+        let (left, right) = if room.x >= 760.0 {
+            let strip = widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(ledger::height(&work.model)));
+            (strip.with_max_x(strip.right() - 310.0 - GAP), strip.with_min_x(strip.right() - 310.0))
+        } else {
+            (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
+        };
+        widgets::card(ui, left, |ui| tree::show(ui, &work.model, &work.search));
+        widgets::card(ui, right, |ui| ledger::show(ui, world, work, learned));
+    });
+}
+
+impl Searching {
+    fn root(&self, model: &Model) -> u32 {
+        let is_chosen = |&state: &u32| Some(model.features(state)[0]) == self.choices.pile;
+        (0..model.states() as u32).find(is_chosen).unwrap_or(model.start_weights()[0].1)
+    }
+
+    fn controls(&mut self, ui: &mut Ui, model: &Model) {
+        let done = self.work.as_ref().map_or(0, |work| work.search.simulations());
+        let label = if self.is_playing {
+            "Pause"
+        } else if done >= BUDGET {
+            "Again"
+        } else {
+            "Search"
+        };
+        if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() {
+            (self.until, self.is_playing) = (done % BUDGET, !self.is_playing);
+        }
+        for more in [1, 10, 100] {
+            let button = ui.add_enabled(done < BUDGET, Button::new(format!("+{more}"))).on_hover_text("Simulations");
+            if button.clicked() {
+                (self.until, self.is_playing) = ((done + more).min(BUDGET), false);
+            }
+        }
+        if ui.add_enabled(done > 0, Button::new("Clear")).clicked() {
+            (self.until, self.is_playing) = (0, false);
+        }
+        if ui.available_size_before_wrap().x < 110.0 {
+            ui.end_row();
+        }
+        ComboBox::from_id_salt("root")
+            .width(90.0)
+            .selected_text(format!("from {}", model.label(self.root(model))))
+            .show_ui(ui, |ui| {
+                let mut piles: Vec<u32> = (0..model.states() as u32).map(|state| model.features(state)[0]).collect();
+                piles.sort_unstable();
+                for &pile in piles.iter().rev().filter(|&&pile| pile > 0) {
+                    ui.selectable_value(&mut self.choices.pile, Some(pile), pile.to_string());
+                }
+            });
+        let leaves = [(false, "Random playouts"), (true, "Learned Q at leaves")];
+        widgets::segmented(ui, &mut self.choices.learned_leaves, &leaves, None);
+        widgets::segmented(
+            ui,
+            &mut self.choices.mean_backups,
+            &[(false, "Back up the best"), (true, "the mean")],
+            None,
+        );
+    }
+
+    /// Does a frame's work. After a change the search is run again to the same count, so the two can be compared.
+    fn advance(&mut self, ui: &Ui, world: &World, learned: Learned) {
+        let (lab, model, root) = (world.lab(), &learned.observed.world, self.root(&learned.observed.world));
+        let about = (lab.generation, learned.steps, self.choices);
+        let backup = if self.choices.mean_backups { Backup::Mean } else { Backup::Best };
+        let settings =
+            SearchSettings { backup, ..SearchSettings::new(gamma(world), lab.runs[0].agent.settings.max_steps) };
+        let earlier = self.work.take_if(|work| work.about != about || work.search.simulations() > self.until);
+        let work = self.work.get_or_insert_with(|| {
+            let is_alike = |work: &Work| {
+                (work.about.0, work.about.1, work.settings, work.search.nodes[0].state)
+                    == (about.0, about.1, settings, root)
+            };
+            let (search, exact) =
+                (Search::new(model, root, settings, lab.scene().seed), Solution::new(model, settings.gamma, None));
+            let efforts = earlier.filter(is_alike).and_then(|work| work.efforts);
+            Work { about, model: model.clone(), settings, search, exact, efforts }
+        });
+
+        let (done, value) = (work.search.simulations(), |state: u32| learned.value(state));
+        if self.is_playing {
+            self.until = self.until.max((done + self.playing.steps(ui.ctx(), done.into()) as u32).min(BUDGET));
+            self.is_playing = done < BUDGET;
+        }
+        let mut is_done =
+            work.search.advance(model, self.choices.learned_leaves.then_some(&value as Leaf), self.until, STEPS);
+        work.exact.advance(ui.ctx());
+        if let Some(Ok(exact)) = work.exact.result() {
+            let effort = || Effort::new(model, root, exact.best(model, root), settings, BUDGET);
+            let [alone, joined] = work.efforts.get_or_insert_with(|| [effort(), effort()]);
+            is_done &=
+                alone.advance(model, None, STEPS) && (learned.steps == 0 || joined.advance(model, Some(&value), STEPS));
+        }
+        if !is_done || self.is_playing {
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The switch above the stage: learned values, exact ones, their difference, or those of the sweeps so far.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use super::{
+    is_finite,
+    solution::{self, Solution},
+    sweeps::{self, Sweeping},
+};
+use crate::{
+    learn::{Process, QTable},
+    plan::Values,
+    render::{Display, Palette, Scale, Substitute},
+    sim::{Lab, QTables, RequestSystems},
+    ui::{
+        access::Access,
+        hooks::{self, Hooks},
+        widgets,
+    },
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Shown>().add_systems(Update, substitute.after(RequestSystems));
+    Hooks::of(app).stage_tools.push(switch);
+}
+
+/// Whose values are on the stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Source {
+    #[default]
+    Learned,
+    Exact,
+    Difference,
+    Sweeps,
+}
+
+#[derive(Resource, Default)]
+pub struct Shown {
+    pub source: Source,
+    /// The scene that it was chosen in.
+    slot: String,
+    /// One for each discount among the agents.
+    solutions: Vec<Solution>,
+    /// The lab's generation, and its world seen whole.
+    whole: Option<(u64, Arc<Process>)>,
+    /// What the substitutes on stage were made from: the source, the generation, and how far things had come.
+    made: Option<(Source, u64, u64)>,
+}
+
+fn switch(ui: &mut Ui, world: &mut World) {
+    if !is_finite(world) {
+        return;
+    }
+    let mut shown = world.resource_mut::<Shown>();
+    let options = [
+        (Source::Learned, "Learned"),
+        (Source::Exact, "Exact"),
+        (Source::Difference, "Difference"),
+        (Source::Sweeps, "Sweeps"),
+    ];
+    if widgets::segmented(ui, &mut shown.source, &options, None) {
+        ui.ctx().request_repaint();
+    }
+    if shown.source == Source::Sweeps {
+        return sweeps::button(ui, world);
+    }
+    for solution in &shown.solutions {
+        match solution.result() {
+            Some(Ok(_)) => continue,
+            None => ui.label(widgets::quiet("solving…")),
+            Some(Err(cause)) => ui.colored_label(Palette::of(ui).bad, format!("No exact values: {cause}.")),
+        };
+        break;
+    }
+}
+
+/// Keeps the tables on stage in step with the choice, the scene and the training.
+fn substitute(world: &mut World) {
+    world.resource_scope(|world, shown: Mut<Shown>| {
+        let (shown, lab) = (shown.into_inner(), world.lab());
+        // Someone who comes to another scene and trains must see what is learned.
+        if shown.slot != lab.slot || !is_finite(world) {
+            (shown.source, shown.slot) = (Source::Learned, lab.slot.clone());
+        }
+        if shown.source == Source::Learned || hooks::open_tab(world).is_some() {
+            shown.solutions.clear();
+            if shown.made.take().is_some() {
+                world.resource_mut::<Display>().substitutes.clear();
+            }
+            return;
+        }
+        if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.generation) {
+            shown.whole = solution::whole_process(&lab.experiment).map(|process| (lab.generation, process));
+        }
+        let generation = lab.generation;
+        let progress = if shown.source == Source::Sweeps { sweeps::advance(world) } else { shown.solve(world) };
+        if shown.made.replace((shown.source, generation, progress)) != shown.made {
+            let substitutes = (0..world.lab().runs.len()).map(|agent| shown.substitute(world, agent)).collect();
+            world.resource_mut::<Display>().substitutes = substitutes;
+            world.interface().context.request_repaint();
+        }
+    });
+}
+
+impl Shown {
+    /// Works on the exact values, and gives a number that changes whenever the tables to show do.
+    fn solve(&mut self, world: &World) -> u64 {
+        let lab = world.lab();
+        let Some(model) = lab.experiment.world.model() else { return 0 };
+        let gammas = lab.runs.iter().map(|run| run.agent.settings.gamma);
+        self.solutions.retain(|solution| gammas.clone().any(|gamma| solution.is_for(model, gamma)));
+        for gamma in gammas {
+            if !self.solutions.iter().any(|solution| solution.is_for(model, gamma)) {
+                self.solutions.push(Solution::new(model, gamma, None));
+            }
+        }
+        let pending = |solution: &&mut Solution| solution.result().is_none();
+        if let Some(solution) = self.solutions.iter_mut().find(pending) {
+            solution.advance(&world.interface().context);
+            world.interface().context.request_repaint();
+        }
+        let progress = lab.runs.iter().map(|run| run.trainer.progress());
+        let steps: u64 = progress.map(|progress| progress.steps + u64::from(progress.episode.steps)).sum();
+        self.solutions.iter_mut().filter(pending).count() as u64
+            + if self.source == Source::Difference { steps << 8 } else { 0 }
+    }
+
+    fn substitute(&self, world: &World, agent: usize) -> Option<Substitute> {
+        let lab: &Lab = world.lab();
+        let (model, process) = (lab.experiment.world.model()?, self.whole.as_ref()?.1.clone());
+        let gamma = lab.runs[agent].agent.settings.gamma;
+        let exact = || self.solutions.iter().find(|solution| solution.is_for(model, gamma))?.result()?.ok();
+        let (caption, table, scale) = match (self.source, exact()) {
+            (Source::Sweeps, _) => {
+                let (caption, table) = world.resource::<Sweeping>().table(&process)?;
+                (caption, table, None)
+            }
+            (Source::Difference, Some(exact)) => {
+                let table =
+                    difference(&process, &lab.runs[agent].agent.process, &world.resource::<QTables>()[agent], exact)?;
+                let most = Scale::of(&table, model.best_reward.abs().max(1.0) / 10.0).high;
+                ("learned − exact".to_owned(), table, Some(Scale { low: -most, high: most }))
+            }
+            (_, Some(exact)) => {
+                let summary = |state| (exact.v(state), exact.best(model, state));
+                (
+                    "exact".to_owned(),
+                    solution::table(&process, |state, action| exact.q(model, state, action), summary),
+                    None,
+                )
+            }
+            // Learned values must not pass for exact ones while there are none.
+            (_, None) => ("exact".to_owned(), process.table(0.0), None),
+        };
+        Some(Substitute { process, table, caption, scale })
+    }
+}
+
+/// For each state, how far the agent's values are above the `exact` ones. It keeps the agent's own best actions.
+fn difference(whole: &Process, own: &Process, learned: &QTable, exact: &Values) -> Option<QTable> {
+    let observed = own.finite()?;
+    let row =
+        |state: u32| observed.rows_of(state).iter().copied().max_by_key(|&row| learned.row_visits(row)).unwrap_or(0);
+    let entry = |state, action| learned.get(row(state), action) - exact.q(&observed.world, state, action);
+    Some(solution::table(whole, entry, |state| (learned.max(row(state)) - exact.v(state), learned.best(row(state)))))
+}

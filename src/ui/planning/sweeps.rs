@@ -1,0 +1,199 @@
+//! Sweeps on the stage, one for each press, and the card that says what a sweep does.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Button, Ui, vec2};
+
+use super::{
+    Playing, WORK, gamma,
+    math::{self, Formula},
+    solution::{self, Solution},
+    source::{Shown, Source},
+};
+use crate::{
+    learn::{Process, QTable},
+    mdp::Model,
+    plan::{Method, Policy, Sweeps},
+    render::Palette,
+    ui::{
+        access::Access,
+        hooks::{Card, Hooks},
+        widgets,
+    },
+    words::{count, counted},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Sweeping {
+        method: Method::ValueIteration,
+        run: None,
+        until: 0,
+        is_playing: false,
+        playing: default(),
+        round: None,
+        runs: 0,
+    });
+    Hooks::of(app).cards.push(Card { applies: |world| world.resource::<Shown>().source == Source::Sweeps, show: card });
+}
+
+#[derive(Resource)]
+pub struct Sweeping {
+    method: Method,
+    run: Option<Run>,
+    /// The sweep that has been asked for.
+    until: u64,
+    is_playing: bool,
+    playing: Playing,
+    /// The improvement of the policy at which playing is to stop.
+    round: Option<u32>,
+    /// How many runs were begun, which tells one's first sweep from another's.
+    runs: u64,
+}
+
+struct Run {
+    model: Arc<Model>,
+    sweeps: Sweeps,
+    /// Where the sweeps are heading, or why they will never arrive.
+    goal: Solution,
+}
+
+/// Does a frame's sweeping, and gives a number that changes whenever the values do.
+pub fn advance(world: &mut World) -> u64 {
+    let (gamma, context) = (gamma(world), world.interface().context.clone());
+    let Some(model) = world.lab().experiment.world.model().cloned() else { return 0 };
+    let sweeping = world.resource_mut::<Sweeping>().into_inner();
+    let method = sweeping.method;
+    if sweeping.run.take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method).is_some() {
+        (sweeping.until, sweeping.is_playing, sweeping.round) = (0, false, None);
+    }
+    let run = sweeping.run.get_or_insert_with(|| {
+        let policy = Policy::uniform(&model);
+        let goal = Solution::new(&model, gamma, (method == Method::PolicyEvaluation).then(|| policy.clone()));
+        sweeping.runs += 1;
+        Run { sweeps: Sweeps::new(&model, gamma, method, policy), goal, model }
+    });
+    run.goal.advance(&context);
+    if run.sweeps.end.is_some() || matches!(run.goal.result(), Some(Err(_))) {
+        (sweeping.until, sweeping.is_playing) = (sweeping.until.min(run.sweeps.count + 1), false);
+        // With no end to reach, a press is worth one sweep and no more.
+        sweeping.round = None;
+    }
+    if sweeping.is_playing {
+        sweeping.until = sweeping.until.max(run.sweeps.count + sweeping.playing.steps(&context, run.sweeps.count));
+    }
+    let cost = run.model.states() as u64 * 16;
+    for _ in 0..WORK.div_ceil(cost) {
+        if sweeping.round.take_if(|round| run.sweeps.improvements >= *round).is_some() {
+            (sweeping.until, sweeping.is_playing) = (run.sweeps.count, false);
+        }
+        if run.sweeps.count >= sweeping.until || run.sweeps.end.is_some() {
+            break;
+        }
+        run.sweeps.advance(&run.model, run.sweeps.count + 1, WORK);
+        context.request_repaint();
+    }
+    sweeping.runs << 32 | run.sweeps.count
+}
+
+impl Sweeping {
+    /// The values so far, with their caption. The actions marked are the greedy ones, or the policy being evaluated.
+    pub fn table(&self, process: &Process) -> Option<(String, QTable)> {
+        let Run { model, sweeps: Sweeps { values, policy, method, count, .. }, .. } = self.run.as_ref()?;
+        let marked = |state| {
+            if *method == Method::ValueIteration {
+                values.best(model, state)
+            } else {
+                solution::likeliest(policy, state)
+            }
+        };
+        let table = solution::table(
+            process,
+            |state, action| values.q(model, state, action),
+            |state| (values.v(state), marked(state)),
+        );
+        Some((format!("sweep {count}"), table))
+    }
+
+    fn is_over(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.sweeps.end.is_some())
+    }
+}
+
+/// The buttons that sweep, for the row above the stage.
+pub fn button(ui: &mut Ui, world: &mut World) {
+    let mut sweeping = world.resource_mut::<Sweeping>();
+    let (done, goes_on) = (sweeping.run.as_ref().map_or(0, |run| run.sweeps.count), !sweeping.is_over());
+    if widgets::lead_button(ui, "Sweep", goes_on, vec2(70.0, 26.0)).clicked() {
+        (sweeping.until, sweeping.is_playing, sweeping.round) = (done + 1, false, None);
+    }
+    let improvements = sweeping.run.as_ref().map_or(0, |run| run.sweeps.improvements);
+    if sweeping.method == Method::PolicyIteration
+        && ui.add_enabled(goes_on, Button::new("Improve")).on_hover_text("Sweep until the policy changes").clicked()
+    {
+        (sweeping.until, sweeping.is_playing, sweeping.round) = (u64::MAX, false, Some(improvements + 1));
+    }
+    if ui.add_enabled(goes_on, Button::new(if sweeping.is_playing { "Pause" } else { "To the end" })).clicked() {
+        (sweeping.until, sweeping.is_playing, sweeping.round) = (done, !sweeping.is_playing, None);
+    }
+    if ui.add_enabled(done > 0, Button::new("Restart")).clicked() {
+        (sweeping.run, sweeping.until, sweeping.is_playing) = (None, 0, false);
+    }
+    if sweeping.run.is_none() || sweeping.is_playing || sweeping.until > done && goes_on {
+        ui.ctx().request_repaint();
+    }
+}
+
+fn card(ui: &mut Ui, world: &mut World) {
+    let (mut sweeping, palette) = (world.resource_mut::<Sweeping>(), Palette::of(ui));
+    let options = [
+        (Method::ValueIteration, "Value iteration"),
+        (Method::PolicyEvaluation, "Policy evaluation"),
+        (Method::PolicyIteration, "Policy iteration"),
+    ];
+    ui.spacing_mut().item_spacing.y = 5.0;
+    if widgets::segmented(ui, &mut sweeping.method, &options, Some(ui.available_width())) {
+        ui.ctx().request_repaint();
+    }
+    let Some(Run { model, sweeps, goal }) = &sweeping.run else { return };
+    let mut formula = Formula::default();
+    formula.words("V(s) ←");
+    match sweeps.method {
+        Method::ValueIteration => formula.under("max", "a"),
+        _ => formula.under("∑", "a").words("π(a|s)"),
+    };
+    formula.under("∑", "s′, r").words("p(s′, r|s, a)").words("[r + γ V(s′)]");
+    let set = formula.set(ui, (ui.available_width() / 25.0).min(16.0), ui.available_width());
+    let rect = widgets::strip(ui, set.height);
+    set.draw(ui, rect, None);
+
+    let start = sweeps.values.start(model);
+    let progress = match (&sweeps.end, sweeps.count) {
+        (Some(Ok(())), done) => format!("Settled after {}", counted(done, "sweep")),
+        (_, 0) => "Every state starts at 0. Press Sweep.".to_owned(),
+        (_, done) => format!("Sweep {} · largest change {}", count(done), math::number(sweeps.change)),
+    };
+    ui.label(widgets::strong(progress, 14.0));
+    match (goal.result(), sweeps.end.clone().and_then(Result::err)) {
+        (Some(Err(cause)), _) | (_, Some(cause)) => {
+            ui.label(widgets::quiet(format!("It cannot settle: {cause}.")).color(palette.bad));
+            return;
+        }
+        (Some(Ok(exact)), _) => ui.label(format!(
+            "The start is worth {} so far, and exactly {}.",
+            math::number(start),
+            math::number(exact.start(model))
+        )),
+        (None, _) => ui.label(format!("The start is worth {} so far.", math::number(start))),
+    };
+    ui.label(widgets::quiet(match sweeps.method {
+        Method::ValueIteration => "Each sweep carries the news one step further.".to_owned(),
+        Method::PolicyEvaluation => "The policy is uniform: every action equally likely.".to_owned(),
+        Method::PolicyIteration => {
+            format!(
+                "When the values settle, the policy turns greedy: {} so far.",
+                counted(sweeps.improvements.into(), "time")
+            )
+        }
+    }));
+}
