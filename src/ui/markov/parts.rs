@@ -32,6 +32,9 @@ pub fn headline(ui: &mut Ui, lead: impl FnOnce(&mut Ui), verdict: Option<Verdict
     ui.horizontal_wrapped(|ui| {
         lead(ui);
         ui.label(widgets::strong(label, 19.0).color(colour));
+        if widgets::text_width(ui, subject, text::regular(13.5)) > ui.available_size_before_wrap().x {
+            ui.end_row();
+        }
         ui.label(RichText::new(subject).weak());
     });
     if !explanation.is_empty() {
@@ -66,7 +69,11 @@ pub fn is_narrow(ui: &Ui) -> bool {
 /// Calls `contents` for each of `count` columns, which are stacked where there is no room.
 pub fn columns(ui: &mut Ui, count: usize, mut contents: impl FnMut(&mut Ui, usize)) {
     if is_narrow(ui) {
-        return (0..count).for_each(|index| ui.push_id(index, |ui| contents(ui, index)).inner);
+        for index in 0..count {
+            ui.add_space(if index > 0 { GAP } else { 0.0 });
+            ui.push_id(index, |ui| contents(ui, index));
+        }
+        return;
     }
     let (room, gap) = (ui.available_rect_before_wrap(), 2.4 * GAP);
     let (pitch, mut used) = ((room.width() + gap) / count as f32, room.with_max_y(room.top()));

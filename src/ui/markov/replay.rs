@@ -19,7 +19,7 @@ const PAUSES: [f64; 2] = [0.6, 2.0];
 const STRIDE: f64 = 0.5;
 const LONGEST_HISTORY: f64 = 8.0;
 /// The seconds after the last step in which its reward may still be floating.
-const SETTLING: f64 = 1.5;
+pub const SETTLING: f64 = 1.5;
 
 /// Where a replay stands.
 #[derive(Clone, Copy, Default)]

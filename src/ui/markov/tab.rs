@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     markov::{Frames, Repairs, Report, Verdict},
+    render::{Palette, Pane, Views},
     ui::{
         access::Access,
         widgets::{self, GAP},
@@ -64,14 +65,20 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
         });
     });
     if report.verdict == Verdict::Markov {
-        parts::sheet(ui, |ui| meaning(ui, world, agent));
+        let height = bottom - ui.cursor().top() - 24.0;
+        parts::sheet(ui, |ui| {
+            parts::columns(ui, 2, |ui, column| match column {
+                0 => meaning(ui, world, agent),
+                _ => stage(ui, world, agent, height),
+            });
+        });
     }
 }
 
 fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
     let lab = world.lab();
     let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
-    let (spec, mut show_where) = (&lab.scene().agents[agent], false);
+    let mut show_where = false;
     ui.spacing_mut().interact_size.y = 28.0;
     ui.horizontal_wrapped(|ui| {
         if let Some(repairs) = &report.repairs {
@@ -91,13 +98,8 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
             }
             show_where = ui.button("Show where").on_hover_ui(|ui| offenders(ui, report)).clicked();
         }
-        let original = lab.original.agents.iter().find(|original| original.name == spec.name);
-        if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
-            && ui.button("Back to what it saw at first").clicked()
-        {
-            world.edit(|scene| {
-                (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
-            });
+        if report.verdict != Verdict::Markov {
+            way_back(ui, world, agent);
         }
     });
     if let Some(remarks) = report.repairs.as_ref().map(Repairs::remarks).filter(|remarks| !remarks.is_empty()) {
@@ -106,6 +108,19 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
     if show_where {
         world.resource_mut::<Checks>().shading = Some(true);
         world.interface_mut().tab = None;
+    }
+}
+
+/// Offers the observation that the scene was opened with, if that has changed.
+fn way_back(ui: &mut Ui, world: &World, agent: usize) {
+    let spec = &world.lab().scene().agents[agent];
+    let original = world.lab().original.agents.iter().find(|original| original.name == spec.name);
+    if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
+        && ui.button("Back to what it saw at first").clicked()
+    {
+        world.edit(|scene| {
+            (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
+        });
     }
 }
 
@@ -120,6 +135,18 @@ fn offenders(ui: &mut Ui, report: &Report) {
     }
 }
 
+/// The agent itself, in about this `height`, so that a repair can be seen to work.
+fn stage(ui: &mut Ui, world: &World, agent: usize, height: f32) {
+    let (views, palette) = (world.resource::<Views>(), Palette::of(ui));
+    let suited = views.height(&world.lab().experiment.world, ui.available_width());
+    let room = widgets::strip(ui, if world.interface().narrow { suited } else { height.max(220.0) });
+    let Some(pane) = Pane::live(world, agent, palette) else { return ui.ctx().request_repaint() };
+    views.draw(ui, room, &pane);
+    if pane.since < replay::SETTLING as f32 {
+        ui.ctx().request_repaint();
+    }
+}
+
 /// What a Markov verdict promises, and a way to lose it.
 fn meaning(ui: &mut Ui, world: &World, agent: usize) {
     ui.label(widgets::strong("What that gives you", 14.0));
@@ -130,8 +157,12 @@ fn meaning(ui: &mut Ui, world: &World, agent: usize) {
     );
     let lab = world.lab();
     let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
+    ui.add_space(6.0);
+    ui.label(widgets::strong("Try losing it", 14.0));
+    ui.label(
+        "The property belongs to the observation, not to the agent. Take something away, and it is checked again.",
+    );
     ui.horizontal_wrapped(|ui| {
-        ui.label(widgets::quiet("The property belongs to the observation. Take something away, and check again:"));
         for &feature in &observer.features {
             let name = &description.features[feature].name;
             if ui.button(format!("Hide {name}")).clicked() {
@@ -139,5 +170,6 @@ fn meaning(ui: &mut Ui, world: &World, agent: usize) {
                 world.edit(|scene| scene.agents[agent].observe = Some(names));
             }
         }
+        way_back(ui, world, agent);
     });
 }
