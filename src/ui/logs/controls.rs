@@ -3,7 +3,11 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{Button, Label, Ui};
 
-use super::{desk::OpenLog, page::sheet, work::Work};
+use super::{
+    desk::{Desk, OpenLog},
+    page::sheet,
+    work::Work,
+};
 use crate::{
     files::{
         FileError,
@@ -33,12 +37,12 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.add(Label::new(widgets::strong(&open.name, 16.0)).truncate());
     let sizes =
-        [(coverage.rows, "rows"), (coverage.states, "states"), (open.learned.agent.actions.len() as u64, "actions")];
+        [(coverage.rows, "row"), (coverage.states, "state"), (open.learned.agent.actions.len() as u64, "actions")];
     ui.columns(3, |uis| {
         for (ui, (number, name)) in uis.iter_mut().zip(sizes) {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.add(Label::new(widgets::strong(count(number), 16.0).color(palette.accent)).truncate());
-            ui.label(widgets::quiet(name));
+            ui.label(widgets::quiet(format!("{name}{}", if number == 1 { "" } else { "s" })));
         }
     });
     ui.separator();
@@ -89,23 +93,33 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
     }));
 }
 
+/// A kind of file that an agent can be saved as: its button, how its name ends, and its bytes.
+type Kind = (&'static str, &'static str, fn(&str, &LogAgent) -> Result<Vec<u8>, FileError>);
+
+const KINDS: [Kind; 3] = [
+    ("Save agent…", "agent.ron", |name, learned| agent::write(name, learned).map(String::into_bytes)),
+    ("CSV…", "q.csv", export::csv),
+    ("NumPy…", "q.npy", |name, learned| export::npy(name, learned).map(|array| array.1)),
+];
+
+/// Saves the agent of the log on show.
+pub fn save_agent(world: &mut World) {
+    if let Some(open) = &mut world.resource_mut::<Desk>().open {
+        save(open, KINDS[0]);
+    }
+}
+
+fn save(open: &mut OpenLog, (_, ending, write): Kind) {
+    let stem = open.name.rsplit_once('.').map_or(&*open.name, |parts| parts.0);
+    let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
+    open.writing = Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
+}
+
 fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
-    type Write = fn(&str, &LogAgent) -> Result<Vec<u8>, FileError>;
-    let kinds: [(&str, &str, Write); 3] = [
-        ("Save agent", "agent.ron", |name, learned| agent::write(name, learned).map(String::into_bytes)),
-        ("CSV", "q.csv", export::csv),
-        ("NumPy", "q.npy", |name, learned| export::npy(name, learned).map(|array| array.1)),
-    ];
     ui.horizontal_wrapped(|ui| {
-        for (label, ending, write) in kinds {
-            if ui
-                .add_enabled(open.learning.is_none() && open.writing.is_none(), Button::new(format!("{label}…")))
-                .clicked()
-            {
-                let stem = open.name.rsplit_once('.').map_or(&*open.name, |parts| parts.0);
-                let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
-                open.writing =
-                    Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
+        for kind in KINDS {
+            if ui.add_enabled(open.learning.is_none() && open.writing.is_none(), Button::new(kind.0)).clicked() {
+                save(open, kind);
             }
         }
     });
