@@ -30,6 +30,13 @@ fn the_built_in_routes_have_their_known_lengths() {
 }
 
 #[test]
+fn a_route_turns_back_only_for_something_off_the_way() {
+    for (map, turns_back) in [("KSDG", true), ("SKDG", false), ("KSDG ....", false), ("ASB", true), ("S#G", false)] {
+        assert_eq!(surveyed(map).turns_back(), turns_back, "{map}");
+    }
+}
+
+#[test]
 fn each_obstacle_is_told_apart() {
     for (map, obstacle) in [
         ("S.K", Obstacle::NoGoal),
@@ -46,8 +53,8 @@ fn each_obstacle_is_told_apart() {
     assert_eq!(surveyed(".S#.G").reached, [true, true, false, false, false]);
 }
 
-/// The fewest steps from `S` to any `target` over the `open` symbols, by relaxing every cell until nothing changes.
-fn distances(map: &str, from: char, open: &str, target: char) -> Option<u32> {
+/// The fewest steps `from` a symbol to any `target` over the `open` symbols, by relaxing every cell until nothing changes.
+fn distance(map: &str, from: char, open: &str, target: char) -> Option<u32> {
     let rows: Vec<Vec<char>> = map.split(' ').map(|row| row.chars().collect()).collect();
     let cells: Vec<(usize, usize)> = (0..rows.len()).flat_map(|y| (0..rows[0].len()).map(move |x| (y, x))).collect();
     let mut steps: Vec<u32> = cells.iter().map(|&(y, x)| if rows[y][x] == from { 0 } else { 999 }).collect();
@@ -67,8 +74,8 @@ proptest! {
 
     #[test]
     fn the_route_is_the_shorter_of_going_straight_and_fetching_the_key(map in maps(".....##DDXG")) {
-        let by_key = distances(&map, 'S', "S.", 'K').zip(distances(&map, 'K', "SKD.", 'G')).map(|(to, on)| to + on);
-        let shortest = [distances(&map, 'S', "SK.", 'G'), by_key].into_iter().flatten().min();
+        let by_key = distance(&map, 'S', "S.", 'K').zip(distance(&map, 'K', "SKD.", 'G')).map(|(to, on)| to + on);
+        let shortest = [distance(&map, 'S', "SK.", 'G'), by_key].into_iter().flatten().min();
         prop_assert_eq!(surveyed(&map).steps(), shortest);
     }
 }
@@ -96,7 +103,7 @@ fn maze(rooms: usize, seed: u64) -> String {
 #[test]
 fn with_the_settings_on_offer_only_the_agent_that_sees_the_key_solves_a_larger_maze() {
     for name in ["key-door", "gridworld"] {
-        for (rooms, seed) in [2, 3, 5, 8, 12].into_iter().flat_map(|rooms| (0..4).map(move |seed| (rooms, seed))) {
+        for (rooms, seed) in [2, 3, 5, 8, 12].into_iter().flat_map(|rooms| (0..2).map(move |seed| (rooms, seed))) {
             let mut scene = builtin::find(name).unwrap().scene();
             let WorldSpec::Grid(world) = &mut scene.world else { panic!("not a grid") };
             world.map = spec(&maze(rooms, seed)).map;

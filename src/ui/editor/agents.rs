@@ -156,7 +156,7 @@ fn table_size(ui: &mut Ui, world: &World, index: usize) {
     let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
     let grid = match &**process {
         Process::Car(cells) => {
-            format!(", from {} × {} cells", count(cells.shape()[0].into()), count(cells.shape()[1].into()))
+            format!("\nGrid: {} × {} cells", count(cells.shape()[0].into()), count(cells.shape()[1].into()))
         }
         Process::Finite(_) => String::new(),
     };

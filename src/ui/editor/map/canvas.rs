@@ -13,19 +13,20 @@ use crate::{
     },
     worlds::grid::{
         Position, Tile,
-        draft::{Draft, Stroke},
+        draft::{Draft, Obstacle, Stroke, Survey},
     },
 };
 
 pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
-    let canvas = ui.allocate_response(vec2(ui.available_width(), height).max(Vec2::ZERO), Sense::DRAG);
+    ui.add_space(4.0);
+    let canvas = ui.allocate_response(vec2(ui.available_width(), height - 4.0).max(Vec2::ZERO), Sense::DRAG);
     let (board, palette) = (tools.lens.board(ui, &canvas, &sheet.draft), Palette::of(ui));
     paint(ui, &canvas, board, sheet, tools.brush);
 
     let painter = ui.painter_at(canvas.rect);
     let draft = sheet.stroke.as_ref().map_or(&sheet.draft, Stroke::draft);
-    let route = sheet.survey.route.as_deref().ok().filter(|_| *draft == sheet.committed && sheet.generation.is_some());
-    draw(&painter, board, draft, route.unwrap_or_default(), palette);
+    let survey = Some(&sheet.survey).filter(|_| *draft == sheet.committed && sheet.generation.is_some());
+    draw(&painter, board, draft, survey, palette);
 
     let hovered = canvas.hover_pos().map(|point| cell_at(board, point));
     if let Some((cell, tile)) = hovered.and_then(|cell| Some((cell, draft.tile(cell)?))) {
@@ -92,25 +93,33 @@ pub fn ground(tile: Tile, is_detailed: bool, palette: &Palette) -> Color32 {
     }
 }
 
-/// Draws the cells that are in view, and the `route` over them.
-pub fn draw(painter: &Painter, board: Board, draft: &Draft, route: &[Position], palette: &Palette) {
+/// Draws the cells that are in view. A `survey` adds the route or, failing one, how far the agent gets.
+pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Survey>, palette: &Palette) {
     let (first, last) = (cell_at(board, painter.clip_rect().min), cell_at(board, painter.clip_rect().max));
     let rows = first.row.max(0)..=last.row.min(draft.height() as i32 - 1);
     let columns = first.column.max(0)..=last.column.min(draft.width() as i32 - 1);
     let in_view = rows.flat_map(|row| columns.clone().map(move |column| Position { column, row }));
-    let in_view = in_view.filter_map(|cell| Some((board.square(cell.column, cell.row), draft.tile(cell)?)));
+    let in_view = in_view.filter_map(|cell| Some((cell, board.square(cell.column, cell.row), draft.tile(cell)?)));
+    let blocked = survey.filter(|survey| survey.route.as_ref().is_err_and(|obstacle| *obstacle != Obstacle::NoGoal));
+    let is_marked = |cell: Position| {
+        blocked.is_some_and(|survey| survey.reached[cell.row as usize * draft.width() + cell.column as usize])
+    };
 
     let mut cells = Cells::new(painter, board);
     if !board.is_detailed() {
         cells.fill(board.rect, ground(Tile::Floor, false, palette));
     }
-    for (square, tile) in in_view.clone().filter(|cell| board.is_detailed() || cell.1 != Tile::Floor) {
-        cells.fill(square, ground(tile, board.is_detailed(), palette));
+    for (cell, square, tile) in in_view.clone() {
+        match tile {
+            Tile::Floor if is_marked(cell) => cells.fill(square, mix(palette.well, palette.accent, 0.24)),
+            Tile::Floor if !board.is_detailed() => {}
+            _ => cells.fill(square, ground(tile, board.is_detailed(), palette)),
+        }
     }
     drop(cells);
-    trace(painter, board, route, palette);
+    trace(painter, board, survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(), palette);
 
-    for (square, tile) in in_view {
+    for (_, square, tile) in in_view {
         match tile {
             Tile::Floor | Tile::Wall => {}
             _ if board.is_detailed() => tile_art(painter, square, tile, palette),
@@ -133,7 +142,7 @@ fn trace(painter: &Painter, board: Board, route: &[Position], palette: &Palette)
     for step in route.windows(2) {
         let [from, to] = [step[0], step[1]].map(|cell| board.centre(cell.column, cell.row));
         let way = (to - from).normalized() * board.cell * 0.13;
-        let (from, to) = (from + way - way.rot90(), to - way - way.rot90());
+        let (from, to) = (from + way * 2.2 - way.rot90(), to - way * 2.2 - way.rot90());
         painter.line_segment([before.replace(to).unwrap_or(from), from], line);
         painter.line_segment([from, to], line);
     }

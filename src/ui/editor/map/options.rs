@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, DragValue, Slider, SliderClamping, Ui, vec2};
 
 use super::{Sheet, Tools, paste};
 use crate::{
-    render::{Palette, text},
+    render::text,
     ui::{access::Access, documents, editor::stepper::stepper, widgets},
     worlds::grid::{MAX_SIDE, Tile},
 };
@@ -54,7 +54,7 @@ pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools
         _ => {}
     }
     if world.lab().is_unsaved() {
-        ui.label(widgets::quiet("This world is in no file or link yet.").color(Palette::of(ui).faint));
+        ui.label(widgets::quiet("This world is in no file or link yet."));
     }
 }
 

@@ -30,7 +30,11 @@ impl Text {
 /// Shows the `text`, if there is any. Pasting onto the tab begins some.
 pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
     if text.is_none() && !ui.ctx().text_edit_focused() {
-        let pasted = |event: &Event| if let Event::Paste(pasted) = event { Some(pasted.clone()) } else { None };
+        // On a desktop a paste arrives as typed text, which otherwise comes a letter at a time.
+        let pasted = |event: &Event| match event {
+            Event::Paste(pasted) | Event::Text(pasted) if pasted.chars().count() > 1 => Some(pasted.clone()),
+            _ => None,
+        };
         *text = ui.input(|input| input.events.iter().find_map(pasted)).map(|pasted| Text::new(pasted, &sheet.draft));
         return;
     }
@@ -82,10 +86,10 @@ fn preview(ui: &mut Ui, read: &Result<Draft, Invalid>, height: f32) {
     match read {
         Ok(draft) => {
             let board = Board::new(room, draft.width(), draft.height(), 36.0);
-            canvas::draw(&ui.painter_at(room), board, draft, &[], palette);
+            canvas::draw(&ui.painter_at(room), board, draft, None, palette);
         }
         Err(fault) => drop(widgets::card(ui, room, |ui| {
-            ui.label(RichText::new(format!("Not a map yet: {fault}.")).color(palette.bad))
+            ui.label(RichText::new(format!("Not ready: {fault}.")).color(palette.bad))
         })),
     }
 }

@@ -11,7 +11,10 @@ use crate::{
     sim::{MAX_PANES, Request},
     ui::{access::Access, editor::agents, widgets},
     words::{count, counted},
-    worlds::grid::draft::{Needs, Obstacle, Survey},
+    worlds::grid::{
+        Tile,
+        draft::{Needs, Obstacle, Survey},
+    },
 };
 
 pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
@@ -23,6 +26,9 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
             if *obstacle == Obstacle::NoGoal { "✗ There is no goal yet" } else { "✗ The goal cannot be reached" };
         headline(ui, words, palette.bad);
         ui.label(obstacle.to_string());
+        if *obstacle != Obstacle::NoGoal {
+            ui.label(widgets::quiet("The tinted cells are as far as an agent gets."));
+        }
         return;
     };
 
@@ -41,8 +47,8 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
     let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());
     let raises = raises.filter(|_| is_edited || steps > limit);
     ui.label(widgets::quiet(raises.as_ref().map_or_else(
-        || format!("The line shows a shortest route. An episode may take up to {}.", counted(limit.into(), "step")),
-        |raises| format!("A map this large needs {}.", raises.join(", ")),
+        || moral(sheet).to_owned(),
+        |raises| format!("For a map this large, try {}.", raises.join(" and ")),
     )));
 
     let (contrast, is_trained) = (contrast(world), lab.is_trained());
@@ -65,6 +71,15 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
             world.interface_mut().tab = None;
         }
     });
+}
+
+/// What the route says about the position as a state. A teacher who wants it to fail must make the route turn back.
+fn moral(sheet: &Sheet) -> &'static str {
+    match (sheet.survey.turns_back(), sheet.committed.count(Tile::Key) > 0 || sheet.committed.checkpoints() > 0) {
+        (true, _) => "The route leaves one cell in two ways, so position alone is not enough to follow it.",
+        (false, true) => "The route passes no cell twice, so position alone is enough to follow it.",
+        (false, false) => "The line shows a shortest route.",
+    }
 }
 
 /// Where the position is not the whole state, the agent that the scene lacks for a comparison.

@@ -1,6 +1,9 @@
 //! Where an agent can get to on a map, and what it takes to learn the way.
 
-use std::{collections::VecDeque, fmt};
+use std::{
+    collections::{HashMap, VecDeque},
+    fmt,
+};
 
 use crate::{
     mdp::State,
@@ -86,6 +89,12 @@ impl Survey {
     /// The fewest steps in which an episode can succeed.
     pub fn steps(&self) -> Option<u32> {
         self.route.as_ref().ok().map(|route| route.len() as u32 - 1)
+    }
+
+    /// Whether the route leaves some cell in two different ways, as no policy on the position alone can.
+    pub fn turns_back(&self) -> bool {
+        let (mut exits, route) = (HashMap::new(), self.route.as_deref().unwrap_or_default());
+        route.windows(2).any(|step| *exits.entry(step[0]).or_insert(step[1]) != step[1])
     }
 
     /// The `current` settings, each raised if this world is too large for it at a step size of `alpha`.
