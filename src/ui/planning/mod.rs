@@ -17,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bellman::plugin, game::plugin, search::plugin, source::plugin, sweeps::plugin));
 }
 
-/// Outcomes followed on one frame: a few milliseconds. A small world is solved within it, so sliders never flicker.
+/// Outcomes followed on one frame: a few milliseconds.
 const WORK: u64 = 1_200_000;
 
 /// A count that plays by itself: slowly while each step is worth watching, then ever faster.

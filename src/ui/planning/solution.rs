@@ -1,4 +1,4 @@
-//! Exact values that are worked out a little on each frame, and values as a table that any view can draw.
+//! Exact values that never hold up a frame, and values as a table that any view can draw.
 
 use std::sync::Arc;
 
@@ -10,20 +10,32 @@ use crate::{
     learn::{Process, QTable},
     mdp::{ActionSet, Model, Observer},
     plan::{Policy, Solver, Unsolved, Values},
+    sim::Background,
 };
 
 /// The values of one model under one discount.
 pub struct Solution {
     model: Arc<Model>,
     gamma: f64,
-    solver: Solver,
+    state: State,
+}
+
+enum State {
+    Solving(Background<Result<Values, Unsolved>>),
+    Known(Result<Values, Unsolved>),
 }
 
 impl Solution {
     /// Begins on the values of `policy`, or with none, on the optimal ones.
     pub fn new(model: &Arc<Model>, gamma: f64, policy: Option<Policy>) -> Self {
-        let solver = policy.map_or_else(|| Solver::optimal(model, gamma), |it| Solver::evaluating(model, gamma, it));
-        Self { model: model.clone(), gamma, solver }
+        let mut solver =
+            policy.map_or_else(|| Solver::optimal(model, gamma), |it| Solver::evaluating(model, gamma, it));
+        let own = model.clone();
+        let mut slice = move |work| solver.advance(&own, work).map(|result| result.cloned());
+        // A small world is solved on the spot, so that sliders never flicker.
+        let state =
+            slice(WORK).map_or_else(|| State::Solving(Background::spawn(move || slice(WORK / 4))), State::Known);
+        Self { model: model.clone(), gamma, state }
     }
 
     /// Whether it is about this `model` and `gamma`.
@@ -31,17 +43,23 @@ impl Solution {
         Arc::ptr_eq(&self.model, model) && self.gamma == gamma
     }
 
-    /// Does a frame's work, and asks for another frame if that was not enough.
+    /// Looks for the result, and asks for another frame while it is awaited.
     pub fn advance(&mut self, context: &Context) {
-        if self.solver.advance(&self.model, WORK).is_none() {
+        if let State::Solving(work) = &mut self.state {
+            work.poll().into_iter().for_each(|result| self.state = State::Known(result));
             context.request_repaint();
         }
     }
 
     /// The values or why there are none, once that is known.
     pub fn result(&self) -> Option<Result<&Values, Unsolved>> {
-        self.solver.result()
+        if let State::Known(result) = &self.state { Some(result.as_ref().map_err(Clone::clone)) } else { None }
     }
+}
+
+/// Why there are no values, without the marks that set a name off in a terminal.
+pub fn reason(cause: &Unsolved) -> String {
+    cause.to_string().replacen('`', "“", 1).replace('`', "”")
 }
 
 /// The world of `experiment` as seen whole, so that each state has a row.

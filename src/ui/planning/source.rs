@@ -71,7 +71,9 @@ fn switch(ui: &mut Ui, world: &mut World) {
         match solution.result() {
             Some(Ok(_)) => continue,
             None => ui.label(widgets::quiet("solving…")),
-            Some(Err(cause)) => ui.colored_label(Palette::of(ui).bad, format!("No exact values: {cause}.")),
+            Some(Err(cause)) => {
+                ui.colored_label(Palette::of(ui).bad, format!("No exact values: {}.", solution::reason(&cause)))
+            }
         };
         break;
     }

@@ -176,7 +176,7 @@ fn card(ui: &mut Ui, world: &mut World) {
     ui.label(widgets::strong(progress, 14.0));
     match (goal.result(), sweeps.end.clone().and_then(Result::err)) {
         (Some(Err(cause)), _) | (_, Some(cause)) => {
-            ui.label(widgets::quiet(format!("It cannot settle: {cause}.")).color(palette.bad));
+            ui.label(widgets::quiet(format!("It cannot settle: {}.", solution::reason(&cause))).color(palette.bad));
             return;
         }
         (Some(Ok(exact)), _) => ui.label(format!(

@@ -75,10 +75,10 @@ fn crowding(at: Pos2, index: usize, tags: &[Pos2], states: &[Pos2], ends: &[Vec<
         near(from.lerp(to, (way.dot(offset) / way.length_sq().max(1e-6)).clamp(0.0, 1.0)), node, 0.9)
     };
     let own_lines = |node: Pos2| ends[index].iter().map(|&end| crosses(at, states[end], node)).sum::<f32>();
-    let with_states = states
-        .iter()
-        .enumerate()
-        .map(|(state, &node)| near(at, node, 1.55) + if ends[index].contains(&state) { 0.0 } else { own_lines(node) });
+    let with_states = states.iter().enumerate().map(|(state, &node)| {
+        4.0 * (1.3 - at.distance(node) / size.x).max(0.0)
+            + if ends[index].contains(&state) { 0.0 } else { own_lines(node) }
+    });
     let with_tags = tags.iter().zip(ends).enumerate().filter(|other| other.0 != index).map(|(_, (&node, ends))| {
         near(at, node, 1.4) + own_lines(node) + ends.iter().map(|&end| crosses(node, states[end], at)).sum::<f32>()
     });

@@ -28,7 +28,10 @@ pub struct Average {
 
 pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equation: Equation, seed: u64) {
     let (model, state, action) = (&subject.model, subject.state, equation.of_action.then_some(subject.action));
-    let Ok(values) = subject.values() else { return };
+    let Ok(values) = subject.values() else {
+        ui.label(widgets::quiet("Sampled returns show here once there is a value to settle on."));
+        return;
+    };
     let (about, now) = ((subject.version, state, action), ui.input(|input| input.time));
     let begin = |rounds: u64| Average {
         policy: if equation.optimal {
@@ -64,7 +67,7 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
         }
     });
     let exact = action.map_or(values.v(state), |action| values.q(model, state, action));
-    plot(ui, &average.sampling.returns, &means, (if equation.of_action { "Q" } else { "V" }, exact));
+    plot(ui, &average.sampling.returns, &means, (equation.letter(), exact));
 }
 
 fn plot(ui: &Ui, returns: &[f64], means: &[f64], (letter, exact): (&str, f64)) {

@@ -124,3 +124,22 @@ impl Node {
         self.children.push(Self { name, is_action: !self.is_action, value, weight, reward, ..Self::default() });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Node;
+
+    #[test]
+    fn folding_outcomes_leaves_the_sum_as_it_was() {
+        let outcome = |index: u8| {
+            let index = f64::from(index);
+            Node { weight: index / 55.0, reward: index - 4.0, value: 7.0 - index * index, ..Node::default() }
+        };
+        let sum = |node: &Node| node.children.iter().map(|it| it.weight * (it.reward + 0.9 * it.value)).sum::<f64>();
+        let mut action = Node { is_action: true, children: (1..=10).map(outcome).collect(), ..Node::default() };
+        let before = sum(&action);
+        assert!(action.fit(4, None));
+        assert_eq!((action.children.len(), action.children[3].name.as_str()), (4, "7 more"));
+        assert!((sum(&action) - before).abs() < 1e-12);
+    }
+}

@@ -13,6 +13,8 @@ use crate::{
 /// The least width of a leaf, with its labels.
 pub const LEAST_SLOT: f32 = 66.0;
 const WIDEST_SLOT: f32 = 190.0;
+/// Below this width, a probability stands over its reward instead of beside it.
+const STACKED: f32 = 136.0;
 const RADIUS: f32 = 11.0;
 
 /// A state, and its action if it has one.
@@ -23,6 +25,7 @@ struct Drawing<'a> {
     painter: &'a Painter,
     palette: &'static Palette,
     optimal: bool,
+    is_partial: bool,
     lit: Option<Part>,
     pointed: Option<Part>,
     clicked: Option<Target>,
@@ -37,11 +40,19 @@ pub fn draw(
     is_partial: bool,
     lit: Option<Part>,
 ) -> (Option<Part>, Option<Target>) {
-    let mut drawing =
-        Drawing { ui, painter: ui.painter(), palette: Palette::of(ui), optimal, lit, pointed: None, clicked: None };
+    let mut drawing = Drawing {
+        ui,
+        painter: ui.painter(),
+        palette: Palette::of(ui),
+        optimal,
+        is_partial,
+        lit,
+        pointed: None,
+        clicked: None,
+    };
     let has_long_names = root.children.iter().flat_map(|child| &child.children).any(|leaf| leaf.name.len() > 11);
     let (top, bottom) = (room.top() + RADIUS + 4.0, room.bottom() - RADIUS - if has_long_names { 48.0 } else { 36.0 });
-    let (apex, middle) = (pos2(room.center().x, top), top + (bottom - top) * 0.46);
+    let (apex, middle) = (pos2(room.center().x, top), top + (bottom - top) * 0.42);
     // The centre and width of the place at `index`, among so many `slots` centred on `centre` as nearly as they can be.
     let slot = |centre: f32, slots: usize, index: f32| {
         let width = (room.width() / slots as f32).min(WIDEST_SLOT);
@@ -66,7 +77,7 @@ pub fn draw(
     drawing.node(apex, root, Part::Root, room.width());
 
     if room.width() > 600.0 {
-        drawing.key(room.left_top() + vec2(8.0, 8.0), is_partial);
+        drawing.key(room.left_top() + vec2(8.0, 8.0));
     }
     (drawing.pointed, drawing.clicked)
 }
@@ -89,13 +100,17 @@ impl Drawing<'_> {
         let children = || {
             parent.children.iter().zip(places).enumerate().map(|(index, (child, place))| (part(index), child, *place))
         };
+        // In a crowded fan each edge turns to come straight down, so that its label has the leaf's width to itself.
+        let is_crowded = parent.is_action && places.len() > 2 && places[0].1 < STACKED;
+        let elbow = |to: Pos2| if is_crowded { to - vec2(0.0, RADIUS + 36.0) } else { from };
         for (part, child, (to, _)) in children() {
             let share = child.weight as f32;
             let stroke = match self.is_lit(part, Some(child.is_action)) {
                 true => Stroke::new(3.5, palette.accent),
                 false => Stroke::new(1.2 + 1.6 * share, mix(palette.line, palette.ink, 0.22 + 0.5 * share)),
             };
-            painter.line_segment([from, to], stroke);
+            painter.line_segment([from, elbow(to)], stroke);
+            painter.line_segment([elbow(to), to], stroke);
         }
         if let (true, Some(first), Some(last)) = (is_max, places.first(), places.last()) {
             let (left, right) = ((first.0 - from).angle() + 0.06, (last.0 - from).angle() - 0.06);
@@ -117,9 +132,10 @@ impl Drawing<'_> {
                     (format!("r {}", text::signed(child.reward)), paid),
                 ],
             };
-            let is_stacked = width < 136.0;
-            let clear = (RADIUS + if is_stacked && words.len() > 1 { 21.0 } else { 16.0 }) / (to.y - from.y);
-            let rect = self.tag(to.lerp(from, if is_stacked { clear } else { clear.max(0.42) }), &words, is_stacked);
+            let is_stacked = width < STACKED;
+            let clear = (RADIUS + if is_stacked && words.len() > 1 { 18.0 } else { 16.0 }) / (to.y - elbow(to).y);
+            let rect =
+                self.tag(to.lerp(elbow(to), if is_stacked { clear } else { clear.max(0.42) }), &words, is_stacked);
             if self.ui.rect_contains_pointer(rect) {
                 self.pointed = Some(part);
             }
@@ -167,7 +183,8 @@ impl Drawing<'_> {
             self.mark(at, RADIUS, node.is_action, colour);
         }
 
-        let is_leaf = node.children.is_empty();
+        let is_leaf = node.children.is_empty()
+            && !(self.is_partial && node.name.len() <= 6 && width >= 96.0 && matches!(part, Part::Branch(_)));
         let size = if part == Part::Root {
             15.0
         } else if width < 104.0 {
@@ -202,14 +219,14 @@ impl Drawing<'_> {
         }
     }
 
-    fn key(&self, at: Pos2, is_partial: bool) {
+    fn key(&self, at: Pos2) {
         let faint = self.palette.faint;
         let say = |at: Pos2, words: &str| self.painter.text(at, Align2::LEFT_CENTER, words, text::regular(12.0), faint);
         for (line, is_action, words) in [(0.0, false, "a state, and its V"), (18.0, true, "an action, and its Q")] {
             self.mark(at + vec2(0.0, line), 6.0, is_action, faint);
             say(at + vec2(12.0, line), words);
         }
-        if is_partial {
+        if self.is_partial {
             say(at + vec2(-6.0, 36.0), "Point at a branch to open it");
         }
     }

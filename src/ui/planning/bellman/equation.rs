@@ -8,7 +8,11 @@ impl Equation {
         if self.optimal { "*" } else { "π" }
     }
 
-    fn letter(self) -> &'static str {
+    fn arguments(self) -> &'static str {
+        if self.of_action { "s, a" } else { "s" }
+    }
+
+    pub fn letter(self) -> &'static str {
         if self.of_action { "Q" } else { "V" }
     }
 }
@@ -23,7 +27,7 @@ pub fn symbols(equation: Equation) -> Formula {
             formula.under("∑", action).words(format!("π({action}|{state})"));
         }
     };
-    formula.of(Part::Root).function(equation.letter(), mark, if equation.of_action { "s, a" } else { "s" });
+    formula.of(Part::Root).function(equation.letter(), mark, equation.arguments());
     formula.of(None).words("=");
     if !equation.of_action {
         choice(&mut formula, "a", "s");
@@ -40,7 +44,8 @@ pub fn symbols(equation: Equation) -> Formula {
 /// The right-hand side, down to the leaves.
 pub fn numbers(root: &Node, equation: Equation, gamma: f64) -> Formula {
     let mut formula = Formula::default();
-    formula.of(Part::Root).function(equation.letter(), equation.mark(), &root.name).of(None).words("=");
+    let of = if root.name.len() <= 24 { &root.name } else { equation.arguments() };
+    formula.of(Part::Root).function(equation.letter(), equation.mark(), of).of(None).words("=");
     Writer { formula: &mut formula, optimal: equation.optimal, gamma }.sum(root, None, true);
     formula
 }
@@ -48,7 +53,8 @@ pub fn numbers(root: &Node, equation: Equation, gamma: f64) -> Formula {
 /// The right-hand side with each branch summed up, and the answer.
 pub fn result(root: &Node, equation: Equation, gamma: f64) -> Formula {
     let mut formula = Formula::default();
-    if root.children.iter().any(|child| !child.children.is_empty()) {
+    // With many branches the line before has already summed all but one.
+    if root.children.len() <= 6 && root.children.iter().any(|child| !child.children.is_empty()) {
         formula.words("=");
         Writer { formula: &mut formula, optimal: equation.optimal, gamma }.sum(root, None, false);
     }

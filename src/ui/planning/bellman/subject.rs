@@ -143,7 +143,7 @@ impl Subject {
     /// The values. Failing that, what to say instead, and whether it is a fault.
     pub fn values(&self) -> Result<&Values, (String, bool)> {
         match self.solution.as_ref().and_then(Solution::result) {
-            Some(result) => result.map_err(|cause| (format!("No values: {cause}."), true)),
+            Some(result) => result.map_err(|cause| (format!("No values: {}.", solution::reason(&cause)), true)),
             None => Err(("Solving…".to_owned(), false)),
         }
     }
