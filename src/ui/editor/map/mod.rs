@@ -27,7 +27,7 @@ use crate::{
 
 const TAB: &str = "Map";
 const OPTIONS_WIDTH: f32 = 244.0;
-const STATUS_HEIGHT: f32 = 98.0;
+const STATUS_HEIGHT: f32 = 106.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>().add_plugins(edits::plugin);

@@ -34,10 +34,9 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
 
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
-    let route =
-        format!("{}{}", if sheet.committed.slip > 0.0 { "at best " } else { "" }, counted(steps.into(), "step"));
+    let route = counted(steps.into(), "step") + if sheet.committed.slip > 0.0 { " at best" } else { "" };
     if steps > limit {
-        let words = format!("✗ The goal is {route} away, but the step limit is {}", count(limit.into()));
+        let words = format!("✗ The goal takes {route}, but the step limit is {}", count(limit.into()));
         headline(ui, &words, palette.bad);
     } else {
         headline(ui, &format!("✓ The goal can be reached, in {route}"), palette.good);
@@ -46,10 +45,8 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
     let is_edited = scene.world != lab.original.world;
     let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());
     let raises = raises.filter(|_| is_edited || steps > limit);
-    ui.label(widgets::quiet(raises.as_ref().map_or_else(
-        || moral(sheet).to_owned(),
-        |raises| format!("For a map this large, try {}.", raises.join(" and ")),
-    )));
+    let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
+    ui.label(widgets::quiet(format!("{}{}", moral(sheet), advice.unwrap_or_default())));
 
     let (contrast, is_trained) = (contrast(world), lab.is_trained());
     ui.horizontal_wrapped(|ui| {
