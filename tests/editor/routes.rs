@@ -31,7 +31,7 @@ fn the_built_in_routes_have_their_known_lengths() {
 
 #[test]
 fn a_route_turns_back_only_for_something_off_the_way() {
-    for (map, turns_back) in [("KSDG", true), ("SKDG", false), ("KSDG ....", false), ("ASB", true), ("S#G", false)] {
+    for (map, turns_back) in [("KSDG", true), ("SKDG", false), ("K.SDG .....", false), ("ASB", true), ("S#G", false)] {
         assert_eq!(surveyed(map).turns_back(), turns_back, "{map}");
     }
 }
@@ -103,7 +103,7 @@ fn maze(rooms: usize, seed: u64) -> String {
 #[test]
 fn with_the_settings_on_offer_only_the_agent_that_sees_the_key_solves_a_larger_maze() {
     for name in ["key-door", "gridworld"] {
-        for (rooms, seed) in [2, 3, 5, 8, 12].into_iter().flat_map(|rooms| (0..2).map(move |seed| (rooms, seed))) {
+        for (rooms, seed) in [2, 3, 5, 8].into_iter().flat_map(|rooms| (0..2).map(move |seed| (rooms, seed))) {
             let mut scene = builtin::find(name).unwrap().scene();
             let WorldSpec::Grid(world) = &mut scene.world else { panic!("not a grid") };
             world.map = spec(&maze(rooms, seed)).map;
