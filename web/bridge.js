@@ -63,7 +63,7 @@ export function report(title, generation, embed, dark, typing, unsaved) {
   if (generation !== shownGeneration) {
     shownGeneration = generation;
     clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => ask("tell-link"), SETTLING_MS);
+    addressTimer = window.setTimeout(() => ask("tell-link"), SETTLING_MS);
   }
   if (typing !== lab.typing) followTyping(typing);
   Object.assign(lab, { embed, typing, unsaved });

@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 /** Only a lab that is broken waits this long. Every wait is for a condition. */
-export const PATIENCE_MS = 300_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_S ?? 300) * 1000;
 
 /** @type {import("playwright-core").BrowserContextOptions} */
 export const LAPTOP = { viewport: { width: 1280, height: 720 } };

@@ -1,17 +1,24 @@
 // A static host as plain as they come: dist/ under a sub-path, with no header but the type of pages, scripts and pictures.
 
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = resolve(process.env.MARKOV_LAB_DIST ?? join(ROOT, "dist"));
 const SUB_PATH = "/courses/rl/";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+/** What a host that compresses at gzip's usual level sends for the whole export. */
+export function gzippedBytes() {
+  const paths = readdirSync(DIST, { recursive: true, encoding: "utf8" }).map((name) => join(DIST, name));
+  return paths.filter((path) => statSync(path).isFile()).reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
+}
 
 /**
  * Serves the export on loopback.

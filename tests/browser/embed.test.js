@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { blocked, click, eventually, started, status, until } from "./lab.js";
+import { trainedRuns } from "./native.js";
+import { servePost } from "./site.js";
+import { blankTab, site } from "./suite.js";
+import { swipe } from "./touch.js";
+
+test("an embed runs in another site's iframe, and leaves that page alone", async (test) => {
+  const post = await servePost(`<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; height: 4000px">
+    <iframe src="${site.url}#scene=cliff&embed" style="width: 480px; height: 400px; border: 0"></iframe>`);
+  test.after(post.close);
+  const { page, faults } = await blankTab(test, { viewport: { width: 520, height: 440 }, hasTouch: true }, [post.url]);
+  await page.goto(post.url);
+  const embed = page.frames()[1];
+  await started(embed);
+  const scrolled = () => page.evaluate(() => scrollY);
+  const toTop = () => eventually(() => page.evaluate(() => (scrollTo(0, 0), new Promise(requestAnimationFrame))).then(scrolled), (y) => y === 0);
+
+  await test.test("it does not take the focus", async () => {
+    assert.equal((await status(embed)).embed, true);
+    assert.equal(await page.evaluate(() => document.activeElement?.tagName), "BODY");
+  });
+
+  await test.test("its Train button trains, and the page can ask how that went", async () => {
+    await click(page, 90, 343);
+    await page.keyboard.press(".");
+    await until(embed, (now) => now.trained);
+    const answer = await page.evaluate(() => new Promise((resolve) => {
+      addEventListener("message", (event) => resolve(event.data.markovLab));
+      frames[0].postMessage("markov-lab:status", "*");
+    }));
+    assert.deepEqual(answer.runs, trainedRuns("cliff"));
+  });
+
+  await test.test("it keeps to its scene, and leaves F5 to the browser", async () => {
+    assert.deepEqual(await blocked(page, embed, ["1", "]", "F5", "Control+r", "Control+o", "PageDown"]), ["1", "]"]);
+    await page.keyboard.press("x");
+    assert.equal((await until(embed, (now) => !now.trained)).scene, "cliff");
+  });
+
+  await test.test("it links to the same experiment in the full lab", async () => {
+    assert.equal(await embed.getAttribute("#full-lab", "href"), `${site.url}#scene=cliff`);
+    assert.ok(await embed.isVisible("#full-lab"));
+  });
+
+  await test.test("a finger and the wheel scroll the page", async () => {
+    await swipe(page, 240, 250, 150);
+    await eventually(scrolled, (y) => y > 0);
+    await toTop();
+    await page.mouse.move(240, 100);
+    await page.mouse.wheel(0, 1000);
+    await eventually(scrolled, (y) => y >= 1000);
+  });
+  assert.deepEqual(faults, []);
+});

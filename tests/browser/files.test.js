@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { readFile, truncate } from "node:fs/promises";
+import { test } from "node:test";
+
+import { status, train, until } from "./lab.js";
+import { native, trainedRuns } from "./native.js";
+import { visit } from "./suite.js";
+import { dropFile, openFile, save, scratchFile } from "./uploads.js";
+
+test("files are opened with the picker or by dropping, and saved as downloads", async (test) => {
+  const page = await visit(test, "#scene=gridworld&seed=5");
+  const trained = await train(page);
+
+  await test.test("saved agents are the command line's, and open again", async (test) => {
+    const saved = await save(page, "Control+s");
+    assert.equal(saved.name, "gridworld-agent.ron");
+    const theirs = await scratchFile(test, "theirs.ron");
+    native("train", "gridworld", "--seed", "5", "--save", theirs);
+    assert.equal(await readFile(saved.path, "utf8"), await readFile(theirs, "utf8"));
+    await page.keyboard.press("1");
+    await until(page, (now) => now.scene === "pong");
+    await openFile(page, theirs);
+    assert.deepEqual((await until(page, (now) => now.scene === "gridworld")).runs, trained.runs);
+  });
+
+  await test.test("a saved scene trains the same on the command line", async (test) => {
+    const saved = await save(page, "Control+Shift+s");
+    assert.deepEqual(trainedRuns(await scratchFile(test, saved.name, await readFile(saved.path, "utf8"))), trained.runs);
+  });
+
+  await test.test("a picture is a PNG with something in it", async () => {
+    const png = await readFile((await save(page, "i")).path);
+    assert.equal(png.toString("latin1", 1, 4), "PNG");
+    assert.ok(png.length > 8000, `${png.length} bytes is a blank picture`);
+  });
+
+  await test.test("a broken or huge file is named, and nothing is lost", async (test) => {
+    await dropFile(page, "broken.ron", "(version: 1, nmae: 3)");
+    await until(page, (now) => now.notice?.includes("broken.ron:1:"));
+    const huge = await scratchFile(test, "huge.csv");
+    await truncate(huge, 3e9);
+    await openFile(page, huge);
+    await until(page, (now) => now.notice?.includes("huge.csv: the file is larger than"));
+    assert.deepEqual((await status(page)).runs, trained.runs);
+  });
+
+  await test.test("a dropped scene goes on stage", async () => {
+    await dropFile(page, "mine.ron", native("scenes", "cliff").replace(`name: "cliff"`, `name: "mine"`));
+    await until(page, (now) => now.scene === "mine");
+  });
+});

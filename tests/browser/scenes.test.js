@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { eventually, status, train, until } from "./lab.js";
+import { native, scenes, trainedRuns } from "./native.js";
+import { site, visit } from "./suite.js";
+import { openFile, scratchFile } from "./uploads.js";
+
+const all = scenes();
+
+test("the lab loads from a sub-path, and each hotkey reaches its scene", async (test) => {
+  const page = await visit(test);
+  assert.equal((await status(page)).scene, all[0].name);
+  const keyed = all.filter((scene) => scene.key !== null).reverse();
+  assert.equal(keyed.length, 10);
+  for (const { key, name } of keyed) {
+    await page.keyboard.press(`Digit${key}`);
+    await until(page, (now) => now.scene === name);
+    assert.equal(await page.title(), `${name} · Markov Lab`);
+  }
+  await page.keyboard.press("[");
+  await eventually(() => page.url(), (url) => url === `${site.url}#scene=${all.at(-1)?.name}`);
+});
+
+test("every scene trains to the same bits as the command line, and every tab of it opens", async (test) => {
+  const page = await visit(test);
+  for (const { name } of all) {
+    await test.test(name, async () => {
+      const fresh = await until(page, (now) => now.scene === name);
+      assert.ok(fresh.runs.every((run) => run.episodes === 0));
+      const trained = await train(page);
+      await page.keyboard.press("g");
+      let { tab } = await until(page, (now) => now.tab !== "Stage");
+      while (tab !== "Stage") {
+        await page.keyboard.press("g");
+        ({ tab } = await until(page, (now) => now.tab !== tab));
+      }
+      await page.keyboard.press("]");
+      assert.deepEqual(trained.runs, trainedRuns(name));
+    });
+  }
+});
+
+test("every algorithm and way of exploring trains to the same bits as the command line", async (test) => {
+  const page = await visit(test);
+  const algorithms = ["q-learning", "sarsa", "expected-sarsa", "double-q", "sarsa-lambda", "monte-carlo", "dyna-q"];
+  const agents = algorithms.map((name) => `(name: "${name}", training: (algorithm: "${name}"))`);
+  const scene = native("scenes", "gridworld").replace(`[(name: "agent")]`, `[${agents}, (name: "softmax", training: (exploration: "softmax"))]`);
+  const path = await scratchFile(test, "algorithms.ron", scene);
+  const expected = trainedRuns(path);
+  assert.equal(expected.length, algorithms.length + 1);
+  await openFile(page, path);
+  await until(page, (now) => now.runs.length === expected.length);
+  assert.deepEqual((await train(page)).runs, expected);
+});

@@ -1,0 +1,20 @@
+// Gestures that Playwright lacks.
+
+import { status } from "./lab.js";
+
+/**
+ * Drags a finger up or down, and rests it before lifting, so that nothing scrolls on.
+ * @param {import("playwright-core").Page} page
+ * @param {number} x
+ * @param {number} from
+ * @param {number} to
+ */
+export async function swipe(page, x, from, to) {
+  const [session, lab] = [await page.context().newCDPSession(page), page.frames().at(-1) ?? page];
+  for (const share of [0, 0.3, 0.6, 1, 1, 1]) {
+    const touchPoints = [{ x, y: from + (to - from) * share }];
+    await session.send("Input.dispatchTouchEvent", { type: share === 0 ? "touchStart" : "touchMove", touchPoints });
+    await status(lab);
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
