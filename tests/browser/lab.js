@@ -21,14 +21,18 @@ export async function started(view) {
 }
 
 /**
+ * The status of the lab in `view`, or in the iframe that it holds.
  * @param {View} view
  * @returns {Promise<Status>}
  */
 export function status(view) {
-  return view.evaluate(`Promise.race([
-    markovLab.status(),
-    new Promise((_, reject) => addEventListener("error", (event) => reject(event.error), { once: true })),
-  ])`);
+  const frame = ("frames" in view && view.frames().at(-1)) || view;
+  return frame.evaluate(`new Promise((resolve, reject) => {
+    markovLab.status().then(resolve);
+    const giveUp = () => reject(new Error("The lab does not answer. " + document.getElementById("cover").innerText));
+    setTimeout(giveUp, document.getElementById("reload").hidden ? ${PATIENCE_MS} : 0);
+    addEventListener("error", giveUp, { once: true });
+  })`);
 }
 
 /**

@@ -10,11 +10,11 @@ import { status } from "./lab.js";
  * @param {number} to
  */
 export async function swipe(page, x, from, to) {
-  const [session, lab] = [await page.context().newCDPSession(page), page.frames().at(-1) ?? page];
+  const session = await page.context().newCDPSession(page);
   for (const share of [0, 0.3, 0.6, 1, 1, 1]) {
     const touchPoints = [{ x, y: from + (to - from) * share }];
     await session.send("Input.dispatchTouchEvent", { type: share === 0 ? "touchStart" : "touchMove", touchPoints });
-    await status(lab);
+    await status(page);
   }
   await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
