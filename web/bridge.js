@@ -1,6 +1,6 @@
 // The functions that the lab calls (src/web/page.rs), and the page's events that it must hear of.
 
-import { uncover } from "./cover.js";
+import { explain, uncover } from "./cover.js";
 import { footer, fullLab } from "./elements.js";
 import { pageAddress, watchDrops } from "./files.js";
 import { ask, lab } from "./lab.js";
@@ -17,13 +17,18 @@ const BLANK_FRAMES = 6;
 const SETTLING_MS = 300;
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+/** The fragment that the person last went to. The address itself may be rewritten before the lab has seen it. */
+let wanted = location.hash;
 let frames = 0;
 let shownGeneration = 0;
 let addressTimer = 0;
 
 /** Passes the page's events on to the lab. */
 export function listen() {
-  addEventListener("hashchange", () => ask("follow-link"));
+  addEventListener("hashchange", (event) => {
+    wanted = new URL(event.newURL).hash;
+    ask("follow-link");
+  });
   darkScheme.addEventListener("change", () => ask("follow-theme"));
   addEventListener("beforeunload", (event) => {
     if (lab.unsaved && !lab.embed) event.preventDefault();
@@ -32,9 +37,9 @@ export function listen() {
   offerStatus();
 }
 
-/** The part of the address from the `#` on. */
+/** The link to follow, from the `#` on. */
 export function fragment() {
-  return location.hash;
+  return wanted;
 }
 
 /** Whether the system's theme is dark. */
@@ -82,4 +87,13 @@ export function setLink(link) {
     // The browser refuses an address that is too long. The old one names another scene, so it must not stay.
     history.replaceState(null, "", pageAddress());
   }
+}
+
+/**
+ * Hears that the engine can draw no more.
+ * @param {string} cause
+ */
+export function graphicsFailed(cause) {
+  console.error(cause);
+  explain("The graphics have failed", "Reload, or try another browser. The cause is in the browser's console.");
 }

@@ -7,6 +7,7 @@ mod status;
 
 use bevy::{
     prelude::*,
+    render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy},
     window::PrimaryWindow,
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
@@ -46,7 +47,8 @@ pub fn main() {
     let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     // The loop lasts as long as the page, so sending cannot fail.
     page::connect(Closure::<dyn Fn()>::new(move || _ = events.send_event(WinitUserEvent::WakeUp)).into_js_value());
-    app.add_systems(Update, serve.before(RequestSystems))
+    app.insert_resource(RenderErrorHandler(give_up))
+        .add_systems(Update, serve.before(RequestSystems))
         .add_systems(PostUpdate, copy.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput))
         .add_systems(Last, report)
         .run();
@@ -85,4 +87,11 @@ fn report(world: &World, window: Single<&Window, With<PrimaryWindow>>) {
     let (interface, generation) = (world.resource::<Interface>(), world.resource::<Lab>().generation);
     let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::unsaved(world).is_empty());
     page::report(&window.title, generation as f64, interface.embed, interface.dark, typing, unsaved);
+}
+
+/// Left to itself, the engine would stop without a word.
+fn give_up(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+    page::graphics_failed(&error.description);
+    world.write_message(AppExit::error());
+    RenderErrorPolicy::StopRendering
 }

@@ -15,5 +15,7 @@ extern "C" {
     pub fn set_link(fragment: &str);
     #[wasm_bindgen(js_name = setStatus)]
     pub fn set_status(status: JsValue);
+    #[wasm_bindgen(js_name = graphicsFailed)]
+    pub fn graphics_failed(cause: &str);
     pub fn copy(text: &str);
 }

@@ -16,7 +16,7 @@ test("files are opened with the picker or by dropping, and saved as downloads", 
     assert.equal(saved.name, "gridworld-agent.ron");
     const theirs = await scratchFile(test, "theirs.ron");
     native("train", "gridworld", "--seed", "5", "--save", theirs);
-    assert.equal(await readFile(saved.path, "utf8"), await readFile(theirs, "utf8"));
+    assert.ok((await readFile(saved.path)).equals(await readFile(theirs)), "the two files differ");
     await page.keyboard.press("1");
     await until(page, (now) => now.scene === "pong");
     await openFile(page, theirs);
