@@ -1,5 +1,7 @@
 //! The command line, run as a user runs it.
 
+#![allow(clippy::unwrap_used)]
+
 mod calls;
 #[cfg(unix)]
 mod interrupting;

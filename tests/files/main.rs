@@ -1,5 +1,7 @@
 //! Scene files, saved agents, links, exports and study files.
 
+#![allow(clippy::unwrap_used)]
+
 mod damage;
 mod disk;
 mod exports;

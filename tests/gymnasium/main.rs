@@ -1,5 +1,7 @@
 //! Our worlds against real Gymnasium 1.4, as `scripts/record_gymnasium.py` recorded it in `fixtures/`.
 
+#![allow(clippy::unwrap_used)]
+
 mod blackjack;
 mod mountain_car;
 mod toy_text;

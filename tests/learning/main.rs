@@ -1,5 +1,7 @@
 //! Learning: the algorithms, the training loop, and what the built-in scenes come to.
 
+#![allow(clippy::unwrap_used)]
+
 mod algorithms;
 mod article;
 mod behaviour;
