@@ -22,6 +22,11 @@ impl Report {
                 self.affects.phrase(),
                 counted(offenders, "observation")
             ),
+            Verdict::Markov if self.actions_tell => {
+                "No history changes a prediction. The agent also sees which actions it is offered, \
+                                and here they tell apart states that its features do not."
+                    .to_owned()
+            }
             Verdict::Markov if all == 0 => {
                 "Given the observation and the action, no history changes the next observation, the reward or the end."
                     .to_owned()

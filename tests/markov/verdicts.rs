@@ -67,6 +67,13 @@ fn chance_and_noise_are_not_history() {
     assert_eq!(checked(&seeing(&built_in("key-door"), "position,noise", 1)).verdict, Verdict::NotMarkov);
 }
 
+#[test]
+fn the_actions_on_offer_count_as_observed() {
+    let [blind, seeing] =
+        [seeing(&built_in("robot"), "", 1), built_in("robot").agents[0].process.clone()].map(|it| checked(&it));
+    assert_eq!((blind.verdict, blind.actions_tell, seeing.actions_tell), (Verdict::Markov, true, false));
+}
+
 /// A hidden coin that sets the reward, and keeps its face with probability `keeps`.
 fn coin(keeps: f64) -> Experiment {
     let flips = 1.0 - keeps;

@@ -36,6 +36,8 @@ pub struct Report {
     pub observations: usize,
     /// Whether the search got to its end. If not, there may be more `offenders` and `affects`.
     pub complete: bool,
+    /// Whether the actions on offer tell apart states that the observed features do not.
+    pub actions_tell: bool,
     /// What would help, if the verdict is not Markov.
     pub repairs: Option<Repairs>,
 }
@@ -68,10 +70,12 @@ async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
         offenders: Vec::new(),
         observations: 0,
         complete: false,
+        actions_tell: false,
         repairs: None,
     };
     let Ok(frame) = Observed::new(world.clone(), Observer { frames: 1, ..observer.clone() }) else { return report };
     let view = View { sights: (0..world.states() as u32).map(|state| frame.observation(state)).collect(), world };
+    report.actions_tell = (1..frame.rows() as u32).any(|row| frame.values(row - 1) == frame.values(row));
     meter.spend(40 * view.sights.len()).await;
     if states_agree(&view, &meter).await {
         return Report { verdict: Verdict::Markov, complete: true, ..report };

@@ -142,7 +142,7 @@ pub fn follow(
             // A line is of no use before there is a curve, and the search would keep a fresh window busy.
             let has_line = check.verdict() != Some(Verdict::Markov) && !lab.is_untouched();
             let line = cost::objective(charted).filter(|_| has_line);
-            let wanted = [line, (in_tab == Some(index)).then_some(natural)];
+            let wanted = [line, (in_tab == Some(index)).then(|| cost::objective(charted).unwrap_or(natural))];
             // A search that is no longer wanted would otherwise never be collected.
             check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&Some(best.0)));
             wanted.into_iter().flatten().all(|objective| check.seek(objective))

@@ -9,7 +9,7 @@ use crate::{
     markov::{Best, Objective, Verdict},
     render::{Palette, agent_colour},
     sim::Request,
-    ui::{access::Access, hooks::Level, widgets},
+    ui::{access::Access, chart, hooks::Level, widgets},
     words::counted,
 };
 
@@ -54,10 +54,10 @@ pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
     levels.collect()
 }
 
-/// What `agent` is judged by, and its latest score.
+/// What `agent` is judged by, which follows the chart where it can, and its latest score.
 fn learned(world: &World, agent: usize) -> Option<(Objective, f64)> {
     let run = &world.lab().runs[agent];
-    let objective = Objective::natural(run.agent.process.finite()?);
+    let objective = objective(chart::metric(world)).unwrap_or(Objective::natural(run.agent.process.finite()?));
     Some((objective, run.curve.last().map_or(0.0, |point| objective.of(&point.score))))
 }
 
