@@ -36,10 +36,10 @@ use bevy::prelude::*;
 
 #[cfg(target_arch = "wasm32")]
 pub use closing::unsaved;
-pub use documents::{document, later, open};
+pub use documents::{Answer, Dialogs, document, later, open};
 pub use interface::Interface;
 pub use layout::show;
-pub use platform::Opened;
+pub use platform::{Contents, Opened};
 #[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
 pub use window::app;

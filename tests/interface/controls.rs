@@ -1,0 +1,127 @@
+//! Buttons, sliders and keys.
+
+use bevy::prelude::*;
+use bevy_egui::egui::vec2;
+use markov_lab::{files::builtin, sim::Activity};
+
+use crate::screen::Screen;
+
+#[test]
+fn a_newcomer_trains_pong_and_runs_it() {
+    let mut screen = Screen::new("pong");
+    assert!(screen.shows("sees x, y, paddle") && screen.shows("sees x, y, vx, vy, paddle"));
+    screen.click("Train");
+    screen.until(|screen| screen.shows("Final result"));
+    assert!(screen.shows("velocity 100%"), "the lesson quotes the run");
+    screen.click("Run agent");
+    screen.until(|screen| screen.shows("hits 3  ·  misses 0"));
+}
+
+#[test]
+fn every_scene_has_its_key_and_brackets_step_through_all() {
+    let mut screen = Screen::new("taxi");
+    for (scene, key) in builtin::ALL.iter().filter_map(|scene| Some((scene.name, scene.key?))) {
+        screen.press(&key.to_string());
+        assert_eq!(screen.lab().slot, scene);
+    }
+    screen.press("1[");
+    for scene in builtin::ALL {
+        screen.press("]");
+        assert_eq!(screen.lab().slot, scene.name);
+    }
+}
+
+#[test]
+fn digits_work_on_azerty_and_on_the_numpad() {
+    let mut screen = Screen::new("pong");
+    screen.press_at(KeyCode::Digit2, "é");
+    assert_eq!(screen.lab().slot, "key-door");
+    screen.press_at(KeyCode::Numpad6, "6");
+    assert_eq!(screen.lab().slot, "gridworld");
+}
+
+#[test]
+fn typing_a_number_picks_no_scene() {
+    let mut screen = Screen::new("gridworld");
+    screen.click("0.95");
+    assert!(screen.context.text_edit_focused());
+    screen.press("2");
+    assert_eq!(screen.lab().slot, "gridworld");
+}
+
+#[test]
+fn one_step_shows_its_numbers() {
+    let mut screen = Screen::new("gridworld");
+    screen.click("Step");
+    // Every value is still 0, so the update is 0 + 0.5 × (−0.02 + 0.95 × 0 − 0).
+    screen.until(|screen| screen.shows("TD error −0.02"));
+    screen.find("−0.01");
+    assert!(screen.shows("exploring") || screen.shows("exploiting"));
+}
+
+#[test]
+fn a_slider_changes_every_agent_and_they_train_again() {
+    let mut screen = Screen::new("cliff");
+    let rail = screen.find("γ  discount") + vec2(100.0, 0.0);
+    screen.drag(rail, rail + vec2(5.0, 0.0));
+    let gammas: Vec<f64> = screen.lab().runs.iter().map(|run| run.agent.settings.gamma).collect();
+    assert!(gammas[0] < 0.9 && gammas[0] == gammas[1], "{gammas:?}");
+    screen.train();
+    screen.click("Undo my changes");
+    screen.until(|screen| screen.lab().is_trained());
+    assert_eq!(*screen.lab().scene(), builtin::find("cliff").unwrap().scene());
+}
+
+#[test]
+fn arrow_keys_play() {
+    let mut screen = Screen::new("key-door");
+    for key in [[KeyCode::ArrowLeft; 3], [KeyCode::ArrowRight; 3], [KeyCode::ArrowRight; 3]].concat() {
+        screen.press_at(key, "");
+    }
+    assert_eq!(screen.playback().activity, Activity::Play);
+    screen.until(|screen| screen.shows("goals 1"));
+}
+
+#[test]
+fn the_sheet_lists_the_keys() {
+    let mut screen = Screen::new("pong");
+    screen.press("?");
+    screen.until(|screen| screen.shows("Train, or pause"));
+    screen.click("Close");
+    assert!(!screen.shows("Train, or pause"));
+}
+
+#[test]
+fn the_lessons_alone_lead_through_every_scene() {
+    let mut screen = Screen::new("pong");
+    screen.press(".");
+    for scene in builtin::ALL {
+        assert_eq!(screen.lab().slot, scene.name);
+        for _ in 0..=scene.scene().lesson.steps.len() {
+            screen.until(|screen| screen.playback().activity != Activity::Train || !screen.playback().is_busy());
+            if screen.lab().slot == scene.name {
+                screen.press("n");
+            }
+        }
+    }
+    assert_eq!(screen.lab().slot, "pong");
+}
+
+#[test]
+fn a_study_compares_pinned_settings() {
+    let mut screen = Screen::new("gridworld");
+    screen.click("Study");
+    screen.settle();
+    screen.click("Pin");
+    let rail = screen.find("α  step size") + vec2(80.0, 0.0);
+    screen.drag(rail, rail + vec2(5.0, 0.0));
+    screen.settle();
+    let alpha = screen.lab().runs[0].agent.settings.alpha;
+    screen.find("agent alpha=0.5");
+    screen.find(&format!("agent alpha={alpha}"));
+
+    screen.click("Export…");
+    screen.click("Final scores, as CSV");
+    let (name, bytes) = crate::screen::SAVED.take().remove(0);
+    assert_eq!((name.as_str(), String::from_utf8(bytes).unwrap().lines().count()), ("gridworld-runs.csv", 1 + 2 * 30));
+}

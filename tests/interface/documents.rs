@@ -1,0 +1,56 @@
+//! Saving, opening and sharing from the window.
+
+use markov_lab::{
+    experiment::Run,
+    files::link,
+    sim::QTables,
+    ui::{Contents, Opened},
+};
+
+use crate::screen::{PICKED, SAVED, Screen};
+
+fn open(screen: &mut Screen, name: &str, bytes: &[u8]) {
+    PICKED.set(Some(Opened { name: name.to_owned(), contents: Contents::Memory(bytes.into()) }));
+    screen.press_with_control("o");
+    screen.frames(3);
+}
+
+fn tables(screen: &Screen) -> Vec<String> {
+    screen.app.world().resource::<QTables>().iter().map(|table| table.fingerprint()).collect()
+}
+
+#[test]
+fn agents_saved_in_mid_episode_go_on_as_if_unbroken() {
+    let mut screen = Screen::new("cliff");
+    screen.press("b");
+    screen.settle();
+    screen.press("sss");
+    screen.press_with_control("s");
+    let (name, bytes) = SAVED.take().remove(0);
+
+    let mut later = Screen::new("pong");
+    open(&mut later, &name, &bytes);
+    assert_eq!(tables(&later), tables(&screen));
+    later.train();
+    let unbroken = screen.lab().experiment.agents.iter().map(|agent| Run::complete(agent, 1).1.fingerprint());
+    assert_eq!(tables(&later), unbroken.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_broken_file_is_placed_and_nothing_is_lost() {
+    let mut screen = Screen::new("gridworld");
+    screen.train();
+    let before = tables(&screen);
+    open(&mut screen, "mine.ron", b"(version: 1, name: \"mine\",\n world: Grid(map: [\"S..\", \".G\"]))");
+    assert!(screen.shows("mine.ron:2:27: the map is ragged"), "{:?}", screen.texts);
+    assert_eq!((screen.lab().slot.as_str(), tables(&screen)), ("gridworld", before));
+}
+
+#[test]
+fn a_copied_link_holds_the_edits_and_the_seed() {
+    let mut screen = Screen::new("gridworld");
+    screen.click("Next seed");
+    screen.press("l");
+    let linked = link::read(screen.copied.as_ref().unwrap()).unwrap().unwrap();
+    assert_eq!((linked.scene.seed, &linked.scene), (2, screen.lab().scene()));
+}

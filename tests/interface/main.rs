@@ -1,0 +1,8 @@
+//! The panels and hotkeys on a real Bevy `App`, driven through their widgets, with no window.
+#![cfg(feature = "gui")]
+
+mod controls;
+mod documents;
+mod monkey;
+mod screen;
+mod text;

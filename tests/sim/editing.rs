@@ -1,0 +1,59 @@
+//! Changing a scene, and changing scenes.
+
+use markov_lab::{
+    experiment::Experiment,
+    sim::{Document, Notices, Request, Shelf, Speed},
+};
+
+use super::{Bench, headless, scene};
+
+#[test]
+fn an_edit_gives_what_the_edited_scene_would_have_given() {
+    let mut bench = Bench::new(&scene("pong", &[]));
+    bench.finish(Request::Batch);
+    bench.finish(Request::Edit(Box::new(scene("pong", &[("alpha", "0.5")]))));
+    assert!(bench.tables() == headless(&scene("pong", &[("alpha", "0.5"), ("episodes", "250")])));
+
+    bench.train(Speed::Full);
+    let longer = scene("pong", &[("episodes", "6000")]);
+    bench.finish(Request::Edit(Box::new(longer.clone())));
+    assert!(bench.lab().is_trained() && bench.tables() == headless(&longer));
+}
+
+#[test]
+fn a_refused_edit_says_why_and_loses_nothing() {
+    let mut scene = scene("gridworld", &[]);
+    let mut bench = Bench::new(&scene);
+    bench.train(Speed::Full);
+    let before = bench.tables();
+    scene.training.gamma = 1.5;
+    bench.finish(Request::Edit(Box::new(scene)));
+    assert!(bench.0.world().resource::<Notices>().as_ref().unwrap().text.contains("gamma must be from 0 to 1, not 1.5"));
+    assert!(bench.tables() == before);
+}
+
+#[test]
+fn a_scene_keeps_its_training_while_another_is_on_stage() {
+    let scene = scene("gridworld", &[]);
+    let mut bench = Bench::new(&scene);
+    bench.finish(Request::Batch);
+    bench.finish(Request::Step);
+    let before = bench.tables();
+    bench.send(Request::Switch("key-door".to_owned()));
+    bench.train(Speed::Full);
+    bench.send(Request::Switch("gridworld".to_owned()));
+    assert!(bench.tables() == before);
+    (0..50).for_each(|_| bench.send(Request::Step));
+    bench.train(Speed::Full);
+    assert!(bench.tables() == headless(&scene));
+}
+
+#[test]
+fn opening_a_namesake_keeps_the_trained_one() {
+    let scene = scene("gridworld", &[]);
+    let mut bench = Bench::new(&scene);
+    bench.train(Speed::Full);
+    bench.send(Request::Open(Box::new(Document::linked(Experiment::new(scene).unwrap()).unwrap())));
+    assert!(bench.lab().is_untouched());
+    assert!(bench.0.world().resource::<Shelf>().labs().any(|lab| lab.slot == "gridworld" && lab.is_trained()));
+}

@@ -1,0 +1,54 @@
+//! Running an agent, and playing.
+
+use markov_lab::sim::{Pace, Request, Rollout, Seats, Speed, Tally};
+
+use super::{Bench, headless, scene};
+
+fn tallies(bench: &Bench) -> Vec<Tally> {
+    let world = bench.0.world();
+    world.resource::<Seats>().iter().map(|[_, rollout]| world.get::<Rollout>(*rollout).unwrap().tally).collect()
+}
+
+#[test]
+fn running_and_playing_in_mid_episode_change_no_table() {
+    let scene = scene("frozen-lake", &[("episodes", "300")]);
+    let mut bench = Bench::new(&scene);
+    bench.finish(Request::Batch);
+    bench.finish(Request::Step);
+    let before = (bench.tables(), bench.lab().runs[0].trainer.progress().clone());
+
+    bench.send(Request::Pace(Pace::Fast));
+    bench.send(Request::Run);
+    bench.ticks(400);
+    assert_ne!(tallies(&bench), [Tally::default()]);
+    (0..40).for_each(|press| bench.finish(Request::Act(press % 4)));
+    assert!(before == (bench.tables(), bench.lab().runs[0].trainer.progress().clone()));
+
+    bench.train(Speed::Full);
+    assert!(bench.tables() == headless(&scene));
+}
+
+#[test]
+fn the_agent_with_the_key_scores_goals_and_the_other_times_out() {
+    let mut bench = Bench::new(&scene("key-door", &[]));
+    bench.train(Speed::Full);
+    bench.send(Request::Pace(Pace::Fast));
+    bench.send(Request::Run);
+    while tallies(&bench)[0].time_outs < 5 {
+        bench.ticks(1);
+    }
+    assert_eq!(tallies(&bench), [Tally { time_outs: 5, ..Tally::default() }, Tally { successes: 5, ..Tally::default() }]);
+}
+
+#[test]
+fn a_person_who_fetches_the_key_reaches_the_goal() {
+    let mut bench = Bench::new(&scene("key-door", &[]));
+    let (left, right) = (0, 1);
+    // The first three moves run into the shut door.
+    for action in [[right; 3], [left; 3], [left, right, right], [right; 3]].concat() {
+        bench.finish(Request::Act(action));
+    }
+    assert_eq!(tallies(&bench)[0], Tally::default());
+    bench.finish(Request::Act(right));
+    assert_eq!(tallies(&bench)[0], Tally { successes: 1, ..Tally::default() });
+}
