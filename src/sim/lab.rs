@@ -10,7 +10,11 @@ use bevy::prelude::*;
 use super::History;
 use crate::{
     experiment::{Experiment, Run, Scene},
-    files::{FileError, builtin::Builtin, saved::Saved},
+    files::{
+        FileError,
+        builtin::{self, Builtin},
+        saved::Saved,
+    },
     learn::QTable,
 };
 
@@ -52,6 +56,8 @@ pub struct Lab {
     pub histories: Vec<History>,
     /// Changes whenever the experiment does, so anything derived from it can tell that it is stale.
     pub generation: u64,
+    /// The built-in scene whose lesson this one carries, as an edited copy from a file or link does.
+    taught: Option<Scene>,
 }
 
 impl Document {
@@ -99,9 +105,21 @@ pub(super) fn check_size(experiment: &Experiment) -> Result<(), String> {
 
 impl Lab {
     pub(super) fn open(Document { slot, path, experiment, trained }: Document) -> (Self, QTables) {
+        let taught = builtin::find(&experiment.scene.name)
+            .map(Builtin::scene)
+            .filter(|builtin| builtin.lesson.notice == experiment.scene.lesson.notice);
         let (original, stored) = (experiment.scene.clone(), experiment.scene.clone());
-        let mut lab =
-            Self { slot, path, experiment, original, stored, runs: Vec::new(), histories: Vec::new(), generation: 0 };
+        let mut lab = Self {
+            slot,
+            path,
+            experiment,
+            original,
+            stored,
+            runs: Vec::new(),
+            histories: Vec::new(),
+            generation: 0,
+            taught,
+        };
         let tables = lab.seat(trained.into_iter().map(|(run, table)| (run, table, History::default())).collect());
         (lab, tables)
     }
@@ -121,9 +139,15 @@ impl Lab {
         self.runs.iter().all(|run| run.episodes() == 0 && run.trainer.progress().episode.steps == 0)
     }
 
-    /// Whether the world was edited since it was last opened or saved.
+    /// Whether the world or its agents were edited since it was last opened or saved.
     pub fn is_unsaved(&self) -> bool {
-        self.scene().world != self.stored.world
+        self.scene().world != self.stored.world || self.scene().agents != self.stored.agents
+    }
+
+    /// Whether the scene is, seeds aside, the one that its lesson was written for. Otherwise its conclusion may be untrue.
+    pub fn is_as_written(&self) -> bool {
+        let (now, then) = (self.scene(), self.taught.as_ref().unwrap_or(&self.original));
+        (&now.world, now.training, &now.agents) == (&then.world, then.training, &then.agents)
     }
 
     /// Forgets all training.

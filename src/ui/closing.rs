@@ -18,7 +18,7 @@ fn ask(mut commands: Commands) {
     commands.insert_resource(Closing);
 }
 
-/// The names of the scenes whose worlds were edited and not saved.
+/// The names of the scenes that were edited and not saved.
 pub fn unsaved(world: &World) -> Vec<String> {
     let labs = [world.lab()].into_iter().chain(world.resource::<Shelf>().labs());
     labs.filter(|lab| lab.is_unsaved()).map(|lab: &Lab| lab.slot.clone()).collect()
@@ -39,7 +39,7 @@ pub fn show(context: &Context, world: &mut World) {
     let question = widgets::modal(context, "closing").show(context, |ui| {
         ui.set_max_width(380.0);
         ui.heading("Save your edits?");
-        ui.label(format!("The world of {} has changes that are in no file or link.", unsaved.join(" and of ")));
+        ui.label(format!("Your edits to {} are in no file or link.", unsaved.join(", ")));
         ui.horizontal(|ui| {
             if ui.button(format!("Save {first}…")).clicked() {
                 documents::save_scene(world);

@@ -185,9 +185,19 @@ fn hold(world: &mut World) {
 }
 
 impl Command {
+    /// Whether it would be a surprise while the scene is hidden.
+    fn acts_on_the_scene(self) -> bool {
+        use self::Command::*;
+        matches!(self, NextLessonStep | TrainOrPause | Step | Episode | Batch | Reset | Run | Play | Steer(_) | Restore)
+    }
+
     pub fn carry_out(self, world: &mut World) {
-        let playback = world.playback();
+        let (playback, tab) = (world.playback(), hooks::open_tab(world));
         match self {
+            Self::SaveAgent if tab.is_some_and(|tab| tab.takes_over && tab.name == "Log") => {
+                super::logs::save_agent(world)
+            }
+            _ if tab.is_some_and(|tab| tab.takes_over) && self.acts_on_the_scene() => {}
             Self::Scene(key) => {
                 let scene =
                     builtin::ALL.iter().find(|scene| scene.key == Some(key)).filter(|_| !world.interface().embed);

@@ -83,9 +83,10 @@ fn show(ui: &mut Ui, world: &mut World) {
     let slot = world.lab().slot.clone();
     world.resource_mut::<Taken>().0.insert(slot, next);
     let lab = world.lab();
-    // What to notice is written for the scene as it came: other settings may make it untrue.
-    let as_written = crate::experiment::Scene { seed: lab.original.seed, ..lab.scene().clone() } == lab.original;
-    let concludes = lab.is_trained() && as_written && !lesson.notice.is_empty();
+    let is_edited =
+        crate::experiment::Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..lab.scene().clone() }
+            != lab.original;
+    let concludes = lab.is_trained() && lab.is_as_written() && !lesson.notice.is_empty();
     if concludes {
         Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
             ui.label(prose(&filled(&lesson.notice, lab), lab, palette));
@@ -124,8 +125,7 @@ fn show(ui: &mut Ui, world: &mut World) {
     }
 
     ui.horizontal_wrapped(|ui| {
-        if !as_written
-            && ui.small_button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked()
+        if is_edited && ui.small_button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked()
         {
             world.edit(|scene| *scene = world.lab().original.clone());
         }

@@ -39,9 +39,9 @@ pub use closing::unsaved;
 pub use documents::{Answer, Dialogs, document, later, open};
 pub use interface::Interface;
 pub use layout::show;
-pub use platform::{Contents, Opened};
 #[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
+pub use platform::{Contents, Opened};
 pub use window::app;
 
 /// Adds the panels and hotkeys. It needs no window: [`show`] draws them into any egui context.

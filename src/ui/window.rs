@@ -9,7 +9,9 @@ use bevy::{
     window::{PrimaryWindow, WindowTheme},
     winit::{UpdateMode, WinitSettings},
 };
-use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
 
 use super::{Interface, Opened, closing, compositing, documents, layout, picture};
 use crate::{
@@ -34,6 +36,7 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
     .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
     .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
     .add_systems(Update, (retitle, warm_up))
+    .add_systems(PreUpdate, drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
     .add_systems(EguiPrimaryContextPass, draw);
     if let Some(file) = file {
         app.add_systems(Startup, move |world: &mut World| documents::open(world, &file));
@@ -72,6 +75,14 @@ fn warm_up(
     if frames.0 == 1 {
         interface.dark |= window.window_theme == Some(WindowTheme::Dark);
     }
+}
+
+/// bevy_egui reports the modifiers on every frame, and egui answers any event with another frame, so it would never rest.
+fn drop_idle_events(mut input: Single<&mut EguiInput>, mut last: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(modifiers) => std::mem::replace(&mut *last, *modifiers) != *modifiers,
+        _ => true,
+    });
 }
 
 fn draw(world: &mut World) -> Result {

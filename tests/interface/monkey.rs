@@ -13,8 +13,17 @@ use crate::{
     text::assert_readable,
 };
 
-const SIZES: [(f32, f32); 9] =
-    [(1280.0, 720.0), (1280.0, 1400.0), (1920.0, 1080.0), (390.0, 844.0), (390.0, 2000.0), (861.0, 300.0), (120.0, 101.0), (1.0, 1.0), (0.0, 0.0)];
+const SIZES: [(f32, f32); 9] = [
+    (1280.0, 720.0),
+    (1280.0, 1400.0),
+    (1920.0, 1080.0),
+    (390.0, 844.0),
+    (390.0, 2000.0),
+    (861.0, 300.0),
+    (120.0, 101.0),
+    (1.0, 1.0),
+    (0.0, 0.0),
+];
 
 /// `MONKEY_ACTS` and `MONKEY_SEED` make a longer or another run.
 fn setting(name: &str, default: u64) -> u64 {
@@ -34,7 +43,10 @@ fn nothing_a_person_does_breaks_the_lab() {
                 let keys = "1234567890[]gggggnn    sebx,.rpvvtl";
                 screen.press(&keys[below(keys.len())..][..1]);
             }
-            6 => screen.press_at([KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown][below(4)], ""),
+            6 => screen.press_at(
+                [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown][below(4)],
+                "",
+            ),
             7..10 => screen.drag(here, here),
             10..12 => screen.drag(here, there),
             12..17 => {
@@ -46,8 +58,20 @@ fn nothing_a_person_does_breaks_the_lab() {
                 let typed = ["0", "1", "-1", "1e308", "NaN", "inf", "0.999999", "99999999999", ""][below(9)];
                 let key = [egui::Key::Enter, egui::Key::Escape, egui::Key::Tab][below(3)];
                 screen.frame(vec![Event::Text(typed.to_owned())]);
-                screen.frame(vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Default::default() }]);
-                screen.frame(vec![Event::Key { key: egui::Key::Escape, physical_key: None, pressed: true, repeat: false, modifiers: Default::default() }]);
+                screen.frame(vec![Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: Default::default(),
+                }]);
+                screen.frame(vec![Event::Key {
+                    key: egui::Key::Escape,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: Default::default(),
+                }]);
                 continue;
             }
             _ => {

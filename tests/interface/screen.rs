@@ -53,7 +53,15 @@ impl Screen {
                 },
             });
         let size = egui::vec2(1280.0, 720.0);
-        let mut screen = Self { app, context: default(), size, texts: Vec::new(), copied: None, wants_another_frame: true, frames: 0 };
+        let mut screen = Self {
+            app,
+            context: default(),
+            size,
+            texts: Vec::new(),
+            copied: None,
+            wants_another_frame: true,
+            frames: 0,
+        };
         screen.frames(4);
         screen
     }
@@ -78,7 +86,9 @@ impl Screen {
     fn read(&mut self, shape: &Shape, clip: egui::Rect) {
         match shape {
             Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.read(shape, clip)),
-            Shape::Text(text) => self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clip))),
+            Shape::Text(text) => {
+                self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clip)))
+            }
             _ => {}
         }
     }
@@ -106,7 +116,14 @@ impl Screen {
 
     pub fn key(&mut self, key_code: KeyCode, typed: &str, state: ButtonState) {
         let logical_key = Key::Character(typed.into());
-        self.app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window: Entity::PLACEHOLDER });
+        self.app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window: Entity::PLACEHOLDER,
+        });
     }
 
     pub fn press_at(&mut self, key_code: KeyCode, typed: &str) {
@@ -119,7 +136,9 @@ impl Screen {
     pub fn press(&mut self, typed: &str) {
         use KeyCode::*;
         for symbol in typed.chars() {
-            let digit = symbol.to_digit(10).map(|digit| [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9][digit as usize]);
+            let digit = symbol.to_digit(10).map(|digit| {
+                [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9][digit as usize]
+            });
             self.press_at(digit.unwrap_or(if symbol == ' ' { Space } else { KeyQ }), &symbol.to_string());
         }
     }
@@ -131,7 +150,8 @@ impl Screen {
     }
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
-        let button = |pos, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: default() };
+        let button =
+            |pos, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: default() };
         for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)] {
             self.frame(vec![event]);
         }

@@ -1,21 +1,29 @@
 //! What is on screen, in every scene and tab.
 
 use bevy_egui::egui::{FontId, vec2};
-use markov_lab::{files::builtin, render::art::Drawing, sim::{Request, Requests}, ui::Interface};
+use markov_lab::{
+    files::builtin,
+    render::art::Drawing,
+    sim::{Request, Requests},
+    ui::Interface,
+};
 
 use crate::screen::Screen;
 
 #[track_caller]
 pub fn assert_readable(screen: &Screen) {
     for (text, _) in &screen.texts {
-        let is_not_a_number = text.split(|symbol: char| !symbol.is_alphabetic()).any(|word| matches!(word, "NaN" | "inf"));
+        let is_not_a_number =
+            text.split(|symbol: char| !symbol.is_alphabetic()).any(|word| matches!(word, "NaN" | "inf"));
         assert!(!is_not_a_number, "{}: {text}", screen.lab().slot);
     }
 }
 
 fn assert_has_glyphs(screen: &Screen) {
     let symbols = screen.texts.iter().flat_map(|(text, _)| text.chars()).filter(|symbol| !symbol.is_ascii());
-    let missing: String = screen.context.fonts_mut(|fonts| symbols.filter(|&symbol| !fonts.has_glyph(&FontId::proportional(13.0), symbol)).collect());
+    let missing: String = screen
+        .context
+        .fonts_mut(|fonts| symbols.filter(|&symbol| !fonts.has_glyph(&FontId::proportional(13.0), symbol)).collect());
     assert_eq!(missing, "", "{}", screen.lab().slot);
 }
 

@@ -28,7 +28,9 @@ fn a_refused_edit_says_why_and_loses_nothing() {
     let before = bench.tables();
     scene.training.gamma = 1.5;
     bench.finish(Request::Edit(Box::new(scene)));
-    assert!(bench.0.world().resource::<Notices>().as_ref().unwrap().text.contains("gamma must be from 0 to 1, not 1.5"));
+    assert!(
+        bench.0.world().resource::<Notices>().as_ref().unwrap().text.contains("gamma must be from 0 to 1, not 1.5")
+    );
     assert!(bench.tables() == before);
 }
 

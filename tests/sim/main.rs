@@ -28,7 +28,8 @@ impl Bench {
         app.add_plugins((TimePlugin, SimPlugin(Document::linked(Experiment::new(scene.clone()).unwrap()).unwrap())))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / TICK_RATE)))
             .edit_schedule(FixedUpdate, |schedule| {
-                schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
+                schedule
+                    .set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() });
             });
         app.update();
         Self(app)

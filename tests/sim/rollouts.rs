@@ -37,7 +37,10 @@ fn the_agent_with_the_key_scores_goals_and_the_other_times_out() {
     while tallies(&bench)[0].time_outs < 5 {
         bench.ticks(1);
     }
-    assert_eq!(tallies(&bench), [Tally { time_outs: 5, ..Tally::default() }, Tally { successes: 5, ..Tally::default() }]);
+    assert_eq!(
+        tallies(&bench),
+        [Tally { time_outs: 5, ..Tally::default() }, Tally { successes: 5, ..Tally::default() }]
+    );
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn at(speed: Speed, scene: &Scene) -> Vec<QTable> {
 fn fingerprints_from_train(scene: &Scene) -> Vec<String> {
     let file = tempfile::Builder::new().suffix(".ron").tempfile().unwrap();
     std::fs::write(&file, files::scene::write(scene)).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_markov-lab")).args(["train", "--json"]).arg(file.path()).output().unwrap();
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_markov-lab")).args(["train", "--json"]).arg(file.path()).output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     report["runs"].as_array().unwrap().iter().map(|run| run["fingerprint"].as_str().unwrap().to_owned()).collect()
 }
@@ -60,7 +61,12 @@ fn the_three_experiments_agree_over_their_whole_budgets() {
 fn every_algorithm_learns_the_same_through_the_environment_systems() {
     for algorithm in Algorithm::ALL {
         for exploration in ["epsilon-greedy", "softmax"] {
-            let settings = [("episodes", "25"), ("initial_q", "0.5"), ("algorithm", &algorithm.to_string()), ("exploration", exploration)];
+            let settings = [
+                ("episodes", "25"),
+                ("initial_q", "0.5"),
+                ("algorithm", &algorithm.to_string()),
+                ("exploration", exploration),
+            ];
             let scene = scene("frozen-lake", &settings);
             assert!(step_by_step(&scene) == headless(&scene), "{algorithm}, {exploration}");
         }
@@ -70,7 +76,8 @@ fn every_algorithm_learns_the_same_through_the_environment_systems() {
 #[test]
 fn frames_and_noise_are_the_same_through_the_environment_systems() {
     for name in ["frozen-lake", "mountain-car"] {
-        let scene = scene(name, &[("episodes", "8"), ("initial_q", "1"), ("observe", "position,noise"), ("frames", "2")]);
+        let scene =
+            scene(name, &[("episodes", "8"), ("initial_q", "1"), ("observe", "position,noise"), ("frames", "2")]);
         assert!(step_by_step(&scene) == headless(&scene), "{name}");
     }
 }
@@ -79,7 +86,9 @@ fn frames_and_noise_are_the_same_through_the_environment_systems() {
 fn any_mix_of_speeds_and_pauses_gives_the_same_tables_and_curves() {
     let scene = scene("pong", &[("episodes", "400")]);
     let mut bench = Bench::new(&scene);
-    for (round, speed) in [Speed::Reading, Speed::Batches, Speed::Steps, Speed::Episodes].into_iter().cycle().take(8).enumerate() {
+    for (round, speed) in
+        [Speed::Reading, Speed::Batches, Speed::Steps, Speed::Episodes].into_iter().cycle().take(8).enumerate()
+    {
         bench.send(Request::Speed(speed));
         bench.send(Request::Train);
         bench.ticks(20 + round);

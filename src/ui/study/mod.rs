@@ -80,7 +80,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             .inner;
 
         let table_height = table::height(summaries.len());
-        let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).clamp(240.0, room.x));
+        let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
         widgets::card(ui, rect, |ui| plot(ui, world, metric, &summaries, current.len(), (seeds, share)));
         let rect = widgets::strip(ui, table_height);
         widgets::card(ui, rect, |ui| table::show(ui, &summaries));

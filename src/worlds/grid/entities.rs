@@ -95,7 +95,7 @@ impl Layout<'_, '_> {
             let Grid { spec, map }: &Grid = &body.rule;
             let changed = parts.iter().filter(|&part| self.changed.contains(part));
             let displaced = self.standing(changed).any(|(cell, tile)| !stands_on(map, cell, tile));
-            displaced.then(|| Spec { map: map.rows_with(self.standing(parts.iter())), ..spec.clone() })
+            displaced.then(|| Spec { map: map.rows_with(self.standing(parts.iter())), gymnasium: None, ..spec.clone() })
         })
     }
 
