@@ -42,9 +42,10 @@ export function fragment() {
   return wanted;
 }
 
-/** Whether the system's theme is dark. */
+/** Whether the theme is dark: as the link says, which suits an embed to its post, or else as the system has it. */
 export function prefersDark() {
-  return darkScheme.matches;
+  const theme = new URLSearchParams(wanted.slice(1).toLowerCase()).get("theme");
+  return theme === "dark" || (theme !== "light" && darkScheme.matches);
 }
 
 /**

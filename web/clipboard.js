@@ -17,6 +17,7 @@ export async function copy(text) {
     copyDialog.addEventListener("close", () => canvas.focus({ preventScroll: true }), { once: true });
     copyDialog.showModal();
     copyText.select();
+    copyText.scrollTop = 0;
   }
 }
 

@@ -6,9 +6,8 @@ import { press } from "./typing.js";
 
 const MOVING = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 const EDITING = ["Backspace", "Home", "End", "PageUp", "PageDown"];
-/** With Ctrl or ⌘, as in src/ui/hotkeys.rs. */
-const CHORDS = ["s", "+", "=", "-"];
-const EDITING_CHORDS = ["a", "z", "y"];
+/** With Ctrl or ⌘: those of src/ui/hotkeys.rs, and those of editing. */
+const CHORDS = ["s", "+", "=", "-", "a", "z", "y"];
 
 /** Whether Tab moves among the lab's controls, and not the page's. Enter begins that, and Escape ends it. */
 let walking = false;
@@ -16,7 +15,7 @@ let walking = false;
 export function shareInput() {
   // These listen on the way down, so that they come before the engine's own.
   addEventListener("keydown", shareKey, true);
-  addEventListener("wheel", (event) => lab.embed && event.stopPropagation(), { capture: true, passive: true });
+  addEventListener("wheel", shareWheel, { capture: true, passive: false });
   canvas.addEventListener("pointerdown", () => {
     walking = false;
     canvas.focus({ preventScroll: true });
@@ -26,6 +25,15 @@ export function shareInput() {
   canvas.addEventListener("touchmove", (event) => event.touches.length > 1 && event.cancelable && event.preventDefault(), {
     passive: false,
   });
+}
+
+/**
+ * The full lab scrolls and zooms its map with the wheel. An embed never hears of it.
+ * @param {WheelEvent} event
+ */
+function shareWheel(event) {
+  if (lab.embed) event.stopPropagation();
+  else if (event.target === canvas) event.preventDefault();
 }
 
 /** @param {KeyboardEvent} event */
@@ -50,7 +58,7 @@ function isOurs({ key, ctrlKey, metaKey, altKey }) {
   if (altKey) return false;
   if (ctrlKey || metaKey) {
     const letter = key.toLowerCase();
-    return CHORDS.includes(letter) || (letter === "o" && !lab.embed) || EDITING_CHORDS.includes(letter);
+    return CHORDS.includes(letter) || (letter === "o" && !lab.embed);
   }
   return key.length === 1 || MOVING.includes(key) || (lab.typing && EDITING.includes(key));
 }

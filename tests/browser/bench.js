@@ -1,7 +1,7 @@
 // Measures the export in headless Chromium, and prints one JSON object: node bench.js [REPEATS]
 
 import { launch, newTab, SMALL } from "./browser.js";
-import { eventually, sliders, started, status, until } from "./lab.js";
+import { eventually, openTab, sliders, started, status, until, watchFrames } from "./lab.js";
 import { native } from "./native.js";
 import { gzippedBytes, serveLab } from "./site.js";
 import { dropFile } from "./uploads.js";
@@ -20,21 +20,7 @@ async function open(options) {
   const { page } = await newTab(browser, [site.url], options);
   await page.goto(`${site.url}#scene=pong`);
   await started(page);
-  // Every frame ends by telling the page its title, so this sees frames without asking for any.
-  const frames = await page.evaluateHandle(() => {
-    const frames = { first: 0, last: 0, count: 0 };
-    Object.defineProperty(document, "title", { get: () => ((frames.last = performance.now()), frames.count++, ""), set() {} });
-    for (const type of ["keydown", "pointerdown"]) {
-      addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0 }), true);
-    }
-    return frames;
-  });
-  /** The seconds and frames from the last press until the lab stopped drawing. */
-  const rest = async () => {
-    const read = () => frames.evaluate(({ first, last, count }) => ({ seconds: (last - first) / 1000, count, idle: performance.now() - last }));
-    return eventually(read, ({ count, idle }) => count > 0 && idle > 2000);
-  };
-  return { page, rest };
+  return { page, rest: await watchFrames(page) };
 }
 
 /**
@@ -63,17 +49,14 @@ async function trainingRate(scene, episodes) {
 async function study() {
   const { page, rest } = await open({ viewport: { width: 880, height: 900 } });
   const [alpha] = await sliders(page);
-  for (let tab = "Stage"; tab !== "Study"; ) {
-    await page.keyboard.press("g");
-    ({ tab } = await until(page, (now) => now.tab !== tab));
-  }
+  await openTab(page, "Study");
   await rest();
   const times = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
     const before = page.url();
     await page.mouse.click(alpha.left + (repeat % 2 ? 25 : 45), alpha.y);
-    await eventually(() => page.url(), (url) => url !== before);
     times.push(await rest());
+    await eventually(() => page.url(), (url) => url !== before);
   }
   await page.context().close();
   return { seconds: Number(median(times.map((time) => time.seconds)).toFixed(2)), frames: median(times.map((time) => time.count)) };
@@ -82,7 +65,7 @@ async function study() {
 const figures = {
   browser: `Chromium ${browser.version()}, software rendering`,
   gzipped_bytes: gzippedBytes(),
-  steps_a_second: { pong: await trainingRate("pong", 1_000_000), "mountain-car": await trainingRate("mountain-car", 150_000) },
+  steps_a_second: { pong: await trainingRate("pong", 500_000), "mountain-car": await trainingRate("mountain-car", 150_000) },
   pong_study: await study(),
 };
 console.log(JSON.stringify(figures, null, 2));

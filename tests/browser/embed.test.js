@@ -9,7 +9,8 @@ import { swipe } from "./touch.js";
 
 test("an embed runs in another site's iframe, and leaves that page alone", async (test) => {
   const post = await servePost(`<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; height: 4000px">
-    <iframe src="${site.url}#scene=cliff&embed" style="width: 480px; height: 400px; border: 0"></iframe>`);
+    <iframe src="${site.url}#scene=cliff&embed&theme=dark" sandbox="allow-scripts allow-same-origin allow-downloads allow-popups"
+      style="width: 480px; height: 400px; border: 0"></iframe>`);
   test.after(post.close);
   const { page, faults } = await blankTab(test, { viewport: { width: 520, height: 440 }, hasTouch: true }, [post.url]);
   await page.goto(post.url);
@@ -45,8 +46,20 @@ test("an embed runs in another site's iframe, and leaves that page alone", async
     assert.ok(await embed.isVisible("#full-lab"));
   });
 
+  await test.test("it has the theme that its link names", async () => {
+    assert.equal(await embed.evaluate(() => document.documentElement.style.colorScheme), "dark");
+  });
+
+  await test.test("two fingers scroll the lab", async () => {
+    const heading = () => page.screenshot({ clip: { x: 20, y: 10, width: 400, height: 24 } });
+    const before = await heading();
+    await swipe(page, [5, 60], 250, 150);
+    await eventually(async () => before.equals(await heading()), (same) => !same);
+    assert.equal(await scrolled(), 0);
+  });
+
   await test.test("a finger and the wheel scroll the page", async () => {
-    await swipe(page, 240, 250, 150);
+    await swipe(page, [240], 250, 150);
     await eventually(scrolled, (y) => y > 0);
     await toTop();
     await page.mouse.move(240, 100);

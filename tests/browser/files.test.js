@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile, truncate } from "node:fs/promises";
 import { test } from "node:test";
 
-import { status, train, until } from "./lab.js";
+import { status, train, until, watchFrames } from "./lab.js";
 import { native, trainedRuns } from "./native.js";
 import { visit } from "./suite.js";
 import { dropFile, openFile, save, scratchFile } from "./uploads.js";
@@ -42,6 +42,18 @@ test("files are opened with the picker or by dropping, and saved as downloads", 
     await openFile(page, huge);
     await until(page, (now) => now.notice?.includes("huge.csv: the file is larger than"));
     assert.deepEqual((await status(page)).runs, trained.runs);
+  });
+
+  await test.test("a log opens in its tab, and is learned as on the command line", async (test) => {
+    const [log, theirs] = [await scratchFile(test, "games.csv"), await scratchFile(test, "theirs.ron")];
+    native("record", "tic-tac-toe", "--episodes", "200", "--out", log);
+    native("learn", log, "--save", theirs);
+    const rest = await watchFrames(page);
+    await openFile(page, log);
+    await until(page, (now) => now.tab === "Log");
+    await rest();
+    const saved = await save(page, "Control+s");
+    assert.ok((await readFile(saved.path)).equals(await readFile(theirs)), "the two agents differ");
   });
 
   await test.test("a dropped scene goes on stage", async () => {

@@ -78,6 +78,25 @@ export async function train(page) {
 }
 
 /**
+ * Goes to the next tab, and gives its name.
+ * @param {Page} page
+ */
+export async function nextTab(page) {
+  const { tab } = await status(page);
+  await page.keyboard.press("g");
+  return (await until(page, (now) => now.tab !== tab)).tab;
+}
+
+/**
+ * Goes round the tabs as far as the one called `name`.
+ * @param {Page} page
+ * @param {string} name
+ */
+export function openTab(page, name) {
+  return eventually(() => nextTab(page), (tab) => tab === name);
+}
+
+/**
  * Where the sliders' filled rails are on screen, from the top. The canvas has no elements, so they are found by colour.
  * @param {Page} page
  * @returns {Promise<{ left: number, right: number, y: number }[]>}
@@ -142,4 +161,29 @@ export async function blocked(page, view, keys) {
     if (await seen.evaluate((seen) => seen.blocked)) found.push(key);
   }
   return found;
+}
+
+/**
+ * Watches the lab's frames without asking for any. It gives a function that waits until the lab has stopped drawing,
+ * and tells how many seconds and frames that took from the last press.
+ * @param {Page} page
+ */
+export async function watchFrames(page) {
+  const frames = await page.evaluateHandle(() => {
+    const frames = { first: 0, last: 0, count: 0, asked: 0 };
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (draw) => {
+      frames.asked++;
+      return request((time) => {
+        draw(time);
+        Object.assign(frames, { last: performance.now(), count: frames.count + 1, asked: frames.asked - 1 });
+      });
+    };
+    for (const type of ["keydown", "pointerdown"]) {
+      addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0 }), true);
+    }
+    return frames;
+  });
+  const read = () => frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked }));
+  return () => eventually(read, ({ count, asked }) => count > 0 && asked === 0);
 }

@@ -12,7 +12,7 @@ import { ROOT } from "./site.js";
 export function native(...call) {
   const binary = process.env.MARKOV_LAB_BIN;
   const [program, ...before] = binary ? [resolve(ROOT, binary)] : ["cargo", "run", "--quiet", "--no-default-features", "--"];
-  return execFileSync(program, [...before, ...call], { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(program, [...before, ...call], { cwd: ROOT, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
 }
 
 /** @returns {{ name: string, key: string | null }[]} The built-in scenes, in the order of the scene bar. */

@@ -3,11 +3,12 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { PHONE, SMALL } from "./browser.js";
-import { blocked, drawn, eventually, sliders, status, until } from "./lab.js";
-import { trainedRuns } from "./native.js";
+import { blocked, drawn, eventually, sliders, status, until, watchFrames } from "./lab.js";
+import { native, trainedRuns } from "./native.js";
 import { DIST, gzippedBytes } from "./site.js";
 import { blankTab, site, visit } from "./suite.js";
 import { swipe } from "./touch.js";
+import { dropFile } from "./uploads.js";
 
 /** @param {import("playwright-core").Page} page */
 const canvasSize = (page) => page.$eval("canvas", (canvas) => `${canvas.width}x${canvas.height}`);
@@ -44,17 +45,26 @@ test("a failure is explained", async (test) => {
   });
 });
 
-test("the page follows the browser", async (test) => {
+test("the page", async (test) => {
   const page = await visit(test, "", { ...SMALL, colorScheme: "dark" });
 
-  await test.test("in its theme", async () => {
+  await test.test("follows the system's theme", async () => {
     const scheme = () => page.evaluate(() => document.documentElement.style.colorScheme);
     assert.equal(await scheme(), "dark");
     await page.emulateMedia({ colorScheme: "light" });
     await eventually(scheme, (scheme) => scheme === "light");
   });
 
-  await test.test("in its size, up to a cap", async () => {
+  await test.test("draws nothing while idle, but wakes for a dropped file", async () => {
+    const rest = await watchFrames(page);
+    await page.keyboard.press("v");
+    await rest();
+    await dropFile(page, "mine.ron", native("scenes", "cliff"));
+    // The title is watched, since asking for the status would itself wake the lab.
+    await eventually(() => page.title(), (title) => title.startsWith("mine.ron"));
+  });
+
+  await test.test("follows the browser's size, up to a cap", async () => {
     for (const [width, height, size] of /** @type {const} */ ([[500, 300, "500x300"], [10240, 240, "5120x120"], [320, 480, "320x480"]])) {
       await page.setViewportSize({ width, height });
       await eventually(() => canvasSize(page), (now) => now === size);
@@ -62,11 +72,16 @@ test("the page follows the browser", async (test) => {
     }
   });
 
-  await test.test("and blocks only the lab's keys", async () => {
+  await test.test("blocks only the lab's keys", async () => {
     const [theirs, ours] = [["F5", "F12", "Control+r", "Control+l", "Control+f", "Alt+ArrowLeft"], ["ArrowDown", "Control+s", "Control+="]];
     assert.deepEqual(await blocked(page, page, [...theirs, ...ours]), ours);
     await page.keyboard.press("Tab");
     await page.waitForSelector("#lab:not(:focus)");
+  });
+
+  await test.test("lets Tab walk the lab's controls after Enter", async () => {
+    await page.focus("#lab");
+    assert.deepEqual(await blocked(page, page, ["Enter", "Tab", "Escape", "Shift+Tab"]), ["Tab"]);
   });
 });
 
@@ -79,7 +94,7 @@ test("a phone gets all its pixels, and works by touch", async (test) => {
 
 test("a finger scrolls to the settings, and a phone's keyboard types in them", async (test) => {
   const page = await visit(test, "#scene=gridworld", { ...PHONE, deviceScaleFactor: 1 });
-  const scroll = () => swipe(page, 6, 700, 300).then(() => sliders(page));
+  const scroll = () => swipe(page, [6], 700, 300).then(() => sliders(page));
   await eventually(scroll, (rails) => rails.length > 1);
   const settled = { y: NaN };
   await eventually(() => sliders(page), ([alpha]) => settled.y === (settled.y = alpha.y));

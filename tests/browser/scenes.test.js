@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { eventually, status, train, until } from "./lab.js";
+import { eventually, openTab, status, train, until } from "./lab.js";
 import { native, scenes, trainedRuns } from "./native.js";
 import { site, visit } from "./suite.js";
 import { openFile, scratchFile } from "./uploads.js";
@@ -29,12 +29,7 @@ test("every scene trains to the same bits as the command line, and every tab of 
       const fresh = await until(page, (now) => now.scene === name);
       assert.ok(fresh.runs.every((run) => run.episodes === 0));
       const trained = await train(page);
-      await page.keyboard.press("g");
-      let { tab } = await until(page, (now) => now.tab !== "Stage");
-      while (tab !== "Stage") {
-        await page.keyboard.press("g");
-        ({ tab } = await until(page, (now) => now.tab !== tab));
-      }
+      await openTab(page, "Stage");
       await page.keyboard.press("]");
       assert.deepEqual(trained.runs, trainedRuns(name));
     });
