@@ -147,20 +147,17 @@ fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32) {
     };
     let mut root = Node::root(subject, values, *equation);
     let is_partial = root.fit((width / diagram::LEAST_SLOT) as usize, *opened);
-    let size = if width < 500.0 {
-        13.0
-    } else if root.leaves() > 6 {
-        14.0
-    } else {
-        16.0
-    };
+    // The largest type that needs no more lines than the smallest.
+    let numbers = equation::numbers(&root, *equation, values.gamma);
+    let line_count = |size: f32| (numbers.set(ui, size, width).height / size).round() as u32;
+    let size = [16.0, 15.0, 14.0, 13.0].into_iter().min_by_key(|&size| line_count(size)).unwrap_or(13.0);
     let lines = [
         equation::symbols(*equation).set(ui, (width / 23.0).clamp(12.0, 18.0), width),
-        equation::numbers(&root, *equation, values.gamma).set(ui, size, width),
+        numbers.set(ui, size, width),
         equation::result(&root, *equation, values.gamma).set(ui, size, width),
     ];
     let text_height: f32 = lines.iter().map(|line| line.height).sum();
-    let rect = widgets::strip(ui, height.max(text_height + 264.0));
+    let rect = widgets::strip(ui, height.max(text_height + 254.0));
     let (pointed, clicked) = widgets::card(ui, rect, |ui| {
         let (above, mut rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - text_height);
         let above = above.with_max_y(above.bottom() - 6.0);
