@@ -109,6 +109,11 @@ fn a_log_of_boards_opens_on_the_board() {
     let mut screen = Screen::new();
     screen.drop_file("games.csv", "State,Action,NextState,Reward\n.........,c7,......X.B,1\n");
     screen.wait_for("X would play c7");
+    screen.click("Next move");
+    assert!(screen.texts.iter().any(|(text, _)| text.get(6..7) == Some("X") && text.matches('B').count() == 1));
+    screen.wait_for("It has never seen this board");
+    screen.click("Take back");
+    screen.wait_for("X would play c7");
 }
 
 #[test]

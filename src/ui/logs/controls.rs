@@ -37,7 +37,7 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.add(Label::new(widgets::strong(&open.name, 16.0)).truncate());
     let sizes =
-        [(coverage.rows, "row"), (coverage.states, "state"), (open.learned.agent.actions.len() as u64, "actions")];
+        [(coverage.rows, "row"), (coverage.states, "state"), (open.learned.agent.actions.len() as u64, "action")];
     ui.columns(3, |uis| {
         for (ui, (number, name)) in uis.iter_mut().zip(sizes) {
             ui.spacing_mut().item_spacing.y = 0.0;

@@ -23,7 +23,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SceneMatch>();
     let mut hooks = Hooks::of(app);
-    hooks.tabs.push(Tab { name: "Game", order: 5, takes_over: false, applies: is_on_stage, show: game });
+    hooks.tabs.push(Tab { name: "Game", order: 1, takes_over: false, applies: is_on_stage, show: game });
     hooks.cards.push(Card { applies: has_odds, show: odds_card });
     hooks.stage_tools.push(source);
 }

@@ -20,6 +20,8 @@ pub struct Drawing<'a> {
     pub blend: f32,
     /// What to write in the free cells.
     pub values: Option<Appraisal>,
+    /// Whether their counts are real ones, to be shown.
+    pub counts: bool,
     /// The colours of the values.
     pub scale: Scale,
     /// The cell whose value was just updated.
@@ -34,7 +36,7 @@ impl<'a> Drawing<'a> {
     /// The bare `board`, at rest.
     pub fn new(board: Board, colour: Color32, palette: &'a Palette) -> Self {
         let scale = Scale { low: -1.0, high: 1.0 };
-        Self { board, before: board, blend: 1.0, values: None, scale, changed: None, colour, palette }
+        Self { board, before: board, blend: 1.0, values: None, counts: true, scale, changed: None, colour, palette }
     }
 
     /// Paints it in `room`.
@@ -98,9 +100,11 @@ impl<'a> Drawing<'a> {
         let (quiet, size) = (palette.ink.gamma_multiply(0.82), (side * 0.22).clamp(10.0, 26.0));
         let figure = if value.abs() < 10.0 { text::number(value, 3) } else { text::brief(value) };
         let is_named = side >= 72.0;
-        let middle = square.center() - vec2(0.0, if is_named { 0.0 } else { side * 0.1 });
+        let middle = square.center() - vec2(0.0, if is_named || !self.counts { 0.0 } else { side * 0.1 });
         text::centred(painter, middle, figure, text::bold(size), palette.ink);
-        text::centred(painter, middle + vec2(0.0, side * 0.25), format!("×{}", count(rows)), small.clone(), quiet);
+        if self.counts {
+            text::centred(painter, middle + vec2(0.0, side * 0.25), format!("×{}", count(rows)), small.clone(), quiet);
+        }
         if is_named {
             painter.text(square.min + vec2(0.1, 0.07) * side, Align2::LEFT_TOP, ACTIONS[cell], small, quiet);
         }
