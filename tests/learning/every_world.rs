@@ -56,7 +56,7 @@ fn every_method_learns_its_way_through_the_gridworld() {
 
 #[test]
 #[ignore = "slow without --release"]
-fn every_algorithm_improves_on_the_untrained_policy_in_every_world() {
+fn on_most_seeds_every_algorithm_improves_on_the_untrained_policy_in_every_world() {
     for scene in builtin::ALL {
         for &algorithm in Algorithm::ALL {
             // One agent is enough: some observe too little by design, and some need their whole budget.
@@ -67,8 +67,10 @@ fn every_algorithm_improves_on_the_untrained_policy_in_every_world() {
                 let smaller = (algorithm == Algorithm::MonteCarlo).then(|| "0.05".parse().unwrap());
                 [agent.settings.alpha].into_iter().chain(smaller).any(|alpha| {
                     agent.settings.alpha = alpha;
-                    let curve = results(&agent, 1).remove(0).curve;
-                    curve.iter().any(|point| point.score.mean_return > curve[0].score.mean_return)
+                    let improved = results(&agent, 5).into_iter().filter(|run| {
+                        run.curve.iter().any(|point| point.score.mean_return > run.curve[0].score.mean_return)
+                    });
+                    improved.count() >= 3
                 })
             });
             assert!(improves, "{} {algorithm}", scene.name);

@@ -63,7 +63,11 @@ impl Chart {
         let painter = ui.painter();
         let cells = (0..self.rows.len()).flat_map(|line| (0..COLUMNS.len()).map(move |column| (line, column)));
         for (line, column) in cells.clone() {
-            self.fill(painter, self.place(line, column).shrink(0.5), pane, self.row(line, column));
+            let (rect, row) = (self.place(line, column).shrink(0.5), self.row(line, column));
+            self.fill(painter, rect, pane, row);
+            if row.is_some_and(|row| pane.is_shaded(row)) {
+                shapes::hatch(painter, rect, pane.palette.bad.gamma_multiply(0.4));
+            }
         }
 
         let choice =
@@ -128,9 +132,6 @@ impl Chart {
             let best = table.best(row);
             let (letters, action): (String, _) = (best.iter().map(|action| LETTERS[action]).collect(), best.pick(0));
             text::centred(painter, rect.center(), letters, font(action), ink(action));
-        }
-        if pane.is_shaded(row) {
-            shapes::hatch(painter, rect, palette.bad.gamma_multiply(0.5));
         }
     }
 
