@@ -63,9 +63,8 @@ fn on_most_seeds_every_algorithm_improves_on_the_untrained_policy_in_every_world
             let improves = scene.experiment().agents.into_iter().any(|mut agent| {
                 agent.settings.algorithm = algorithm;
                 agent.settings.episodes = agent.settings.episodes.min(20_000);
-                // A scene's α suits one-step targets. Whole returns are far noisier, and can need a smaller one.
-                let smaller = (algorithm == Algorithm::MonteCarlo).then(|| "0.05".parse().unwrap());
-                [agent.settings.alpha].into_iter().chain(smaller).any(|alpha| {
+                // A scene's α suits its own algorithm. Double Q and Monte Carlo can need a smaller one.
+                [agent.settings.alpha, "0.05".parse().unwrap()].into_iter().any(|alpha| {
                     agent.settings.alpha = alpha;
                     let improved = results(&agent, 5).into_iter().filter(|run| {
                         run.curve.iter().any(|point| point.score.mean_return > run.curve[0].score.mean_return)
