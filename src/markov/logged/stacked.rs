@@ -58,24 +58,25 @@ impl<'a> Stacked<'a> {
     /// Why `tables` are too thin to test, if they are.
     pub fn shortage(&self, tables: &Tables) -> Option<String> {
         let (rows, chained) = (self.log.rows.len(), self.oldest.iter().flatten().count());
-        let of_all = |some: usize| format!("{} of {}", count(some as u64), counted(rows as u64, "row"));
+        let (unchained, thin) = ((rows - chained) as u64, (chained - tables.tested) as u64);
         if rows == 0 {
-            Some("the log has no rows".to_owned())
-        } else if 2 * chained < rows {
-            Some(format!(
-                "{} cannot be chained to {} before them. Rows must be in the order in which they happened, and episodes \
-                 longer than {}",
-                of_all(rows - chained),
-                if self.frames == 1 { "the step".to_owned() } else { format!("the {} steps", self.frames) },
-                counted(self.frames as u64, "step"),
-            ))
-        } else if 2 * tables.tested < chained || tables.tested < FEWEST_ROWS {
-            Some(format!(
-                "{} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows. Log more, or use coarser states",
-                of_all(chained - tables.tested)
-            ))
-        } else {
-            None
+            return Some("the log has no rows".to_owned());
         }
+        let advice = if unchained > thin {
+            format!(
+                "Rows must be in the order in which they happened, and episodes at least {} long",
+                counted(2 * self.frames as u64, "step")
+            )
+        } else {
+            "Log more, or use coarser states".to_owned()
+        };
+        let causes = [
+            (unchained, "cannot be chained to what came before".to_owned()),
+            (thin, format!("lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows")),
+        ];
+        let causes: Vec<String> =
+            causes.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", count(it.0), it.1)).collect();
+        (2 * tables.tested < rows)
+            .then(|| format!("of {}, {}. {advice}", counted(rows as u64, "row"), causes.join(", and ")))
     }
 }
