@@ -6,7 +6,13 @@ mod best;
 mod command;
 mod enumeration;
 mod logs;
+#[cfg(feature = "gui")]
+#[allow(dead_code, reason = "these tests use only a part of it")]
+#[path = "../interface/screen.rs"]
+mod screen;
 mod verdicts;
+#[cfg(feature = "gui")]
+mod window;
 
 use std::sync::Arc;
 

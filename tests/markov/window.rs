@@ -1,0 +1,54 @@
+//! The check in the window, driven through its widgets.
+
+use markov_lab::{files::builtin, render::Display, ui::Interface};
+
+use crate::screen::Screen;
+
+fn open(screen: &mut Screen, tab: &str) {
+    screen.app.world_mut().resource_mut::<Interface>().tab = Some(tab.to_owned());
+    screen.settle();
+}
+
+#[test]
+fn a_failure_is_explained_and_repaired() {
+    let mut screen = Screen::new("key-door");
+    screen.train();
+    screen.until(|screen| screen.shows("best possible for position 0%"));
+    let process = screen.lab().experiment.agents[0].process.clone();
+    let hatched = (0..).zip(&screen.app.world().resource::<Display>().shaded[0]).filter(|row| *row.1);
+    assert_eq!(hatched.map(|row| process.label(row.0)).collect::<Vec<_>>(), ["r0c4"]);
+
+    screen.click("✗ Not Markov");
+    screen.settle();
+    assert!(screen.shows("left ×3, right ×4") && screen.shows("No amount of training can help"));
+
+    screen.click("Add key");
+    screen.until(|screen| screen.lab().is_trained() && screen.shows("✓ Markov"));
+    assert_eq!(screen.lab().runs[0].curve.last().unwrap().score.success_rate, Some(1.0));
+    assert!(screen.app.world().resource::<Display>().shaded.iter().flatten().all(|hatched| !hatched));
+}
+
+#[test]
+fn every_scene_gets_a_verdict_and_then_rests() {
+    for builtin in builtin::ALL {
+        let mut screen = Screen::new(builtin.name);
+        open(&mut screen, "Markov");
+        assert!(screen.shows("✓ Markov") || screen.shows("✗ Not Markov"), "{}", builtin.name);
+
+        // Hiding a feature puts a witness on each world's own view.
+        let hide = screen.texts.iter().find(|text| text.0.starts_with("Hide ")).map(|text| text.0.clone());
+        if let Some(hide) = hide {
+            screen.click(&hide);
+            screen.until(|screen| !screen.shows(&hide) && !screen.shows("Checking"));
+            screen.frames(300);
+        }
+    }
+}
+
+#[test]
+fn the_summary_is_measured() {
+    let mut screen = Screen::new("checkpoints");
+    open(&mut screen, "Summary");
+    let count = |label: &str| screen.texts.iter().filter(|text| text.0 == label).count();
+    assert_eq!([count("100%"), count("0%"), count("Without it, best possible")], [3, 4, 2]);
+}
