@@ -3,6 +3,7 @@
 import { explain, uncover } from "./cover.js";
 import { footer, fullLab } from "./elements.js";
 import { pageAddress, watchDrops } from "./files.js";
+import { announceTouch } from "./input.js";
 import { ask, lab } from "./lab.js";
 import { offerStatus } from "./status.js";
 import { followTyping } from "./typing.js";
@@ -58,7 +59,11 @@ export function prefersDark() {
  * @param {boolean} unsaved
  */
 export function report(title, generation, embed, dark, typing, unsaved) {
-  if (++frames === BLANK_FRAMES) uncover();
+  if (++frames === BLANK_FRAMES) {
+    uncover();
+    // The engine is in the middle of a frame now, and cannot take an event.
+    queueMicrotask(announceTouch);
+  }
   if (document.title !== title) document.title = title;
   document.documentElement.style.colorScheme = dark ? "dark" : "light";
   if (embed !== lab.embed) {

@@ -27,6 +27,11 @@ export function shareInput() {
   });
 }
 
+/** egui scrolls by dragging only once it has seen a touch, so a phone's first swipe would be lost without this one. */
+export function announceTouch() {
+  if (matchMedia("(any-pointer: coarse)").matches) canvas.dispatchEvent(new PointerEvent("pointercancel", { pointerType: "touch" }));
+}
+
 /**
  * The full lab scrolls and zooms its map with the wheel. An embed never hears of it.
  * @param {WheelEvent} event

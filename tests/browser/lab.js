@@ -170,20 +170,26 @@ export async function blocked(page, view, keys) {
  */
 export async function watchFrames(page) {
   const frames = await page.evaluateHandle(() => {
-    const frames = { first: 0, last: 0, count: 0, asked: 0 };
-    const request = requestAnimationFrame;
+    const frames = { first: 0, last: 0, count: 0, asked: new Set() };
+    const [request, cancel] = [requestAnimationFrame, cancelAnimationFrame];
     window.requestAnimationFrame = (draw) => {
-      frames.asked++;
-      return request((time) => {
+      const id = request((time) => {
+        frames.asked.delete(id);
         draw(time);
-        Object.assign(frames, { last: performance.now(), count: frames.count + 1, asked: frames.asked - 1 });
+        Object.assign(frames, { last: performance.now(), count: frames.count + 1 });
       });
+      frames.asked.add(id);
+      return id;
+    };
+    window.cancelAnimationFrame = (id) => {
+      frames.asked.delete(id);
+      cancel(id);
     };
     for (const type of ["keydown", "pointerdown"]) {
       addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0 }), true);
     }
     return frames;
   });
-  const read = () => frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked }));
+  const read = () => frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked: asked.size }));
   return () => eventually(read, ({ count, asked }) => count > 0 && asked === 0);
 }
