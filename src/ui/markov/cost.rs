@@ -13,7 +13,7 @@ use crate::{
     words::counted,
 };
 
-/// Scores closer than this share are as good as each other.
+/// A score within this share of the best is close to it.
 const CLOSE: f64 = 0.02;
 
 /// The best policy known for `agent`: that of the search, or its own if training has beaten that.
@@ -95,13 +95,16 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
     };
     let (is_trained, is_hopeless) =
         (world.lab().runs[agent].is_finished(), objective == Objective::Success && best.value == 0.0);
+    let gap = best.value - learned;
     let conclusion = match (is_hopeless, best.is_proved()) {
         (true, true) if check.verdict() == Some(Verdict::Markov) => {
             "Nothing can succeed here within the limit on steps."
         }
         (true, true) => "No amount of training can help.",
         (true, false) => "No policy that succeeds was found.",
-        _ if best.value - learned <= CLOSE * best.value.abs() => "The agent has made the most of what it sees.",
+        _ if gap <= 1e-9 && best.is_proved() => "The agent has made the most of what it sees.",
+        _ if gap <= 1e-9 => "No better policy than the agent's was found.",
+        _ if gap <= CLOSE * best.value.abs() => "The agent is close to the best, but not there.",
         _ if is_trained => "Too little learning: a better policy exists.",
         _ => "There is more to learn from what it sees.",
     };

@@ -165,7 +165,8 @@ fn meaning(ui: &mut Ui, world: &World, agent: usize) {
     ui.horizontal_wrapped(|ui| {
         for &feature in &observer.features {
             let name = &description.features[feature].name;
-            if ui.button(format!("Hide {name}")).clicked() {
+            let hidden = if observer.features.len() == 1 { "everything" } else { name };
+            if ui.button(format!("Hide {hidden}")).clicked() {
                 let names = observer.names(description).into_iter().filter(|other| other != name).collect();
                 world.edit(|scene| scene.agents[agent].observe = Some(names));
             }
