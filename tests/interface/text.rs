@@ -1,6 +1,6 @@
 //! What is on screen, in every scene and tab.
 
-use bevy_egui::egui::{FontId, vec2};
+use bevy_egui::egui::{FontFamily, vec2};
 use markov_lab::{
     files::builtin,
     render::art::Drawing,
@@ -21,9 +21,10 @@ pub fn assert_readable(screen: &Screen) {
 
 fn assert_has_glyphs(screen: &Screen) {
     let symbols = screen.texts.iter().flat_map(|(text, _)| text.chars()).filter(|symbol| !symbol.is_ascii());
-    let missing: String = screen
-        .context
-        .fonts_mut(|fonts| symbols.filter(|&symbol| !fonts.has_glyph(&FontId::proportional(13.0), symbol)).collect());
+    let missing: String = screen.context.fonts_mut(|fonts| {
+        let mut font = fonts.fonts.font(&FontFamily::Proportional);
+        symbols.filter(|symbol| !font.characters().contains_key(symbol)).collect()
+    });
     assert_eq!(missing, "", "{}", screen.lab().slot);
 }
 

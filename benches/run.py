@@ -1,0 +1,187 @@
+"""Times Markov Lab beside its peers, and prints each ratio against its target.
+
+    python benches/run.py [train] [threads] [algorithms] [window] [browser] [scaling]
+
+With no argument it runs every part. See docs/performance.md for what each needs.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import peers
+
+ROOT = Path(__file__).resolve().parent.parent
+REPEATS = 3
+# The peers' settings. Each scene has the agent to train, and a budget that takes the peer about half a second.
+SETTINGS = ["--alpha", "0.1", "--gamma", "0.99", "--epsilon", "0.1", "--initial-q", "0", "--max-steps", "200"]
+SCENES = {
+    "cliff": ("q-learning", 1_000_000),
+    "taxi": ("agent", 1_000_000),
+    "frozen-lake-8x8": ("agent", 200_000),
+    "mountain-car": ("coarse", 100_000),
+}
+
+
+@dataclass
+class Timed:
+    seconds: float
+    peak_megabytes: float
+    output: str
+
+
+@cache
+def binary() -> str:
+    """The release build, unless MARKOV_LAB names another."""
+    if "MARKOV_LAB" in os.environ:
+        return os.environ["MARKOV_LAB"]
+    build = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
+    messages = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    return str(next(path for line in messages if (path := json.loads(line).get("executable"))))
+
+
+def once(*arguments: object) -> Timed:
+    """One whole process. GNU time reports its memory, since a child of Python would count Python's own."""
+    began = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", binary(), *map(str, arguments)], check=True, capture_output=True, text=True)
+    return Timed(time.perf_counter() - began, int(done.stderr.split()[-1]) / 1000, done.stdout)
+
+
+def best(*arguments: object) -> Timed:
+    return min((once(*arguments) for _ in range(REPEATS)), key=lambda timed: timed.seconds)
+
+
+def training(scene: str, *more: object, episodes: int | None = None) -> list[object]:
+    agent, budget = SCENES[scene]
+    return [scene, "--agent", agent, "--episodes", episodes or budget, *SETTINGS, "--json", *more]
+
+
+def rate(scene: str, *more: object, episodes: int | None = None) -> float:
+    timed = best("train", *training(scene, "--threads", 1, *more, episodes=episodes))
+    return float(sum(run["steps"] for run in json.loads(timed.output)["runs"]) / timed.seconds)
+
+
+def row(work: str, measured: str, figure: float, target: float, unit: str = "x") -> None:
+    met = figure >= target if unit == "x" else figure <= target
+    bound = "at least" if unit == "x" else "at most"
+    print(f"| {work} | {measured} | {figure:.2f}{unit} | {bound} {target:g}{unit}{'' if met else ': MISSED'} |", flush=True)
+
+
+def millions(ours: float, theirs: float) -> str:
+    return f"{ours / 1e6:.0f} against {theirs / 1e6:.0f} million steps/s"
+
+
+def train() -> None:
+    for scene, (_, episodes) in SCENES.items():
+        trainer = peers.numba_trainer(scene)
+        theirs = max(peers.steps_per_second(trainer, episodes) for _ in range(REPEATS))
+        for work, ours, target in [("one run", rate(scene), 2), ("16 seeds on one core", rate(scene, "--seeds", 16), 3)]:
+            row(f"`{scene}`, {work}, against numba", millions(ours, theirs), ours / theirs, target)
+
+
+def threads() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        one, two = (best("sweep", *training("taxi", "--seeds", 16, "--threads", n, "--out", folder)).seconds for n in (1, 2))
+
+    def apart() -> float:
+        call = [binary(), "train", *map(str, training("taxi", "--seeds", 8, "--threads", 1))]
+        began = time.perf_counter()
+        for process in [subprocess.Popen(call, stdout=subprocess.DEVNULL) for _ in range(2)]:
+            process.wait()
+        return time.perf_counter() - began
+
+    processes = one / min(apart() for _ in range(REPEATS))
+    row("A sweep on two threads against one", f"two processes reach {processes:.2f}x", one / two, min(1.8, round(processes, 2)))
+
+
+def algorithms() -> None:
+    base = {scene: rate(scene) for scene in SCENES}
+    for algorithm in ("sarsa", "expected-sarsa", "double-q"):
+        ratio, scene = min((rate(scene, "--algorithm", algorithm) / base[scene], scene) for scene in SCENES)
+        row(f"`{algorithm}` against Q-learning, at worst (`{scene}`)", millions(ratio * base[scene], base[scene]), ratio, 0.5)
+
+
+def report_of(call: list[str], folder: Path) -> Any:
+    output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return json.loads(output.splitlines()[-1])
+
+
+def window() -> None:
+    display = [] if "DISPLAY" in os.environ or not shutil.which("xvfb-run") else ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+    report = report_of([*display, "cargo", "bench", "--bench", "window"], ROOT)
+    ours, line = report["full_speed"]["steps"] / report["full_speed"]["seconds"], rate("cliff", episodes=10_000_000)
+    row("The window at full speed against `train`", millions(ours, line), ours / line, 0.5)
+    row("Its longest frame meanwhile", "so the longest wait for input", report["full_speed"]["longest_frame"] * 1e3, 100, " ms")
+    for scene in ("pong", "mountain_car"):
+        row(f"The whole default training of `{scene.replace('_', '-')}` in the window", "", report[scene]["seconds"], 1, " s")
+    row("A slider in `pong`, until its 30-seed bands are redrawn", "native", report["study"]["seconds"], 0.5, " s")
+    row("Our systems and panels on a 128×128 grid", "median frame", report["large_grid"]["median_work"] * 1e3, 4, " ms")
+
+
+def browser() -> None:
+    os.environ["MARKOV_LAB"] = binary()
+    report = report_of(["node", "bench.js", "--json"], ROOT / "tests" / "browser")
+    print(report)
+
+
+def grid(folder: Path, side: int) -> Path:
+    """A slippery grid with scattered walls, from one corner to the other."""
+    rows = [["#" if (row * 31 + column * 17) % 23 == 5 else "." for column in range(side)] for row in range(side)]
+    rows[0][0], rows[-1][-1] = "S", "G"
+    path = folder / f"grid-{side}.ron"
+    world = f"Grid(map: {json.dumps([''.join(row) for row in rows])}, slip: 0.2)"
+    path.write_text(f'(version: 1, name: "grid", world: {world}, training: (gamma: 0.99, max_steps: {side * 4}))')
+    return path
+
+
+def jobs(folder: Path, scale: int) -> Iterator[tuple[str, list[object]]]:
+    """Each command on an input of the usual size times `scale`. Later ones read what earlier ones wrote."""
+    scene, agent, log = grid(folder, round(64 * scale**0.5)), folder / "agent.ron", folder / "log.csv"
+    yield "Start-up (`scenes`)", ["scenes"]
+    yield "`solve`, a slippery grid of 4,096 cells", ["solve", scene, "--json"]
+    yield "`check`, that grid", ["check", scene]
+    yield "Saving its agent (`train --episodes 0 --save`)", ["train", scene, "--episodes", 0, "--save", agent]
+    yield "Opening that agent (`export`)", ["export", agent, folder / "q.npy"]
+    yield "`record`, 400,000 rows of tic-tac-toe", ["record", "tic-tac-toe", "--rows", 400_000 * scale, "--out", log]
+    yield "`learn`, that log", ["learn", log]
+    yield "`check`, that log", ["check", log]
+
+
+def scaling() -> None:
+    print("\n| Whole process | Usual size | Ten times as large |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        usual, large = ([(name, best(*call)) for name, call in jobs(Path(folder), scale)] for scale in (1, 10))
+    for (name, small), (_, big) in zip(usual, large, strict=True):
+        cells = (f"{timed.seconds * 1e3:,.0f} ms, {timed.peak_megabytes:.0f} MB" for timed in (small, big))
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def main() -> None:
+    parts: list[Callable[[], None]] = [train, threads, algorithms, window, browser, scaling]
+    names = [part.__name__ for part in parts]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")
+    chosen = parser.parse_args().parts or names
+    if unknown := set(chosen) - set(names):
+        parser.error(f"there is no part {', '.join(unknown)}")
+    if not shutil.which("time"):
+        sys.exit("This needs GNU time, which Debian packages as `time`.")
+    binary()
+    print("| Work | Measured | Result | Target |\n|---|---|---|---|")
+    for part in parts:
+        if part.__name__ in chosen:
+            part()
+
+
+if __name__ == "__main__":
+    main()
