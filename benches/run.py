@@ -42,9 +42,9 @@ class Timed:
 
 @cache
 def binary() -> str:
-    """The release build, unless MARKOV_LAB names another."""
-    if "MARKOV_LAB" in os.environ:
-        return os.environ["MARKOV_LAB"]
+    """The release build, unless MARKOV_LAB_BIN names another."""
+    if "MARKOV_LAB_BIN" in os.environ:
+        return os.environ["MARKOV_LAB_BIN"]
     build = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
     messages = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
     return str(next(path for line in messages if (path := json.loads(line).get("executable"))))
@@ -53,7 +53,9 @@ def binary() -> str:
 def once(*arguments: object) -> Timed:
     """One whole process. GNU time reports its memory, since a child of Python would count Python's own."""
     began = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", binary(), *map(str, arguments)], check=True, capture_output=True, text=True)
+    done = subprocess.run(
+        ["time", "-f", "%M", binary(), *map(str, arguments)], check=True, capture_output=True, text=True
+    )
     return Timed(time.perf_counter() - began, int(done.stderr.split()[-1]) / 1000, done.stdout)
 
 
@@ -66,15 +68,22 @@ def training(scene: str, *more: object, episodes: int | None = None) -> list[obj
     return [scene, "--agent", agent, "--episodes", episodes or budget, *SETTINGS, "--json", *more]
 
 
+def steps_of(timed: Timed) -> int:
+    return int(sum(run["steps"] for run in json.loads(timed.output)["runs"]))
+
+
 def rate(scene: str, *more: object, episodes: int | None = None) -> float:
     timed = best("train", *training(scene, "--threads", 1, *more, episodes=episodes))
-    return float(sum(run["steps"] for run in json.loads(timed.output)["runs"]) / timed.seconds)
+    return steps_of(timed) / timed.seconds
 
 
 def row(work: str, measured: str, figure: float, target: float, unit: str = "x") -> None:
     met = figure >= target if unit == "x" else figure <= target
     bound = "at least" if unit == "x" else "at most"
-    print(f"| {work} | {measured} | {figure:.2f}{unit} | {bound} {target:g}{unit}{'' if met else ': MISSED'} |", flush=True)
+    print(
+        f"| {work} | {measured} | {figure:.2f}{unit} | {bound} {target:g}{unit}{'' if met else ': MISSED'} |",
+        flush=True,
+    )
 
 
 def millions(ours: float, theirs: float) -> str:
@@ -85,13 +94,18 @@ def train() -> None:
     for scene, (_, episodes) in SCENES.items():
         trainer = peers.numba_trainer(scene)
         theirs = max(peers.steps_per_second(trainer, episodes) for _ in range(REPEATS))
-        for work, ours, target in [("one run", rate(scene), 2), ("16 seeds on one core", rate(scene, "--seeds", 16), 3)]:
+        for work, ours, target in [
+            ("one run", rate(scene), 2),
+            ("16 seeds on one core", rate(scene, "--seeds", 16), 3),
+        ]:
             row(f"`{scene}`, {work}, against numba", millions(ours, theirs), ours / theirs, target)
 
 
 def threads() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        one, two = (best("sweep", *training("taxi", "--seeds", 16, "--threads", n, "--out", folder)).seconds for n in (1, 2))
+        one, two = (
+            best("sweep", *training("taxi", "--seeds", 16, "--threads", n, "--out", folder)).seconds for n in (1, 2)
+        )
 
     def apart() -> float:
         call = [binary(), "train", *map(str, training("taxi", "--seeds", 8, "--threads", 1))]
@@ -101,37 +115,71 @@ def threads() -> None:
         return time.perf_counter() - began
 
     processes = one / min(apart() for _ in range(REPEATS))
-    row("A sweep on two threads against one", f"two processes reach {processes:.2f}x", one / two, min(1.8, round(processes, 2)))
+    row(
+        "A sweep on two threads against one",
+        f"two processes reach {processes:.2f}x",
+        one / two,
+        min(1.8, round(processes, 2)),
+    )
 
 
 def algorithms() -> None:
     base = {scene: rate(scene) for scene in SCENES}
     for algorithm in ("sarsa", "expected-sarsa", "double-q"):
         ratio, scene = min((rate(scene, "--algorithm", algorithm) / base[scene], scene) for scene in SCENES)
-        row(f"`{algorithm}` against Q-learning, at worst (`{scene}`)", millions(ratio * base[scene], base[scene]), ratio, 0.5)
+        row(
+            f"`{algorithm}` against Q-learning, at worst (`{scene}`)",
+            millions(ratio * base[scene], base[scene]),
+            ratio,
+            0.5,
+        )
 
 
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return json.loads(output.splitlines()[-1])
+    return json.loads(output)
 
 
 def window() -> None:
-    display = [] if "DISPLAY" in os.environ or not shutil.which("xvfb-run") else ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+    display = (
+        []
+        if "DISPLAY" in os.environ or not shutil.which("xvfb-run")
+        else ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+    )
     report = report_of([*display, "cargo", "bench", "--bench", "window"], ROOT)
     ours, line = report["full_speed"]["steps"] / report["full_speed"]["seconds"], rate("cliff", episodes=10_000_000)
     row("The window at full speed against `train`", millions(ours, line), ours / line, 0.5)
-    row("Its longest frame meanwhile", "so the longest wait for input", report["full_speed"]["longest_frame"] * 1e3, 100, " ms")
+    row(
+        "Its longest frame meanwhile",
+        "so the longest wait for input",
+        report["full_speed"]["longest_frame"] * 1e3,
+        100,
+        " ms",
+    )
     for scene in ("pong", "mountain_car"):
-        row(f"The whole default training of `{scene.replace('_', '-')}` in the window", "", report[scene]["seconds"], 1, " s")
+        row(
+            f"The whole default training of `{scene.replace('_', '-')}` in the window",
+            "",
+            report[scene]["seconds"],
+            1,
+            " s",
+        )
     row("A slider in `pong`, until its 30-seed bands are redrawn", "native", report["study"]["seconds"], 0.5, " s")
     row("Our systems and panels on a 128×128 grid", "median frame", report["large_grid"]["median_work"] * 1e3, 4, " ms")
 
 
 def browser() -> None:
-    os.environ["MARKOV_LAB"] = binary()
-    report = report_of(["node", "bench.js", "--json"], ROOT / "tests" / "browser")
-    print(report)
+    subprocess.run([ROOT / "scripts" / "build-web"], check=True, stdout=sys.stderr)
+    os.environ["MARKOV_LAB_BIN"] = binary()
+    report = report_of(["node", "bench.js"], ROOT / "tests" / "browser")
+    for scene, ours in report["steps_a_second"].items():
+        agent = ["--agent", "q-learning", "--episodes", 5_000_000] if scene == "cliff" else []
+        timed = best("train", scene, "--threads", 1, "--json", *(["--episodes", 500_000] if scene == "pong" else agent))
+        native = steps_of(timed) / timed.seconds
+        row(f"The browser against `train`, on `{scene}`", millions(ours, native), ours / native, 0.5)
+    row(
+        "A slider in `pong`, until its 30-seed bands are redrawn", "browser", report["pong_study"]["seconds"], 1.5, " s"
+    )
 
 
 def grid(folder: Path, side: int) -> Path:

@@ -27,7 +27,11 @@ const TRIALS: &[Trial] = &[
     Trial { name: "start", begin: |_| {}, is_over: |_, frames| frames > 30 },
     Trial { name: "full_speed", begin: |world| train(world, one_on_the_cliff()), is_over: is_trained },
     Trial { name: "pong", begin: |world| train(world, built_in("pong")), is_over: is_trained },
-    Trial { name: "first_study", begin: |world| world.resource_mut::<Interface>().tab = Some("Study".to_owned()), is_over: is_idle },
+    Trial {
+        name: "first_study",
+        begin: |world| world.resource_mut::<Interface>().tab = Some("Study".to_owned()),
+        is_over: is_idle,
+    },
     Trial { name: "study", begin: move_a_slider, is_over: is_idle },
     Trial { name: "mountain_car", begin: |world| train(world, built_in("mountain-car")), is_over: is_trained },
     Trial { name: "large_training", begin: |world| train(world, large_grid()), is_over: is_trained },
@@ -51,7 +55,14 @@ fn main() -> AppExit {
     let (now, window) = (Instant::now(), Window { resolution: (1280, 720).into(), ..default() });
     ui::app(window, Document::builtin(&builtin::ALL[0]), None)
         .insert_resource(WinitSettings::continuous())
-        .insert_resource(Clock { trial: 0, began: now, frame_began: now, gaps: Vec::new(), work: Vec::new(), results: Map::new() })
+        .insert_resource(Clock {
+            trial: 0,
+            began: now,
+            frame_began: now,
+            gaps: Vec::new(),
+            work: Vec::new(),
+            results: Map::new(),
+        })
         .add_systems(First, |mut clock: ResMut<Clock>| {
             let gap = std::mem::replace(&mut clock.frame_began, Instant::now()).elapsed();
             clock.gaps.push(gap);
@@ -64,7 +75,9 @@ fn follow(world: &mut World) {
     world.resource_scope(|world, mut clock: Mut<Clock>| {
         let work = clock.frame_began.elapsed();
         clock.work.push(work);
-        let Some(trial) = TRIALS.get(clock.trial).filter(|trial| (trial.is_over)(world, clock.work.len())) else { return };
+        let Some(trial) = TRIALS.get(clock.trial).filter(|trial| (trial.is_over)(world, clock.work.len())) else {
+            return;
+        };
         clock.work.sort();
         let result = json!({
             "seconds": clock.began.elapsed().as_secs_f64(),

@@ -1,4 +1,5 @@
 //! Imports run one way: each module uses only those before it in `docs/architecture.md`.
+#![allow(clippy::unwrap_used)]
 
 use std::{fs, path::Path};
 
@@ -24,7 +25,11 @@ fn imports(code: &str) -> Vec<&str> {
                 starts.extend((depth == 1 && matches!(symbol, '{' | ',')).then_some(at + 1));
             }
         }
-        found.extend(starts.into_iter().filter_map(|at| rest[at..].trim_start().split(|symbol: char| !symbol.is_alphanumeric()).next()));
+        found.extend(
+            starts
+                .into_iter()
+                .filter_map(|at| rest[at..].trim_start().split(|symbol: char| !symbol.is_alphanumeric()).next()),
+        );
     }
     found
 }
@@ -42,7 +47,8 @@ fn no_module_imports_from_a_later_one() {
         assert!(!files.is_empty(), "there is no module `{layer}`");
         for (path, code) in &files {
             let code = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<String>();
-            let later: Vec<&str> = imports(&code).into_iter().filter(|import| layers[index + 1..].contains(import)).collect();
+            let later: Vec<&str> =
+                imports(&code).into_iter().filter(|import| layers[index + 1..].contains(import)).collect();
             assert!(later.is_empty(), "{path} imports {later:?}");
         }
     }

@@ -201,11 +201,11 @@ impl Command {
             Self::Scene(key) => {
                 let scene =
                     builtin::ALL.iter().find(|scene| scene.key == Some(key)).filter(|_| !world.interface().embed);
-                scene.into_iter().for_each(|scene| world.request(Request::Switch(scene.name.to_owned())));
+                scene.into_iter().for_each(|scene| scene_bar::go_to(world, scene.name));
             }
             Self::PreviousScene | Self::NextScene | Self::Open if world.interface().embed => {}
-            Self::PreviousScene => world.request(Request::Switch(scene_bar::neighbour(world, -1).slot)),
-            Self::NextScene => world.request(Request::Switch(scene_bar::neighbour(world, 1).slot)),
+            Self::PreviousScene => scene_bar::go_on(world, -1),
+            Self::NextScene => scene_bar::go_on(world, 1),
             Self::NextTab => {
                 let (tabs, open) = (hooks::tabs(world), hooks::open_tab(world));
                 let next = open

@@ -44,13 +44,8 @@ pub fn take_next_step(world: &mut World) {
     match next_step(world) {
         next if next < world.lab().scene().lesson.steps.len() => take(world, next),
         _ if world.interface().embed => {}
-        _ => go_on(world),
+        _ => scene_bar::go_on(world, 1),
     }
-}
-
-fn go_on(world: &mut World) {
-    world.request(Request::Switch(scene_bar::neighbour(world, 1).slot));
-    world.interface_mut().tab = None;
 }
 
 fn take(world: &mut World, index: usize) {
@@ -133,7 +128,7 @@ fn show(ui: &mut Ui, world: &mut World) {
             && !world.interface().embed
             && ui.small_button(format!("Next: {} →", scene_bar::neighbour(world, 1).title)).clicked()
         {
-            go_on(world);
+            scene_bar::go_on(world, 1);
         }
     });
 }

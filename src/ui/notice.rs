@@ -7,13 +7,15 @@ use super::access::Access;
 use crate::{render::Palette, sim::Notices};
 
 /// How long good news stays.
-const SECONDS: f64 = 4.0;
+const SECONDS: f32 = 4.0;
 
 pub fn show(context: &Context, world: &mut World) {
     let Some(notice) = world.resource::<Notices>().0.clone() else { return };
-    let (id, now) = (Id::new(("notice", &notice.text)), context.input(|input| input.time));
-    let since = context.data_mut(|data| *data.get_temp_mut_or(id, now));
-    let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && now - since > SECONDS);
+    // Counted frame by frame, because the clock leaps when the window wakes from a sleep.
+    let (id, frame) = (Id::new(("notice", &notice.text)), context.input(|input| input.unstable_dt.min(0.1)));
+    let shown = context.data(|data| data.get_temp(id)).unwrap_or(0.0) + frame;
+    context.data_mut(|data| data.insert_temp(id, shown));
+    let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && shown > SECONDS);
 
     Area::new(id).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -72.0)).show(context, |ui| {
         let palette = Palette::of(ui);
@@ -29,7 +31,7 @@ pub fn show(context: &Context, world: &mut World) {
             });
     });
     if done {
-        context.data_mut(|data| data.remove::<f64>(id));
+        context.data_mut(|data| data.remove::<f32>(id));
         world.notices().0 = None;
     }
     if done || !notice.is_error {

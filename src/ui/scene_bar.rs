@@ -53,6 +53,17 @@ pub fn neighbour(world: &World, places: isize) -> Entry {
     entries.swap_remove((here as isize + places).rem_euclid(entries.len() as isize) as usize)
 }
 
+/// Shows the stage of the scene called `slot`.
+pub fn go_to(world: &mut World, slot: &str) {
+    world.request(Request::Switch(slot.to_owned()));
+    world.interface_mut().tab = None;
+}
+
+/// Goes so many `places` on through the scenes.
+pub fn go_on(world: &mut World, places: isize) {
+    go_to(world, &neighbour(world, places).slot);
+}
+
 pub fn show(ui: &mut Ui, world: &mut World) {
     let (entries, current) = (entries(world), world.lab().slot.clone());
     ui.horizontal(|ui| {
@@ -84,7 +95,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 
         for entry in &entries[..shown] {
             if chip(ui, entry, entry.slot == current, None).clicked() {
-                world.request(Request::Switch(entry.slot.clone()));
+                go_to(world, &entry.slot);
             }
         }
         if shown < entries.len() {
@@ -96,7 +107,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for entry in &entries[shown..] {
                     if chip(ui, entry, entry.slot == current, Some(190.0)).clicked() {
-                        world.request(Request::Switch(entry.slot.clone()));
+                        go_to(world, &entry.slot);
                     }
                 }
             });

@@ -1,4 +1,5 @@
 //! The panels and hotkeys on a real Bevy `App`, driven through their widgets, with no window.
+#![allow(clippy::unwrap_used)]
 #![cfg(feature = "gui")]
 
 mod controls;

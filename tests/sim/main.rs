@@ -1,4 +1,5 @@
 //! The lab on a real Bevy `App`, with a clock that the test turns by hand.
+#![allow(clippy::unwrap_used)]
 
 mod editing;
 mod entities;
