@@ -2,7 +2,7 @@
 
 use super::{
     Listing, Spec,
-    check::{Names, Trail, find},
+    check::{Names, fault, find},
 };
 use crate::mdp::{Feature, Invalid};
 
@@ -15,22 +15,25 @@ const STATE: &str = "state";
 /// not, `state` joins them.
 pub(super) fn number(spec: &Spec, states: &Names) -> Result<(Vec<Feature>, Vec<Vec<u32>>), Invalid> {
     let mut given: Vec<Option<&Listing<String>>> = vec![None; states.len()];
-    let mut trail = Trail("features", Vec::new());
+
     let names: Vec<&str> = spec.features.0.first().map(|first| first.1.names().collect()).unwrap_or_default();
     Invalid::unless(names.len() <= MAX_FEATURES, "features", || {
         format!("a table may have {MAX_FEATURES} features, not {}", names.len())
     })?;
     for (state, values) in &spec.features.0 {
-        let index = find(states, state, &mut trail)?;
+        let index = find(states, state).map_err(|cause| fault("features", &[state], cause))?;
         let once = |name: &&str| values.names().filter(|own| own.eq_ignore_ascii_case(name)).count() == 1;
         if given[index].replace(values).is_some() {
-            return Err(trail.fault(format!("features lists `{state}` twice")));
+            return Err(fault("features", &[state, state], format!("features lists `{state}` twice")));
         } else if values.0.len() != names.len() || !names.iter().all(once) {
-            return Err(trail.fault(format!("`{state}` must give each feature once: {}", names.join(", "))));
+            return Err(fault(
+                "features",
+                &[state],
+                format!("`{state}` must give each feature once: {}", names.join(", ")),
+            ));
         } else if values.names().any(|name| name.eq_ignore_ascii_case(STATE) || name.is_empty() || name.contains(',')) {
-            return Err(trail.fault("a feature needs a name that has no comma and is not `state`"));
+            return Err(fault("features", &[state], "a feature needs a name that has no comma and is not `state`"));
         }
-        trail.1.extend(values.0.iter().flat_map(|(name, value)| [name.as_str(), value]));
     }
 
     let mut labels = vec![Names::default(); names.len()];
