@@ -1,7 +1,7 @@
 // Measures the export in headless Chromium, and prints one JSON object: node bench.js [REPEATS]
 
 import { launch, newTab, SMALL } from "./browser.js";
-import { eventually, openTab, sliders, started, status, until, watchFrames } from "./lab.js";
+import { click, eventually, openTab, sliders, started, status, until, watchFrames } from "./lab.js";
 import { native } from "./native.js";
 import { gzippedBytes, serveLab } from "./site.js";
 import { dropFile } from "./uploads.js";
@@ -25,12 +25,12 @@ async function open(options) {
 
 /**
  * Steps a second at Max speed, over all agents and by the clock, drawing included.
- * @param {string} scene
+ * @param {string} scene The text of a scene file.
  * @param {number} episodes Enough to take some seconds.
  */
 async function trainingRate(scene, episodes) {
   const { page, rest } = await open(SMALL);
-  await dropFile(page, "long.ron", native("scenes", scene).replace(/episodes: \d+/, `episodes: ${episodes}`));
+  await dropFile(page, "long.ron", scene.replace(/(?<!\/\/.*)episodes: \d+/, `episodes: ${episodes}`));
   await until(page, (now) => now.notice === "Opened long.ron");
   await page.keyboard.press("Escape");
   const rates = [];
@@ -54,7 +54,7 @@ async function study() {
   const times = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
     const before = page.url();
-    await page.mouse.click(alpha.left + (repeat % 2 ? 25 : 45), alpha.y);
+    await click(page, alpha.left + (repeat % 2 ? 25 : 50), alpha.y);
     times.push(await rest());
     await eventually(() => page.url(), (url) => url !== before);
   }
@@ -65,7 +65,11 @@ async function study() {
 const figures = {
   browser: `Chromium ${browser.version()}, software rendering`,
   gzipped_bytes: gzippedBytes(),
-  steps_a_second: { pong: await trainingRate("pong", 500_000), "mountain-car": await trainingRate("mountain-car", 150_000) },
+  steps_a_second: {
+    cliff: await trainingRate(native("scenes", "cliff").replace(/^ *\(name: "sarsa".*\n/m, ""), 5_000_000),
+    pong: await trainingRate(native("scenes", "pong"), 500_000),
+    "mountain-car": await trainingRate(native("scenes", "mountain-car"), 150_000),
+  },
   pong_study: await study(),
 };
 console.log(JSON.stringify(figures, null, 2));

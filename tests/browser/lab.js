@@ -147,19 +147,21 @@ export async function click(page, x, y) {
  */
 export async function blocked(page, view, keys) {
   // The last listener notes what the page did, and then keeps the browser from acting on the key.
-  const seen = await view.evaluateHandle(() => {
-    const seen = { blocked: false };
-    addEventListener("keydown", (event) => {
-      seen.blocked = event.defaultPrevented;
+  const watch = await view.evaluateHandle(() => {
+    const watch = { presses: /** @type {boolean[]} */ ([]), end: new AbortController() };
+    const note = (/** @type {KeyboardEvent} */ event) => {
+      watch.presses.push(event.defaultPrevented);
       event.preventDefault();
-    });
-    return seen;
+    };
+    addEventListener("keydown", note, { signal: watch.end.signal });
+    return watch;
   });
   const found = [];
   for (const key of keys) {
     await page.keyboard.press(key);
-    if (await seen.evaluate((seen) => seen.blocked)) found.push(key);
+    if (await watch.evaluate((watch) => watch.presses.splice(0).at(-1))) found.push(key);
   }
+  await watch.evaluate((watch) => watch.end.abort());
   return found;
 }
 
