@@ -30,6 +30,9 @@ pub struct LessonStep {
     /// The button that carries it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub press: Option<Press>,
+    /// For a step that changes a setting, what to notice once that is trained. It is filled in as the notice is.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub then: String,
 }
 
 /// What a lesson's button does.

@@ -1,12 +1,10 @@
 //! The training loop: decide, let the world answer, learn. Every algorithm, world and speed goes through here.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Algorithm, Behaviour, Choice, Experience, Exploration, Memory, Process, QTable, Settings, Update,
+    Algorithm, Behaviour, Choice, Experience, Exploration, Memory, Process, Progress, QTable, Settings, Update,
     update::{self, Rates},
 };
-use crate::mdp::{Draw, Environment, Limit, Outcome, Situation, Stream, Streams};
+use crate::mdp::{Draw, Environment, Outcome, Situation};
 
 /// One agent's training under one seed. The table is passed in, because the window keeps it in a resource.
 #[derive(Clone, Debug)]
@@ -17,39 +15,6 @@ pub struct Trainer {
     /// The schedules' values in this episode.
     rates: Rates,
     randomness: f64,
-}
-
-/// How far training has come. With the table and [`Memory`], this is all that resuming needs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Progress {
-    /// Episodes finished.
-    pub episodes: u64,
-    /// Steps taken in them.
-    pub steps: u64,
-    /// The sum of their returns.
-    pub earned: f64,
-    /// The episode under way.
-    pub episode: Episode,
-    starts: Stream,
-    draws: Stream,
-    planning: Stream,
-}
-
-/// An episode so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Episode {
-    /// Where the agent is.
-    pub situation: Situation,
-    /// Steps taken.
-    pub steps: u32,
-    /// Successes.
-    pub hits: u32,
-    /// The sum of rewards.
-    pub earned: f64,
-    /// The next action, which Sarsa chooses before it updates and must then take.
-    pub committed: Option<Choice>,
 }
 
 /// An action that is about to be taken.
@@ -78,43 +43,12 @@ pub struct Step {
     pub over: bool,
 }
 
-impl Episode {
-    /// Moves on to `outcome`, and says whether the episode is then over: ended, or cut short by `limit`.
-    #[inline(always)]
-    pub fn follow(&mut self, outcome: &Outcome<Situation>, limit: Limit) -> bool {
-        self.situation = outcome.next;
-        self.steps += 1;
-        self.earned += outcome.reward;
-        if outcome.ended | outcome.scored {
-            self.hits += u32::from(outcome.scored);
-            return outcome.ended || limit.reached(self.steps, self.hits);
-        }
-        self.steps >= limit.steps
-    }
-}
-
-impl Progress {
-    /// Chooses the action that follows `step`, with the draw that the next step will have.
-    #[inline(always)]
-    fn commit(&mut self, q: &QTable, step: Experience, behaviour: Behaviour) -> usize {
-        let Some(next) = step.next else { return 0 };
-        self.episode.committed.insert(behaviour.choose(q, next, self.draws.peek())).action
-    }
-}
-
 type Method = (Algorithm, Exploration);
 
 impl Trainer {
     /// A trainer at the start of its first episode.
     pub fn new(process: &Process, settings: Settings, seed: u64) -> Self {
-        let mut starts = Streams::Starts.of(seed);
-        let episode = Episode { situation: process.start(starts.draw()), ..Episode::default() };
-        let (draws, planning) = (Streams::Steps.of(seed), Streams::Planning.of(seed));
-        Self::resume(
-            settings,
-            Progress { episodes: 0, steps: 0, earned: 0.0, episode, starts, draws, planning },
-            Memory::default(),
-        )
+        Self::resume(settings, Progress::new(process, seed), Memory::default())
     }
 
     /// A trainer that goes on from `progress`.
@@ -274,11 +208,7 @@ impl Trainer {
 
     #[inline(always)]
     fn next_episode(&mut self, (algorithm, exploration): Method, world: &impl Environment) {
-        let progress = &mut self.progress;
-        progress.episodes += 1;
-        progress.steps += u64::from(progress.episode.steps);
-        progress.earned += progress.episode.earned;
-        progress.episode = Episode { situation: world.start(progress.starts.draw()), ..Episode::default() };
+        self.progress.next_episode(world);
         if algorithm == Algorithm::SarsaLambda {
             self.memory.traces.clear();
         }

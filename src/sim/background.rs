@@ -39,11 +39,18 @@ mod platform {
 
 #[cfg(target_arch = "wasm32")]
 mod platform {
-    use std::time::Duration;
+    use std::{cell::Cell, time::Duration};
 
     use bevy::platform::{cell::SyncCell, time::Instant};
 
-    const TURN: Duration = Duration::from_millis(10);
+    thread_local! {
+        static LAST_TURN_ENDED: Cell<Instant> = Cell::new(Instant::now());
+    }
+
+    /// Less than the rest of the frame took, so that work is not starved where drawing is slow, nor input where it is fast.
+    fn turn() -> Duration {
+        (LAST_TURN_ENDED.get().elapsed() * 3 / 4).clamp(Duration::from_millis(10), Duration::from_millis(100))
+    }
 
     type Slice<T> = Box<dyn FnMut() -> Option<T> + Send>;
 
@@ -58,10 +65,11 @@ mod platform {
 
         /// The result, the first time that it is there. Call this every frame until then.
         pub fn poll(&mut self) -> Option<T> {
-            let (slice, deadline) = (self.0.as_mut()?.get(), Instant::now() + TURN);
-            let result = std::iter::from_fn(|| (Instant::now() < deadline).then(&mut *slice)).flatten().next()?;
-            self.0 = None;
-            Some(result)
+            let (slice, deadline) = (self.0.as_mut()?.get(), Instant::now() + turn());
+            let result = std::iter::from_fn(|| (Instant::now() < deadline).then(&mut *slice)).flatten().next();
+            LAST_TURN_ENDED.set(Instant::now());
+            self.0.take_if(|_| result.is_some());
+            result
         }
 
         /// How many pieces of work can really run at once.

@@ -144,10 +144,9 @@ impl Lab {
         self.scene().world != self.stored.world || self.scene().agents != self.stored.agents
     }
 
-    /// Whether the scene is, seeds aside, the one that its lesson was written for. Otherwise its conclusion may be untrue.
-    pub fn is_as_written(&self) -> bool {
-        let (now, then) = (self.scene(), self.taught.as_ref().unwrap_or(&self.original));
-        (&now.world, now.training, &now.agents) == (&then.world, then.training, &then.agents)
+    /// The scene that the lesson was written for.
+    pub fn taught(&self) -> &Scene {
+        self.taught.as_ref().unwrap_or(&self.original)
     }
 
     /// Forgets all training.

@@ -44,6 +44,8 @@ pub enum Request {
     Episode,
     /// Train to the next point of the curve.
     Batch,
+    /// Train to the end of the budget at once.
+    Finish,
     /// Run the greedy policy.
     Run,
     /// Let a person steer.
@@ -118,6 +120,7 @@ fn carry_out(requests: Res<Requests>, mut desk: Desk) {
             Request::Step => desk.step(),
             Request::Episode => desk.rush(|run| run.episodes() + 1),
             Request::Batch => desk.rush(|run| run.mark_from(run.episodes() + 1)),
+            Request::Finish => desk.rush(|_| u64::MAX),
             Request::Run => desk.start(Activity::Run),
             Request::Play => desk.show(Activity::Play),
             Request::Act(action) => {
@@ -177,7 +180,8 @@ impl Desk<'_> {
         };
         let heading_for =
             self.playback.targets.iter().copied().chain(self.lab.runs.iter().map(|run| run.episodes())).max();
-        let target = if self.lab.is_trained() { u64::MAX } else { heading_for.unwrap_or(0) };
+        let target =
+            if self.lab.is_trained() && !self.lab.is_untouched() { u64::MAX } else { heading_for.unwrap_or(0) };
         *self.tables = self.lab.replace(experiment, std::mem::take(&mut self.tables));
         self.lab.generation += 1;
         self.playback.targets = vec![target; self.lab.runs.len()];

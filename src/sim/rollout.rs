@@ -61,7 +61,7 @@ impl Rollout {
 
     fn next(process: &Process, mut episodes: Stream, tally: Tally) -> Self {
         let draw = episodes.draw();
-        let episode = Episode { situation: process.start(draw), ..default() };
+        let episode = Episode::at(process.start(draw));
         Self {
             episode,
             ending: None,
@@ -129,7 +129,8 @@ pub(super) fn decide(
             .iter()
             .filter_map(|(seat, ..)| seat.moved_at)
             .all(|at| (time.elapsed() - at).as_secs_f64() >= linger);
-        if if playback.running { rested } else { playback.asked.take().is_some() } {
+        let goes_on = if playback.running { rested } else { playback.asked.take().is_some() };
+        if goes_on {
             for (mut seat, mut order, mut rollout) in &mut stages {
                 let process = &lab.runs[seat.agent].agent.process;
                 *rollout = Rollout::next(process, rollout.episodes.clone(), rollout.tally);
@@ -140,7 +141,8 @@ pub(super) fn decide(
         return;
     }
 
-    if if playback.running { !playback.beat(rate) } else { playback.asked.is_none() } {
+    let is_due = if playback.running { playback.beat(rate) } else { playback.asked.is_some() };
+    if !is_due {
         return;
     }
     let steered = playback.asked.take().or(playback.held).or(resting).filter(|_| playing);

@@ -80,7 +80,7 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
     let ends =
         ends.chain(levels.iter().map(|level| (level.value, level.value))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (low, high) = ends.filter(|_| metric != Metric::Success).unwrap_or((0.0, 1.0));
-    let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.0 }, last.max(1) as f64);
+    let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.3 }, last.max(1) as f64);
 
     let tick = |across: bool, format: fn(Metric, f64) -> String| {
         let hints = if across {

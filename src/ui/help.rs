@@ -3,7 +3,7 @@
 use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Context, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
 
-use super::{access::Access, hotkeys::SHEET, widgets};
+use super::{access::Access, command::SHEET, widgets};
 use crate::render::{Palette, text};
 
 /// Keys that belong to widgets and to the map editor.

@@ -56,6 +56,11 @@ fn take(world: &mut World, index: usize) {
     if world.lab().is_trained() && matches!(press, Press::Step | Press::Episode | Press::Train) {
         world.request(Request::Reset);
     }
+    // Going on in the middle of training hurries it to its end, since every later step counts on that.
+    let hurries = !matches!(press, Press::Step | Press::Episode | Press::Train);
+    if hurries && world.playback().running && world.playback().activity == Activity::Train {
+        world.request(Request::Finish);
+    }
     match press {
         Press::Step => world.request(Request::Step),
         Press::Episode => world.request(Request::Episode),
@@ -81,11 +86,14 @@ fn show(ui: &mut Ui, world: &mut World) {
     let is_edited =
         crate::experiment::Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..lab.scene().clone() }
             != lab.original;
-    let concludes = lab.is_trained() && lab.is_as_written() && !lesson.notice.is_empty();
-    if concludes {
+    if let Some(conclusion) = lab.taught().conclusion(lab.scene()).filter(|_| lab.is_trained()) {
         Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
-            ui.label(prose(&filled(&lesson.notice, lab), lab, palette));
+            ui.label(prose(&filled(conclusion, lab), lab, palette));
         });
+    } else if lab.scene().agents != lab.taught().agents {
+        ui.label(widgets::quiet(
+            "These are no longer the agents that the lesson describes. Their results are beside the curves.",
+        ));
     } else if !lesson.setup.is_empty() {
         ui.label(prose(&lesson.setup, lab, palette));
     }
@@ -124,7 +132,7 @@ fn show(ui: &mut Ui, world: &mut World) {
         {
             world.edit(|scene| *scene = world.lab().original.clone());
         }
-        if world.lab().is_trained()
+        if (world.lab().is_trained() || next == lesson.steps.len())
             && !world.interface().embed
             && ui.small_button(format!("Next: {} →", scene_bar::neighbour(world, 1).title)).clicked()
         {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, vec2};
 
 use super::{
     access::Access,
-    hotkeys::{self, Command},
+    command::{self, Command},
     widgets,
 };
 use crate::render::{Palette, text};
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 ui.separator();
             }
             for &command in group {
-                let (keys, label) = hotkeys::describe(command);
+                let (keys, label) = command::describe(command);
                 if ui.add(Button::new(label).shortcut_text(widgets::quiet(keys))).clicked() {
                     command.carry_out(world);
                 }

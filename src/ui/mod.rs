@@ -3,6 +3,7 @@
 mod access;
 mod chart;
 mod closing;
+mod command;
 mod comparison;
 mod compositing;
 mod curves;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
+    asset::AssetEventSystems,
     diagnostic::FrameCount,
     prelude::*,
     render::RenderPlugin,
@@ -10,7 +11,8 @@ use bevy::{
     winit::{UpdateMode, WinitSettings},
 };
 use bevy_egui::{
-    EguiContext, EguiInput, EguiPlugin, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
 };
 
 use super::{Interface, Opened, closing, compositing, documents, layout, picture};
@@ -37,6 +39,8 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
     .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
     .add_systems(Update, (retitle, warm_up))
     .add_systems(PreUpdate, drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
+    // Otherwise new glyphs may reach the screen a frame late, and a window that then sleeps would lack them.
+    .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
     .add_systems(EguiPrimaryContextPass, draw);
     if let Some(file) = file {
         app.add_systems(Startup, move |world: &mut World| documents::open(world, &file));

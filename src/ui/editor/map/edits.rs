@@ -57,7 +57,7 @@ fn adopt(scene: &mut Scene, spec: Spec, original: &Scene) {
 }
 
 fn painted_lesson() -> Lesson {
-    let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press) };
+    let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press), then: String::new() };
     Lesson {
         question: "What must an agent see to solve this map?".to_owned(),
         steps: vec![

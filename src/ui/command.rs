@@ -1,0 +1,152 @@
+//! What keys and menu items do.
+
+use bevy::prelude::*;
+
+use super::{access::Access, documents, hooks, lesson, picture, scene_bar, transport};
+use crate::{
+    files::builtin,
+    render::{Display, Overlay},
+    sim::{Activity, Request},
+};
+
+/// Something that a key or a menu item does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Scene(u8),
+    PreviousScene,
+    NextScene,
+    NextTab,
+    NextLessonStep,
+    TrainOrPause,
+    Step,
+    Episode,
+    Batch,
+    Slower,
+    Faster,
+    Reset,
+    Run,
+    Play,
+    Steer(KeyCode),
+    Overlay,
+    Theme,
+    Larger,
+    Smaller,
+    Open,
+    SaveAgent,
+    SaveScene,
+    Restore,
+    CopyLink,
+    Picture,
+    Help,
+}
+
+/// Each command with its keys and what it does, in the order of the sheet of keys.
+pub const SHEET: &[(Command, &str, &str)] = &[
+    (Command::Scene(1), "1 … 9, 0", "Pick a scene"),
+    (Command::PreviousScene, "[", "Previous scene"),
+    (Command::NextScene, "]", "Next scene"),
+    (Command::NextTab, "G", "Next tab"),
+    (Command::NextLessonStep, "N", "Next step of the lesson"),
+    (Command::TrainOrPause, "Space", "Train, or pause"),
+    (Command::Step, "S", "One step"),
+    (Command::Episode, "E", "One episode"),
+    (Command::Batch, "B", "A batch of episodes"),
+    (Command::Slower, ",", "Slower"),
+    (Command::Faster, ".", "Faster"),
+    (Command::Reset, "X", "Reset the training"),
+    (Command::Run, "R", "Run the agent"),
+    (Command::Play, "P", "Play it yourself"),
+    (Command::Steer(KeyCode::ArrowUp), "← ↑ → ↓", "Steer"),
+    (Command::Overlay, "V", "Values, Q-values or neither"),
+    (Command::Theme, "T", "Light or dark"),
+    (Command::Larger, "Ctrl +", "Larger"),
+    (Command::Smaller, "Ctrl −", "Smaller"),
+    (Command::Open, "Ctrl O", "Open a scene, agent or log…"),
+    (Command::SaveAgent, "Ctrl S", "Save the agents…"),
+    (Command::SaveScene, "Ctrl Shift S", "Save the scene…"),
+    (Command::Restore, "", "Undo all changes to the scene"),
+    (Command::CopyLink, "L", "Copy link"),
+    (Command::Picture, "I", "Save a picture of the stage…"),
+    (Command::Help, "?", "This sheet"),
+];
+
+/// The keys of `command`, and what it does.
+pub fn describe(command: Command) -> (&'static str, &'static str) {
+    SHEET.iter().find(|row| row.0 == command).map_or(("", ""), |row| (row.1, row.2))
+}
+
+/// Each arrow, and the names that worlds give to going that way.
+pub const ARROWS: [(KeyCode, &[&str]); 4] = [
+    (KeyCode::ArrowLeft, &["left", "west", "stick"]),
+    (KeyCode::ArrowRight, &["right", "east", "hit"]),
+    (KeyCode::ArrowUp, &["up", "north"]),
+    (KeyCode::ArrowDown, &["down", "south"]),
+];
+
+/// The action that the arrow `key` stands for in this world.
+pub fn steered(world: &World, key: KeyCode) -> Option<usize> {
+    let names = ARROWS.iter().find(|arrow| arrow.0 == key)?.1;
+    world.lab().experiment.world.description.actions.iter().position(|action| names.contains(&action.as_str()))
+}
+
+impl Command {
+    /// Whether it would be a surprise while the scene is hidden.
+    fn acts_on_the_scene(self) -> bool {
+        use self::Command::*;
+        matches!(self, NextLessonStep | TrainOrPause | Step | Episode | Batch | Reset | Run | Play | Steer(_) | Restore)
+    }
+
+    pub fn carry_out(self, world: &mut World) {
+        let (playback, tab) = (world.playback(), hooks::open_tab(world));
+        match self {
+            Self::SaveAgent if tab.is_some_and(|tab| tab.takes_over && tab.name == "Log") => {
+                super::logs::save_agent(world)
+            }
+            _ if tab.is_some_and(|tab| tab.takes_over) && self.acts_on_the_scene() => {}
+            Self::Scene(key) => {
+                let scene =
+                    builtin::ALL.iter().find(|scene| scene.key == Some(key)).filter(|_| !world.interface().embed);
+                scene.into_iter().for_each(|scene| scene_bar::go_to(world, scene.name));
+            }
+            Self::PreviousScene | Self::NextScene | Self::Open if world.interface().embed => {}
+            Self::PreviousScene => scene_bar::go_on(world, -1),
+            Self::NextScene => scene_bar::go_on(world, 1),
+            Self::NextTab => {
+                let (tabs, open) = (hooks::tabs(world), hooks::open_tab(world));
+                let next = open
+                    .and_then(|open| tabs.iter().position(|tab| tab.name == open.name))
+                    .map_or(0, |index| index + 1);
+                world.interface_mut().tab = tabs.get(next).map(|tab| tab.name.to_owned());
+            }
+            Self::NextLessonStep => lesson::take_next_step(world),
+            Self::TrainOrPause if playback.running || playback.is_rushing() => world.request(Request::Pause),
+            Self::TrainOrPause if playback.activity == Activity::Run || world.lab().is_trained() => {
+                world.request(Request::Run)
+            }
+            Self::TrainOrPause => world.request(Request::Train),
+            Self::Step => world.request(Request::Step),
+            Self::Episode => world.request(Request::Episode),
+            Self::Batch => world.request(Request::Batch),
+            Self::Slower => transport::shift_speed(world, -1),
+            Self::Faster => transport::shift_speed(world, 1),
+            Self::Reset => world.request(Request::Reset),
+            Self::Run => world.request(Request::Run),
+            Self::Play => world.request(Request::Play),
+            Self::Steer(key) => steered(world, key).into_iter().for_each(|action| world.request(Request::Act(action))),
+            Self::Overlay => {
+                let overlay = &mut world.resource_mut::<Display>().into_inner().overlay;
+                *overlay = [Overlay::Actions, Overlay::Nothing, Overlay::Values][*overlay as usize];
+            }
+            Self::Theme => world.interface_mut().dark ^= true,
+            Self::Larger => world.interface_mut().zoom_by(1),
+            Self::Smaller => world.interface_mut().zoom_by(-1),
+            Self::Open => documents::pick(world),
+            Self::SaveAgent => documents::save_agents(world),
+            Self::SaveScene => documents::save_scene(world),
+            Self::Restore => world.edit(|scene| *scene = world.lab().original.clone()),
+            Self::CopyLink => documents::copy_link(world),
+            Self::Picture => picture::take(world),
+            Self::Help => world.interface_mut().help ^= true,
+        }
+    }
+}
