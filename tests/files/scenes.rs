@@ -43,6 +43,8 @@ fn a_slip_of_syntax_gets_its_place_and_cause() {
     assert_fault("episodes: 40", "episodes: 4§e1", "whole number");
     assert_fault("seeds: 1", "§seed: 1", "`seed` is given twice");
     assert_fault("// A scene", "# §A scene", "a comment begins with //");
+    assert_fault("// A scene", "§/ A scene", "a comment begins with //");
+    assert_fault("slip: 0.25", "slip: 2§/3", "write a decimal");
     assert_fault("seeds: 1,\n)", "seeds: 1,\n)§,", "nothing after the closing bracket");
     assert_fault("seeds: 1,\n)", "seeds: 1,§", "cut off");
 }

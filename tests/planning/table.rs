@@ -39,6 +39,8 @@ fn probabilities_that_do_not_sum_to_1_are_refused() {
         (&["1.5", "-0.5"], "`1.5` is not a probability"),
         (&["NaN"], "`NaN` is not a probability"),
         (&[r#""1/0""#], "`1/0` is not a probability"),
+        (&["1/3", "2/3"], "write a fraction in quotes"),
+        (&["0.5", "1 / 2"], "write a fraction in quotes"),
         (&[r#""0,5""#, "0.5"], "`0,5` is not a probability"),
     ] {
         let message = probabilities(typed).unwrap_err();

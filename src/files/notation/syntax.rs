@@ -12,6 +12,9 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> ((usize, usize), Stri
         let cause = "the file stops in the middle: it was cut off, or a closing bracket or quote is missing";
         return (place(text, text.trim_end().len()), cause.to_owned());
     }
+    if let Some(fault) = stray_slash(text).filter(|_| matches!(error.code, Error::UnexpectedChar(_))) {
+        return fault;
+    }
     let start_of = |word: &str| (line, column.saturating_sub(word.chars().count()).max(1));
     let expected = |what: &str| {
         let rest: String = text.lines().nth(line - 1).unwrap_or_default().chars().skip(column - 1).take(30).collect();
@@ -53,4 +56,15 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> ((usize, usize), Stri
         other => other.to_string(),
     };
     ((line, column), cause)
+}
+
+/// RON takes any `/` for the start of a comment, and so blames the character after it.
+fn stray_slash(text: &str) -> Option<((usize, usize), String)> {
+    let slash = Tokens::of(text).find(|token| token.text == "/")?.offset;
+    let cause = if text[..slash].trim_end_matches(' ').ends_with(|symbol: char| symbol.is_ascii_digit()) {
+        "write a fraction in quotes, such as \"1/3\", if it is a probability in a table. Anywhere else, write a decimal"
+    } else {
+        "a comment begins with //, not with /"
+    };
+    Some((place(text, slash), cause.to_owned()))
 }
