@@ -46,16 +46,25 @@ fn layout(description: &Description, process: &Process) -> Option<Layout> {
     places.is_sorted_by(|a, b| a < b).then_some(Layout { shape, places })
 }
 
-/// One line for each legal entry. A Gymnasium world gives states and actions by number, and any other by name.
-pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<u8> {
+/// The layout, if an export gives states and actions by number.
+fn numbering(description: &Description, process: &Process) -> Option<Layout> {
     let whole = process.observer().features == description.varying_features();
     // A lone number stands for Gymnasium's state, so it must not number anything less. A tuple indexes the array.
-    let numbered = layout(description, process)
-        .filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1));
-    let lines = (0..table.rows() as u32).flat_map(|row| {
-        let state = numbered.as_ref().map_or_else(|| process.label(row), |layout| layout.index(row));
-        let name =
-            |action: usize| if numbered.is_some() { action.to_string() } else { description.actions[action].clone() };
+    layout(description, process).filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1))
+}
+
+/// What [`csv`] calls each row of `process`.
+pub(super) fn state_names(description: &Description, process: &Process) -> impl Iterator<Item = String> {
+    let numbered = numbering(description, process);
+    (0..process.rows() as u32)
+        .map(move |row| numbered.as_ref().map_or_else(|| process.label(row), |layout| layout.index(row)))
+}
+
+/// One line for each legal entry. A Gymnasium world gives states and actions by number, and any other by name.
+pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<u8> {
+    let is_numbered = numbering(description, process).is_some();
+    let name = move |action: usize| if is_numbered { action.to_string() } else { description.actions[action].clone() };
+    let lines = (0..).zip(state_names(description, process)).flat_map(|(row, state)| {
         table.legal(row).iter().map(move |action| [state.clone(), name(action), table.get(row, action).to_string()])
     });
     spreadsheet::write(&COLUMNS, lines)

@@ -14,13 +14,8 @@ pub struct RowNames(HashMap<String, u32>);
 impl RowNames {
     /// Knows each row of `process` by its label, and by what an export calls it: Gymnasium's number, if it has one.
     pub fn new(description: &Description, process: &Process) -> Self {
-        let table = process.table(0.0);
-        let rows = 0..table.rows() as u32;
-        let exported = export::csv(description, process, &table);
-        let lines = csv::Reader::from_reader(&exported[..]).into_records().map_while(Result::ok);
-        let row_of_line = rows.clone().flat_map(|row| table.legal(row).iter().map(move |_| row));
-        let exported = lines.map(|line| line[0].to_owned()).zip(row_of_line);
-        Self(exported.chain(rows.map(|row| (process.label(row), row))).collect())
+        let exported = export::state_names(description, process).map(|name| inert(&name).into_owned()).zip(0..);
+        Self(exported.chain((0..process.rows() as u32).map(|row| (process.label(row), row))).collect())
     }
 
     /// The row called `name`.
