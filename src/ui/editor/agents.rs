@@ -1,7 +1,7 @@
 //! The observation editor: which agents there are, and what each of them sees.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, DragValue, Frame, Key, RichText, Stroke, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Button, DragValue, Frame, Id, Key, RichText, Stroke, TextEdit, Ui, vec2};
 
 use super::stepper::stepper;
 use crate::{
@@ -72,18 +72,22 @@ fn title(ui: &mut Ui, world: &World, index: usize) {
     ui.horizontal(|ui| {
         widgets::dot(ui, colour);
         // What is being typed is no name yet: on the way it may be empty, or another agent's.
-        let id = ui.id().with("name");
+        let id = Id::new(("agent's name", &world.lab().slot, &agents[index].name));
         let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| agents[index].name.clone());
         let field = TextEdit::singleline(&mut typed).id(id).font(text::bold(13.5)).text_color(colour);
         let field = ui.add_sized(vec2(ui.available_width() - 32.0, 22.0), field).on_hover_text("Its name");
-        let (name, cancelled) = (typed.trim(), ui.input(|input| input.key_pressed(Key::Escape)));
-        if field.lost_focus() && !cancelled && !name.is_empty() && name != agents[index].name {
-            world.edit(|scene| rename(scene, index, name));
-        }
-        if field.has_focus() {
+        let (cancelled, clicked) = ui.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_click()));
+        // The click that ends the typing may itself edit the scene, and of two edits on one frame only one holds.
+        if field.has_focus() || (field.lost_focus() && clicked) {
             ui.data_mut(|data| data.insert_temp(id, typed));
-        } else {
-            ui.data_mut(|data| data.remove::<String>(id));
+        } else if ui.data_mut(|data| data.remove_temp::<String>(id)).is_some() {
+            let name = typed.trim();
+            if !cancelled && !name.is_empty() && name != agents[index].name {
+                world.edit(|scene| rename(scene, index, name));
+            }
+        }
+        if field.lost_focus() {
+            ui.ctx().request_repaint();
         }
 
         ui.spacing_mut().button_padding.x = 8.0;
