@@ -1,4 +1,4 @@
-//! Rewards and yes-or-no cells, as people and their programs write them.
+//! Cells: rewards and yes-or-no as people and their programs write them, and any cell as a message shows it.
 
 use crate::mdp::MAX_REWARD;
 
@@ -102,4 +102,12 @@ pub(super) fn yes_or_no(cell: &str) -> Result<bool, String> {
     let is = |word: &&str| word.eq_ignore_ascii_case(cell.trim());
     let answer = NO.iter().zip(&YES).find_map(|(no, yes)| if is(no) { Some(false) } else { is(yes).then_some(true) });
     answer.ok_or_else(|| "is neither true nor false: write true, false, 1 or 0".to_owned())
+}
+
+/// A user's `text` for a message: in backticks, on one line, and not too long.
+pub(super) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String =
+        text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }

@@ -6,9 +6,8 @@ use csv::StringRecord;
 
 use super::{
     Columns, Decimal,
-    cells::Rewards,
+    cells::{Rewards, quoted},
     columns::{Mismatch, Places},
-    reader::quoted,
     tidy::{Tidy, parser},
 };
 use crate::files::FileError;

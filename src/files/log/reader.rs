@@ -6,7 +6,7 @@ use csv::StringRecord;
 
 use super::{
     Columns,
-    cells::yes_or_no,
+    cells::{quoted, yes_or_no},
     columns::Places,
     layout::{Layout, NOT_TEXT},
     tidy::{Tidy, parser},
@@ -42,14 +42,6 @@ pub struct Reader {
     episodes: Labels,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
-}
-
-/// A user's `text` for a message: in backticks, on one line, and not too long.
-pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown: String =
-        text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
 impl Reader {

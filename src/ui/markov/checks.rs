@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{cost, job::Job};
+use super::job::Job;
 use crate::{
     experiment::{Agent, Metric},
     learn::Process,
@@ -111,6 +111,15 @@ impl Checks {
     }
 }
 
+/// What a policy must be best at to bound a chart of `metric`.
+pub fn objective(metric: Metric) -> Option<Objective> {
+    match metric {
+        Metric::Success => Some(Objective::Success),
+        Metric::Return => Some(Objective::Return),
+        _ => None,
+    }
+}
+
 /// Keeps a check for each agent, and lets the work go on. On the web that takes the frame's time, so one at a time.
 pub fn follow(
     In(charted): In<Metric>,
@@ -141,8 +150,8 @@ pub fn follow(
             let Some(natural) = check.process.finite().map(Objective::natural) else { return true };
             // A line is of no use before there is a curve, and the search would keep a fresh window busy.
             let has_line = check.verdict() != Some(Verdict::Markov) && !lab.is_untouched();
-            let line = cost::objective(charted).filter(|_| has_line);
-            let wanted = [line, (in_tab == Some(index)).then(|| cost::objective(charted).unwrap_or(natural))];
+            let line = objective(charted).filter(|_| has_line);
+            let wanted = [line, (in_tab == Some(index)).then(|| objective(charted).unwrap_or(natural))];
             // A search that is no longer wanted would otherwise never be collected.
             check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&Some(best.0)));
             wanted.into_iter().flatten().all(|objective| check.seek(objective))

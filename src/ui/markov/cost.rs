@@ -3,7 +3,10 @@
 use bevy::prelude::World;
 use bevy_egui::egui::Ui;
 
-use super::{checks::Checks, parts};
+use super::{
+    checks::{Checks, objective},
+    parts,
+};
 use crate::{
     experiment::Metric,
     markov::{Best, Objective, Verdict},
@@ -27,15 +30,6 @@ fn best(world: &World, agent: usize, objective: Objective) -> Option<Best> {
 /// How the best policy is labelled. Only a finished search may call it the best possible.
 pub fn label(best: &Best) -> &'static str {
     if best.is_proved() { "best possible" } else { "best found" }
-}
-
-/// What a policy must be best at to bound a chart of `metric`.
-pub fn objective(metric: Metric) -> Option<Objective> {
-    match metric {
-        Metric::Success => Some(Objective::Success),
-        Metric::Return => Some(Objective::Return),
-        _ => None,
-    }
 }
 
 /// A line for each agent that is not known to be Markov.

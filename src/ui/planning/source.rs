@@ -17,19 +17,21 @@ use crate::{
     sim::{Lab, QTables, RequestSystems},
     ui::{
         access::Access,
-        hooks::{self, Hooks},
+        hooks::{self, Card, Hooks},
         widgets,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Shown>().add_systems(Update, substitute.after(RequestSystems));
-    Hooks::of(app).stage_tools.push(switch);
+    let mut hooks = Hooks::of(app);
+    hooks.stage_tools.push(switch);
+    hooks.cards.push(Card { applies: |world| world.resource::<Shown>().source == Source::Sweeps, show: sweeps::card });
 }
 
 /// Whose values are on the stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Source {
+enum Source {
     #[default]
     Learned,
     Exact,
@@ -38,8 +40,8 @@ pub enum Source {
 }
 
 #[derive(Resource, Default)]
-pub struct Shown {
-    pub source: Source,
+struct Shown {
+    source: Source,
     /// The scene that it was chosen in.
     slot: String,
     /// One for each discount among the agents.

@@ -9,18 +9,13 @@ use super::{
     Playing, WORK, gamma,
     math::{self, Formula},
     solution::{self, Solution},
-    source::{Shown, Source},
 };
 use crate::{
     learn::{Process, QTable},
     mdp::Model,
     plan::{Method, Policy, Sweeps},
     render::Palette,
-    ui::{
-        access::Access,
-        hooks::{Card, Hooks},
-        widgets,
-    },
+    ui::{access::Access, widgets},
     words::{count, counted},
 };
 
@@ -34,7 +29,6 @@ pub(super) fn plugin(app: &mut App) {
         round: None,
         runs: 0,
     });
-    Hooks::of(app).cards.push(Card { applies: |world| world.resource::<Shown>().source == Source::Sweeps, show: card });
 }
 
 #[derive(Resource)]
@@ -144,7 +138,8 @@ pub fn button(ui: &mut Ui, world: &mut World) {
     }
 }
 
-fn card(ui: &mut Ui, world: &mut World) {
+/// The card beside the curves: the method, its formula, and how far it has come.
+pub fn card(ui: &mut Ui, world: &mut World) {
     let (mut sweeping, palette) = (world.resource_mut::<Sweeping>(), Palette::of(ui));
     let options = [
         (Method::ValueIteration, "Value iteration"),

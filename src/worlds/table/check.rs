@@ -1,17 +1,11 @@
 //! From the listing to the rule, refusing what is no MDP.
 
-use indexmap::IndexSet;
-
-use super::{Branch, Place, Probability, Spec, Start, Table, features, probability::distribution};
-use crate::mdp::{Description, Invalid, MAX_ACTIONS, Outcome, Words, check_reward, unknown_name};
-
-/// A set of names that numbers them in order.
-pub(super) type Names<'a> = IndexSet<&'a str, foldhash::fast::FixedState>;
-
-/// A fault under `key`, at the end of these `names`. A name given twice in a row means its second appearance.
-pub(super) fn fault(key: &str, names: &[&str], cause: impl Into<String>) -> Invalid {
-    names.iter().rfold(Invalid::new(cause), |fault, name| fault.within_text(name)).within(key)
-}
+use super::{
+    Branch, Place, Probability, Spec, Start, Table, features,
+    names::{Names, fault, find},
+    probability::distribution,
+};
+use crate::mdp::{Description, Invalid, MAX_ACTIONS, Outcome, Words, check_reward};
 
 impl Table {
     /// Checks `spec`.
@@ -52,11 +46,6 @@ impl Table {
         let description = Description { words, ..Description::new(actions, named) };
         Ok(Self { spec, description, starts, features, rows })
     }
-}
-
-/// The place of the state called `name`, or else what to say.
-pub(super) fn find(states: &Names, name: &str) -> Result<usize, String> {
-    states.get_index_of(name).ok_or_else(|| unknown_name("state", name, states.iter().copied()))
 }
 
 /// The outcomes of one `action` of the state at `index`.

@@ -2,7 +2,7 @@
 
 use super::{
     Listing, Spec,
-    check::{Names, fault, find},
+    names::{Names, fault, find},
 };
 use crate::mdp::{Feature, Invalid};
 

@@ -9,6 +9,7 @@
 mod check;
 mod features;
 mod listing;
+mod names;
 mod probability;
 mod spec;
 
