@@ -99,7 +99,7 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
         _ if gap <= 1e-9 && best.is_proved() => "The agent has made the most of what it sees.",
         _ if gap <= 1e-9 => "No better policy than the agent's was found.",
         _ if gap <= CLOSE * best.value.abs() => "The agent is close to the best, but not there.",
-        _ if is_trained => "Too little learning: a better policy exists.",
+        _ if is_trained => "The learner falls short: a better policy exists.",
         _ => "There is more to learn from what it sees.",
     };
     ui.horizontal_wrapped(|ui| {
