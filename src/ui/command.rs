@@ -28,6 +28,7 @@ pub enum Command {
     Play,
     Steer(KeyCode),
     Overlay,
+    SidePanel,
     Theme,
     Larger,
     Smaller,
@@ -58,6 +59,7 @@ pub const SHEET: &[(Command, &str, &str)] = &[
     (Command::Play, "P", "Play it yourself"),
     (Command::Steer(KeyCode::ArrowUp), "← ↑ → ↓", "Steer"),
     (Command::Overlay, "V", "Values, Q-values or neither"),
+    (Command::SidePanel, "H", "Hide or show the side panel"),
     (Command::Theme, "T", "Light or dark"),
     (Command::Larger, "Ctrl +", "Larger"),
     (Command::Smaller, "Ctrl −", "Smaller"),
@@ -137,6 +139,7 @@ impl Command {
                 let overlay = &mut world.resource_mut::<Display>().into_inner().overlay;
                 *overlay = [Overlay::Actions, Overlay::Nothing, Overlay::Values][*overlay as usize];
             }
+            Self::SidePanel => world.interface_mut().side_hidden ^= true,
             Self::Theme => world.interface_mut().dark ^= true,
             Self::Larger => world.interface_mut().zoom_by(1),
             Self::Smaller => world.interface_mut().zoom_by(-1),

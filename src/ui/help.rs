@@ -7,7 +7,8 @@ use super::{access::Access, command::SHEET, widgets};
 use crate::render::{Palette, text};
 
 /// Keys that belong to widgets and to the map editor.
-const OTHERS: [(&str, &str); 3] = [
+const OTHERS: [(&str, &str); 4] = [
+    ("Page Up, Down", "Scroll"),
     ("Tab", "Move between controls"),
     ("Esc", "Leave a control, or close this"),
     ("Ctrl Z, Ctrl Y", "Undo and redo on the map"),

@@ -45,7 +45,7 @@ pub struct Tab {
 pub struct Section {
     /// Its heading.
     pub title: &'static str,
-    /// Lower comes first. The lesson is 50, and the settings are 60.
+    /// Lower comes first. The lesson is 0, and the settings are 60.
     pub order: u8,
     /// Whether it is unfolded at first.
     pub open: bool,

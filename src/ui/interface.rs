@@ -22,15 +22,16 @@ pub struct Interface {
     pub zoom: f32,
     /// Whether the panels are stacked, as on a phone.
     pub narrow: bool,
-    /// The part of the window that a picture shows, in points.
-    pub picture: egui::Rect,
+    /// Whether the side panel is out of the way.
+    pub side_hidden: bool,
+    /// Whether a picture is being taken, which shows the main area alone and without its controls.
+    pub posing: bool,
     /// The context that the interface was last drawn in.
     pub context: egui::Context,
 }
 
 impl Default for Interface {
     fn default() -> Self {
-        let (picture, context) = (egui::Rect::ZERO, default());
         Self {
             tab: None,
             metric: None,
@@ -39,8 +40,9 @@ impl Default for Interface {
             dark: false,
             zoom: 1.0,
             narrow: false,
-            picture,
-            context,
+            side_hidden: false,
+            posing: false,
+            context: default(),
         }
     }
 }

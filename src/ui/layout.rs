@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align, CentralPanel, CollapsingHeader, Context, Frame, Id, Label, LayerId, Layout, Margin, Panel, ScrollArea,
-    Ui, UiBuilder, vec2,
+    self, Align, CentralPanel, CollapsingHeader, Context, Frame, Id, Key, Label, LayerId, Layout, Margin, Panel,
+    ScrollArea, Ui, UiBuilder, vec2,
 };
 
 use super::{
+    Interface,
     access::Access,
     closing, help,
     hooks::{self, Hooks},
@@ -38,13 +39,14 @@ pub fn show(context: &Context, world: &mut World) {
     follow_scene(context, world);
     let frame = |x: i8, y: i8| Frame::new().fill(palette.card).inner_margin(Margin::symmetric(x, y));
 
-    if !world.interface().embed {
+    let Interface { embed, posing, side_hidden, .. } = *world.interface();
+    if !embed && !posing {
         Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, world));
     }
-    let has_scene = !hooks::open_tab(world).is_some_and(|tab| tab.takes_over);
-    if has_scene && narrow {
+    let has_controls = !posing && !side_hidden && !hooks::open_tab(world).is_some_and(|tab| tab.takes_over);
+    if has_controls && narrow {
         Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| transport::lead(ui, world));
-    } else if has_scene {
+    } else if has_controls {
         Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
             Frame::new()
                 .inner_margin(Margin { left: 14, right: 14, top: 12, bottom: 0 })
@@ -53,6 +55,7 @@ pub fn show(context: &Context, world: &mut World) {
                 Frame::new()
                     .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
                     .show(ui, |ui| side(ui, world));
+                reveal_focus(ui);
             });
         });
     }
@@ -81,8 +84,11 @@ fn follow_scene(context: &Context, world: &mut World) {
 fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
     const MARGIN: i8 = 12;
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
-    world.interface_mut().picture = visible;
     ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.name))).auto_shrink(false).show(ui, |ui| {
+        let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
+        if pages != 0.0 {
+            ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
+        }
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
             heading(ui, world, narrow);
@@ -100,7 +106,18 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
                     .show(ui, |ui| side(ui, world));
             }
         });
+        reveal_focus(ui);
     });
+}
+
+/// Scrolls to a widget of `ui` that the keyboard has just moved to.
+fn reveal_focus(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let Some(widget) = focused.filter(|widget| ui.min_rect().contains_rect(widget.rect)) else { return };
+    let (id, seen) = (Id::new("revealed"), Some(widget.id));
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), seen)) != seen {
+        ui.scroll_to_rect(widget.rect.expand(24.0), None);
+    }
 }
 
 /// The scene's question, and the tabs.
@@ -112,6 +129,10 @@ fn heading(ui: &mut Ui, world: &mut World, narrow: bool) {
         _ => &scene.lesson.question,
     }
     .to_owned();
+    if world.interface().posing {
+        ui.add(Label::new(widgets::strong(question, 24.0)).wrap());
+        return;
+    }
     let mut options = vec![(None, "Stage")];
     options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.name), tab.name)));
     let mut chosen = hooks::open_tab(world).map(|tab| tab.name);

@@ -20,7 +20,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Taken>();
     let applies = |world: &World| world.lab().scene().lesson != Lesson::default();
-    Hooks::of(app).sections.push(Section { title: "Lesson", order: 50, open: true, applies, show });
+    Hooks::of(app).sections.push(Section { title: "Lesson", order: 0, open: true, applies, show });
 }
 
 /// For each scene, how many steps of its lesson are behind.
@@ -51,8 +51,9 @@ pub fn take_next_step(world: &mut World) {
 fn take(world: &mut World, index: usize) {
     let slot = world.lab().slot.clone();
     world.resource_mut::<Taken>().0.insert(slot, index + 1);
-    let Some(press) = world.lab().scene().lesson.steps[index].press.clone() else { return };
-    world.interface_mut().tab = if let Press::Open(tab) = &press { Some(tab.clone()) } else { None };
+    let press = world.lab().scene().lesson.steps[index].press.clone();
+    world.interface_mut().tab = if let Some(Press::Open(tab)) = &press { Some(tab.clone()) } else { None };
+    let Some(press) = press else { return };
     if world.lab().is_trained() && matches!(press, Press::Step | Press::Episode | Press::Train) {
         world.request(Request::Reset);
     }

@@ -13,7 +13,7 @@ use crate::render::{Palette, text};
 const GROUPS: [&[Command]; 3] = [
     &[Command::Open, Command::SaveAgent, Command::SaveScene, Command::Restore],
     &[Command::CopyLink, Command::Picture],
-    &[Command::Theme, Command::Larger, Command::Smaller],
+    &[Command::SidePanel, Command::Theme, Command::Larger, Command::Smaller],
 ];
 
 /// The menu's button and the help button, from right to left.

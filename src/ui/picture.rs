@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, stay_awake.run_if(any_with_component::<Screenshot>));
 }
 
-/// Frames to wait for the menu and any message to be gone.
+/// Frames to wait for the controls to be gone and the layout to settle.
 #[derive(Resource)]
 struct Countdown(u8);
 
@@ -24,16 +24,21 @@ pub fn take(world: &mut World) {
     world.insert_resource(Countdown(8));
 }
 
-fn shoot(mut countdown: ResMut<Countdown>, interface: Res<Interface>, mut commands: Commands) {
+fn shoot(mut countdown: ResMut<Countdown>, mut interface: ResMut<Interface>, mut commands: Commands) {
+    interface.posing = true;
     interface.context.request_repaint();
     countdown.0 -= 1;
     if countdown.0 == 0 {
         commands.remove_resource::<Countdown>();
         commands.spawn(Screenshot::primary_window()).observe(|shot: On<ScreenshotCaptured>, mut commands: Commands| {
             let image = shot.image.clone();
-            commands.queue(|world: &mut World| match png(image, world.interface()) {
-                Ok(bytes) => documents::save(world, &format!("{}.png", world.lab().scene().name), bytes),
-                Err(cause) => world.notices().fail(format!("The picture could not be made: {cause}")),
+            commands.queue(|world: &mut World| {
+                world.interface_mut().posing = false;
+                world.interface().context.request_repaint();
+                match png(image) {
+                    Ok(bytes) => documents::save(world, &format!("{}.png", world.lab().scene().name), bytes),
+                    Err(cause) => world.notices().fail(format!("The picture could not be made: {cause}")),
+                }
             });
         });
     }
@@ -44,17 +49,8 @@ fn stay_awake(interface: Res<Interface>) {
     interface.context.request_repaint();
 }
 
-fn png(window: Image, interface: &Interface) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let part = interface.picture * interface.context.pixels_per_point();
-    let window = window.try_into_dynamic()?.into_rgb8();
-    let picture = image::imageops::crop_imm(
-        &window,
-        part.left() as u32,
-        part.top() as u32,
-        part.width() as u32,
-        part.height() as u32,
-    )
-    .to_image();
+fn png(window: Image) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let picture = window.try_into_dynamic()?.into_rgb8();
     let mut bytes = Cursor::new(Vec::new());
     picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
     Ok(bytes.into_inner())

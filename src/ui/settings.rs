@@ -38,6 +38,11 @@ fn main(ui: &mut Ui, world: &mut World) {
         if widgets::segmented(ui, &mut whose, &options, Some(ui.available_width())) {
             ui.data_mut(|data| data.insert_temp(Id::new(("whose settings", &world.lab().slot)), whose));
         }
+        let rates =
+            |agent: usize| Some(scene.settings(agent)).map(|own| (own.alpha, own.gamma, own.epsilon, own.episodes));
+        if whose.is_none() && (1..scene.agents.len()).any(|agent| rates(agent) != rates(0)) {
+            ui.label(widgets::quiet(format!("They differ. Shown: {}.", scene.agents[0].name)));
+        }
     }
     edit(ui, world, |ui, settings| {
         schedule_slider(ui, "α  step size", &mut settings.alpha, false);

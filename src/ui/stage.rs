@@ -24,7 +24,9 @@ const SETTLING_SECONDS: f32 = 1.5;
 pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
-    tools(ui, world);
+    if !world.interface().posing {
+        tools(ui, world);
+    }
     let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
     for (agent, rect) in panes.into_iter().enumerate() {
         widgets::card(ui, rect, |ui| pane(ui, world, agent));
@@ -56,7 +58,7 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
         };
     }
 
-    let rows = agents.div_ceil(((room.x / 300.0) as usize).clamp(1, agents));
+    let rows = agents.div_ceil(((room.x / 250.0) as usize).clamp(1, agents));
     let columns = agents.div_ceil(rows);
     let below = (room.y * 0.33).clamp(190.0, 300.0).round();
     let suited = views.height(shown, (room.x + GAP) / columns as f32 - GAP - 26.0) + TRIM;
@@ -64,6 +66,7 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
     let height = match side_by_side {
         true if shared >= 270.0 => shared,
         true => suited.min(room.y.clamp(300.0, 340.0)),
+        false if columns > 1 => suited.min(room.y.max(260.0)),
         false => suited,
     };
     let panes = widgets::strip(ui, ((height + GAP) * rows as f32 - GAP).floor());

@@ -23,7 +23,7 @@ pub fn follow(context: &Context, interface: &Interface) {
     }
     let window = context.viewport_rect().size() * context.zoom_factor();
     let fitting = ((window / vec2(1360.0, 740.0)).min_elem().max(1.0) * 20.0 + 0.1).floor() / 20.0;
-    context.set_zoom_factor(fitting * interface.zoom);
+    context.set_zoom_factor(if interface.posing { fitting } else { fitting * interface.zoom });
 }
 
 fn dress(style: &mut Style, palette: &Palette) {

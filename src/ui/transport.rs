@@ -5,6 +5,7 @@ use bevy_egui::egui::{Button, Sense, Ui, vec2};
 
 use super::{access::Access, widgets};
 use crate::{
+    experiment::Run,
     learn::Behaviour,
     render::{Palette, Pane, text},
     sim::{Activity, Pace, Request, Speed, resting_action},
@@ -126,8 +127,15 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         Behaviour::EpsilonGreedy(epsilon) => format!("ε {}", text::number(epsilon, 3)),
         Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
     };
+    let schedules = |run: &Run| (run.agent.settings.alpha, run.agent.settings.epsilon, run.agent.settings.episodes);
+    let is_typical = lab.runs.iter().all(|other| schedules(other) == schedules(run));
+    let whose = if is_typical { String::new() } else { format!("{}: ", run.agent.name) };
     let alpha = text::number(run.trainer.rates().alpha, 3);
-    ui.label(widgets::quiet(format!("{} of {} episodes · α {alpha} · {randomness}", count(done), count(budget))));
+    ui.label(widgets::quiet(format!(
+        "{whose}{} of {} episodes · α {alpha} · {randomness}",
+        count(done),
+        count(budget)
+    )));
 }
 
 /// Goes so many `notches` faster, in training or in rollouts.
