@@ -62,7 +62,7 @@ const ROLES: [Role; 6] = [
     Role("ended", "terminated terminal terminals terminations isterminal ended isended done dones isdone gameover"),
 ];
 /// How many of the roles every log must have.
-const NEEDED: usize = 4;
+pub(super) const NEEDED: usize = 4;
 
 /// `name` without case, punctuation or a remark in brackets. A final `'` or `_` is how people write a prime.
 fn plain(name: &str) -> String {

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::{
     Columns, Decimal,
     cells::{Rewards, quoted},
-    columns::{Mismatch, Places},
+    columns::{Mismatch, NEEDED, Places},
     tidy::{Tidy, parser},
 };
 use crate::files::FileError;
@@ -77,15 +77,16 @@ impl Layout {
                 let names: Vec<String> = header.iter().take(20).map(quoted).collect();
                 (line, format!("{cause}. The header has {}", names.join(", ")))
             }
-            Some(_) => (
-                lines[0].0,
-                format!(
-                    "no line names the columns, and the first is {}: add a header such as \
-                     `state,action,reward,next_state`, or name yours with --state-column, --action-column, \
-                     --reward-column and --next-state-column",
-                    quoted(lines[0].2)
-                ),
-            ),
+            Some(_) => {
+                let (line, _, content) = first_of_the_table(&lines).unwrap_or(lines[0]);
+                let cause = format!(
+                    "no line names the columns in the usual way. If {} is the header, say which column is which with \
+                     --state-column, --action-column, --reward-column and --next-state-column. If not, add a header \
+                     such as `state,action,reward,next_state`",
+                    quoted(content)
+                );
+                (line, cause)
+            }
         };
         Err(FileError { place: Some((line, 1)), ..FileError::new(name, cause) })
     }
@@ -146,4 +147,13 @@ fn lines(text: &str) -> Vec<(usize, usize, &str)> {
         (line, offset - piece.len(), piece.trim_end_matches(['\n', '\r']))
     });
     numbered.filter(|line| !line.2.trim().is_empty()).take(TITLE_LINES).collect()
+}
+
+/// The first of `lines` with enough cells for a header, and so no title. Spaces do not count: a title has those too.
+fn first_of_the_table<'a>(lines: &[(usize, usize, &'a str)]) -> Option<(usize, usize, &'a str)> {
+    let is_wide = |row: StringRecord| row.iter().filter(|cell| !cell.is_empty()).count() >= NEEDED;
+    lines.iter().copied().find(|line| {
+        let separators = SEPARATORS.into_iter().filter(|&separator| separator != b' ');
+        separators.filter_map(|separator| records(line.2, separator, true).next()).any(is_wide)
+    })
 }
