@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{failure::Failure, report, runner, settings::Settings};
+use super::{failure::Failure, output, report, runner, settings::Settings};
 use crate::{
     experiment::{Agent, Experiment, Metric, Run, RunResult, Summary},
     files::{
@@ -104,6 +104,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
+    let [scene, best] = [&*paths[3].to_string_lossy(), &summaries[0].agent].map(output::argument);
+    eprintln!("To save the best: markov-lab train {scene} --agent {best} --seeds 1 --save best.ron");
     Ok(())
 }
 
