@@ -77,7 +77,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     if args.json { summary.print_json(&agent) } else { summary.print(&agent) }?;
     match &args.save {
-        Some(path) => eprintln!("Saved {}", path.display()),
+        Some(path) if args.json => eprintln!("Saved {}", path.display()),
+        Some(path) => {
+            let file = output::argument(&path.to_string_lossy());
+            eprintln!("Saved {}. To see each state's best action: markov-lab predict {file}", path.display());
+        }
         None if !args.json => eprintln!("\nTo keep the policy for `predict` and `export`, add --save FILE"),
         None => {}
     }

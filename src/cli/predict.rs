@@ -11,26 +11,28 @@ use super::{
     output,
 };
 use crate::{
-    files::{
-        log::names::{self, RowNames},
-        saved::Saved,
+    files::log::names::{self, RowNames},
+    learn::{
+        Process, QTable,
+        replay::{FEW_ROWS, LogAgent},
     },
-    learn::replay::{FEW_ROWS, LogAgent},
+    mdp::Description,
     words::{count, decimal},
 };
 
-/// Give a saved agent's best action in some states
+/// Give a saved agent's best action in some states, or in all that it knows
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  markov-lab predict player.ron
   markov-lab predict player.ron ......... X...B....
   markov-lab predict taxi.ron 328 \"row=0 column=0 passenger=red destination=blue\"
   markov-lab predict player.ron -- -left      a state that starts with a dash goes after --")]
 pub struct Args {
     /// An agent saved by `learn`, by `train` or from the window
     file: PathBuf,
-    /// States, by their labels or by Gymnasium's numbers
-    #[arg(required = true, value_name = "STATE", allow_negative_numbers = true)]
+    /// States, by their labels or by Gymnasium's numbers [default: every state in which the agent has acted]
+    #[arg(value_name = "STATE", allow_negative_numbers = true)]
     states: Vec<String>,
     #[command(flatten)]
     which: Which,
@@ -52,8 +54,19 @@ struct Prediction<'a> {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let file = AgentFile::read(&args.file)?;
+    let known: Vec<String>;
     let predictions = match &file {
-        AgentFile::Trained(saved) => trained(args, saved)?,
+        AgentFile::Trained(saved) => {
+            let (run, table) = args.which.of(saved)?;
+            let visited = (0..table.rows() as u32).filter(|&row| args.states.is_empty() && table.row_visits(row) > 0);
+            known = visited.map(|row| run.agent.process.label(row)).collect();
+            let states = if args.states.is_empty() { &known } else { &args.states };
+            trained(&saved.experiment.world.description, &run.agent.process, table, states)
+        }
+        AgentFile::Learned(agent) if args.states.is_empty() => {
+            args.which.check_unused()?;
+            agent.sorted_states().into_iter().map(|state| learned(agent, agent.states.get(state))).collect()
+        }
         AgentFile::Learned(agent) => {
             args.which.check_unused()?;
             args.states.iter().map(|state| learned(agent, state)).collect()
@@ -87,11 +100,15 @@ fn learned<'a>(agent: &'a LogAgent, state: &'a str) -> Prediction<'a> {
     }
 }
 
-fn trained<'a>(args: &'a Args, saved: &'a Saved) -> Result<Vec<Prediction<'a>>, Failure> {
-    let ((run, table), description) = (args.which.of(saved)?, &saved.experiment.world.description);
-    let rows = RowNames::new(description, &run.agent.process);
-    if args.states.iter().any(|state| rows.find(state).is_none()) {
-        eprintln!("This agent's states read like `{}`", printable(&run.agent.process.label(0)));
+fn trained<'a>(
+    description: &'a Description,
+    process: &Process,
+    table: &QTable,
+    states: &'a [String],
+) -> Vec<Prediction<'a>> {
+    let rows = RowNames::new(description, process);
+    if states.iter().any(|state| rows.find(state).is_none()) {
+        eprintln!("This agent's states read like `{}`", printable(&process.label(0)));
     }
     let predict = |state: &'a String| {
         let Some(row) = rows.find(state).filter(|&row| table.row_visits(row) > 0) else {
@@ -106,7 +123,7 @@ fn trained<'a>(args: &'a Args, saved: &'a Saved) -> Result<Vec<Prediction<'a>>, 
             ties: table.best(row).iter().filter(|&it| it != best).map(|it| &*description.actions[it]).collect(),
         }
     };
-    Ok(args.states.iter().map(predict).collect())
+    states.iter().map(predict).collect()
 }
 
 impl Prediction<'_> {

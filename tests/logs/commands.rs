@@ -135,3 +135,15 @@ fn a_failure_loses_nothing() {
     }
     assert_eq!([desk.read("log.csv"), desk.read("a.ron")], [log, "earlier"]);
 }
+
+#[test]
+fn predict_without_states_lists_the_whole_policy() {
+    let desk = Desk::new();
+    desk.write("log.csv", "s,a,r,s2\nworn,run,-1,end\nworn,mend,1,good\ngood,run,2,worn\n");
+    desk.run("learn log.csv --save a.ron");
+    assert_eq!(desk.json("predict a.ron"), desk.json("predict a.ron good worn"));
+    assert_eq!(desk.json("predict a.ron")["predictions"][1]["action"], "mend");
+
+    desk.run("train robot --save robot.ron");
+    assert_eq!(desk.json("predict robot.ron"), desk.json("predict robot.ron high low"));
+}
