@@ -102,7 +102,12 @@ struct Desk<'w> {
 }
 
 fn carry_out(requests: Res<Requests>, mut desk: Desk) {
-    for request in requests.take() {
+    let mut requests = requests.take();
+    // An edit was made from the scene on stage. The click that ends someone's typing may also go to another.
+    if requests.iter().any(|request| matches!(request, Request::Switch(_) | Request::Open(_))) {
+        requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
+    }
+    for request in requests {
         match request {
             Request::Switch(slot) => desk.switch(&slot),
             Request::Open(document) => desk.open(*document),

@@ -125,3 +125,19 @@ fn a_study_compares_pinned_settings() {
     let (name, bytes) = crate::screen::SAVED.take().remove(0);
     assert_eq!((name.as_str(), String::from_utf8(bytes).unwrap().lines().count()), ("gridworld-runs.csv", 1 + 2 * 30));
 }
+
+#[test]
+fn a_typed_name_outlasts_a_click_that_also_edits() {
+    let mut screen = Screen::new("gridworld");
+    screen.size = vec2(1280.0, 2000.0);
+    screen.frames(3);
+    let name = screen.lab().scene().agents[0].name.clone();
+    let chip = screen.find("+ noise");
+    let fields = screen.texts.iter().filter(|text| text.0 == name).map(|text| text.1.center());
+    let field = fields.min_by(|a, b| a.distance(chip).total_cmp(&b.distance(chip))).unwrap();
+    screen.drag(field, field);
+    screen.frame(vec![bevy_egui::egui::Event::Text("2".to_owned())]);
+    screen.click("+ noise");
+    assert!(screen.lab().scene().agents[0].name.contains('2'));
+    assert!(screen.shows("✓ noise"));
+}

@@ -2,7 +2,7 @@
 
 use markov_lab::{
     experiment::Experiment,
-    sim::{Document, Notices, Request, Shelf, Speed},
+    sim::{Document, Notices, Request, Requests, Shelf, Speed},
 };
 
 use super::{Bench, headless, scene};
@@ -58,4 +58,15 @@ fn opening_a_namesake_keeps_the_trained_one() {
     bench.send(Request::Open(Box::new(Document::linked(Experiment::new(scene).unwrap()).unwrap())));
     assert!(bench.lab().is_untouched());
     assert!(bench.0.world().resource::<Shelf>().labs().any(|lab| lab.slot == "gridworld" && lab.is_trained()));
+}
+
+#[test]
+fn an_edit_stays_with_its_scene_when_the_same_frame_goes_to_another() {
+    let mut bench = Bench::new(&scene("gridworld", &[]));
+    let edited = scene("gridworld", &[("gamma", "0.5")]);
+    bench.0.world().resource::<Requests>().send(Request::Switch("cliff".to_owned()));
+    bench.finish(Request::Edit(Box::new(edited.clone())));
+    assert_eq!(*bench.lab().scene(), scene("cliff", &[]));
+    bench.finish(Request::Switch("gridworld".to_owned()));
+    assert_eq!(*bench.lab().scene(), edited);
 }
