@@ -94,6 +94,11 @@ impl QTable {
         self.rows[row as usize].entries[..self.actions].iter().fold(0, |sum, entry| sum.saturating_add(entry.visits))
     }
 
+    /// Of several `rows` for one state, as with stacked frames, the one that speaks for them.
+    pub fn most_visited(&self, rows: &[u32]) -> Option<u32> {
+        if let [only] = rows { Some(*only) } else { rows.iter().copied().max_by_key(|&row| self.row_visits(row)) }
+    }
+
     /// Counts `visits` more of `action` in `row`.
     #[inline]
     pub fn visit(&mut self, row: u32, action: usize, visits: u64) {

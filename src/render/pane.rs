@@ -145,10 +145,7 @@ impl<'a> Pane<'a> {
 
     /// The row of `table` for a `state` of a finite world. Of several, as with stacked frames, the most visited.
     pub fn row(&self, state: State) -> Option<u32> {
-        match self.process.finite()?.rows_of(state.index()?) {
-            [only] => Some(*only),
-            rows => rows.iter().copied().max_by_key(|&row| self.table.row_visits(row)),
-        }
+        self.table.most_visited(self.process.finite()?.rows_of(state.index()?))
     }
 
     /// The row that the agent is acting on, unless its episode has ended.

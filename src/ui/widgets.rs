@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    Align, Button, Color32, Context, FontId, Frame, Id, Layout, Modal, Rect, Response, RichText, Sense, Slider,
+    Align, Button, Color32, Context, FontId, Frame, Id, Layout, Margin, Modal, Rect, Response, RichText, Sense, Slider,
     SliderClamping, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
@@ -20,6 +20,18 @@ pub fn card<R>(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui) -> R) -> 
     let mut inside = ui.new_child(UiBuilder::new().max_rect(inner).layout(Layout::top_down(Align::Min)));
     inside.shrink_clip_rect(rect.shrink(1.0));
     contents(&mut inside)
+}
+
+/// A card across the whole width, as tall as its `contents`.
+pub fn sheet<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let palette = Palette::of(ui);
+    let frame = Frame::new().fill(palette.card).stroke((1.0, palette.line)).corner_radius(12);
+    let shown = frame.inner_margin(Margin::symmetric(13, 10)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 6.0;
+        contents(ui)
+    });
+    shown.inner
 }
 
 /// A dialog over the whole window.

@@ -5,7 +5,6 @@ use bevy_egui::egui::{Button, Label, Ui};
 
 use super::{
     desk::{Desk, OpenLog},
-    page::sheet,
     work::Work,
 };
 use crate::{
@@ -24,7 +23,7 @@ const MOST_PASSES: f64 = 1000.0;
 
 /// Says whether the log is to stay open.
 pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
-    sheet(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         coverage(ui, open);
         ui.separator();
         settings(ui, open);

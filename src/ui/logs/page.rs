@@ -1,7 +1,7 @@
 //! The Log tab: a log's policy on the board or as a table, beside what it rests on.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align, Frame, Label, Layout, Ui, vec2};
+use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 
 use super::{
     controls,
@@ -40,18 +40,6 @@ fn open(world: &mut World, file: &Opened) -> bool {
     is_ours
 }
 
-/// A card as tall as its `contents`.
-pub fn sheet<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let palette = Palette::of(ui);
-    let frame = Frame::new().fill(palette.card).stroke((1.0, palette.line)).corner_radius(12).inner_margin(12);
-    let shown = frame.show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing.y = 6.0;
-        contents(ui)
-    });
-    shown.inner
-}
-
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, desk: Mut<Desk>| {
         let desk = desk.into_inner();
@@ -61,8 +49,10 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
                 let stays = ui.vertical_centered(|ui| {
                     ui.add_space(if arrival.work.is_some() { room.y * 0.25 } else { 0.0 });
                     ui.set_max_width(room.x.min(560.0));
-                    ui.with_layout(Layout::top_down(Align::Min), |ui| sheet(ui, |ui| arriving(ui, world, arrival)))
-                        .inner
+                    ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                        widgets::sheet(ui, |ui| arriving(ui, world, arrival))
+                    })
+                    .inner
                 });
                 desk.arrival.take_if(|_| !stays.inner);
             }

@@ -40,13 +40,7 @@ fn appraise(world: &World, agent: usize, board: Board) -> Appraisal {
     let (experiment, table) = (&world.lab().experiment, &world.resource::<QTables>()[agent]);
     let row = || {
         let state = experiment.world.body::<TicTacToe>()?.untyped(board, false)?.index()?;
-        experiment.agents[agent]
-            .process
-            .finite()?
-            .rows_of(state)
-            .iter()
-            .copied()
-            .max_by_key(|&row| table.row_visits(row))
+        table.most_visited(experiment.agents[agent].process.finite()?.rows_of(state))
     };
     row().map_or_else(Appraisal::default, |row| Appraisal::of_row(table, row))
 }

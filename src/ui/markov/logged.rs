@@ -96,14 +96,14 @@ pub fn show(
     controls: impl FnOnce(&mut Ui),
 ) {
     ui.spacing_mut().item_spacing.y = GAP;
-    parts::sheet(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         let explanation = report.map(|it| format!("{} {}", it.explanation(), it.remedy().unwrap_or_default()));
         parts::headline(ui, lead, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
         controls(ui);
     });
     let Some(report) = report else { return };
     if let Some(witness) = &report.witness {
-        parts::sheet(ui, |ui| {
+        widgets::sheet(ui, |ui| {
             ui.label(widgets::strong("Two previous steps, one state", 14.0));
             ui.label(format!(
                 "Both lead to {}. This is what “{}” then led to in the log.",
@@ -116,7 +116,7 @@ pub fn show(
         });
     }
     if let Some(worst) = report.offenders.first() {
-        parts::sheet(ui, |ui| {
+        widgets::sheet(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label(widgets::strong("Where it matters most", 14.0));
                 ui.label(widgets::quiet("what the previous step tells beyond chance, over all of a state's rows"));

@@ -1,7 +1,7 @@
 //! Pieces that the exact check, the check of a log and the summary all show.
 
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, Frame, Label, Layout, Margin, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2,
+    Align, Align2, Button, Color32, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2,
 };
 
 use crate::{
@@ -47,18 +47,6 @@ pub fn repair_button(ui: &mut Ui, label: &str) -> Response {
     let palette = Palette::of(ui);
     let button = Button::new(widgets::strong(label, 13.5).color(palette.on_accent)).fill(palette.accent);
     ui.add(button.min_size(vec2(0.0, 28.0)))
-}
-
-/// A card across the whole width, as tall as its `contents`.
-pub fn sheet<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let palette = Palette::of(ui);
-    let frame = Frame::new().fill(palette.card).stroke((1.0, palette.line)).corner_radius(12);
-    let shown = frame.inner_margin(Margin::symmetric(13, 10)).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing.y = 6.0;
-        contents(ui)
-    });
-    shown.inner
 }
 
 /// Whether there is no room for [`columns`] side by side.

@@ -92,7 +92,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     } else {
         (room.y - if room.x < 900.0 { 440.0 } else { 395.0 }).clamp(110.0, 260.0)
     };
-    parts::sheet(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         ui.label(widgets::strong("Three ways to leave something out", 17.0));
         ui.label("In each pair the world, the algorithm and the budget are the same. Only the observation differs.");
         ui.add_space(4.0);

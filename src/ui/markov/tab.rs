@@ -46,9 +46,9 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
             return logged::show(ui, job.answer().map(|report| &**report), &subject, choose, |_| {});
         }
     };
-    let Some(report) = report else { return parts::sheet(ui, |ui| parts::headline(ui, choose, None, &subject, "")) };
+    let Some(report) = report else { return widgets::sheet(ui, |ui| parts::headline(ui, choose, None, &subject, "")) };
 
-    parts::sheet(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         parts::columns(ui, 2, |ui, column| match column {
             0 => parts::headline(ui, &mut choose, Some(report.verdict), &subject, &report.explanation()),
             _ => repairs(ui, world, agent, &report),
@@ -56,9 +56,9 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
     });
     if !report.witnesses.is_empty() {
         let height = bottom - ui.cursor().top() - FOOT - GAP;
-        parts::sheet(ui, |ui| replay::show(ui, world, agent, &report, height - 22.0));
+        widgets::sheet(ui, |ui| replay::show(ui, world, agent, &report, height - 22.0));
     }
-    parts::sheet(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         parts::columns(ui, 2, |ui, column| match column {
             0 => cost::bars(ui, world, agent),
             _ => cost::reading(ui, world, agent),
@@ -66,7 +66,7 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
     });
     if report.verdict == Verdict::Markov {
         let height = bottom - ui.cursor().top() - 24.0;
-        parts::sheet(ui, |ui| {
+        widgets::sheet(ui, |ui| {
             parts::columns(ui, 2, |ui, column| match column {
                 0 => meaning(ui, world, agent),
                 _ => stage(ui, world, agent, height),

@@ -94,8 +94,7 @@ impl Match {
             let (table, process) = (&world.resource::<QTables>()[0], &world.lab().runs[0].agent.process);
             let state = body.untyped(Pile(self.left()), false).and_then(State::index);
             let rows = state.zip(process.finite()).map_or(&[][..], |(state, observed)| observed.rows_of(state));
-            let row =
-                rows.iter().copied().max_by_key(|&row| table.row_visits(row)).filter(|&row| table.row_visits(row) > 0);
+            let row = table.most_visited(rows).filter(|&row| table.row_visits(row) > 0);
             self.guessed = row.is_none().then(|| self.left());
             let order = &world.lab().experiment.world.description.tie_order;
             self.take(row.map_or(0, |row| table.greedy(row, order)) as u32 + 1, now);

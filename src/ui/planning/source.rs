@@ -166,8 +166,7 @@ impl Shown {
 /// For each state, how far the agent's values are above the `exact` ones. It keeps the agent's own best actions.
 fn difference(whole: &Process, own: &Process, learned: &QTable, exact: &Values) -> Option<QTable> {
     let observed = own.finite()?;
-    let row =
-        |state: u32| observed.rows_of(state).iter().copied().max_by_key(|&row| learned.row_visits(row)).unwrap_or(0);
+    let row = |state: u32| learned.most_visited(observed.rows_of(state)).unwrap_or(0);
     let entry = |state, action| learned.get(row(state), action) - exact.q(&observed.world, state, action);
     Some(solution::table(whole, entry, |state| (learned.max(row(state)) - exact.v(state), learned.best(row(state)))))
 }

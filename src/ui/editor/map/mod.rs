@@ -9,10 +9,9 @@ mod paste;
 mod status;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Frame, Margin, ScrollArea, Ui};
+use bevy_egui::egui::{self, ScrollArea, Ui};
 
 use crate::{
-    render::Palette,
     sim::Requests,
     ui::{
         access::Access,
@@ -122,24 +121,13 @@ fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
 }
 
 fn stacked(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
-    block(ui, |ui| {
+    widgets::sheet(ui, |ui| {
         brushes::show(ui, sheet, &mut tools.brush);
         // The height does not follow the map's, or resizing would move its own buttons from under the finger.
         canvas::show(ui, sheet, tools, (height - 290.0).clamp(220.0, ui.available_width().max(220.0)));
         brushes::foot(ui, world, tools);
     });
-    block(ui, |ui| options::size(ui, sheet));
-    block(ui, |ui| status::show(ui, world, sheet));
-    block(ui, |ui| options::rest(ui, world, sheet, tools));
-}
-
-/// A card as tall as its `contents`.
-fn block(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let palette = Palette::of(ui);
-    let frame = Frame::new().fill(palette.card).stroke((1.0, palette.line)).corner_radius(12);
-    frame.inner_margin(Margin::symmetric(12, 9)).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.spacing_mut().item_spacing.y = 6.0;
-        contents(ui);
-    });
+    widgets::sheet(ui, |ui| options::size(ui, sheet));
+    widgets::sheet(ui, |ui| status::show(ui, world, sheet));
+    widgets::sheet(ui, |ui| options::rest(ui, world, sheet, tools));
 }

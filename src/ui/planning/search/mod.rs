@@ -72,7 +72,7 @@ struct Learned<'a> {
 
 impl Learned<'_> {
     fn row(&self, state: u32) -> Option<u32> {
-        self.observed.rows_of(state).iter().copied().max_by_key(|&row| self.table.row_visits(row))
+        self.table.most_visited(self.observed.rows_of(state))
     }
 
     fn value(&self, state: u32) -> f64 {
