@@ -83,6 +83,11 @@ impl Document {
         Self { path: Some(path.to_owned()), ..self }
     }
 
+    /// Whether it holds runs under other seeds than the one that goes on stage.
+    pub fn has_other_seeds(&self) -> bool {
+        self.trained.iter().any(|(run, _)| run.seed != self.experiment.scene.seed)
+    }
+
     /// Saved agents. Of several seeds, the first goes on stage.
     pub fn saved(slot: &str, Saved { experiment, runs }: Saved) -> Result<Self, FileError> {
         Ok(Self { trained: runs, ..Self::new(slot, experiment)? })

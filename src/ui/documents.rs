@@ -91,8 +91,9 @@ pub fn open(world: &mut World, opened: &Opened) {
     }
     match document(opened) {
         Ok(document) => {
+            let aside = if document.has_other_seeds() { ". Of its seeds, the first is on stage" } else { "" };
             world.request(Request::Open(Box::new(document)));
-            world.notices().tell(format!("Opened {}", opened.name));
+            world.notices().tell(format!("Opened {}{aside}", opened.name));
         }
         Err(error) => world.notices().fail(error),
     }

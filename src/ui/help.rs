@@ -7,7 +7,8 @@ use super::{access::Access, command::SHEET, widgets};
 use crate::render::{Palette, text};
 
 /// Keys that belong to widgets and to the map editor.
-const OTHERS: [(&str, &str); 4] = [
+const OTHERS: [(&str, &str); 5] = [
+    ("Ctrl V", "Paste a map, on the Map tab"),
     ("Page Up, Down", "Scroll"),
     ("Tab", "Move between controls"),
     ("Esc", "Leave a control, or close this"),

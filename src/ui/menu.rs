@@ -6,9 +6,14 @@ use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, vec2};
 use super::{
     access::Access,
     command::{self, Command},
-    widgets,
+    documents, widgets,
 };
-use crate::render::{Palette, text};
+use crate::{
+    experiment::Run,
+    files::export,
+    render::{Palette, text},
+    sim::QTables,
+};
 
 const GROUPS: [&[Command]; 3] = [
     &[Command::Open, Command::SaveAgent, Command::SaveScene, Command::Restore],
@@ -36,6 +41,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                     command.carry_out(world);
                 }
             }
+            if index == 0 {
+                ui.menu_button("Export a Q-table", |ui| exports(ui, world));
+            }
         }
     });
 
@@ -43,6 +51,20 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     text::centred(ui.painter(), help.rect.center(), "?", text::bold(15.0), ink);
     if help.clicked() {
         world.interface_mut().help = true;
+    }
+}
+
+fn exports(ui: &mut Ui, world: &World) {
+    let (lab, tables) = (world.lab(), world.resource::<QTables>());
+    let description = &lab.experiment.world.description;
+    for (Run { agent, .. }, table) in lab.runs.iter().zip(tables.iter()) {
+        let name = format!("{}-{}", lab.scene().name, agent.name);
+        if ui.button(format!("{}, for NumPy…", agent.name)).clicked() {
+            documents::save(world, &format!("{name}.npy"), export::npy(description, &agent.process, table).1);
+        }
+        if ui.button(format!("{}, as CSV…", agent.name)).clicked() {
+            documents::save(world, &format!("{name}.csv"), export::csv(description, &agent.process, table));
+        }
     }
 }
 

@@ -17,19 +17,22 @@ pub fn show(context: &Context, world: &mut World) {
     context.data_mut(|data| data.insert_temp(id, shown));
     let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && shown > SECONDS);
 
-    Area::new(id).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -72.0)).show(context, |ui| {
-        let palette = Palette::of(ui);
-        let colour = if notice.is_error { palette.bad } else { palette.good };
-        Frame::popup(ui.style())
-            .fill(palette.wash(colour))
-            .stroke((1.0, colour))
-            .inner_margin(Margin::symmetric(14, 10))
-            .show(ui, |ui| {
-                ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
-                ui.add(Label::new(RichText::new(notice.text.chars().take(700).collect::<String>())).wrap());
-                done |= notice.is_error && ui.button("Dismiss").clicked();
-            });
-    });
+    Area::new(id)
+        .order(Order::Foreground)
+        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, if world.interface().narrow { -64.0 } else { -14.0 }))
+        .show(context, |ui| {
+            let palette = Palette::of(ui);
+            let colour = if notice.is_error { palette.bad } else { palette.good };
+            Frame::popup(ui.style())
+                .fill(palette.wash(colour))
+                .stroke((1.0, colour))
+                .inner_margin(Margin::symmetric(14, 10))
+                .show(ui, |ui| {
+                    ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
+                    ui.add(Label::new(RichText::new(notice.text.chars().take(700).collect::<String>())).wrap());
+                    done |= notice.is_error && ui.button("Dismiss").clicked();
+                });
+        });
     if done {
         context.data_mut(|data| data.remove::<f32>(id));
         world.notices().0 = None;

@@ -66,7 +66,7 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
     let height = match side_by_side {
         true if shared >= 270.0 => shared,
         true => suited.min(room.y.clamp(300.0, 340.0)),
-        false if columns > 1 => suited.min(room.y.max(260.0)),
+        false if columns > 1 => suited.min(room.y.max(230.0)),
         false => suited,
     };
     let panes = widgets::strip(ui, ((height + GAP) * rows as f32 - GAP).floor());

@@ -23,6 +23,9 @@ use crate::{
 use batch::{Batch, Finding};
 
 const DEFAULT_SEEDS: u32 = 30;
+/// Beyond this many episodes a seed, a study starts with few seeds, so that it still answers in a second or two.
+const LONG_BUDGET: u64 = 100_000;
+const FEW_SEEDS: u32 = 5;
 const MOST_SEEDS: u32 = 1000;
 
 pub(super) fn plugin(app: &mut App) {
@@ -46,7 +49,11 @@ fn abandon(mut studies: ResMut<Studies>, lab: Res<crate::sim::Lab>) {
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, studies: Mut<Studies>| {
         let (Studies { batch, pinned }, lab) = (studies.into_inner(), world.lab());
-        let seeds = if lab.scene().seeds > 1 { lab.scene().seeds.min(MOST_SEEDS) } else { DEFAULT_SEEDS };
+        let seeds = match lab.scene().seeds {
+            1 if lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET => FEW_SEEDS,
+            1 => DEFAULT_SEEDS,
+            chosen => chosen.min(MOST_SEEDS),
+        };
         let batch = batch.get_or_insert_with(|| Batch::start(lab, seeds));
         let (current, share) = batch.poll();
         if share < 1.0 {

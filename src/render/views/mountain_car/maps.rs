@@ -40,7 +40,7 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         }
         painter.add(mesh);
         painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
-        if map == 1 {
+        if map == 1 && plot.width() > 100.0 {
             for (place, (colour, sign)) in (0..3u8).rev().zip(PUSHES) {
                 let chip = Align2::RIGHT_BOTTOM
                     .anchor_size(plot.right_top() - vec2(19.0 * f32::from(place), 4.0), vec2(17.0, 13.0));
