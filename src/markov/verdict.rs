@@ -72,7 +72,7 @@ impl Verdict {
             Self::Markov => "Markov",
             Self::NotMarkov => "Not Markov",
             Self::TooLarge => "Too large to check",
-            Self::NoEvidence => "No evidence",
+            Self::NoEvidence => "No evidence against it",
             Self::TooLittleData => "Too little data",
         }
     }

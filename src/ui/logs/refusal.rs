@@ -1,7 +1,7 @@
 //! A file that could not be read: why, and a way to say which column is which.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Key, Label, RichText, TextEdit, Ui, vec2};
 
 use super::desk::Arrival;
 use crate::{
@@ -17,6 +17,7 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
     let fault = arrival.fault.as_ref().map(ToString::to_string).unwrap_or_default();
     ui.add(Label::new(RichText::new(fault).color(palette.bad)).wrap());
 
+    let mut entered = false;
     if !arrival.file.is_ron() {
         ui.separator();
         ui.label(widgets::quiet(
@@ -33,7 +34,8 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
             ("Ended", ended, "optional"),
         ] {
             let mut typed = name.take().unwrap_or_default();
-            widgets::labelled(ui, label, |ui| ui.add(field(&mut typed, hint, f32::INFINITY)));
+            let response = widgets::labelled(ui, label, |ui| ui.add(field(&mut typed, hint, f32::INFINITY)));
+            entered |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             *name = Some(typed).filter(|typed| !typed.trim().is_empty());
         }
         let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
@@ -42,7 +44,7 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
 
     ui.add_space(4.0);
     let buttons = ui.horizontal_wrapped(|ui| {
-        if widgets::lead_button(ui, "Try again", true, vec2(96.0, 26.0)).clicked() {
+        if widgets::lead_button(ui, "Try again", true, vec2(96.0, 26.0)).clicked() || entered {
             *arrival = Arrival::new(arrival.file.clone(), arrival.columns.clone());
         }
         if ui.button("Another file…").clicked() {
