@@ -62,6 +62,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let path = Path::new(&args.subject);
     let is_scene = builtin::find(&args.subject).is_some()
+        || disk::is_link(&args.subject)
         || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"));
     if is_scene { check_scene(args) } else { check_log(args, path) }
 }

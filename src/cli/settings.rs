@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use crate::{
-    experiment::{Axis, Experiment, Scene},
+    experiment::{Axis, Experiment, Lesson, Scene},
     files::disk,
     learn::{Algorithm, Exploration},
 };
@@ -105,7 +105,12 @@ impl Settings {
             None => scene.agents.clone(),
         };
         let (seed, seeds) = (self.seed.unwrap_or(scene.seed), self.seeds.unwrap_or(scene.seeds));
-        let experiment = experiment.edited(Scene { agents, seed, seeds, ..scene.clone() }.swept(&self.axes())?)?;
+        let mut changed = Scene { agents, seed, seeds, ..scene.clone() }.swept(&self.axes())?;
+        // A lesson speaks of its agents by name.
+        if !changed.agents.iter().map(|agent| &agent.name).eq(scene.agents.iter().map(|agent| &agent.name)) {
+            changed.lesson = Lesson::default();
+        }
+        let experiment = experiment.edited(changed)?;
         self.check_used(&experiment).map(|()| experiment)
     }
 

@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::{FileError, builtin, scene};
+use super::{FileError, builtin, link, scene};
 use crate::{experiment::Experiment, mdp::unknown_name};
 
 /// The text of the file at `path`, if it has no more than `limit` bytes.
@@ -25,10 +25,19 @@ pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
     Ok(text)
 }
 
-/// The built-in scene called `name`, or else the scene file at that path.
+/// Whether `name` is a share link, and no file.
+pub fn is_link(name: &str) -> bool {
+    name.contains('#') && !Path::new(name).exists()
+}
+
+/// The built-in scene called `name`, or else the scene in that file or link.
 pub fn open_scene(name: &str) -> Result<Experiment, FileError> {
     if let Some(builtin) = builtin::find(name) {
         return Ok(builtin.experiment());
+    }
+    if is_link(name) {
+        return link::read(name)?
+            .ok_or_else(|| FileError::new(name, "this is no file, and as a link it names no scene"));
     }
     if !Path::new(name).exists() && !name.contains(['.', '/', '\\']) {
         let names = builtin::ALL.iter().map(|builtin| builtin.name);

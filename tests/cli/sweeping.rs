@@ -74,3 +74,12 @@ fn the_advice_on_saving_the_best_gives_that_agent() {
     assert!(saving.status.success());
     assert_eq!(desk.runs("eval best.ron")[0]["fingerprint"], best["fingerprint"]);
 }
+
+#[test]
+fn a_lesson_stays_only_with_the_agents_that_it_speaks_of() {
+    let desk = Desk::new();
+    for (flags, stays) in [("--alpha 0.2", true), ("--alpha 0.2,0.3", false), ("--agent key", false)] {
+        desk.run(&format!("sweep key-door {flags} --out study"));
+        assert_eq!(desk.read("study/scene.ron").contains("{key."), stays, "{flags}");
+    }
+}

@@ -74,3 +74,11 @@ fn a_run_depends_on_neither_the_threads_nor_the_other_seeds() {
     assert_eq!(alone, runs("--seeds 12 --threads 5"));
     assert_eq!(alone, [runs("--seeds 4"), runs("--seed 5 --seeds 8")].concat());
 }
+
+#[test]
+fn a_link_may_stand_for_a_scene() {
+    let (desk, link) = (Desk::new(), "https://example.org/index.html#scene=key-door&seed=7");
+    assert_eq!(desk.runs(&format!("train {link}")), desk.runs("train key-door --seed 7"));
+    assert_eq!(desk.run(&format!("check {link}")), desk.run("check key-door"));
+    desk.assert_fails("train #embed", 1, "names no scene");
+}
