@@ -18,6 +18,8 @@ use crate::{
 
 /// The height of a pane's title and foot, with its margins.
 const TRIM: f32 = 86.0;
+/// The width that a title leaves for its dot and badges.
+const BADGE_ROOM: f32 = 132.0;
 /// How long after a step something may still be moving.
 const SETTLING_SECONDS: f32 = 1.5;
 
@@ -90,23 +92,46 @@ fn tools(ui: &mut Ui, world: &mut World) {
     });
 }
 
-fn pane(ui: &mut Ui, world: &mut World, agent: usize) {
-    let palette = Palette::of(ui);
-    ui.horizontal(|ui| {
-        let experiment = &world.lab().experiment;
-        let (own, name) =
-            (&experiment.agents[agent], experiment.agents[agent].name.chars().take(28).collect::<String>());
-        let sees = format!("sees {}", own.process.observer().summary(&experiment.world.description));
-        widgets::dot(ui, agent_colour(agent, palette));
-        ui.label(widgets::strong(name, 16.0).color(agent_colour(agent, palette)));
+/// The agent's name, its badges, and what it observes: beside the name if that fits, and otherwise beneath.
+fn title(ui: &mut Ui, world: &mut World, agent: usize) {
+    let (experiment, colour) = (&world.lab().experiment, agent_colour(agent, Palette::of(ui)));
+    let name: String = experiment.agents[agent].name.chars().take(28).collect();
+    let mut sights = experiment
+        .agents
+        .iter()
+        .map(|agent| format!("sees {}", agent.process.observer().summary(&experiment.world.description)));
+    // All panes decide alike, so that their stages line up.
+    let widths = experiment.agents.iter().zip(sights.clone()).map(|(agent, sees)| {
+        widgets::text_width(ui, &agent.name, text::bold(16.0)) + widgets::text_width(ui, &sees, text::regular(13.5))
+    });
+    let fits = widths.fold(0.0, f32::max) + BADGE_ROOM <= ui.available_width();
+    let sees = Label::new(sights.nth(agent).unwrap_or_default()).truncate();
+
+    let beneath = ui.horizontal(|ui| {
+        widgets::dot(ui, colour);
+        ui.label(widgets::strong(name, 16.0).color(colour));
+        let beneath = if fits {
+            ui.add(sees);
+            None
+        } else {
+            Some(sees)
+        };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             for badge in world.resource::<Hooks>().badges.clone() {
                 badge(ui, world, agent);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(sees).truncate()));
         });
+        beneath
     });
+    if let Some(sees) = beneath.inner {
+        ui.add_space(-GAP);
+        ui.add(sees);
+    }
+}
 
+fn pane(ui: &mut Ui, world: &mut World, agent: usize) {
+    title(ui, world, agent);
+    let palette = Palette::of(ui);
     let Some(pane) = Pane::live(world, agent, palette) else { return ui.ctx().request_repaint() };
     let (room, views) = (ui.available_rect_before_wrap(), world.resource::<Views>());
     let (stage, foot) = room.split_top_bottom_at_y(room.bottom() - 18.0);
