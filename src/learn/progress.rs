@@ -81,7 +81,9 @@ impl Progress {
         self.episodes += 1;
         self.steps += u64::from(self.episode.steps);
         self.earned += self.episode.earned;
-        self.episode = Episode::at(world.start(self.starts.draw()));
+        // Field by field, because copying a whole episode's padding stalls the processor.
+        let Episode { situation, steps, hits, earned, committed } = &mut self.episode;
+        (*situation, *steps, *hits, *earned, *committed) = (world.start(self.starts.draw()), 0, 0, 0.0, None);
     }
 
     /// Chooses the action that follows `step`, with the draw that the next step will have.

@@ -170,15 +170,27 @@ impl Model {
     /// The outcome of a legal `action` in `state` that `chance` draws.
     #[inline(always)]
     pub fn step(&self, state: u32, action: usize, chance: Chance) -> &Outcome<u32> {
+        &self.outcomes[self.slot(state, action, chance)]
+    }
+
+    /// Every outcome of every action, with its padding.
+    #[inline(always)]
+    pub(super) fn slots(&self) -> &[Outcome<u32>] {
+        &self.outcomes
+    }
+
+    /// Where [`Self::step`] finds its outcome among the [`Self::slots`].
+    #[inline(always)]
+    pub(super) fn slot(&self, state: u32, action: usize, chance: Chance) -> usize {
         let pair = state as usize * self.actions + action;
         let among =
             |width: usize| pair * width + drawn(self.bounds[pair * width..][..width - 1].iter().copied(), chance);
         // The usual widths, spelled out so that the compiler unrolls them.
-        &self.outcomes[match self.width {
+        match self.width {
             1 => pair,
             3 => among(3),
             width => among(width),
-        }]
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Observed {
     pub nodes: Arc<Model>,
     state_of: Vec<u32>,
     observation_of: Vec<u32>,
+    /// The observation that each of the nodes' outcomes leads to, which spares a step one look-up after another.
+    observation_after: Vec<u32>,
     sights: Vec<Sight>,
     observations: Vec<Frames>,
     rows: usize,
@@ -63,8 +65,20 @@ impl Observed {
         let rows =
             observations.partition_point(|frames| !sights[(frames[0] / observer.noise_values()) as usize].terminal);
         let state_of = contents.iter().map(|node| node.0).collect();
+        let observation_after = nodes.slots().iter().map(|outcome| observation_of[outcome.next as usize]).collect();
         let rows_of_state = OnceLock::new();
-        Ok(Self { observer, world, nodes, state_of, observation_of, sights, observations, rows, rows_of_state })
+        Ok(Self {
+            observer,
+            world,
+            nodes,
+            state_of,
+            observation_of,
+            observation_after,
+            sights,
+            observations,
+            rows,
+            rows_of_state,
+        })
     }
 
     /// How many observations the agent acts in.
@@ -153,8 +167,9 @@ impl Environment for Observed {
 
     #[inline(always)]
     fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
-        let outcome = self.nodes.step(from.node, action, chance);
-        outcome.leading_to(self.situation(outcome.next))
+        let slot = self.nodes.slot(from.node, action, chance);
+        let outcome = &self.nodes.slots()[slot];
+        outcome.leading_to(Situation { observation: self.observation_after[slot], node: outcome.next, point: [0.0; 2] })
     }
 }
 
