@@ -89,6 +89,7 @@ fn show(ui: &mut Ui, world: &mut World) {
             != lab.original;
     if let Some(conclusion) = lab.taught().conclusion(lab.scene()).filter(|_| lab.is_trained()) {
         Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
+            ui.set_width(ui.available_width());
             ui.label(prose(&filled(conclusion, lab), lab, palette));
         });
     } else if lab.scene().agents != lab.taught().agents {
@@ -129,13 +130,12 @@ fn show(ui: &mut Ui, world: &mut World) {
     }
 
     ui.horizontal_wrapped(|ui| {
-        if is_edited && ui.small_button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked()
-        {
+        if is_edited && ui.button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked() {
             world.edit(|scene| *scene = world.lab().original.clone());
         }
         if (world.lab().is_trained() || next == lesson.steps.len())
             && !world.interface().embed
-            && ui.small_button(format!("Next: {} →", scene_bar::neighbour(world, 1).title)).clicked()
+            && ui.button(format!("Next: {} →", scene_bar::neighbour(world, 1).title)).clicked()
         {
             scene_bar::go_on(world, 1);
         }

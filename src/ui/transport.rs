@@ -130,7 +130,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let schedules = |run: &Run| (run.agent.settings.alpha, run.agent.settings.epsilon, run.agent.settings.episodes);
     let is_typical = lab.runs.iter().all(|other| schedules(other) == schedules(run));
     let whose = if is_typical { String::new() } else { format!("{}: ", run.agent.name) };
-    let alpha = text::number(run.trainer.rates().alpha, 3);
+    let alpha = text::number(run.trainer.rates().alpha, 4);
     ui.label(widgets::quiet(format!(
         "{whose}{} of {} episodes · α {alpha} · {randomness}",
         count(done),

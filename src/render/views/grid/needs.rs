@@ -60,7 +60,7 @@ pub fn draw(painter: &Painter, board: Board, grid: &Grid, needs: &[Need], pane: 
     for (index, (walk, action)) in needs.iter().enumerate().filter(|_| board.is_detailed()) {
         let here = |needs: &[Need]| needs.iter().filter(|need| need.0.position == walk.position).count() as f32;
         let offset = (here(&needs[..index]) - (here(needs) - 1.0) / 2.0) * radius * 2.0;
-        let at = board.square(walk.position.column, walk.position.row).center_top() + vec2(offset, 0.0);
+        let at = board.square(walk.position.column, walk.position.row).center_top() + vec2(offset, radius * 0.4);
         let reach = way(grid.spec.actions[*action]) * radius * 0.62;
         painter.circle(at, radius, pane.palette.accent, Stroke::new(1.2, pane.palette.card));
         shapes::arrow(painter, at - reach, at + reach, radius * 0.19, pane.palette.on_accent);
