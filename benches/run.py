@@ -32,6 +32,13 @@ SCENES = {
     "mountain-car": ("coarse", 100_000),
 }
 
+# What tests/browser/bench.js trains.
+BROWSER_RUNS: dict[str, list[object]] = {
+    "cliff": ["--agent", "q-learning", "--episodes", 5_000_000],
+    "pong": ["--episodes", 500_000],
+    "mountain-car": [],
+}
+
 
 @dataclass
 class Timed:
@@ -173,8 +180,7 @@ def browser() -> None:
     os.environ["MARKOV_LAB_BIN"] = binary()
     report = report_of(["node", "bench.js"], ROOT / "tests" / "browser")
     for scene, ours in report["steps_a_second"].items():
-        agent = ["--agent", "q-learning", "--episodes", 5_000_000] if scene == "cliff" else []
-        timed = best("train", scene, "--threads", 1, "--json", *(["--episodes", 500_000] if scene == "pong" else agent))
+        timed = best("train", scene, "--threads", 1, "--json", *BROWSER_RUNS[scene])
         native = steps_of(timed) / timed.seconds
         row(f"The browser against `train`, on `{scene}`", millions(ours, native), ours / native, 0.5)
     row(

@@ -33,7 +33,9 @@ const TRIALS: &[Trial] = &[
         is_over: is_idle,
     },
     Trial { name: "study", begin: move_a_slider, is_over: is_idle },
-    Trial { name: "mountain_car", begin: |world| train(world, built_in("mountain-car")), is_over: is_trained },
+    // Opening a scene starts its Markov check, which a person's first press does not have to race.
+    Trial { name: "opening", begin: |world| open(world, built_in("mountain-car")), is_over: is_idle },
+    Trial { name: "mountain_car", begin: start, is_over: is_trained },
     Trial { name: "large_training", begin: |world| train(world, large_grid()), is_over: is_trained },
     Trial { name: "large_settling", begin: |_| {}, is_over: is_idle },
     Trial { name: "large_grid", begin: |_| {}, is_over: |_, frames| frames >= 100 },
@@ -137,11 +139,20 @@ fn large_grid() -> Scene {
     scene
 }
 
-fn train(world: &mut World, scene: Scene) {
+fn open(world: &mut World, scene: Scene) {
     world.resource_mut::<Interface>().tab = None;
-    for request in [Request::Reset, Request::Edit(Box::new(scene)), Request::Speed(Speed::Full), Request::Train] {
-        world.resource::<Requests>().send(request);
-    }
+    world.resource::<Requests>().send(Request::Reset);
+    world.resource::<Requests>().send(Request::Edit(Box::new(scene)));
+}
+
+fn start(world: &mut World) {
+    world.resource::<Requests>().send(Request::Speed(Speed::Full));
+    world.resource::<Requests>().send(Request::Train);
+}
+
+fn train(world: &mut World, scene: Scene) {
+    open(world, scene);
+    start(world);
 }
 
 fn move_a_slider(world: &mut World) {

@@ -138,7 +138,7 @@ impl Model {
 
     /// The value of each feature in `state`.
     pub fn features(&self, state: u32) -> &[u32] {
-        let count = self.features.len() / self.states();
+        let count = self.description.features.len();
         &self.features[state as usize * count..][..count]
     }
 

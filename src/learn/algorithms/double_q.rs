@@ -27,7 +27,10 @@ impl Estimates {
         let (own, other) = (&self.0[coin], &self.0[1 - coin]);
         let next_value = step.next.map_or(0.0, |next| {
             let row = next as usize * actions;
-            other[row + rank(own[row..][..actions].iter().copied()).2.pick(draw.pick())]
+            let best = |values: &[f64]| rank(values.iter().copied()).2;
+            // The usual width, spelled out so that the compiler unrolls it.
+            let best = if actions == 4 { best(&own[row..][..4]) } else { best(&own[row..][..actions]) };
+            other[row + best.pick(draw.pick())]
         });
         let entry = step.row as usize * actions + step.action;
         let update = temporal_difference(own[entry], step.reward, next_value, rates);

@@ -11,6 +11,7 @@ use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
 pub use things::tile_art;
 
 use crate::{
+    mdp::{Finite, State},
     render::{
         Overlay, Pane, View,
         board::{Board, Cells},
@@ -73,11 +74,26 @@ fn way(direction: Direction) -> Vec2 {
     vec2(right as f32, down as f32)
 }
 
+/// Each cell's row under the key and progress of `phase`. One pass over the model is far quicker than a look-up a cell.
+fn rows_by_cell(body: &Body<Grid>, phase: Walk, pane: &Pane) -> Vec<Option<u32>> {
+    let mut rows = vec![None; body.rule.map.width() * body.rule.map.height()];
+    let (Some(model), wanted) = (&body.model, body.rule.features(phase)) else { return rows };
+    for state in (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()) {
+        if let &[cell, key, progress] = model.features(state)
+            && [key, progress] == wanted[1..]
+        {
+            rows[cell as usize] = pane.row(State::Finite(state));
+        }
+    }
+    rows
+}
+
 /// Paints every cell with the values that it has under the key and progress of `phase`.
 fn floor(body: &Body<Grid>, ui: &Ui, board: Board, phase: Walk, pane: &Pane) {
     let (Grid { map, spec }, palette) = (&body.rule, pane.palette);
     let ways: Vec<Option<Vec2>> = spec.actions.iter().map(|&direction| Some(way(direction))).collect();
-    let row_at = |position: Position| pane.row(body.untyped(Walk { position, ..phase }, false)?);
+    let rows = rows_by_cell(body, phase, pane);
+    let row_at = |position: Position| map.contains(position).then(|| rows[map.index(position)])?;
     let mut cells = Cells::new(ui.painter(), board);
     for (position, tile) in map.cells() {
         let square = board.square(position.column, position.row);
