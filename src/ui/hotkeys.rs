@@ -1,5 +1,7 @@
 //! The keyboard. It is read in `Update`, where no press is lost or doubled.
 
+use std::collections::VecDeque;
+
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
@@ -90,9 +92,15 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     })
 }
 
-fn obey(In(commands): In<Vec<Command>>, world: &mut World) {
-    for command in commands {
+/// What a key does depends on the scene, so keys that follow a change of scene wait for the next frame, when it has come.
+fn obey(In(commands): In<Vec<Command>>, world: &mut World, mut waiting: Local<VecDeque<Command>>) {
+    waiting.extend(commands);
+    while let Some(command) = waiting.pop_front() {
         command.carry_out(world);
+        if matches!(command, Command::Scene(_) | Command::PreviousScene | Command::NextScene | Command::NextLessonStep)
+        {
+            return world.interface().context.request_repaint();
+        }
     }
 }
 

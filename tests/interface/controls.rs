@@ -32,6 +32,18 @@ fn every_scene_has_its_key_and_brackets_step_through_all() {
 }
 
 #[test]
+fn keys_pressed_within_one_frame_act_on_the_scene_they_follow() {
+    let mut screen = Screen::new("pong");
+    screen.press("r");
+    for (key, typed) in [(KeyCode::BracketRight, "]"), (KeyCode::BracketRight, "]"), (KeyCode::Space, " ")] {
+        screen.key(key, typed, bevy::input::ButtonState::Pressed);
+    }
+    screen.frames(4);
+    assert_eq!(screen.lab().slot, "checkpoints");
+    assert!(screen.playback().running && screen.playback().activity == Activity::Train);
+}
+
+#[test]
 fn digits_work_on_azerty_and_on_the_numpad() {
     let mut screen = Screen::new("pong");
     screen.press_at(KeyCode::Digit2, "é");
