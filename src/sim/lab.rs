@@ -139,6 +139,11 @@ impl Lab {
         self.runs.iter().all(Run::is_finished)
     }
 
+    /// Whether any agent's score is still being worked out, which goes on even while training is paused.
+    pub fn is_scoring(&self) -> bool {
+        self.runs.iter().any(|run| !run.has_reached(run.episodes()))
+    }
+
     /// Whether no agent has taken a step.
     pub fn is_untouched(&self) -> bool {
         self.runs.iter().all(|run| run.episodes() == 0 && run.trainer.progress().episode.steps == 0)

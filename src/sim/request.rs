@@ -189,7 +189,7 @@ impl Desk<'_> {
             if self.lab.is_trained() && !self.lab.is_untouched() { u64::MAX } else { heading_for.unwrap_or(0) };
         *self.tables = self.lab.replace(experiment, std::mem::take(&mut self.tables));
         self.lab.generation += 1;
-        self.playback.targets = vec![target; self.lab.runs.len()];
+        self.playback.targets = if target > 0 { vec![target; self.lab.runs.len()] } else { Vec::new() };
         self.playback.asked = None;
     }
 

@@ -156,8 +156,7 @@ pub(super) fn decide(
     mut playback: ResMut<Playback>,
     mut stages: Query<(&mut Seat, &mut Order, &mut Pending)>,
 ) {
-    let is_scoring = lab.runs.iter().any(|run| !run.has_reached(run.episodes()));
-    if playback.activity != Activity::Train || playback.is_rushing() || is_scoring {
+    if playback.activity != Activity::Train || playback.is_rushing() || lab.is_scoring() {
         return;
     }
     let reading = playback.steps > 0 || playback.speed == Speed::Reading;

@@ -64,7 +64,7 @@ pub fn show(context: &Context, world: &mut World) {
     help::show(context, world);
     closing::show(context, world);
     notice::show(context, world);
-    if world.playback().is_busy() || world.resource::<Requests>().is_waiting() {
+    if world.playback().is_busy() || world.lab().is_scoring() || world.resource::<Requests>().is_waiting() {
         context.request_repaint();
     }
 }

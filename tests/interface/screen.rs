@@ -100,7 +100,7 @@ impl Screen {
     /// Draws frames until `done`. The deadline only turns a hang into a failure.
     #[track_caller]
     pub fn until(&mut self, done: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(300);
+        let deadline = Instant::now() + Duration::from_secs(120);
         self.frames(2);
         while !done(self) {
             assert!(Instant::now() < deadline, "still waiting, with this on screen: {:?}", self.texts);

@@ -21,6 +21,13 @@ fn an_edit_gives_what_the_edited_scene_would_have_given() {
 }
 
 #[test]
+fn an_edit_before_any_training_leaves_nothing_to_pause() {
+    let mut bench = Bench::new(&scene("pong", &[]));
+    bench.send(Request::Edit(Box::new(scene("pong", &[("alpha", "0.5")]))));
+    assert!(!bench.0.world().resource::<markov_lab::sim::Playback>().is_busy());
+}
+
+#[test]
 fn a_refused_edit_says_why_and_loses_nothing() {
     let mut scene = scene("gridworld", &[]);
     let mut bench = Bench::new(&scene);
