@@ -11,11 +11,14 @@ use super::{
     access::Access,
     command::{ARROWS, Command, SHEET, steered},
 };
-use crate::sim::{Playback, RequestSystems, resting_action};
+use crate::sim::{Playback, RequestSystems, Requests, resting_action};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (read.pipe(obey), hold).chain().before(RequestSystems));
 }
+
+/// The most presses of one key that may be waiting.
+const MOST_WAITING: usize = 16;
 
 /// Digits go by where the key is, since AZERTY types them only with Shift.
 const DIGITS: [[KeyCode; 2]; 10] = {
@@ -92,13 +95,18 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     })
 }
 
-/// What a key does depends on the scene, so keys that follow a change of scene wait for the next frame, when it has come.
+/// What a key does depends on what the keys before it did, so after one that asks something of the lab, the rest wait
+/// for the next frame.
 fn obey(In(commands): In<Vec<Command>>, world: &mut World, mut waiting: Local<VecDeque<Command>>) {
-    waiting.extend(commands);
+    for command in commands {
+        // A held key may repeat faster than frames come, and must not go on acting long after it is let go.
+        if waiting.iter().filter(|&&other| other == command).count() < MOST_WAITING {
+            waiting.push_back(command);
+        }
+    }
     while let Some(command) = waiting.pop_front() {
         command.carry_out(world);
-        if matches!(command, Command::Scene(_) | Command::PreviousScene | Command::NextScene | Command::NextLessonStep)
-        {
+        if world.resource::<Requests>().is_waiting() {
             return world.interface().context.request_repaint();
         }
     }

@@ -44,6 +44,18 @@ fn keys_pressed_within_one_frame_act_on_the_scene_they_follow() {
 }
 
 #[test]
+fn reset_and_space_within_one_frame_train_again() {
+    let mut screen = Screen::new("pong");
+    screen.train();
+    screen.press(",");
+    for (key, typed) in [(KeyCode::KeyX, "x"), (KeyCode::Space, " ")] {
+        screen.key(key, typed, bevy::input::ButtonState::Pressed);
+    }
+    screen.frames(3);
+    assert!(screen.playback().running && screen.playback().activity == Activity::Train);
+}
+
+#[test]
 fn digits_work_on_azerty_and_on_the_numpad() {
     let mut screen = Screen::new("pong");
     screen.press_at(KeyCode::Digit2, "é");
