@@ -1,7 +1,7 @@
 //! The menu of files, links and looks.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, containers::menu::SubMenuButton, vec2};
 
 use super::{
     access::Access,
@@ -42,7 +42,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 }
             }
             if index == 0 {
-                ui.menu_button("Export a Q-table", |ui| exports(ui, world));
+                // egui's own arrow for a submenu is not in our font.
+                let button = Button::new("Export a Q-table").right_text(widgets::quiet("→"));
+                SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, world));
             }
         }
     });

@@ -54,3 +54,15 @@ fn a_copied_link_holds_the_edits_and_the_seed() {
     let linked = link::read(screen.copied.as_ref().unwrap()).unwrap().unwrap();
     assert_eq!((linked.scene.seed, &linked.scene), (2, screen.lab().scene()));
 }
+
+#[test]
+fn the_menu_exports_a_table_in_gymnasiums_shape() {
+    let mut screen = Screen::new("taxi");
+    let menu = screen.find("?") + bevy_egui::egui::vec2(32.0, 0.0);
+    screen.drag(menu, menu);
+    screen.click("Export a Q-table");
+    crate::text::assert_has_glyphs(&screen);
+    screen.click("agent, for NumPy…");
+    let (name, bytes) = SAVED.take().remove(0);
+    assert_eq!((name.as_str(), npyz::NpyFile::new(&bytes[..]).unwrap().shape()), ("taxi-agent.npy", &[500, 6][..]));
+}

@@ -19,7 +19,7 @@ pub fn assert_readable(screen: &Screen) {
     }
 }
 
-fn assert_has_glyphs(screen: &Screen) {
+pub fn assert_has_glyphs(screen: &Screen) {
     let symbols = screen.texts.iter().flat_map(|(text, _)| text.chars()).filter(|symbol| !symbol.is_ascii());
     let missing: String = screen.context.fonts_mut(|fonts| {
         let mut font = fonts.fonts.font(&FontFamily::Proportional);
