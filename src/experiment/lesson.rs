@@ -50,6 +50,32 @@ pub enum Press {
     Play,
     /// Open the tab of this name.
     Open(String),
+    /// Click the option or button with this label.
+    Choose(String),
     /// Give every agent a setting, written as on the command line, and train again.
     Set(String, String),
+    /// Each of these.
+    All(Vec<Press>),
+}
+
+impl LessonStep {
+    /// The single things that its button does, in order.
+    pub fn presses(&self) -> Vec<&Press> {
+        self.press.iter().flat_map(Press::parts).collect()
+    }
+
+    /// The keys and values that its button sets.
+    pub fn settings(&self) -> Vec<(&str, &str)> {
+        let settings = self.presses().into_iter().filter_map(|press| match press {
+            Press::Set(key, value) => Some((key.as_str(), value.as_str())),
+            _ => None,
+        });
+        settings.collect()
+    }
+}
+
+impl Press {
+    fn parts(&self) -> Vec<&Self> {
+        if let Self::All(all) = self { all.iter().flat_map(Self::parts).collect() } else { vec![self] }
+    }
 }

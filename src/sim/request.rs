@@ -28,6 +28,8 @@ pub enum Request {
     /// Change the scene. Agents that this affects train again at once, up to the episode they had reached,
     /// so what is on screen is always what the scene and its seed give.
     Edit(Box<Scene>),
+    /// Go back to the scene as it was opened.
+    Restore,
     /// Go over to a scene that was read again from its file.
     Reload(Box<Scene>),
     /// Note that the lab of this name had this scene kept in a file or link.
@@ -112,6 +114,7 @@ fn carry_out(requests: Res<Requests>, mut desk: Desk) {
             Request::Switch(slot) => desk.switch(&slot),
             Request::Open(document) => desk.open(*document),
             Request::Edit(scene) => desk.edit(*scene),
+            Request::Restore => desk.edit(desk.lab.original.clone()),
             Request::Reload(scene) => {
                 desk.edit(Scene::clone(&scene));
                 if *desk.lab.scene() == *scene {

@@ -3,7 +3,7 @@
 use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_egui::egui::Context;
 
-use super::{access::Access, documents, widgets};
+use super::{access::Access, documents, lesson, widgets};
 use crate::sim::{Lab, Request, Shelf};
 
 pub(super) fn plugin(app: &mut App) {
@@ -21,7 +21,7 @@ fn ask(mut commands: Commands) {
 /// The names of the scenes that were edited and not saved.
 pub fn unsaved(world: &World) -> Vec<String> {
     let labs = [world.lab()].into_iter().chain(world.resource::<Shelf>().labs());
-    labs.filter(|lab| lab.is_unsaved()).map(|lab: &Lab| lab.slot.clone()).collect()
+    labs.filter(|lab| lab.is_unsaved() && !lesson::is_a_step_away(lab)).map(|lab: &Lab| lab.slot.clone()).collect()
 }
 
 pub fn show(context: &Context, world: &mut World) {

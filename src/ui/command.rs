@@ -120,7 +120,7 @@ impl Command {
                     .map_or(0, |index| index + 1);
                 world.interface_mut().tab = tabs.get(next).map(|tab| tab.name.to_owned());
             }
-            Self::NextLessonStep => lesson::take_next_step(world),
+            Self::NextLessonStep => lesson::take_next(world),
             Self::TrainOrPause if playback.running || playback.is_rushing() => world.request(Request::Pause),
             Self::TrainOrPause if playback.activity == Activity::Run || world.lab().is_trained() => {
                 world.request(Request::Run)
@@ -144,9 +144,9 @@ impl Command {
             Self::Larger => world.interface_mut().zoom_by(1),
             Self::Smaller => world.interface_mut().zoom_by(-1),
             Self::Open => documents::pick(world),
-            Self::SaveAgent => documents::save_agents(world),
+            Self::SaveAgent => hooks::saver(world).unwrap_or(documents::save_agents)(world),
             Self::SaveScene => documents::save_scene(world),
-            Self::Restore => world.edit(|scene| *scene = world.lab().original.clone()),
+            Self::Restore => world.request(Request::Restore),
             Self::CopyLink => documents::copy_link(world),
             Self::Picture => picture::take(world),
             Self::Help => world.interface_mut().help ^= true,

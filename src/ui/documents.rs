@@ -7,6 +7,7 @@ use bevy::{prelude::*, window::FileDragAndDrop};
 use super::{
     access::Access,
     hooks::Hooks,
+    lesson,
     platform::{self, Opened},
 };
 use crate::{
@@ -155,7 +156,7 @@ pub fn save_agents(world: &mut World) {
 
 /// Copies a link to the scene with all its edits and its seed.
 pub fn copy_link(world: &mut World) {
-    let (address, fragment) = (platform::page_address(), link::write(world.lab().scene()));
+    let (address, fragment) = (platform::page_address(), link::write(&lesson::as_seen(world)));
     world.interface().context.copy_text(format!("{}#{fragment}", address.as_deref().unwrap_or_default()));
     world.request(stored(world));
     world.notices().tell(match address {

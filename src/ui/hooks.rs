@@ -23,6 +23,8 @@ pub struct Hooks {
     pub levels: Vec<fn(&World, Metric) -> Vec<Level>>,
     /// Each is offered a file that was opened, before scenes and saved agents are tried, and says whether it took it.
     pub openers: Vec<fn(&mut World, &Opened) -> bool>,
+    /// By a tab's name, what saves the agents while that tab is on show, if they are not the scene's.
+    pub savers: Vec<(&'static str, fn(&mut World))>,
 }
 
 /// A tab of the main area.
@@ -94,6 +96,12 @@ pub fn tabs(world: &World) -> Vec<Tab> {
 pub fn open_tab(world: &World) -> Option<Tab> {
     let name = world.interface().tab.as_deref()?;
     world.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.name == name && (tab.applies)(world))
+}
+
+/// How the tab on show saves its own agents, if it has any.
+pub fn saver(world: &World) -> Option<fn(&mut World)> {
+    let tab = open_tab(world)?;
+    world.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.name).map(|saver| saver.1)
 }
 
 /// The reference lines for `metric`.

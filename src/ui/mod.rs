@@ -6,6 +6,7 @@ mod closing;
 mod command;
 mod comparison;
 mod compositing;
+mod cue;
 mod curves;
 mod documents;
 mod editor;

@@ -1,0 +1,157 @@
+//! The scene's lesson, with buttons that carry out its steps.
+
+mod standing;
+mod steps;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    Align, Button, CursorIcon, Frame, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
+    text::LayoutJob, vec2,
+};
+
+pub use standing::{as_seen, is_a_step_away};
+pub use steps::take_next;
+
+use super::{
+    access::Access,
+    hooks::{Hooks, Section},
+    scene_bar, widgets,
+};
+use crate::{
+    experiment::Lesson,
+    render::{Palette, agent_colour, text},
+    sim::{Lab, Request, RequestSystems},
+    words,
+};
+use standing::Standing;
+
+/// More points than any page scrolls by.
+const TO_THE_TOP: f32 = 1e5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<steps::Taken>()
+        .init_resource::<Standing>()
+        .add_systems(Update, (standing::follow, steps::keep_up).chain().after(RequestSystems));
+    let applies = |world: &World| world.lab().scene().lesson != Lesson::default();
+    Hooks::of(app).sections.push(Section { title: "Lesson", order: 0, open: true, applies, show });
+}
+
+fn show(ui: &mut Ui, world: &mut World) {
+    let (palette, lab, standing) = (Palette::of(ui), world.lab(), world.resource::<Standing>());
+    if lab.is_trained() && !standing.conclusion.is_empty() {
+        Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
+        });
+    } else if standing.has_other_agents {
+        ui.label(widgets::quiet(
+            "These are no longer the agents that the lesson describes. Their results are beside the curves.",
+        ));
+    } else if !lab.scene().lesson.setup.is_empty() {
+        ui.label(prose(&lab.scene().lesson.setup, lab, palette));
+    }
+
+    let count = lab.scene().lesson.steps.len();
+    for index in 0..count {
+        // Where the panels are stacked, what the step does is further up.
+        if step(ui, world, index) && world.interface().narrow {
+            ui.scroll_with_delta_animation(vec2(0.0, TO_THE_TOP), ScrollAnimation::none());
+        }
+    }
+    ui.horizontal_wrapped(|ui| {
+        if world.lab().is_trained() || steps::next(world) == count {
+            onward(ui, world);
+        }
+        way_back(ui, world);
+    });
+}
+
+/// The next step alone, for where the lesson is out of sight.
+pub fn show_next(ui: &mut Ui, world: &mut World) {
+    match (steps::next(world), world.lab().scene().lesson.steps.len()) {
+        (_, 0) => {}
+        (next, count) if next < count => drop(step(ui, world, next)),
+        _ => onward(ui, world),
+    }
+}
+
+/// The button of the step at `index`, with its words. Says whether it was pressed.
+fn step(ui: &mut Ui, world: &mut World, index: usize) -> bool {
+    let (palette, next, step) = (Palette::of(ui), steps::next(world), &world.lab().scene().lesson.steps[index]);
+    let row = ui.horizontal_top(|ui| {
+        let (disc, response) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::click());
+        let (fill, ink) = if index == next {
+            (palette.accent, palette.on_accent)
+        } else {
+            (palette.wash(palette.accent), palette.accent)
+        };
+        ui.painter().circle_filled(disc.center(), if response.hovered() { 12.0 } else { 11.0 }, fill);
+        let sign = if index < next {
+            "✓".to_owned()
+        } else if step.press.is_some() {
+            "▶".to_owned()
+        } else {
+            (index + 1).to_string()
+        };
+        text::centred(ui.painter(), disc.center() + vec2(0.5, 0.0), sign, text::bold(10.5), ink);
+        widgets::focus_ring(ui, &response);
+        let response = if index == next { response.on_hover_text("Do this step (N)") } else { response };
+        let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            ui.add_space(2.0);
+            ui.add(Label::new(prose(&step.say, world.lab(), palette)).wrap().sense(Sense::CLICK))
+        });
+        response.union(words.inner).on_hover_cursor(CursorIcon::PointingHand).clicked()
+    });
+    row.inner.then(|| steps::take(world, index)).is_some()
+}
+
+/// The button to the next scene. It leads once every step is taken.
+fn onward(ui: &mut Ui, world: &mut World) {
+    let (palette, label) = (Palette::of(ui), format!("Next: {} →", scene_bar::neighbour(world, 1).title));
+    let button = if steps::next(world) == world.lab().scene().lesson.steps.len() {
+        Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
+    } else {
+        Button::new(label)
+    };
+    if !world.interface().embed && ui.add(button).clicked() {
+        scene_bar::go_on(world, 1);
+    }
+}
+
+fn way_back(ui: &mut Ui, world: &World) {
+    let standing = world.resource::<Standing>();
+    if standing.is_edited {
+        if ui.button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked() {
+            world.request(Request::Restore);
+        }
+    } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !world.interface().embed)
+        && ui.button("Back to the built-in scene").clicked()
+    {
+        world.edit(|scene| scene.clone_from(builtin));
+    }
+}
+
+/// `text` with each `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` taken from the run.
+fn filled(text: &str, lab: &Lab) -> String {
+    let scores = lab.runs.iter().filter_map(|run| Some((&run.agent.name, run.curve.last()?.score)));
+    scores.fold(text.to_owned(), |text, (name, score)| {
+        text.replace(
+            &format!("{{{name}.success}}"),
+            &format!("`{}`", score.success_rate.map_or("–".to_owned(), words::percent)),
+        )
+        .replace(&format!("{{{name}.steps}}"), &format!("`{}`", text::figure(score.mean_steps)))
+        .replace(&format!("{{{name}.return}}"), &format!("`{}`", text::figure(score.mean_return)))
+    })
+}
+
+/// `text` with what stands between backticks in bold, and in its colour if it names an agent.
+fn prose(words: &str, lab: &Lab, palette: &Palette) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (index, part) in words.split('`').enumerate() {
+        let agent = lab.scene().agents.iter().position(|agent| agent.name == part).filter(|_| index % 2 == 1);
+        let font_id = if index % 2 == 1 { text::bold(13.5) } else { text::regular(13.5) };
+        let color = agent.map_or(palette.ink, |agent| agent_colour(agent, palette));
+        job.append(part, 0.0, TextFormat { font_id, color, line_height: Some(18.5), ..default() });
+    }
+    job
+}
