@@ -40,9 +40,13 @@ impl Exact {
 
     /// Does about so much more `work` on the values, and says whether the solver is done.
     pub(super) fn solve(&self, work: u64) -> bool {
+        if self.solved.get().is_some() {
+            return true;
+        }
+        let (model, mut slot) = (&self.model, self.solver.lock().unwrap_or_else(PoisonError::into_inner));
+        // Another thread may have finished while this one waited.
         if self.solved.get().is_none() {
-            let (model, mut solver) = (&self.model, self.solver.lock().unwrap_or_else(PoisonError::into_inner));
-            let solver = solver.get_or_insert_with(|| Solver::optimal(model, self.gamma));
+            let solver = slot.get_or_insert_with(|| Solver::optimal(model, self.gamma));
             let Some(result) = solver.advance(model, work) else { return false };
             let entries =
                 (0..model.states() as u32).flat_map(|state| (0..model.actions()).map(move |action| (state, action)));
@@ -50,6 +54,8 @@ impl Exact {
                 (values.clone(), entries.map(|(state, action)| values.q(model, state, action)).collect())
             };
             self.solved.get_or_init(|| result.ok().map(with_q));
+            // A sweep may have a thousand values of γ, and the solver is as large as its answer.
+            *slot = None;
         }
         true
     }

@@ -169,9 +169,8 @@ impl Scene {
 
     /// Refuses what is wrong with the scene itself. Its world and agents are checked as they are built.
     pub(super) fn check(&self) -> Result<(), Invalid> {
-        Invalid::unless((1..=MAX_SEEDS).contains(&self.seeds), "seeds", || {
-            format!("seeds must be from 1 to {MAX_SEEDS}, not {}", self.seeds)
-        })?;
+        Invalid::unless(!self.name.trim().is_empty(), "name", || "the scene needs a name".to_owned())?;
+        Invalid::unless_in("seeds", self.seeds, 1..=MAX_SEEDS)?;
         Invalid::unless((1..=MAX_AGENTS).contains(&self.agents.len()), "agents", || {
             format!("a scene needs from 1 to {MAX_AGENTS} agents, not {}", self.agents.len())
         })?;

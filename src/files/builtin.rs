@@ -1,6 +1,6 @@
 //! The scenes that are embedded in the binary.
 
-use super::scene;
+use super::{FileError, scene};
 use crate::experiment::{Experiment, Scene};
 
 /// A scene file from `scenes/`.
@@ -14,28 +14,16 @@ pub struct Builtin {
     pub text: &'static str,
 }
 
-macro_rules! builtin {
-    ($name:literal, $key:expr) => {
-        Builtin { name: $name, key: $key, text: include_str!(concat!("../../scenes/", $name, ".ron")) }
+macro_rules! builtins {
+    ($($name:literal with $key:expr,)*) => {
+        /// Every scene in `scenes/`, in the order of the scene bar. `build.rs` lists them.
+        pub const ALL: &[Builtin] =
+            &[$(Builtin { name: $name, key: $key, text: include_str!(concat!("../../scenes/", $name, ".ron")) }),*];
     };
 }
 
-/// Every built-in scene, in the order of the scene bar.
-pub const ALL: &[Builtin] = &[
-    builtin!("pong", Some(1)),
-    builtin!("key-door", Some(2)),
-    builtin!("checkpoints", Some(3)),
-    builtin!("robot", Some(4)),
-    builtin!("stones", Some(5)),
-    builtin!("gridworld", Some(6)),
-    builtin!("tic-tac-toe", Some(7)),
-    builtin!("mountain-car", Some(8)),
-    builtin!("cliff", Some(9)),
-    builtin!("frozen-lake", Some(0)),
-    builtin!("frozen-lake-8x8", None),
-    builtin!("taxi", None),
-    builtin!("blackjack", None),
-];
+include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
+listed!(builtins);
 
 /// The built-in scene called `name`, in any letter case.
 pub fn find(name: &str) -> Option<&'static Builtin> {
@@ -45,11 +33,16 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 impl Builtin {
     /// The scene, not yet compiled.
     pub fn scene(&self) -> Scene {
-        scene::parse(self.name, self.text).expect("a test reads every built-in scene")
+        self.read(scene::parse)
     }
 
     /// The scene, ready to run.
     pub fn experiment(&self) -> Experiment {
-        scene::read(self.name, self.text).expect("a test compiles every built-in scene")
+        self.read(scene::read)
+    }
+
+    /// A test reads every built-in scene, so only someone who is writing one can meet a fault here.
+    fn read<T>(&self, reader: fn(&str, &str) -> Result<T, FileError>) -> T {
+        reader(&format!("scenes/{}.ron", self.name), self.text).unwrap_or_else(|fault| panic!("{fault}"))
     }
 }

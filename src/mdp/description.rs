@@ -1,9 +1,9 @@
-//! The names a world gives to its actions, features and endings.
+//! What a world says about itself: the names of its actions, features and endings, and how it is played.
 
 use super::{Invalid, unknown_name};
 
-/// Everything about a world that is said in words.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// All that the lab knows of a world beside its rule.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Description {
     /// The actions, in the order that numbers them.
     pub actions: Vec<String>,
@@ -11,12 +11,31 @@ pub struct Description {
     pub tie_order: Vec<usize>,
     /// The parts of a state that an agent may observe.
     pub features: Vec<Feature>,
-    /// What success and failure are called. `None` where there is no goal.
+    /// What success and failure are called. `None` where there is no goal: a rule that scores gets [`Words::PLAIN`].
     pub words: Option<Words>,
     /// The Gymnasium environment whose numbering exports follow.
     pub gymnasium: Option<String>,
     /// Whether exported arrays number states along one axis, instead of one axis per feature.
     pub single_axis: bool,
+    /// The action of each arrow key that has one.
+    pub arrows: Vec<(Arrow, usize)>,
+    /// The action that happens while a person presses nothing. `None` in a world that waits for them.
+    pub resting: Option<usize>,
+    /// The steps a second at which the world is pleasant to watch.
+    pub pace: f64,
+}
+
+/// An arrow key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    /// ←
+    Left,
+    /// →
+    Right,
+    /// ↑
+    Up,
+    /// ↓
+    Down,
 }
 
 /// One observable part of a state. Its values are indices into `labels`.
@@ -37,6 +56,24 @@ pub struct Words {
     pub failures: &'static str,
 }
 
+impl Words {
+    /// The words of a world that has a goal and no words of its own.
+    pub const PLAIN: Self = Self { successes: "successes", failures: "failures" };
+}
+
+impl Arrow {
+    /// The arrow that an action called `name` plainly goes with.
+    fn named(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "left" | "west" => Some(Self::Left),
+            "right" | "east" => Some(Self::Right),
+            "up" | "north" => Some(Self::Up),
+            "down" | "south" => Some(Self::Down),
+            _ => None,
+        }
+    }
+}
+
 impl Feature {
     /// A feature whose values read as `labels`.
     pub fn new(name: &str, labels: impl IntoIterator<Item = impl ToString>) -> Self {
@@ -45,10 +82,25 @@ impl Feature {
 }
 
 impl Description {
-    /// A description with no goal, whose ties break in the order of `actions`.
+    /// A game of turns with no goal. Ties break in the order of `actions`, and those named after a direction get its arrow.
     pub fn new(actions: impl IntoIterator<Item = impl ToString>, features: Vec<Feature>) -> Self {
         let actions: Vec<String> = actions.into_iter().map(|action| action.to_string()).collect();
-        Self { tie_order: (0..actions.len()).collect(), actions, features, ..Self::default() }
+        Self {
+            tie_order: (0..actions.len()).collect(),
+            arrows: actions.iter().zip(0..).filter_map(|(name, action)| Some((Arrow::named(name)?, action))).collect(),
+            actions,
+            features,
+            words: None,
+            gymnasium: None,
+            single_axis: false,
+            resting: None,
+            pace: 1.2,
+        }
+    }
+
+    /// The action that `arrow` stands for.
+    pub fn steered(&self, arrow: Arrow) -> Option<usize> {
+        self.arrows.iter().find(|own| own.0 == arrow).map(|own| own.1)
     }
 
     /// The index of the feature called `name`, in any letter case.

@@ -1,5 +1,10 @@
 //! Why a scene cannot be built, and where in it the cause lies.
 
+use std::{
+    fmt::{Debug, Display},
+    ops::RangeInclusive,
+};
+
 /// A fault in a scene.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cause}")]
@@ -19,6 +24,16 @@ impl Invalid {
     /// A fault in the value of `key`, unless all is `fine`.
     pub fn unless(fine: bool, key: &str, cause: impl FnOnce() -> String) -> Result<(), Self> {
         if fine { Ok(()) } else { Err(Self::new(cause()).within(key)) }
+    }
+
+    /// A fault in the `value` of `key`, unless it is in `range`.
+    pub fn unless_in<T: PartialOrd + Display + Debug>(
+        key: &str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> Result<(), Self> {
+        let cause = || format!("{key} must be from {} to {}, not {value:?}", range.start(), range.end());
+        Self::unless(range.contains(&value), key, cause)
     }
 
     /// The same fault, seen from one key further out.

@@ -11,7 +11,7 @@ mod observer;
 mod rule;
 
 pub use actions::{ActionSet, MAX_ACTIONS};
-pub use description::{Description, Feature, Words};
+pub use description::{Arrow, Description, Feature, Words};
 pub use draw::{Chance, Draw, Stream, Streams};
 pub use environment::{Environment, Limit, Situation, State};
 pub use invalid::{Invalid, unknown_name};

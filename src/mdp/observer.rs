@@ -24,9 +24,7 @@ impl Observer {
 
     /// Sees the features called `names` (or, given none, the whole state) over `frames` frames.
     pub fn new(description: &Description, names: Option<&[String]>, frames: usize) -> Result<Self, Invalid> {
-        Invalid::unless((1..=MAX_FRAMES).contains(&frames), "frames", || {
-            format!("frames must be from 1 to {MAX_FRAMES}, not {frames}")
-        })?;
+        Invalid::unless_in("frames", frames, 1..=MAX_FRAMES)?;
         let Some(names) = names else {
             return Ok(Self { features: description.varying_features(), frames, noise: false });
         };

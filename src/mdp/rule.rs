@@ -46,6 +46,13 @@ pub trait Rule {
 
     /// What may follow a legal `action` in `state`. The probabilities sum to 1.
     fn outcomes(&self, state: Self::State, action: usize) -> Vec<Outcome<Self::State>>;
+
+    /// Those [`Self::outcomes`] that can happen, which are all that the lab ever reads.
+    fn possible_outcomes(&self, state: Self::State, action: usize) -> Vec<Outcome<Self::State>> {
+        let mut outcomes = self.outcomes(state, action);
+        outcomes.retain(|outcome| outcome.probability != 0.0);
+        outcomes
+    }
 }
 
 /// A world with finitely many states, which therefore compiles to a [`super::Model`].
@@ -59,6 +66,11 @@ pub trait Finite: Rule<State: Eq + Hash> {
     /// The actions on offer in `state`. `None` means all of them.
     fn legal(&self, _state: Self::State) -> Option<ActionSet> {
         None
+    }
+
+    /// Refuses bad settings from a scene file, before any other method is called.
+    fn check(&self) -> Result<(), Invalid> {
+        Ok(())
     }
 }
 

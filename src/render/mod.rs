@@ -5,6 +5,7 @@
 pub mod art;
 pub mod board;
 mod display;
+mod fallback;
 mod palette;
 mod pane;
 mod scale;
@@ -26,5 +27,5 @@ pub use views::{stones, tic_tac_toe, tile_art};
 
 /// Adds every world's view.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Display>().init_resource::<Views>().add_plugins(views::plugin);
+    app.init_resource::<Display>().insert_resource(Views::new(fallback::draw)).add_plugins(views::plugin);
 }

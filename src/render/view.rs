@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Rect, Ui};
 
-use super::{Pane, text};
+use super::Pane;
 use crate::worlds::{Body, CompiledWorld, Embodied};
 
 /// How a world is drawn.
@@ -27,7 +27,7 @@ pub trait View: Embodied {
 
 /// Adds the view of world `W`.
 pub fn view<W: View>(app: &mut App) {
-    app.world_mut().resource_mut::<Views>().0.push(Entry {
+    app.world_mut().resource_mut::<Views>().entries.push(Entry {
         legend: W::LEGEND,
         compact: |world| world.body::<W>().is_some_and(|body| body.rule.is_compact()),
         height: |world, width| world.body::<W>().map(|body| body.rule.height(width)),
@@ -38,47 +38,51 @@ pub fn view<W: View>(app: &mut App) {
 }
 
 /// Every world's view.
-#[derive(Resource, Default)]
-pub struct Views(Vec<Entry>);
+#[derive(Resource)]
+pub struct Views {
+    entries: Vec<Entry>,
+    fallback: Draw,
+}
+
+type Draw = fn(&mut Ui, Rect, &Pane);
 
 struct Entry {
     legend: bool,
     compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
-    draw: fn(&mut Ui, Rect, &Pane),
+    draw: Draw,
 }
 
 impl Views {
-    /// Draws `pane` within `room`. A world that has no view yet shows its state in words.
+    /// No views yet, so that every world is drawn by the `fallback`.
+    pub(super) fn new(fallback: Draw) -> Self {
+        Self { entries: Vec::new(), fallback }
+    }
+
+    /// Draws `pane` within `room`.
     pub fn draw(&self, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let world = &pane.experiment.world;
-        match (self.of(world), world.model().zip(pane.state.index())) {
-            _ if room.size().min_elem() < 24.0 || !ui.is_rect_visible(room) => {}
-            (Some(view), _) => (view.draw)(ui, room, pane),
-            (None, Some((model, state))) => {
-                text::centred(ui.painter(), room.center(), model.label(state), text::bold(18.0), pane.colour);
-            }
-            (None, None) => {}
+        if room.size().min_elem() >= 24.0 && ui.is_rect_visible(room) {
+            self.of(&pane.experiment.world).map_or(self.fallback, |view| view.draw)(ui, room, pane);
         }
     }
 
     /// See [`View::height`].
     pub fn height(&self, world: &CompiledWorld, width: f32) -> f32 {
-        self.0.iter().find_map(|view| (view.height)(world, width)).unwrap_or(width / 2.0)
+        self.entries.iter().find_map(|view| (view.height)(world, width)).unwrap_or(width / 2.0)
     }
 
     /// See [`View::is_compact`].
     pub fn is_compact(&self, world: &CompiledWorld) -> bool {
-        self.0.iter().any(|view| (view.compact)(world))
+        self.entries.iter().any(|view| (view.compact)(world))
     }
 
     /// See [`View::LEGEND`].
     pub fn has_legend(&self, world: &CompiledWorld) -> bool {
-        self.of(world).is_some_and(|view| view.legend)
+        self.of(world).is_none_or(|view| view.legend)
     }
 
     fn of(&self, world: &CompiledWorld) -> Option<&Entry> {
-        self.0.iter().find(|view| (view.height)(world, 1.0).is_some())
+        self.entries.iter().find(|view| (view.height)(world, 1.0).is_some())
     }
 }

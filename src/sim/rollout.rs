@@ -14,6 +14,10 @@ use crate::{
 
 /// How long the end of an episode stays on stage, at the normal pace.
 const LINGER_SECONDS: f64 = 0.7;
+/// A world that does not wait slows to this share of its pace while a person plays.
+const PLAYING_SHARE: f64 = 0.45;
+/// In a world that waits, a person's move is shown at so many steps a second.
+const TURN_RATE: f64 = 6.0;
 
 /// A rollout stage's episode and tally.
 #[derive(Component, Debug)]
@@ -76,24 +80,12 @@ impl Rollout {
 
 /// The action that happens when a person presses nothing, in a world that does not wait for them.
 pub fn resting_action(description: &Description) -> Option<usize> {
-    let moving = description.actions.iter().any(|action| action == "left");
-    description.actions.iter().position(|action| moving && matches!(action.as_str(), "stay" | "coast"))
+    description.resting
 }
 
 /// The steps a second at which a world is pleasant to watch.
 pub(super) fn natural_pace(experiment: &Experiment) -> f64 {
-    let world = &experiment.world;
-    match world.model() {
-        None => TICK_RATE,
-        Some(_) if resting_action(&world.description).is_some() => 10.0,
-        Some(_)
-            if world.description.features.iter().any(|feature| matches!(feature.name.as_str(), "position" | "row")) =>
-        {
-            6.0
-        }
-        // Moves in a game take longer to take in than steps on a map.
-        Some(_) => 1.2,
-    }
+    experiment.world.description.pace
 }
 
 /// Orders each rollout's next step when it is due. All wait for the slowest, and then start a new episode together.
@@ -108,15 +100,10 @@ pub(super) fn decide(
         return;
     }
     let (description, playing) = (&lab.experiment.world.description, playback.activity == Activity::Play);
-    let resting = resting_action(description);
-    let rate = match (natural_pace(&lab.experiment), playback.pace) {
-        (natural, _) if playing => {
-            if resting.is_some() {
-                natural * 0.45
-            } else {
-                6.0
-            }
-        }
+    let resting = description.resting;
+    let rate = match (description.pace, playback.pace) {
+        (natural, _) if playing && resting.is_some() => natural * PLAYING_SHARE,
+        _ if playing => TURN_RATE,
         (natural, Pace::Slow) => natural / 3.0,
         (natural, Pace::Normal) => natural,
         (_, Pace::Fast) => TICK_RATE,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::soundness;
 use crate::mdp::{Finite, Invalid, Model, Rule, State};
 
 type Typed<S> = Box<dyn Fn(State) -> Option<S> + Send + Sync>;
@@ -20,7 +21,7 @@ pub struct Body<W: Rule> {
 impl<W: Finite<State: 'static>> Body<W> {
     /// Compiles a finite `rule`.
     pub(super) fn finite(rule: W) -> Result<(Self, Arc<Model>), Invalid> {
-        let (model, states) = Model::compile(&rule)?;
+        let (model, states) = soundness::compile(&rule)?;
         let (model, states) = (Arc::new(model), Arc::new(states));
         let numbers = states.clone();
         let body = Self {

@@ -26,6 +26,18 @@ pub enum Dynamics {
     MountainCar,
 }
 
+/// A world as a scene file gives it. Most rules are just their settings, and so compile by themselves.
+pub trait Compile {
+    /// Checks the world and makes it ready to run.
+    fn compile(&self) -> Result<CompiledWorld, Invalid>;
+}
+
+impl<W: Embodied + Finite + Clone> Compile for W {
+    fn compile(&self) -> Result<CompiledWorld, Invalid> {
+        CompiledWorld::finite(self.clone())
+    }
+}
+
 impl CompiledWorld {
     /// Compiles a finite `rule`.
     pub fn finite<W: Embodied + Finite>(rule: W) -> Result<Self, Invalid> {
@@ -34,7 +46,10 @@ impl CompiledWorld {
     }
 
     pub(super) fn mountain_car() -> Self {
-        let (description, body) = (Arc::new(MountainCar.describe()), Arc::new(Body::continuous(MountainCar)));
+        let (description, body) = (
+            Arc::new(Description { resting: Some(1), pace: 60.0, ..MountainCar.describe() }),
+            Arc::new(Body::continuous(MountainCar)),
+        );
         Self { description, dynamics: Dynamics::MountainCar, body }
     }
 

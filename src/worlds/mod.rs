@@ -1,21 +1,24 @@
-//! The worlds. Each has its components, its rule and its environment system.
+//! The worlds. `build.rs` lists them: `docs/worlds.md` says how to add one.
 
 mod body;
 mod compiled;
+mod soundness;
 mod stage;
 
 use bevy::app::App;
 use serde::{Deserialize, Serialize};
 
 pub use body::Body;
-pub use compiled::{CompiledWorld, Dynamics};
+pub use compiled::{Compile, CompiledWorld, Dynamics};
 pub use stage::{Agent, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, Transition, environment};
 
 use crate::mdp::Invalid;
 
-/// Lists the worlds. Each module gives a `Spec` with a `compile` method, and a `plugin`.
+/// Declares the worlds. A module such as `tic_tac_toe` gives its rule, `TicTacToe`, and a `Spec` that can [`Compile`].
 macro_rules! worlds {
-    ($($name:ident in $module:ident),* $(,)?) => {
+    ($($name:ident in $module:ident,)*) => {
+        $(pub mod $module;)*
+
         /// A world as a scene file gives it.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum WorldSpec {
@@ -29,29 +32,12 @@ macro_rules! worlds {
             }
         }
 
-        /// Adds every world's systems.
+        /// Adds every world's environment system.
         pub fn plugin(app: &mut App) {
-            app.add_plugins(stage::plugin)$(.add_plugins($module::plugin))*;
+            app.add_plugins(stage::plugin)$(.add_plugins(environment::<$module::$name>))*;
         }
     };
 }
 
-pub mod blackjack;
-pub mod grid;
-pub mod mountain_car;
-pub mod pong;
-pub mod stones;
-pub mod table;
-pub mod taxi;
-pub mod tic_tac_toe;
-
-worlds! {
-    Blackjack in blackjack,
-    Grid in grid,
-    MountainCar in mountain_car,
-    Pong in pong,
-    Stones in stones,
-    Table in table,
-    Taxi in taxi,
-    TicTacToe in tic_tac_toe,
-}
+include!(concat!(env!("OUT_DIR"), "/worlds.rs"));
+listed!(worlds);

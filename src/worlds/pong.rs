@@ -9,12 +9,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, CompiledWorld, Embodied, Part, Parts, environment};
+use super::{Agent, Embodied, Part, Parts};
 use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Pong>);
-}
 
 /// The court, which is all there is to the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,20 +52,6 @@ impl Default for Pong {
     }
 }
 
-impl Pong {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        for (key, value, range) in [
-            ("width", self.width, 3..=41),
-            ("height", self.height, 3..=41),
-            ("launch_rows", self.launch_rows, 1..=self.height.max(2) - 1),
-        ] {
-            let cause = || format!("{key} must be from {} to {}, not {value}", range.start(), range.end());
-            Invalid::unless(range.contains(&value), key, cause)?;
-        }
-        CompiledWorld::finite(*self)
-    }
-}
-
 /// Moves one coordinate, mirroring it at the walls at 0 and `last`.
 fn bounce(position: i32, velocity: i32, last: i32) -> (i32, i32) {
     if (0..=last).contains(&(position + velocity)) {
@@ -92,6 +74,8 @@ impl Rule for Pong {
         ];
         Description {
             tie_order: vec![1, 0, 2],
+            resting: Some(1),
+            pace: 10.0,
             words: Some(Words { successes: "hits", failures: "misses" }),
             ..Description::new(["left", "stay", "right"], features)
         }
@@ -121,6 +105,12 @@ impl Finite for Pong {
 
     fn features(&self, (ball, paddle): Self::State) -> Vec<u32> {
         vec![ball.x as u32, ball.y as u32, (ball.vx > 0).into(), (ball.vy > 0).into(), paddle.0 as u32]
+    }
+
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("width", self.width, 3..=41)?;
+        Invalid::unless_in("height", self.height, 3..=41)?;
+        Invalid::unless_in("launch_rows", self.launch_rows, 1..=self.height - 1)
     }
 }
 

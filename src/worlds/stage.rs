@@ -57,16 +57,29 @@ pub struct Transition {
 }
 
 /// A rule whose state lives in components.
+///
+/// By default the whole state is one component of the [`Agent`]. To give each thing an entity of its own, as Pong does
+/// its ball and paddle, write all three methods.
 pub trait Embodied: Rule + Sized + Send + Sync + 'static {
     /// Spawns the parts, in `state`.
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, state: Self::State);
+    fn spawn(&self, stage: &mut ChildSpawnerCommands, state: Self::State) {
+        stage.spawn(Whole(state));
+    }
 
     /// The state that the parts are in.
-    fn read(&self, parts: &Parts) -> Option<Self::State>;
+    fn read(&self, parts: &Parts) -> Option<Self::State> {
+        parts.get().map(|Whole(state)| state)
+    }
 
     /// Puts the parts in `state`.
-    fn write(&self, parts: &mut Parts, state: Self::State);
+    fn write(&self, parts: &mut Parts, state: Self::State) {
+        parts.set(Whole(state));
+    }
 }
+
+#[derive(Component, Clone, Copy, PartialEq)]
+#[require(Agent)]
+struct Whole<S>(S);
 
 /// The parts of one stage.
 pub struct Parts<'a>(Vec<Access<'a>>);
@@ -140,7 +153,7 @@ fn step<W: Embodied>(
         }
         let (Some((action, chance)), Some(state)) = (act, body.rule.read(&parts)) else { continue };
         let Some(from) = body.untyped(state, false).filter(|&from| body.offers(from, action)) else { continue };
-        let outcomes = body.rule.outcomes(state, action);
+        let outcomes = body.rule.possible_outcomes(state, action);
         let outcome = outcomes[sample(&outcomes, chance)];
         body.rule.write(&mut parts, outcome.next);
         if let Some(next) = body.untyped(outcome.next, outcome.ended) {

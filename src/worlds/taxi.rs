@@ -9,12 +9,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, CompiledWorld, Embodied, Part, Parts, environment};
-use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Taxi>);
-}
+use super::{Agent, Embodied, Part, Parts};
+use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
 
 /// Rows, and also columns.
 pub const SIZE: u32 = 5;
@@ -57,12 +53,6 @@ const fn cab(row: u32, column: u32) -> Cab {
     Cab { row, column }
 }
 
-impl Taxi {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        CompiledWorld::finite(*self)
-    }
-}
-
 impl Rule for Taxi {
     type State = (Cab, Passenger);
 
@@ -78,6 +68,7 @@ impl Rule for Taxi {
             words: Some(Words { successes: "deliveries", failures: "failures" }),
             gymnasium: Some("Taxi-v4".to_owned()),
             single_axis: true,
+            pace: 6.0,
             ..Description::new(["south", "north", "east", "west", "pickup", "dropoff"], features)
         }
     }

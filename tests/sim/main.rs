@@ -4,6 +4,7 @@
 mod editing;
 mod entities;
 mod rollouts;
+mod rules;
 mod speeds;
 
 use std::time::Duration;

@@ -1,6 +1,9 @@
 //! Running an agent, and playing.
 
-use markov_lab::sim::{Pace, Request, Rollout, Seats, Speed, Tally};
+use markov_lab::{
+    files,
+    sim::{Pace, Playback, Request, Rollout, Seats, Speed, Tally},
+};
 
 use super::{Bench, headless, scene};
 
@@ -54,4 +57,17 @@ fn a_person_who_fetches_the_key_reaches_the_goal() {
     assert_eq!(tallies(&bench)[0], Tally::default());
     bench.finish(Request::Act(right));
     assert_eq!(tallies(&bench)[0], Tally { successes: 1, ..Tally::default() });
+}
+
+#[test]
+fn pong_and_the_car_go_on_without_the_player_but_a_table_waits_whatever_its_actions_are_called() {
+    let table = r#"Table(states: {"here": {"left": [(next: "here")], "stay": [(next: "here")]}})"#;
+    for (world, flows) in [("Pong()", true), ("MountainCar()", true), (table, false)] {
+        let text = format!(r#"(version: 1, name: "mine", world: {world})"#);
+        let mut bench = Bench::new(&files::scene::parse("mine.ron", &text).unwrap());
+        bench.send(Request::Play);
+        bench.send(Request::Act(0));
+        bench.ticks(10);
+        assert_eq!(bench.0.world().resource::<Playback>().running, flows, "{world}");
+    }
 }

@@ -1,27 +1,20 @@
-//! A view for each world.
-
-mod blackjack;
-mod grid;
-mod mountain_car;
-mod pong;
-pub mod stones;
-mod table;
-mod taxi;
-pub mod tic_tac_toe;
+//! A view for each world, in a module named as the world's is. `build.rs` lists them.
 
 use bevy::app::App;
 
 pub use grid::tile_art;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((
-        blackjack::plugin,
-        grid::plugin,
-        mountain_car::plugin,
-        pong::plugin,
-        stones::plugin,
-        table::plugin,
-        taxi::plugin,
-        tic_tac_toe::plugin,
-    ));
+use super::view;
+
+macro_rules! views {
+    ($($name:ident in $module:ident,)*) => {
+        $(pub mod $module;)*
+
+        pub(super) fn plugin(app: &mut App) {
+            app$(.add_plugins(view::<crate::worlds::$module::$name>))*;
+        }
+    };
 }
+
+include!(concat!(env!("OUT_DIR"), "/views.rs"));
+listed!(views);

@@ -16,12 +16,8 @@ use serde::{Deserialize, Serialize};
 
 pub use cards::{BEST, CARDS, DEALER_STICKS, Finish, Hand};
 
-use super::{Agent, CompiledWorld, Embodied, Part, Parts, environment};
-use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Blackjack>);
-}
+use super::{Agent, Compile, CompiledWorld, Embodied, Part, Parts};
+use crate::mdp::{Arrow, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The action that ends the player's turn.
 pub const STICK: usize = 0;
@@ -33,8 +29,8 @@ pub const HIT: usize = 1;
 #[serde(deny_unknown_fields)]
 pub struct Spec {}
 
-impl Spec {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+impl Compile for Spec {
+    fn compile(&self) -> Result<CompiledWorld, Invalid> {
         CompiledWorld::finite(Blackjack { finishes: CARDS.map(Finish::odds).collect() })
     }
 }
@@ -86,6 +82,7 @@ impl Rule for Blackjack {
         Description {
             words: Some(Words { successes: "wins", failures: "losses or draws" }),
             gymnasium: Some("Blackjack-v1".to_owned()),
+            arrows: vec![(Arrow::Left, STICK), (Arrow::Right, HIT)],
             ..Description::new(["stick", "hit"], features)
         }
     }

@@ -15,14 +15,7 @@ pub use entities::{Checkpoint, Door, Key, Layout, Position};
 pub use map::{MAX_SIDE, Map, Tile};
 pub use spec::{Direction, Rewards, Spec};
 
-use bevy::app::App;
-
-use super::environment;
 use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Grid>);
-}
 
 /// The rule.
 #[derive(Clone, Debug)]
@@ -94,6 +87,7 @@ impl Rule for Grid {
         Description {
             words: has_end.then_some(Words { successes: "goals", failures: "falls" }),
             gymnasium: self.spec.gymnasium.clone(),
+            pace: 6.0,
             ..Description::new(self.spec.actions.iter().map(|direction| direction.name()), features)
         }
     }

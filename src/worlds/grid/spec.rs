@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Grid, Map};
 use crate::{
     mdp::{Invalid, check_reward},
-    worlds::CompiledWorld,
+    worlds::{Compile, CompiledWorld},
 };
 
 /// A grid world's settings.
@@ -115,16 +115,16 @@ impl Spec {
         Invalid::unless(distinct > 0 && distinct == self.actions.len(), "actions", || {
             "actions must list at least one of Up, Right, Down and Left, and none twice".to_owned()
         })?;
-        Invalid::unless((0.0..=1.0).contains(&self.slip), "slip", || {
-            format!("slip must be from 0 to 1, not {:?}", self.slip)
-        })?;
+        Invalid::unless_in("slip", self.slip, 0.0..=1.0)?;
         for (key, reward) in self.rewards.clone().named() {
             check_reward(key, *reward).map_err(|fault| fault.within("rewards"))?;
         }
         Ok(Grid { spec: self.clone(), map })
     }
+}
 
-    pub(in crate::worlds) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+impl Compile for Spec {
+    fn compile(&self) -> Result<CompiledWorld, Invalid> {
         CompiledWorld::finite(self.rule()?)
     }
 }

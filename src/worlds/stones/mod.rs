@@ -8,15 +8,10 @@
 
 use std::ops::RangeInclusive;
 
-use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, CompiledWorld, Embodied, Parts, environment};
+use super::Embodied;
 use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, MAX_ACTIONS, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Stones>);
-}
 
 /// The largest pile.
 pub const MAX_PILE: u32 = 1000;
@@ -46,8 +41,7 @@ pub enum Opponent {
 }
 
 /// The stones left.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[require(Agent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pile(pub u32);
 
 impl Default for Stones {
@@ -57,17 +51,6 @@ impl Default for Stones {
 }
 
 impl Stones {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        for (key, value, most) in
-            [("pile", self.pile, MAX_PILE), ("largest_take", self.largest_take, MAX_ACTIONS as u32)]
-        {
-            Invalid::unless((1..=most).contains(&value), key, || {
-                format!("{key} must be from 1 to {most}, not {value}")
-            })?;
-        }
-        CompiledWorld::finite(*self)
-    }
-
     /// How many stones the opponent may take when so many are `left`, each equally likely.
     fn replies(&self, left: u32) -> RangeInclusive<u32> {
         match (self.opponent, left % (self.largest_take + 1)) {
@@ -114,18 +97,11 @@ impl Finite for Stones {
     fn legal(&self, pile: Pile) -> Option<ActionSet> {
         Some(ActionSet::all(pile.0.min(self.largest_take) as usize))
     }
-}
 
-impl Embodied for Stones {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, pile: Pile) {
-        stage.spawn(pile);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Pile> {
-        parts.get()
-    }
-
-    fn write(&self, parts: &mut Parts, pile: Pile) {
-        parts.set(pile);
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("pile", self.pile, 1..=MAX_PILE)?;
+        Invalid::unless_in("largest_take", self.largest_take, 1..=MAX_ACTIONS as u32)
     }
 }
+
+impl Embodied for Stones {}

@@ -42,7 +42,7 @@ impl Table {
         let starts = starts(&spec, &states)?;
         let (named, features) = features::number(&spec, &states)?;
         let has_goal = rows.iter().flatten().flat_map(|listed| &listed.1).any(|outcome| outcome.scored);
-        let words = has_goal.then_some(Words { successes: "successes", failures: "failures" });
+        let words = has_goal.then_some(Words::PLAIN);
         let description = Description { words, ..Description::new(actions, named) };
         Ok(Self { spec, description, starts, features, rows })
     }

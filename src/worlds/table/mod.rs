@@ -17,14 +17,8 @@ pub use listing::Listing;
 pub use probability::Probability;
 pub use spec::{Branch, Scenery, Spec, Start};
 
-use bevy::prelude::*;
-
-use super::{Agent, Embodied, Parts, environment};
+use super::Embodied;
 use crate::mdp::{ActionSet, Description, Finite, Invalid, Model, Outcome, Rule, States};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<Table>);
-}
 
 /// The rule.
 #[derive(Clone, Debug)]
@@ -39,8 +33,7 @@ pub struct Table {
 }
 
 /// The state that the agent is in, by its place in the file.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[require(Agent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place(pub u32);
 
 impl Table {
@@ -92,16 +85,4 @@ impl Finite for Table {
     }
 }
 
-impl Embodied for Table {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, place: Place) {
-        stage.spawn(place);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Place> {
-        parts.get()
-    }
-
-    fn write(&self, parts: &mut Parts, place: Place) {
-        parts.set(place);
-    }
-}
+impl Embodied for Table {}

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Probability, Table};
-use crate::{mdp::Invalid, worlds::CompiledWorld};
+use crate::{
+    mdp::Invalid,
+    worlds::{Compile, CompiledWorld},
+};
 
 /// The states, and what each action does in each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,8 +65,8 @@ pub enum Scenery {
     Robot,
 }
 
-impl Spec {
-    pub(in crate::worlds) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+impl Compile for Spec {
+    fn compile(&self) -> Result<CompiledWorld, Invalid> {
         CompiledWorld::finite(Table::new(self.clone())?)
     }
 }

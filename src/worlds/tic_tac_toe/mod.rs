@@ -17,12 +17,8 @@ pub use board::{Board, CELLS, Ending, Mark};
 pub use game::{Game, Turn};
 pub use odds::Odds;
 
-use super::{CompiledWorld, Embodied, Part, Parts, environment};
-use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<TicTacToe>);
-}
+use super::{Embodied, Part, Parts};
+use crate::mdp::{ActionSet, Description, Feature, Finite, Outcome, Rule, Words};
 
 /// The actions' names.
 pub const ACTIONS: [&str; CELLS] = ["c1", "c2", "c3", "c4", "c5", "c6", "c7", "c8", "c9"];
@@ -43,12 +39,6 @@ pub struct Cell {
     pub index: usize,
     /// What it holds.
     pub mark: Option<Mark>,
-}
-
-impl TicTacToe {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        CompiledWorld::finite(*self)
-    }
 }
 
 impl Rule for TicTacToe {
