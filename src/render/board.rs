@@ -49,6 +49,15 @@ impl Board {
         self.cell * 0.11
     }
 
+    /// Where the middle of a cell's arrow or occupant goes, from that of the cell: above the value, if that is written.
+    pub fn lift(&self, pane: &Pane) -> Vec2 {
+        vec2(0.0, if self.has_numbers(pane) { -0.08 * self.cell } else { 0.0 })
+    }
+
+    fn has_numbers(&self, pane: &Pane) -> bool {
+        self.cell >= ROOMY && pane.overlay == Overlay::Values
+    }
+
     /// Whether cells are large enough for round corners and drawings.
     pub fn is_detailed(&self) -> bool {
         self.cell >= DETAILED
@@ -80,22 +89,22 @@ impl<'a> Cells<'a> {
     /// Paints `row` of the pane's table on a `square`. Each action has the way it points, or none if it stays put.
     pub fn row(&mut self, square: Rect, pane: &Pane, row: Option<u32>, ways: &[Option<Vec2>]) {
         let (painter, palette) = (self.painter, pane.palette);
-        match row.filter(|&row| pane.is_visited(row)) {
+        let (known, is_detailed) = (row.filter(|&row| pane.is_visited(row)), self.board.is_detailed());
+        let shows_actions = pane.overlay == Overlay::Actions && is_detailed;
+        match known {
             _ if pane.overlay == Overlay::Nothing => self.fill(square, palette.well),
-            None if self.board.is_detailed() => unvisited(painter, square, palette),
+            None if is_detailed => unvisited(painter, square, palette),
             None => self.fill(square, palette.blank),
-            Some(row) if pane.overlay == Overlay::Actions && self.board.is_detailed() => {
-                self.wedges(square, pane, row, ways)
-            }
-            Some(row) => {
-                self.fill(square, pane.value_colour(pane.table.max(row)));
-                self.arrows(square, pane, row, ways);
-            }
+            Some(row) if shows_actions => self.wedges(square, pane, row, ways),
+            Some(row) => self.fill(square, pane.value_colour(pane.table.max(row))),
         }
-        let Some(row) = row.filter(|_| self.board.is_detailed()) else { return };
-        if pane.is_shaded(row) {
-            shapes::hatch(painter, square.shrink(1.5), palette.bad.gamma_multiply(0.4));
+        if is_detailed {
+            pane.hatch(painter, square.shrink(1.5), row);
         }
+        if let Some(row) = known.filter(|_| pane.overlay != Overlay::Nothing && !shows_actions) {
+            self.arrows(square, pane, row, ways);
+        }
+        let Some(row) = row.filter(|_| is_detailed) else { return };
         if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
             let stroke = Stroke::new((self.board.cell * 0.05).clamp(2.0, 4.0), palette.spark);
             painter.rect_stroke(square, self.board.rounding(), stroke, StrokeKind::Inside);
@@ -111,19 +120,21 @@ impl<'a> Cells<'a> {
     fn arrows(&mut self, square: Rect, pane: &Pane, row: u32, ways: &[Option<Vec2>]) {
         let (best, cell, ink) = (pane.table.best(row), self.board.cell, pane.palette.ink);
         let confidence = pane.scale.confidence(pane.table, row);
-        let centre = square.center() - vec2(0.0, if cell >= ROOMY { cell * 0.06 } else { 0.0 });
-        let (reach, colour) = (cell * (0.12 + 0.14 * confidence), ink.gamma_multiply(0.45 + 0.45 * confidence));
+        // Without a number to make room for, an arrow can take more of its cell.
+        let (centre, has_number) = (square.center() + self.board.lift(pane), self.board.has_numbers(pane));
+        let reach = cell * (if has_number { 0.15 } else { 0.22 } + 0.1 * confidence);
+        let colour = ink.gamma_multiply(0.6 + 0.35 * confidence);
         for way in best.iter().map(|action| ways[action]) {
             match way {
                 Some(way) if !self.board.is_detailed() => {
-                    let (first, reach) = (self.mesh.vertices.len() as u32, reach * 1.5);
+                    let (first, reach) = (self.mesh.vertices.len() as u32, reach * 1.1);
                     for corner in [way, way.rot90() * 0.7 - way * 0.6, -way.rot90() * 0.7 - way * 0.6] {
                         self.mesh.colored_vertex(centre + corner * reach, colour);
                     }
                     self.mesh.add_triangle(first, first + 1, first + 2);
                 }
                 Some(way) if best.len() == 1 => {
-                    let width = (cell * (0.028 + 0.03 * confidence)).max(1.3);
+                    let width = (cell * (0.034 + 0.024 * confidence)).max(1.6);
                     shapes::arrow(self.painter, centre - way * reach, centre + way * reach, width, colour);
                 }
                 Some(way) => shapes::arrow(
@@ -139,7 +150,7 @@ impl<'a> Cells<'a> {
                 None => {}
             }
         }
-        if cell >= ROOMY {
+        if has_number {
             let (at, font) =
                 (square.center_bottom() - vec2(0.0, cell * 0.045), text::regular((cell * 0.19).clamp(9.5, 14.0)));
             self.painter.text(
@@ -152,35 +163,40 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// A wedge for each action that points somewhere, in the colour of its value.
+    /// A wedge for each action that points somewhere, in the colour of its value, and a disc if it is best to stay put.
     fn wedges(&mut self, square: Rect, pane: &Pane, row: u32, ways: &[Option<Vec2>]) {
-        let (centre, half, palette) = (square.center(), square.width() / 2.0, pane.palette);
+        let (centre, half, palette, cell) = (square.center(), square.width() / 2.0, pane.palette, self.board.cell);
+        let (painter, best) = (self.painter, pane.table.best(row));
         self.fill(square, palette.blank);
-        for (action, way) in pane.table.legal(row).iter().filter_map(|action| Some((action, ways[action]?))) {
-            let (value, tried) = (pane.table.get(row, action), pane.table.visits(row, action) > 0);
+        let pointing = || pane.table.legal(row).iter().filter_map(|action| Some((action, ways[action]?)));
+        for (action, way) in pointing() {
             let corners = vec![centre, centre + (way + way.rot90()) * half, centre + (way - way.rot90()) * half];
-            let fill = if tried { pane.value_colour(value) } else { palette.blank };
-            self.painter.add(Shape::convex_polygon(corners.clone(), fill, Stroke::NONE));
-            self.painter.line_segment([centre, corners[1]], Stroke::new(1.0, palette.card));
-            self.painter.line_segment([centre, corners[2]], Stroke::new(1.0, palette.card));
-
-            let (at, size, is_best) =
-                (centre + way * half * 0.6, self.board.cell * 0.155, pane.table.best(row).contains(action));
-            if self.board.cell >= ROOMY + 6.0 {
-                let (font, ink) = if is_best {
+            painter.add(Shape::convex_polygon(
+                corners,
+                pane.entry_colour(row, action).unwrap_or(palette.blank),
+                Stroke::NONE,
+            ));
+        }
+        for corners in [[square.left_top(), square.right_bottom()], [square.right_top(), square.left_bottom()]] {
+            painter.line_segment(corners, Stroke::new(1.0, palette.card.gamma_multiply(0.55)));
+        }
+        if let Some(action) = best.iter().find(|&action| ways[action].is_none()) {
+            let fill = pane.entry_colour(row, action).unwrap_or(palette.blank);
+            painter.circle(centre, cell * 0.08, fill, Stroke::new(2.0, palette.ink));
+        }
+        for (action, way) in pointing() {
+            let (value, at) = (pane.table.get(row, action), centre + way * half * vec2(0.56, 0.66));
+            if cell >= ROOMY + 6.0 {
+                let (size, words) =
+                    ((cell * 0.165).min(14.0), text::brief(value).replacen("0.", ".", usize::from(value.abs() < 1.0)));
+                let (font, ink) = if best.contains(action) {
                     (text::bold(size), palette.ink)
                 } else {
-                    (text::regular(size), palette.ink.gamma_multiply(0.7))
+                    (text::regular(size), palette.ink.gamma_multiply(0.75))
                 };
-                text::centred(
-                    self.painter,
-                    at,
-                    text::brief(value).replacen("0.", ".", usize::from(value.abs() < 1.0)),
-                    font,
-                    ink,
-                );
-            } else if is_best {
-                self.painter.circle_filled(at, self.board.cell * 0.06, palette.ink);
+                text::centred(painter, at, &words, text::fitted(painter, &words, font, half * 0.78), ink);
+            } else if best.contains(action) {
+                shapes::arrow(painter, at - way * cell * 0.08, at + way * cell * 0.1, cell * 0.05, palette.ink);
             }
         }
     }
@@ -195,6 +211,16 @@ impl Drop for Cells<'_> {
 /// A state that was never visited: hollow, where one that is worth zero is filled grey.
 pub fn unvisited(painter: &Painter, square: Rect, palette: &Palette) {
     painter.rect(square, square.width() * 0.11, palette.blank, Stroke::new(1.0, palette.line), StrokeKind::Inside);
+}
+
+/// A stripe of `rect` for each action of `row`, in the colour of its value. Gives the centres of the best ones.
+pub fn stripes(painter: &Painter, rect: Rect, pane: &Pane, row: u32) -> Vec<(usize, Pos2)> {
+    let stripes = || shapes::tiles(rect, pane.table.actions(), 1, 0.0).enumerate();
+    for (action, stripe) in stripes() {
+        painter.rect_filled(stripe, 0, pane.entry_colour(row, action).unwrap_or(pane.palette.blank));
+    }
+    let best = stripes().filter(|stripe| pane.table.best(row).contains(stripe.0));
+    best.map(|(action, stripe)| (action, stripe.center())).collect()
 }
 
 /// Floats the reward of the pane's last step up from `at`, unless it is the `usual` one.

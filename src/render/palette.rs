@@ -54,7 +54,7 @@ impl Palette {
         spark: rgb(0xd99a00),
         good: rgb(0x0b8378),
         bad: rgb(0xc73a3f),
-        wall: rgb(0x454e61),
+        wall: rgb(0x5d677c),
         blank: rgb(0xf9fafc),
         values: [rgb(0xe8665e), rgb(0xdcdee2), rgb(0x2db5b8)],
     };
@@ -73,7 +73,7 @@ impl Palette {
         spark: rgb(0xffc83d),
         good: rgb(0x45d1c2),
         bad: rgb(0xff8280),
-        wall: rgb(0x080a0e),
+        wall: rgb(0x0c0f15),
         blank: rgb(0x222834),
         values: [rgb(0xc04642), rgb(0x474e5b), rgb(0x129498)],
     };
@@ -81,6 +81,16 @@ impl Palette {
     /// The palette of the theme that `ui` is in.
     pub fn of(ui: &Ui) -> &'static Self {
         if ui.visuals().dark_mode { &Self::DARK } else { &Self::LIGHT }
+    }
+
+    /// The colour in which to write a `reward`.
+    pub fn of_reward(&self, reward: f64) -> Color32 {
+        [self.bad, self.faint, self.good][usize::from(reward >= 0.0) + usize::from(reward > 0.0)]
+    }
+
+    /// Thin walls, such as a court's, which unlike solid ones must be lighter than the dark theme's cards.
+    pub fn fence(&self) -> Color32 {
+        if self.dark { self.faint } else { self.wall }
     }
 
     /// A wash of `colour` over a card, for behind text of that colour.

@@ -1,9 +1,9 @@
 //! All that a view needs to draw one agent, gathered from the entities and resources each frame.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Color32;
+use bevy_egui::egui::{Color32, Painter, Rect};
 
-use super::{Display, Overlay, Palette, Scale, agent_colour};
+use super::{Display, Overlay, Palette, Scale, agent_colour, shapes};
 use crate::{
     experiment::Experiment,
     learn::{Process, QTable},
@@ -143,6 +143,11 @@ impl<'a> Pane<'a> {
         self.trail.last().filter(|_| self.blend < 1.0).map_or(self.state, |last| last.from)
     }
 
+    /// The last state in which the agent had a choice, if the episode has ended since.
+    pub fn ended_from(&self) -> Option<State> {
+        self.trail.last().filter(|last| last.outcome.ended).map(|last| last.from)
+    }
+
     /// The row of `table` for a `state` of a finite world. Of several, as with stacked frames, the most visited.
     pub fn row(&self, state: State) -> Option<u32> {
         self.table.most_visited(self.process.finite()?.rows_of(state.index()?))
@@ -163,9 +168,11 @@ impl<'a> Pane<'a> {
         std::ptr::eq(self.table, &self.world.resource::<QTables>()[self.agent])
     }
 
-    /// Whether `row` is to be hatched.
-    pub fn is_shaded(&self, row: u32) -> bool {
-        self.shaded.get(row as usize) == Some(&true)
+    /// Hatches `rect`, if history matters in `row`.
+    pub fn hatch(&self, painter: &Painter, rect: Rect, row: Option<u32>) {
+        if row.and_then(|row| self.shaded.get(row as usize)) == Some(&true) {
+            shapes::hatch(painter, rect, self.palette.bad.gamma_multiply(0.3));
+        }
     }
 
     /// Whether the agent itself observes the feature called `name`.
@@ -177,6 +184,11 @@ impl<'a> Pane<'a> {
     /// The colour of a `value`.
     pub fn value_colour(&self, value: f64) -> Color32 {
         self.scale.colour(value, self.palette)
+    }
+
+    /// The colour of one entry of the table, unless it was never tried.
+    pub fn entry_colour(&self, row: u32, action: usize) -> Option<Color32> {
+        (self.table.visits(row, action) > 0).then(|| self.value_colour(self.table.get(row, action)))
     }
 
     /// Asks something of the lab, as a click on the stage may.

@@ -31,6 +31,12 @@ impl Scale {
         }
     }
 
+    /// The scale that holds both this one and the `other`.
+    pub fn joined(self, other: Self) -> Self {
+        let (low, high) = (self.low.min(other.low), self.high.max(other.high));
+        if high > 0.0 { Self { low: low.min(-high), high: high.max(-low) } } else { Self { low, high } }
+    }
+
     /// The colour of `value`.
     pub fn colour(&self, value: f64, palette: &Palette) -> Color32 {
         let share = ((2.0 * value - self.low - self.high) / (self.high - self.low)) as f32;
@@ -44,8 +50,8 @@ impl Scale {
         (gap / (gap + 0.012 * (self.high - self.low))) as f32
     }
 
-    /// Draws the legend, ending at the right of `room`, and gives the rectangle that it took.
-    pub fn legend(&self, painter: &Painter, room: Rect, caption: &str, palette: &Palette) -> Rect {
+    /// Draws the legend, ending at the right of `room`.
+    pub fn legend(&self, painter: &Painter, room: Rect, caption: &str, palette: &Palette) {
         let label = |x: f32, words: &str| {
             painter
                 .text(pos2(x, room.center().y), Align2::RIGHT_CENTER, words, text::regular(11.5), palette.faint)
@@ -65,7 +71,7 @@ impl Scale {
         (0..4).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
         painter.add(mesh);
         x = label(bar.left() - 5.0, &text::figure(self.low));
-        room.with_min_x(label(x - 7.0, caption))
+        label(x - 7.0, caption);
     }
 }
 

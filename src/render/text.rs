@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{
-    Align2, Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Painter, Pos2, Rect,
-    epaint::text::VariationCoords,
+    Align, Align2, Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Galley, Painter, Pos2, Rect,
+    TextFormat, epaint::text::VariationCoords, text::LayoutJob, vec2,
 };
 
+use super::Palette;
 use crate::words;
 
 /// Inter in two weights and Hack, as `build.rs` cut them down.
@@ -47,6 +48,36 @@ pub fn bold(size: f32) -> FontId {
 /// Draws `text` centred on `centre`.
 pub fn centred(painter: &Painter, centre: Pos2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
     painter.text(centre, Align2::CENTER_CENTER, text, font, colour)
+}
+
+/// `font`, made smaller if `words` would be wider than `width` in it.
+pub fn fitted(painter: &Painter, words: &str, font: FontId, width: f32) -> FontId {
+    const SMALLEST: f32 = 8.0;
+    let needed = painter.layout_no_wrap(words.to_owned(), font.clone(), Color32::PLACEHOLDER).size().x;
+    if needed <= width {
+        return font;
+    }
+    FontId { size: stepped((font.size * width / needed - 0.25).max(SMALLEST)), ..font }
+}
+
+/// Draws `words` around `centre` on a rounded patch, which hides what is behind them.
+pub fn tag(painter: &Painter, centre: Pos2, words: Arc<Galley>, patch: Color32) -> Rect {
+    let rect = Rect::from_center_size(centre, words.size());
+    painter.rect_filled(rect.expand2(vec2(4.0, 0.5)), 6, patch);
+    painter.galley(rect.min - words.rect.min.to_vec2(), words, patch);
+    rect
+}
+
+/// Draws a key, in which `●` stands for the yellow dots on the stage.
+pub fn key(painter: &Painter, at: Pos2, align: Align2, words: &str, format: TextFormat, palette: &Palette) {
+    let mut job = LayoutJob::default();
+    for (index, part) in words.split('●').enumerate() {
+        let dot = TextFormat { valign: Align::Center, ..TextFormat::simple(regular(9.0), palette.spark) };
+        job.append(if index > 0 { "●" } else { "" }, 0.0, dot);
+        job.append(part, 0.0, format.clone());
+    }
+    let words = painter.layout_job(job);
+    painter.galley(align.anchor_size(at, words.size()).min, words, format.color);
 }
 
 /// `value` with up to so many `decimals`, and a true minus sign.

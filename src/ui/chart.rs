@@ -1,18 +1,25 @@
 //! Learning curves, with their bands and reference lines. The stage and studies both draw them here.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align2, Color32, Stroke, Ui, Vec2b, pos2, vec2};
+use bevy_egui::egui::{Color32, Rect, Stroke, Ui, Vec2b, pos2, vec2};
 use egui_plot::{
     AxisHints, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotBounds, PlotPoint, Points,
 };
 
-use super::{access::Access, hooks, widgets};
+use super::{
+    access::Access,
+    hooks::{self, Level},
+    widgets,
+};
 use crate::{
     experiment::{Estimate, Metric},
     files::chart::band_ends,
     render::{Palette, agent_colour, text},
     words,
 };
+
+/// The height of a reference line's label.
+const LABEL_HEIGHT: f32 = 14.0;
 
 /// One line of a chart.
 pub struct Curve {
@@ -72,7 +79,7 @@ pub fn reading(metric: Metric, value: f64) -> String {
 
 /// Fills the rest of `ui` with a chart of `curves`, from episode 0 to `last`.
 pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Curve]) {
-    let (palette, levels, size) = (Palette::of(ui), hooks::levels(world, metric), ui.available_size());
+    let (palette, levels, size) = (Palette::of(ui), levels(world, metric), ui.available_size());
     if size.min_elem() < 50.0 {
         return;
     }
@@ -81,6 +88,9 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         ends.chain(levels.iter().map(|level| (level.value, level.value))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (low, high) = ends.filter(|_| metric != Metric::Success).unwrap_or((0.0, 1.0));
     let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.3 }, last.max(1) as f64);
+    // A line at the very top needs room for its label.
+    let headroom = (high - low + margin) * f64::from(LABEL_HEIGHT / (size.y - 40.0));
+    let top = levels.iter().map(|level| level.value + headroom).fold(high + margin, f64::max);
 
     let tick = |across: bool, format: fn(Metric, f64) -> String| {
         let hints = if across {
@@ -122,17 +132,16 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         });
 
     let drawn = plot.show(ui, |plot| {
-        let bounds = PlotBounds::from_min_max([-last * 0.012, low - margin], [last * 1.05, high + margin]);
+        let bounds = PlotBounds::from_min_max([-last * 0.012, low - margin], [last * 1.05, top]);
         plot.set_plot_bounds(bounds);
         let input = GridInput { bounds: (low - margin, high + margin), base_step_size: 0.0 };
         for mark in marks(&input, (size.y / 36.0).min(7.0), 0.0) {
             plot.hline(HLine::new("", mark.value).stroke(Stroke::new(1.0, palette.line)).allow_hover(false));
         }
         for level in &levels {
-            let colour = level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette));
             plot.hline(
                 HLine::new("", level.value)
-                    .stroke(Stroke::new(1.2, colour))
+                    .stroke(Stroke::new(1.2, colour_of(level, palette)))
                     .style(LineStyle::dashed_dense())
                     .allow_hover(false),
             );
@@ -140,28 +149,31 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         curves.iter().for_each(|curve| draw(plot, metric, curve));
     });
 
-    // Labels stand under their lines, and step to the left past one another.
-    let mut right = drawn.response.rect.right() - 2.0;
+    // No curve passes a best result, so labels stand above their lines. They step to the left past one another.
+    let mut taken: Vec<Rect> = Vec::new();
     for level in &levels {
-        let y = drawn.transform.position_from_point(&PlotPoint::new(0.0, level.value)).y;
-        let (align, y) = if y > drawn.response.rect.center().y {
-            (Align2::RIGHT_BOTTOM, y - 3.0)
-        } else {
-            (Align2::RIGHT_TOP, y + 3.0)
-        };
-        let colour = level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette));
-        let words = ui.painter().layout_no_wrap(
-            format!("{} {}", level.label, reading(metric, level.value)),
-            text::regular(11.0),
-            colour,
-        );
-        let rect = align.anchor_size(pos2(right, y), words.size());
-        if rect.left() > drawn.response.rect.left() {
-            ui.painter().rect_filled(rect.expand2(vec2(3.0, 0.0)), 3, palette.card.gamma_multiply(0.8));
-            ui.painter().galley(rect.min, words, colour);
-            right = rect.left() - 12.0;
+        let y = drawn.transform.position_from_point(&PlotPoint::new(0.0, level.value)).y - LABEL_HEIGHT / 2.0 - 2.0;
+        let beside = taken.iter().filter(|other| (other.center().y - y).abs() < LABEL_HEIGHT);
+        let right = beside.map(|other| other.left() - 12.0).fold(drawn.response.rect.right() - 4.0, f32::min);
+        let words = format!("{} {}", level.label, reading(metric, level.value));
+        let words = ui.painter().layout_no_wrap(words, text::regular(11.0), colour_of(level, palette));
+        if right - words.size().x > drawn.response.rect.left() {
+            let centre = pos2(right - words.size().x / 2.0, y);
+            taken.push(text::tag(ui.painter(), centre, words, palette.card.gamma_multiply(0.8)));
         }
     }
+}
+
+/// The reference lines, less those of agents that can do as well as anyone.
+fn levels(world: &World, metric: Metric) -> Vec<Level> {
+    let mut levels = hooks::levels(world, metric);
+    let best = levels.iter().find(|level| level.agent.is_none()).map(|level| reading(metric, level.value));
+    levels.retain(|level| level.agent.is_none() || Some(reading(metric, level.value)) != best);
+    levels
+}
+
+fn colour_of(level: &Level, palette: &Palette) -> Color32 {
+    level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette))
 }
 
 fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve) {

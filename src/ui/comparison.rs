@@ -1,42 +1,43 @@
 //! The agents' latest scores, side by side.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align2, Rect, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Ui, pos2, vec2};
 
 use super::{access::Access, chart, widgets};
 use crate::{
-    experiment::Metric,
+    experiment::{Metric, Run},
     plan::Score,
     render::{Palette, agent_colour, shapes, text},
-    words::{counted, percent},
+    words::counted,
 };
 
 pub fn show(ui: &mut Ui, world: &mut World) {
-    let (lab, palette) = (world.lab(), Palette::of(ui));
+    let (lab, palette, metric) = (world.lab(), Palette::of(ui), chart::metric(world));
     let scored = lab.runs.iter().filter_map(|run| run.curve.last()).map(|point| point.episode).max().unwrap_or(0);
     ui.horizontal(|ui| {
         ui.label(widgets::strong(
             if lab.is_trained() {
                 "Final result"
-            } else if scored == 0 {
+            } else if lab.is_untouched() {
                 "Before training"
             } else {
                 "So far"
             },
             14.0,
         ));
-        ui.label(widgets::quiet(format!("greedy policy after {}", counted(scored, "episode"))));
+        let whose = if metric == Metric::TrainingReturn { "" } else { "greedy policy " };
+        let words = match lab.runs.iter().any(|run| run.episodes() > scored) {
+            true => format!("{whose}last scored after {}", counted(scored, "episode")),
+            false => format!("{whose}after {}", counted(scored, "episode")),
+        };
+        let font = text::fitted(ui.painter(), &words, text::regular(12.0), ui.available_width());
+        ui.label(widgets::quiet(words).font(font));
     });
 
-    let metric = chart::metric(world);
-    let what = match metric {
-        Metric::Success => "success",
-        Metric::Return => "return",
-        Metric::Steps => "steps",
-        Metric::TrainingReturn => "return while exploring",
-        Metric::Distance => "gap to Q*",
-    };
     let (room, count) = (ui.available_rect_before_wrap(), lab.runs.len());
+    if let [run] = &lab.runs[..] {
+        return alone(ui, room, run, metric);
+    }
     let columns = if count > 3 { 2 } else { 1 };
     let rows = count.div_ceil(columns);
     let room = Rect::from_center_size(
@@ -48,22 +49,21 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         let (painter, colour) = (ui.painter().with_clip_rect(rect.expand(3.0)), agent_colour(agent, palette));
         let (large, is_roomy) = ((rect.height() * 0.48).clamp(13.0, 28.0), rect.height() > 44.0 && columns == 1);
         let base = if is_roomy { rect.center().y + 4.0 } else { rect.bottom() - 7.0 };
-        let headline =
-            metric.at(&run.curve, run.curve.len() - 1).map_or("–".to_owned(), |value| chart::reading(metric, value));
         let figure = painter.text(
             pos2(rect.right(), base + large * 0.1),
             Align2::RIGHT_BOTTOM,
-            headline,
+            headline(run, metric),
             text::bold(large),
             colour,
         );
         let mut edge = figure.left() - 6.0;
         if is_roomy {
             edge = painter
-                .text(pos2(edge, base - 1.0), Align2::RIGHT_BOTTOM, what, text::regular(12.0), palette.faint)
+                .text(pos2(edge, base - 1.0), Align2::RIGHT_BOTTOM, name(metric), text::regular(12.0), palette.faint)
                 .left()
                 - 6.0;
-            let details = details(score, metric);
+            let details =
+                Vec::from_iter(others(score, metric).map(|(name, value)| format!("{name} {value}"))).join(" · ");
             painter.text(pos2(rect.left(), base + 12.0), Align2::LEFT_TOP, details, text::regular(12.0), palette.faint);
         }
         painter.with_clip_rect(rect.with_max_x(edge)).text(
@@ -73,20 +73,59 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             text::bold(14.0),
             colour,
         );
-        if let Some(success) = score.success_rate.filter(|_| metric == Metric::Success) {
-            widgets::meter(ui, Rect::from_x_y_ranges(rect.x_range(), base + 2.0..=base + 9.0), success as f32, colour);
-        } else {
-            painter.hline(rect.x_range(), base + 5.0, (2.0, colour.gamma_multiply(0.35)));
-        }
+        rule(ui, Rect::from_x_y_ranges(rect.x_range(), base + 2.0..=base + 9.0), score, metric, colour);
     }
 }
 
-/// The parts of `score` that the headline leaves out.
-fn details(score: Score, headline: Metric) -> String {
+/// With no one to compare with, the score is set large, and its other parts stand in a row beneath.
+fn alone(ui: &Ui, room: Rect, run: &Run, metric: Metric) {
+    let Some(score) = run.curve.last().map(|point| point.score) else { return };
+    let (painter, palette) = (ui.painter(), Palette::of(ui));
+    let (colour, base) = (agent_colour(0, palette), pos2(room.left(), room.center().y - 10.0));
+    let figure = painter.text(base, Align2::LEFT_BOTTOM, headline(run, metric), text::bold(40.0), colour);
+    painter.text(
+        figure.right_bottom() + vec2(8.0, -7.0),
+        Align2::LEFT_BOTTOM,
+        name(metric),
+        text::regular(14.0),
+        palette.faint,
+    );
+    rule(ui, Rect::from_min_size(base + vec2(0.0, 2.0), vec2(room.width(), 7.0)), score, metric, colour);
+    for ((name, value), place) in others(score, metric).zip(shapes::tiles(room.with_min_y(base.y + 20.0), 3, 1, 8.0)) {
+        let value = painter.text(place.min, Align2::LEFT_TOP, value, text::bold(19.0), palette.ink);
+        painter.text(value.left_bottom(), Align2::LEFT_TOP, name, text::regular(12.0), palette.faint);
+    }
+}
+
+/// A meter for a success rate. Other scores have no full mark, and get a plain line.
+fn rule(ui: &Ui, rect: Rect, score: Score, metric: Metric, colour: Color32) {
+    match score.success_rate.filter(|_| metric == Metric::Success) {
+        Some(success) => widgets::meter(ui, rect, success as f32, colour),
+        None => drop(ui.painter().hline(rect.x_range(), rect.center().y, (2.0, colour.gamma_multiply(0.35)))),
+    }
+}
+
+fn headline(run: &Run, metric: Metric) -> String {
+    metric.at(&run.curve, run.curve.len() - 1).map_or("–".to_owned(), |value| chart::reading(metric, value))
+}
+
+fn name(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Success => "success",
+        Metric::Return => "return",
+        Metric::Steps => "steps",
+        Metric::TrainingReturn => "return while exploring",
+        Metric::Distance => "gap to Q*",
+    }
+}
+
+/// The parts of `score` that the `headline` leaves out, with their names.
+fn others(score: Score, headline: Metric) -> impl Iterator<Item = (&'static str, String)> {
     let parts = [
-        (Metric::Success, score.success_rate.map(|rate| format!("success {}", percent(rate)))),
-        (Metric::Steps, Some(format!("steps {}", text::figure(score.mean_steps)))),
-        (Metric::Return, Some(format!("return {}", text::figure(score.mean_return)))),
+        (Metric::Success, score.success_rate),
+        (Metric::Steps, Some(score.mean_steps)),
+        (Metric::Return, Some(score.mean_return)),
     ];
-    parts.into_iter().filter(|part| part.0 != headline).filter_map(|part| part.1).collect::<Vec<_>>().join(" · ")
+    let parts = parts.into_iter().filter(move |part| part.0 != headline);
+    parts.filter_map(|(metric, value)| Some((name(metric), chart::reading(metric, value?))))
 }

@@ -13,6 +13,11 @@ use crate::render::{Palette, agent_colour, text};
 pub fn show(ui: &mut Ui, world: &mut World) {
     ui.spacing_mut().item_spacing.y = 4.0;
     let heading = ui.horizontal(|ui| {
+        if world.interface().posing {
+            ui.label(widgets::strong(chart::metric(world).title(), 14.0));
+            ui.label(widgets::quiet("by episode"));
+            return chart::metric(world);
+        }
         let metric = chart::choose_metric(ui, world);
         let captions = [format!("{}, by episode", metric.title()), "by episode".to_owned()];
         if let Some(caption) = captions

@@ -11,7 +11,7 @@ use super::{
     access::Access,
     closing, help,
     hooks::{self, Hooks},
-    notice, scene_bar, stage, theme, transport,
+    lesson, notice, scene_bar, stage, theme, transport,
     widgets::{self, GAP},
 };
 use crate::{render::Palette, sim::Requests};
@@ -45,7 +45,7 @@ pub fn show(context: &Context, world: &mut World) {
     }
     let has_controls = !posing && !side_hidden && !hooks::open_tab(world).is_some_and(|tab| tab.takes_over);
     if has_controls && narrow {
-        Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| transport::lead(ui, world));
+        Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| bottom_bar(ui, world));
     } else if has_controls {
         Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
             Frame::new()
@@ -69,6 +69,21 @@ pub fn show(context: &Context, world: &mut World) {
     }
 }
 
+/// With the side panel far below, the main buttons and the lesson's next step stay in view here.
+fn bottom_bar(ui: &mut Ui, world: &mut World) {
+    if world.interface().embed {
+        transport::lead(ui, world);
+    } else if ui.available_width() >= 640.0 {
+        ui.columns_const(|[left, right]| {
+            transport::lead(left, world);
+            lesson::show_next(right, world);
+        });
+    } else {
+        lesson::show_next(ui, world);
+        transport::lead(ui, world);
+    }
+}
+
 /// Going to another scene brings back its own chart, and leaves a tab that would hide it.
 fn follow_scene(context: &Context, world: &mut World) {
     let (id, slot) = (Id::new("scene on show"), world.lab().slot.clone());
@@ -86,16 +101,16 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
     ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.name))).auto_shrink(false).show(ui, |ui| {
         let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
-        if pages != 0.0 {
+        if pages != 0.0 && !world.interface().help {
             ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
         }
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
-            heading(ui, world, narrow);
+            heading(ui, world);
             let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
             let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
             tab.map_or(stage::show as fn(&mut Ui, &mut World, egui::Vec2), |tab| tab.show)(ui, world, room);
-            if narrow && !tab.is_some_and(|tab| tab.takes_over) {
+            if narrow && !world.interface().posing && !tab.is_some_and(|tab| tab.takes_over) {
                 let palette = Palette::of(ui);
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
                 Frame::new()
@@ -121,7 +136,7 @@ fn reveal_focus(ui: &Ui) {
 }
 
 /// The scene's question, and the tabs.
-fn heading(ui: &mut Ui, world: &mut World, narrow: bool) {
+fn heading(ui: &mut Ui, world: &mut World) {
     let scene = world.lab().scene();
     let question = match hooks::open_tab(world) {
         Some(tab) if tab.takes_over => tab.name,
@@ -137,21 +152,17 @@ fn heading(ui: &mut Ui, world: &mut World, narrow: bool) {
     options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.name), tab.name)));
     let mut chosen = hooks::open_tab(world).map(|tab| tab.name);
 
-    let tabs_width: f32 =
-        options.iter().map(|option| widgets::text_width(ui, option.1, crate::render::text::regular(12.5)) + 18.0).sum();
-    let spare = ui.available_width() - tabs_width - 24.0;
+    let spare = ui.available_width() - widgets::row_width(ui, &options) - 20.0;
     let size = (21.0 * spare / widgets::text_width(ui, &question, crate::render::text::bold(21.0))).min(21.0).floor();
-    let changed = if narrow || size < 15.0 {
+    let changed = if size < 14.0 {
         ui.add(Label::new(widgets::strong(question, 18.0)).wrap());
-        widgets::segmented(ui, &mut chosen, &options, narrow.then(|| ui.available_width()))
+        widgets::tabs(ui, &mut chosen, &options, Some(ui.available_width()))
     } else {
         let row = ui.horizontal(|ui| {
             ui.set_min_height(28.0);
             ui.label(widgets::strong(question, size));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                widgets::segmented(ui, &mut chosen, &options, None)
-            })
-            .inner
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| widgets::tabs(ui, &mut chosen, &options, None))
+                .inner
         });
         row.inner
     };

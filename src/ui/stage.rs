@@ -1,9 +1,10 @@
 //! The stage: a titled pane for each agent, with the curves beneath.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, TextFormat, Ui, Vec2, text::LayoutJob, vec2};
+use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, TextFormat, Ui, UiBuilder, Vec2, vec2};
 
 use super::{
+    Interface,
     access::Access,
     comparison, curves,
     hooks::Hooks,
@@ -11,13 +12,17 @@ use super::{
     widgets::{self, GAP},
 };
 use crate::{
-    render::{Display, Overlay, Palette, Pane, Views, agent_colour, shapes, text},
+    render::{Display, Overlay, Palette, Pane, Scale, Views, agent_colour, shapes, text},
     sim::{Activity, resting_action},
-    words::count,
+    words::{count, counted},
 };
 
 /// The height of a pane's title and foot, with its margins.
 const TRIM: f32 = 86.0;
+/// The least height at which a pane can be read.
+const LEAST_PANE: f32 = 240.0;
+/// The height that the card beside the curves needs.
+const CARD_HEIGHT: f32 = 205.0;
 /// The width that a title leaves for its dot and badges.
 const BADGE_ROOM: f32 = 132.0;
 /// How long after a step something may still be moving.
@@ -26,12 +31,27 @@ const SETTLING_SECONDS: f32 = 1.5;
 pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
-    if !world.interface().posing {
+    let Interface { posing, narrow, side_hidden, .. } = *world.interface();
+    if !(posing || narrow && side_hidden) {
         tools(ui, world);
     }
     let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
-    for (agent, rect) in panes.into_iter().enumerate() {
-        widgets::card(ui, rect, |ui| pane(ui, world, agent));
+    let titled = panes.into_iter().enumerate().map(|(agent, rect)| {
+        widgets::card(ui, rect, |ui| {
+            title(ui, world, agent);
+            ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()))
+        })
+    });
+    let insides: Vec<Ui> = titled.collect();
+    let panes: Vec<Pane> = (0..insides.len()).map_while(|agent| Pane::live(world, agent, Palette::of(ui))).collect();
+    if panes.len() < insides.len() || panes.iter().any(|pane| pane.since < SETTLING_SECONDS) {
+        ui.ctx().request_repaint();
+    }
+    // Panes are there to be compared, so a colour means the same in all.
+    let scale = panes.iter().map(|pane| pane.scale).reduce(Scale::joined);
+    for (mut ui, mut pane) in insides.into_iter().zip(panes) {
+        pane.scale = scale.unwrap_or(pane.scale);
+        view(&mut ui, &pane);
     }
     widgets::card(ui, chart, |ui| curves::show(ui, world));
     let plugged = world.resource::<Hooks>().cards.iter().find(|card| (card.applies)(world)).map(|card| card.show);
@@ -48,28 +68,32 @@ struct Places {
 /// Shares out the `room`. Where that is too small for everything, panes keep a readable size and the rest scrolls.
 fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
     let (views, shown, agents) = (world.resource::<Views>(), &world.lab().experiment.world, world.lab().runs.len());
-    let (side_by_side, card_width) = (room.x >= 640.0, (room.x * 0.42).clamp(330.0, 470.0).round());
-    if agents == 1 && views.is_compact(shown) && room.x >= 800.0 && room.y >= 420.0 {
-        let all = widgets::strip(ui, room.y);
-        let (pane, column) = all.split_left_right_at_x(all.right() - card_width);
-        let (chart, card) = column.split_top_bottom_at_y(all.bottom() - 205.0);
-        return Places {
-            panes: vec![pane.with_max_x(pane.right() - GAP)],
-            chart: chart.with_max_y(chart.bottom() - GAP),
-            card,
-        };
+    let suited = |width: f32| views.height(shown, width - 26.0) + TRIM;
+
+    // The curves go beside a lone square pane, or beside flat ones that can all stand one above another.
+    let column = (room.x * 0.37).clamp(330.0, 470.0).round();
+    let stack = (suited(room.x - column - GAP) + GAP) * agents as f32 - GAP;
+    if room.x >= 740.0 && if agents == 1 { views.is_compact(shown) } else { stack <= room.y } {
+        let all = widgets::strip(ui, room.y.max(LEAST_PANE));
+        let (panes, column) = all.split_left_right_at_x(all.right() - column);
+        let panes = shapes::tiles(panes.with_max_x(panes.right() - GAP), 1, agents, GAP).collect();
+        if all.height() < 2.0 * CARD_HEIGHT {
+            return Places { panes, chart: column, card: widgets::strip(ui, CARD_HEIGHT) };
+        }
+        let (chart, card) = column.split_top_bottom_at_y(all.bottom() - CARD_HEIGHT);
+        return Places { panes, chart: chart.with_max_y(chart.bottom() - GAP), card };
     }
 
+    let (side_by_side, card_width) = (room.x >= 640.0, (room.x * 0.42).clamp(330.0, 470.0).round());
     let rows = agents.div_ceil(((room.x / 250.0) as usize).clamp(1, agents));
     let columns = agents.div_ceil(rows);
     let below = (room.y * 0.33).clamp(190.0, 300.0).round();
-    let suited = views.height(shown, (room.x + GAP) / columns as f32 - GAP - 26.0) + TRIM;
+    let suited = suited((room.x + GAP) / columns as f32 - GAP);
     let shared = (room.y - below) / rows as f32 - GAP;
     let height = match side_by_side {
         true if shared >= 270.0 => shared,
-        true => suited.min(room.y.clamp(300.0, 340.0)),
-        false if columns > 1 => suited.min(room.y.max(230.0)),
-        false => suited,
+        false if room.x < 500.0 => suited,
+        _ => suited.min(room.y.max(LEAST_PANE)),
     };
     let panes = widgets::strip(ui, ((height + GAP) * rows as f32 - GAP).floor());
     let panes = shapes::tiles(panes, columns, rows, GAP).take(agents).collect();
@@ -78,14 +102,14 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
         let (chart, card) = strip.split_left_right_at_x(strip.right() - card_width);
         Places { panes, chart: chart.with_max_x(chart.right() - GAP), card }
     } else {
-        Places { panes, chart: widgets::strip(ui, 250.0), card: widgets::strip(ui, 200.0) }
+        Places { panes, chart: widgets::strip(ui, 250.0), card: widgets::strip(ui, CARD_HEIGHT) }
     }
 }
 
 fn tools(ui: &mut Ui, world: &mut World) {
     ui.horizontal_wrapped(|ui| {
         let options = [(Overlay::Values, "Values"), (Overlay::Actions, "Q-values"), (Overlay::Nothing, "World only")];
-        widgets::segmented(ui, &mut world.resource_mut::<Display>().overlay, &options, None);
+        widgets::tool(ui, &mut world.resource_mut::<Display>().overlay, &options);
         for tool in world.resource::<Hooks>().stage_tools.clone() {
             tool(ui, world);
         }
@@ -129,18 +153,13 @@ fn title(ui: &mut Ui, world: &mut World, agent: usize) {
     }
 }
 
-fn pane(ui: &mut Ui, world: &mut World, agent: usize) {
-    title(ui, world, agent);
-    let palette = Palette::of(ui);
-    let Some(pane) = Pane::live(world, agent, palette) else { return ui.ctx().request_repaint() };
-    let (room, views) = (ui.available_rect_before_wrap(), world.resource::<Views>());
+/// The world, over a foot with the status and the legend.
+fn view(ui: &mut Ui, pane: &Pane) {
+    let (room, views, palette) = (ui.max_rect(), pane.world.resource::<Views>(), pane.palette);
     let (stage, foot) = room.split_top_bottom_at_y(room.bottom() - 18.0);
-    views.draw(ui, Rect::from_min_max(stage.min - vec2(0.0, 4.0), stage.max - vec2(0.0, 6.0)), &pane);
-    if pane.since < SETTLING_SECONDS {
-        ui.ctx().request_repaint();
-    }
+    views.draw(ui, Rect::from_min_max(stage.min - vec2(0.0, 4.0), stage.max - vec2(0.0, 6.0)), pane);
 
-    let status = status(&pane);
+    let status = status(pane);
     let font = if pane.rollout.is_some() { text::bold(13.0) } else { text::regular(12.0) };
     let colour = if pane.rollout.is_some() { palette.ink } else { palette.faint };
     let has_legend = views.has_legend(&pane.experiment.world) && pane.overlay != Overlay::Nothing;
@@ -149,18 +168,14 @@ fn pane(ui: &mut Ui, world: &mut World, agent: usize) {
         pane.scale.legend(ui.painter(), foot, pane.caption, palette);
     }
     if !has_legend || both_fit || pane.rollout.is_some() {
-        // The dot is the key to the marks on the trail.
-        let mut job = LayoutJob::default();
-        for (index, part) in status.split('●').enumerate() {
-            job.append(
-                if index > 0 { "●" } else { "" },
-                0.0,
-                TextFormat { valign: Align::Center, ..TextFormat::simple(text::regular(9.0), palette.spark) },
-            );
-            job.append(part, 0.0, TextFormat::simple(font.clone(), colour));
-        }
-        let words = ui.painter().layout_job(job);
-        ui.painter().galley(Align2::LEFT_CENTER.anchor_size(foot.left_center(), words.size()).min, words, colour);
+        text::key(
+            ui.painter(),
+            foot.left_center(),
+            Align2::LEFT_CENTER,
+            &status,
+            TextFormat::simple(font, colour),
+            palette,
+        );
     }
 }
 
@@ -171,7 +186,8 @@ fn status(pane: &Pane) -> String {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
             0 => format!("{} rows in its table", count(pane.table.rows() as u64)),
-            steps => format!("{} · {explored} ● exploring", crate::words::counted(steps as u64, "step")),
+            steps if explored == 0 => counted(steps as u64, "step"),
+            steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
         };
     };
     let tally = rollout.tally;

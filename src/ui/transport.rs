@@ -1,7 +1,7 @@
 //! The buttons that start and stop things, and the speed.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Sense, Ui, vec2};
 
 use super::{access::Access, widgets};
 use crate::{
@@ -131,11 +131,11 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let is_typical = lab.runs.iter().all(|other| schedules(other) == schedules(run));
     let whose = if is_typical { String::new() } else { format!("{}: ", run.agent.name) };
     let alpha = text::number(run.trainer.rates().alpha, 4);
-    ui.label(widgets::quiet(format!(
-        "{whose}{} of {} episodes · α {alpha} · {randomness}",
-        count(done),
-        count(budget)
-    )));
+    let words = format!("{whose}{} of {} episodes · α {alpha} · {randomness}", count(done), count(budget));
+    // It keeps to one line, or all beneath it would jump as the numbers change.
+    let line = widgets::strip(ui, 15.0);
+    let font = text::fitted(ui.painter(), &words, text::regular(12.0), line.width());
+    ui.painter().text(line.left_center(), Align2::LEFT_CENTER, words, font, Palette::of(ui).faint);
 }
 
 /// Goes so many `notches` faster, in training or in rollouts.

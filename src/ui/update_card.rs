@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 use super::{access::Access, widgets};
 use crate::{
     learn::{Algorithm, Step, Update},
-    render::{Palette, Pane, text},
+    render::{Palette, Pane, mix, text},
     sim::Activity,
 };
 
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let lines = [
         ("Observe s", process.label(step.from.observation)),
         ("Choose a", format!("{action}, {}", if choice.explored { "exploring" } else { "exploiting" })),
-        ("Get r and s′", format!("{}, {after}", text::signed(step.outcome.reward))),
+        ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
         (formula(algorithm), String::new()),
     ];
     let lit = ((since / LINE_SECONDS) as usize).min(lines.len() - 1);
@@ -62,10 +62,14 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         if index == lit {
             ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.5)), 5, palette.spark.gamma_multiply(0.22));
         }
-        let size = (13.0 * rect.width() / widgets::text_width(ui, code, text::regular(13.0))).min(13.0);
-        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, code, text::regular(size - 0.25), palette.ink);
-        let colour = if index == 1 && choice.explored { palette.spark } else { palette.ink };
-        ui.painter().text(rect.left_center() + vec2(92.0, 0.0), Align2::LEFT_CENTER, value, text::bold(13.0), colour);
+        let write = |rect: Rect, words: &str, font, colour| {
+            let font = text::fitted(ui.painter(), words, font, rect.width());
+            ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, words, font, colour);
+        };
+        write(rect, code, text::regular(13.0), palette.ink);
+        // Yellow alone is too pale to read on white.
+        let colour = if index == 1 && choice.explored { mix(palette.spark, palette.ink, 0.25) } else { palette.ink };
+        write(rect.with_min_x(rect.left() + 92.0), &value, text::bold(13.0), colour);
     }
 
     let room = ui.available_rect_before_wrap();

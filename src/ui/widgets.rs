@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    Align, Button, Color32, Context, FontId, Frame, Id, Layout, Margin, Modal, Rect, Response, RichText, Sense, Slider,
-    SliderClamping, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Button, Color32, ComboBox, Context, FontId, Frame, Id, Layout, Margin, Modal, Rect, Response,
+    RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
+use super::cue;
 use crate::render::{Palette, text};
 
 /// The space between cards.
@@ -64,31 +65,98 @@ pub fn lead_button(ui: &mut Ui, label: &str, leads: bool, size: Vec2) -> Respons
 
 /// A row of `options`, of which one is `chosen`. Says whether that changed. Given a `width`, it stretches to fill it.
 pub fn segmented<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], width: Option<f32>) -> bool {
-    let (palette, mut changed) = (Palette::of(ui), false);
-    let label_width = |label: &str| text_width(ui, label, text::regular(12.5));
-    let (words, count) = (options.iter().map(|option| label_width(option.1)).sum::<f32>(), options.len() as f32);
-    let width = width.unwrap_or(words + 18.0 * count + 4.0).min(ui.max_rect().width());
-    let widths: Vec<f32> = options.iter().map(|option| label_width(option.1) + (width - 4.0 - words) / count).collect();
-    let (id, rect) = ui.allocate_space(vec2(width, 26.0));
-    ui.painter().rect_filled(rect, 8, palette.faint.gamma_multiply(0.13));
+    row_of(ui, chosen, options, width, false)
+}
 
-    let mut left = rect.left() + 2.0;
-    for (index, ((option, label), width)) in options.iter().zip(widths).enumerate() {
-        let own = Rect::from_x_y_ranges(left..=left + width, rect.shrink(2.0).y_range());
-        left += width;
+/// As [`segmented`], for the choice of a whole page: the chosen one is underlined.
+pub fn tabs<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], width: Option<f32>) -> bool {
+    row_of(ui, chosen, options, width, true)
+}
+
+/// The width that a row of `options` takes if it is not stretched.
+pub fn row_width<T>(ui: &Ui, options: &[(T, &str)]) -> f32 {
+    options.iter().map(|option| text_width(ui, option.1, text::regular(12.5)) + 18.0).sum::<f32>() + 4.0
+}
+
+fn row_of<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    options: &[(T, &str)],
+    width: Option<f32>,
+    are_tabs: bool,
+) -> bool {
+    let (palette, natural, mut changed) = (Palette::of(ui), row_width(ui, options), false);
+    let width = width.unwrap_or(natural).min(ui.max_rect().width());
+    let (id, rect) = ui.allocate_space(vec2(width, 26.0));
+    if are_tabs {
+        ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, palette.faint.gamma_multiply(0.3)));
+    } else {
+        ui.painter().rect_filled(rect, 8, palette.faint.gamma_multiply(0.13));
+    }
+
+    let (mut left, padding) = (rect.left() + 2.0, 18.0 + (width - natural) / options.len() as f32);
+    for (index, (option, label)) in options.iter().enumerate() {
+        let right = left + text_width(ui, label, text::regular(12.5)) + padding;
+        let own = Rect::from_x_y_ranges(std::mem::replace(&mut left, right)..=right, rect.shrink(2.0).y_range());
         let response = ui.interact(own, id.with(index), Sense::click());
-        if response.clicked() && chosen != option {
+        if chosen != option && (response.clicked() || cue::take(ui, label)) {
             (*chosen, changed) = (option.clone(), true);
         }
-        if chosen == option {
+        let (mut font, mut colour) =
+            (text::regular(12.5), if response.hovered() { palette.ink } else { palette.faint });
+        if chosen == option && are_tabs {
+            let line = Rect::from_x_y_ranges(own.x_range(), rect.bottom() - 2.0..=rect.bottom() + 1.0);
+            ui.painter().rect_filled(line, 2, palette.accent);
+            (font, colour) = (text::bold(13.0), palette.accent);
+        } else if chosen == option {
             let fill = if palette.dark { palette.line } else { palette.card };
             ui.painter().rect(own, 6, fill, Stroke::new(1.0, palette.faint.gamma_multiply(0.3)), StrokeKind::Inside);
+            colour = palette.ink;
         }
         focus_ring(ui, &response);
-        let colour = if chosen == option || response.hovered() { palette.ink } else { palette.faint };
-        text::centred(&ui.painter().with_clip_rect(own), own.center(), label, text::regular(12.5), colour);
+        text::centred(&ui.painter().with_clip_rect(own), own.center(), label, font, colour);
     }
     changed
+}
+
+/// A choice among the stage's tools: [`segmented`], or a drop-down list where the row would not hold them all.
+pub fn tool<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+    if ui.max_rect().width() >= 720.0 {
+        return segmented(ui, chosen, options, None);
+    }
+    let before = chosen.clone();
+    if let Some((option, _)) = options.iter().find(|option| option.0 != before && cue::take(ui, option.1)) {
+        *chosen = option.clone();
+    }
+    let label = options.iter().find(|option| option.0 == before).map_or("", |option| option.1);
+    ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).selected_text(label).show_ui(ui, |ui| {
+        for (option, label) in options {
+            ui.selectable_value(chosen, option.clone(), *label);
+        }
+    });
+    *chosen != before
+}
+
+/// A checkbox. With the corners of our buttons, egui's own would pass for a radio button.
+pub fn checkbox(ui: &mut Ui, checked: &mut bool, label: &str) -> Response {
+    let (palette, font) = (Palette::of(ui), text::regular(13.0));
+    let (rect, mut response) =
+        ui.allocate_exact_size(vec2(text_width(ui, label, font.clone()) + 30.0, 24.0), Sense::click());
+    if response.clicked() {
+        *checked = !*checked;
+        response.mark_changed();
+    }
+    let (painter, centre) = (ui.painter(), rect.left_center() + vec2(12.0, 0.0));
+    let fill = if *checked { palette.accent } else { palette.card };
+    let outline = if *checked || response.hovered() { palette.accent } else { palette.faint };
+    painter.rect(Rect::from_center_size(centre, Vec2::splat(15.0)), 3, fill, (1.2, outline), StrokeKind::Inside);
+    if *checked {
+        let tick = [vec2(-4.0, 0.0), vec2(-1.2, 3.0), vec2(4.0, -3.2)].map(|corner| centre + corner);
+        painter.line(tick.to_vec(), (1.8, palette.on_accent));
+    }
+    painter.text(centre + vec2(13.0, 0.0), Align2::LEFT_CENTER, label, font, palette.ink);
+    focus_ring(ui, &response);
+    response
 }
 
 /// Rings a widget that we paint ourselves, while the keyboard is on it.
@@ -126,6 +194,9 @@ pub fn slider(
         ui.spacing_mut().slider_width = (ui.available_width() - 84.0).max(20.0);
         ui.spacing_mut().interact_size = vec2(76.0, 20.0);
         ui.spacing_mut().button_padding = vec2(2.0, 2.0);
+        // The handle's outline would otherwise be as black as the text.
+        let (palette, visuals) = (Palette::of(ui), ui.visuals_mut());
+        (visuals.override_text_color, visuals.widgets.inactive.fg_stroke.color) = (Some(palette.ink), palette.faint);
         let readable = Slider::new(value, range)
             .clamping(SliderClamping::Edits)
             .custom_formatter(|value, _| crate::words::decimal(value, 4));
@@ -138,13 +209,7 @@ pub fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R
     let row = ui.horizontal(|ui| {
         let rect = ui.allocate_space(vec2(88.0, 22.0)).1;
         let painter = ui.painter().with_clip_rect(rect.expand(3.0));
-        painter.text(
-            rect.left_center(),
-            bevy_egui::egui::Align2::LEFT_CENTER,
-            label,
-            text::regular(13.0),
-            Palette::of(ui).ink,
-        );
+        painter.text(rect.left_center(), Align2::LEFT_CENTER, label, text::regular(13.0), Palette::of(ui).ink);
         contents(ui)
     });
     row.inner

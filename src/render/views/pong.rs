@@ -1,10 +1,9 @@
 //! The Pong court, and beside it what the agent thinks of each move.
 
 use bevy::app::App;
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use crate::{
-    mdp::State,
     render::{
         Overlay, Pane, View,
         board::{self, Board, Cells},
@@ -33,7 +32,7 @@ impl View for Pong {
         let (court, painter) = (body.rule, ui.painter());
         let meter = if pane.overlay == Overlay::Nothing || room.width() < 280.0 { 0.0 } else { METER_WIDTH };
         let board = Board::new(
-            room.with_max_x(room.right() - meter).shrink(4.0),
+            room.with_max_x(room.right() - meter).shrink(5.0),
             court.width as usize,
             court.height as usize,
             80.0,
@@ -43,11 +42,19 @@ impl View for Pong {
         let row_at = |(x, y): (i32, i32)| pane.row(body.untyped((Ball { x, y, ..now.0 }, now.1), false)?);
         let mut cells = Cells::new(painter, board);
         for (x, y) in (0..court.width).flat_map(|x| (0..court.height - 1).map(move |y| (x, y))) {
-            match (pane.overlay, row_at((x, y))) {
-                (Overlay::Values, Some(row)) if pane.is_visited(row) && !pane.is_shaded(row) => {
-                    cells.fill(board.square(x, y), pane.value_colour(pane.table.max(row)).gamma_multiply(0.72));
+            let (square, row) = (board.square(x, y), row_at((x, y)));
+            match (pane.overlay, row.filter(|&row| pane.is_visited(row))) {
+                (Overlay::Values, Some(known)) => {
+                    cells.fill(square, pane.value_colour(pane.table.max(known)).gamma_multiply(0.8));
+                    pane.hatch(painter, square.shrink(1.5), row);
                 }
-                (_, row) => cells.row(board.square(x, y), pane, row, &WAYS),
+                (Overlay::Actions, Some(known)) => {
+                    if let [(_, best)] = board::stripes(painter, square.shrink(0.5), pane, known)[..] {
+                        painter.circle_filled(best, board.cell * 0.06, pane.palette.ink.gamma_multiply(0.7));
+                    }
+                    pane.hatch(painter, square.shrink(1.5), row);
+                }
+                _ => cells.row(square, pane, row, &WAYS),
             }
         }
         drop(cells);
@@ -58,17 +65,19 @@ impl View for Pong {
         let ball = place(before).lerp(place(now), pane.blend);
         let path =
             pane.trail.iter().rev().take(court.height as usize - 2).filter_map(|step| body.typed(step.from).map(place));
+        let mut ahead = ball;
         for (age, point) in path.enumerate() {
-            let fade = 0.5 * 0.8f32.powi(age as i32);
-            painter.circle_filled(point, board.cell * 0.12, pane.palette.ink.gamma_multiply(fade));
+            let fade = 0.78f32.powi(age as i32);
+            let colour = pane.palette.ink.gamma_multiply(0.3 * fade);
+            painter.line_segment([ahead, point], Stroke::new(board.cell * (0.06 + 0.16 * fade), colour));
+            ahead = point;
         }
         let paddle =
             board.centre(before.1.0, court.height - 1).lerp(board.centre(now.1.0, court.height - 1), pane.blend);
         let bat =
             Rect::from_center_size(paddle + vec2(0.0, board.cell * 0.42), vec2(board.cell * 1.08, board.cell * 0.3));
         painter.rect_filled(bat, board.cell * 0.15, pane.colour);
-        headings(painter, ball, board.cell, now.0, pane);
-        painter.circle(ball, board.cell * 0.27, pane.palette.ink, Stroke::new(1.5, pane.palette.card));
+        self::ball(painter, ball, board.cell, now.0, pane);
         board::reward_pop(painter, ball, board.cell * 1.6, pane, 0.0);
 
         if meter > 0.0 {
@@ -79,32 +88,32 @@ impl View for Pong {
 }
 
 fn walls(painter: &Painter, board: Board, pane: &Pane) {
-    let frame = board.rect.expand(3.0);
-    let colour = if pane.palette.dark { pane.palette.faint } else { pane.palette.wall };
-    painter.line(
-        vec![frame.left_bottom(), frame.left_top(), frame.right_top(), frame.right_bottom()],
-        Stroke::new(3.0, colour),
-    );
+    let (frame, stroke) = (board.rect.expand(2.0), Stroke::new(3.0, pane.palette.fence()));
+    // The floor is open, so the bottom of the frame is cut off.
+    let painter = painter.with_clip_rect(frame.expand(4.0).with_max_y(frame.bottom()));
+    painter.rect_stroke(frame.with_max_y(frame.bottom() + 20.0), 6, stroke, StrokeKind::Outside);
 }
 
-/// The ball's heading as an arrow if the agent sees it, and otherwise every heading that it might have.
-fn headings(painter: &Painter, at: Pos2, cell: f32, ball: Ball, pane: &Pane) {
+/// The ball, with its heading as an arrow if the agent sees it, and otherwise every heading that it might have.
+fn ball(painter: &Painter, at: Pos2, cell: f32, ball: Ball, pane: &Pane) {
     let guesses = |name: &str, actual: i32| if pane.observes(name) { vec![actual] } else { vec![-1, 1] };
     let (across, down) = (guesses("vx", ball.vx), guesses("vy", ball.vy));
     let infers = pane.experiment.agents[pane.agent].process.observer().frames > 1 && !pane.trail.is_empty();
     let (across, down) = if infers { (vec![ball.vx], vec![ball.vy]) } else { (across, down) };
+    let is_known = across.len() * down.len() == 1;
     for way in across.iter().flat_map(|&x| down.iter().map(move |&y| vec2(x as f32, y as f32) * cell)) {
-        if across.len() * down.len() == 1 {
-            shapes::arrow(painter, at, at + way * 0.95, cell * 0.12, pane.colour);
-        } else {
-            text::centred(painter, at + way * 0.52, "?", text::bold(cell * 0.5), pane.colour);
-        }
+        let (reach, width, opacity) = if is_known { (0.95, 0.12, 1.0) } else { (0.62, 0.07, 0.85) };
+        shapes::arrow(painter, at, at + way * reach, cell * width, pane.colour.gamma_multiply(opacity));
+    }
+    painter.circle(at, cell * 0.31, pane.palette.ink, Stroke::new(1.5, pane.palette.card));
+    if !is_known {
+        text::centred(painter, at, "?", text::bold(cell * 0.48), pane.palette.card);
     }
 }
 
 /// The Q-value of each move in the present observation.
 fn moves(painter: &Painter, room: Rect, pane: &Pane) {
-    let (palette, row) = (pane.palette, pane.current_row().or_else(|| pane.row(last_live(pane)?)));
+    let (palette, row) = (pane.palette, pane.current_row().or_else(|| pane.row(pane.ended_from()?)));
     let height = (room.height() / 4.2).min(52.0);
     let top = room.center().y - height * 1.5;
     painter.text(pos2(room.center().x, top - 4.0), Align2::CENTER_BOTTOM, "Q now", text::regular(11.5), palette.faint);
@@ -119,14 +128,10 @@ fn moves(painter: &Painter, room: Rect, pane: &Pane) {
         } else {
             Stroke::new(1.0, known.map_or(palette.line, |_| Color32::TRANSPARENT))
         };
-        painter.rect(rect, 7, fill, outline, bevy_egui::egui::StrokeKind::Inside);
+        painter.rect(rect, 7, fill, outline, StrokeKind::Inside);
         let value = row.map_or(String::new(), |row| text::brief(pane.table.get(row, action)));
         let font = if is_best { text::bold(13.0) } else { text::regular(13.0) };
         painter.text(rect.left_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER, name, text::regular(11.5), palette.ink);
         painter.text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, value, font, palette.ink);
     }
-}
-
-fn last_live(pane: &Pane) -> Option<State> {
-    pane.trail.last().map(|last| last.from)
 }

@@ -44,7 +44,7 @@ impl View for Taxi {
         let (Some((cab, passenger)), Some((was, _))) = (body.typed(pane.state), body.typed(pane.before())) else {
             return;
         };
-        let ended = pane.trail.last().filter(|last| last.outcome.ended).and_then(|last| body.typed(last.from));
+        let ended = pane.ended_from().and_then(|state| body.typed(state));
         let fare = ended.map_or(passenger, |(_, fare)| fare);
         let (painter, board) = (ui.painter(), Board::new(room.shrink(3.0), SIZE as usize, SIZE as usize, 120.0));
         let square = |cab: Cab| board.square(cab.column as i32, cab.row as i32);
@@ -68,15 +68,18 @@ impl View for Taxi {
                 StrokeKind::Inside,
             );
         }
-        let kerb = if pane.palette.dark { pane.palette.ink } else { pane.palette.wall };
         for wall in WALLS {
             let middle = square(wall).center() + vec2(board.cell / 2.0, 0.0);
-            painter.rect_filled(Rect::from_center_size(middle, vec2(0.11, 1.04) * board.cell), board.cell * 0.05, kerb);
+            painter.rect_filled(
+                Rect::from_center_size(middle, vec2(0.09, 1.04) * board.cell),
+                board.cell * 0.05,
+                pane.palette.fence(),
+            );
         }
-        let corner = |stop: usize, side: f32| square(STOPS[stop]).center() + vec2(side * 0.26, -0.2) * board.cell;
+        let corner = |stop: usize, side: f32| square(STOPS[stop]).center() + vec2(side * 0.28, -0.24) * board.cell;
         FLAG.draw(painter, Pose::new(corner(passenger.destination, 1.0), board.cell * 0.44, pane.colour));
 
-        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend));
+        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend)) + board.lift(pane);
         let heading = pane.trail.iter().rev().find_map(|step| WAYS[step.action].map(|way| way.x).filter(|&x| x != 0.0));
         let rider =
             if passenger.place == ABOARD { at - vec2(0.0, board.cell * 0.2) } else { corner(passenger.place, -1.0) };
@@ -85,7 +88,7 @@ impl View for Taxi {
             painter,
             Pose {
                 width: heading.unwrap_or(1.0),
-                ..Pose::new(at + vec2(0.0, board.cell * 0.08), board.cell * 0.78, pane.colour)
+                ..Pose::new(at + vec2(0.0, board.cell * 0.08), board.cell * 0.7, pane.colour)
             },
         );
         board::reward_pop(painter, at, board.cell, pane, -1.0);

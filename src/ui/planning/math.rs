@@ -1,8 +1,8 @@
 //! Typesetting for equations: limits under ∑ and max, raised marks, and terms that answer the pointer.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use bevy_egui::egui::{Color32, Galley, Rect, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{Color32, Galley, Pos2, Rect, Ui, Vec2, vec2};
 
 use crate::render::{Palette, text};
 
@@ -83,8 +83,7 @@ impl Formula {
         let galley = |words: &str, font| ui.painter().layout_no_wrap(words.to_owned(), font, Color32::PLACEHOLDER);
         let has_limits = self.pieces.iter().any(|piece| !piece.under.is_empty());
         let (line, space) = (size * if has_limits { 2.5 } else { 1.55 }, size * 0.27);
-        let (mut lines, mut x): (Vec<Vec<Placed>>, f32) = (vec![Vec::new()], 0.0);
-        for Piece { main, under, raised, is_strong, part } in &self.pieces {
+        let pieces = self.pieces.iter().map(|Piece { main, under, raised, is_strong, part }| {
             let grown = if main == "∑" { 1.35 } else { 1.0 };
             let is_comma = main == ",";
             let main = galley(main, if *is_strong { text::bold(size) } else { text::regular(size * grown) });
@@ -94,10 +93,6 @@ impl Formula {
             let mark = galley(raised.0, text::regular(mark_size));
             let stem = main.size().x.max(under.size().x);
             let own = stem + mark.size().x + after.size().x + if is_comma { 0.0 } else { space };
-            if x > 0.0 && !is_comma && x + own > width {
-                lines.push(Vec::new());
-                x = 0.0;
-            }
             let (middle, left) =
                 (size * if has_limits { 0.85 } else { 0.72 }, if is_comma { -space / 2.0 } else { space / 2.0 });
             let at = |x: f32, y: f32, galley: Arc<Galley>| (vec2(left + x, middle + y - galley.size().y / 2.0), galley);
@@ -107,17 +102,39 @@ impl Formula {
                 at((stem - main.size().x) / 2.0, 0.0, main),
                 at((stem - under.size().x) / 2.0, size * (0.72 + 0.7 * (grown - 1.0)), under),
             ];
-            let rect = Rect::from_min_size(pos2(x, line * (lines.len() - 1) as f32), vec2(own, line - size * 0.1));
-            lines.last_mut().into_iter().for_each(|line| line.push(Placed { rect, runs: runs.clone(), part: *part }));
-            x += own;
+            Placed { rect: Rect::from_min_size(Pos2::ZERO, vec2(own, line - size * 0.1)), runs, part: *part }
+        });
+        let mut placed: Vec<Placed> = pieces.collect();
+        let lines = self.lines(&placed, width);
+        for (index, range) in lines.iter().enumerate() {
+            let mut x = (width - span(&placed[range.clone()])) / 2.0;
+            for piece in &mut placed[range.clone()] {
+                piece.rect = piece.rect.translate(vec2(x, line * index as f32));
+                x = piece.rect.right();
+            }
         }
-        let height = line * lines.len() as f32;
-        for line in &mut lines {
-            let shift = vec2((width - line.last().map_or(0.0, |last| last.rect.right())) / 2.0, 0.0);
-            line.iter_mut().for_each(|placed| placed.rect = placed.rect.translate(shift));
-        }
-        Set { placed: lines.into_iter().flatten().collect(), height }
+        Set { placed, height: line * lines.len() as f32 }
     }
+
+    /// Shares the pieces out to lines. A branch's term stays whole, with the sign before it, if any line can hold it.
+    fn lines(&self, placed: &[Placed], width: f32) -> Vec<Range<usize>> {
+        let (mut lines, mut first) = (Vec::new(), 0);
+        for (index, piece) in self.pieces.iter().enumerate().skip(1).filter(|piece| piece.1.main != ",") {
+            let begins_term = piece.part.is_none() && piece.main == "+"
+                || self.pieces[index - 1].part.is_none() && self.pieces[index - 1].main == ",";
+            let end = index + 1 + self.pieces[index + 1..].iter().take_while(|next| next.part.is_some()).count();
+            let end = if begins_term && span(&placed[index..end]) <= width { end } else { index + 1 };
+            if span(&placed[first..end]) > width {
+                lines.push(std::mem::replace(&mut first, index)..index);
+            }
+        }
+        lines.push(first..placed.len());
+        lines
+    }
+}
+
+fn span(pieces: &[Placed]) -> f32 {
+    pieces.iter().map(|piece| piece.rect.width()).sum()
 }
 
 /// A formula that has been set in type.

@@ -25,7 +25,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Shown>().add_systems(Update, substitute.after(RequestSystems));
     let mut hooks = Hooks::of(app);
-    hooks.stage_tools.push(switch);
+    hooks.stage_tools.insert(0, switch);
     hooks.cards.push(Card { applies: |world| world.resource::<Shown>().source == Source::Sweeps, show: sweeps::card });
 }
 
@@ -63,7 +63,7 @@ fn switch(ui: &mut Ui, world: &mut World) {
         (Source::Difference, "Difference"),
         (Source::Sweeps, "Sweeps"),
     ];
-    if widgets::segmented(ui, &mut shown.source, &options, None) {
+    if widgets::tool(ui, &mut shown.source, &options) {
         ui.ctx().request_repaint();
     }
     if shown.source == Source::Sweeps {

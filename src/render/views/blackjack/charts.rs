@@ -7,7 +7,7 @@ use crate::{
     render::{Overlay, Pane, board, explain, shapes, text},
     worlds::{
         Body,
-        blackjack::{BEST, Blackjack, Dealer, HIT, Hand, Player, STICK},
+        blackjack::{BEST, Blackjack, Dealer, HIT, Hand, Player},
     },
 };
 
@@ -65,9 +65,7 @@ impl Chart {
         for (line, column) in cells.clone() {
             let (rect, row) = (self.place(line, column).shrink(0.5), self.row(line, column));
             self.fill(painter, rect, pane, row);
-            if row.is_some_and(|row| pane.is_shaded(row)) {
-                shapes::hatch(painter, rect, pane.palette.bad.gamma_multiply(0.4));
-            }
+            pane.hatch(painter, rect, row);
         }
 
         let choice =
@@ -116,16 +114,8 @@ impl Chart {
         let font = |action| if action == HIT { text::bold(self.size) } else { text::regular(self.size) };
         let ink = |action| palette.ink.gamma_multiply(if action == HIT { 1.0 } else { 0.88 });
         if pane.overlay == Overlay::Actions {
-            for (half, action) in shapes::tiles(rect.shrink2(vec2(1.0, 0.0)), 2, 1, 0.0).zip([STICK, HIT]) {
-                let tried = table.visits(row, action) > 0;
-                painter.rect_filled(
-                    half,
-                    0,
-                    if tried { pane.value_colour(table.get(row, action)) } else { palette.blank },
-                );
-                if table.best(row).contains(action) {
-                    text::centred(painter, half.center(), LETTERS[action], font(action), ink(action));
-                }
+            for (action, at) in board::stripes(painter, rect.shrink2(vec2(1.0, 0.0)), pane, row) {
+                text::centred(painter, at, LETTERS[action], font(action), ink(action));
             }
         } else {
             painter.rect_filled(rect, 2, pane.value_colour(table.max(row)));

@@ -6,14 +6,14 @@ mod things;
 mod trail;
 
 use bevy::app::App;
-use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
+use bevy_egui::egui::{Painter, Rect, Ui, Vec2, vec2};
 
 pub use things::tile_art;
 
 use crate::{
     mdp::{Finite, State},
     render::{
-        Overlay, Pane, View,
+        Overlay, Palette, Pane, View,
         board::{Board, Cells},
         explain, mix, view,
     },
@@ -43,23 +43,21 @@ impl View for Grid {
         let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
         let (columns, rows) = (body.rule.map.width(), body.rule.map.height());
         let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&body.rule) };
-        let needs = if phases.is_empty() { Vec::new() } else { needs::find(body, pane) };
+        let needs =
+            if phases.is_empty() || pane.overlay != Overlay::Values { Vec::new() } else { needs::find(body, pane) };
         // Panes side by side keep the same layout, whether or not each has a caption.
         let room = room.with_min_y(room.top() + if phases.is_empty() { 0.0 } else { needs::CAPTION_HEIGHT });
         let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), phases.len());
 
         // An episode that has ended has no values of its own, so the map keeps those of its last step.
-        let ended = pane.trail.last().filter(|last| last.outcome.ended).and_then(|last| body.typed(last.from));
+        let ended = pane.ended_from().and_then(|state| body.typed(state));
         let phase = ended.unwrap_or(if pane.blend < 0.5 { before } else { now });
         let board = Board::new(stage, columns, rows, LARGEST_CELL);
         floor(body, ui, board, phase, pane);
-        things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
         trail::draw(body, ui.painter(), board, pane);
-        things::agent(body, ui.painter(), board, (before, now), pane);
+        things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
         needs::draw(ui.painter(), board, &body.rule, &needs, pane);
-        if !needs.is_empty() {
-            needs::caption(ui.painter(), board, pane);
-        }
+        things::agent(body, ui.painter(), board, (before, now), pane);
 
         for (own, room) in phases.iter().zip(rooms) {
             let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
@@ -88,6 +86,20 @@ fn rows_by_cell(body: &Body<Grid>, phase: Walk, pane: &Pane) -> Vec<Option<u32>>
     rows
 }
 
+/// Paints the wall at `position`, joined to those right of it and below.
+fn wall(painter: &Painter, board: Board, grid: &Grid, Position { column, row }: Position, palette: &Palette) {
+    let is_wall = |right: i32, down: i32| {
+        let position = Position { column: column + right, row: row + down };
+        grid.map.contains(position) && grid.map.tile(position) == Tile::Wall
+    };
+    for (right, down) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+        if is_wall(right, 0) && is_wall(0, down) && is_wall(right, down) {
+            let block = board.square(column, row).union(board.square(column + right, row + down));
+            painter.rect_filled(block, board.rounding(), palette.wall);
+        }
+    }
+}
+
 /// Paints every cell with the values that it has under the key and progress of `phase`.
 fn floor(body: &Body<Grid>, ui: &Ui, board: Board, phase: Walk, pane: &Pane) {
     let (Grid { map, spec }, palette) = (&body.rule, pane.palette);
@@ -99,6 +111,7 @@ fn floor(body: &Body<Grid>, ui: &Ui, board: Board, phase: Walk, pane: &Pane) {
         let square = board.square(position.column, position.row);
         let tint = if board.is_detailed() { 0.16 } else { 1.0 };
         match (tile, row_at(position)) {
+            (Tile::Wall, _) if board.is_detailed() => wall(ui.painter(), board, &body.rule, position, palette),
             (Tile::Wall, _) => cells.fill(square, palette.wall),
             (Tile::Goal, None) => cells.fill(square, mix(palette.card, palette.good, tint)),
             (Tile::Trap | Tile::Cliff, _) => cells.fill(square, mix(palette.card, palette.bad, tint)),

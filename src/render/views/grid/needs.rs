@@ -1,6 +1,6 @@
 //! Cells in which the best route needs different moves that the agent's table must keep in one row.
 
-use bevy_egui::egui::{Align2, Painter, Stroke, vec2};
+use bevy_egui::egui::{Align2, Painter, Vec2, vec2};
 
 use super::way;
 use crate::{
@@ -8,12 +8,12 @@ use crate::{
     render::{Pane, board::Board, shapes, text},
     worlds::{
         Body,
-        grid::{Grid, Walk},
+        grid::{Grid, Position, Walk},
     },
 };
 
 /// The room that the caption takes above the live map.
-pub const CAPTION_HEIGHT: f32 = 30.0;
+pub const CAPTION_HEIGHT: f32 = 22.0;
 
 /// A state on the best route, and the move that it needs.
 pub type Need = (Walk, usize);
@@ -54,27 +54,29 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
         .collect()
 }
 
-/// Pins a badge with the needed move to the top of each such cell.
+/// Lays a band with the needed moves along the foot of each such cell, and says above `board` what the bands mean.
 pub fn draw(painter: &Painter, board: Board, grid: &Grid, needs: &[Need], pane: &Pane) {
-    let radius = (board.cell * 0.155).clamp(6.0, 13.0);
-    for (index, (walk, action)) in needs.iter().enumerate().filter(|_| board.is_detailed()) {
-        let here = |needs: &[Need]| needs.iter().filter(|need| need.0.position == walk.position).count() as f32;
-        let offset = (here(&needs[..index]) - (here(needs) - 1.0) / 2.0) * radius * 2.0;
-        let at = board.square(walk.position.column, walk.position.row).center_top() + vec2(offset, radius * 0.4);
-        let reach = way(grid.spec.actions[*action]) * radius * 0.62;
-        painter.circle(at, radius, pane.palette.accent, Stroke::new(1.2, pane.palette.card));
-        shapes::arrow(painter, at - reach, at + reach, radius * 0.19, pane.palette.on_accent);
+    if needs.is_empty() || !board.is_detailed() {
+        return;
     }
-}
-
-/// Says what the badges mean, above `board`.
-pub fn caption(painter: &Painter, board: Board, pane: &Pane) {
-    let at = board.rect.center_top() - vec2(0.0, 14.0);
-    painter.text(
-        at,
-        Align2::CENTER_BOTTOM,
-        "The route needs all these arrows. A row holds one.",
-        text::bold(12.0),
-        pane.palette.accent,
-    );
+    let mut places: Vec<_> = needs.iter().map(|need| (need.0.position.column, need.0.position.row)).collect();
+    places.sort_unstable();
+    places.dedup();
+    for (column, row) in places {
+        let here = needs.iter().filter(|need| need.0.position == Position { column, row });
+        let mut ways: Vec<Vec2> = here.map(|need| way(grid.spec.actions[need.1])).collect();
+        ways.sort_by(|a, b| (2.0 * a.x + a.y).total_cmp(&(2.0 * b.x + b.y)));
+        ways.dedup();
+        let square = board.square(column, row).shrink(board.cell * 0.04);
+        let band = square.with_min_y(square.bottom() - board.cell * 0.29);
+        painter.rect_filled(band, board.rounding(), pane.palette.accent);
+        for (way, slot) in ways.iter().zip(shapes::tiles(band.shrink(1.0), ways.len(), 1, 0.0)) {
+            let (at, reach) = (slot.center(), *way * slot.size() * 0.36);
+            shapes::arrow(painter, at - reach, at + reach, board.cell * 0.03, pane.palette.on_accent);
+        }
+    }
+    let (at, words) =
+        (board.rect.center_top() - vec2(0.0, 5.0), "The best route needs all the purple arrows. A row holds one.");
+    let font = text::fitted(painter, words, text::bold(12.0), board.rect.width().max(250.0));
+    painter.text(at, Align2::CENTER_BOTTOM, words, font, pane.palette.accent);
 }

@@ -50,7 +50,10 @@ pub fn draw(grid: &Grid, painter: &Painter, board: Board, (before, now, blend): 
         let square = board.square(position.column, position.row);
         match tile {
             Tile::Start if board.cell >= 30.0 => {
-                let (at, font) = (square.left_top() + vec2(4.0, 2.0), text::bold(board.cell * 0.19));
+                let (at, font) = (
+                    square.left_top() + vec2(0.07, 0.03) * board.cell,
+                    text::bold((board.cell * 0.19).clamp(9.0, 15.0)),
+                );
                 painter.text(at, Align2::LEFT_TOP, "S", font, palette.ink.gamma_multiply(0.55));
             }
             Tile::Start => {}
@@ -63,7 +66,7 @@ pub fn draw(grid: &Grid, painter: &Painter, board: Board, (before, now, blend): 
                 // With values on show it steps aside, so that the cell's arrow can be seen.
                 let aside = pane.overlay != Overlay::Nothing;
                 let (at, radius) = if aside {
-                    (square.left_top() + Vec2::splat(board.cell * 0.17), 0.22)
+                    (square.left_top() + Vec2::splat(board.cell * 0.19), if board.cell < 30.0 { 0.25 } else { 0.19 })
                 } else {
                     (square.center(), 0.3)
                 };
@@ -86,7 +89,7 @@ fn door(painter: &Painter, square: Rect, open: f32) {
 
 fn checkpoint(painter: &Painter, at: Pos2, radius: f32, turn: u8, lit: f32, palette: &Palette) {
     const LAMP: Color32 = Color32::from_rgb(0xff, 0xc9, 0x33);
-    painter.circle_filled(at, radius * (1.0 + 0.45 * lit), LAMP.gamma_multiply(0.4 * lit));
+    painter.circle_filled(at, radius * (1.0 + 0.3 * lit), LAMP.gamma_multiply(0.4 * lit));
     painter.circle(
         at,
         radius,
@@ -105,8 +108,8 @@ fn checkpoint(painter: &Painter, at: Pos2, radius: f32, turn: u8, lit: f32, pale
 /// Draws the agent on its way from one state to the next, with the key if it holds it.
 pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): (Walk, Walk), pane: &Pane) {
     let (grid, share) = (&body.rule, shapes::ease(pane.blend));
-    let centre = |walk: Walk| board.centre(walk.position.column, walk.position.row);
-    let (mut at, mut size) = (centre(before).lerp(centre(now), share), (board.cell * 0.66).max(10.0));
+    let centre = |walk: Walk| board.centre(walk.position.column, walk.position.row) + board.lift(pane);
+    let (mut at, mut size) = (centre(before).lerp(centre(now), share), (board.cell * 0.64).max(10.0));
 
     if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
         let (meant, went) = (
@@ -126,7 +129,11 @@ pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): 
                 shapes::dashed_arrow(painter, start, start + way(meant) * board.cell * 0.62, width, pane.colour);
             }
         }
-        if last.outcome.ended && !last.outcome.scored {
+        if grid.map.tile(now.position) == Tile::Goal {
+            // It stands beside the flag, which it would otherwise hide.
+            at += (vec2(0.2, 0.2) * board.cell - board.lift(pane)) * share;
+            size *= 1.0 - 0.22 * share;
+        } else if last.outcome.ended && !last.outcome.scored {
             size *= 1.0 - 0.35 * share;
         }
     }

@@ -1,6 +1,6 @@
 //! The latest episode's path, with its exploring moves marked.
 
-use bevy_egui::egui::{Painter, Stroke, Vec2};
+use bevy_egui::egui::{Painter, Pos2, Stroke, Vec2};
 
 use super::way;
 use crate::{
@@ -12,27 +12,33 @@ use crate::{
 const SHOWN: usize = 160;
 
 pub fn draw(body: &Body<Grid>, painter: &Painter, board: Board, pane: &Pane) {
-    let width = (board.cell * 0.04).clamp(1.2, 3.0);
+    let width = (board.cell * 0.055).clamp(2.2, 3.5);
     let done = pane.trail.len().saturating_sub(usize::from(pane.blend < 1.0));
     let steps = &pane.trail[done.saturating_sub(SHOWN)..done];
     // The path runs through a corner of each cell, clear of the arrow and the number.
     let place = |state| {
         body.typed(state)
-            .map(|walk| board.centre(walk.position.column, walk.position.row) + Vec2::new(0.31, -0.31) * board.cell)
+            .map(|walk| board.centre(walk.position.column, walk.position.row) + Vec2::new(0.34, -0.36) * board.cell)
     };
-    for (index, step) in steps.iter().enumerate() {
-        let (Some(from), Some(to)) = (place(step.from), place(step.outcome.next)) else { continue };
-        let colour = pane.colour.gamma_multiply(0.35 + 0.55 * (index + 1) as f32 / steps.len() as f32);
+    let strokes = steps.iter().filter_map(|step| {
+        let (from, to) = (place(step.from)?, place(step.outcome.next)?);
         let is_move = from != to && from.distance(to) < board.cell * 1.2;
-        let to = if is_move { to } else { from + way(body.rule.spec.actions[step.action]) * board.cell * 0.14 };
-        painter.line_segment([from, to], Stroke::new(width, colour));
-        if step.explored {
-            painter.circle(
-                from.lerp(to, if is_move { 0.3 } else { 1.0 }),
-                width * 1.7,
-                pane.palette.spark,
-                Stroke::new(1.0, pane.palette.card),
-            );
+        Some((
+            [from, if is_move { to } else { from }],
+            step.explored.then(|| {
+                from + way(body.rule.spec.actions[step.action]) * board.cell * if is_move { 0.3 } else { 0.08 }
+            }),
+        ))
+    });
+    let strokes: Vec<([Pos2; 2], Option<Pos2>)> = strokes.collect();
+    // A casing in the card's colour sets the line off from any value's.
+    for (width, colour) in [(width + 2.0, pane.palette.card), (width, pane.colour)] {
+        for (ends, _) in &strokes {
+            painter.line_segment(*ends, Stroke::new(width, colour));
+            painter.circle_filled(ends[1], width / 2.0, colour);
         }
+    }
+    for at in strokes.iter().filter_map(|stroke| stroke.1) {
+        painter.circle(at, width * 1.4, pane.palette.spark, Stroke::new(1.0, pane.palette.card));
     }
 }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, Stroke
 
 use crate::{
     learn::Process,
-    render::{Pane, explain, mix, shapes, text},
+    render::{Overlay, Pane, explain, mix, shapes, text},
     worlds::mountain_car::{Car, Cells, MAX_SPEED, TRACK},
 };
 
@@ -20,7 +20,9 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
     let (painter, palette, table) = (ui.painter(), pane.palette, pane.table);
     let rows = busiest_rows(cells, pane);
     let most_visits = rows.iter().flatten().map(|&row| table.row_visits(row)).max().unwrap_or(0) as f32;
+    let by_action = pane.overlay == Overlay::Actions;
     let colour = |map: usize, row: u32| match map {
+        action if by_action => pane.entry_colour(row, action).unwrap_or(palette.blank),
         0 => pane.value_colour(table.max(row)),
         1 if table.best(row).len() > 1 => palette.well,
         1 => mix(palette.card, PUSHES[table.greedy(row, &[0, 1, 2])].0, 0.85),
@@ -31,8 +33,10 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
     let plots = Rect::from_min_max(room.min + vec2(15.0, 18.0), room.max - vec2(0.0, 15.0));
     let [columns, speeds] = cells.shape();
     axes(painter, plots, &format!("position →     {columns} × {speeds} cells"), pane);
-    for (map, (plot, title)) in shapes::tiles(plots, 3, 1, 8.0).zip(["Value", "Policy", "Visits"]).enumerate() {
-        painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title, text::bold(12.0), palette.ink);
+    let titles = if by_action { ["Q of left", "Q of coasting", "Q of right"] } else { ["Value", "Policy", "Visits"] };
+    for (map, (plot, title)) in shapes::tiles(plots, 3, 1, 8.0).zip(titles).enumerate() {
+        let title =
+            painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title, text::bold(12.0), palette.ink);
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(plot, palette.blank);
         for (index, row) in (0..).zip(&rows).filter_map(|(index, row)| Some((index, (*row)?))) {
@@ -40,10 +44,9 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         }
         painter.add(mesh);
         painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
-        if map == 1 && plot.width() > 100.0 {
-            for (place, (colour, sign)) in (0..3u8).rev().zip(PUSHES) {
-                let chip = Align2::RIGHT_BOTTOM
-                    .anchor_size(plot.right_top() - vec2(19.0 * f32::from(place), 4.0), vec2(17.0, 13.0));
+        if map == 1 && !by_action && plot.width() > 88.0 {
+            let chips = title.with_min_x(title.right() + 5.0).with_max_x(plot.right().min(title.right() + 62.0));
+            for (chip, (colour, sign)) in shapes::tiles(chips.shrink(1.0), 3, 1, 2.0).zip(PUSHES) {
                 painter.rect_filled(chip, 3, colour);
                 text::centred(painter, chip.center(), sign, text::bold(10.0), Color32::BLACK);
             }

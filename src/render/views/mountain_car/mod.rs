@@ -56,14 +56,14 @@ impl View for MountainCar {
 
 fn hill(painter: &Painter, room: Rect, car: Car, pane: &Pane) {
     let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() * 0.7)));
-    let (palette, size) = (pane.palette, (room.height() * 0.3).min(room.width() * 0.11));
+    let (palette, size) = (pane.palette, (room.height() * 0.27).min(room.width() * 0.11));
     let ground = |position: f64| -> Pos2 {
         let x = remap(
             position as f32,
             *TRACK.start() as f32..=*TRACK.end() as f32,
             room.left() + size * 0.5..=room.right() - size * 0.4,
         );
-        pos2(x, remap((3.0 * position as f32).sin(), -1.0..=1.0, room.bottom() - 7.0..=room.top() + size * 0.95))
+        pos2(x, remap((3.0 * position as f32).sin(), -1.0..=1.0, room.bottom() - 7.0..=room.top() + size * 1.2))
     };
     painter.rect_filled(room, 0, mix(palette.card, SKY, 0.13));
     let painter = painter.with_clip_rect(room);
@@ -80,7 +80,7 @@ fn hill(painter: &Painter, room: Rect, car: Car, pane: &Pane) {
     }
     painter.add(earth);
     painter.line(road, Stroke::new(2.5, mix(GRASS, palette.ink, 0.25)));
-    FLAG.draw(&painter, Pose::new(ground(mountain_car::FLAG) + vec2(0.17, -0.36) * size, size * 0.9, pane.colour));
+    FLAG.draw(&painter, Pose::new(ground(mountain_car::FLAG) + vec2(0.24, -0.5) * size, size * 1.25, pane.colour));
 
     let along = (ground(car.position + 0.01) - ground(car.position - 0.01)).normalized();
     let up: Vec2 = along.rot90();

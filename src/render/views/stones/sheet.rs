@@ -1,6 +1,8 @@
 //! A Q-table as a coloured table: a row for each state and a column for each action.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Rect, ScrollArea, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Painter, Rect, ScrollArea, Stroke, StrokeKind, TextFormat, Ui, UiBuilder, pos2, vec2,
+};
 
 use crate::{
     mdp::State,
@@ -119,15 +121,11 @@ pub fn sheet(
         }
     });
     if foot > 0.0 {
-        let (at, font) = (window.center_bottom() - vec2(0.0, 7.0), text::regular(11.0));
-        let key = text::centred(
-            ui.painter(),
-            at,
-            "★ single best        changed in the last episode",
-            font,
-            pane.palette.faint,
+        let (words, format) = (
+            "★ single best    ● changed in the last episode",
+            TextFormat::simple(text::regular(11.0), pane.palette.faint),
         );
-        ui.painter().circle_filled(pos2(key.left() + key.width() * 0.365, at.y), 3.5, pane.palette.spark);
+        text::key(ui.painter(), window.center_bottom(), Align2::CENTER_BOTTOM, words, format, pane.palette);
     }
 }
 
@@ -162,9 +160,8 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, row: Option<u32>) {
     let cells: Vec<Rect> = shapes::tiles(strip.shrink(1.0), table.actions(), 1, 2.0).collect();
     for action in table.legal(row).iter() {
         let (value, best) = (table.get(row, action), table.best(row));
-        let fill = (table.visits(row, action) > 0).then(|| pane.value_colour(value));
         let starred = pane.is_visited(row) && best.len() == 1 && best.contains(action);
-        Cell { value, fill, starred }.draw(painter, cells[action], palette);
+        Cell { value, fill: pane.entry_colour(row, action), starred }.draw(painter, cells[action], palette);
     }
     for rect in changed.map(|step| cells[step.decision.choice.action]) {
         painter.circle(rect.right_top() + vec2(-3.0, 3.0), 4.5, palette.spark, Stroke::new(1.5, palette.card));
@@ -172,8 +169,6 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, row: Option<u32>) {
     if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
         painter.rect_stroke(cells[action], 4, Stroke::new(2.5, palette.spark), StrokeKind::Middle);
     }
-    if pane.is_shaded(row) {
-        shapes::hatch(painter, strip, palette.bad.gamma_multiply(0.3));
-    }
+    pane.hatch(painter, strip, Some(row));
     explain(ui, strip, pane, |_| Some(row));
 }

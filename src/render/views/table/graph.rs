@@ -106,8 +106,7 @@ impl Graph<'_> {
         } else {
             String::new()
         };
-        let colour = [palette.bad, palette.faint, palette.good]
-            [(outcome.reward >= 0.0) as usize + (outcome.reward > 0.0) as usize];
+        let colour = palette.of_reward(outcome.reward);
         let chance = self.painter.layout_no_wrap(chance, text::regular(size), palette.ink);
         let reward = self.painter.layout_no_wrap(text::signed(outcome.reward), text::bold(size), colour);
         let extent = vec2(chance.size().x + reward.size().x + 8.0, reward.size().y + 2.0);
@@ -155,9 +154,7 @@ impl Graph<'_> {
         } else {
             painter.rect(rect, self.radius, fill(value), outline, StrokeKind::Inside);
         }
-        if row.is_some_and(|row| pane.is_shaded(row)) {
-            shapes::hatch(painter, rect.shrink(self.radius * 0.3), palette.bad.gamma_multiply(0.4));
-        }
+        pane.hatch(painter, rect.shrink(self.radius * 0.3), row);
         self.caption(rect.shrink(self.radius * 0.16), body.rule.name(place), value, 15.0, palette.ink);
         explain(ui, rect, pane, |_| row);
     }
@@ -165,8 +162,7 @@ impl Graph<'_> {
     /// Writes a `name`, made smaller if it is long, over its `value`.
     fn caption(&self, rect: Rect, name: &str, value: Option<f64>, size: f32, colour: Color32) {
         let (painter, size) = (self.painter.with_clip_rect(rect), size * self.zoom);
-        let width = painter.layout_no_wrap(name.to_owned(), text::bold(size), colour).size().x;
-        let font = text::bold((size * (rect.width() - 6.0) / width).min(size).max(8.0));
+        let font = text::fitted(&painter, name, text::bold(size), rect.width() - 6.0);
         let shift = vec2(0.0, if value.is_some() { size * 0.56 } else { 0.0 });
         text::centred(&painter, rect.center() - shift, name, font, colour);
         if let Some(value) = value {

@@ -12,7 +12,7 @@ pub use rows::{HEIGHT as ROWS_HEIGHT, rows};
 use crate::{
     learn::replay::Appraisal,
     render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text, view},
-    sim::{Activity, QTables, Request},
+    sim::{Activity, Request},
     worlds::{
         Body,
         tic_tac_toe::{Board, TicTacToe, Turn},
@@ -72,7 +72,7 @@ impl View for TicTacToe {
         let drawing = |board: Board, row: Option<u32>| Drawing {
             values: row.filter(|_| has_values).map(|row| Appraisal::of_row(pane.table, row)),
             // A substitute's visits only mark its values as known.
-            counts: pane.world.resource::<QTables>().iter().any(|own| std::ptr::eq(own, pane.table)),
+            counts: pane.is_own(),
             scale: pane.scale,
             changed: pane.changed.filter(|changed| Some(changed.0) == row).map(|changed| changed.1),
             ..Drawing::new(board, pane.colour, pane.palette)

@@ -46,8 +46,13 @@ pub fn rows(painter: &Painter, room: Rect, turns: &[Turn], colour: Color32, pale
         text::centred(painter, pos2(action, y), ACTIONS[turn.cell], text::bold(14.0), colour);
         let Some(paid) = turn.reward() else { continue };
         board(turn.next, next);
-        let ink = [palette.bad, palette.faint, palette.good][(paid + 1.0) as usize];
-        painter.text(pos2(reward, y), Align2::RIGHT_CENTER, text::signed(paid), text::bold(14.0), ink);
+        painter.text(
+            pos2(reward, y),
+            Align2::RIGHT_CENTER,
+            text::signed(paid),
+            text::bold(14.0),
+            palette.of_reward(paid),
+        );
     }
     if turns.is_empty() {
         let at = pos2(room.center().x, room.top() + HEADER + pitch / 2.0);

@@ -122,14 +122,12 @@ impl Drawing<'_> {
         }
         for (part, child, (to, width)) in children() {
             let ink = if self.is_lit(part, Some(child.is_action)) { palette.accent } else { palette.ink };
-            let paid = [palette.bad, palette.faint, palette.good]
-                [usize::from(child.reward >= 0.0) + usize::from(child.reward > 0.0)];
             let words = match child.is_action {
                 true if is_max => Vec::new(),
                 true => vec![(format!("π {}", number(child.weight)), ink)],
                 false => vec![
                     (format!("p {}", number(child.weight)), ink),
-                    (format!("r {}", text::signed(child.reward)), paid),
+                    (format!("r {}", text::signed(child.reward)), palette.of_reward(child.reward)),
                 ],
             };
             let is_stacked = width < STACKED;
@@ -154,11 +152,7 @@ impl Drawing<'_> {
         if words.is_empty() {
             return Rect::NOTHING;
         }
-        let galley = self.painter.layout_job(job);
-        let rect = Rect::from_center_size(centre, galley.size());
-        self.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 6, self.palette.card);
-        self.painter.galley(rect.center_top(), galley, self.palette.ink);
-        rect
+        text::tag(self.painter, centre, self.painter.layout_job(job), self.palette.card)
     }
 
     fn mark(&self, at: Pos2, radius: f32, is_action: bool, colour: Color32) {

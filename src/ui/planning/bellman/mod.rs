@@ -157,7 +157,7 @@ fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32) {
         equation::result(&root, *equation, values.gamma).set(ui, size, width),
     ];
     let text_height: f32 = lines.iter().map(|line| line.height).sum();
-    let rect = widgets::strip(ui, height.max(text_height + 254.0));
+    let rect = widgets::strip(ui, height.max(text_height + 240.0));
     let (pointed, clicked) = widgets::card(ui, rect, |ui| {
         let (above, mut rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - text_height);
         let above = above.with_max_y(above.bottom() - 6.0);

@@ -16,6 +16,7 @@ use crate::{
     sim::QTables,
     ui::{
         access::Access,
+        cue,
         hooks::{Hooks, Tab},
         widgets::{self, GAP},
     },
@@ -117,7 +118,7 @@ impl Searching {
         } else {
             "Search"
         };
-        if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() {
+        if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() || cue::take(ui, label) {
             (self.until, self.is_playing) = (done % BUDGET, !self.is_playing);
         }
         for more in [1, 10, 100] {

@@ -112,9 +112,7 @@ impl Tree<'_> {
         let (font, colour) =
             if is_name { (text::bold(12.5), self.palette.ink) } else { (text::regular(11.0), self.palette.faint) };
         let galley = self.painter.layout_no_wrap(words.to_owned(), font, colour);
-        let rect = Rect::from_center_size(at, galley.size());
-        self.painter.rect_filled(rect.expand2(vec2(4.0, 0.5)), 6, self.palette.card);
-        self.painter.galley(rect.min, galley, colour);
+        text::tag(self.painter, at, galley, self.palette.card);
     }
 }
 
