@@ -54,7 +54,7 @@ impl Palette {
         spark: rgb(0xd99a00),
         good: rgb(0x0b8378),
         bad: rgb(0xc73a3f),
-        wall: rgb(0x5d677c),
+        wall: rgb(0x7f899d),
         blank: rgb(0xf9fafc),
         values: [rgb(0xe8665e), rgb(0xdcdee2), rgb(0x2db5b8)],
     };
@@ -86,11 +86,6 @@ impl Palette {
     /// The colour in which to write a `reward`.
     pub fn of_reward(&self, reward: f64) -> Color32 {
         [self.bad, self.faint, self.good][usize::from(reward >= 0.0) + usize::from(reward > 0.0)]
-    }
-
-    /// Thin walls, such as a court's, which unlike solid ones must be lighter than the dark theme's cards.
-    pub fn fence(&self) -> Color32 {
-        if self.dark { self.faint } else { self.wall }
     }
 
     /// A wash of `colour` over a card, for behind text of that colour.

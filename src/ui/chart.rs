@@ -92,6 +92,7 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
     let headroom = (high - low + margin) * f64::from(LABEL_HEIGHT / (size.y - 40.0));
     let top = levels.iter().map(|level| level.value + headroom).fold(high + margin, f64::max);
 
+    let rows = (size.y / 32.0).min(7.0);
     let tick = |across: bool, format: fn(Metric, f64) -> String| {
         let hints = if across {
             AxisHints::new_x().label_spacing(20.0..=21.0)
@@ -117,8 +118,10 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         .show_crosshair(false)
         .show_grid(Vec2b::FALSE)
         .x_grid_spacer(move |input| marks(&input, size.x / 95.0, 1.0))
-        .y_grid_spacer(move |input| marks(&input, (size.y / 36.0).min(7.0), 0.0))
-        .custom_x_axes(vec![tick(true, |_, episode| words::count(episode as u64))])
+        .y_grid_spacer(move |input| marks(&input, rows, 0.0))
+        .custom_x_axes(vec![tick(true, |_, episode| {
+            if episode == 0.0 { "episode 0".to_owned() } else { words::count(episode as u64) }
+        })])
         .custom_y_axes(vec![tick(false, reading)])
         .label_formatter(move |hover| match hover {
             egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
@@ -132,10 +135,11 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         });
 
     let drawn = plot.show(ui, |plot| {
-        let bounds = PlotBounds::from_min_max([-last * 0.012, low - margin], [last * 1.05, top]);
+        let bounds =
+            PlotBounds::from_min_max([-last * 0.012, low - margin], [last * f64::from(1.0 + 22.0 / size.x), top]);
         plot.set_plot_bounds(bounds);
-        let input = GridInput { bounds: (low - margin, high + margin), base_step_size: 0.0 };
-        for mark in marks(&input, (size.y / 36.0).min(7.0), 0.0) {
+        let input = GridInput { bounds: (low - margin, top), base_step_size: 0.0 };
+        for mark in marks(&input, rows, 0.0) {
             plot.hline(HLine::new("", mark.value).stroke(Stroke::new(1.0, palette.line)).allow_hover(false));
         }
         for level in &levels {
@@ -152,7 +156,7 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
     // No curve passes a best result, so labels stand above their lines. They step to the left past one another.
     let mut taken: Vec<Rect> = Vec::new();
     for level in &levels {
-        let y = drawn.transform.position_from_point(&PlotPoint::new(0.0, level.value)).y - LABEL_HEIGHT / 2.0 - 2.0;
+        let y = drawn.transform.position_from_point(&PlotPoint::new(0.0, level.value)).y - LABEL_HEIGHT / 2.0 - 4.5;
         let beside = taken.iter().filter(|other| (other.center().y - y).abs() < LABEL_HEIGHT);
         let right = beside.map(|other| other.left() - 12.0).fold(drawn.response.rect.right() - 4.0, f32::min);
         let words = format!("{} {}", level.label, reading(metric, level.value));

@@ -15,16 +15,11 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let heading = ui.horizontal(|ui| {
         if world.interface().posing {
             ui.label(widgets::strong(chart::metric(world).title(), 14.0));
-            ui.label(widgets::quiet("by episode"));
             return chart::metric(world);
         }
         let metric = chart::choose_metric(ui, world);
-        let captions = [format!("{}, by episode", metric.title()), "by episode".to_owned()];
-        if let Some(caption) = captions
-            .into_iter()
-            .find(|caption| widgets::text_width(ui, caption, text::regular(12.0)) < ui.available_width())
-        {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(caption)));
+        if widgets::text_width(ui, metric.title(), text::regular(12.0)) < ui.available_width() {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(metric.title())));
         }
         metric
     });

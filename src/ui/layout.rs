@@ -76,7 +76,8 @@ fn bottom_bar(ui: &mut Ui, world: &mut World) {
     } else if ui.available_width() >= 640.0 {
         ui.columns_const(|[left, right]| {
             transport::lead(left, world);
-            lesson::show_next(right, world);
+            let margin = Margin { left: 10, top: 6, ..Margin::ZERO };
+            Frame::new().inner_margin(margin).show(right, |ui| lesson::show_next(ui, world));
         });
     } else {
         lesson::show_next(ui, world);

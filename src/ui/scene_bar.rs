@@ -29,7 +29,7 @@ pub struct Entry {
 static BUILTIN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     builtin::ALL
         .iter()
-        .map(|scene| Entry { slot: scene.name.to_owned(), title: scene.scene().title, key: scene.key })
+        .map(|scene| Entry { slot: scene.name.to_owned(), title: scene.scene().heading().to_owned(), key: scene.key })
         .collect()
 });
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     render::{Display, Overlay, Palette, Pane, Scale, Views, agent_colour, shapes, text},
-    sim::{Activity, resting_action},
+    sim::Activity,
     words::{count, counted},
 };
 
@@ -53,9 +53,14 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
         pane.scale = scale.unwrap_or(pane.scale);
         view(&mut ui, &pane);
     }
-    widgets::card(ui, chart, |ui| curves::show(ui, world));
+
     let plugged = world.resource::<Hooks>().cards.iter().find(|card| (card.applies)(world)).map(|card| card.show);
     let own = if update_card::applies(world) { update_card::show } else { comparison::show };
+    // If only one of the two is in sight, let it be the card while that explains what is happening on the stage.
+    let explains = plugged.is_some() || update_card::applies(world);
+    let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
+    let (chart, card) = if is_swapped { (card, chart) } else { (chart, card) };
+    widgets::card(ui, chart, |ui| curves::show(ui, world));
     widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, world));
 }
 
@@ -192,7 +197,7 @@ fn status(pane: &Pane) -> String {
     };
     let tally = rollout.tally;
     if pane.activity == Activity::Play && pane.trail.is_empty() && tally == Default::default() {
-        return if resting_action(description).is_some() { "Press ← or → to begin" } else { "Your move" }.to_owned();
+        return if description.resting.is_some() { "Press ← or → to begin" } else { "Your move" }.to_owned();
     }
     let Some(words) = description.words else {
         return format!("step {} · return {}", rollout.episode.steps, text::figure(rollout.episode.earned));

@@ -8,7 +8,7 @@ use crate::{
     experiment::Run,
     learn::Behaviour,
     render::{Palette, Pane, text},
-    sim::{Activity, Pace, Request, Speed, resting_action},
+    sim::{Activity, Pace, Request, Speed},
     words::count,
 };
 
@@ -65,7 +65,7 @@ fn actions(ui: &mut Ui, world: &World) {
     let Some(pane) = Pane::live(world, 0, Palette::of(ui)) else { return };
     let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
     let legal = world.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
-    let (mut held, flows) = (None, resting_action(description).is_some());
+    let (mut held, flows) = (None, description.resting.is_some());
     ui.horizontal_wrapped(|ui| {
         if is_over && !world.playback().running {
             if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {

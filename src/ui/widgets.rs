@@ -119,7 +119,7 @@ fn row_of<T: PartialEq + Clone>(
     changed
 }
 
-/// A choice among the stage's tools: [`segmented`], or a drop-down list where the row would not hold them all.
+/// A choice in a row of tools: [`segmented`], or a drop-down list where the row would not hold them all.
 pub fn tool<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
     if ui.max_rect().width() >= 720.0 {
         return segmented(ui, chosen, options, None);

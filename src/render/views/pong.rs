@@ -1,23 +1,18 @@
 //! The Pong court, and beside it what the agent thinks of each move.
 
-use bevy::app::App;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use crate::{
     render::{
         Overlay, Pane, View,
         board::{self, Board, Cells},
-        explain, shapes, text, view,
+        explain, shapes, text,
     },
     worlds::{
         Body,
         pong::{Ball, Paddle, Pong},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Pong>);
-}
 
 const WAYS: [Option<Vec2>; 3] = [Some(Vec2::LEFT), None, Some(Vec2::RIGHT)];
 const METER_WIDTH: f32 = 96.0;
@@ -52,6 +47,7 @@ impl View for Pong {
                     if let [(_, best)] = board::stripes(painter, square.shrink(0.5), pane, known)[..] {
                         painter.circle_filled(best, board.cell * 0.06, pane.palette.ink.gamma_multiply(0.7));
                     }
+                    painter.rect_stroke(square, 2, Stroke::new(1.0, pane.palette.line), StrokeKind::Inside);
                     pane.hatch(painter, square.shrink(1.5), row);
                 }
                 _ => cells.row(square, pane, row, &WAYS),
@@ -88,7 +84,7 @@ impl View for Pong {
 }
 
 fn walls(painter: &Painter, board: Board, pane: &Pane) {
-    let (frame, stroke) = (board.rect.expand(2.0), Stroke::new(3.0, pane.palette.fence()));
+    let (frame, stroke) = (board.rect.expand(2.0), Stroke::new(3.0, pane.palette.faint));
     // The floor is open, so the bottom of the frame is cut off.
     let painter = painter.with_clip_rect(frame.expand(4.0).with_max_y(frame.bottom()));
     painter.rect_stroke(frame.with_max_y(frame.bottom() + 20.0), 6, stroke, StrokeKind::Outside);

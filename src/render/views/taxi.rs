@@ -1,6 +1,5 @@
 //! The taxi's town, with the slice of the table for the present passenger and destination.
 
-use bevy::app::App;
 use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::{
@@ -8,17 +7,13 @@ use crate::{
         Pane, View,
         art::{Art, FLAG, Pose, art},
         board::{self, Board, Cells},
-        explain, shapes, view,
+        explain, shapes,
     },
     worlds::{
         Body,
         taxi::{ABOARD, Cab, SIZE, STOPS, Taxi, WALLS},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Taxi>);
-}
 
 static CAR: Art = art!("car");
 static PASSENGER: Art = art!("passenger");
@@ -73,7 +68,7 @@ impl View for Taxi {
             painter.rect_filled(
                 Rect::from_center_size(middle, vec2(0.09, 1.04) * board.cell),
                 board.cell * 0.05,
-                pane.palette.fence(),
+                pane.palette.faint,
             );
         }
         let corner = |stop: usize, side: f32| square(STOPS[stop]).center() + vec2(side * 0.28, -0.24) * board.cell;

@@ -138,7 +138,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         };
 
         let rect =
-            widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 320.0 }));
+            widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 240.0 }));
         let clicked = widgets::card(ui, rect, |ui| {
             ui.label(widgets::quiet(note));
             let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);

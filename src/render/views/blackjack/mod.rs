@@ -4,17 +4,12 @@ mod charts;
 mod deal;
 mod felt;
 
-use bevy::app::App;
 use bevy_egui::egui::{Rect, Ui, vec2};
 
 use crate::{
-    render::{Overlay, Pane, View, shapes, view},
+    render::{Overlay, Pane, View, shapes},
     worlds::{Body, blackjack::Blackjack},
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Blackjack>);
-}
 
 const GAP: f32 = 14.0;
 /// In a narrower pane, the charts go under the table.
@@ -31,7 +26,7 @@ impl View for Blackjack {
         let (felt, charts) = if pane.overlay == Overlay::Nothing {
             return felt::draw(ui.painter(), shapes::fit(room, vec2(1.5, 1.0)), pane, &deal);
         } else if room.width() > room.height() * 1.1 {
-            let room = Rect::from_center_size(room.center(), room.size().min(vec2(room.height() * 3.3, f32::MAX)));
+            let room = Rect::from_center_size(room.center(), room.size().min(vec2(room.height() * 4.2, f32::MAX)));
             let (left, right) = room.split_left_right_at_fraction(0.36);
             (left, right.with_min_x((right.left() + GAP).min(right.right())))
         } else {

@@ -5,7 +5,6 @@ mod phases;
 mod things;
 mod trail;
 
-use bevy::app::App;
 use bevy_egui::egui::{Painter, Rect, Ui, Vec2, vec2};
 
 pub use things::tile_art;
@@ -15,17 +14,13 @@ use crate::{
     render::{
         Overlay, Palette, Pane, View,
         board::{Board, Cells},
-        explain, mix, view,
+        explain, mix,
     },
     worlds::{
         Body,
         grid::{Direction, Grid, Position, Tile, Walk},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Grid>);
-}
 
 const LARGEST_CELL: f32 = 104.0;
 
@@ -54,7 +49,10 @@ impl View for Grid {
         let phase = ended.unwrap_or(if pane.blend < 0.5 { before } else { now });
         let board = Board::new(stage, columns, rows, LARGEST_CELL);
         floor(body, ui, board, phase, pane);
-        trail::draw(body, ui.painter(), board, pane);
+        // Four values fill a cell, and leave the path no lane.
+        if pane.overlay != Overlay::Actions {
+            trail::draw(body, ui.painter(), board, pane);
+        }
         things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
         needs::draw(ui.painter(), board, &body.rule, &needs, pane);
         things::agent(body, ui.painter(), board, (before, now), pane);

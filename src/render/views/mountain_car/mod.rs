@@ -2,24 +2,19 @@
 
 mod maps;
 
-use bevy::app::App;
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp, pos2, remap, vec2};
 
 use crate::{
     render::{
         Overlay, Pane, View,
         art::{Art, FLAG, Pose, art},
-        mix, shapes, view,
+        mix, shapes,
     },
     worlds::{
         Body,
         mountain_car::{self, Car, MountainCar, TRACK},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<MountainCar>);
-}
 
 static CAR: Art = art!("car");
 

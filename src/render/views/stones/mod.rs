@@ -3,14 +3,13 @@
 mod pile;
 mod sheet;
 
-use bevy::app::App;
 use bevy_egui::egui::{Rect, Ui};
 
 pub use pile::{Take, pile};
 pub use sheet::{Cell, sheet};
 
 use crate::{
-    render::{Overlay, Pane, View, view},
+    render::{Overlay, Pane, View},
     sim::{Activity, Request},
     words::counted,
     worlds::{
@@ -18,10 +17,6 @@ use crate::{
         stones::{Pile, Stones},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Stones>);
-}
 
 /// How long after the agent's move the opponent's shows.
 const REPLY_SECONDS: f32 = 0.35;

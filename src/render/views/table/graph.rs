@@ -1,11 +1,12 @@
 //! The transition graph: a disc for each state, a tag for each action, and an arrow for each outcome.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use bevy_egui::egui::{Color32, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::layout::{self, Layout};
 use crate::{
     mdp::{Outcome, sample},
     render::{Overlay, Pane, explain, shapes, text},
+    sim::{Activity, Request},
     worlds::{
         Body,
         table::{Place, Table},
@@ -143,6 +144,12 @@ impl Graph<'_> {
             painter.rect(rect, 8.0 * self.zoom, fill(value), outline, StrokeKind::Inside);
             self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5, palette.ink);
             explain(ui, rect, pane, |_| row);
+            if pane.activity == Activity::Play && body.typed(pane.state) == Some(place) {
+                let response = ui.interact(rect, ui.id().with(("action", action)), Sense::CLICK);
+                if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
+                    pane.request(Request::Act(action));
+                }
+            }
         }
 
         let rect = Rect::from_center_size(self.layout.states[place.0 as usize], Vec2::splat(2.0 * self.radius));

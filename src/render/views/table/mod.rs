@@ -4,21 +4,16 @@ mod graph;
 mod layout;
 mod robot;
 
-use bevy::app::App;
 use bevy_egui::egui::{Rect, Ui};
 
 use super::stones::sheet;
 use crate::{
-    render::{Pane, View, view},
+    render::{Pane, View},
     worlds::{
         Body,
         table::{Place, Table},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<Table>);
-}
 
 /// A graph with more outcomes than this is a tangle, and the Q-table is drawn in its place.
 const MOST_OUTCOMES: usize = 24;
@@ -32,7 +27,7 @@ impl View for Table {
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let spec = &body.rule.spec;
         let (scenery, rest) = match spec.scenery {
-            Some(_) if room.width() >= 780.0 => room.split_left_right_at_fraction(0.3),
+            Some(_) if room.width() >= 740.0 => room.split_left_right_at_fraction(0.3),
             Some(_) if room.height() >= 420.0 => room.split_top_bottom_at_y(room.top() + 120.0),
             _ => (Rect::NOTHING, room),
         };

@@ -3,7 +3,6 @@
 mod drawing;
 mod rows;
 
-use bevy::app::App;
 use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
 
 pub use drawing::Drawing;
@@ -11,17 +10,13 @@ pub use rows::{HEIGHT as ROWS_HEIGHT, rows};
 
 use crate::{
     learn::replay::Appraisal,
-    render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text, view},
+    render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text},
     sim::{Activity, Request},
     worlds::{
         Body,
         tic_tac_toe::{Board, TicTacToe, Turn},
     },
 };
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(view::<TicTacToe>);
-}
 
 const GAP: f32 = 24.0;
 /// The least width at which the rows can be read.

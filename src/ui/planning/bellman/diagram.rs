@@ -189,14 +189,16 @@ impl Drawing<'_> {
         let span = if is_leaf { width - 4.0 } else { (width / 2.0 - RADIUS - 4.0).max(44.0) };
         let mut name = LayoutJob::simple(node.name.clone(), text::regular(size), colour, span);
         (name.wrap.max_rows, name.halign) = (2, if is_leaf { Align::Center } else { Align::RIGHT });
-        let (name, value) =
-            (painter.layout_job(name), painter.layout_no_wrap(number(node.value), text::bold(size), colour));
+        let (name, value) = (painter.layout_job(name), number(node.value));
+        let beside = if node.is_action { RADIUS + 1.0 } else { RADIUS + 6.0 };
+        let font = text::fitted(painter, &value, text::bold(size), if is_leaf { span } else { width / 2.0 - beside });
+        let value = painter.layout_no_wrap(value, font, colour);
         let (name_at, value_at) = if is_leaf {
             let under = at + vec2(0.0, RADIUS + 2.0);
             (under + vec2(0.0, value.size().y), under - vec2(value.size().x / 2.0, 0.0))
         } else {
             let lift = if part == Part::Root { 4.0 } else { 0.0 };
-            (at - vec2(RADIUS + 6.0, name.size().y / 2.0 + lift), at + vec2(RADIUS + 6.0, -value.size().y / 2.0 - lift))
+            (at - vec2(beside, name.size().y / 2.0 + lift), at + vec2(beside, -value.size().y / 2.0 - lift))
         };
         let mut area = Rect::from_center_size(at, Vec2::splat(RADIUS * 3.0));
         for (at, galley) in [(name_at, name), (value_at, value)] {

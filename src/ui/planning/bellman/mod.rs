@@ -85,7 +85,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         let is_wide = room.x >= 640.0;
         let height = room.y - (ui.cursor().top() - top);
         let below = (height * 0.33).clamp(180.0, 280.0).round();
-        backup(ui, bellman, if is_wide { height - below - GAP } else { 0.0 });
+        backup(ui, bellman, if is_wide { height - below - GAP } else { 0.0 }, height);
         let (left, right) = if is_wide {
             let strip = widgets::strip(ui, below);
             (strip.with_max_x(strip.center().x - GAP / 2.0), strip.with_min_x(strip.center().x + GAP / 2.0))
@@ -100,8 +100,8 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 
 fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
     let Equation { of_action, optimal } = &mut bellman.equation;
-    widgets::segmented(ui, optimal, &[(false, "Expectation"), (true, "Optimality")], None);
-    widgets::segmented(ui, of_action, &[(false, "V of a state"), (true, "Q of an action")], None);
+    widgets::tool(ui, optimal, &[(false, "Expectation"), (true, "Optimality")]);
+    widgets::tool(ui, of_action, &[(false, "V of a state"), (true, "Q of an action")]);
     let (of_action, picked) = (*of_action, bellman.picked.take());
     let Some(subject) = bellman.subject(world) else { return };
     if let Some((_, state)) = picked.filter(|picked| picked.0 == world.lab().generation) {
@@ -133,8 +133,9 @@ fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
     }
 }
 
-/// The card with the diagram and its equation. It is of this `height`, or taller if the equation needs that.
-fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32) {
+/// The card with the diagram and its equation. It is of this `height`, or taller if the equation needs that, though the
+/// diagram shrinks to keep it within what is `visible`.
+fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32, visible: f32) {
     let Bellman { subject: Some(subject), equation, lit, opened, .. } = bellman else { return };
     let (width, palette) = (ui.available_width() - 26.0, Palette::of(ui));
     let values = match subject.values() {
@@ -157,7 +158,7 @@ fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32) {
         equation::result(&root, *equation, values.gamma).set(ui, size, width),
     ];
     let text_height: f32 = lines.iter().map(|line| line.height).sum();
-    let rect = widgets::strip(ui, height.max(text_height + 240.0));
+    let rect = widgets::strip(ui, height.max(visible.clamp(text_height + 186.0, text_height + 232.0)));
     let (pointed, clicked) = widgets::card(ui, rect, |ui| {
         let (above, mut rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - text_height);
         let above = above.with_max_y(above.bottom() - 6.0);

@@ -6,7 +6,7 @@ mod tree;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Button, ComboBox, Ui, vec2};
+use bevy_egui::egui::{self, Button, ComboBox, Rect, Ui, vec2};
 
 use super::{Playing, WORK, game::is_stones, gamma, solution::Solution};
 use crate::{
@@ -93,8 +93,13 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         let Some(work) = &searching.work else { return };
 
         let (left, right) = if room.x >= 760.0 {
-            let strip = widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(ledger::height(&work.model)));
-            (strip.with_max_x(strip.right() - 310.0 - GAP), strip.with_min_x(strip.right() - 310.0))
+            // The tree stays whole in sight, even if the ledger beside it runs on below.
+            let height = (room.y - (ui.cursor().top() - top)).max(260.0);
+            let strip = widgets::strip(ui, height.max(ledger::height(&work.model)));
+            (
+                Rect::from_min_size(strip.min, vec2(strip.width() - 310.0 - GAP, height)),
+                strip.with_min_x(strip.right() - 310.0),
+            )
         } else {
             (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
         };

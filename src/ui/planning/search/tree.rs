@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// How far down each level lies: the root, its actions, their outcomes, and so on.
-const LEVELS: [f32; 8] = [0.0, 0.23, 0.48, 0.67, 0.81, 0.92, 0.97, 1.0];
+const LEVELS: [f32; 8] = [0.0, 0.23, 0.52, 0.69, 0.82, 0.92, 0.97, 1.0];
 /// Nodes with less width than this to themselves are left out.
 const NARROWEST: f32 = 0.7;
 const SCALE: Scale = Scale { low: -1.0, high: 1.0 };
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, model: &Model, search: &Search) {
     ui.label(widgets::strong(format!("{simulations}, {}", counted(search.nodes.len() as u64, "node")), 14.0));
     ui.label(widgets::quiet(match search.simulations() {
         0 => "Each simulation walks down, adds one pile and scores it. Press +1 or Search.",
-        _ => "Circles are piles after the opponent's reply. Width shows visits, and gold the last walk.",
+        _ => "Circles are piles after the reply. Width is visits, and gold the last walk.",
     }));
     let room = ui.available_rect_before_wrap();
     let area = Rect::from_min_max(room.min + vec2(0.0, 28.0), room.max - vec2(0.0, 4.0));
@@ -77,8 +77,8 @@ impl Tree<'_> {
             let fill = (edge.visits > 0).then(|| SCALE.colour(edge.value, palette));
             if level == 0 && own.span() >= 50.0 {
                 let rect = Rect::from_center_size(via, vec2(own.span().min(92.0) - 6.0, 26.0));
-                self.note(via - vec2(0.0, 37.0), &self.model.description.actions[edge.action], true);
-                self.note(via - vec2(0.0, 22.0), &counted(edge.visits.into(), "visit"), false);
+                self.note(via - vec2(0.0, 21.0), &self.model.description.actions[edge.action], true);
+                self.note(via + vec2(0.0, 21.0), &counted(edge.visits.into(), "visit"), false);
                 Cell { value: edge.value, fill, starred: self.search.choice() == Some(edge.action) }.draw(
                     self.painter,
                     rect,
@@ -100,7 +100,7 @@ impl Tree<'_> {
             let name = self.model.label(node.state);
             let font = text::bold(radius * if name.len() > 2 { 0.75 } else { 0.95 });
             text::centred(self.painter, at, name, font, palette.ink);
-            if level > 0 && span.span() >= 48.0 {
+            if level > 0 && span.span() >= 48.0 && self.area.height() >= 280.0 {
                 self.note(at - vec2(0.0, radius + 9.0), &format!("×{}", count(node.visits.into())), false);
             }
         } else if radius >= 1.2 {
