@@ -46,7 +46,7 @@ fn trained(args: &Args, saved: &Saved) -> Result<(), Failure> {
         score: Evaluation::score(&run.agent.process, table, run.agent.settings.limit()),
         ..RunResult::of(run, table)
     });
-    report::print(&saved.experiment, &Summary::of(&results.collect::<Vec<_>>()), args.json)
+    report::print(&saved.experiment, &Summary::of(&saved.experiment.agents, results), args.json)
 }
 
 fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {

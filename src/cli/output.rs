@@ -10,9 +10,15 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::failure::Failure;
 
-/// Prints `text` and ends its line. A reader that has gone away, as `head` does, is no failure.
+/// Prints `text` and ends its line.
 pub fn print(text: &str) -> Result<(), Failure> {
-    match writeln!(io::stdout().lock(), "{}", text.trim_end()) {
+    stream(|out| writeln!(out, "{}", text.trim_end()))
+}
+
+/// Prints what `fill` writes. A reader that has gone away, as `head` does, is no failure.
+pub fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match fill(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Job(format!("cannot write the output: {error}")))
         }

@@ -11,12 +11,15 @@ use crate::{
 /// Prints `summaries` of the agents of `experiment`, in the order given.
 pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
     if as_json {
-        // Each run becomes text at once: as a tree of values, a large study would take ten times the memory.
-        let mut text = format!(r#"{{"scene":{},"runs":["#, json!(experiment.scene.name));
-        for (index, run) in summaries.iter().flat_map(|summary| &summary.runs).enumerate() {
-            text.extend([if index > 0 { "," } else { "" }, &run_object(run).to_string()]);
-        }
-        return output::print(&(text + "]}"));
+        // Each run is printed at once: held whole, a large study would take ten times the memory.
+        return output::stream(|out| {
+            write!(out, r#"{{"scene":{},"runs":["#, json!(experiment.scene.name))?;
+            let runs = summaries.iter().flat_map(|summary| summary.runs.iter().map(move |run| (summary, run)));
+            for (index, (summary, run)) in runs.enumerate() {
+                write!(out, "{}{}", if index > 0 { "," } else { "" }, run_object(summary, run))?;
+            }
+            writeln!(out, "]}}")
+        });
     }
     let rows = summaries.iter().map(|summary| {
         let agent = experiment.agents.iter().find(|agent| agent.name == summary.agent);
@@ -46,12 +49,13 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
     output::print(&format!(
         "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n\
          spread: the standard deviation of the return between seeds\n\
-         converged: the episode from which the return stays within 5% of its last value (median)",
+         converged: the episode from which the return stays within 5% of its last value (median),\n           \
+         or - if most runs still move, or are stuck well below the best possible",
         counted(steps, "step")
     ))
 }
 
-fn run_object(run: &RunResult) -> Value {
+fn run_object(summary: &Summary, run: &RunResult) -> Value {
     let point = |index: usize| {
         let metrics = Metric::ALL.map(|metric| (metric.key(), json!(metric.at(&run.curve, index))));
         [("episode", json!(run.curve[index].episode))].into_iter().chain(metrics).collect::<Value>()
@@ -64,7 +68,7 @@ fn run_object(run: &RunResult) -> Value {
         "success_rate": run.score.success_rate,
         "mean_steps": run.score.mean_steps,
         "mean_return": run.score.mean_return,
-        "converged_at": run.converged_at(),
+        "converged_at": run.converged_at(summary.optimum),
         "fingerprint": run.fingerprint,
         "curve": (0..run.curve.len()).map(point).collect::<Value>(),
     })

@@ -7,7 +7,7 @@ use std::{
 
 use super::{failure::Failure, output, report, runner, settings::Settings};
 use crate::{
-    experiment::{Agent, Experiment, Metric, Run, RunResult, Summary},
+    experiment::{Agent, Experiment, Metric, Run, Summary},
     files::{
         FileError, chart, disk, scene,
         study::{self, Series},
@@ -80,18 +80,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     let planned = jobs.len();
-    let results: Vec<RunResult> =
-        runner::run(jobs, args.settings.threads, false)?.into_iter().filter_map(|done| done.result).collect();
-    if results.is_empty() {
+    let results = runner::run(jobs, args.settings.threads, false)?.into_iter().filter_map(|done| done.result);
+    let mut summaries = Summary::of(&experiment.agents, results);
+    let finished: usize = summaries.iter().map(|summary| summary.runs.len()).sum();
+    if finished == 0 {
         return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
     }
-    let finished = results.len();
-    let mut summaries = Summary::of(&results);
-    drop(results);
     write_tables(&experiment, &summaries, &paths[0], &paths[1])?;
     Summary::rank(&mut summaries);
     // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
-    let mut charted = summaries.clone();
+    let mut charted: Vec<&Summary> = summaries.iter().collect();
     charted[..summaries.len().min(chart::MAX_CURVES)]
         .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
     disk::write(&paths[2], chart::svg(experiment.scene.heading(), metric, &charted).as_bytes())?;
@@ -104,8 +102,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
-    let [scene, best] = [&*paths[3].to_string_lossy(), &summaries[0].agent].map(output::argument);
-    eprintln!("To save the best: markov-lab train {scene} --agent {best} --seeds 1 --save best.ron");
+    let best = &summaries[0];
+    let run = best.runs.iter().rev().max_by(|a, b| a.score.mean_return.total_cmp(&b.score.mean_return));
+    let [scene, agent] = [&*paths[3].to_string_lossy(), &best.agent].map(output::argument);
+    eprintln!(
+        "To save the best run's table:\n  markov-lab train {scene} --agent {agent} --seed {} --seeds 1 --save best.ron\n  \
+         markov-lab export best.ron q.npy",
+        run.map_or(experiment.scene.seed, |run| run.seed)
+    );
     Ok(())
 }
 
@@ -117,10 +121,9 @@ fn knows_exact_values(agent: &Agent) -> bool {
 }
 
 fn write_tables(experiment: &Experiment, summaries: &[Summary], runs: &Path, curves: &Path) -> Result<(), Failure> {
-    let series = summaries
-        .iter()
-        .map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary.clone())));
+    let series =
+        summaries.iter().map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary)));
     let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
-    disk::write(runs, &study::runs(&series))?;
-    Ok(disk::write(curves, &study::curves(&series))?)
+    disk::write_with(runs, |file| study::runs(file, &series))?;
+    Ok(disk::write_with(curves, |file| study::curves(file, &series))?)
 }

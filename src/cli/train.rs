@@ -81,7 +81,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     // The scores are worth having even if the disk turns out to be full.
     let results = done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>();
-    let reported = results.map(|results| report::print(&experiment, &Summary::of(&results), args.json));
+    let reported =
+        results.map(|results| report::print(&experiment, &Summary::of(&experiment.agents, results), args.json));
     let advice = saving.transpose()?.map_or("", |()| ". To go on from the saved file, use --resume");
     reported.unwrap_or_else(|| Err(Failure::Job(format!("interrupted{advice}"))))
 }

@@ -4,8 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, Point, Run};
-use crate::{learn::QTable, plan::Score};
+use super::{Agent, Estimate, Point, Run};
+use crate::{
+    learn::QTable,
+    plan::{Horizon, Optimum, Score},
+};
+
+/// Beyond so many states × steps, the best possible score is not worth the wait.
+const MOST_WORK: u64 = 50_000_000;
 
 /// What is kept of a run once its table is dropped.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +54,8 @@ pub struct Summary {
     pub agent: Arc<str>,
     /// Its runs, by seed.
     pub runs: Vec<RunResult>,
+    /// The best that any policy can score, where that is known.
+    pub optimum: Option<Optimum>,
 }
 
 impl Metric {
@@ -119,22 +127,58 @@ impl RunResult {
 
     /// The first scored episode from which the greedy return stays within 5% of its final value.
     ///
-    /// `None` if only the last point is that close, or if the policy never succeeds: it has then not settled on anything.
-    pub fn converged_at(&self) -> Option<u64> {
+    /// `None` if only the last point is that close, or if the run ends far from the `optimum`: it is then stuck.
+    pub fn converged_at(&self, optimum: Option<Optimum>) -> Option<u64> {
         let last = self.score.mean_return;
         let settled =
             self.curve.iter().rev().take_while(|point| (point.score.mean_return - last).abs() <= 0.05 * last.abs());
-        settled.skip(1).last().filter(|_| self.score.success_rate != Some(0.0)).map(|point| point.episode)
+        settled.skip(1).last().filter(|_| self.ends_near(optimum)).map(|point| point.episode)
+    }
+
+    /// Whether success and return both end nine tenths of the way from untrained to the best, or within 5% of it.
+    fn ends_near(&self, optimum: Option<Optimum>) -> bool {
+        let (first, last) = (self.curve.first().map_or(self.score, |point| point.score), self.score);
+        let is_near = |first: f64, last: f64, best: f64| best - last <= (0.1 * (best - first)).max(0.05 * best.abs());
+        let succeeds = first.success_rate.zip(last.success_rate).map(|(first, last)| {
+            last > 0.0 && is_near(first, last, optimum.and_then(|best| best.success_rate).unwrap_or(1.0))
+        });
+        match optimum {
+            Some(best) => succeeds != Some(false) && is_near(first.mean_return, last.mean_return, best.mean_return),
+            None => succeeds.unwrap_or(last.mean_return > first.mean_return),
+        }
+    }
+}
+
+impl Agent {
+    /// Each call does about so much work on the best score within this agent's limit, until one gives it. There is
+    /// none in a world that is continuous or too large.
+    pub fn optimum(&self) -> Option<impl FnMut(u64) -> Option<Optimum> + Send + use<>> {
+        let (model, limit) = (self.process.finite()?.world.clone(), self.settings.limit());
+        let mut horizon =
+            (model.states() as u64 * u64::from(limit.steps) <= MOST_WORK).then(|| Horizon::new(&model, limit))?;
+        Some(move |work| horizon.advance(&model, work))
     }
 }
 
 impl Summary {
-    /// Groups `results`, in which each agent's runs stand together.
-    pub fn of(results: &[RunResult]) -> Vec<Self> {
-        results
-            .chunk_by(|a, b| a.agent == b.agent)
-            .map(|runs| Self { agent: runs[0].agent.clone(), runs: runs.to_vec() })
-            .collect()
+    /// Groups the `results` of some `agents` of one world, in which each agent's runs stand together.
+    pub fn of(agents: &[Agent], results: impl IntoIterator<Item = RunResult>) -> Vec<Self> {
+        let (mut summaries, mut optima) = (Vec::<Self>::new(), Vec::new());
+        for run in results {
+            if let Some(summary) = summaries.last_mut().filter(|summary| summary.agent == run.agent) {
+                summary.runs.push(run);
+                continue;
+            }
+            let optimum = agents.iter().find(|agent| agent.name == run.agent).and_then(|agent| {
+                let limit = agent.settings.limit();
+                if optima.iter().all(|known: &(_, _)| known.0 != limit) {
+                    optima.push((limit, agent.optimum().and_then(|mut search| search(u64::MAX))));
+                }
+                optima.iter().find(|known| known.0 == limit)?.1
+            });
+            summaries.push(Self { agent: run.agent.clone(), runs: vec![run], optimum });
+        }
+        summaries
     }
 
     /// The mean of `metric` at each scored episode.
@@ -149,7 +193,7 @@ impl Summary {
 
     /// The median of [`RunResult::converged_at`], if at least half of the runs converged.
     pub fn converged_at(&self) -> Option<u64> {
-        let mut episodes: Vec<u64> = self.runs.iter().filter_map(RunResult::converged_at).collect();
+        let mut episodes: Vec<u64> = self.runs.iter().filter_map(|run| run.converged_at(self.optimum)).collect();
         episodes.sort_unstable();
         episodes.get(self.runs.len().saturating_sub(1) / 2).copied()
     }

@@ -32,7 +32,7 @@ const FAINT: RGBColor = RGBColor(104, 112, 126);
 const LEGEND_ROW: u32 = 26;
 
 /// A chart of `metric` for the first [`MAX_CURVES`] of `summaries`, each a mean within its confidence band.
-pub fn svg(title: &str, metric: Metric, summaries: &[Summary]) -> String {
+pub fn svg(title: &str, metric: Metric, summaries: &[&Summary]) -> String {
     let mut text = String::new();
     draw(&mut text, title, metric, summaries).expect("drawing into memory does not fail");
     text
@@ -48,7 +48,7 @@ pub fn band_ends(metric: Metric, estimate: Estimate) -> (f64, f64) {
     }
 }
 
-fn draw(text: &mut String, title: &str, metric: Metric, all: &[Summary]) -> Result<(), Box<dyn Error>> {
+fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary]) -> Result<(), Box<dyn Error>> {
     let shown = &all[..all.len().min(MAX_CURVES)];
     let bands: Vec<Vec<(u64, Estimate)>> = shown.iter().map(|summary| summary.band(metric)).collect();
     let ends = bands.iter().flatten().map(|point| band_ends(metric, point.1));
@@ -121,7 +121,7 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[Summary]) -> Resu
     Ok(page.present()?)
 }
 
-fn caption(all: &[Summary]) -> String {
+fn caption(all: &[&Summary]) -> String {
     let seeds = all.iter().map(|summary| summary.runs.len());
     let over = match (seeds.clone().min().unwrap_or(0), seeds.max().unwrap_or(0)) {
         (_, 0..=1) => "One seed".to_owned(),

@@ -1,6 +1,6 @@
 //! CSV that is safe to open in a spreadsheet.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, io};
 
 /// `cell` as a spreadsheet will show it: with an apostrophe in front, if it would otherwise run as a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
@@ -9,18 +9,31 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     if runs { format!("'{cell}").into() } else { cell.into() }
 }
 
-/// A CSV file with this `header` and these `rows`, every cell [`inert`].
-pub fn write<R: IntoIterator<Item = String>>(header: &[&str], rows: impl Iterator<Item = R>) -> Vec<u8> {
-    let attempt = || -> csv::Result<Vec<u8>> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(header)?;
-        for row in rows {
-            for cell in row {
-                writer.write_field(inert(&cell).as_bytes())?;
-            }
-            writer.write_record(None::<&[u8]>)?;
+/// Writes a CSV file with this `header` and these `rows`, every cell [`inert`], a row at a time.
+pub fn write_to<R: IntoIterator<Item: AsRef<str>>>(
+    sink: &mut dyn io::Write,
+    header: &[&str],
+    rows: impl Iterator<Item = R>,
+) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(sink);
+    writer.write_record(header)?;
+    for row in rows {
+        for cell in row {
+            writer.write_field(inert(cell.as_ref()).as_bytes())?;
         }
-        Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
-    };
-    attempt().expect("every row is as long as the header, and memory takes any write")
+        writer.write_record(None::<&[u8]>)?;
+    }
+    writer.flush()
+}
+
+/// The same file, in memory.
+pub fn write<R: IntoIterator<Item = String>>(header: &[&str], rows: impl Iterator<Item = R>) -> Vec<u8> {
+    in_memory(|sink| write_to(sink, header, rows))
+}
+
+/// The bytes of a CSV file that `fill` writes.
+pub fn in_memory(fill: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    fill(&mut bytes).expect("every row is as long as the header, and memory takes any write");
+    bytes
 }

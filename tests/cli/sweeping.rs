@@ -66,11 +66,13 @@ fn a_sweep_replaces_no_file_but_an_earlier_studys() {
 fn the_advice_on_saving_the_best_gives_that_agent() {
     let desk = Desk::new();
     let output = desk.command(&format!("{SWEEP} --seeds 2 --out study --json")).output().unwrap();
-    let best = &serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["runs"][0];
-    let name = best["agent"].as_str().unwrap();
-    let advice = format!("markov-lab train study/scene.ron --agent '{name}' --seeds 1 --save best.ron");
+    let printed: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let (first, second) = (&printed["runs"][0], &printed["runs"][1]);
+    let best = if second["mean_return"].as_f64() > first["mean_return"].as_f64() { second } else { first };
+    let (name, flags) = (best["agent"].as_str().unwrap(), format!("--seed {} --seeds 1 --save best.ron", best["seed"]));
+    let advice = format!("markov-lab train study/scene.ron --agent '{name}' {flags}");
     assert!(String::from_utf8_lossy(&output.stderr).contains(&advice));
-    let saving = desk.command("train study/scene.ron --seeds 1 --save best.ron --agent").arg(name).output().unwrap();
+    let saving = desk.command(&format!("train study/scene.ron {flags} --agent")).arg(name).output().unwrap();
     assert!(saving.status.success());
     assert_eq!(desk.runs("eval best.ron")[0]["fingerprint"], best["fingerprint"]);
 }

@@ -9,6 +9,7 @@ mod links;
 mod samples;
 mod saved_agents;
 mod scenes;
+mod statistics;
 mod studies;
 
 use markov_lab::{

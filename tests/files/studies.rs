@@ -4,6 +4,7 @@ use markov_lab::{
     experiment::{Axis, Experiment, Metric, Run, RunResult, Summary},
     files::{
         chart,
+        spreadsheet::in_memory,
         study::{self, Series},
     },
 };
@@ -14,7 +15,7 @@ const AWKWARD: &str = "=A1, \"<b>&\u{1}";
 
 fn summaries(experiment: &Experiment) -> Vec<Summary> {
     let runs = experiment.agents.iter().flat_map(|agent| [1, 2].map(|seed| Run::complete(agent, seed)));
-    Summary::of(&runs.map(|(run, table)| RunResult::of(&run, &table)).collect::<Vec<_>>())
+    Summary::of(&experiment.agents, runs.map(|(run, table)| RunResult::of(&run, &table)))
 }
 
 fn awkwardly_named() -> Experiment {
@@ -30,16 +31,17 @@ fn axis(key: &str, values: &[&str]) -> Axis {
 #[test]
 fn csv_has_a_row_for_each_run_or_point_with_exact_numbers_and_inert_names() {
     let experiment = awkwardly_named();
-    let all: Vec<Series> =
-        (0..).zip(summaries(&experiment)).map(|(index, it)| Series::new(&experiment, index, it)).collect();
+    let summaries = summaries(&experiment);
+    let all: Vec<Series> = (0..).zip(&summaries).map(|(index, it)| Series::new(&experiment, index, it)).collect();
     let rows = |bytes: Vec<u8>| -> Vec<std::collections::HashMap<String, String>> {
         csv::Reader::from_reader(&bytes[..]).deserialize().map(Result::unwrap).collect()
     };
-    let (runs, curves) = (rows(study::runs(&all)), rows(study::curves(&all)));
+    let (runs, curves) =
+        (rows(in_memory(|sink| study::runs(sink, &all))), rows(in_memory(|sink| study::curves(sink, &all))));
     assert_eq!((runs.len(), curves.len()), (5 * 2, 5 * 2 * 3));
     for row in [&runs[1], &curves[5]] {
         assert_eq!([&row["agent"], &row["seed"], &row["gamma"]], [&format!("'{AWKWARD}"), "2", "0.8"]);
-        assert_eq!(row["mean_return"].parse(), Ok(all[0].summary.runs[1].score.mean_return));
+        assert_eq!(row["mean_return"].parse(), Ok(summaries[0].runs[1].score.mean_return));
     }
 }
 
@@ -47,7 +49,7 @@ fn csv_has_a_row_for_each_run_or_point_with_exact_numbers_and_inert_names() {
 fn a_chart_is_labelled_and_keeps_names_as_text() {
     let summaries = summaries(&awkwardly_named());
     for metric in Metric::ALL {
-        let svg = chart::svg("<script>", metric, &summaries);
+        let svg = chart::svg("<script>", metric, &Vec::from_iter(&summaries));
         for label in [metric.title(), "Episodes of training", "Mean over 2 seeds", "&lt;script&gt;", "&lt;b&gt;&amp;"] {
             assert!(svg.contains(label), "{label}");
         }
@@ -61,9 +63,9 @@ fn a_chart_copes_with_no_training_and_with_too_many_curves() {
     let axes = [axis("episodes", &["0", "1", "3"]), axis("gamma", &["0", "0.5", "1"])];
     let summaries = summaries(&Experiment::new(builtin("gridworld").scene.swept(&axes).unwrap()).unwrap());
     for metric in Metric::ALL {
-        assert!(chart::svg("", metric, &summaries).contains("The best 8 of 9"));
+        assert!(chart::svg("", metric, &Vec::from_iter(&summaries)).contains("The best 8 of 9"));
         assert!(
-            chart::svg("", metric, &summaries[..1]).contains("</svg>")
+            chart::svg("", metric, &[&summaries[0]]).contains("</svg>")
                 && chart::svg("", metric, &[]).contains("</svg>")
         );
     }

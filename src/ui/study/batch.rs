@@ -1,121 +1,163 @@
-//! A scene's runs over many seeds, computed in the background, and what they found.
+//! A scene's runs over many seeds, computed in the background.
 
 use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicUsize, Ordering},
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
+use super::finding::{Finding, beats};
 use crate::{
-    experiment::{Experiment, Run, RunResult, Summary},
+    experiment::{Run, RunResult},
     learn::QTable,
+    plan::Optimum,
     sim::{Background, Lab},
-    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 /// Every agent of a scene under every seed.
 pub struct Batch {
     /// The [`Lab::generation`] that it was started for.
     pub generation: u64,
-    experiment: Arc<Experiment>,
-    planned: usize,
-    finished: Arc<Mutex<Vec<RunResult>>>,
-    workers: Vec<Background<()>>,
+    pub seeds: u32,
+    /// What each agent's finished runs have found.
+    pub findings: Vec<Finding>,
+    /// The search for each agent's best possible score.
+    optima: Vec<Option<Background<Optimum>>>,
+    /// None once it is complete or stopped.
+    work: Option<Work>,
 }
 
-/// One agent's runs.
-#[derive(Clone)]
-pub struct Finding {
-    /// The experiment as it was then.
-    pub experiment: Arc<Experiment>,
-    /// The agent's place in it.
-    pub agent: usize,
-    runs: Vec<RunResult>,
+struct Work {
+    queue: Arc<Queue>,
+    workers: Vec<Background<()>>,
+    /// The episodes of all its runs.
+    episodes: u64,
+    /// The time and the episodes trained, at the last look and summed over looks.
+    last: Option<(f64, u64)>,
+    watched: (f64, u64),
+}
+
+/// What the workers share.
+#[derive(Default)]
+struct Queue {
+    /// Each run's agent and seed.
+    jobs: Vec<(usize, u64)>,
+    next: AtomicUsize,
+    episodes: AtomicU64,
+    finished: Mutex<Vec<(usize, RunResult, Option<QTable>)>>,
 }
 
 impl Batch {
-    pub fn start(lab: &Lab, seeds: u32) -> Self {
-        let (experiment, finished, next) =
-            (Arc::new(lab.experiment.clone()), Arc::new(Mutex::new(Vec::new())), Arc::new(AtomicUsize::new(0)));
-        let (agents, planned) = (experiment.agents.len(), experiment.agents.len() * seeds as usize);
+    /// Begins, with those runs of `earlier` findings that still hold.
+    pub fn start(lab: &Lab, seeds: u32, earlier: &[&Finding]) -> Self {
+        let experiment = Arc::new(lab.experiment.clone());
+        let is_wanted = |run: &RunResult| run.seed.wrapping_sub(experiment.scene.seed) < seeds.into();
+        let findings = (0..experiment.agents.len()).map(|index| {
+            let fresh = Finding::new(&experiment, index);
+            let known = earlier.iter().find(|it| it.is_same(&fresh) && it.summary.runs.iter().all(is_wanted));
+            known.map_or(fresh, |&known| known.clone())
+        });
+        let optima = experiment.agents.iter().map(|agent| {
+            let mut search = agent.optimum()?;
+            Some(Background::spawn(move || search(5 * Run::SLICE)))
+        });
+        let (findings, optima) = (findings.collect(), optima.collect());
+        let mut batch = Self { generation: lab.generation, seeds, findings, optima, work: None };
+        batch.go_on();
+        batch
+    }
+
+    /// Starts the runs that have not finished.
+    pub fn go_on(&mut self) {
+        let agents: Vec<_> = self.findings.iter().map(|finding| finding.agent().clone()).collect();
+        // Seed by seed, so that every agent's band grows together.
+        let jobs = (0..u64::from(self.seeds)).flat_map(|offset| {
+            self.findings.iter().enumerate().filter_map(move |(index, finding)| {
+                Some((index, finding.experiment.scene.seed.wrapping_add(offset))).filter(|job| !finding.has(job.1))
+            })
+        });
+        let queue = Arc::new(Queue { jobs: jobs.collect(), ..Queue::default() });
         let worker = |_| {
-            let (experiment, finished, next) = (experiment.clone(), finished.clone(), next.clone());
-            let mut current: Option<(Run, QTable)> = None;
+            let (agents, queue, mut current) = (agents.clone(), queue.clone(), None);
             Background::spawn(move || {
                 if current.is_none() {
-                    // Seed by seed, so that every agent's band grows together.
-                    let job = next.fetch_add(1, Ordering::Relaxed);
-                    let seed = experiment.scene.seed.wrapping_add((job / agents) as u64);
-                    current = (job < planned).then(|| Run::new(&experiment.agents[job % agents], seed));
+                    let job = queue.jobs.get(queue.next.fetch_add(1, Relaxed));
+                    current = job.map(|&(index, seed)| (index, Run::new(&agents[index], seed)));
                 }
-                let Some((run, table)) = &mut current else { return Some(()) };
-                if run.advance(table, u64::MAX, 2 * Run::SLICE) {
-                    finished.lock().ok()?.push(RunResult::of(run, table));
-                    current = None;
-                }
+                let Some((_, (run, table))) = &mut current else { return Some(()) };
+                let before = run.episodes();
+                let is_finished = run.advance(table, u64::MAX, 2 * Run::SLICE);
+                queue.episodes.fetch_add(run.episodes() - before, Relaxed);
+                let (index, (run, table)) = current.take_if(|_| is_finished)?;
+                queue.hand_in(index, RunResult::of(&run, &table), table);
                 None
             })
         };
-        let workers = (0..Background::<()>::workers().min(planned)).map(worker).collect();
-        Self { generation: lab.generation, experiment, planned, finished, workers }
+        let workers = (0..Background::<()>::workers().min(queue.jobs.len())).map(worker).collect();
+        let episodes = queue.jobs.iter().map(|job| agents[job.0].settings.episodes).sum();
+        self.work = Some(Work { queue, workers, episodes, last: None, watched: (0.0, 0) });
     }
 
-    /// What each agent's finished runs have found, and the share of all runs that they are.
-    pub fn poll(&mut self) -> (Vec<Finding>, f32) {
-        self.workers.retain_mut(|worker| worker.poll().is_none());
-        let Ok(finished) = self.finished.lock() else { return (Vec::new(), 1.0) };
-        let findings = self.experiment.agents.iter().enumerate().map(|(agent, own)| {
-            let mut runs: Vec<RunResult> = finished.iter().filter(|run| run.agent == own.name).cloned().collect();
-            runs.sort_by_key(|run| run.seed);
-            Finding { experiment: self.experiment.clone(), agent, runs }
-        });
-        (findings.collect(), finished.len() as f32 / self.planned as f32)
-    }
-}
-
-impl Finding {
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.name() == other.name()
-            && self.traits() == other.traits()
-            && self.experiment.scene.world == other.experiment.scene.world
+    /// Gives up the runs under way, and keeps those that have finished.
+    pub fn stop(&mut self) {
+        self.collect();
+        self.work = None;
     }
 
-    fn name(&self) -> &str {
-        &self.experiment.agents[self.agent].name
-    }
-
-    /// All that decides the runs, apart from the world.
-    fn traits(&self) -> Vec<(&'static str, String)> {
-        let (scene, agent) = (&self.experiment.scene, &self.experiment.agents[self.agent]);
-        let (across, up) = scene.agents[self.agent].resolution.unwrap_or(DEFAULT_RESOLUTION);
-        let mut traits = agent.settings.written();
-        traits.push(("sees", agent.process.observer().summary(&self.experiment.world.description)));
-        traits.extend([("resolution", format!("{across}x{up}")), ("seed", scene.seed.to_string())]);
-        traits
-    }
-}
-
-/// A summary of each finding, named after its agent and whatever sets it apart from that agent's other findings.
-pub fn labelled(findings: &[&Finding]) -> Vec<Summary> {
-    let summaries = findings.iter().enumerate().map(|(place, finding)| {
-        let namesakes = findings.iter().filter(|other| other.name() == finding.name());
-        let others: Vec<_> = namesakes.clone().map(|other| other.traits()).collect();
-        let own = finding
-            .traits()
-            .into_iter()
-            .enumerate()
-            .filter(|(index, own)| others.iter().any(|other| other[*index] != *own));
-        let mut parts: Vec<String> = [finding.name().to_owned()]
-            .into_iter()
-            .chain(own.map(|(_, (key, value))| format!("{key}={value}")))
-            .collect();
-        if namesakes.clone().any(|other| other.experiment.scene.world != finding.experiment.scene.world) {
-            let first = findings
-                .iter()
-                .position(|other| other.experiment.scene.world == finding.experiment.scene.world)
-                .unwrap_or(place);
-            parts.push(if first == 0 { "in this world".to_owned() } else { format!("in earlier world {first}") });
+    /// Lets the work go on at this `time`, in seconds, and says whether any is left.
+    pub fn poll(&mut self, time: f64) -> bool {
+        for (slot, finding) in self.optima.iter_mut().zip(&mut self.findings) {
+            if let Some(optimum) = slot.as_mut().and_then(Background::poll) {
+                (*slot, finding.summary.optimum) = (None, Some(optimum));
+            }
         }
-        Summary { agent: parts.join(" ").into(), runs: finding.runs.clone() }
-    });
-    summaries.collect()
+        if let Some(work) = &mut self.work {
+            work.workers.retain_mut(|worker| worker.poll().is_none());
+            let now = (time, work.queue.episodes.load(Relaxed));
+            // On the web nothing runs while the tab is out of sight, so a long gap says nothing of the pace.
+            if let Some(last) = work.last.replace(now).filter(|last| now.0 - last.0 < 2.0) {
+                work.watched = (work.watched.0 + now.0 - last.0, work.watched.1 + now.1 - last.1);
+            }
+        }
+        self.collect();
+        self.work.take_if(|work| work.workers.is_empty());
+        self.is_running() || self.optima.iter().any(Option::is_some)
+    }
+
+    fn collect(&mut self) {
+        let Some(work) = &self.work else { return };
+        for (index, run, table) in work.queue.finished.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            self.findings[index].add(run, table);
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.work.is_some()
+    }
+
+    /// How many runs have finished, and how many there are.
+    pub fn runs(&self) -> (usize, usize) {
+        (
+            self.findings.iter().map(|finding| finding.summary.runs.len()).sum(),
+            self.findings.len() * self.seeds as usize,
+        )
+    }
+
+    /// The share of the work under way that is done and, once its pace shows, the seconds left.
+    pub fn progress(&self) -> Option<(f32, Option<f64>)> {
+        let Work { queue, episodes, watched: (seconds, trained), .. } = self.work.as_ref()?;
+        let done = queue.episodes.load(Relaxed);
+        let left = (*seconds > 1.0 && *trained > 0).then(|| (episodes - done) as f64 * seconds / *trained as f64);
+        Some((done as f32 / *episodes.max(&1) as f32, left))
+    }
+}
+
+impl Queue {
+    /// Of an agent's runs that wait to be collected only the best keeps its table, since they may wait long.
+    fn hand_in(&self, index: usize, run: RunResult, table: QTable) {
+        let (mut finished, mut table) = (self.finished.lock().unwrap_or_else(PoisonError::into_inner), Some(table));
+        if let Some((_, rival, kept)) = finished.iter_mut().find(|other| other.0 == index && other.2.is_some()) {
+            *(if beats(&run, rival) { kept } else { &mut table }) = None;
+        }
+        finished.push((index, run, table));
+    }
 }

@@ -1,6 +1,8 @@
 //! The Study tab: curves as a mean over seeds, with earlier settings pinned beside them.
 
 mod batch;
+mod export;
+mod finding;
 mod table;
 
 use std::collections::HashMap;
@@ -11,16 +13,18 @@ use bevy_egui::egui::{self, Button, DragValue, Ui};
 use super::{
     access::Access,
     chart::{self, Curve},
-    documents,
     hooks::{Hooks, Tab},
     widgets::{self, GAP},
 };
 use crate::{
     experiment::{Metric, Summary},
-    files::{self, study::Series},
+    files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
+    sim::Lab,
+    words::{count, counted},
 };
-use batch::{Batch, Finding};
+use batch::Batch;
+use finding::Finding;
 
 const DEFAULT_SEEDS: u32 = 30;
 /// Beyond this many episodes a seed, a study starts with few seeds, so that it still answers in a second or two.
@@ -41,106 +45,130 @@ struct Studies {
     pinned: HashMap<String, Vec<Finding>>,
 }
 
-/// Runs of a scene that has changed are of no use, and would only take the cores.
-fn abandon(mut studies: ResMut<Studies>, lab: Res<crate::sim::Lab>) {
-    studies.batch.take_if(|batch| batch.generation != lab.generation);
+/// Runs of a scene that has changed may be of no use, and would take the cores.
+fn abandon(mut studies: ResMut<Studies>, lab: Res<Lab>) {
+    studies.batch.iter_mut().filter(|batch| batch.generation != lab.generation).for_each(Batch::stop);
+}
+
+fn seeds(lab: &Lab) -> u32 {
+    match lab.scene().seeds {
+        1 if lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET => FEW_SEEDS,
+        1 => DEFAULT_SEEDS,
+        chosen => chosen.min(MOST_SEEDS),
+    }
 }
 
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, studies: Mut<Studies>| {
         let (Studies { batch, pinned }, lab) = (studies.into_inner(), world.lab());
-        let seeds = match lab.scene().seeds {
-            1 if lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET => FEW_SEEDS,
-            1 => DEFAULT_SEEDS,
-            chosen => chosen.min(MOST_SEEDS),
-        };
-        let batch = batch.get_or_insert_with(|| Batch::start(lab, seeds));
-        let (current, share) = batch.poll();
-        if share < 1.0 {
+        let (pinned, stale) =
+            (pinned.entry(lab.slot.clone()).or_default(), batch.take_if(|batch| batch.generation != lab.generation));
+        let batch = batch.get_or_insert_with(|| {
+            let earlier: Vec<&Finding> = pinned.iter().chain(stale.iter().flat_map(|stale| &stale.findings)).collect();
+            Batch::start(lab, seeds(lab), &earlier)
+        });
+        if batch.poll(ui.input(|input| input.time)) {
             ui.ctx().request_repaint();
         }
-        let pinned = pinned.entry(lab.slot.clone()).or_default();
-        let fresh: Vec<Finding> =
-            current.iter().filter(|finding| !pinned.iter().any(|pin| pin.is_same(finding))).cloned().collect();
-        let all: Vec<&Finding> = current
-            .iter()
-            .chain(pinned.iter().filter(|pin| !current.iter().any(|finding| pin.is_same(finding))))
-            .collect();
-        let summaries = batch::labelled(&all);
+        let is_current = |pin: &Finding, batch: &Batch| batch.findings.iter().any(|finding| pin.is_same(finding));
+        // The pins that are on show come first.
+        pinned.sort_by_cached_key(|pin| is_current(pin, batch));
+        let shown = pinned.partition_point(|pin| !is_current(pin, batch));
+        finding::name(&mut Vec::from_iter(batch.findings.iter_mut().chain(&mut pinned[..shown])));
+        let all: Vec<&Finding> = batch.findings.iter().chain(&pinned[..shown]).collect();
+        let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
 
         ui.spacing_mut().item_spacing.y = GAP;
         let top = ui.cursor().top();
-        let (metric, pin, clear) = ui
-            .horizontal_wrapped(|ui| {
-                let metric = chart::choose_metric(ui, world);
-                let mut wanted = seeds;
-                if ui.add(DragValue::new(&mut wanted).range(2..=MOST_SEEDS).speed(0.2).suffix(" seeds")).changed() {
-                    world.edit(|scene| scene.seeds = wanted);
-                }
-                let has_room = pinned.len() + 2 * fresh.len() <= files::chart::MAX_CURVES;
-                let pin = ui.add_enabled(share >= 1.0 && !fresh.is_empty() && has_room, Button::new("Pin"));
-                let pin = pin.on_hover_text("Keep these curves, then change a setting to compare").clicked();
-                let clear = ui.add_enabled(!pinned.is_empty(), Button::new("Clear pins")).clicked();
-                ui.add_enabled_ui(share >= 1.0, |ui| export(ui, world, metric, &all, &summaries));
-                (metric, pin, clear)
-            })
-            .inner;
+        let toolbar = ui.horizontal_wrapped(|ui| {
+            let metric = chart::choose_metric(ui, world);
+            let mut wanted = batch.seeds;
+            if ui.add(DragValue::new(&mut wanted).range(2..=MOST_SEEDS).speed(0.2).suffix(" seeds")).changed() {
+                world.edit(|scene| scene.seeds = wanted);
+            }
+            let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
+            let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
+            ui.add_enabled_ui(has_results, |ui| export::menu(ui, world, metric, &all));
+            (metric, pin, clear)
+        });
+        let (metric, pin, clear) = toolbar.inner;
 
         let table_height = table::height(summaries.len());
         let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
-        widgets::card(ui, rect, |ui| plot(ui, world, metric, &summaries, current.len(), (seeds, share)));
+        let switch = widgets::card(ui, rect, |ui| {
+            let switch = ui.horizontal_wrapped(|ui| heading(ui, metric, batch)).inner;
+            plot(ui, world, metric, &all, batch.findings.len());
+            switch
+        });
         let rect = widgets::strip(ui, table_height);
         widgets::card(ui, rect, |ui| table::show(ui, &summaries));
 
         if pin {
-            pinned.extend(fresh);
+            pinned.truncate(shown);
+            pinned.extend(batch.findings.iter().cloned());
         }
         if clear {
             pinned.clear();
         }
+        match switch {
+            true if batch.is_running() => batch.stop(),
+            true => batch.go_on(),
+            false => {}
+        }
     });
 }
 
-fn plot(ui: &mut Ui, world: &World, metric: Metric, summaries: &[Summary], live: usize, (seeds, share): (u32, f32)) {
-    let palette = Palette::of(ui);
-    ui.horizontal_wrapped(|ui| {
-        ui.label(widgets::strong(format!("{}, by episode", metric.title()), 14.0));
-        ui.label(widgets::quiet(format!("mean of {seeds} seeds, with its 95% confidence band")));
-        if share < 1.0 {
-            let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
-            widgets::meter(ui, bar, share, palette.accent);
-        }
-    });
-    let curves = summaries.iter().enumerate().map(|(index, summary)| Curve {
-        name: summary.agent.to_string(),
-        colour: agent_colour(index, palette),
-        band: summary.band(metric),
+/// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
+fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, bool) {
+    let (agents, (finished, runs)) = (batch.findings.len(), batch.runs());
+    let obstacle = match () {
+        () if pins - shown == agents => Some("These curves are pinned. Now change a setting".to_owned()),
+        () if shown + 2 * agents > MAX_CURVES => Some(format!("A chart holds up to {MAX_CURVES} curves")),
+        () => (finished < runs).then(|| "The runs have not finished".to_owned()),
+    };
+    let pin = ui
+        .add_enabled(obstacle.is_none(), Button::new(if pins - shown == agents { "Pinned" } else { "Pin to compare" }));
+    let pin = pin.on_hover_text("Keep these curves, then change a setting");
+    let pin = pin.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked();
+    (pin, ui.add_enabled(pins > 0, Button::new("Clear pins")).clicked())
+}
+
+/// What the chart shows, and how far its runs have come. Says whether they are to stop or go on.
+fn heading(ui: &mut Ui, metric: Metric, batch: &Batch) -> bool {
+    ui.label(widgets::strong(format!("{}, by episode", metric.title()), 14.0));
+    let (finished, runs) = batch.runs();
+    if finished == runs {
+        ui.label(widgets::quiet(format!("mean of {} seeds, with its 95% confidence band", batch.seeds)));
+        return false;
+    }
+    // The button stands before the words, which change length, so that it keeps its place.
+    let pressed = ui.small_button(if batch.is_running() { "Stop" } else { "Go on" }).clicked();
+    let mut words = format!("{} of {}", count(finished as u64), counted(runs as u64, "run"));
+    if let Some((share, seconds)) = batch.progress() {
+        let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
+        widgets::meter(ui, bar, share, Palette::of(ui).accent);
+        words.extend(seconds.map(|seconds| format!(", about {} left", duration(seconds))));
+    }
+    ui.label(widgets::quiet(words));
+    pressed
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..90.0 => counted(seconds.ceil() as u64, "second"),
+        ..5400.0 => counted((seconds / 60.0).round() as u64, "minute"),
+        _ => counted((seconds / 3600.0).round() as u64, "hour"),
+    }
+}
+
+/// The first so many of `all` are `live`, and the rest pinned.
+fn plot(ui: &mut Ui, world: &World, metric: Metric, all: &[&Finding], live: usize) {
+    let curves = all.iter().enumerate().map(|(index, finding)| Curve {
+        name: finding.summary.agent.to_string(),
+        colour: agent_colour(index, Palette::of(ui)),
+        band: finding.summary.band(metric),
         dashed: index >= live,
     });
-    let budgets = world.lab().runs.iter().map(|run| run.agent.settings.episodes);
-    let last =
-        summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.episodes).chain(budgets).max().unwrap_or(0);
-    chart::show(ui, world, metric, last, &curves.collect::<Vec<_>>());
-}
-
-fn export(ui: &mut Ui, world: &mut World, metric: Metric, findings: &[&Finding], summaries: &[Summary]) {
-    let (name, title) = (world.lab().scene().name.clone(), world.lab().scene().heading().to_owned());
-    let series = || -> Vec<Series> {
-        findings
-            .iter()
-            .zip(summaries)
-            .map(|(finding, summary)| Series::new(&finding.experiment, finding.agent, summary.clone()))
-            .collect()
-    };
-    ui.menu_button("Export…", |ui| {
-        if ui.button("Chart, as SVG").clicked() {
-            documents::save(world, &format!("{name}-chart.svg"), files::chart::svg(&title, metric, summaries).into());
-        }
-        if ui.button("Curves, as CSV").clicked() {
-            documents::save(world, &format!("{name}-curves.csv"), files::study::curves(&series()));
-        }
-        if ui.button("Final scores, as CSV").clicked() {
-            documents::save(world, &format!("{name}-runs.csv"), files::study::runs(&series()));
-        }
-    });
+    let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
+    chart::show(ui, world, metric, last.unwrap_or(0), &curves);
 }

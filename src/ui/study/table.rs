@@ -16,7 +16,7 @@ pub fn height(rows: usize) -> f32 {
     (rows + 1) as f32 * ROW + 22.0
 }
 
-pub fn show(ui: &mut Ui, summaries: &[Summary]) {
+pub fn show(ui: &mut Ui, summaries: &[&Summary]) {
     let palette = Palette::of(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     let header = ["success", "return", "steps", "spread", "converged"].map(str::to_owned);

@@ -1,0 +1,46 @@
+//! What a study hands in: its chart, its figures, and each curve's best table.
+
+use bevy::prelude::World;
+use bevy_egui::egui::{TextWrapMode, Ui};
+
+use super::finding::Finding;
+use crate::{
+    experiment::{Metric, Summary},
+    files::{
+        chart, export,
+        spreadsheet::in_memory,
+        study::{self, Series},
+    },
+    ui::{access::Access, documents, widgets},
+};
+
+pub fn menu(ui: &mut Ui, world: &World, metric: Metric, findings: &[&Finding]) {
+    let scene = world.lab().scene();
+    let save = |ending: &str, bytes: Vec<u8>| documents::save(world, &format!("{}-{ending}", scene.name), bytes);
+    let findings = findings.iter().filter(|finding| !finding.summary.runs.is_empty());
+    let series = || Vec::from_iter(findings.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
+    ui.menu_button("Export…", |ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        ui.set_width(340.0_f32.min(ui.ctx().content_rect().width() - 30.0));
+        if ui.button("Chart, as SVG").clicked() {
+            let summaries: Vec<&Summary> = findings.clone().map(|finding| &finding.summary).collect();
+            save("chart.svg", chart::svg(scene.heading(), metric, &summaries).into());
+        }
+        if ui.button("Curves, as CSV").clicked() {
+            save("curves.csv", in_memory(|sink| study::curves(sink, &series())));
+        }
+        if ui.button("Final scores, as CSV").clicked() {
+            save("runs.csv", in_memory(|sink| study::runs(sink, &series())));
+        }
+        ui.separator();
+        ui.label(widgets::quiet("The best seed's Q-table, for NumPy"));
+        for finding in findings.clone() {
+            let Some((run, table)) = finding.best.as_deref() else { continue };
+            let name = &finding.summary.agent;
+            if ui.button(format!("{name}, seed {}", run.seed)).clicked() {
+                let array = export::npy(&finding.experiment.world.description, &finding.agent().process, table);
+                save(&format!("{name}-seed-{}.npy", run.seed), array.1);
+            }
+        }
+    });
+}

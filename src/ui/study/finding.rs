@@ -1,0 +1,90 @@
+//! What one agent's runs have found, and a name that sets it apart from the same agent under other settings.
+
+use std::sync::Arc;
+
+use crate::{
+    experiment::{Agent, Experiment, RunResult, Summary},
+    learn::QTable,
+    worlds::mountain_car::DEFAULT_RESOLUTION,
+};
+
+/// One agent's runs.
+#[derive(Clone)]
+pub struct Finding {
+    /// The experiment as it was then.
+    pub experiment: Arc<Experiment>,
+    /// The agent's place in it.
+    pub index: usize,
+    pub summary: Summary,
+    /// The run that [`beats`] the others, and its table.
+    pub best: Option<Arc<(RunResult, QTable)>>,
+}
+
+impl Finding {
+    pub fn new(experiment: &Arc<Experiment>, index: usize) -> Self {
+        let summary = Summary { agent: experiment.agents[index].name.clone(), runs: Vec::new(), optimum: None };
+        Self { experiment: experiment.clone(), index, summary, best: None }
+    }
+
+    pub fn agent(&self) -> &Agent {
+        &self.experiment.agents[self.index]
+    }
+
+    pub fn has(&self, seed: u64) -> bool {
+        self.summary.runs.binary_search_by_key(&seed, |run| run.seed).is_ok()
+    }
+
+    /// Takes in a `run`, with its `table` if it may be the best. The order in which runs finish leaves no trace.
+    pub fn add(&mut self, run: RunResult, table: Option<QTable>) {
+        if let Some(table) = table.filter(|_| self.best.as_ref().is_none_or(|best| beats(&run, &best.0))) {
+            self.best = Some(Arc::new((run.clone(), table)));
+        }
+        self.summary.runs.insert(self.summary.runs.partition_point(|other| other.seed < run.seed), run);
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.agent().name == other.agent().name && self.traits() == other.traits() && self.shares_world(other)
+    }
+
+    fn shares_world(&self, other: &Self) -> bool {
+        self.experiment.scene.world == other.experiment.scene.world
+    }
+
+    /// All that decides the runs, apart from the world.
+    fn traits(&self) -> Vec<(&'static str, String)> {
+        let (scene, agent) = (&self.experiment.scene, self.agent());
+        let (across, up) = scene.agents[self.index].resolution.unwrap_or(DEFAULT_RESOLUTION);
+        let mut traits = agent.settings.written();
+        traits.push(("sees", agent.process.observer().summary(&self.experiment.world.description)));
+        traits.extend([("resolution", format!("{across}x{up}")), ("seed", scene.seed.to_string())]);
+        traits
+    }
+
+    /// Its agent's name, and whatever sets it apart from that agent's other findings among `all`.
+    fn name_among(&self, all: &[&mut Self]) -> String {
+        let namesakes = all.iter().filter(|other| other.agent().name == self.agent().name);
+        let others: Vec<_> = namesakes.clone().map(|other| other.traits()).collect();
+        let own = self.traits().into_iter().filter(|own| others.iter().any(|other| !other.contains(own)));
+        let mut parts = vec![self.agent().name.to_string()];
+        parts.extend(own.map(|(key, value)| format!("{key}={value}")));
+        if namesakes.clone().any(|other| !self.shares_world(other)) {
+            parts.push(match all.iter().position(|other| self.shares_world(other)) {
+                Some(first @ 1..) => format!("in earlier world {first}"),
+                _ => "in this world".to_owned(),
+            });
+        }
+        parts.join(" ")
+    }
+}
+
+/// Names the summary of each of `all`, which are shown together.
+pub fn name(all: &mut [&mut Finding]) {
+    for index in 0..all.len() {
+        all[index].summary.agent = all[index].name_among(all).into();
+    }
+}
+
+/// Whether `run` ends with a higher return than its `rival`, or with the same under an earlier seed.
+pub fn beats(run: &RunResult, rival: &RunResult) -> bool {
+    (run.score.mean_return, rival.seed) > (rival.score.mean_return, run.seed)
+}
