@@ -134,7 +134,14 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     if frames > 1 {
         subject += &format!(" over {frames} frames");
     }
-    logged::print(&subject, &markov::check_log(Arc::new(log), frames).finish(), args.json)
+    let report = markov::check_log(Arc::new(log), frames).finish();
+    logged::print(&subject, &report, args.json)?;
+    match report.frames {
+        Some(Frames::Enough(frames)) if !args.json && args.observe.is_none() => {
+            output::print(&format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn affects_json(affects: Affects) -> Value {

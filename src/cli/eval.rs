@@ -53,7 +53,12 @@ fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
     let scene = args.scene.as_deref().or(learned.plays_tic_tac_toe().then_some("tic-tac-toe")).ok_or_else(|| {
         Failure::Call("a log does not hold its world, so name the scene to score this agent in with --scene".to_owned())
     })?;
-    let experiment = disk::open_scene(scene)?;
+    let mut experiment = disk::open_scene(scene)?;
+    if learned.method.frames > 1 {
+        let mut stacked = experiment.scene.clone();
+        stacked.set(None, "frames", &learned.method.frames.to_string())?;
+        experiment = experiment.edited(stacked)?;
+    }
     let description = &experiment.world.description;
     // The log was recorded through the eyes of the agent whose states it names most.
     let tables = experiment.agents.iter().map(|agent| (agent, names::table(learned, description, &agent.process)));

@@ -10,29 +10,36 @@ use summary::Summary;
 
 use super::{failure::Failure, output};
 use crate::{
-    files::{disk, log, saved},
+    files::{FileError, disk, log, saved},
     learn::replay::{Actions, Log, MAX_PASSES, Method, Replay},
+    mdp::MAX_FRAMES,
 };
 
 /// Learn a policy from a log of state, action, reward and next state
 #[derive(clap::Args)]
 #[command(after_help = "\
+Without --alpha or --passes, all the rows of a state and action are averaged until the values settle.
+
 Examples:
   markov-lab learn games.csv --save player.ron
+  markov-lab learn shop.csv --state-column Stock --action-column Order --reward-column Profit --last-row cut
   markov-lab learn games.csv --alpha 0.2 --gamma 0.4 --actions all
   markov-lab learn more-games.csv --resume player.ron --save player.ron")]
 pub struct Args {
     /// A CSV file, or - for standard input
     log: PathBuf,
-    /// The step size [default: 0.1, or the resumed agent's]
+    /// Update row by row, with this step size [default with --passes: 0.1]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     alpha: Option<f64>,
     /// The discount [default: 0.9, or the resumed agent's]
     #[arg(long, value_name = "G", allow_negative_numbers = true)]
     gamma: Option<f64>,
-    /// How often to go through the log
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PASSES)))]
-    passes: u32,
+    /// Update row by row, so many times through the log [default with --alpha: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PASSES)))]
+    passes: Option<u32>,
+    /// Take so many of the latest states together as the state [default: 1, or the resumed agent's]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
+    frames: Option<u8>,
     /// Which actions a state offers [default: seen, or the resumed agent's]
     #[arg(long, value_name = "WHICH", ignore_case = true)]
     actions: Option<Actions>,
@@ -54,9 +61,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         disk::check_distinct(&args.log, path)?;
         disk::check_writable(path)?;
     }
-    let (mut replay, log) = begin(args, args.resume.as_deref())?;
-    let mut reader = args.columns.open(&args.log, log)?.without_episodes();
+    let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
+    let reader = args.columns.open(&args.log, log)?;
+    let mut reader = if method.frames > 1 { reader } else { reader.without_episodes() };
     log_flags::read_all(&mut reader, &args.log, |log| replay.stream(log))?;
+    reader.log.stack(method.frames).map_err(|fault| FileError::new(args.log.display(), fault))?;
 
     const STEPS: u64 = 1000;
     let bar = output::progress(STEPS, "learning");
@@ -64,10 +73,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         bar.set_position((replay.progress(&reader.log) * STEPS as f64) as u64);
     }
     drop(bar);
+    replay.failure().map_or(Ok(()), |cause| Err(Failure::Job(cause)))?;
 
     let summary = Summary {
         rows: reader.rows(),
-        columns: reader.columns().into_iter().map(|(role, name)| (role, name.to_owned())).collect(),
+        columns: reader.columns(),
         header_line: reader.header_line(),
         changes: replay.changes().to_vec(),
     };
@@ -88,19 +98,25 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The learning, and a log with no rows yet that has the labels of the agent to `resume`.
-fn begin(args: &Args, resume: Option<&Path>) -> Result<(Replay, Log), Failure> {
+/// The method, the learning, and a log with no rows yet that has the labels of the agent to `resume`.
+fn begin(args: &Args, resume: Option<&Path>) -> Result<(Method, Replay, Log), Failure> {
     let read = |path: &Path| log::agent::read(&path.to_string_lossy(), &disk::read(path, saved::MAX_BYTES)?);
     let agent = resume.map(read).transpose()?;
     let before = agent.as_ref().map_or_else(Method::default, |agent| agent.method);
     let method = Method {
-        alpha: args.alpha.unwrap_or(before.alpha),
+        alpha: args.alpha.or(before.alpha).or(args.passes.map(|_| Method::USUAL_ALPHA)),
         gamma: args.gamma.unwrap_or(before.gamma),
         actions: args.actions.unwrap_or(before.actions),
+        frames: args.frames.map_or(before.frames, usize::from),
     };
     method.check()?;
-    Ok(match agent {
-        Some(agent) => Replay::resume(agent, method, args.passes),
-        None => (Replay::new(method, args.passes), Log::default()),
-    })
+    let passes = args.passes.unwrap_or(1);
+    let (replay, log) = match agent {
+        Some(_) if method.frames != before.frames => {
+            return Err(Failure::Call("--frames cannot change on resuming: leave it out, or learn afresh".to_owned()));
+        }
+        Some(agent) => Replay::resume(agent, method, passes),
+        None => (Replay::new(method, passes), Log::default()),
+    };
+    Ok((method, replay, log))
 }

@@ -21,7 +21,7 @@ mod window {
 
     use super::{Failure, INSTEAD};
     use crate::{
-        files::{self, builtin, disk, link, log, saved},
+        files::{builtin, disk, log},
         sim::Document,
         ui::{self, Opened},
     };
@@ -49,20 +49,12 @@ mod window {
     fn find(what: Option<&str>) -> Result<(Document, Option<Opened>), Failure> {
         let first = || Document::builtin(&builtin::ALL[0]);
         let Some(what) = what else { return Ok((first(), None)) };
+        if builtin::find(what).is_some() || !Path::new(what).exists() {
+            return Ok((Document::linked(disk::open_scene(what)?)?, None));
+        }
         let opened = Opened::at(Path::new(what));
-        Ok(match builtin::find(what) {
-            Some(builtin) => (Document::builtin(builtin), None),
-            None if Path::new(what).exists() && opened.is_ron() && !is_log_agent(&opened)? => {
-                (ui::document(&opened)?, None)
-            }
-            None if Path::new(what).exists() => (first(), Some(opened)),
-            None if what.contains('#') => (link::read(what)?.map_or_else(|| Ok(first()), Document::linked)?, None),
-            None => (Document::new(what, disk::open_scene(what)?)?, None),
-        })
-    }
-
-    fn is_log_agent(opened: &Opened) -> Result<bool, Failure> {
-        Ok(files::kind(&opened.text(saved::MAX_BYTES)?) == log::agent::KIND)
+        let is_log = !opened.is_ron() || log::agent::is_in(opened.reader()?.0);
+        Ok(if is_log { (first(), Some(opened)) } else { (ui::document(&opened)?, None) })
     }
 
     fn missing(panic: &str) -> Option<&'static str> {

@@ -69,6 +69,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         AgentFile::Learned(agent) => {
             args.which.check_unused()?;
+            if let Some(known) = agent.acted().last()
+                && args.states.iter().all(|state| names::state(agent, state).is_none())
+            {
+                eprintln!("This agent's states read like `{}`", printable(agent.states.get(known)));
+            }
             args.states.iter().map(|state| learned(agent, state)).collect()
         }
     };

@@ -78,7 +78,8 @@ impl History {
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        format!("{}, reward {}{}", self.observation, decimal(self.reward, 4), if self.ended { ", ends" } else { "" })
+        let parts = [&self.observation, &format!("reward {}", decimal(self.reward, 4)), if self.ended { "ends" } else { "" }];
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }
 }
 
@@ -120,7 +121,7 @@ impl LogReport {
     /// What the verdict means here.
     pub fn explanation(&self) -> String {
         let Some(p_value) = self.p_value else {
-            return format!("The test cannot run: {}.", self.reason.as_deref().unwrap_or_default());
+            return format!("The test cannot tell: {}.", self.reason.as_deref().unwrap_or_default());
         };
         let basis = format!(
             "p = {}{}, on {} of {}",

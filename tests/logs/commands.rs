@@ -69,7 +69,7 @@ fn a_recorded_maze_is_solved_only_with_the_whole_state() {
     let desk = Desk::new();
     for (agent, success) in [("position", 0.0), ("key", 1.0)] {
         desk.run(&format!("record key-door --agent {agent} --rows 80000 --out log.csv"));
-        assert_eq!(desk.json("learn log.csv --passes 5 --save a.ron")["rows"], 80000);
+        assert_eq!(desk.json("learn log.csv --save a.ron")["rows"], 80000);
         assert_eq!(desk.json("eval a.ron --scene key-door")["runs"][0]["success_rate"], success);
     }
     assert_eq!(desk.call("eval a.ron").0, 2);
@@ -146,4 +146,17 @@ fn predict_without_states_lists_the_whole_policy() {
 
     desk.run("train robot --save robot.ron");
     assert_eq!(desk.json("predict robot.ron"), desk.json("predict robot.ron high low"));
+}
+
+#[test]
+fn the_frames_that_check_advises_can_be_learned_and_scored() {
+    let desk = Desk::new();
+    desk.run("record pong --rows 300000 --out log.csv");
+    assert!(desk.run("check log.csv").contains("--frames 2"));
+    let [one, two] = [1, 2].map(|frames| {
+        desk.run(&format!("learn log.csv --frames {frames} --save a.ron"));
+        desk.json("eval a.ron --scene pong")["runs"][0]["success_rate"].as_f64().unwrap()
+    });
+    assert!(two > 0.9 && one < two, "{one} and {two}");
+    assert_eq!(desk.call("learn log.csv --resume a.ron --frames 3").0, 2);
 }

@@ -1,7 +1,7 @@
 //! A log reads the same however it was saved.
 
 use markov_lab::{
-    files::log::{Columns, Decimal},
+    files::log::{Columns, Decimal, LastRow, headings},
     learn::replay::Log,
 };
 use proptest::prelude::*;
@@ -43,6 +43,11 @@ forms! {
     no_break_spaces: "state,action,reward,next_state\n007,go,0.5,NA\u{a0}\nNA,stay,-1,7\n",
     any_order_and_case: "REWARD (points),note,S_NEW,Act,OBS\n5e-1,\"a, b\",NA,go,007\n-1,,7,stay,NA\n",
     a_trailing_underscore: "s,a,r,s_\n007,go,0.5,NA\nNA,stay,-1,7\n",
+    dollars: "s,a,r,s2\n007,go,$0.50 ,NA\nNA,stay,($1.00),7\n",
+    euros: "Zustand;Aktion;Belohnung;Folgezustand\n007;go;0,50\u{a0}€;NA\nNA;stay;-1,00 €;7\n",
+    reais: "Estado;Ação;Recompensa;Próximo estado\n007;go;R$ 0,50;NA\nNA;stay;-R$ 1,00;7\n",
+    percentages: "s,a,r,s2\n007,go,50%,NA\nNA,stay,-100%,7\n",
+    a_row_of_totals: "day,s,a,r,s2\n1,007,go,0.5,NA\n2,NA,stay,-1,7\nTotal,,,-0.5,\n",
     joined_files: "state,action,reward,next_state\n007,go,0.5,NA\n\n\u{feff}state,action,reward,next_state\nNA,stay,-1,7\n",
 }
 
@@ -55,10 +60,10 @@ fn one_row_is_a_log() {
 fn flags_name_the_columns_and_outrank_usual_names() {
     let name = |name: &str| Some(name.to_owned());
     let columns = Columns {
-        state: name("antes"),
+        state: vec!["antes".to_owned()],
         action: name("AÇÃO"),
         reward: name("state"),
-        next: name("depois"),
+        next: vec!["depois".to_owned()],
         ..Columns::default()
     };
     assert_eq!(rows(&read_with("depois,ação,antes,state\nb,x,a,2\n", &columns).unwrap()), [("a", "x", 2.0, "b")]);
@@ -93,7 +98,7 @@ fn episodes_and_ends_are_read() {
         read(format!("{header}b,x,y,0,x,\n,x,y,0,,TRUE\na,x,y,0,x,0\nb,x,y,0,x,1.0\n{header}b,x,y,0,x,no\n")).unwrap();
     let found: Vec<_> = log.rows.iter().map(|row| (row.episode, row.ended)).collect();
     assert_eq!(found, [(0, false), (0, true), (1, false), (0, true), (2, false)]);
-    assert!(log.has_episodes && log.has_ends);
+    assert!(log.has_episodes);
 }
 
 #[test]
@@ -103,6 +108,32 @@ fn a_time_out_is_no_true_end() {
         let log = read(format!("s,a,r,s2,{header}\n{rows}")).unwrap();
         assert_eq!([log.rows[0].ended, log.rows[1].ended], [false, true], "{header}");
     }
+}
+
+#[test]
+fn without_next_states_each_row_leads_to_the_next_of_its_episode() {
+    let text = "ep,s,a,r\n1,a,x,1\n2,c,x,2\n1,b,x,3\n2,d,x,4\n";
+    let with = |last_row| read_with(text, &Columns { last_row: Some(last_row), ..Columns::default() }).unwrap();
+    assert_eq!(rows(&with(LastRow::Cut)), [("a", "x", 1.0, "b"), ("c", "x", 2.0, "d")]);
+    assert_eq!(Vec::from_iter(with(LastRow::Ends).rows.iter().map(|row| row.ended)), [false, false, true, true]);
+    assert!(read(text).unwrap_err().cause.contains("--last-row"));
+
+    let marked = read("ep,s,a,r,done,timeout\n1,a,x,1,0,0\n1,b,x,2,1,1\n1,c,x,3,1,0\n2,d,x,4,0,0\n").unwrap();
+    assert_eq!(rows(&marked), [("a", "x", 1.0, "b"), ("c", "x", 3.0, "")]);
+}
+
+#[test]
+fn a_state_may_have_several_columns() {
+    let list = |names: &str| vec![names.to_owned()];
+    let columns = Columns { state: list("age group,now"), next: list("Age group, then"), ..Columns::default() };
+    let log = read_with("Age group,Now,a,r,Then\nold,ill,x,1,well\n", &columns).unwrap();
+    assert_eq!(rows(&log), [("Age_group=old Now=ill", "x", 1.0, "Age_group=old Now=well")]);
+}
+
+#[test]
+fn the_headings_are_found_under_a_title() {
+    let text = "Hall 3, line 2, 2024;;;\n;;;\nvon;tat;lohn;nach\nx;y;1,5;z\nz;y;2,5;x\n";
+    assert_eq!(headings(text.as_bytes()), ["von", "tat", "lohn", "nach"]);
 }
 
 proptest! {

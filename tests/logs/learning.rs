@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use markov_lab::learn::replay::{Actions, Change, Coverage, Log, Method, Replay, Row};
+use markov_lab::{files::log::agent, learn::replay::{Actions, Change, Coverage, Log, Method, Replay, Row}};
 use proptest::prelude::*;
 
 use crate::{entries, learn, read, seeded};
 
-const SEEN: Method = Method { alpha: 0.5, gamma: 0.5, actions: Actions::Seen };
+const SEEN: Method = Method { alpha: Some(0.5), gamma: 0.5, actions: Actions::Seen, frames: 1 };
 const ALL: Method = Method { actions: Actions::All, ..SEEN };
+const AVERAGED: Method = Method { alpha: None, gamma: 0.9, ..SEEN };
 
 type Step = (u8, u8, i8, u8, bool);
 
@@ -31,7 +32,7 @@ fn on_paper(steps: &[Step], method: Method, passes: u32) -> BTreeMap<(u8, u8), f
     for &(state, action, reward, next, ended) in (0..passes).flat_map(|_| steps) {
         let old = *q.entry((state, action)).or_insert(0.0);
         let best = q.iter().filter(|(key, _)| key.0 == next && !ended).map(|(_, &value)| value).reduce(f64::max);
-        q.insert((state, action), old + method.alpha * (f64::from(reward) + method.gamma * best.unwrap_or(0.0) - old));
+        q.insert((state, action), old + method.alpha.unwrap() * (f64::from(reward) + method.gamma * best.unwrap_or(0.0) - old));
     }
     q
 }
@@ -58,8 +59,7 @@ proptest! {
     }
 
     #[test]
-    fn slicing_and_streaming_change_nothing(steps in steps(), all: bool, passes in 1..3_u32, slice in 1..50_usize) {
-        let method = if all { ALL } else { SEEN };
+    fn slicing_and_streaming_change_nothing(steps in steps(), method in prop::sample::select(&[SEEN, ALL, AVERAGED][..]), passes in 1..3_u32, slice in 1..50_usize) {
         let (mut replay, mut log) = (Replay::new(method, passes), Log::default());
         for part in steps.chunks(slice) {
             log = extended(log, part);
@@ -71,12 +71,27 @@ proptest! {
     }
 
     #[test]
-    fn resuming_is_learning_the_joined_log(steps in steps()) {
+    fn averaged_values_are_the_mean_of_their_own_targets(steps in steps(), all: bool) {
+        let method = Method { actions: if all { Actions::All } else { Actions::Seen }, ..AVERAGED };
+        let agent = learn(&extended(Log::default(), &steps), method, 1);
+        let table = entries(&agent);
+        let value = |state: u8| table.iter().filter(|it| it.0 == state.to_string()).map(|it| it.2).reduce(f64::max);
+        for &(state, action, found, count) in table.iter().filter(|it| it.3 > 0) {
+            let rows = steps.iter().filter(|step| step.0.to_string() == state && step.1.to_string() == action);
+            let targets: Vec<f64> = rows.map(|it| f64::from(it.2) + 0.9 * value(it.3).filter(|_| !it.4).unwrap_or(0.0)).collect();
+            prop_assert_eq!(count, targets.len() as u64);
+            prop_assert!((found - targets.iter().sum::<f64>() / count as f64).abs() < 1e-8);
+        }
+    }
+
+    #[test]
+    fn resuming_from_a_file_is_learning_the_joined_log(steps in steps(), method in prop::sample::select(&[SEEN, AVERAGED][..])) {
         let (first, second) = steps.split_at(steps.len() / 2);
-        let (mut replay, log) = Replay::resume(learn(&extended(Log::default(), first), SEEN, 1), SEEN, 1);
+        let saved = agent::write("a.ron", &learn(&extended(Log::default(), first), method, 1)).unwrap();
+        let (mut replay, log) = Replay::resume(agent::read("a.ron", &saved).unwrap(), method, 1);
         let log = extended(log, second);
         replay.advance(&log, usize::MAX);
-        let (resumed, whole) = (replay.into_agent(log.states, &log.actions), learn(&extended(Log::default(), &steps), SEEN, 1));
+        let (resumed, whole) = (replay.into_agent(log.states, &log.actions), learn(&extended(Log::default(), &steps), method, 1));
         prop_assert_eq!(entries(&resumed), entries(&whole));
     }
 }
@@ -108,4 +123,42 @@ fn each_pass_reports_its_change() {
 fn coverage_counts_thin_evidence_once_however_many_passes() {
     let log = read(format!("s,a,r,s2\n{}{}b,y,9,z\n", "a,x,1,b\n".repeat(5), "b,x,0,z\n".repeat(9))).unwrap();
     assert_eq!(learn(&log, SEEN, 7).coverage(), Coverage { rows: 15, states: 2, pairs: 3, thin: 1, unrivalled: 1 });
+}
+
+#[test]
+fn by_default_a_short_log_gives_the_far_sighted_policy() {
+    // Mending costs 5 once, and then earns 3 a step where a worn machine earns 1: 22 against 1 + 0.9 × 22.
+    let log = read("s,a,r,s2\nworn,run,1,worn\nworn,mend,-5,good\ngood,run,3,good\n").unwrap();
+    let agent = learn(&log, Method::default(), 1);
+    let found: Vec<_> = entries(&agent).iter().map(|it| (it.0, it.1, (it.2 * 1e6).round() / 1e6)).collect();
+    assert_eq!(found, [("good", "run", 30.0), ("worn", "mend", 22.0), ("worn", "run", 20.8)]);
+}
+
+#[test]
+fn values_that_grow_for_ever_are_a_failure() {
+    for (rows, fails) in [("a,x,1,a,0\n", true), ("a,x,1,a,0\na,x,1,a,1\n", false)] {
+        let mut replay = Replay::new(Method { gamma: 1.0, ..AVERAGED }, 1);
+        replay.advance(&read(format!("s,a,r,s2,done\n{rows}")).unwrap(), usize::MAX);
+        assert_eq!(replay.failure().is_some(), fails);
+    }
+}
+
+#[test]
+fn frames_stack_within_an_episode_whichever_way_the_rows_are_sorted() {
+    let mut rows = ["1,a,x,0,b", "2,c,x,0,a", "1,b,x,0,c", "1,c,x,0,z"];
+    let mut expected = [["_ > a", "a > b"], ["_ > c", "c > a"], ["a > b", "b > c"], ["b > c", "c > z"]];
+    for _ in 0..2 {
+        let mut log = read(format!("ep,s,a,r,s2\n{}", rows.join("\n"))).unwrap();
+        log.stack(2).unwrap();
+        assert_eq!(Vec::from_iter(log.rows.iter().map(|it| [it.state, it.next].map(|it| log.states.get(it)))), expected);
+        rows.reverse();
+        expected.reverse();
+    }
+}
+
+#[test]
+fn labels_that_differ_by_a_slip_are_pointed_out() {
+    let remark = |rows: &str| learn(&read(format!("s,a,r,s2\n{rows}")).unwrap(), SEEN, 1).lookalikes();
+    assert_eq!(remark("5,x,0,5.00").unwrap(), "`5` and `5.00` count as different states");
+    assert_eq!(remark("5,Run,0,50\n5.5,run,0,5").unwrap(), "`Run` and `run` count as different actions");
 }

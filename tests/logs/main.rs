@@ -7,6 +7,10 @@ mod learning;
 mod published;
 mod refusals;
 mod saving;
+#[cfg(feature = "gui")]
+#[allow(dead_code, reason = "the interface's own tests use the rest")]
+#[path = "../interface/screen.rs"]
+mod screen;
 mod tic_tac_toe;
 #[cfg(feature = "gui")]
 mod window;

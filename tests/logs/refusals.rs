@@ -26,7 +26,7 @@ refusals! {
     a_header_alone: "s,a,r,s2\n,,,\n" => "log.csv: the log has a header but no rows",
     no_header: "x,y,1,z\n" => "log.csv:1:1: no line names the columns",
     own_names_under_a_title: "The log of hall 3;;;\n;;;\nvon;tat;lohn;nach\nx;y;1,5;z\n" =>
-        "log.csv:3:1: no line names the columns in the usual way. If `von;tat;lohn;nach` is the header",
+        "log.csv:3:1: no line names the columns in the usual way. If this is the header, say which of `von`, `tat`, `lohn`, `nach`",
     a_missing_column: "Games\nstate;action;score;next\n" => "log.csv:2:1: there is no reward column",
     two_columns_of_states: "state,obs,a,r,s2\n" => "log.csv:1:1: both column 1 and column 2 could hold the state",
     a_short_row: "s,a,r,s2\nx,y,1,z\nx,y,1\n" => "log.csv:3:4: row 3 has 3 cells",

@@ -8,7 +8,7 @@ use markov_lab::{
 use crate::{entries, learn, read};
 
 fn learned(rows: &str, actions: Actions) -> LogAgent {
-    learn(&read(format!("s,a,r,s2\n{rows}")).unwrap(), Method { alpha: 1.0, gamma: 0.3, actions }, 1)
+    learn(&read(format!("s,a,r,s2\n{rows}")).unwrap(), Method { alpha: Some(1.0), gamma: 0.3, actions, frames: 1 }, 1)
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn a_damaged_agent_is_refused_at_its_line() {
     for (from, to, line, cause) in [
         ("version: 1", "version: 2", 3, "format version 2"),
         ("alpha: 1.0", "alpha: 7.0", 5, "alpha must be from 0 to 1"),
-        ("(2.0", "(NaN", 10, "the value of `y` in `x`"),
+        ("(2.0", "(NaN", 11, "the value of `y` in `x`"),
     ] {
         let error = agent::read("a.ron", &text.replace(from, to)).unwrap_err();
         assert!(error.cause.contains(cause) && error.place.unwrap().0 == line, "{error}");

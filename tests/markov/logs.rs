@@ -3,7 +3,7 @@
 use markov_lab::{
     learn::{
         MAX_EPISODES, Settings,
-        replay::{Log, Recorder},
+        replay::{Log, Recorder, Row},
     },
     markov::{Frames, LogReport, Verdict, check_log, observe_log},
     mdp::Streams,
@@ -25,7 +25,7 @@ fn tested(log: Log) -> LogReport {
 
 fn without_episodes(mut log: Log) -> Log {
     log.rows.iter_mut().for_each(|row| (row.episode, row.ended) = (0, false));
-    Log { has_episodes: false, has_ends: false, ..log }
+    Log { has_episodes: false, ..log }
 }
 
 #[test]
@@ -105,6 +105,35 @@ fn it_gives_its_reason_when_there_is_too_little_data() {
     assert!(reason(sorted).contains("cannot be chained"));
     assert!(reason(record(&built_in("pong"), false, 1, 500)).contains("fewer than 5"));
     assert!(reason(Log::default()).contains("no rows"));
+}
+
+#[test]
+fn a_log_with_its_newest_rows_first_gets_the_same_verdict() {
+    for (scene, verdict) in [("robot", Verdict::NoEvidence), ("checkpoints", Verdict::NotMarkov)] {
+        let mut log = record(&built_in(scene), false, 1, 10_000);
+        let expected = tested(log.clone()).tested;
+        log.rows.reverse();
+        let found = tested(log);
+        assert_eq!((found.verdict, found.tested), (verdict, expected));
+    }
+}
+
+#[test]
+fn a_few_rows_or_shuffled_ones_reassure_nobody() {
+    assert_eq!(tested(record(&built_in("robot"), false, 1, 60)).verdict, Verdict::TooLittleData);
+    let (mut log, mut stream) = (record(&built_in("robot"), false, 1, 10_000), Streams::Display.of(1));
+    log.rows.sort_by_cached_key(|_| stream.draw().unit().to_bits());
+    assert_eq!(tested(without_episodes(log)).verdict, Verdict::TooLittleData);
+}
+
+#[test]
+fn evidence_stands_however_many_other_rows_are_too_rare_to_test() {
+    let mut log = record(&built_in("checkpoints"), false, 1, 10_000);
+    for rare in 0..20_000 {
+        let state = log.states.number(&rare.to_string());
+        log.rows.push(Row { state, next: state, ended: true, ..Row::default() });
+    }
+    assert_eq!(tested(log).verdict, Verdict::NotMarkov);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     cli::{failure::Failure, output},
     files::{
         FileError,
-        log::{Columns, Decimal, Reader},
+        log::{Columns, Decimal, LastRow, Reader},
     },
     learn::replay::Log,
 };
@@ -18,19 +18,22 @@ const SLICE: u64 = 16_384;
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "A log's columns, where they do not have their usual names")]
 pub struct LogFlags {
-    /// The column of states
+    /// The column of states, or several with commas between them
     #[arg(long, value_name = "NAME")]
-    state_column: Option<String>,
+    state_column: Vec<String>,
     /// The column of actions
     #[arg(long, value_name = "NAME")]
     action_column: Option<String>,
     /// The column of rewards
     #[arg(long, value_name = "NAME")]
     reward_column: Option<String>,
-    /// The column of next states
+    /// The column of next states, or as many as the state has
     #[arg(long, value_name = "NAME")]
-    next_state_column: Option<String>,
-    /// The column that says which episode a row belongs to
+    next_state_column: Vec<String>,
+    /// Without next states, each row leads to the one after it in its episode. This says what the last one does
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    last_row: Option<LastRow>,
+    /// The column that says which episode a row belongs to: its game, patient or machine
     #[arg(long, value_name = "NAME")]
     episode_column: Option<String>,
     /// The column that marks where an episode truly ends
@@ -59,6 +62,7 @@ impl LogFlags {
             episode: self.episode_column.clone(),
             ended: self.ended_column.clone(),
             decimal: self.decimal,
+            last_row: self.last_row,
         };
         if path == "-" {
             return Reader::new("standard input", io::stdin(), &columns, log);
@@ -69,14 +73,16 @@ impl LogFlags {
     }
 }
 
-/// Reads the rest of the file at `path`, and hands the log to `between` after each slice.
+/// Reads the rest of the file at `path`, and hands the log to `between` whenever it has more whole rows.
 pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Log)) -> Result<(), FileError> {
     // A pipe has no length to measure progress by.
     let length = path.metadata().map_or(0, |found| found.len());
     let bar = (length > 0).then(|| output::progress(length, "reading"));
     loop {
         let finished = reader.advance(SLICE)?;
-        between(&mut reader.log);
+        if finished || !reader.looks_ahead() {
+            between(&mut reader.log);
+        }
         bar.iter().for_each(|bar| bar.set_position(reader.bytes()));
         if finished {
             return Ok(());

@@ -13,8 +13,8 @@ const LISTED: usize = 5;
 
 /// One call of `learn`.
 pub struct Summary {
-    /// The rows of this log.
-    pub rows: u64,
+    /// The rows of this log that were taken, and those that were left out.
+    pub rows: (u64, u64),
     /// What each column holds, and its name.
     pub columns: Vec<(&'static str, String)>,
     pub header_line: usize,
@@ -26,7 +26,8 @@ impl Summary {
         let coverage = agent.coverage();
         let change = |change: &Change| json!({ "largest_change": change.largest, "mean_change": change.mean });
         output::json(&json!({
-            "rows": self.rows,
+            "rows": self.rows.0,
+            "rows_left_out": self.rows.1,
             "total_rows": coverage.rows,
             "states": coverage.states,
             "actions": agent.actions.len(),
@@ -49,27 +50,40 @@ impl Summary {
         let columns: Vec<String> =
             self.columns.iter().map(|(role, name)| format!("{role} `{}`", printable(name))).collect();
         let title = if self.header_line > 1 { format!(", from line {}", self.header_line) } else { String::new() };
-        let total =
-            if coverage.rows > self.rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
+        let (rows, left_out) = self.rows;
+        let mut total = if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
+        if left_out > 0 {
+            total += &format!(", without {} that nothing follows", count(left_out));
+        }
+        let frames = if method.frames > 1 { format!(", of {} frames each", method.frames) } else { String::new() };
+        let steps = method.alpha.map_or_else(
+            || format!("on averages, settled after pass {}", count(self.changes.len() as u64)),
+            |alpha| format!("row by row, α {alpha}"),
+        );
         output::print(&format!(
             "rows      {}{total}\n\
-             states    {}\n\
+             states    {}{frames}\n\
              actions   {}, in {} of state and action\n\
              columns   {}{title}\n\
-             method    Q-learning, α {}, γ {}, over {}\n\
+             method    Q-learning {steps}, γ {}, over {}\n\
              coverage  in {} the best action rests on fewer than {FEW_ROWS} rows\n          \
              in {} only one action was logged",
-            count(self.rows),
+            count(rows),
             count(coverage.states),
             count(agent.actions.len() as u64),
             counted(coverage.pairs, "pair"),
             columns.join(", "),
-            method.alpha,
             method.gamma,
             if method.actions == Actions::All { "all actions" } else { "the actions seen in each state" },
             share(coverage.thin),
             share(coverage.unrivalled),
         ))?;
+        if let Some(remark) = agent.lookalikes() {
+            output::print(&format!("labels    {}", printable(&remark)))?;
+        }
+        if method.alpha.is_none() {
+            return Ok(());
+        }
         output::print("")?;
 
         let passes = self.changes.len();

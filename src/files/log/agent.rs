@@ -1,5 +1,7 @@
 //! The file of an agent that was learned from a log.
 
+use std::io::Read;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -7,9 +9,9 @@ use crate::{
     files::{FileError, notation, saved::MAX_BYTES},
     learn::{
         QTable,
-        replay::{Entry, Labels, LogAgent, Method},
+        replay::{Entry, Labels, LogAgent, Method, Outcomes},
     },
-    mdp::Invalid,
+    mdp::{Invalid, MAX_REWARD},
 };
 
 /// The name that the file opens with.
@@ -22,7 +24,12 @@ struct File<Text: Eq + std::hash::Hash> {
     version: u32,
     method: Method,
     table: IndexMap<Text, IndexMap<Text, (f64, u64)>>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    outcomes: Vec<Listed<Text>>,
 }
+
+/// A state, an action, its rows, the sum of their rewards, and the rows that led to each next state.
+type Listed<Text> = (Text, Text, u64, f64, IndexMap<Text, u64>);
 
 /// The text of a file, to be called `name`, that holds `agent`.
 pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
@@ -31,11 +38,23 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         entries.map(|entry| (agent.actions.get(entry.action), (entry.value, entry.count))).collect()
     };
     let table = agent.sorted_states().into_iter().map(|state| (agent.states.get(state), row(state))).collect();
+    let listed = |it: &Outcomes| {
+        let next = it.next.iter().map(|&(state, rows)| (agent.states.get(state), rows)).collect();
+        (agent.states.get(it.state), agent.actions.get(it.action), it.rows, it.earned, next)
+    };
+    let outcomes = agent.outcomes.iter().map(listed).collect();
     let text = format!(
         "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
-        notation::write(&File { version: VERSION, method: agent.method, table }, 2)
+        notation::write(&File { version: VERSION, method: agent.method, table, outcomes }, 2)
     );
     FileError::check_size(name, text.len() as u64, MAX_BYTES).map(|()| text)
+}
+
+/// Whether `source` opens as such an agent does.
+pub fn is_in(source: impl Read) -> bool {
+    let mut opening = Vec::new();
+    source.take(4096).read_to_end(&mut opening).is_ok()
+        && opening.utf8_chunks().next().is_some_and(|chunk| notation::kind(chunk.valid()) == KIND)
 }
 
 /// Reads the `text` of the agent called `name`.
@@ -66,5 +85,19 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
         entries.push(row.collect::<Result<_, _>>()?);
     }
     Invalid::unless(!actions.is_empty(), "table", || "the table is empty".to_owned())?;
-    Ok(LogAgent::new(file.method, states, &actions, entries))
+    let mut outcomes = Vec::new();
+    for (state, action, rows, earned, next) in file.outcomes {
+        let fits = next.values().try_fold(rows, |left, &rows| left.checked_sub(rows)).is_some();
+        let pair = states.find(&state).zip(actions.find(&action));
+        let Some((state, action)) = pair.filter(|_| rows > 0 && fits && earned.abs() / rows as f64 <= 2.0 * MAX_REWARD) else {
+            let cause = format!("the outcomes of `{action}` in `{state}` cannot have come from the table's log");
+            return Err(Invalid::new(cause).within("outcomes"));
+        };
+        let next = next.iter().map(|(state, &rows)| (states.number(state), rows)).collect();
+        outcomes.push(Outcomes { state, action, rows, earned, next });
+    }
+    Invalid::unless(file.method.alpha.is_some() || !outcomes.is_empty(), "alpha", || {
+        "an agent without a step size must list its outcomes".to_owned()
+    })?;
+    Ok(LogAgent::new(file.method, states, &actions, entries, outcomes))
 }

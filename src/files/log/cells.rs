@@ -20,7 +20,7 @@ impl Decimal {
 
     fn read(self, text: &str) -> Option<f64> {
         let (mark, grouping) = self.marks();
-        let groupings = [grouping, ' ', '\u{a0}', '\u{202f}', '\''];
+        let groupings = [grouping, ' ', '\u{a0}', '\u{202f}', '\'', '’'];
         let (whole, decimals) = text.split_at(text.find(mark).unwrap_or(text.len()));
         let mut groups = whole.trim_start_matches(['+', '-']).split(groupings);
         let first = groups.next()?;
@@ -44,9 +44,22 @@ impl Decimal {
     }
 }
 
+/// What `cell` reads as with a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
-    let text = cell.trim().replace('−', "-");
-    (Decimal::Point.read(&text), Decimal::Comma.read(&text))
+    // A spreadsheet saves a cell as it shows it: `-$5.00`, `($5.00)`, `5,00 €`, `$ -` for nothing, or `5%`.
+    const CURRENCIES: &str = "US$ R$ $ € £ ¥ ￥ ₹ ₽ ₩ ₺ ₴ CHF EUR USD GBP BRL zł Kč kr. kr руб.";
+    let mut text = cell.replace('−', "-");
+    if let Some(currency) = CURRENCIES.split(' ').find(|currency| text.contains(currency)) {
+        let (before, after) = text.split_once(currency).unwrap_or_default();
+        if [before, after].iter().any(|side| !side.contains(|symbol: char| symbol.is_ascii_digit())) {
+            text = Some([before.trim(), after.trim()].concat()).filter(|rest| rest != "-").unwrap_or("0".to_owned());
+        }
+    }
+    let text = text.trim();
+    let owed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|rest| !rest.contains('-'));
+    let (text, sign) = owed.map_or((text, 1.0), |text| (text, -1.0));
+    let (text, whole) = text.strip_suffix('%').map_or((text, 1.0), |text| (text, 100.0));
+    [Decimal::Point, Decimal::Comma].map(|mark| Some(sign * mark.read(text.trim())? / whole)).into()
 }
 
 /// Reads rewards. Only a number such as `1,234` depends on which decimal mark the file uses.
@@ -96,9 +109,8 @@ impl Rewards {
 #[inline]
 pub(super) fn yes_or_no(cell: &str) -> Result<bool, String> {
     // Spreadsheets write TRUE and FALSE in their user's language.
-    const YES: [&str; 12] =
-        ["1", "true", "t", "yes", "y", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "ИСТИНА"];
-    const NO: [&str; 12] = ["0", "false", "f", "no", "n", "0.0", "0,0", "falsch", "faux", "falso", "", "ЛОЖЬ"];
+    const YES: [&str; 18] = ["1", "true", "t", "yes", "y", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "ИСТИНА", "ja", "oui", "sim", "sí", "x"];
+    const NO: [&str; 18] = ["0", "false", "f", "no", "n", "0.0", "0,0", "falsch", "faux", "falso", "", "nein", "ЛОЖЬ", "non", "não", "nao", "nee", "-"];
     let is = |word: &&str| word.eq_ignore_ascii_case(cell.trim());
     let answer = NO.iter().zip(&YES).find_map(|(no, yes)| if is(no) { Some(false) } else { is(yes).then_some(true) });
     answer.ok_or_else(|| "is neither true nor false: write true, false, 1 or 0".to_owned())

@@ -1,6 +1,6 @@
 //! What the opening of a log shows about the rest: its header, separator and decimal mark.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet, io::Read};
 
 use csv::StringRecord;
 
@@ -14,6 +14,8 @@ use crate::files::FileError;
 
 /// Spaces come last, because a title may well hold the words of a header.
 const SEPARATORS: [u8; 5] = *b",;\t| ";
+/// How much of the file the layout is judged from.
+pub(super) const OPENING: u64 = 128 * 1024;
 /// The header is among so many first lines that are not empty.
 const TITLE_LINES: usize = 100;
 pub(super) const NOT_TEXT: &str = "this is not UTF-8 text: unpack it if it is compressed, or save it as “CSV UTF-8”";
@@ -74,16 +76,15 @@ impl Layout {
             _ if !is_text => return Err(FileError::new(name, NOT_TEXT)),
             None => return Err(FileError::new(name, "the file is empty")),
             Some((line, header, Mismatch { found: 2.., cause })) => {
-                let names: Vec<String> = header.iter().take(20).map(quoted).collect();
-                (line, format!("{cause}. The header has {}", names.join(", ")))
+                (line, format!("{cause}. The header has {}", listed(&header)))
             }
             Some(_) => {
-                let (line, _, content) = first_of_the_table(&lines).unwrap_or(lines[0]);
+                let (line, header) = likeliest_header(&lines).unwrap_or((lines[0].0, vec![lines[0].2].into()));
                 let cause = format!(
-                    "no line names the columns in the usual way. If {} is the header, say which column is which with \
-                     --state-column, --action-column, --reward-column and --next-state-column. If not, add a header \
-                     such as `state,action,reward,next_state`",
-                    quoted(content)
+                    "no line names the columns in the usual way. If this is the header, say which of {} is which with \
+                     --state-column, --action-column, --reward-column and any --next-state-column. If not, add a \
+                     header such as `state,action,reward,next_state`",
+                    listed(&header)
                 );
                 (line, cause)
             }
@@ -91,9 +92,20 @@ impl Layout {
         Err(FileError { place: Some((line, 1)), ..FileError::new(name, cause) })
     }
 
+    /// The label of a state or next state, whose `cell`s lie at `places`. Several are written as `name=value` pairs.
+    #[inline]
+    pub fn label<'a>(&self, places: &[usize], cell: impl Fn(usize) -> &'a str) -> Cow<'a, str> {
+        if let [place] = places {
+            return cell(*place).into();
+        }
+        let name = |place: usize| self.header[place].replace([' ', '=', ',', ';'], "_");
+        let pairs = self.places.state.iter().zip(places).map(|(&own, &place)| format!("{}={}", name(own), cell(place)));
+        Vec::from_iter(pairs).join(" ").into()
+    }
+
     /// Learns the rest from a `sample` that starts with the header.
     fn fitted_to(mut self, sample: &str) -> Self {
-        let Places { state, action, next, reward, .. } = self.places;
+        let Places { state, action, next, reward, .. } = self.places.clone();
         let rows = |trims: bool| records(sample, self.separator, trims).filter(|row| !row.as_slice().trim().is_empty());
         let trimmed: Vec<StringRecord> = rows(true).skip(1).collect();
 
@@ -111,7 +123,7 @@ impl Layout {
 
         // A board whose empty cells are spaces has one length as written, but not once it is trimmed.
         let lengths = |rows: &[StringRecord]| {
-            let cells = rows.iter().flat_map(|row| [row.get(state + shift), row.get(next + shift)]).flatten();
+            let cells = rows.iter().flat_map(|row| state.iter().chain(&next).filter_map(|place| row.get(place + shift)));
             cells.map(str::len).collect::<HashSet<_>>().len()
         };
         let keeps_spaces = self.separator != b' ' && lengths(&trimmed) > 1 && sample.contains(' ') && {
@@ -149,11 +161,28 @@ fn lines(text: &str) -> Vec<(usize, usize, &str)> {
     numbered.filter(|line| !line.2.trim().is_empty()).take(TITLE_LINES).collect()
 }
 
-/// The first of `lines` with enough cells for a header, and so no title. Spaces do not count: a title has those too.
-fn first_of_the_table<'a>(lines: &[(usize, usize, &'a str)]) -> Option<(usize, usize, &'a str)> {
-    let is_wide = |row: StringRecord| row.iter().filter(|cell| !cell.is_empty()).count() >= NEEDED;
-    lines.iter().copied().find(|line| {
-        let separators = SEPARATORS.into_iter().filter(|&separator| separator != b' ');
-        separators.filter_map(|separator| records(line.2, separator, true).next()).any(is_wide)
-    })
+fn listed(header: &StringRecord) -> String {
+    Vec::from_iter(header.iter().filter(|name| !name.is_empty()).take(20).map(quoted)).join(", ")
+}
+
+/// The first of `lines` that is about as wide as most, and so no title. Spaces do not part cells: a title has those too.
+fn likeliest_header(lines: &[(usize, usize, &str)]) -> Option<(usize, StringRecord)> {
+    let width = |row: &StringRecord| row.iter().filter(|cell| !cell.is_empty()).count();
+    let candidates = SEPARATORS.into_iter().filter(|&separator| separator != b' ').filter_map(|separator| {
+        let rows = lines.iter().filter_map(|line| Some((line.0, records(line.2, separator, true).next()?)));
+        let rows: Vec<_> = rows.filter(|row| width(&row.1) > 0).collect();
+        let mut widths: Vec<usize> = rows.iter().map(|row| width(&row.1)).collect();
+        widths.sort_unstable();
+        let usual = *widths.get(widths.len() / 2).filter(|&&usual| usual >= NEEDED)?;
+        rows.into_iter().find(|row| width(&row.1) >= NEEDED.max(usual - 1))
+    });
+    candidates.min_by_key(|row| row.0)
+}
+
+/// The names in what looks like the header of a log, for a person to choose among. A file that is no table has none.
+pub fn headings(source: impl Read) -> Vec<String> {
+    let mut opening = Vec::new();
+    let text = source.take(OPENING).read_to_end(&mut opening).ok().and_then(|_| opening.utf8_chunks().next());
+    let header = likeliest_header(&lines(text.map_or("", |chunk| chunk.valid()))).unwrap_or_default().1;
+    header.iter().filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }

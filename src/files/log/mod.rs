@@ -7,10 +7,12 @@ pub mod export;
 mod layout;
 pub mod names;
 mod reader;
+mod sequel;
 mod tidy;
 mod writer;
 
 pub use cells::Decimal;
-pub use columns::Columns;
+pub use columns::{Columns, LastRow};
+pub use layout::headings;
 pub use reader::{MAX_LABELS, MAX_ROW_BYTES, MAX_ROWS, Reader};
 pub use writer::Writer;

@@ -1,14 +1,15 @@
-//! Reading a log bit by bit. Every row is either taken or refused by name: none is dropped.
+//! Reading a log bit by bit. A row that cannot be read is refused by name.
 
 use std::io::{BufReader, Cursor, Read, Take};
 
 use csv::StringRecord;
 
 use super::{
-    Columns,
+    Columns, LastRow,
     cells::{quoted, yes_or_no},
     columns::Places,
-    layout::{Layout, NOT_TEXT},
+    layout::{Layout, NOT_TEXT, OPENING},
+    sequel::{self, AWAITED, UNKNOWN},
     tidy::{Tidy, parser},
 };
 use crate::{
@@ -23,15 +24,14 @@ pub const MAX_ROWS: usize = 30_000_000;
 pub const MAX_LABELS: usize = 2_000_000;
 /// The longest row.
 pub const MAX_ROW_BYTES: u64 = 1_000_000;
-/// How much of the file the layout is judged from.
-const OPENING: u64 = 128 * 1024;
 const BUFFER: usize = 32 * 1024;
 
 type Source = Box<dyn Read + Send + Sync>;
 
 /// A log that is being read.
 pub struct Reader {
-    /// The rows so far. A caller that uses them as they come may clear them between slices.
+    /// The rows so far. A caller that uses them as they come may clear them between slices, unless it
+    /// [looks ahead](Self::looks_ahead).
     pub log: Log,
     name: String,
     layout: Layout,
@@ -42,6 +42,10 @@ pub struct Reader {
     episodes: Labels,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
+    /// The episode of the last row.
+    episode: u32,
+    last_row: LastRow,
+    left_out: u64,
 }
 
 impl Reader {
@@ -56,7 +60,7 @@ impl Reader {
         let read = source.by_ref().take(OPENING).read_to_end(&mut opening);
         let length = read.map_err(|error| FileError::new(name, format!("cannot be read: {error}")))?;
         let layout = Layout::find(name, &opening, (length as u64) < OPENING, columns)?;
-        (log.has_episodes, log.has_ends) = (layout.places.episode.is_some(), layout.places.ended.is_some());
+        log.has_episodes = layout.places.episode.is_some();
 
         let source: Source = Box::new(Cursor::new(opening.split_off(layout.offset)).chain(source));
         let tidy = Tidy::new(BufReader::with_capacity(BUFFER, source.take(0)), layout.separator, layout.trims);
@@ -70,6 +74,9 @@ impl Reader {
             layout,
             episodes: Labels::default(),
             earlier_episodes: 0,
+            episode: 0,
+            last_row: columns.last_row.unwrap_or(LastRow::Cut),
+            left_out: 0,
         };
         reader.read_record()?;
         Ok(reader)
@@ -78,17 +85,22 @@ impl Reader {
     /// The same reader, for a caller that has no use for episodes and would not spend memory on their names.
     #[must_use]
     pub fn without_episodes(mut self) -> Self {
-        self.log.has_episodes = false;
+        self.log.has_episodes &= self.looks_ahead();
         self
     }
 
+    /// Whether next states come from later rows, so that no row is whole until the file is finished.
+    pub fn looks_ahead(&self) -> bool {
+        self.layout.places.next.is_empty()
+    }
+
     /// What each column in use holds, with its name in the header.
-    pub fn columns(&self) -> Vec<(&'static str, &str)> {
-        let Places { state, action, reward, next, episode, ended, truncated } = self.layout.places;
-        let needed = [("state", state), ("action", action), ("reward", reward), ("next state", next)];
-        let optional = [("episode", episode), ("ended", ended), ("cut short", truncated)];
-        let optional = optional.into_iter().filter_map(|(role, place)| Some((role, place?)));
-        needed.into_iter().chain(optional).map(|(role, place)| (role, &self.layout.header[place])).collect()
+    pub fn columns(&self) -> Vec<(&'static str, String)> {
+        let Places { state, action, reward, next, episode, ended, truncated, .. } = &self.layout.places;
+        let roles = ["state", "action", "reward", "next state", "episode", "ended", "cut short"];
+        let places = [state, &[*action][..], &[*reward], next, episode.as_slice(), ended.as_slice(), truncated.as_slice()];
+        let names = places.map(|places| Vec::from_iter(places.iter().map(|&it| &self.layout.header[it])).join(", "));
+        roles.into_iter().zip(names).filter(|column| !column.1.is_empty()).collect()
     }
 
     /// The header's line, counted from 1. What stands above it is taken for a title.
@@ -96,9 +108,9 @@ impl Reader {
         self.layout.line
     }
 
-    /// How many rows have been read.
-    pub fn rows(&self) -> u64 {
-        self.rows
+    /// How many rows have been taken, and how many left out because nothing tells their next state.
+    pub fn rows(&self) -> (u64, u64) {
+        (self.rows - self.left_out, self.left_out)
     }
 
     /// About how many bytes of the file have been read.
@@ -110,8 +122,7 @@ impl Reader {
     pub fn advance(&mut self, work: u64) -> Result<bool, FileError> {
         for _ in 0..work {
             if !self.read_record()? {
-                let empty = || FileError::new(&self.name, "the log has a header but no rows");
-                return if self.rows == 0 { Err(empty()) } else { Ok(true) };
+                return self.close().map(|()| true);
             }
             // Pasting leaves no-break spaces, and no eye tells them from plain ones.
             if !self.record.as_slice().is_ascii() && self.record.as_slice().contains('\u{a0}') {
@@ -120,9 +131,10 @@ impl Reader {
             }
             match self.row() {
                 Ok(row) => self.keep(row)?,
-                Err(_) if self.record.as_slice().trim().is_empty() => {}
+                Err(_) if self.record.as_slice().trim().is_empty() || self.is_total() => {}
                 Err(_) if self.repeats_header() => {
-                    self.earlier_episodes += std::mem::take(&mut self.episodes).len() as u32;
+                    self.earlier_episodes += std::mem::take(&mut self.episodes).len().max(1) as u32;
+                    self.episode = self.earlier_episodes;
                 }
                 Err(error) => return Err(error),
             }
@@ -133,6 +145,17 @@ impl Reader {
     /// The whole log, in one go.
     pub fn finish(mut self) -> Result<Log, FileError> {
         self.advance(u64::MAX).map(|_| self.log)
+    }
+
+    fn close(&mut self) -> Result<(), FileError> {
+        if self.log.rows.last().is_some_and(|row| row.next >= UNKNOWN) {
+            self.left_out = sequel::link(&mut self.log, self.last_row);
+        }
+        match self.rows() {
+            (0, 0) => Err(FileError::new(&self.name, "the log has a header but no rows")),
+            (0, _) => Err(FileError::new(&self.name, "no row is followed by another of its episode")),
+            _ => Ok(()),
+        }
     }
 
     fn read_record(&mut self) -> Result<bool, FileError> {
@@ -155,32 +178,39 @@ impl Reader {
 
     fn row(&mut self) -> Result<Row, FileError> {
         self.check_width()?;
-        let Places { state, action, reward, next, episode, ended, truncated } = self.layout.places;
+        let Places { ref state, action, reward, ref next, episode, ended, truncated, ends_on_time_out } = self.layout.places;
         let (record, shift) = (&self.record, usize::from(self.layout.has_row_names));
         let cell = |place: usize| &record[place + shift];
         let says = |place: Option<usize>| {
             place.map_or(Ok(false), |place| yes_or_no(cell(place)).map_err(|cause| self.bad_cell(place, &cause)))
         };
         let reward = self.layout.rewards.read(cell(reward)).map_err(|cause| self.bad_cell(reward, &cause))?;
-        let ended = says(ended)? && !says(truncated)?;
-        if let Some(place) = [state, action].into_iter().find(|&place| cell(place).is_empty()) {
+        let timed_out = says(truncated)?;
+        let ended = says(ended)? && !(timed_out && ends_on_time_out);
+        if let Some(&place) = state.iter().chain([&action]).find(|&&place| cell(place).is_empty()) {
             return Err(self.bad_cell(place, "needs a label"));
         }
-        if cell(next).is_empty() && !ended {
-            return Err(self.bad_cell(next, "needs a label, unless a column `ended` says that the episode ends here"));
+        if let Some(&place) = next.iter().find(|&&place| cell(place).is_empty() && !ended) {
+            return Err(self.bad_cell(place, "needs a label, unless a column `ended` says that the episode ends here"));
         }
 
-        let Log { states, actions, rows, has_episodes, .. } = &mut self.log;
+        let Log { states, actions, rows, has_episodes } = &mut self.log;
         // Where a sheet names each episode only in its first row, the rows below belong to it too.
-        let episode = match episode.filter(|_| *has_episodes).map(cell) {
-            Some("") if !self.episodes.is_empty() => self.earlier_episodes + self.episodes.len() as u32 - 1,
-            Some(label) => self.earlier_episodes + self.episodes.number(label),
-            None => 0,
-        };
+        if let Some(label) = episode.filter(|_| *has_episodes).map(cell)
+            && (!label.is_empty() || self.episodes.is_empty())
+        {
+            self.episode = self.earlier_episodes + self.episodes.number(label);
+        }
+        let label = self.layout.label(state, cell);
         // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
-        let chained = rows.last().map(|row| row.next).filter(|&before| states.get(before) == cell(state));
-        let state = chained.unwrap_or_else(|| states.number(cell(state)));
-        Ok(Row { state, action: actions.number(cell(action)), reward, next: states.number(cell(next)), episode, ended })
+        let chained = rows.last().map(|row| row.next).filter(|&before| before < UNKNOWN && states.get(before) == label);
+        let state = chained.unwrap_or_else(|| states.number(&label));
+        let next = match next.len() {
+            0 if timed_out => UNKNOWN,
+            0 => AWAITED,
+            _ => states.number(&self.layout.label(next, cell)),
+        };
+        Ok(Row { state, action: actions.number(cell(action)), reward, next, episode: self.episode, ended })
     }
 
     fn keep(&mut self, row: Row) -> Result<(), FileError> {
@@ -213,6 +243,13 @@ impl Reader {
             counted(width as u64, "cell")
         );
         Err(FileError { place: Some((self.line(), width.min(wanted) + 1)), ..FileError::new(&self.name, cause) })
+    }
+
+    /// Whether the row is a spreadsheet's sum of those above it.
+    fn is_total(&self) -> bool {
+        let word = self.record.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
+        self.record.get(self.layout.places.action).is_none_or(str::is_empty)
+            && ["total", "grand total", "sum", "gesamt", "итог"].iter().any(|total| word.starts_with(total))
     }
 
     fn repeats_header(&self) -> bool {

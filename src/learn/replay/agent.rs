@@ -1,9 +1,11 @@
 //! What was learned from a log, and the policy that follows from it.
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Labels;
-use crate::mdp::Invalid;
+use super::{Labels, Outcomes};
+use crate::mdp::{Invalid, MAX_FRAMES};
 
 /// A value that rests on fewer rows than this is thin evidence.
 pub const FEW_ROWS: u64 = 5;
@@ -23,26 +25,37 @@ pub enum Actions {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Method {
-    /// The step size α.
-    pub alpha: f64,
+    /// The step size α of an update for each row. Without one, all the rows of a state and action are averaged, until
+    /// the values settle.
+    pub alpha: Option<f64>,
     /// The discount γ.
     pub gamma: f64,
     /// Which actions a state offers.
     pub actions: Actions,
+    /// How many of the log's latest states are taken together as the state.
+    #[serde(default = "one")]
+    pub frames: usize,
+}
+
+fn one() -> usize {
+    1
 }
 
 impl Default for Method {
     fn default() -> Self {
-        Self { alpha: 0.1, gamma: 0.9, actions: Actions::Seen }
+        Self { alpha: None, gamma: 0.9, actions: Actions::Seen, frames: 1 }
     }
 }
 
 impl Method {
-    /// Refuses a rate that is out of its range.
+    /// The step size for someone who asks to go row by row and names none.
+    pub const USUAL_ALPHA: f64 = 0.1;
+
+    /// Refuses a setting that is out of its range.
     pub fn check(&self) -> Result<(), Invalid> {
-        [("alpha", self.alpha), ("gamma", self.gamma)].into_iter().try_for_each(|(key, rate)| {
-            Invalid::unless((0.0..=1.0).contains(&rate), key, || format!("{key} must be from 0 to 1, not {rate}"))
-        })
+        Invalid::unless_in("alpha", self.alpha.unwrap_or(0.0), 0.0..=1.0)?;
+        Invalid::unless_in("gamma", self.gamma, 0.0..=1.0)?;
+        Invalid::unless_in("frames", self.frames, 1..=MAX_FRAMES)
     }
 }
 
@@ -81,6 +94,8 @@ pub struct LogAgent {
     pub states: Labels,
     /// The actions, in [`natural_order`], which also breaks ties.
     pub actions: Labels,
+    /// What was averaged, so that more rows can be added to it. Empty for an agent that went row by row.
+    pub outcomes: Vec<Outcomes>,
     entries: Vec<Vec<Entry>>,
 }
 
@@ -91,7 +106,7 @@ pub fn natural_order(label: &str) -> (&str, usize, &str) {
 
 impl LogAgent {
     /// An agent with these `entries` for each of its `states`, at most one for each of the `actions`.
-    pub fn new(method: Method, states: Labels, actions: &Labels, mut entries: Vec<Vec<Entry>>) -> Self {
+    pub fn new(method: Method, states: Labels, actions: &Labels, mut entries: Vec<Vec<Entry>>, mut outcomes: Vec<Outcomes>) -> Self {
         let mut names: Vec<(&str, usize)> = actions.iter().zip(0..).collect();
         names.sort_by_cached_key(|name| natural_order(name.0));
         let (mut sorted, mut renumbered) = (Labels::default(), vec![0; names.len()]);
@@ -102,7 +117,8 @@ impl LogAgent {
             entries.iter_mut().for_each(|entry| entry.action = renumbered[entry.action as usize]);
             entries.sort_unstable_by_key(|entry| entry.action);
         }
-        Self { method, states, actions: sorted, entries }
+        outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
+        Self { method, states, actions: sorted, outcomes, entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -150,6 +166,20 @@ impl LogAgent {
         let untried = (untried < self.actions.len()).then(|| self.entry(state, untried as u32)).flatten();
         let beats = |a: &Entry, b: &Entry| a.value > b.value || (a.value == b.value && a.action < b.action);
         logged.iter().copied().chain(untried).reduce(|best, entry| if beats(&entry, &best) { entry } else { best })
+    }
+
+    /// A remark on two labels that were kept apart and may be meant as one, such as `Worn` and `worn` or `5` and `5.0`.
+    pub fn lookalikes(&self) -> Option<String> {
+        /// A slip of the hand shows among the first so many labels, if at all.
+        const COMPARED: usize = 10_000;
+        [("states", &self.states), ("actions", &self.actions)].into_iter().find_map(|(kind, labels)| {
+            let mut seen = IndexMap::<String, &str, FixedState>::default();
+            labels.iter().take(COMPARED).find_map(|label| {
+                let whole = label.rsplit_once(['.', ',']).filter(|parts| parts.1.parse() == Ok(0_u8));
+                let twin = seen.insert(whole.map_or(label, |parts| parts.0).to_lowercase(), label)?;
+                Some(format!("`{twin}` and `{label}` count as different {kind}"))
+            })
+        })
     }
 
     /// How much of the policy rests on very few rows.

@@ -69,6 +69,4 @@ pub struct Log {
     pub rows: Vec<Row>,
     /// Whether the log says which episode each row belongs to.
     pub has_episodes: bool,
-    /// Whether the log says where episodes truly end.
-    pub has_ends: bool,
 }

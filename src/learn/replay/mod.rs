@@ -1,13 +1,16 @@
 //! Logs of transitions: holding them, recording them, and learning from them.
 
 mod agent;
+mod averages;
 mod log;
+mod order;
 mod passes;
 mod recorder;
 mod sparse;
 mod tic_tac_toe;
 
 pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, natural_order};
+pub use averages::Outcomes;
 pub use log::{Labels, Log, Row};
 pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;

@@ -22,7 +22,7 @@ pub struct Recorder {
 impl Recorder {
     /// Logs an agent that learns as `settings` say, until their episodes are over or there are so many `rows`.
     pub fn new(process: Arc<Process>, actions: &[String], settings: Settings, seed: u64, rows: u64) -> Self {
-        let mut log = Log { has_episodes: true, has_ends: true, ..Log::default() };
+        let mut log = Log { has_episodes: true, ..Log::default() };
         for action in actions {
             log.actions.number(action);
         }

@@ -1,11 +1,11 @@
-//! Which row of a log follows which, and rows as small numbers that can be counted.
+//! The rows of a log, linked, as small numbers that can be counted.
 
 use std::hash::Hash;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use crate::{learn::replay::Log, markov::sliced::Meter};
+use crate::{learn::replay::Log, markov::sliced::Meter, mdp::Invalid};
 
 /// A state and action with more distinct rewards than this has them compared in a few ranges. Rewards that never
 /// repeat would otherwise make every row unique, and hide any evidence.
@@ -24,20 +24,9 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub async fn new(log: &Log, meter: &Meter) -> Self {
-        // A log without episodes is one long one, in which each break in the chain of states starts afresh.
-        let (mut latest, mut previous) = (Vec::<Option<u32>>::new(), Vec::with_capacity(log.rows.len()));
-        for (row, index) in log.rows.iter().zip(0..) {
-            latest.resize(latest.len().max(row.episode as usize + 1), None);
-            let before = latest[row.episode as usize].replace(index);
-            previous.push(before.filter(|&before| {
-                let before = &log.rows[before as usize];
-                before.next == row.state && !before.ended
-            }));
-            if (index as usize).is_multiple_of(BATCH) {
-                meter.spend(BATCH).await;
-            }
-        }
+    pub async fn new(log: &Log, meter: &Meter) -> Result<Self, Invalid> {
+        let previous = log.previous()?;
+        meter.spend(3 * previous.len()).await;
         let pairs = number(log.rows.iter().map(|row| (row.state, row.action)), meter).await;
 
         let (mut rewards, mut sorted) = (vec![0; log.rows.len()], Vec::new());
@@ -55,7 +44,7 @@ impl Chain {
             }
             meter.spend(8 * rows.len()).await;
         }
-        Self { previous, pairs, rewards }
+        Ok(Self { previous, pairs, rewards })
     }
 }
 

@@ -52,11 +52,12 @@ pub fn observe_log(log: &Log, names: &[String]) -> Result<Log, Invalid> {
     let narrowed: Vec<u32> = narrowed.collect();
 
     // Episodes are found before narrowing, since the narrower states no longer show where the chain breaks.
-    let mut episode = 0;
+    let (mut episode, previous) = (0, log.previous()?);
     let rows = log.rows.iter().enumerate().map(|(index, row)| {
-        episode += u32::from(index > 0 && log.rows[index - 1].next != row.state);
+        let follows = |later: usize, earlier: usize| previous[later] == Some(earlier as u32);
+        episode += u32::from(index > 0 && !follows(index, index - 1) && !follows(index - 1, index));
         let (state, next) = (narrowed[row.state as usize], narrowed[row.next as usize]);
         Row { state, next, episode: if log.has_episodes { row.episode } else { episode }, ..*row }
     });
-    Ok(Log { states, actions: log.actions.clone(), rows: rows.collect(), has_episodes: true, has_ends: log.has_ends })
+    Ok(Log { states, actions: log.actions.clone(), rows: rows.collect(), has_episodes: true })
 }

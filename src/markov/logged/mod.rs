@@ -22,7 +22,7 @@ use crate::{
     mdp::MAX_FRAMES,
 };
 use chain::{BATCH, Chain, number};
-use permutation::{Effort, Tables};
+use permutation::{Effort, Finding, Tables};
 use stacked::Stacked;
 
 /// The share of Markov logs that are wrongly called not Markov.
@@ -73,19 +73,11 @@ pub fn check_recorded(process: Arc<Process>, actions: &[String], settings: Setti
 }
 
 async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
-    let chain = Chain::new(log, meter).await;
-    let mut stacked = Stacked::new(log, &chain);
-    while stacked.frames < frames {
-        stacked.deepen(meter).await;
-    }
-    let outcomes = log.rows.iter().zip(&chain.rewards).map(|(row, reward)| (row.next, reward, row.ended));
-    let (outcomes, pasts) = (number(outcomes, meter).await, stacked.pasts(meter).await);
-    let mut tables = Tables::new(stacked.chained(), &stacked.strata, &pasts, &outcomes, meter).await;
-    let mut report = LogReport {
+    let untested = |reason: String, tested: usize| LogReport {
         verdict: Verdict::TooLittleData,
-        reason: stacked.shortage(&tables),
+        reason: Some(reason),
         rows: log.rows.len(),
-        tested: tables.tested,
+        tested,
         p_value: None,
         shuffles: 0,
         affects: Affects::default(),
@@ -93,12 +85,24 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
         witness: None,
         frames: None,
     };
-    if report.reason.is_some() {
-        return report;
+    let chain = match Chain::new(log, meter).await {
+        Ok(chain) => chain,
+        Err(disorder) => return untested(disorder.cause, 0),
+    };
+    let mut stacked = Stacked::new(log, &chain);
+    while stacked.frames < frames {
+        stacked.deepen(meter).await;
     }
-    let finding = tables.test(Effort::PValue, meter).await;
-    (report.p_value, report.shuffles) = (Some(finding.p_value), finding.shuffles);
-    if finding.p_value > LEVEL {
+    let outcomes = log.rows.iter().zip(&chain.rewards).map(|(row, reward)| (row.next, reward, row.ended));
+    let (outcomes, pasts) = (number(outcomes, meter).await, stacked.pasts(meter).await);
+    let mut tables = Tables::new(stacked.chained(), &stacked.strata, &pasts, &outcomes, meter).await;
+    let Finding { p_value, shuffles } = tables.test(Effort::PValue, meter).await;
+    // Evidence in a few rows refutes the property, but its absence says nothing of the many that were not tested.
+    if let Some(reason) = stacked.shortage(&tables).filter(|_| p_value > LEVEL) {
+        return untested(reason, tables.tested);
+    }
+    let report = LogReport { reason: None, p_value: Some(p_value), shuffles, ..untested(String::new(), tables.tested) };
+    if p_value > LEVEL {
         return LogReport { verdict: Verdict::NoEvidence, ..report };
     }
     LogReport {
@@ -134,11 +138,9 @@ async fn enough_frames(mut stacked: Stacked<'_>, outcomes: &[u32], meter: &Meter
         stacked.deepen(meter).await;
         let pasts = stacked.pasts(meter).await;
         let mut tables = Tables::new(stacked.chained(), &stacked.strata, &pasts, outcomes, meter).await;
-        if stacked.shortage(&tables).is_some() {
-            return Frames::MoreThan(stacked.frames - 1);
-        }
         if tables.test(Effort::Verdict, meter).await.p_value > LEVEL {
-            return Frames::Enough(stacked.frames);
+            let is_thin = stacked.shortage(&tables).is_some();
+            return if is_thin { Frames::MoreThan(stacked.frames - 1) } else { Frames::Enough(stacked.frames) };
         }
     }
     Frames::Never

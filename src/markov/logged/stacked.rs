@@ -10,6 +10,9 @@ use crate::{
     words::{count, counted},
 };
 
+/// On fewer rows than this, even a strong dependence mostly goes unseen.
+const FEWEST_TESTED: usize = 100;
+
 /// The rows of a log, each with the states before it stacked onto its own.
 pub struct Stacked<'a> {
     pub log: &'a Log,
@@ -55,7 +58,7 @@ impl<'a> Stacked<'a> {
         (0..).zip(&self.oldest).filter_map(|(row, oldest)| oldest.map(|_| row)).collect()
     }
 
-    /// Why `tables` are too thin to test, if they are.
+    /// Why `tables` are too thin for a lack of evidence to mean anything, if they are.
     pub fn shortage(&self, tables: &Tables) -> Option<String> {
         let (rows, chained) = (self.log.rows.len(), self.oldest.iter().flatten().count());
         let (unchained, thin) = ((rows - chained) as u64, (chained - tables.tested) as u64);
@@ -76,7 +79,10 @@ impl<'a> Stacked<'a> {
         ];
         let causes: Vec<String> =
             causes.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", count(it.0), it.1)).collect();
-        (2 * tables.tested < rows)
-            .then(|| format!("of {}, {}. {advice}", counted(rows as u64, "row"), causes.join(", and ")))
+        if 2 * tables.tested < rows {
+            return Some(format!("of {}, {}. {advice}", counted(rows as u64, "row"), causes.join(", and ")));
+        }
+        (tables.tested < FEWEST_TESTED)
+            .then(|| format!("only {} can be tested, and it takes {FEWEST_TESTED}", counted(tables.tested as u64, "row")))
     }
 }

@@ -1,7 +1,7 @@
 //! The side of the Log tab: what the policy rests on, how it is learned, and saving it.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, Label, Ui};
+use bevy_egui::egui::{Button, Label, RichText, Ui};
 
 use super::{
     desk::{Desk, OpenLog},
@@ -12,7 +12,8 @@ use crate::{
         FileError,
         log::{agent, export},
     },
-    learn::replay::{Actions, FEW_ROWS, LogAgent},
+    learn::replay::{Actions, FEW_ROWS, LogAgent, Method},
+    mdp::MAX_FRAMES,
     render::{Palette, text},
     ui::{access::Access, documents, widgets},
     words::{count, counted, percent},
@@ -21,8 +22,13 @@ use crate::{
 /// The passes that the slider reaches.
 const MOST_PASSES: f64 = 1000.0;
 
-/// Says whether the log is to stay open.
-pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
+/// What is to become of the open log.
+pub enum Wish {
+    Columns,
+    Close,
+}
+
+pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
     widgets::sheet(ui, |ui| {
         coverage(ui, open);
         ui.separator();
@@ -34,7 +40,7 @@ pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
 
 fn coverage(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
-    ui.add(Label::new(widgets::strong(&open.name, 16.0)).truncate());
+    ui.add(Label::new(widgets::strong(&open.source.file.name, 16.0)).truncate());
     let sizes =
         [(coverage.rows, "row"), (coverage.states, "state"), (open.learned.agent.actions.len() as u64, "action")];
     ui.columns(3, |uis| {
@@ -53,6 +59,9 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
         let bar = widgets::strip(ui, 5.0);
         widgets::meter(ui, bar, share as f32, palette.spark);
     }
+    if let Some(remark) = &open.learned.lookalikes {
+        ui.add(Label::new(RichText::new(remark).small().color(palette.bad)).wrap());
+    }
 }
 
 fn settings(ui: &mut Ui, open: &mut OpenLog) {
@@ -63,26 +72,43 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
             widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
         }
     });
-    let (before, mut passes) = ((open.method, open.passes), f64::from(open.passes));
+    let before = (open.method, open.passes);
+    let (Method { alpha, gamma, actions, frames }, passes) = (&mut open.method, &mut open.passes);
+    let whole = |ui: &mut Ui, label: &str, number: f64, most: f64| {
+        let mut number = number;
+        widgets::slider(ui, label, &mut number, 1.0..=most, |slider| slider.logarithmic(most > 10.0).integer());
+        number.max(1.0)
+    };
     ui.add_enabled_ui(open.log.is_some(), |ui| {
-        widgets::slider(ui, "Step size α", &mut open.method.alpha, 0.0..=1.0, |slider| slider.max_decimals(3));
-        widgets::slider(ui, "Discount γ", &mut open.method.gamma, 0.0..=1.0, |slider| slider.max_decimals(3));
-        if open.log.is_some() {
-            widgets::slider(ui, "Passes", &mut passes, 1.0..=MOST_PASSES, |slider| slider.logarithmic(true).integer());
+        let ways = [(None, "Averaged"), (Some(alpha.unwrap_or(Method::USUAL_ALPHA)), "Row by row")];
+        widgets::labelled(ui, "Updates", |ui| widgets::segmented(ui, alpha, &ways, Some(ui.available_width())));
+        if let Some(alpha) = alpha {
+            widgets::slider(ui, "Step size α", alpha, 0.0..=1.0, |slider| slider.max_decimals(3));
+            if open.log.is_some() {
+                *passes = whole(ui, "Passes", f64::from(*passes), MOST_PASSES) as u32;
+            }
         }
+        widgets::slider(ui, "Discount γ", gamma, 0.0..=1.0, |slider| slider.max_decimals(3));
+        *frames = whole(ui, "Frames", *frames as f64, MAX_FRAMES as f64) as usize;
         let options = [(Actions::Seen, "Those seen"), (Actions::All, "All, as in R")];
         widgets::labelled(ui, "Actions", |ui| {
-            widgets::segmented(ui, &mut open.method.actions, &options, Some(ui.available_width()))
+            widgets::segmented(ui, actions, &options, Some(ui.available_width()))
         });
     });
-    open.passes = (passes as u32).max(1);
     if open.method.check().is_err() {
         open.method = before.0;
     }
     if (open.method, open.passes) != before {
         open.learn_again();
     }
+    if let Some(cause) = &open.failure {
+        ui.add(Label::new(RichText::new(format!("Not learned: {cause}.")).small().color(Palette::of(ui).bad)).wrap());
+        return;
+    }
     ui.label(widgets::quiet(match open.learned.change {
+        Some(_) if open.learned.agent.method.alpha.is_none() => {
+            "Every row counts alike, and the values have settled.".to_owned()
+        }
         Some(change) => format!(
             "The last pass changed Q by at most {}, and by {} on average.",
             text::number(change.largest, 4),
@@ -109,15 +135,17 @@ pub fn save_agent(world: &mut World) {
 }
 
 fn save(open: &mut OpenLog, (_, ending, write): Kind) {
-    let stem = open.name.rsplit_once('.').map_or(&*open.name, |parts| parts.0);
+    let file = &open.source.file.name;
+    let stem = file.rsplit_once('.').map_or(&**file, |parts| parts.0);
     let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
     open.writing = Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
 }
 
-fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
+fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
     ui.horizontal_wrapped(|ui| {
         for kind in KINDS {
-            if ui.add_enabled(open.learning.is_none() && open.writing.is_none(), Button::new(kind.0)).clicked() {
+            let is_ready = open.learning.is_none() && open.writing.is_none() && open.failure.is_none();
+            if ui.add_enabled(is_ready, Button::new(kind.0)).clicked() {
                 save(open, kind);
             }
         }
@@ -128,10 +156,11 @@ fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
         None => {}
     }
     let buttons = ui.horizontal_wrapped(|ui| {
+        let columns = !open.source.headings.is_empty() && ui.button("Columns…").clicked();
         if ui.button("Open another…").clicked() {
             documents::pick(world);
         }
-        !ui.button("Close").clicked()
+        ui.button("Close").clicked().then_some(Wish::Close).or(columns.then_some(Wish::Columns))
     });
     buttons.inner
 }

@@ -1,6 +1,6 @@
 //! The log that is open, and the file that is on its way to replacing it.
 
-use std::{io::Read, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
@@ -23,9 +23,11 @@ pub struct Desk {
     pub arrival: Option<Arrival>,
 }
 
-/// A file that is being read, or that was refused.
+/// A file that is being read, or whose columns are being chosen.
 pub struct Arrival {
     pub file: Opened,
+    /// The names in its header.
+    pub headings: Vec<String>,
     pub columns: Columns,
     pub work: Option<Work<Result<Contents, FileError>>>,
     pub fault: Option<FileError>,
@@ -44,13 +46,16 @@ pub enum Face {
 
 /// A log or saved agent that is on show.
 pub struct OpenLog {
-    pub name: String,
+    /// The file, and how it was read.
+    pub source: Arrival,
     pub log: Option<Arc<Log>>,
     pub learned: Learned,
     pub method: Method,
     pub passes: u32,
     /// Learning anew, after a setting has changed.
-    pub learning: Option<Work<Learned>>,
+    pub learning: Option<Work<Result<Learned, String>>>,
+    /// Why the settings give no agent. The one from before them stays on show.
+    pub failure: Option<String>,
     /// A file that is being made ready to save.
     pub writing: Option<Work<Written>>,
     pub face: Face,
@@ -58,21 +63,27 @@ pub struct OpenLog {
     pub search: Search,
 }
 
-/// Whether `file` is a log or an agent learned from one, and so neither a scene nor a scene's agent.
-pub fn is_for_log_tab(file: &Opened) -> bool {
-    let opens_as_agent = || {
-        let mut opening = Vec::new();
-        file.reader().ok()?.0.take(4096).read_to_end(&mut opening).ok()?;
-        Some(files::kind(opening.utf8_chunks().next()?.valid()) == files::log::agent::KIND)
-    };
-    !file.is_ron() || opens_as_agent() == Some(true)
-}
-
 impl Arrival {
-    pub fn new(file: Opened, columns: Columns) -> Self {
-        let (work, fault) =
-            work::open(&file, &columns).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
-        Self { file, columns, work, fault }
+    /// Begins to read `file`, whose columns may have their usual names.
+    pub fn new(file: Opened) -> Self {
+        let source = file.reader().ok().filter(|_| !file.is_ron());
+        let headings = source.map(|source| files::log::headings(source.0)).unwrap_or_default();
+        let mut arrival = Self { file, headings, columns: default(), work: None, fault: None };
+        arrival.read();
+        arrival.columns = Columns::among(&arrival.headings);
+        arrival
+    }
+
+    /// Begins to read the file under the columns as they are now.
+    pub fn read(&mut self) {
+        (self.work, self.fault) =
+            work::open(&self.file, &self.columns).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
+    }
+
+    /// The same file, with its columns to be chosen again.
+    pub fn again(&self) -> Self {
+        let (file, headings, columns) = (self.file.clone(), self.headings.clone(), self.columns.clone());
+        Self { file, headings, columns, work: None, fault: None }
     }
 }
 
@@ -81,9 +92,7 @@ impl Desk {
     pub fn poll(&mut self) -> bool {
         if let Some(arrival) = &mut self.arrival {
             match Work::collect(&mut arrival.work) {
-                Some(Ok(contents)) => {
-                    (self.open, self.arrival) = (Some(OpenLog::new(&arrival.file.name, contents)), None)
-                }
+                Some(Ok(contents)) => self.open = self.arrival.take().map(|source| OpenLog::new(source, contents)),
                 Some(Err(fault)) => arrival.fault = Some(fault),
                 None => {}
             }
@@ -91,7 +100,7 @@ impl Desk {
         if let Some(open) = &mut self.open
             && let Some(learned) = Work::collect(&mut open.learning)
         {
-            open.learned = learned;
+            open.failure = learned.map(|learned| open.learned = learned).err();
             open.search.restart();
         }
         self.arrival.as_ref().is_some_and(|arrival| arrival.work.is_some())
@@ -100,13 +109,14 @@ impl Desk {
 }
 
 impl OpenLog {
-    fn new(name: &str, Contents { log, learned }: Contents) -> Self {
+    fn new(source: Arrival, Contents { log, learned }: Contents) -> Self {
         Self {
-            name: name.to_owned(),
+            source,
             log,
             method: learned.agent.method,
             passes: 1,
             learning: None,
+            failure: None,
             writing: None,
             face: if learned.plays_tic_tac_toe { Face::Board } else { Face::Table },
             game: Match::default(),

@@ -1,12 +1,12 @@
 //! Logs in the window: the tic-tac-toe scene's own panels, and the Log tab for a file that was opened.
 
+mod columns;
 mod controls;
 mod desk;
 mod game;
 mod odds;
 mod page;
 mod q_table;
-mod refusal;
 mod scene;
 mod work;
 

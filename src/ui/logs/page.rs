@@ -4,11 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 
 use super::{
-    controls,
-    desk::{Arrival, Desk, Face, OpenLog, is_for_log_tab},
-    q_table, refusal,
+    columns,
+    controls::{self, Wish},
+    desk::{Arrival, Desk, Face, OpenLog},
+    q_table,
 };
 use crate::{
+    files::log,
     render::{Palette, agent_colour},
     ui::{
         Opened,
@@ -29,12 +31,13 @@ pub(super) fn plugin(app: &mut App) {
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { name: NAME, order: 90, takes_over: true, applies, show });
     hooks.openers.push(open);
+    hooks.savers.push((NAME, controls::save_agent));
 }
 
 fn open(world: &mut World, file: &Opened) -> bool {
-    let is_ours = is_for_log_tab(file);
+    let is_ours = !file.is_ron() || file.reader().is_ok_and(|source| log::agent::is_in(source.0));
     if is_ours {
-        world.resource_mut::<Desk>().arrival = Some(Arrival::new(file.clone(), default()));
+        world.resource_mut::<Desk>().arrival = Some(Arrival::new(file.clone()));
         world.interface_mut().tab = Some(NAME.to_owned());
     }
     is_ours
@@ -56,10 +59,11 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
                 });
                 desk.arrival.take_if(|_| !stays.inner);
             }
-            (None, Some(open)) => {
-                let stays = opened(ui, world, open, room);
-                desk.open.take_if(|_| !stays);
-            }
+            (None, Some(open)) => match opened(ui, world, open, room) {
+                Some(Wish::Columns) => desk.arrival = Some(open.source.again()),
+                Some(Wish::Close) => desk.open = None,
+                None => {}
+            },
             (None, None) => {}
         }
         if desk.poll() {
@@ -70,15 +74,14 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 
 /// Says whether the file is still wanted.
 fn arriving(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
-    let Some(work) = &arrival.work else { return refusal::show(ui, world, arrival) };
+    let Some(work) = &arrival.work else { return columns::show(ui, world, arrival) };
     ui.add(Label::new(widgets::strong(format!("Reading {}", arrival.file.name), 16.0)).truncate());
     let bar = widgets::strip(ui, 8.0);
     widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
     !ui.button("Cancel").clicked()
 }
 
-/// Says whether the log is to stay open.
-fn opened(ui: &mut Ui, world: &mut World, open: &mut OpenLog, room: egui::Vec2) -> bool {
+fn opened(ui: &mut Ui, world: &mut World, open: &mut OpenLog, room: egui::Vec2) -> Option<Wish> {
     if world.interface().narrow {
         // The table scrolls by itself, so it must leave some of the page to take hold of.
         main(ui, open, vec2(room.x, room.y * 0.85));
@@ -121,7 +124,11 @@ fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
         (Face::Board, _) => {
             open.game.show(ui, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
-        (Face::Check, Some(log)) => markov::log_check(ui, log),
+        (Face::Check, Some(log)) => {
+            if markov::log_check(ui, log, &mut open.method.frames) {
+                open.learn_again();
+            }
+        }
         _ => q_table::show(ui, &open.learned, &mut open.search, room.y),
     }
 }

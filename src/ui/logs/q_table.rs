@@ -1,10 +1,10 @@
 //! A log agent's Q-table, which can be searched.
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Label, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2, text::LayoutJob, vec2,
+    Align2, Color32, FontId, Label, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, Ui, pos2, text::LayoutJob, vec2,
 };
 
-use super::{refusal::field, work::Learned};
+use super::work::Learned;
 use crate::{
     learn::replay::{Entry, FEW_ROWS},
     render::{Palette, board, shapes, text},
@@ -75,7 +75,8 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
     widgets::card(ui, rect, |ui| {
         ui.spacing_mut().item_spacing.y = 6.0;
         let searching = ui.horizontal_wrapped(|ui| {
-            let typed = ui.add(field(&mut search.typed, "Search the states", 170.0)).changed();
+            let field = TextEdit::singleline(&mut search.typed).hint_text("Search the states");
+            let typed = ui.add(field.desired_width(170.0).margin(vec2(8.0, 4.0))).changed();
             if typed | ui.checkbox(&mut search.only_thin, "Little evidence").changed() {
                 search.restart();
             }

@@ -23,6 +23,7 @@ pub struct Learned {
     /// That of the last pass. A saved agent has none.
     pub change: Option<Change>,
     pub coverage: Coverage,
+    pub lookalikes: Option<String>,
     /// The states, in the order of an export.
     pub states: Vec<u32>,
     pub scale: Scale,
@@ -75,6 +76,7 @@ impl Learned {
         Self {
             change,
             coverage: agent.coverage(),
+            lookalikes: agent.lookalikes(),
             scale: Scale { low: -bound, high: bound },
             plays_tic_tac_toe: agent.plays_tic_tac_toe(),
             states,
@@ -83,14 +85,21 @@ impl Learned {
     }
 }
 
-/// The slices of so many `passes` over `log`.
-pub fn learning(log: Arc<Log>, method: Method, passes: u32) -> impl FnMut(&mut f32) -> Option<Learned> + Send {
-    let mut replay = Some(Replay::new(method, passes));
+/// The slices of learning `log`, which end with an agent or with why there is none.
+pub fn learning(
+    mut log: Arc<Log>,
+    method: Method,
+    passes: u32,
+) -> impl FnMut(&mut f32) -> Option<Result<Learned, String>> + Send {
+    let (mut replay, mut frames) = (Some(Replay::new(method, passes)), Some(method.frames).filter(|&it| it > 1));
     move |share| {
+        if let Some(Err(fault)) = frames.take().map(|frames| Arc::make_mut(&mut log).stack(frames)) {
+            return Some(Err(fault.cause));
+        }
         *share = replay.as_ref()?.progress(&log) as f32;
         let replay = replay.take_if(|replay| replay.advance(&log, 50_000))?;
-        let change = replay.changes().last().copied();
-        Some(Learned::new(replay.into_agent(log.states.clone(), &log.actions), change))
+        let (failure, change) = (replay.failure(), replay.changes().last().copied());
+        Some(failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.states.clone(), &log.actions), change)), Err))
     }
 }
 
@@ -106,6 +115,7 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         }));
     }
     let (source, size) = file.reader()?;
+    let name = file.name.clone();
     let (mut reader, mut passes) = (Reader::new(&file.name, source, columns, Log::default())?, None);
     Ok(Work::spawn(move |share| {
         let Some((log, slice)) = &mut passes else {
@@ -122,6 +132,7 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         };
         let learned = slice(share);
         *share = READING + (1.0 - READING) * *share;
-        Some(Ok(Contents { log: Some(log.clone()), learned: learned? }))
+        let learned = learned?.map_err(|cause| FileError::new(&name, cause));
+        Some(learned.map(|learned| Contents { log: Some(log.clone()), learned }))
     }))
 }

@@ -31,9 +31,9 @@ struct Inspection {
 }
 
 impl Inspection {
-    fn new(log: &Arc<Log>) -> Self {
+    fn new(log: &Arc<Log>, frames: usize) -> Self {
         let features = markov::log_features(log).into_iter().map(|name| (name, true)).collect();
-        Self { log: Arc::downgrade(log), features, frames: 1, job: Job::new(markov::check_log(log.clone(), 1)) }
+        Self { log: Arc::downgrade(log), features, frames, job: Job::new(markov::check_log(log.clone(), frames)) }
     }
 
     fn restart(&mut self, log: &Arc<Log>) {
@@ -48,17 +48,17 @@ impl Inspection {
     }
 }
 
-/// Checks `log` in the background, and draws what was found.
-pub fn log_check(ui: &mut Ui, log: &Arc<Log>) {
+/// Checks `log` over so many `frames` in the background, and draws what was found. Says whether it changed them.
+pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
     let kept = ui
         .data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Option<Inspection>>>>(Id::new("log check")).clone());
     let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
     kept.take_if(|it| it.log.as_ptr() != Arc::as_ptr(log));
-    let inspection = kept.get_or_insert_with(|| Inspection::new(log));
+    let inspection = kept.get_or_insert_with(|| Inspection::new(log, *frames));
     if !inspection.job.poll() {
         ui.ctx().request_repaint();
     }
-    let (report, before) = (inspection.job.answer().cloned(), (inspection.features.clone(), inspection.frames));
+    let (report, before) = (inspection.job.answer().cloned(), (inspection.features.clone(), *frames));
     show(
         ui,
         report.as_deref(),
@@ -71,20 +71,22 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>) {
                     ui.checkbox(observed, name.as_str());
                 }
                 ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
-                let unit = if inspection.frames == 1 { " frame" } else { " frames" };
-                ui.add(DragValue::new(&mut inspection.frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
-                if let Some(Frames::Enough(frames)) = report.as_ref().and_then(|report| report.frames)
-                    && parts::repair_button(ui, &format!("Stack {frames} frames")).clicked()
+                let unit = if *frames == 1 { " frame" } else { " frames" };
+                ui.add(DragValue::new(frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
+                if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
+                    && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
                 {
-                    inspection.frames = frames;
+                    *frames = enough;
                 }
             });
         },
     );
-    if (&inspection.features, inspection.frames) != (&before.0, before.1) {
+    if (&inspection.features, inspection.frames) != (&before.0, *frames) {
+        inspection.frames = *frames;
         inspection.restart(log);
         ui.ctx().request_repaint();
     }
+    *frames != before.1
 }
 
 /// Draws `report`, or that it is under way, with a `lead` before its verdict and `controls` under it.

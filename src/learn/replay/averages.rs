@@ -1,0 +1,70 @@
+//! A log summed up by state and action, which is all that its averaged update needs.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::Row;
+
+/// What followed one action in one state, over all its rows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcomes {
+    /// The state's number.
+    pub state: u32,
+    /// The action's number.
+    pub action: u32,
+    /// How many rows there are.
+    pub rows: u64,
+    /// The sum of their rewards.
+    pub earned: f64,
+    /// Each next state with its rows. Those that ended an episode have none.
+    pub next: Vec<(u32, u64)>,
+}
+
+impl Outcomes {
+    /// The mean of Q-learning's target, r + γ max Q(s′, ·), over the rows. `value` gives that maximum.
+    pub(super) fn mean_target(&self, gamma: f64, value: impl Fn(u32) -> f64) -> f64 {
+        let later: f64 = self.next.iter().map(|&(state, rows)| rows as f64 * value(state)).sum();
+        (self.earned + gamma * later) / self.rows as f64
+    }
+}
+
+/// The outcomes of each state and action, in the order in which they were met.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    pub pairs: IndexMap<(u32, u32), Outcomes, FixedState>,
+    /// Where a pair, by its index, lists a next state.
+    places: HashMap<(u32, u32), u32, FixedState>,
+}
+
+impl Tally {
+    /// Counts one `row`.
+    #[inline]
+    pub fn count(&mut self, row: &Row) {
+        self.add(row.state, row.action, 1, row.reward, (!row.ended).then_some((row.next, 1)));
+    }
+
+    /// Counts so many `rows`, which `earned` so much and led to these `next` states.
+    #[inline]
+    pub fn add(&mut self, state: u32, action: u32, rows: u64, earned: f64, next: impl IntoIterator<Item = (u32, u64)>) {
+        let entry = self.pairs.entry((state, action));
+        let (index, pair) = (entry.index() as u32, entry.or_insert(Outcomes { state, action, ..Outcomes::default() }));
+        (pair.rows, pair.earned) = (pair.rows.saturating_add(rows), pair.earned + earned);
+        for (state, rows) in next {
+            let place = *self.places.entry((index, state)).or_insert_with(|| {
+                // Where states seldom recur, most pairs never get a second next state.
+                pair.next.reserve_exact(usize::from(pair.next.is_empty()));
+                pair.next.push((state, 0));
+                pair.next.len() as u32 - 1
+            });
+            let counted = &mut pair.next[place as usize].1;
+            *counted = counted.saturating_add(rows);
+        }
+    }
+
+    /// The work of one pass.
+    pub fn size(&self) -> usize {
+        self.pairs.len() + self.places.len()
+    }
+}

@@ -1,0 +1,80 @@
+//! Which row of a log follows which, and stacking each state on those before it.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use super::{Log, Row};
+use crate::{
+    mdp::{Invalid, MAX_FRAMES},
+    words::{count, counted},
+};
+
+/// What stands for a state from before its episode began.
+const BLANK: u32 = u32::MAX;
+
+impl Log {
+    /// Each row's place, with that of the row above it in its episode.
+    fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
+        let mut latest = Vec::new();
+        self.rows.iter().enumerate().filter_map(move |(index, row)| {
+            latest.resize(latest.len().max(row.episode as usize + 1), None);
+            Some([latest[row.episode as usize].replace(index)?, index])
+        })
+    }
+
+    /// For each row, the one that led to it. A log may list its newest rows first, but one in no order is refused.
+    ///
+    /// A log without episodes is one long one, in which each break in the chain of states starts afresh.
+    pub fn previous(&self) -> Result<Vec<Option<u32>>, Invalid> {
+        let mut is_acted_in = vec![false; self.states.len()];
+        self.rows.iter().for_each(|row| is_acted_in[row.state as usize] = true);
+        // A break after a state in which nothing is ever done is an end, though the log may not say so.
+        let breaks = |earlier: usize, later: usize| {
+            let Row { next, ended, .. } = self.rows[earlier];
+            usize::from(!ended && is_acted_in[next as usize] && next != self.rows[later].state)
+        };
+        let (down, up) = self.neighbours().fold((0, 0), |sum, [a, b]| (sum.0 + breaks(a, b), sum.1 + breaks(b, a)));
+        let (newest_first, broken) = if 4 * up < down { (true, up) } else { (false, down) };
+        if 4 * broken > self.rows.len() {
+            let advice = if self.has_episodes { "" } else { ", and name the column that tells episodes apart" };
+            return Err(Invalid::new(format!(
+                "of {}, {} cannot be chained to what came before. Sort the rows by time{advice}",
+                counted(self.rows.len() as u64, "row"),
+                count(broken as u64)
+            )));
+        }
+        let mut previous = vec![None; self.rows.len()];
+        for [above, below] in self.neighbours() {
+            let (earlier, later) = if newest_first { (below, above) } else { (above, below) };
+            let Row { next, ended, .. } = self.rows[earlier];
+            previous[later] = (!ended && next == self.rows[later].state).then_some(earlier as u32);
+        }
+        Ok(previous)
+    }
+
+    /// Makes each state the latest so many `frames`, written `older > newer` with `_` before the start.
+    pub fn stack(&mut self, frames: usize) -> Result<(), Invalid> {
+        if frames < 2 {
+            return Ok(());
+        }
+        let (previous, states) = (self.previous()?, Vec::from_iter(self.rows.iter().map(|row| row.state)));
+        let mut numbers = HashMap::<[u32; MAX_FRAMES], u32, FixedState>::default();
+        for (row, index) in self.rows.iter_mut().zip(0..) {
+            // The next state, this one, and those before it.
+            let mut trail = [BLANK; MAX_FRAMES + 1];
+            let earlier = std::iter::successors(Some(index), |&row: &u32| previous[row as usize]);
+            let known = [row.next].into_iter().chain(earlier.map(|row| states[row as usize]));
+            trail[..=frames].iter_mut().zip(known).for_each(|(slot, state)| *slot = state);
+            [row.next, row.state] = [0, 1].map(|newest| {
+                let stack = std::array::from_fn(|age| if age < frames { trail[newest + age] } else { BLANK });
+                *numbers.entry(stack).or_insert_with(|| {
+                    let label = |&state: &u32| if state == BLANK { "_" } else { self.states.get(state) };
+                    let label = Vec::from_iter(stack[..frames].iter().rev().map(label)).join(" > ");
+                    self.states.number(&label)
+                })
+            });
+        }
+        Ok(())
+    }
+}
