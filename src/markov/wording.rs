@@ -78,7 +78,8 @@ impl History {
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        let parts = [&self.observation, &format!("reward {}", decimal(self.reward, 4)), if self.ended { "ends" } else { "" }];
+        let parts =
+            [&*self.observation, &format!("reward {}", decimal(self.reward, 4)), if self.ended { "ends" } else { "" }];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }
 }

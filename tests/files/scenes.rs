@@ -24,7 +24,11 @@ fn every_built_in_scene_has_its_name_and_a_lesson_and_reads_back() {
     for builtin in builtin::ALL {
         let scene = builtin.experiment().scene;
         assert_eq!(scene.name, builtin.name);
-        assert!(scene.lesson.question.ends_with('?') && !scene.lesson.steps.is_empty(), "{}", scene.name);
+        assert!(
+            scene.lesson.question.ends_with('?') && !scene.lesson.steps.is_empty(),
+            "{} needs a lesson with a question and a step",
+            scene.name
+        );
         assert_eq!(scene::parse("again.ron", &scene::write(&scene)).unwrap(), scene);
     }
 }

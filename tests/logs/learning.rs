@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use markov_lab::{files::log::agent, learn::replay::{Actions, Change, Coverage, Log, Method, Replay, Row}};
+use markov_lab::{
+    files::log::agent,
+    learn::replay::{Actions, Change, Coverage, Log, Method, Replay, Row},
+};
 use proptest::prelude::*;
 
 use crate::{entries, learn, read, seeded};
@@ -32,7 +35,10 @@ fn on_paper(steps: &[Step], method: Method, passes: u32) -> BTreeMap<(u8, u8), f
     for &(state, action, reward, next, ended) in (0..passes).flat_map(|_| steps) {
         let old = *q.entry((state, action)).or_insert(0.0);
         let best = q.iter().filter(|(key, _)| key.0 == next && !ended).map(|(_, &value)| value).reduce(f64::max);
-        q.insert((state, action), old + method.alpha.unwrap() * (f64::from(reward) + method.gamma * best.unwrap_or(0.0) - old));
+        q.insert(
+            (state, action),
+            old + method.alpha.unwrap() * (f64::from(reward) + method.gamma * best.unwrap_or(0.0) - old),
+        );
     }
     q
 }
@@ -150,7 +156,10 @@ fn frames_stack_within_an_episode_whichever_way_the_rows_are_sorted() {
     for _ in 0..2 {
         let mut log = read(format!("ep,s,a,r,s2\n{}", rows.join("\n"))).unwrap();
         log.stack(2).unwrap();
-        assert_eq!(Vec::from_iter(log.rows.iter().map(|it| [it.state, it.next].map(|it| log.states.get(it)))), expected);
+        assert_eq!(
+            Vec::from_iter(log.rows.iter().map(|it| [it.state, it.next].map(|it| log.states.get(it)))),
+            expected
+        );
         rows.reverse();
         expected.reverse();
     }

@@ -33,9 +33,9 @@ fn a_person_can_beat_an_untrained_x_and_then_move_no_more() {
     screen.choose("You play B");
     // Knowing nothing, X takes the first free cell.
     for cell in cells {
- screen.drag(cell, cell);
- screen.settle();
- }
+        screen.drag(cell, cell);
+        screen.settle();
+    }
     assert!(screen.shows("You win") && screen.shows("XXBXB.B.."), "{:?}", screen.texts);
 }
 

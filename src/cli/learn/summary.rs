@@ -51,7 +51,8 @@ impl Summary {
             self.columns.iter().map(|(role, name)| format!("{role} `{}`", printable(name))).collect();
         let title = if self.header_line > 1 { format!(", from line {}", self.header_line) } else { String::new() };
         let (rows, left_out) = self.rows;
-        let mut total = if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
+        let mut total =
+            if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
         if left_out > 0 {
             total += &format!(", without {} that nothing follows", count(left_out));
         }

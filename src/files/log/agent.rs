@@ -89,7 +89,8 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
     for (state, action, rows, earned, next) in file.outcomes {
         let fits = next.values().try_fold(rows, |left, &rows| left.checked_sub(rows)).is_some();
         let pair = states.find(&state).zip(actions.find(&action));
-        let Some((state, action)) = pair.filter(|_| rows > 0 && fits && earned.abs() / rows as f64 <= 2.0 * MAX_REWARD) else {
+        let Some((state, action)) = pair.filter(|_| rows > 0 && fits && earned.abs() / rows as f64 <= 2.0 * MAX_REWARD)
+        else {
             let cause = format!("the outcomes of `{action}` in `{state}` cannot have come from the table's log");
             return Err(Invalid::new(cause).within("outcomes"));
         };

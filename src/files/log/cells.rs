@@ -109,8 +109,30 @@ impl Rewards {
 #[inline]
 pub(super) fn yes_or_no(cell: &str) -> Result<bool, String> {
     // Spreadsheets write TRUE and FALSE in their user's language.
-    const YES: [&str; 18] = ["1", "true", "t", "yes", "y", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "ИСТИНА", "ja", "oui", "sim", "sí", "x"];
-    const NO: [&str; 18] = ["0", "false", "f", "no", "n", "0.0", "0,0", "falsch", "faux", "falso", "", "nein", "ЛОЖЬ", "non", "não", "nao", "nee", "-"];
+    const YES: [&str; 18] = [
+        "1",
+        "true",
+        "t",
+        "yes",
+        "y",
+        "1.0",
+        "1,0",
+        "wahr",
+        "vrai",
+        "verdadero",
+        "verdadeiro",
+        "vero",
+        "ИСТИНА",
+        "ja",
+        "oui",
+        "sim",
+        "sí",
+        "x",
+    ];
+    const NO: [&str; 18] = [
+        "0", "false", "f", "no", "n", "0.0", "0,0", "falsch", "faux", "falso", "", "nein", "ЛОЖЬ", "non", "não", "nao",
+        "nee", "-",
+    ];
     let is = |word: &&str| word.eq_ignore_ascii_case(cell.trim());
     let answer = NO.iter().zip(&YES).find_map(|(no, yes)| if is(no) { Some(false) } else { is(yes).then_some(true) });
     answer.ok_or_else(|| "is neither true nor false: write true, false, 1 or 0".to_owned())

@@ -63,7 +63,10 @@ pub(super) struct Mismatch {
 struct Role(&'static str, &'static str);
 
 const ROLES: [Role; 6] = [
-    Role("state", "state states s st obs observation observations currentstate oldstate fromstate estado état etat zustand stato состояние"),
+    Role(
+        "state",
+        "state states s st obs observation observations currentstate oldstate fromstate estado état etat zustand stato состояние",
+    ),
     Role("action", "action actions a at act ação acao acción accion aktion azione действие"),
     Role("reward", "reward rewards r rt rt1 rew recompensa récompense recompense belohnung ricompensa награда"),
     Role(
@@ -128,9 +131,9 @@ impl Columns {
     fn named(&self, header: &StringRecord) -> [Vec<(&str, Vec<usize>)>; 6] {
         let Self { state, action, reward, next, episode, ended, .. } = self;
         [state, action.as_slice(), reward.as_slice(), next, episode.as_slice(), ended.as_slice()].map(|names| {
-            let names = names.iter().flat_map(|name| {
-                name.splitn(if called(header, name).is_empty() { usize::MAX } else { 1 }, ',')
-            });
+            let names = names
+                .iter()
+                .flat_map(|name| name.splitn(if called(header, name).is_empty() { usize::MAX } else { 1 }, ','));
             names.map(|name| (name, called(header, name))).collect()
         })
     }

@@ -123,7 +123,8 @@ impl Layout {
 
         // A board whose empty cells are spaces has one length as written, but not once it is trimmed.
         let lengths = |rows: &[StringRecord]| {
-            let cells = rows.iter().flat_map(|row| state.iter().chain(&next).filter_map(|place| row.get(place + shift)));
+            let cells =
+                rows.iter().flat_map(|row| state.iter().chain(&next).filter_map(|place| row.get(place + shift)));
             cells.map(str::len).collect::<HashSet<_>>().len()
         };
         let keeps_spaces = self.separator != b' ' && lengths(&trimmed) > 1 && sample.contains(' ') && {

@@ -98,7 +98,8 @@ impl Reader {
     pub fn columns(&self) -> Vec<(&'static str, String)> {
         let Places { state, action, reward, next, episode, ended, truncated, .. } = &self.layout.places;
         let roles = ["state", "action", "reward", "next state", "episode", "ended", "cut short"];
-        let places = [state, &[*action][..], &[*reward], next, episode.as_slice(), ended.as_slice(), truncated.as_slice()];
+        let places =
+            [state, &[*action][..], &[*reward], next, episode.as_slice(), ended.as_slice(), truncated.as_slice()];
         let names = places.map(|places| Vec::from_iter(places.iter().map(|&it| &self.layout.header[it])).join(", "));
         roles.into_iter().zip(names).filter(|column| !column.1.is_empty()).collect()
     }
@@ -178,7 +179,8 @@ impl Reader {
 
     fn row(&mut self) -> Result<Row, FileError> {
         self.check_width()?;
-        let Places { ref state, action, reward, ref next, episode, ended, truncated, ends_on_time_out } = self.layout.places;
+        let Places { ref state, action, reward, ref next, episode, ended, truncated, ends_on_time_out } =
+            self.layout.places;
         let (record, shift) = (&self.record, usize::from(self.layout.has_row_names));
         let cell = |place: usize| &record[place + shift];
         let says = |place: Option<usize>| {

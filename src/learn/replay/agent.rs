@@ -106,7 +106,13 @@ pub fn natural_order(label: &str) -> (&str, usize, &str) {
 
 impl LogAgent {
     /// An agent with these `entries` for each of its `states`, at most one for each of the `actions`.
-    pub fn new(method: Method, states: Labels, actions: &Labels, mut entries: Vec<Vec<Entry>>, mut outcomes: Vec<Outcomes>) -> Self {
+    pub fn new(
+        method: Method,
+        states: Labels,
+        actions: &Labels,
+        mut entries: Vec<Vec<Entry>>,
+        mut outcomes: Vec<Outcomes>,
+    ) -> Self {
         let mut names: Vec<(&str, usize)> = actions.iter().zip(0..).collect();
         names.sort_by_cached_key(|name| natural_order(name.0));
         let (mut sorted, mut renumbered) = (Labels::default(), vec![0; names.len()]);

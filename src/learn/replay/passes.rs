@@ -74,7 +74,8 @@ impl Replay {
     /// About what share of the passes over `log` is done.
     pub fn progress(&self, log: &Log) -> f64 {
         if self.method.alpha.is_some() {
-            return (self.changes.len() as f64 + self.cursor as f64 / log.rows.len().max(1) as f64) / self.passes as f64;
+            return (self.changes.len() as f64 + self.cursor as f64 / log.rows.len().max(1) as f64)
+                / self.passes as f64;
         }
         // Changes shrink by about the same factor with each pass.
         let digits = |change: &Change| libm::log(change.largest / self.scale) / libm::log(SETTLED);

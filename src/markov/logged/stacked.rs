@@ -82,7 +82,8 @@ impl<'a> Stacked<'a> {
         if 2 * tables.tested < rows {
             return Some(format!("of {}, {}. {advice}", counted(rows as u64, "row"), causes.join(", and ")));
         }
-        (tables.tested < FEWEST_TESTED)
-            .then(|| format!("only {} can be tested, and it takes {FEWEST_TESTED}", counted(tables.tested as u64, "row")))
+        (tables.tested < FEWEST_TESTED).then(|| {
+            format!("only {} can be tested, and it takes {FEWEST_TESTED}", counted(tables.tested as u64, "row"))
+        })
     }
 }

@@ -85,7 +85,11 @@ fn choice(ui: &mut Ui, label: &str, hint: &str, headings: &[String], chosen: &mu
         list.selected_text(shown).show_ui(ui, |ui| {
             for heading in headings {
                 let mut is_chosen = chosen.contains(heading);
-                let entry = if several { ui.checkbox(&mut is_chosen, heading) } else { ui.toggle_value(&mut is_chosen, heading) };
+                let entry = if several {
+                    ui.checkbox(&mut is_chosen, heading)
+                } else {
+                    ui.toggle_value(&mut is_chosen, heading)
+                };
                 if entry.changed() {
                     chosen.retain(|other| several && other != heading);
                     chosen.extend(is_chosen.then(|| heading.clone()));

@@ -91,9 +91,7 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
         widgets::slider(ui, "Discount γ", gamma, 0.0..=1.0, |slider| slider.max_decimals(3));
         *frames = whole(ui, "Frames", *frames as f64, MAX_FRAMES as f64) as usize;
         let options = [(Actions::Seen, "Those seen"), (Actions::All, "All, as in R")];
-        widgets::labelled(ui, "Actions", |ui| {
-            widgets::segmented(ui, actions, &options, Some(ui.available_width()))
-        });
+        widgets::labelled(ui, "Actions", |ui| widgets::segmented(ui, actions, &options, Some(ui.available_width())));
     });
     if open.method.check().is_err() {
         open.method = before.0;

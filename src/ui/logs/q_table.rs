@@ -1,7 +1,8 @@
 //! A log agent's Q-table, which can be searched.
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Label, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, Ui, pos2, text::LayoutJob, vec2,
+    Align2, Color32, FontId, Label, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, Ui, pos2, text::LayoutJob,
+    vec2,
 };
 
 use super::work::Learned;
