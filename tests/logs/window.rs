@@ -54,6 +54,7 @@ fn a_log_of_boards_opens_on_the_board() {
     screen.open_log("games.csv", "State,Action,NextState,Reward\n.........,c7,......X.B,1\n");
     screen.wait_for("X would play c7");
     screen.choose("Next move");
+    screen.settle();
     assert!(screen.texts.iter().any(|(text, _)| text.get(6..7) == Some("X") && text.matches('B').count() == 1));
     screen.wait_for("It has never seen this board");
     screen.choose("Take back");

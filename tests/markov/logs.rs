@@ -56,6 +56,30 @@ fn position_only_logs_are_caught() {
     }
 }
 
+/// 600 rows over 5 states and 4 actions, with noisy rewards. A quarter of its steps go back to the state before.
+fn short_log_with_memory(seed: u64) -> Log {
+    let (mut log, mut stream, mut states) = (Log::default(), Streams::Display.of(seed), [0, 0]);
+    for number in 0..5 {
+        log.states.number(&number.to_string());
+        log.actions.number(&number.to_string());
+    }
+    for _ in 0..600 {
+        let [back, next, action, reward] = [(); 4].map(|()| stream.draw().unit());
+        let next = if back < 0.25 { states[0] } else { (next * 5.0) as u32 };
+        log.rows.push(Row { state: states[1], action: (action * 4.0) as u32, reward, next, ..Row::default() });
+        states = [states[1], next];
+    }
+    log
+}
+
+/// A test of the previous state alone catches nearly nine in ten of these, and one of the whole step one in eight.
+#[test]
+fn short_logs_are_caught_too() {
+    let caught = (0..100).filter(|&seed| tested(short_log_with_memory(seed)).verdict == Verdict::NotMarkov).count();
+    println!("{caught} of 100 short logs");
+    assert!(caught >= 70, "{caught} of 100");
+}
+
 #[test]
 fn it_says_what_and_where() {
     let door = tested(record(&built_in("key-door"), false, 1, 100_000));

@@ -59,8 +59,8 @@ pub(super) fn offenders(log: &Log, tables: &Tables) -> Vec<LoggedOffender> {
         let (rows, nats, variance) =
             states.entry(log.rows[tables.items[stratum.items.start] as usize].state).or_default();
         *rows += stratum.items.len();
-        *nats += stratum.excess.mean();
-        *variance += stratum.excess.deviation() * stratum.excess.deviation();
+        *nats += stratum.excess().mean();
+        *variance += stratum.excess().deviation() * stratum.excess().deviation();
     }
     let mut states: Vec<_> = states.into_iter().collect();
     states.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
@@ -85,7 +85,7 @@ pub(super) async fn witness(
     meter: &Meter,
 ) -> Option<LoggedWitness> {
     let Stacked { log, chain, .. } = stacked;
-    let stratum = tables.strata.iter().max_by(|a, b| a.excess.mean().total_cmp(&b.excess.mean()))?;
+    let stratum = tables.strata.iter().max_by(|a, b| a.excess().mean().total_cmp(&b.excess().mean()))?;
     let rows = &tables.items[stratum.items.clone()];
     let mut runs: Vec<&[u32]> = rows.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]).collect();
     runs.sort_by_key(|run| std::cmp::Reverse(run.len()));

@@ -22,7 +22,7 @@ use crate::{
     mdp::MAX_FRAMES,
 };
 use chain::{BATCH, Chain, number};
-use permutation::{Effort, Finding, Tables};
+use permutation::{Effort, Finding, Grains, Tables};
 use stacked::Stacked;
 
 /// The share of Markov logs that are wrongly called not Markov.
@@ -95,7 +95,9 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
     }
     let outcomes = log.rows.iter().zip(&chain.rewards).map(|(row, reward)| (row.next, reward, row.ended));
     let (outcomes, pasts) = (number(outcomes, meter).await, stacked.pasts(meter).await);
-    let mut tables = Tables::new(stacked.chained(), &stacked.strata, &pasts, &outcomes, meter).await;
+    let nexts = number(log.rows.iter().map(|row| (row.next, row.ended)), meter).await;
+    let (pasts, outcomes) = ([&*pasts[0], &pasts[1]], [&*nexts, &outcomes]);
+    let mut tables = Tables::new(stacked.chained(), &stacked.strata, pasts, outcomes, meter).await;
     let Finding { p_value, shuffles } = tables.test(Effort::PValue, meter).await;
     // Evidence in a few rows refutes the property, but its absence says nothing of the many that were not tested.
     if let Some(reason) = stacked.shortage(&tables).filter(|_| p_value > LEVEL) {
@@ -107,15 +109,15 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
     }
     LogReport {
         verdict: Verdict::NotMarkov,
-        affects: affects(&stacked, &pasts, meter).await,
+        affects: affects(&stacked, pasts, meter).await,
         offenders: evidence::offenders(log, &tables),
-        witness: evidence::witness(&stacked, &tables, [&pasts, &outcomes], meter).await,
-        frames: Some(enough_frames(stacked, &outcomes, meter).await),
+        witness: evidence::witness(&stacked, &tables, [pasts[1], outcomes[1]], meter).await,
+        frames: Some(enough_frames(stacked, outcomes, meter).await),
         ..report
     }
 }
 
-async fn affects(stacked: &Stacked<'_>, pasts: &[u32], meter: &Meter) -> Affects {
+async fn affects(stacked: &Stacked<'_>, pasts: Grains<'_>, meter: &Meter) -> Affects {
     let (rows, mut found) = (&stacked.log.rows, Vec::new());
     for aspect in Aspect::ALL {
         let mut items = stacked.chained();
@@ -125,7 +127,7 @@ async fn affects(stacked: &Stacked<'_>, pasts: &[u32], meter: &Meter) -> Affects
             Aspect::Reward => stacked.chain.rewards.iter().map(|&class| class.into()).collect(),
             Aspect::End => rows.iter().map(|row| row.ended.into()).collect(),
         };
-        let mut tables = Tables::new(items, &stacked.strata, pasts, &outcomes, meter).await;
+        let mut tables = Tables::new(items, &stacked.strata, pasts, [&outcomes; 2].map(Vec::as_slice), meter).await;
         if tables.test(Effort::Verdict, meter).await.p_value <= LEVEL {
             found.push(aspect);
         }
@@ -133,11 +135,11 @@ async fn affects(stacked: &Stacked<'_>, pasts: &[u32], meter: &Meter) -> Affects
     found.into_iter().collect()
 }
 
-async fn enough_frames(mut stacked: Stacked<'_>, outcomes: &[u32], meter: &Meter) -> Frames {
+async fn enough_frames(mut stacked: Stacked<'_>, outcomes: Grains<'_>, meter: &Meter) -> Frames {
     while stacked.frames < MAX_FRAMES {
         stacked.deepen(meter).await;
-        let pasts = stacked.pasts(meter).await;
-        let mut tables = Tables::new(stacked.chained(), &stacked.strata, &pasts, outcomes, meter).await;
+        let [coarse, fine] = stacked.pasts(meter).await;
+        let mut tables = Tables::new(stacked.chained(), &stacked.strata, [&coarse, &fine], outcomes, meter).await;
         if tables.test(Effort::Verdict, meter).await.p_value > LEVEL {
             let is_thin = stacked.shortage(&tables).is_some();
             return if is_thin { Frames::MoreThan(stacked.frames - 1) } else { Frames::Enough(stacked.frames) };

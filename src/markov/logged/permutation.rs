@@ -2,6 +2,9 @@
 //!
 //! The statistic is the log-likelihood gained by predicting outcomes from the past as well as the stratum: the G
 //! statistic, but for a constant. Shuffling outcomes within each stratum shows how much of that is gained by chance.
+//!
+//! It is summed over two grains, of pasts and of outcomes. The fine one sees every kind of dependence, but spreads a
+//! short log so thin that it misses the commonest kind, which the coarse one catches.
 
 use std::ops::Range;
 
@@ -22,24 +25,34 @@ const MATCHES: u32 = 20;
 /// Statistics are whole multiples of this share of a nat, so that ties are exact.
 const NAT: f64 = 65_536.0;
 
+/// A number for each row at the coarse grain, and one at the fine grain, which splits the coarse one further.
+pub type Grains<'a> = [&'a [u32]; 2];
+
 /// Counts, ready to shuffle. Strata in which the past or the outcome never varies are left out: they cannot matter.
+#[derive(Default)]
 pub struct Tables {
     pub strata: Vec<Stratum>,
     /// The items, by stratum and then by past.
     pub items: Vec<u32>,
     /// How many items lie in strata of at least [`FEWEST_ROWS`].
     pub tested: usize,
-    /// The outcome of each item, numbered within its stratum.
-    outcomes: Vec<u32>,
-    /// The items that share a past, where there are at least two.
-    runs: Vec<Range<usize>>,
+    /// The outcome of each item, numbered within its stratum, at each grain.
+    outcomes: Vec<[u32; 2]>,
+    /// At each grain, the items that share a past, where there are at least two.
+    runs: [Vec<Range<usize>>; 2],
 }
 
 pub struct Stratum {
     pub items: Range<usize>,
-    runs: Range<usize>,
-    /// How far the log's statistic lies above those of the shuffles.
-    pub excess: Excess,
+    runs: [Range<usize>; 2],
+    excess: [Excess; 2],
+}
+
+impl Stratum {
+    /// How far the log's statistic lies above those of the shuffles, at the grain where that is furthest.
+    pub fn excess(&self) -> Excess {
+        self.excess[usize::from(self.excess[1].mean() >= self.excess[0].mean())]
+    }
 }
 
 /// A running mean and spread, in nats.
@@ -83,35 +96,38 @@ impl Excess {
 
 impl Tables {
     /// Counts `items`, each of which has a number in `strata`, `pasts` and `outcomes`.
-    pub async fn new(items: Vec<u32>, strata: &[u32], pasts: &[u32], outcomes: &[u32], meter: &Meter) -> Self {
-        let items = grouped(grouped(items, pasts, meter).await, strata, meter).await;
-        let mut tables =
-            Self { strata: Vec::new(), items: Vec::new(), tested: 0, outcomes: Vec::new(), runs: Vec::new() };
-        let mut local = vec![None; outcomes.iter().max().map_or(0, |&last| last as usize + 1)];
+    pub async fn new(items: Vec<u32>, strata: &[u32], pasts: Grains<'_>, outcomes: Grains<'_>, meter: &Meter) -> Self {
+        let items = grouped(grouped(items, pasts[1], meter).await, pasts[0], meter).await;
+        let (items, mut tables) = (grouped(items, strata, meter).await, Self::default());
+        let mut local = outcomes.map(|outcomes| vec![None; outcomes.iter().max().map_or(0, |&last| last as usize + 1)]);
         for items in items.chunk_by(|&a, &b| strata[a as usize] == strata[b as usize]) {
-            meter.spend(6 * items.len()).await;
+            meter.spend(12 * items.len()).await;
             if items.len() < FEWEST_ROWS {
                 continue;
             }
             tables.tested += items.len();
             let varies = |values: &[u32]| items.iter().any(|&item| values[item as usize] != values[items[0] as usize]);
-            if !varies(pasts) || !varies(outcomes) {
+            if !varies(pasts[1]) || !varies(outcomes[1]) {
                 continue;
             }
-            let (start, first_run, mut distinct) = (tables.items.len(), tables.runs.len(), 0..);
-            for run in items.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]) {
-                let begin = tables.items.len();
-                tables.runs.extend((run.len() > 1).then_some(begin..begin + run.len()));
-                tables.items.extend(run);
-            }
-            for &item in items {
-                let number = &mut local[outcomes[item as usize] as usize];
-                *number = number.or_else(|| distinct.next());
-                tables.outcomes.extend(*number);
-            }
-            items.iter().for_each(|&item| local[outcomes[item as usize] as usize] = None);
-            let (items, runs) = (start..tables.items.len(), first_run..tables.runs.len());
-            tables.strata.push(Stratum { items, runs, excess: Excess::default() });
+            let start = tables.items.len();
+            tables.items.extend(items);
+            tables.outcomes.resize(tables.items.len(), [0; 2]);
+            let runs = [0, 1].map(|grain| {
+                let (pasts, outcomes, local) = (pasts[grain], outcomes[grain], &mut local[grain]);
+                let (first, mut end, mut distinct) = (tables.runs[grain].len(), start, 0..);
+                for run in items.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]) {
+                    end += run.len();
+                    tables.runs[grain].extend((run.len() > 1).then_some(end - run.len()..end));
+                }
+                for (&item, numbers) in items.iter().zip(&mut tables.outcomes[start..]) {
+                    let number = &mut local[outcomes[item as usize] as usize];
+                    numbers[grain] = *number.get_or_insert_with(|| distinct.next().unwrap_or_default());
+                }
+                items.iter().for_each(|&item| local[outcomes[item as usize] as usize] = None);
+                first..tables.runs[grain].len()
+            });
+            tables.strata.push(Stratum { items: start..tables.items.len(), runs, excess: Default::default() });
         }
         tables
     }
@@ -122,7 +138,7 @@ impl Tables {
         let mut counter = Counter::new(self.strata.iter().map(|it| it.items.len()).max().unwrap_or(0), meter).await;
         let mut observed = Vec::new();
         for stratum in &self.strata {
-            observed.push(counter.statistic(&self.outcomes, &self.runs[stratum.runs.clone()]));
+            observed.push([0, 1].map(|grain| counter.statistic(&self.outcomes, &self.runs, stratum, grain)));
             meter.spend(stratum.items.len()).await;
         }
         let (mut stream, mut matches, mut excess) = (Streams::Planning.of(0), 0, Excess::default());
@@ -130,10 +146,12 @@ impl Tables {
             let (mut total, mut unpaid) = (0, 0);
             for (stratum, observed) in self.strata.iter_mut().zip(&observed) {
                 shuffle(&mut self.outcomes[stratum.items.clone()], &mut stream);
-                let difference = observed - counter.statistic(&self.outcomes, &self.runs[stratum.runs.clone()]);
-                stratum.excess.add(difference);
-                total += difference;
-                unpaid += 2 * stratum.items.len();
+                for (grain, observed) in observed.iter().enumerate() {
+                    let difference = observed - counter.statistic(&self.outcomes, &self.runs, stratum, grain);
+                    stratum.excess[grain].add(difference);
+                    total += difference;
+                }
+                unpaid += 3 * stratum.items.len();
                 if unpaid > BATCH {
                     meter.spend(std::mem::take(&mut unpaid)).await;
                 }
@@ -172,21 +190,27 @@ impl Counter {
         Self { increments, counts: vec![0; largest] }
     }
 
-    fn statistic(&mut self, outcomes: &[u32], runs: &[Range<usize>]) -> i64 {
+    fn statistic(
+        &mut self,
+        outcomes: &[[u32; 2]],
+        runs: &[Vec<Range<usize>>; 2],
+        stratum: &Stratum,
+        grain: usize,
+    ) -> i64 {
         let mut sum = 0;
-        for run in runs.iter().map(|run| &outcomes[run.clone()]) {
-            for &outcome in run {
-                let count = &mut self.counts[outcome as usize];
+        for run in runs[grain][stratum.runs[grain].clone()].iter().map(|run| &outcomes[run.clone()]) {
+            for outcome in run {
+                let count = &mut self.counts[outcome[grain] as usize];
                 sum += i64::from(self.increments[*count as usize]);
                 *count += 1;
             }
-            run.iter().for_each(|&outcome| self.counts[outcome as usize] = 0);
+            run.iter().for_each(|outcome| self.counts[outcome[grain] as usize] = 0);
         }
         sum
     }
 }
 
-fn shuffle(values: &mut [u32], stream: &mut Stream) {
+fn shuffle(values: &mut [[u32; 2]], stream: &mut Stream) {
     for last in (1..values.len()).rev() {
         values.swap(last, (stream.draw().unit() * (last + 1) as f64) as u32 as usize);
     }

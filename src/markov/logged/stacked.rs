@@ -37,13 +37,15 @@ impl<'a> Stacked<'a> {
         self.frames += 1;
     }
 
-    /// For each row, the number of what its previous step adds to its stack: a state, an action and a reward.
-    pub async fn pasts(&self, meter: &Meter) -> Vec<u32> {
+    /// For each row, the number of what its previous step adds to its stack: first a state alone, and then a state,
+    /// an action and a reward.
+    pub async fn pasts(&self, meter: &Meter) -> [Vec<u32>; 2] {
+        let states = self.oldest.iter().map(|row| row.map_or(0, |row| self.log.rows[row as usize].state));
         let pasts = self.oldest.iter().zip(&self.chain.previous).map(|(&oldest, &previous)| {
             let (oldest, previous) = (oldest? as usize, previous? as usize);
             Some((self.log.rows[oldest].state, self.log.rows[previous].action, self.chain.rewards[previous]))
         });
-        number(pasts, meter).await
+        [states.collect(), number(pasts, meter).await]
     }
 
     /// How the stack of `row` reads, the oldest state first.

@@ -86,7 +86,7 @@ fn choice(ui: &mut Ui, label: &str, hint: &str, headings: &[String], chosen: &mu
             for heading in headings {
                 let mut is_chosen = chosen.contains(heading);
                 let entry = if several {
-                    ui.checkbox(&mut is_chosen, heading)
+                    widgets::checkbox(ui, &mut is_chosen, heading)
                 } else {
                     ui.toggle_value(&mut is_chosen, heading)
                 };

@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
         let searching = ui.horizontal_wrapped(|ui| {
             let field = TextEdit::singleline(&mut search.typed).hint_text("Search the states");
             let typed = ui.add(field.desired_width(170.0).margin(vec2(8.0, 4.0))).changed();
-            if typed | ui.checkbox(&mut search.only_thin, "Little evidence").changed() {
+            if typed | widgets::checkbox(ui, &mut search.only_thin, "Little evidence").changed() {
                 search.restart();
             }
             let is_done = search.advance(learned);

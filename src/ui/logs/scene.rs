@@ -75,7 +75,7 @@ fn source(ui: &mut Ui, world: &mut World) {
     }
     let (settings, original) = (world.lab().scene().settings(0), world.lab().original.training);
     let mut plays = Recorder::at_random(settings) != settings;
-    if widgets::segmented(ui, &mut plays, &[(false, "Learn from a log"), (true, "Learn by playing")], None) {
+    if widgets::tool(ui, &mut plays, &[(false, "Learn from a log"), (true, "Learn by playing")]) {
         world.edit(|scene| {
             scene.training = if plays { by_playing(original) } else { Recorder::at_random(original) };
             scene.agents.iter_mut().for_each(|agent| agent.training = Overrides::default());

@@ -34,7 +34,8 @@ pub fn shading_switch(ui: &mut Ui, world: &mut World) {
     if checks.agents.iter().filter_map(Check::report).any(|report| !report.offenders.is_empty()) {
         let mut shading = checks.is_shading();
         let hint = "The observations at which two histories predict different things";
-        if ui.checkbox(&mut shading, "Hatch where history matters").on_hover_text(hint).changed() {
+        let label = if ui.max_rect().width() < 420.0 { "Hatch for history" } else { "Hatch where history matters" };
+        if widgets::checkbox(ui, &mut shading, label).on_hover_text(hint).changed() {
             checks.shading = Some(shading);
             ui.ctx().request_repaint();
         }

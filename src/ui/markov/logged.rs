@@ -68,7 +68,7 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
             ui.horizontal_wrapped(|ui| {
                 ui.label("Observe");
                 for (name, observed) in &mut inspection.features {
-                    ui.checkbox(observed, name.as_str());
+                    widgets::checkbox(ui, observed, name);
                 }
                 ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
                 let unit = if *frames == 1 { " frame" } else { " frames" };

@@ -49,7 +49,7 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
     let Some(report) = report else { return widgets::sheet(ui, |ui| parts::headline(ui, choose, None, &subject, "")) };
 
     widgets::sheet(ui, |ui| {
-        parts::columns(ui, 2, |ui, column| match column {
+        parts::columns(ui, if report.verdict == Verdict::Markov { 1 } else { 2 }, |ui, column| match column {
             0 => parts::headline(ui, &mut choose, Some(report.verdict), &subject, &report.explanation()),
             _ => repairs(ui, world, agent, &report),
         });
@@ -83,7 +83,7 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
     ui.horizontal_wrapped(|ui| {
         if let Some(repairs) = &report.repairs {
             ui.label(widgets::strong("Repair", 14.0));
-            let hint = "This makes the observation Markov. The agent learns again from the start";
+            let hint = "This makes the observation Markov. The agent then learns again";
             let repair = |ui: &mut Ui, label: &str| parts::repair_button(ui, label).on_hover_text(hint).clicked();
             for added in &repairs.features {
                 if repair(ui, &Repairs::addition(added, description)) {
@@ -165,8 +165,7 @@ fn meaning(ui: &mut Ui, world: &World, agent: usize) {
     ui.horizontal_wrapped(|ui| {
         for &feature in &observer.features {
             let name = &description.features[feature].name;
-            let hidden = if observer.features.len() == 1 { "everything" } else { name };
-            if ui.button(format!("Hide {hidden}")).clicked() {
+            if ui.button(format!("Hide {name}")).clicked() {
                 let names = observer.names(description).into_iter().filter(|other| other != name).collect();
                 world.edit(|scene| scene.agents[agent].observe = Some(names));
             }

@@ -101,7 +101,9 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             switch
         });
         let rect = widgets::strip(ui, table_height);
-        widgets::card(ui, rect, |ui| table::show(ui, &summaries));
+        widgets::card(ui, rect, |ui| {
+            table::show(ui, &summaries, world.lab().experiment.world.description.words.is_some())
+        });
 
         if pin {
             pinned.truncate(shown);

@@ -16,11 +16,12 @@ pub fn height(rows: usize) -> f32 {
     (rows + 1) as f32 * ROW + 22.0
 }
 
-pub fn show(ui: &mut Ui, summaries: &[&Summary]) {
+pub fn show(ui: &mut Ui, summaries: &[&Summary], has_goal: bool) {
     let palette = Palette::of(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     let header = ["success", "return", "steps", "spread", "converged"].map(str::to_owned);
-    row(ui, "After training", None, &header, text::regular(12.0), palette.faint);
+    let first = usize::from(!has_goal);
+    row(ui, "After training", None, &header[first..], text::regular(12.0), palette.faint);
     for (index, summary) in summaries.iter().enumerate() {
         let mean = |estimate: Option<Estimate>, show: fn(f64) -> String| {
             estimate.map_or("–".to_owned(), |estimate| show(estimate.mean))
@@ -33,7 +34,7 @@ pub fn show(ui: &mut Ui, summaries: &[&Summary]) {
             returns.map_or("–".to_owned(), |estimate| text::figure(estimate.deviation)),
             summary.converged_at().map_or("–".to_owned(), count),
         ];
-        row(ui, &summary.agent, Some(agent_colour(index, palette)), &cells, text::regular(13.5), palette.ink);
+        row(ui, &summary.agent, Some(agent_colour(index, palette)), &cells[first..], text::regular(13.5), palette.ink);
     }
 }
 
