@@ -39,6 +39,7 @@ impl Summary {
                 "states_on_few_rows": coverage.thin,
                 "states_with_one_action": coverage.unrivalled,
             },
+            "lookalikes": agent.lookalikes(),
             "passes": self.changes.iter().map(change).collect::<Value>(),
         }))
     }

@@ -182,7 +182,8 @@ impl LogAgent {
             let mut seen = IndexMap::<String, &str, FixedState>::default();
             labels.iter().take(COMPARED).find_map(|label| {
                 let whole = label.rsplit_once(['.', ',']).filter(|parts| parts.1.parse() == Ok(0_u8));
-                let twin = seen.insert(whole.map_or(label, |parts| parts.0).to_lowercase(), label)?;
+                let word = label.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
+                let twin = seen.insert(whole.map_or(word.unwrap_or(label), |parts| parts.0).to_lowercase(), label)?;
                 Some(format!("`{twin}` and `{label}` count as different {kind}"))
             })
         })
