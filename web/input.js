@@ -63,7 +63,7 @@ function isOurs({ key, ctrlKey, metaKey, altKey }) {
   if (altKey) return false;
   if (ctrlKey || metaKey) {
     const letter = key.toLowerCase();
-    return CHORDS.includes(letter) || (letter === "o" && !lab.embed);
+    return CHORDS.includes(letter) || MOVING.includes(key) || (letter === "o" && !lab.embed);
   }
   return key.length === 1 || MOVING.includes(key) || (lab.typing && EDITING.includes(key));
 }

@@ -18,13 +18,28 @@ const NAME: &str = "this link";
 /// The fragment of a link that opens `scene` as it is, whatever later releases make of the built-in one.
 pub fn write(scene: &Scene) -> String {
     let mut scene = scene.clone();
-    // The lesson is most of a scene's text and none of its results.
-    if builtin::find(&scene.name).is_some_and(|builtin| builtin.scene().lesson == scene.lesson) {
+    // A link that names a built-in scene has its lesson, unless it brings another. That saves most of the text.
+    let builtin = builtin::find(&scene.name).filter(|_| scene.lesson != Lesson::default());
+    if builtin.is_some_and(|builtin| builtin.scene().lesson == scene.lesson) {
         scene.lesson = Lesson::default();
     }
     let data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(notation::write(&scene, 0).as_bytes(), 9));
-    let name = builtin::find(&scene.name).map_or(String::new(), |builtin| format!("scene={}&", builtin.name));
+    let name = builtin.map_or(String::new(), |builtin| format!("scene={}&", builtin.name));
     format!("{name}v={VERSION}&data={data}")
+}
+
+/// The first link in a `message`: the web address before its `#`, if it has one, and its fragment.
+pub fn find(message: &str) -> Option<(Option<&str>, &str)> {
+    message.split_whitespace().find_map(|word| {
+        let (before, fragment) = word.split_once('#')?;
+        let end = fragment.find(|symbol: char| !(symbol.is_ascii_alphanumeric() || "-_=&".contains(symbol)));
+        let fragment = &fragment[..end.unwrap_or(fragment.len())];
+        let address = ["https://", "http://"].iter().find_map(|scheme| before.rfind(scheme)).map(|at| &before[at..]);
+        ["scene", "v"]
+            .iter()
+            .any(|key| value(fragment, key).is_some_and(|value| !value.is_empty()))
+            .then_some((address, fragment))
+    })
 }
 
 /// Whether a link's `fragment` asks for the experiment alone.
@@ -44,6 +59,11 @@ pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
         (None, None) if pairs(fragment).all(|(key, _)| key == "embed") => return Ok(None),
         (None, None) => return Err(FileError::new(NAME, "it names no scene. A link ends like #scene=pong")),
     };
+    if let Some(builtin) =
+        value(fragment, "scene").and_then(builtin::find).filter(|_| scene.lesson == Lesson::default())
+    {
+        scene.lesson = builtin.scene().lesson;
+    }
     if let Some(seed) = value(fragment, "seed") {
         scene.seed = seed.parse().map_err(|_| FileError::new(NAME, "its seed is not a whole number"))?;
     }
@@ -59,11 +79,7 @@ fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {
     }
     let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
     let bytes = decompress_to_vec_zlib_with_limit(&packed, scene::MAX_BYTES as usize).map_err(|_| damaged())?;
-    let mut scene = scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?)?;
-    if let Some(builtin) = builtin::find(&scene.name).filter(|_| scene.lesson == Lesson::default()) {
-        scene.lesson = builtin.scene().lesson;
-    }
-    Ok(scene)
+    scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?)
 }
 
 fn damaged() -> FileError {

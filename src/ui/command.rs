@@ -2,7 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{access::Access, documents, hooks, lesson, picture, scene_bar, transport};
+use super::{
+    access::Access,
+    documents,
+    editor::{self, MapKey},
+    hooks, lesson, links, picture, scene_bar, transport,
+};
 use crate::{
     files::builtin,
     render::{Display, Overlay},
@@ -27,6 +32,7 @@ pub enum Command {
     Run,
     Play,
     Steer(KeyCode),
+    Map(MapKey),
     Overlay,
     SidePanel,
     Theme,
@@ -91,6 +97,17 @@ pub fn steered(world: &World, key: KeyCode) -> Option<usize> {
     world.lab().experiment.world.description.actions.iter().position(|action| names.contains(&action.as_str()))
 }
 
+/// Where the arrow `key` points, with y downwards.
+pub fn way(key: KeyCode) -> Option<IVec2> {
+    Some(match key {
+        KeyCode::ArrowLeft => IVec2::NEG_X,
+        KeyCode::ArrowRight => IVec2::X,
+        KeyCode::ArrowUp => IVec2::NEG_Y,
+        KeyCode::ArrowDown => IVec2::Y,
+        _ => return None,
+    })
+}
+
 impl Command {
     /// Whether it would be a surprise while the scene is hidden.
     fn acts_on_the_scene(self) -> bool {
@@ -134,7 +151,14 @@ impl Command {
             Self::Reset => world.request(Request::Reset),
             Self::Run => world.request(Request::Run),
             Self::Play => world.request(Request::Play),
+            // The sheet of keys scrolls by them.
+            Self::Steer(_) if world.interface().help => {}
+            Self::Steer(key) if editor::shows_map(world) => {
+                way(key).into_iter().for_each(|way| MapKey::Move(way).carry_out(world))
+            }
             Self::Steer(key) => steered(world, key).into_iter().for_each(|action| world.request(Request::Act(action))),
+            Self::Map(key) if editor::shows_map(world) => key.carry_out(world),
+            Self::Map(_) => {}
             Self::Overlay => {
                 let overlay = &mut world.resource_mut::<Display>().into_inner().overlay;
                 *overlay = [Overlay::Actions, Overlay::Nothing, Overlay::Values][*overlay as usize];
@@ -147,7 +171,7 @@ impl Command {
             Self::SaveAgent => hooks::saver(world).unwrap_or(documents::save_agents)(world),
             Self::SaveScene => documents::save_scene(world),
             Self::Restore => world.request(Request::Restore),
-            Self::CopyLink => documents::copy_link(world),
+            Self::CopyLink => links::copy(world),
             Self::Picture => picture::take(world),
             Self::Help => world.interface_mut().help ^= true,
         }

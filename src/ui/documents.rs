@@ -1,4 +1,4 @@
-//! Opening and saving scenes and agents, and copying links. A failure leaves the lab as it was, with a message.
+//! Opening and saving scenes and agents. A failure leaves the lab as it was, with a message.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,11 +7,10 @@ use bevy::{prelude::*, window::FileDragAndDrop};
 use super::{
     access::Access,
     hooks::Hooks,
-    lesson,
     platform::{self, Opened},
 };
 use crate::{
-    files::{self, FileError, link, saved},
+    files::{self, FileError, saved},
     sim::{Document, QTables, Request, RequestSystems},
 };
 
@@ -131,7 +130,8 @@ fn save_then(world: &World, name: &str, bytes: Vec<u8>, request: Option<Request>
     (world.resource::<Dialogs>().save)(&name, bytes, Box::new(done));
 }
 
-fn stored(world: &World) -> Request {
+/// The request that notes the scene on stage as kept.
+pub fn stored(world: &World) -> Request {
     Request::Stored(world.lab().slot.clone(), Box::new(world.lab().scene().clone()))
 }
 
@@ -152,15 +152,4 @@ pub fn save_agents(world: &mut World) {
         Ok(text) => save_then(world, &name, text.into(), Some(stored(world))),
         Err(error) => world.notices().fail(error),
     }
-}
-
-/// Copies a link to the scene with all its edits and its seed.
-pub fn copy_link(world: &mut World) {
-    let (address, fragment) = (platform::page_address(), link::write(&lesson::as_seen(world)));
-    world.interface().context.copy_text(format!("{}#{fragment}", address.as_deref().unwrap_or_default()));
-    world.request(stored(world));
-    world.notices().tell(match address {
-        Some(_) => "Link copied. It opens this scene with your edits and seed.",
-        None => "Copied. Put it after the address of a hosted Markov Lab, or open it with: markov-lab 'LINK'",
-    });
 }

@@ -1,37 +1,53 @@
 //! The sheet of every key.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align2, Context, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Key, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
 
-use super::{access::Access, command::SHEET, widgets};
+use super::{
+    access::Access,
+    command::SHEET,
+    editor::{self, MAP_KEYS},
+    widgets,
+};
 use crate::render::{Palette, text};
 
-/// Keys that belong to widgets and to the map editor.
-const OTHERS: [(&str, &str); 5] = [
-    ("Ctrl V", "Paste a map, on the Map tab"),
+const COLUMN: f32 = 350.0;
+/// Keys that are no commands.
+const OTHERS: [(&str, &str); 4] = [
+    ("Ctrl V", "Open a link that you were sent"),
     ("Page Up, Down", "Scroll"),
-    ("Tab", "Move between controls"),
+    // On a page, Tab alone leads out of the lab.
+    (if cfg!(target_arch = "wasm32") { "Enter, then Tab" } else { "Tab" }, "Move between controls"),
     ("Esc", "Leave a control, or close this"),
-    ("Ctrl Z, Ctrl Y", "Undo and redo on the map"),
 ];
 
 pub fn show(context: &Context, world: &mut World) {
     if !world.interface().help {
         return;
     }
-    let rows: Vec<(&str, &str)> =
-        SHEET.iter().map(|row| (row.1, row.2)).filter(|row| !row.0.is_empty()).chain(OTHERS).collect();
+    let everywhere = SHEET.iter().map(|row| (row.1, row.2)).filter(|row| !row.0.is_empty()).chain(OTHERS).collect();
+    let on_the_map = MAP_KEYS.iter().map(|row| (row.0, row.2)).collect();
+    let mut groups: [(&str, Vec<(&str, &str)>); 2] = [("Keys", everywhere), ("Keys on the Map tab", on_the_map)];
+    if editor::shows_map(world) {
+        groups.reverse();
+    }
     let window = context.viewport_rect().size();
-    let columns = if window.x >= 760.0 { 2 } else { 1 };
+    let columns = ((window.x - 56.0) / COLUMN).clamp(1.0, 3.0) as usize;
     let sheet = widgets::modal(context, "keys").show(context, |ui| {
-        ui.set_width((350.0 * columns as f32).min(window.x - 56.0));
-        ui.heading("Keys");
-        ScrollArea::vertical().max_height(window.y - 150.0).show(ui, |ui| {
-            ui.columns(columns, |uis| {
-                for (ui, rows) in uis.iter_mut().zip(rows.chunks(rows.len().div_ceil(columns))) {
-                    rows.iter().for_each(|&(keys, label)| row(ui, keys, label));
-                }
-            });
+        ui.set_width((COLUMN * columns as f32).min(window.x - 56.0));
+        ScrollArea::vertical().max_height(window.y - 100.0).min_scrolled_height(window.y - 100.0).show(ui, |ui| {
+            let turn = |up, down| ui.input(|input| input.num_presses(up) as f32 - input.num_presses(down) as f32);
+            let rows = turn(Key::ArrowUp, Key::ArrowDown) * 2.0 + turn(Key::PageUp, Key::PageDown) * 8.0;
+            ui.scroll_with_delta(vec2(0.0, rows * 28.0));
+            for (title, rows) in &groups {
+                ui.heading(*title);
+                ui.columns(columns, |uis| {
+                    for (ui, rows) in uis.iter_mut().zip(rows.chunks(rows.len().div_ceil(columns))) {
+                        rows.iter().for_each(|&(keys, label)| row(ui, keys, label));
+                    }
+                });
+                ui.add_space(6.0);
+            }
         });
         ui.button("Close").clicked()
     });

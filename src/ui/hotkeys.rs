@@ -9,7 +9,8 @@ use bevy::{
 
 use super::{
     access::Access,
-    command::{ARROWS, Command, SHEET, steered},
+    command::{Command, SHEET, steered, way},
+    editor::MapKey,
 };
 use crate::sim::{Playback, RequestSystems, Requests, resting_action};
 
@@ -63,7 +64,8 @@ fn read(
             KeyCode::AltLeft | KeyCode::AltRight => held.alt = down,
             _ if down && !typing => commands.extend(command(press, &held).filter(|command| match command {
                 // A widget that has the keyboard keeps the keys that work it.
-                Command::TrainOrPause | Command::Steer(_) if focused => false,
+                _ if focused && (press.key_code == KeyCode::Space || way(press.key_code).is_some()) => false,
+                Command::Map(key) => !press.repeat || *key != MapKey::Paint,
                 Command::Step | Command::Episode | Command::Batch | Command::Steer(_) => true,
                 _ => !press.repeat,
             })),
@@ -76,6 +78,7 @@ fn read(
 fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     let typed = if let Key::Character(typed) = &press.logical_key { typed.to_lowercase() } else { String::new() };
     let digit = DIGITS.iter().position(|keys| keys.contains(&press.key_code));
+    let arrow = way(press.key_code);
     // AltGr, which many layouts need for a bracket, arrives as Ctrl with Alt.
     Some(match (held.control && !held.alt, typed.as_str()) {
         (true, "+" | "=") => Command::Larger,
@@ -83,14 +86,20 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
         (true, "o") => Command::Open,
         (true, "s") if held.shift => Command::SaveScene,
         (true, "s") => Command::SaveAgent,
-        (true, _) => return None,
+        (true, "z") if !held.shift => Command::Map(MapKey::Undo),
+        (true, "z" | "y") => Command::Map(MapKey::Redo),
+        (true, _) => Command::Map(MapKey::Resize(arrow?)),
         (_, "[") => Command::PreviousScene,
         (_, "]") => Command::NextScene,
         (_, "?") => Command::Help,
         _ if held.alt => return None,
         _ if digit.is_some() => Command::Scene(digit? as u8),
         _ if press.key_code == KeyCode::Space => Command::TrainOrPause,
-        _ if ARROWS.iter().any(|arrow| arrow.0 == press.key_code) => Command::Steer(press.key_code),
+        _ if arrow.is_some() && held.shift => Command::Map(MapKey::Line(arrow?)),
+        _ if arrow.is_some() => Command::Steer(press.key_code),
+        _ if matches!(press.key_code, KeyCode::Delete | KeyCode::Backspace) => Command::Map(MapKey::Erase),
+        (_, "c") => Command::Map(MapKey::Brush(if held.shift { -1 } else { 1 })),
+        (_, "d") => Command::Map(MapKey::Paint),
         (_, typed) => SHEET.iter().find(|row| row.1.len() == 1 && row.1.eq_ignore_ascii_case(typed))?.0,
     })
 }

@@ -16,6 +16,7 @@ mod hotkeys;
 mod interface;
 mod layout;
 mod lesson;
+mod links;
 mod logs;
 mod markov;
 mod menu;
@@ -42,6 +43,8 @@ pub use documents::{Answer, Dialogs, document, later, open};
 pub use interface::Interface;
 pub use layout::show;
 #[cfg(target_arch = "wasm32")]
+pub use links::{follow as follow_link, refuse as refuse_link};
+#[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
 pub use platform::{Contents, Opened};
 pub use window::app;
@@ -54,6 +57,7 @@ pub fn plugin(app: &mut App) {
             documents::plugin,
             hotkeys::plugin,
             lesson::plugin,
+            links::plugin,
             optimum::plugin,
             settings::plugin,
             study::plugin,

@@ -6,8 +6,9 @@ use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Orde
 use super::access::Access;
 use crate::{render::Palette, sim::Notices};
 
-/// How long good news stays.
+/// Good news stays for so long, and longer if it takes longer to read.
 const SECONDS: f32 = 4.0;
+const LETTERS_A_SECOND: f32 = 12.0;
 
 pub fn show(context: &Context, world: &mut World) {
     let Some(notice) = world.resource::<Notices>().0.clone() else { return };
@@ -15,7 +16,8 @@ pub fn show(context: &Context, world: &mut World) {
     let (id, frame) = (Id::new(("notice", &notice.text)), context.input(|input| input.unstable_dt.min(0.1)));
     let shown = context.data(|data| data.get_temp(id)).unwrap_or(0.0) + frame;
     context.data_mut(|data| data.insert_temp(id, shown));
-    let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && shown > SECONDS);
+    let seconds = SECONDS.max(notice.text.len() as f32 / LETTERS_A_SECOND);
+    let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && shown > seconds);
 
     Area::new(id)
         .order(Order::Foreground)

@@ -41,7 +41,7 @@ pub fn main() {
     let mut interface = app.world_mut().resource_mut::<Interface>();
     (interface.embed, interface.dark) = (embed, page::prefers_dark());
     if let Some(fault) = fault {
-        address::refuse(app.world_mut(), &fault);
+        ui::refuse_link(app.world_mut(), &fault);
     }
 
     let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();

@@ -8,6 +8,8 @@ mod stepper;
 
 use bevy::app::App;
 
+pub use map::{MAP_KEYS, MapKey, shows_map};
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((agents::plugin, map::plugin));
     #[cfg(not(target_arch = "wasm32"))]

@@ -1,10 +1,12 @@
 //! The row of brushes above the map, and the buttons below it.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align, Button, Label, Layout, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+use bevy_egui::egui::{
+    Align, Button, Label, Layout, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, Vec2, text::LayoutJob, vec2,
+};
 
 use super::{
-    Sheet, Tools, canvas,
+    MAP_KEYS, Sheet, Tools, canvas,
     edits::{self, REDO, UNDO},
 };
 use crate::{
@@ -26,9 +28,19 @@ const BRUSHES: [(Tile, &str, &str); 10] = [
     (Tile::Cliff, "Cliff", "Sends the agent back to the start."),
 ];
 const HEIGHT: f32 = 54.0;
+/// The height of the foot, where it is wide enough for two rows.
+pub const FOOT: f32 = 54.0;
+/// From this width on, the brushes stand in one row and the foot in two.
+const WIDE: f32 = 490.0;
+
+/// The brush so many `places` on from `brush`, going round at the ends.
+pub fn neighbour(brush: Tile, places: isize) -> Tile {
+    let here = BRUSHES.iter().position(|other| other.0 == brush).unwrap_or(0);
+    BRUSHES[(here as isize + places).rem_euclid(BRUSHES.len() as isize) as usize].0
+}
 
 pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
-    let (palette, rows) = (Palette::of(ui), if ui.available_width() < 620.0 { 2 } else { 1 });
+    let (palette, rows) = (Palette::of(ui), if ui.available_width() < WIDE { 2 } else { 1 });
     let strip = widgets::strip(ui, HEIGHT * rows as f32);
     for ((tile, name, _), rect) in BRUSHES.into_iter().zip(shapes::tiles(strip, BRUSHES.len() / rows, rows, 1.0)) {
         let response = ui.interact(rect, ui.id().with(name), Sense::click());
@@ -47,15 +59,22 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
         ui.painter().rect_filled(square, 4, canvas::ground(shown, true, palette));
         tile_art(ui.painter(), square, shown, palette);
         let ink = if *brush == tile { palette.accent } else { palette.faint };
-        text::centred(ui.painter(), rect.center_bottom() - vec2(0.0, 10.0), name, text::regular(11.0), ink);
+        let fit = ((rect.width() - 3.0) / widgets::text_width(ui, name, text::regular(11.0))).clamp(0.5, 1.0);
+        text::centred(
+            ui.painter(),
+            rect.center_bottom() - vec2(0.0, 10.0),
+            name,
+            text::regular((11.0 * fit).floor()),
+            ink,
+        );
         widgets::focus_ring(ui, &response);
     }
 }
 
-/// Undo and redo, what the brush does, and the zoom.
+/// Undo and redo, what the brush does, the zoom, and the keys.
 pub fn foot(ui: &mut Ui, world: &mut World, tools: &mut Tools) {
     let hint = BRUSHES.iter().find(|brush| brush.0 == tools.brush).map_or("", |brush| brush.2);
-    let has_room = ui.available_width() >= 560.0;
+    let has_room = ui.available_width() >= WIDE;
     ui.horizontal(|ui| {
         for (label, keys, edits) in [("↺ Undo", "Ctrl Z", UNDO), ("↻ Redo", "Ctrl Y", REDO)] {
             if ui.add_enabled(edits::can_go(world, edits), Button::new(label)).on_hover_text(keys).clicked() {
@@ -75,4 +94,21 @@ pub fn foot(ui: &mut Ui, world: &mut World, tools: &mut Tools) {
     if !has_room {
         ui.label(widgets::quiet(hint));
     }
+    if canvas::has_keys(ui) {
+        keys(ui);
+    }
+}
+
+fn keys(ui: &mut Ui) {
+    if ui.memory(|memory| memory.focused().is_some()) {
+        ui.label(widgets::quiet("Esc gives the arrows back to the map."));
+        return;
+    }
+    let (palette, mut job) = (Palette::of(ui), LayoutJob::default());
+    for (keys, word, _) in MAP_KEYS.iter().filter(|row| !row.1.is_empty()) {
+        let keys = format!("{keys} ").replace(' ', "\u{a0}");
+        job.append(&keys, 0.0, TextFormat::simple(text::bold(12.0), palette.ink));
+        job.append(&format!("{word}    "), 0.0, TextFormat::simple(text::regular(12.0), palette.faint));
+    }
+    ui.label(job);
 }

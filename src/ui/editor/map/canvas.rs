@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     self, Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::{Sheet, Tools};
+use super::{Sheet, Tools, keys};
 use crate::{
     render::{
         Palette,
@@ -20,7 +20,9 @@ use crate::{
 pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     ui.add_space(4.0);
     let canvas = ui.allocate_response(vec2(ui.available_width(), height - 4.0).max(Vec2::ZERO), Sense::DRAG);
-    let (board, palette) = (tools.lens.board(ui, &canvas, &sheet.draft), Palette::of(ui));
+    let cursor = keys::inside(tools.cursor, &sheet.draft);
+    let board = tools.lens.board(ui, &canvas, &sheet.draft, tools.is_keyed.then_some(cursor));
+    let palette = Palette::of(ui);
     paint(ui, &canvas, board, sheet, tools.brush);
 
     let painter = ui.painter_at(canvas.rect);
@@ -28,12 +30,31 @@ pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     let survey = Some(&sheet.survey).filter(|_| *draft == sheet.committed && sheet.generation.is_some());
     draw(&painter, board, draft, survey, palette);
 
+    if has_keys(ui) {
+        // Large enough to be found on the finest map.
+        let square = board.square(cursor.column, cursor.row);
+        let square = Rect::from_center_size(square.center(), square.size().max(Vec2::splat(9.0)));
+        for (width, colour) in [(5.0, palette.card), (3.0, palette.accent)] {
+            painter.rect_stroke(square, board.rounding(), (width, colour), StrokeKind::Inside);
+        }
+    }
     let hovered = canvas.hover_pos().map(|point| cell_at(board, point));
     if let Some((cell, tile)) = hovered.and_then(|cell| Some((cell, draft.tile(cell)?))) {
-        let outline = egui::Stroke::new(2.0, palette.accent);
+        let outline = egui::Stroke::new(1.5, palette.accent);
         painter.rect_stroke(board.square(cell.column, cell.row), board.rounding(), outline, StrokeKind::Middle);
         ui.ctx().set_cursor_icon(if tile == Tile::Start { CursorIcon::Grab } else { CursorIcon::Crosshair });
     }
+}
+
+/// Whether to show the cursor and its keys, which mean nothing on a phone.
+pub fn has_keys(ui: &Ui) -> bool {
+    !ui.input(|input| input.has_touch_screen()) || ui.ctx().viewport_rect().width() >= 700.0
+}
+
+/// The whole map alone, for a picture.
+pub fn pose(ui: &Ui, sheet: &Sheet) {
+    let board = Board::new(ui.max_rect(), sheet.draft.width(), sheet.draft.height(), 160.0);
+    draw(ui.painter(), board, &sheet.draft, Some(&sheet.survey), Palette::of(ui));
 }
 
 fn cell_at(board: Board, point: Pos2) -> Position {

@@ -2,17 +2,13 @@
 
 use std::collections::HashMap;
 
-use bevy::{
-    input::keyboard::{Key, KeyboardInput},
-    prelude::*,
-};
+use bevy::prelude::*;
 
-use super::TAB;
 use crate::{
     experiment::{Lesson, LessonStep, Press, Scene},
     files::builtin,
     sim::{Lab, RequestSystems},
-    ui::{access::Access, hooks},
+    ui::access::Access,
     worlds::{
         WorldSpec,
         grid::{
@@ -26,8 +22,7 @@ pub const UNDO: isize = -1;
 pub const REDO: isize = 1;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Histories>()
-        .add_systems(Update, (read_keys.pipe(obey).before(RequestSystems), follow.after(RequestSystems)));
+    app.init_resource::<Histories>().add_systems(Update, follow.after(RequestSystems));
 }
 
 /// The history of each grid scene, by its name in the scene bar.
@@ -88,31 +83,4 @@ pub fn go(world: &mut World, edits: isize) {
     let slot = world.lab().slot.clone();
     let spec = world.resource_mut::<Histories>().0.get_mut(&slot).and_then(|history| history.go(edits).cloned());
     spec.into_iter().for_each(|spec| world.edit(|scene| adopt(scene, spec, &world.lab().original)));
-}
-
-/// egui knows only which modifiers are down at the end of a frame, and so would miss a quick chord.
-fn read_keys(mut presses: MessageReader<KeyboardInput>, mut held: Local<(bool, bool)>) -> Vec<isize> {
-    let ((control, shift), mut asked) = (&mut *held, Vec::new());
-    for press in presses.read() {
-        let down = press.state.is_pressed();
-        match &press.logical_key {
-            Key::Control | Key::Super => *control = down,
-            Key::Shift => *shift = down,
-            Key::Character(typed) if down && *control => match typed.to_lowercase().as_str() {
-                "z" if !*shift => asked.push(UNDO),
-                "z" | "y" => asked.push(REDO),
-                _ => {}
-            },
-            _ => {}
-        }
-    }
-    asked
-}
-
-fn obey(In(asked): In<Vec<isize>>, world: &mut World) {
-    for edits in asked {
-        if hooks::open_tab(world).is_some_and(|tab| tab.name == TAB) && !world.interface().context.text_edit_focused() {
-            go(world, edits);
-        }
-    }
 }

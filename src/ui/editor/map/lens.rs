@@ -2,7 +2,11 @@
 
 use bevy_egui::egui::{Button, PointerButton, Rect, Response, Ui, Vec2, vec2};
 
-use crate::{render::board::Board, ui::widgets, worlds::grid::draft::Draft};
+use crate::{
+    render::board::Board,
+    ui::widgets,
+    worlds::grid::{Position, draft::Draft},
+};
 
 /// The side of a cell on a map that has room to spare.
 const LARGEST_CELL: f32 = 72.0;
@@ -25,7 +29,8 @@ impl Default for Lens {
 
 impl Lens {
     /// Follows the wheel, the middle button and two fingers over the `canvas`, and gives where the cells then lie.
-    pub fn board(&mut self, ui: &Ui, canvas: &Response, draft: &Draft) -> Board {
+    /// A `wanted` cell is brought into view.
+    pub fn board(&mut self, ui: &Ui, canvas: &Response, draft: &Draft, wanted: Option<Position>) -> Board {
         let (room, shape) = (canvas.rect, vec2(draft.width() as f32, draft.height() as f32));
         let whole = Board::new(room, draft.width(), draft.height(), LARGEST_CELL);
         let fitting = whole.cell.max(0.01);
@@ -50,6 +55,11 @@ impl Lens {
             pan += ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
         }
         let cell = fitting * self.zoom;
+        if let Some(Position { column, row }) = wanted {
+            let middle = vec2(column as f32 + 0.5, row as f32 + 0.5) - shape / 2.0;
+            let slack = (room.size() / cell / 2.0 - Vec2::splat(1.5)).max(Vec2::ZERO);
+            self.offset = self.offset.clamp(middle - slack, middle + slack);
+        }
         let reach = ((shape - room.size() / cell) / 2.0).max(Vec2::ZERO);
         self.offset = (self.offset - pan / cell).clamp(-reach, reach);
         Board { rect: Rect::from_center_size(room.center() - self.offset * cell, shape * cell), cell }

@@ -3,6 +3,7 @@
 mod brushes;
 mod canvas;
 mod edits;
+mod keys;
 mod lens;
 mod options;
 mod paste;
@@ -11,15 +12,17 @@ mod status;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, ScrollArea, Ui};
 
+pub use keys::{MAP_KEYS, MapKey};
+
 use crate::{
     sim::Requests,
     ui::{
         access::Access,
-        hooks::{Hooks, Tab},
+        hooks::{self, Hooks, Tab},
         widgets::{self, GAP},
     },
     worlds::grid::{
-        Grid, Tile,
+        Grid, Position, Tile,
         draft::{Draft, Stroke, Survey},
     },
 };
@@ -34,6 +37,11 @@ pub(super) fn plugin(app: &mut App) {
     Hooks::of(app).tabs.push(Tab { name: TAB, order: 45, takes_over: false, applies, show });
 }
 
+/// Whether the Map tab is on show.
+pub fn shows_map(world: &World) -> bool {
+    hooks::open_tab(world).is_some_and(|tab| tab.name == TAB)
+}
+
 /// What the tab remembers from frame to frame.
 #[derive(Resource, Default)]
 struct Editor {
@@ -44,6 +52,10 @@ struct Editor {
 /// What outlasts a change of the world.
 struct Tools {
     brush: Tile,
+    /// Where the keys paint. It may lie outside a map that has shrunk.
+    cursor: Position,
+    /// Whether a key has just been used, so that the cursor must come into view.
+    is_keyed: bool,
     lens: lens::Lens,
     /// The map as text, while that is being edited.
     text: Option<paste::Text>,
@@ -61,7 +73,7 @@ struct Sheet {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { brush: Tile::Wall, lens: default(), text: None }
+        Self { brush: Tile::Wall, cursor: Position { column: 0, row: 0 }, is_keyed: false, lens: default(), text: None }
     }
 }
 
@@ -84,12 +96,15 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         let Some(sheet) = sheet else { return };
 
         ui.spacing_mut().item_spacing.y = GAP;
-        if room.x >= 780.0 {
+        if world.interface().posing {
+            let rect = widgets::strip(ui, room.y);
+            return card(ui, rect, |ui| canvas::pose(ui, sheet));
+        } else if room.x >= 780.0 {
             side_by_side(ui, world, sheet, tools, room.y.max(440.0));
         } else {
             stacked(ui, world, sheet, tools, room.y);
         }
-        paste::show(ui, sheet, &mut tools.text);
+        paste::show(ui, world, sheet, &mut tools.text);
 
         if sheet.draft != sheet.committed && !ui.input(|input| input.pointer.any_down()) {
             edits::commit(world, &sheet.draft);
@@ -101,16 +116,24 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 fn side_by_side(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     let all = widgets::strip(ui, height);
     let (left, right) = all.split_left_right_at_x(all.right() - OPTIONS_WIDTH);
-    let (easel, status) = left.with_max_x(left.right() - GAP).split_top_bottom_at_y(all.bottom() - STATUS_HEIGHT);
-    card(ui, easel.with_max_y(easel.bottom() - GAP), |ui| {
-        brushes::show(ui, sheet, &mut tools.brush);
-        canvas::show(ui, sheet, tools, ui.available_height() - 30.0);
-        brushes::foot(ui, world, tools);
+    let (top, status) = left.with_max_x(left.right() - GAP).split_top_bottom_at_y(all.bottom() - STATUS_HEIGHT);
+    card(ui, top.with_max_y(top.bottom() - GAP), |ui| {
+        easel(ui, world, sheet, tools, |ui| ui.available_height() - brushes::FOOT);
     });
     card(ui, status, |ui| status::show(ui, world, sheet));
     card(ui, right, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| options::show(ui, world, sheet, tools))
     });
+}
+
+/// The brushes, the map at the `height` that is left for it, and the foot.
+fn easel(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: impl FnOnce(&Ui) -> f32) {
+    brushes::show(ui, sheet, &mut tools.brush);
+    canvas::show(ui, sheet, tools, height(ui));
+    brushes::foot(ui, world, tools);
+    if std::mem::take(&mut tools.is_keyed) {
+        ui.scroll_to_rect(ui.min_rect().expand(GAP), None);
+    }
 }
 
 fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
@@ -122,10 +145,8 @@ fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
 
 fn stacked(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     widgets::sheet(ui, |ui| {
-        brushes::show(ui, sheet, &mut tools.brush);
         // The height does not follow the map's, or resizing would move its own buttons from under the finger.
-        canvas::show(ui, sheet, tools, (height - 290.0).clamp(220.0, ui.available_width().max(220.0)));
-        brushes::foot(ui, world, tools);
+        easel(ui, world, sheet, tools, |ui| (height - 290.0).clamp(220.0, ui.available_width().max(220.0)));
     });
     widgets::sheet(ui, |ui| options::size(ui, sheet));
     widgets::sheet(ui, |ui| status::show(ui, world, sheet));

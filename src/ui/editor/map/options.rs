@@ -6,7 +6,7 @@ use bevy_egui::egui::{Button, DragValue, Slider, SliderClamping, Ui, vec2};
 use super::{Sheet, Tools, paste};
 use crate::{
     render::text,
-    ui::{access::Access, documents, editor::stepper::stepper, widgets},
+    ui::{access::Access, documents, editor::stepper::stepper, links, widgets},
     worlds::grid::{MAX_SIDE, Tile},
 };
 
@@ -50,7 +50,7 @@ pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools
         [("Save scene…", "The map, agents and settings (Ctrl Shift S)"), ("Copy link", "It holds the whole scene (L)")],
     ) {
         [true, _] => documents::save_scene(world),
-        [_, true] => documents::copy_link(world),
+        [_, true] => links::copy(world),
         _ => {}
     }
     if world.lab().is_unsaved() {

@@ -1,12 +1,14 @@
 //! The map as text, to paste or copy, with a picture of how it was understood.
 
-use bevy_egui::egui::{Button, Event, Key, RichText, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
+use bevy::prelude::World;
+use bevy_egui::egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
 
 use super::{Sheet, canvas};
 use crate::{
+    files::link,
     mdp::Invalid,
     render::{Palette, board::Board},
-    ui::widgets,
+    ui::{access::Access, widgets},
     worlds::grid::draft::Draft,
 };
 
@@ -28,14 +30,10 @@ impl Text {
 }
 
 /// Shows the `text`, if there is any. Pasting onto the tab begins some.
-pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
-    if text.is_none() && !ui.ctx().text_edit_focused() {
-        // On a desktop a paste arrives as typed text, which otherwise comes a letter at a time.
-        let pasted = |event: &Event| match event {
-            Event::Paste(pasted) | Event::Text(pasted) if pasted.chars().count() > 1 => Some(pasted.clone()),
-            _ => None,
-        };
-        *text = ui.input(|input| input.events.iter().find_map(pasted)).map(|pasted| Text::new(pasted, &sheet.draft));
+pub fn show(ui: &Ui, world: &World, sheet: &mut Sheet, text: &mut Option<Text>) {
+    if text.is_none() {
+        let pasted = world.interface().pasted().filter(|pasted| link::find(pasted).is_none());
+        *text = pasted.map(|pasted| Text::new(pasted, &sheet.draft));
         return;
     }
     let Some(open) = text else { return };

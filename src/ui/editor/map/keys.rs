@@ -1,0 +1,93 @@
+//! Painting by keyboard, under a cursor.
+
+use std::mem::discriminant;
+
+use bevy::prelude::*;
+
+use super::{Editor, Tools, brushes, edits};
+use crate::{
+    ui::access::Access,
+    worlds::grid::{
+        Position, Tile,
+        draft::{Draft, Stroke},
+    },
+};
+
+/// What a key does on the Map tab. Arrows give columns to the right and rows down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MapKey {
+    Move(IVec2),
+    Line(IVec2),
+    Resize(IVec2),
+    /// Takes the brush so many places on.
+    Brush(isize),
+    Paint,
+    Erase,
+    Undo,
+    Redo,
+}
+
+/// Each key, with a word for the tab's foot and what it does for the sheet of keys.
+pub const MAP_KEYS: [(&str, &str, &str); 8] = [
+    ("← ↑ → ↓", "move", "Move the cursor"),
+    ("C", "brush", "Next brush, or with Shift the last"),
+    ("D", "draw", "Draw, or take off the same"),
+    ("Del", "erase", "Erase"),
+    ("Shift →", "line", "Draw a line, with any arrow"),
+    ("Ctrl →", "size", "Resize, with any arrow"),
+    ("Ctrl Z, Ctrl Y", "", "Undo, redo"),
+    ("Ctrl V", "", "Paste a map"),
+];
+
+impl MapKey {
+    /// Does it, unless a dialog is in front of the map.
+    pub fn carry_out(self, world: &mut World) {
+        let Some(draft) = edits::grid(world.lab().scene()).and_then(|spec| Draft::new(spec).ok()) else { return };
+        let tools = &mut world.resource_mut::<Editor>().into_inner().tools;
+        match self {
+            _ if tools.text.is_some() => {}
+            Self::Undo => edits::go(world, edits::UNDO),
+            Self::Redo => edits::go(world, edits::REDO),
+            _ => {
+                let edited = self.applied(tools, draft.clone());
+                if edited != draft {
+                    edits::commit(world, &edited);
+                }
+            }
+        }
+    }
+
+    fn applied(self, tools: &mut Tools, draft: Draft) -> Draft {
+        let from = inside(tools.cursor, &draft);
+        if let Self::Move(way) | Self::Line(way) = self {
+            tools.cursor = inside(Position { column: from.column + way.x, row: from.row + way.y }, &draft);
+        }
+        tools.is_keyed = true;
+        let dab = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
+        match self {
+            Self::Line(_) => [from, tools.cursor].into_iter().fold(draft, |draft, cell| {
+                let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
+                if has_it { draft } else { dab(&draft, tools.brush, cell) }
+            }),
+            Self::Resize(way) => draft.resized(
+                draft.width().saturating_add_signed(way.x as isize),
+                draft.height().saturating_add_signed(way.y as isize),
+            ),
+            Self::Brush(places) => {
+                tools.brush = brushes::neighbour(tools.brush, places);
+                draft
+            }
+            Self::Paint => dab(&draft, tools.brush, from),
+            Self::Erase => dab(&draft, Tile::Floor, from),
+            Self::Move(_) | Self::Undo | Self::Redo => draft,
+        }
+    }
+}
+
+/// The cell of the map that is nearest to `cell`.
+pub fn inside(cell: Position, draft: &Draft) -> Position {
+    Position {
+        column: cell.column.clamp(0, draft.width() as i32 - 1),
+        row: cell.row.clamp(0, draft.height() as i32 - 1),
+    }
+}
