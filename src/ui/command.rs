@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     files::builtin,
+    mdp::Arrow,
     render::{Display, Overlay},
     sim::{Activity, Request},
 };
@@ -31,7 +32,7 @@ pub enum Command {
     Reset,
     Run,
     Play,
-    Steer(KeyCode),
+    Steer(Arrow),
     Map(MapKey),
     Overlay,
     SidePanel,
@@ -63,7 +64,7 @@ pub const SHEET: &[(Command, &str, &str)] = &[
     (Command::Reset, "X", "Reset the training"),
     (Command::Run, "R", "Run the agent"),
     (Command::Play, "P", "Play it yourself"),
-    (Command::Steer(KeyCode::ArrowUp), "← ↑ → ↓", "Steer"),
+    (Command::Steer(Arrow::Up), "← ↑ → ↓", "Steer"),
     (Command::Overlay, "V", "Values, Q-values or neither"),
     (Command::SidePanel, "H", "Hide or show the side panel"),
     (Command::Theme, "T", "Light or dark"),
@@ -83,29 +84,9 @@ pub fn describe(command: Command) -> (&'static str, &'static str) {
     SHEET.iter().find(|row| row.0 == command).map_or(("", ""), |row| (row.1, row.2))
 }
 
-/// Each arrow, and the names that worlds give to going that way.
-pub const ARROWS: [(KeyCode, &[&str]); 4] = [
-    (KeyCode::ArrowLeft, &["left", "west", "stick"]),
-    (KeyCode::ArrowRight, &["right", "east", "hit"]),
-    (KeyCode::ArrowUp, &["up", "north"]),
-    (KeyCode::ArrowDown, &["down", "south"]),
-];
-
-/// The action that the arrow `key` stands for in this world.
-pub fn steered(world: &World, key: KeyCode) -> Option<usize> {
-    let names = ARROWS.iter().find(|arrow| arrow.0 == key)?.1;
-    world.lab().experiment.world.description.actions.iter().position(|action| names.contains(&action.as_str()))
-}
-
-/// Where the arrow `key` points, with y downwards.
-pub fn way(key: KeyCode) -> Option<IVec2> {
-    Some(match key {
-        KeyCode::ArrowLeft => IVec2::NEG_X,
-        KeyCode::ArrowRight => IVec2::X,
-        KeyCode::ArrowUp => IVec2::NEG_Y,
-        KeyCode::ArrowDown => IVec2::Y,
-        _ => return None,
-    })
+/// The action that `arrow` stands for in this world.
+pub fn steered(world: &World, arrow: Arrow) -> Option<usize> {
+    world.lab().experiment.world.description.steered(arrow)
 }
 
 impl Command {
@@ -153,10 +134,10 @@ impl Command {
             Self::Play => world.request(Request::Play),
             // The sheet of keys scrolls by them.
             Self::Steer(_) if world.interface().help => {}
-            Self::Steer(key) if editor::shows_map(world) => {
-                way(key).into_iter().for_each(|way| MapKey::Move(way).carry_out(world))
+            Self::Steer(arrow) if editor::shows_map(world) => MapKey::Move(arrow).carry_out(world),
+            Self::Steer(arrow) => {
+                steered(world, arrow).into_iter().for_each(|action| world.request(Request::Act(action)))
             }
-            Self::Steer(key) => steered(world, key).into_iter().for_each(|action| world.request(Request::Act(action))),
             Self::Map(key) if editor::shows_map(world) => key.carry_out(world),
             Self::Map(_) => {}
             Self::Overlay => {

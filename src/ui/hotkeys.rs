@@ -9,10 +9,13 @@ use bevy::{
 
 use super::{
     access::Access,
-    command::{Command, SHEET, steered, way},
+    command::{Command, SHEET, steered},
     editor::MapKey,
 };
-use crate::sim::{Playback, RequestSystems, Requests, resting_action};
+use crate::{
+    mdp::Arrow,
+    sim::{Playback, RequestSystems, Requests},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (read.pipe(obey), hold).chain().before(RequestSystems));
@@ -64,7 +67,7 @@ fn read(
             KeyCode::AltLeft | KeyCode::AltRight => held.alt = down,
             _ if down && !typing => commands.extend(command(press, &held).filter(|command| match command {
                 // A widget that has the keyboard keeps the keys that work it.
-                _ if focused && (press.key_code == KeyCode::Space || way(press.key_code).is_some()) => false,
+                _ if focused && (press.key_code == KeyCode::Space || arrow(press.key_code).is_some()) => false,
                 Command::Map(key) => !press.repeat || *key != MapKey::Paint,
                 Command::Step | Command::Episode | Command::Batch | Command::Steer(_) => true,
                 _ => !press.repeat,
@@ -75,10 +78,20 @@ fn read(
     commands
 }
 
+fn arrow(key: KeyCode) -> Option<Arrow> {
+    Some(match key {
+        KeyCode::ArrowLeft => Arrow::Left,
+        KeyCode::ArrowRight => Arrow::Right,
+        KeyCode::ArrowUp => Arrow::Up,
+        KeyCode::ArrowDown => Arrow::Down,
+        _ => return None,
+    })
+}
+
 fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     let typed = if let Key::Character(typed) = &press.logical_key { typed.to_lowercase() } else { String::new() };
     let digit = DIGITS.iter().position(|keys| keys.contains(&press.key_code));
-    let arrow = way(press.key_code);
+    let arrow = arrow(press.key_code);
     // AltGr, which many layouts need for a bracket, arrives as Ctrl with Alt.
     Some(match (held.control && !held.alt, typed.as_str()) {
         (true, "+" | "=") => Command::Larger,
@@ -96,7 +109,7 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
         _ if digit.is_some() => Command::Scene(digit? as u8),
         _ if press.key_code == KeyCode::Space => Command::TrainOrPause,
         _ if arrow.is_some() && held.shift => Command::Map(MapKey::Line(arrow?)),
-        _ if arrow.is_some() => Command::Steer(press.key_code),
+        _ if arrow.is_some() => Command::Steer(arrow?),
         _ if matches!(press.key_code, KeyCode::Delete | KeyCode::Backspace) => Command::Map(MapKey::Erase),
         (_, "c") => Command::Map(MapKey::Brush(if held.shift { -1 } else { 1 })),
         (_, "d") => Command::Map(MapKey::Paint),
@@ -124,7 +137,7 @@ fn obey(In(commands): In<Vec<Command>>, world: &mut World, mut waiting: Local<Ve
 /// In a world that does not wait, an arrow acts for as long as it is held.
 fn hold(world: &mut World) {
     let keys = world.resource::<ButtonInput<KeyCode>>();
-    let held = keys.get_pressed().find_map(|&key| steered(world, key));
-    let flows = resting_action(&world.lab().experiment.world.description).is_some();
+    let held = keys.get_pressed().find_map(|&key| steered(world, arrow(key)?));
+    let flows = world.lab().experiment.world.description.resting.is_some();
     world.resource_mut::<Playback>().held = held.filter(|_| flows);
 }

@@ -99,9 +99,7 @@ fn a_slider_changes_every_agent_and_they_train_again() {
 #[test]
 fn arrow_keys_play() {
     let mut screen = Screen::new("key-door");
-    for key in [[KeyCode::ArrowLeft; 3], [KeyCode::ArrowRight; 3], [KeyCode::ArrowRight; 3]].concat() {
-        screen.press_at(key, "");
-    }
+    screen.arrows("←←←→→→→→→");
     assert_eq!(screen.playback().activity, Activity::Play);
     screen.until(|screen| screen.shows("goals 1"));
 }
@@ -113,22 +111,6 @@ fn the_sheet_lists_the_keys() {
     screen.until(|screen| screen.shows("Train, or pause"));
     screen.click("Close");
     assert!(!screen.shows("Train, or pause"));
-}
-
-#[test]
-fn the_lessons_alone_lead_through_every_scene() {
-    let mut screen = Screen::new("pong");
-    screen.press(".");
-    for scene in builtin::ALL {
-        assert_eq!(screen.lab().slot, scene.name);
-        for _ in 0..=scene.scene().lesson.steps.len() {
-            screen.until(|screen| screen.playback().activity != Activity::Train || !screen.playback().is_busy());
-            if screen.lab().slot == scene.name {
-                screen.press("n");
-            }
-        }
-    }
-    assert_eq!(screen.lab().slot, "pong");
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Saving, opening and sharing from the window.
 
+use bevy::{prelude::Entity, window::FileDragAndDrop};
 use markov_lab::{
     experiment::Run,
-    files::link,
+    files::{builtin, scene},
     sim::QTables,
     ui::{Contents, Opened},
 };
@@ -47,12 +48,13 @@ fn a_broken_file_is_placed_and_nothing_is_lost() {
 }
 
 #[test]
-fn a_copied_link_holds_the_edits_and_the_seed() {
-    let mut screen = Screen::new("gridworld");
-    screen.click("Next seed");
-    screen.press("l");
-    let linked = link::read(screen.copied.as_ref().unwrap()).unwrap().unwrap();
-    assert_eq!((linked.scene.seed, &linked.scene), (2, screen.lab().scene()));
+fn a_file_that_is_dropped_on_the_window_opens() {
+    let (mut screen, folder) = (Screen::new("pong"), tempfile::tempdir().unwrap());
+    let (path_buf, cliff) = (folder.path().join("mine.ron"), builtin::find("cliff").unwrap().scene());
+    std::fs::write(&path_buf, scene::write(&cliff)).unwrap();
+    screen.app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    screen.until(|screen| screen.shows("Opened mine.ron"));
+    assert_eq!(*screen.lab().scene(), cliff);
 }
 
 #[test]

@@ -4,6 +4,9 @@
 
 mod controls;
 mod documents;
+mod lessons;
+mod links;
+mod map;
 mod monkey;
 mod screen;
 mod text;

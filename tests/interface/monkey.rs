@@ -2,11 +2,7 @@
 
 use bevy::prelude::KeyCode;
 use bevy_egui::egui::{self, Event, pos2, vec2};
-use markov_lab::{
-    files::builtin,
-    mdp::Streams,
-    sim::{Request, Requests},
-};
+use markov_lab::{files::builtin, mdp::Streams, ui::Interface};
 
 use crate::{
     screen::{SAVED, Screen},
@@ -25,6 +21,8 @@ const SIZES: [(f32, f32); 9] = [
     (0.0, 0.0),
 ];
 
+const ARROWS: [&str; 4] = ["←", "↑", "→", "↓"];
+
 /// `MONKEY_ACTS` and `MONKEY_SEED` make a longer or another run.
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
@@ -38,15 +36,12 @@ fn nothing_a_person_does_breaks_the_lab() {
     for _ in 0..setting("MONKEY_ACTS", 2000) {
         let mut anywhere = || pos2(below(1000) as f32 * screen.size.x, below(1000) as f32 * screen.size.y) / 1000.0;
         let (here, there) = (anywhere(), anywhere());
-        match below(20) {
+        match below(22) {
             0..6 => {
-                let keys = "1234567890[]gggggnn    sebx,.rpvvtl";
+                let keys = "1234567890[]gggggnn    sebx,.rpvvtlh?";
                 screen.press(&keys[below(keys.len())..][..1]);
             }
-            6 => screen.press_at(
-                [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown][below(4)],
-                "",
-            ),
+            6 => screen.arrows(ARROWS[below(4)]),
             7..10 => screen.drag(here, here),
             10..12 => screen.drag(here, there),
             12..17 => {
@@ -58,21 +53,28 @@ fn nothing_a_person_does_breaks_the_lab() {
                 let typed = ["0", "1", "-1", "1e308", "NaN", "inf", "0.999999", "99999999999", ""][below(9)];
                 let key = [egui::Key::Enter, egui::Key::Escape, egui::Key::Tab][below(3)];
                 screen.frame(vec![Event::Text(typed.to_owned())]);
-                screen.frame(vec![Event::Key {
-                    key,
-                    physical_key: None,
-                    pressed: true,
-                    repeat: false,
-                    modifiers: Default::default(),
-                }]);
-                screen.frame(vec![Event::Key {
-                    key: egui::Key::Escape,
-                    physical_key: None,
-                    pressed: true,
-                    repeat: false,
-                    modifiers: Default::default(),
-                }]);
+                for key in [key, egui::Key::Escape] {
+                    let modifiers = Default::default();
+                    screen.frame(vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }]);
+                }
                 continue;
+            }
+            18 => {
+                screen.app.world_mut().resource_mut::<Interface>().tab = Some("Map".to_owned());
+                for _ in 0..6 {
+                    // The first is no modifier.
+                    let held = [KeyCode::F1, KeyCode::ShiftLeft, KeyCode::ControlLeft][below(3)];
+                    screen.holding(held, |screen| match below(10) {
+                        arrow @ 0..4 => screen.arrows(ARROWS[arrow]),
+                        4 => screen.press_at(KeyCode::Delete, ""),
+                        letter => screen.press(["c", "d", "d", "z", "y"][letter - 5]),
+                    });
+                }
+            }
+            19 => {
+                let copied = screen.copied.clone().unwrap_or_default();
+                screen
+                    .paste([&copied, &copied[..copied.floor_char_boundary(200)], "S.K\n#DG", "#scene=taxi"][below(4)]);
             }
             _ => {
                 let (width, height) = SIZES[below(SIZES.len()).min(below(SIZES.len()))];
@@ -100,7 +102,7 @@ fn extreme_settings_draw_only_numbers() {
         for (key, value) in [("episodes", "20")].iter().chain(settings) {
             scene.set(None, key, value).unwrap();
         }
-        screen.app.world().resource::<Requests>().send(Request::Edit(Box::new(scene.clone())));
+        screen.edit(|own| own.clone_from(&scene));
         screen.train();
         assert_eq!(*screen.lab().scene(), scene);
         for key in "rvgggg".chars() {

@@ -15,9 +15,10 @@ use bevy::{
 };
 use bevy_egui::egui::{self, Event, PointerButton, Pos2, RawInput, Shape};
 use markov_lab::{
+    experiment::Scene,
     files::builtin,
     render,
-    sim::{Document, Lab, Playback, SimPlugin, TICK_RATE},
+    sim::{Document, Lab, Playback, Requests, SimPlugin, TICK_RATE},
     ui::{self, Dialogs, Opened},
 };
 
@@ -144,9 +145,32 @@ impl Screen {
     }
 
     pub fn press_with_control(&mut self, typed: &str) {
-        self.key(KeyCode::ControlLeft, "", ButtonState::Pressed);
-        self.press(typed);
-        self.key(KeyCode::ControlLeft, "", ButtonState::Released);
+        self.holding(KeyCode::ControlLeft, |screen| screen.press(typed));
+    }
+
+    pub fn holding(&mut self, modifier: KeyCode, act: impl FnOnce(&mut Self)) {
+        self.key(modifier, "", ButtonState::Pressed);
+        act(self);
+        self.key(modifier, "", ButtonState::Released);
+    }
+
+    /// Presses an arrow key for each of `←↑→↓`.
+    pub fn arrows(&mut self, arrows: &str) {
+        use KeyCode::*;
+        for arrow in arrows.chars() {
+            self.press_at([ArrowLeft, ArrowUp, ArrowRight, ArrowDown][arrow as usize - '←' as usize], "");
+        }
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.frame(vec![Event::Paste(text.to_owned())]);
+        self.frames(3);
+    }
+
+    /// Asks for a `change` to the scene.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
+        self.app.world().resource::<Requests>().edit(self.lab().scene(), change);
+        self.frames(2);
     }
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {

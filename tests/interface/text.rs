@@ -1,12 +1,7 @@
 //! What is on screen, in every scene and tab.
 
 use bevy_egui::egui::{FontFamily, vec2};
-use markov_lab::{
-    files::builtin,
-    render::art::Drawing,
-    sim::{Request, Requests},
-    ui::Interface,
-};
+use markov_lab::{files::builtin, render::art::Drawing, ui::Interface};
 
 use crate::screen::Screen;
 
@@ -32,9 +27,7 @@ pub fn assert_has_glyphs(screen: &Screen) {
 fn every_label_can_be_drawn_and_every_stage_comes_to_rest() {
     for builtin in builtin::ALL {
         let mut screen = Screen::new(builtin.name);
-        let mut scene = builtin.scene();
-        scene.set(None, "episodes", "60").unwrap();
-        screen.app.world().resource::<Requests>().send(Request::Edit(Box::new(scene)));
+        screen.edit(|scene| scene.set(None, "episodes", "60").unwrap());
         for (keys, size) in [("s", vec2(1280.0, 720.0)), ("v. ", vec2(390.0, 844.0)), ("vp", vec2(1920.0, 1080.0))] {
             screen.size = size;
             screen.press(keys);

@@ -32,7 +32,13 @@ pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Loc
 
 impl Standing {
     fn of(lab: &Lab) -> Self {
-        let (taught, now) = (lab.taught(), lab.scene());
+        let (now, builtin) = (lab.scene(), builtin::find(&lab.scene().name).map(|builtin| builtin.scene()));
+        // The scene that the lesson was written for. An edited copy from a file or link may carry a built-in one's.
+        let taught = match &builtin {
+            Some(builtin) if builtin.lesson.notice == now.lesson.notice => builtin,
+            _ if now.lesson.question != lab.original.lesson.question => now,
+            _ => &lab.original,
+        };
         let is_reached = |step: &LessonStep| {
             !step.settings().is_empty() && after(taught, step).is_ok_and(|meant| is_true(&step.then, &meant, now))
         };
@@ -45,11 +51,11 @@ impl Standing {
         };
         let differs = |other: &Scene| Scene { seed: other.seed, seeds: other.seeds, ..now.clone() } != *other;
         Self {
-            has_other_agents: conclusion.is_empty() && now.agents != taught.agents && !now.lesson.setup.is_empty(),
+            has_other_agents: conclusion.is_empty() && now.agents != taught.agents,
             conclusion,
             reached,
             is_edited: differs(&lab.original),
-            displaced: builtin::find(&lab.slot).map(|builtin| builtin.scene()).filter(differs),
+            displaced: builtin.filter(|builtin| builtin.name == lab.slot && differs(builtin)),
         }
     }
 }
@@ -73,9 +79,9 @@ fn is_true(words: &str, meant: &Scene, now: &Scene) -> bool {
 
 /// Whether one step of the lesson brings back the world and agents of `lab`, so that closing it loses no work.
 pub fn is_a_step_away(lab: &Lab) -> bool {
-    let (taught, now) = (lab.taught(), lab.scene());
-    let mut stages = taught.lesson.steps.iter().filter_map(|step| after(taught, step).ok());
-    taught.world == now.world && stages.any(|stage| stage.agents == now.agents)
+    let (original, now) = (&lab.original, lab.scene());
+    let mut stages = original.lesson.steps.iter().filter_map(|step| after(original, step).ok());
+    original.world == now.world && stages.any(|stage| stage.agents == now.agents)
 }
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.

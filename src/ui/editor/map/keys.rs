@@ -2,10 +2,11 @@
 
 use std::mem::discriminant;
 
-use bevy::prelude::*;
+use bevy::prelude::World;
 
 use super::{Editor, Tools, brushes, edits};
 use crate::{
+    mdp::Arrow,
     ui::access::Access,
     worlds::grid::{
         Position, Tile,
@@ -13,12 +14,12 @@ use crate::{
     },
 };
 
-/// What a key does on the Map tab. Arrows give columns to the right and rows down.
+/// What a key does on the Map tab.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MapKey {
-    Move(IVec2),
-    Line(IVec2),
-    Resize(IVec2),
+    Move(Arrow),
+    Line(Arrow),
+    Resize(Arrow),
     /// Takes the brush so many places on.
     Brush(isize),
     Paint,
@@ -59,8 +60,9 @@ impl MapKey {
 
     fn applied(self, tools: &mut Tools, draft: Draft) -> Draft {
         let from = inside(tools.cursor, &draft);
-        if let Self::Move(way) | Self::Line(way) = self {
-            tools.cursor = inside(Position { column: from.column + way.x, row: from.row + way.y }, &draft);
+        if let Self::Move(arrow) | Self::Line(arrow) = self {
+            let (right, down) = way(arrow);
+            tools.cursor = inside(Position { column: from.column + right, row: from.row + down }, &draft);
         }
         tools.is_keyed = true;
         let dab = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
@@ -69,9 +71,9 @@ impl MapKey {
                 let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
                 if has_it { draft } else { dab(&draft, tools.brush, cell) }
             }),
-            Self::Resize(way) => draft.resized(
-                draft.width().saturating_add_signed(way.x as isize),
-                draft.height().saturating_add_signed(way.y as isize),
+            Self::Resize(arrow) => draft.resized(
+                draft.width().saturating_add_signed(way(arrow).0 as isize),
+                draft.height().saturating_add_signed(way(arrow).1 as isize),
             ),
             Self::Brush(places) => {
                 tools.brush = brushes::neighbour(tools.brush, places);
@@ -81,6 +83,16 @@ impl MapKey {
             Self::Erase => dab(&draft, Tile::Floor, from),
             Self::Move(_) | Self::Undo | Self::Redo => draft,
         }
+    }
+}
+
+/// Columns to the right, and rows down.
+fn way(arrow: Arrow) -> (i32, i32) {
+    match arrow {
+        Arrow::Left => (-1, 0),
+        Arrow::Right => (1, 0),
+        Arrow::Up => (0, -1),
+        Arrow::Down => (0, 1),
     }
 }
 
