@@ -89,7 +89,12 @@ fn arrow(key: KeyCode) -> Option<Arrow> {
 }
 
 fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
-    let typed = if let Key::Character(typed) = &press.logical_key { typed.to_lowercase() } else { String::new() };
+    let typed = match &press.logical_key {
+        Key::Character(typed) if typed.is_ascii() => typed.to_lowercase(),
+        // Where a keyboard has other letters than Latin ones, they go by where the key is.
+        Key::Character(_) => format!("{:?}", press.key_code).strip_prefix("Key").unwrap_or_default().to_lowercase(),
+        _ => String::new(),
+    };
     let digit = DIGITS.iter().position(|keys| keys.contains(&press.key_code));
     let arrow = arrow(press.key_code);
     // AltGr, which many layouts need for a bracket, arrives as Ctrl with Alt.

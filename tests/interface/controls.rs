@@ -56,12 +56,14 @@ fn reset_and_space_within_one_frame_train_again() {
 }
 
 #[test]
-fn digits_work_on_azerty_and_on_the_numpad() {
+fn keys_work_on_azerty_on_the_numpad_and_in_cyrillic() {
     let mut screen = Screen::new("pong");
     screen.press_at(KeyCode::Digit2, "é");
     assert_eq!(screen.lab().slot, "key-door");
     screen.press_at(KeyCode::Numpad6, "6");
     assert_eq!(screen.lab().slot, "gridworld");
+    screen.press_at(KeyCode::KeyR, "к");
+    assert_eq!(screen.playback().activity, Activity::Run);
 }
 
 #[test]

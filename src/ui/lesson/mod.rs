@@ -68,10 +68,16 @@ fn show(ui: &mut Ui, world: &mut World) {
 
 /// The next step alone, for where the lesson is out of sight.
 pub fn show_next(ui: &mut Ui, world: &mut World) {
-    match (steps::next(world), world.lab().scene().lesson.steps.len()) {
-        (_, 0) => {}
-        (next, count) if next < count => drop(step(ui, world, next)),
-        _ => onward(ui, world),
+    let (next, steps) = (steps::next(world), &world.lab().scene().lesson.steps);
+    let width = steps.get(next).map_or(0.0, |step| widgets::text_width(ui, &step.say, text::regular(13.5)));
+    // A single line stands level with the middle of the buttons beside it.
+    if width + 30.0 < ui.available_width() && ui.available_width() < ui.ctx().viewport_rect().width() / 2.0 {
+        ui.add_space(7.0);
+    }
+    if next < steps.len() {
+        step(ui, world, next);
+    } else if next > 0 {
+        onward(ui, world);
     }
 }
 

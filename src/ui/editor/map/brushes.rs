@@ -43,7 +43,8 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
     let (palette, rows) = (Palette::of(ui), if ui.available_width() < WIDE { 2 } else { 1 });
     let strip = widgets::strip(ui, HEIGHT * rows as f32);
     for ((tile, name, _), rect) in BRUSHES.into_iter().zip(shapes::tiles(strip, BRUSHES.len() / rows, rows, 1.0)) {
-        let response = ui.interact(rect, ui.id().with(name), Sense::click());
+        // They have a key of their own, so Tab passes them by.
+        let response = ui.interact(rect, ui.id().with(name), Sense::CLICK);
         if response.clicked() {
             *brush = tile;
         }
@@ -67,7 +68,6 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
             text::regular((11.0 * fit).floor()),
             ink,
         );
-        widgets::focus_ring(ui, &response);
     }
 }
 

@@ -56,7 +56,7 @@ fn painted_lesson() -> Lesson {
     Lesson {
         question: "What must an agent see to solve this map?".to_owned(),
         steps: vec![
-            step("Try it with the arrow keys.", Press::Play),
+            step("Play it yourself.", Press::Play),
             step("Train, and see who finds the way.", Press::Train),
             step("Ask whether each state is Markov.", Press::Open("Markov".to_owned())),
         ],

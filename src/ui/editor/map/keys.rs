@@ -31,7 +31,7 @@ pub enum MapKey {
 /// Each key, with a word for the tab's foot and what it does for the sheet of keys.
 pub const MAP_KEYS: [(&str, &str, &str); 8] = [
     ("← ↑ → ↓", "move", "Move the cursor"),
-    ("C", "brush", "Next brush, or with Shift the last"),
+    ("C", "brush", "Next brush. With Shift, previous"),
     ("D", "draw", "Draw, or take off the same"),
     ("Del", "erase", "Erase"),
     ("Shift →", "line", "Draw a line, with any arrow"),

@@ -100,7 +100,9 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             let rect = widgets::strip(ui, room.y);
             return card(ui, rect, |ui| canvas::pose(ui, sheet));
         } else if room.x >= 780.0 {
-            side_by_side(ui, world, sheet, tools, room.y.max(440.0));
+            // In a low window the map takes all that can be seen, and its status is a scroll away.
+            let height = if room.y >= 440.0 { room.y } else { room.y.max(270.0) + GAP + STATUS_HEIGHT };
+            side_by_side(ui, world, sheet, tools, height);
         } else {
             stacked(ui, world, sheet, tools, room.y);
         }
