@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lesson, LessonStep, Press};
+use super::{Lesson, LessonStep};
 use crate::{
     learn::{Overrides, Settings},
     mdp::{Invalid, unknown_name},
@@ -137,20 +137,6 @@ impl Scene {
         Ok(())
     }
 
-    /// What this scene's lesson concludes from a run of `now`: nothing, unless that is, seeds aside, this very scene
-    /// or what one of the lesson's steps makes of it. Of any other, its words might be untrue.
-    pub fn conclusion(&self, now: &Self) -> Option<&str> {
-        let is_now =
-            |scene: &Self| (&scene.world, scene.training, &scene.agents) == (&now.world, now.training, &now.agents);
-        let leads_here = |step: &&LessonStep| {
-            let Some(Press::Set(key, value)) = &step.press else { return false };
-            let mut changed = self.clone();
-            changed.set(None, key, value).is_ok() && is_now(&changed)
-        };
-        let words = if is_now(self) { &self.lesson.notice } else { &self.lesson.steps.iter().find(leads_here)?.then };
-        Some(words.as_str()).filter(|words| !words.is_empty())
-    }
-
     /// The seeds of a study.
     pub fn seed_range(&self) -> impl Iterator<Item = u64> + Clone + use<> {
         let first = self.seed;
@@ -184,11 +170,10 @@ impl Scene {
             }
         }
         self.training.check().map_err(|fault| fault.within("training"))?;
-        self.lesson.steps.iter().try_for_each(|step| match &step.press {
-            Some(Press::Set(key, value)) => AgentSpec::named("")
+        self.lesson.steps.iter().flat_map(LessonStep::settings).try_for_each(|(key, value)| {
+            AgentSpec::named("")
                 .set(&self.training, key, value)
-                .map_err(|fault| fault.within_text(key).within("lesson")),
-            _ => Ok(()),
+                .map_err(|fault| fault.within_text(key).within("lesson"))
         })
     }
 }
