@@ -21,7 +21,9 @@ fn ask(mut commands: Commands) {
 /// The names of the scenes that were edited and not saved.
 pub fn unsaved(world: &World) -> Vec<String> {
     let labs = [world.lab()].into_iter().chain(world.resource::<Shelf>().labs());
-    labs.filter(|lab| lab.is_unsaved() && !lesson::is_a_step_away(lab)).map(|lab: &Lab| lab.slot.clone()).collect()
+    labs.filter(|lab| lab.is_unsaved() && lesson::made_by_step(lab).is_none())
+        .map(|lab: &Lab| lab.slot.clone())
+        .collect()
 }
 
 pub fn show(context: &Context, world: &mut World) {

@@ -99,9 +99,6 @@ impl Command {
     pub fn carry_out(self, world: &mut World) {
         let (playback, tab) = (world.playback(), hooks::open_tab(world));
         match self {
-            Self::SaveAgent if tab.is_some_and(|tab| tab.takes_over && tab.name == "Log") => {
-                super::logs::save_agent(world)
-            }
             _ if tab.is_some_and(|tab| tab.takes_over) && self.acts_on_the_scene() => {}
             Self::Scene(key) => {
                 let scene =

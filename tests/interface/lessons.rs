@@ -69,6 +69,19 @@ fn a_step_that_is_done_by_hand_counts() {
 }
 
 #[test]
+fn an_earlier_step_takes_back_what_a_later_one_set_but_no_edit_of_ones_own() {
+    for (seed, verdict) in [(1, "Not Markov"), (2, "Back to what it saw at first")] {
+        let mut screen = at_full_speed("key-door");
+        take(&mut screen, 5);
+        screen.edit(|scene| scene.seed = seed);
+        screen.until(|screen| screen.shows("One remembered fact"));
+        screen.click("See why position is not Markov.");
+        screen.until(|screen| screen.shows(verdict));
+        assert_eq!((screen.lab().scene().seed, screen.lab().is_unsaved()), (seed, seed == 2));
+    }
+}
+
+#[test]
 fn a_painted_map_begins_its_own_lesson() {
     let mut screen = at_full_speed("frozen-lake");
     take(&mut screen, 3);

@@ -9,8 +9,8 @@ use bevy_egui::egui::{
     text::LayoutJob, vec2,
 };
 
-pub use standing::{as_seen, is_a_step_away};
-pub use steps::take_next;
+pub use standing::{as_seen, made_by_step};
+pub use steps::{revisit, take_next};
 
 use super::{
     access::Access,

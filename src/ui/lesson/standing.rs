@@ -77,11 +77,12 @@ fn is_true(words: &str, meant: &Scene, now: &Scene) -> bool {
     has_agents && (&meant.world, meant.training) == (&now.world, now.training)
 }
 
-/// Whether one step of the lesson brings back the world and agents of `lab`, so that closing it loses no work.
-pub fn is_a_step_away(lab: &Lab) -> bool {
-    let (original, now) = (&lab.original, lab.scene());
-    let mut stages = original.lesson.steps.iter().filter_map(|step| after(original, step).ok());
-    original.world == now.world && stages.any(|stage| stage.agents == now.agents)
+/// The step of its lesson that made the scene of `lab` what it is, if nothing else did. Such an edit is no one's work.
+pub fn made_by_step(lab: &Lab) -> Option<usize> {
+    let makes_it = |step: &LessonStep| {
+        !step.settings().is_empty() && after(&lab.original, step).is_ok_and(|scene| scene == *lab.scene())
+    };
+    lab.original.lesson.steps.iter().position(makes_it)
 }
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.

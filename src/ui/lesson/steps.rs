@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::standing::{self, Standing};
 use crate::{
     experiment::{LessonStep, Press},
-    sim::{Activity, Lab, Request},
+    sim::{Activity, Lab, Request, Shelf},
     ui::{access::Access, cue, scene_bar},
 };
 
@@ -53,6 +53,15 @@ pub fn take_next(world: &mut World) {
     }
 }
 
+/// Goes to the scene called `slot`, as it was before a step of its lesson changed it.
+pub fn revisit(world: &World, slot: &str) {
+    world.request(Request::Switch(slot.to_owned()));
+    let mut labs = world.resource::<Shelf>().labs().chain([world.lab()]);
+    if labs.any(|lab| lab.slot == slot && standing::made_by_step(lab).is_some()) {
+        world.request(Request::Restore);
+    }
+}
+
 /// Carries out the step at `index`.
 pub fn take(world: &mut World, index: usize) {
     note(world, index + 1);
@@ -60,6 +69,9 @@ pub fn take(world: &mut World, index: usize) {
     let (step, is_trained) = (&steps[index], world.lab().is_trained());
     let trains = step.presses().iter().any(|press| matches!(press, Press::Step | Press::Episode | Press::Train));
     let counts_on_training = steps[..index].iter().any(|earlier| earlier.presses().contains(&&Press::Train));
+    if standing::made_by_step(world.lab()).is_some_and(|later| later > index) {
+        world.request(Request::Restore);
+    }
     if trains && is_trained {
         world.request(Request::Reset);
     } else if !trains && !is_trained && counts_on_training {
