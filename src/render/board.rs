@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
-use super::{Overlay, Palette, Pane, shapes, text};
+use super::{Overlay, Palette, Pane, mix, shapes, text};
 
 /// Below this size in points, cells are plain squares in one mesh.
 const DETAILED: f32 = 13.0;
@@ -210,7 +210,8 @@ impl Drop for Cells<'_> {
 
 /// A state that was never visited: hollow, where one that is worth zero is filled grey.
 pub fn unvisited(painter: &Painter, square: Rect, palette: &Palette) {
-    painter.rect(square, square.width() * 0.11, palette.blank, Stroke::new(1.0, palette.line), StrokeKind::Inside);
+    let outline = Stroke::new(1.0, mix(palette.line, palette.faint, 0.16));
+    painter.rect(square, square.width() * 0.11, palette.blank, outline, StrokeKind::Inside);
 }
 
 /// A stripe of `rect` for each action of `row`, in the colour of its value. Gives the centres of the best ones.

@@ -86,7 +86,11 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
     let ends = curves.iter().flat_map(|curve| &curve.band).map(|point| band_ends(metric, point.1));
     let ends =
         ends.chain(levels.iter().map(|level| (level.value, level.value))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let (low, high) = ends.filter(|_| metric != Metric::Success).unwrap_or((0.0, 1.0));
+    let (low, high) = match (metric, ends) {
+        (Metric::Success, _) | (_, None) => (0.0, 1.0),
+        (Metric::Distance, Some((_, high))) => (0.0, high),
+        (_, Some(ends)) => ends,
+    };
     let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.3 }, last.max(1) as f64);
     // A line at the very top needs room for its label.
     let headroom = (high - low + margin) * f64::from(LABEL_HEIGHT / (size.y - 40.0));
@@ -152,6 +156,15 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         }
         curves.iter().for_each(|curve| draw(plot, metric, curve));
     });
+
+    if world.lab().is_untouched() && curves.iter().all(|curve| curve.band.len() < 2) {
+        let words = ui.painter().layout_no_wrap(
+            "Training draws the curves here".to_owned(),
+            text::regular(13.0),
+            palette.faint,
+        );
+        text::tag(ui.painter(), drawn.response.rect.lerp_inside(vec2(0.5, 0.62)), words, palette.card);
+    }
 
     // No curve passes a best result, so labels stand above their lines. They step to the left past one another.
     let mut taken: Vec<Rect> = Vec::new();

@@ -51,7 +51,7 @@ pub fn show(context: &Context, world: &mut World) {
             Frame::new()
                 .inner_margin(Margin { left: 14, right: 14, top: 12, bottom: 0 })
                 .show(ui, |ui| transport::lead(ui, world));
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ScrollArea::vertical().id_salt(&world.lab().slot).auto_shrink(false).show(ui, |ui| {
                 Frame::new()
                     .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
                     .show(ui, |ui| side(ui, world));

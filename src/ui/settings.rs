@@ -141,9 +141,8 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, end: bool)
     };
     widgets::slider(ui, label, value, 0.0..=1.0, |slider| slider.drag_value_speed(0.002));
     if let Some(caption) = caption {
-        ui.add_space(-5.0);
+        ui.add_space(-7.0);
         ui.with_layout(Layout::top_down(Align::Max), |ui| ui.add(Label::new(widgets::quiet(caption)).truncate()));
-        ui.add_space(-2.0);
     }
 }
 

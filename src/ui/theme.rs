@@ -66,13 +66,14 @@ fn dress(style: &mut Style, palette: &Palette) {
         (true, HandleShape::Circle, false);
     visuals.text_cursor.blink = false;
 
-    let widgets = &mut visuals.widgets;
+    // A button has to show against the page as well as against a card.
+    let (widgets, button) = (&mut visuals.widgets, mix(palette.well, palette.faint, 0.05));
     for (state, fill, outline) in [
         (&mut widgets.noninteractive, palette.card, Stroke::new(1.0, palette.line)),
-        (&mut widgets.inactive, palette.well, Stroke::NONE),
-        (&mut widgets.hovered, mix(palette.well, palette.accent, 0.13), Stroke::NONE),
-        (&mut widgets.active, mix(palette.well, palette.accent, 0.22), Stroke::new(1.5, palette.accent)),
-        (&mut widgets.open, mix(palette.well, palette.accent, 0.13), Stroke::NONE),
+        (&mut widgets.inactive, button, Stroke::NONE),
+        (&mut widgets.hovered, mix(button, palette.accent, 0.13), Stroke::NONE),
+        (&mut widgets.active, mix(button, palette.accent, 0.22), Stroke::new(1.5, palette.accent)),
+        (&mut widgets.open, mix(button, palette.accent, 0.13), Stroke::NONE),
     ] {
         (state.weak_bg_fill, state.bg_fill, state.bg_stroke) = (fill, mix(fill, palette.faint, 0.12), outline);
         (state.fg_stroke, state.corner_radius, state.expansion) =

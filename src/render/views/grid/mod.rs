@@ -22,7 +22,7 @@ use crate::{
     },
 };
 
-const LARGEST_CELL: f32 = 104.0;
+const LARGEST_CELL: f32 = 124.0;
 
 impl View for Grid {
     fn height(&self, width: f32) -> f32 {
@@ -49,8 +49,8 @@ impl View for Grid {
         let phase = ended.unwrap_or(if pane.blend < 0.5 { before } else { now });
         let board = Board::new(stage, columns, rows, LARGEST_CELL);
         floor(body, ui, board, phase, pane);
-        // Four values fill a cell, and leave the path no lane.
-        if pane.overlay != Overlay::Actions {
+        // Four values leave the path no lane, and values from the model owe nothing to a training episode.
+        if pane.overlay != Overlay::Actions && (pane.is_own() || pane.rollout.is_some()) {
             trail::draw(body, ui.painter(), board, pane);
         }
         things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);

@@ -1,6 +1,6 @@
 //! The small maps: the same table, read for each value of the key and progress.
 
-use bevy_egui::egui::{Align2, Painter, Rect, Vec2, vec2};
+use bevy_egui::egui::{Align2, Painter, Rect, Vec2, pos2, vec2};
 
 use crate::{
     render::{Pane, board::Board, shapes, text},
@@ -8,7 +8,9 @@ use crate::{
 };
 
 const CAPTION_HEIGHT: f32 = 19.0;
+const CAPTION_WIDTH: f32 = 96.0;
 const GAP: f32 = 10.0;
+const SMALLEST_CELL: f32 = 7.0;
 /// More small maps than this could not be read.
 const MOST: usize = 8;
 
@@ -59,7 +61,20 @@ pub fn layout(room: Rect, shape: Vec2, count: usize) -> (Rect, Vec<Rect>) {
         (columns, live, small)
     };
     let best = (1..=count).map(plan).max_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2)));
-    let Some((columns, live, small)) = best.filter(|plan| plan.2 >= 5.0) else { return (room, Vec::new()) };
+    let best = best.filter(|plan| plan.2 >= SMALLEST_CELL);
+
+    // In a low room they do better in a column at the side.
+    let small =
+        (((room.height() + GAP) / count as f32 - GAP - CAPTION_HEIGHT) / shape.y).min(room.width() * 0.3 / shape.x);
+    let column = (shape.x * small).max(CAPTION_WIDTH);
+    let live = ((room.width() - column - 2.0 * GAP) / shape.x).min(room.height() / shape.y).min(super::LARGEST_CELL);
+    if small >= SMALLEST_CELL && live > small && best.is_none_or(|plan| plan.1 * plan.2 < live * small) {
+        let height = (shape.y * small + CAPTION_HEIGHT + GAP) * count as f32 - GAP;
+        let whole = Rect::from_center_size(room.center(), vec2(shape.x * live + 2.0 * GAP + column, room.height()));
+        let side = Align2::RIGHT_CENTER.anchor_size(whole.right_center(), vec2(column, height));
+        return (whole.with_max_x(whole.left() + shape.x * live), shapes::tiles(side, 1, count, GAP).collect());
+    }
+    let Some((columns, live, small)) = best else { return (room, Vec::new()) };
 
     let rows = count.div_ceil(columns);
     let block =
@@ -74,12 +89,8 @@ pub fn frame(painter: &Painter, room: Rect, grid: &Grid, phase: &Phase, is_live:
     let board = Board::new(room.with_min_y(room.top() + CAPTION_HEIGHT), grid.map.width(), grid.map.height(), f32::MAX);
     let (font, colour) =
         if is_live { (text::bold(12.5), pane.colour) } else { (text::regular(12.5), pane.palette.faint) };
-    painter.with_clip_rect(room.expand(GAP / 2.0)).text(
-        board.rect.left_top() - vec2(-1.0, 2.0),
-        Align2::LEFT_BOTTOM,
-        &phase.caption,
-        font,
-        colour,
-    );
+    let font = text::fitted(painter, &phase.caption, font, room.width() + GAP / 2.0);
+    let at = pos2(room.left() + 1.0, board.rect.top() - 2.0);
+    painter.with_clip_rect(room.expand(GAP / 2.0)).text(at, Align2::LEFT_BOTTOM, &phase.caption, font, colour);
     board
 }

@@ -131,7 +131,7 @@ pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): 
         }
         if grid.map.tile(now.position) == Tile::Goal {
             // It stands beside the flag, which it would otherwise hide.
-            at += (vec2(0.2, 0.2) * board.cell - board.lift(pane)) * share;
+            at += (vec2(0.17, 0.2) * board.cell - board.lift(pane)) * share;
             size *= 1.0 - 0.22 * share;
         } else if last.outcome.ended && !last.outcome.scored {
             size *= 1.0 - 0.35 * share;

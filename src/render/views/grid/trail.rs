@@ -4,7 +4,7 @@ use bevy_egui::egui::{Painter, Pos2, Stroke, Vec2};
 
 use super::way;
 use crate::{
-    render::{Pane, board::Board},
+    render::{Moved, Pane, board::Board},
     worlds::{Body, grid::Grid},
 };
 
@@ -20,19 +20,18 @@ pub fn draw(body: &Body<Grid>, painter: &Painter, board: Board, pane: &Pane) {
         body.typed(state)
             .map(|walk| board.centre(walk.position.column, walk.position.row) + Vec2::new(0.34, -0.36) * board.cell)
     };
-    let strokes = steps.iter().filter_map(|step| {
+    let stroke = |step: &Moved| {
         let (from, to) = (place(step.from)?, place(step.outcome.next)?);
         let is_move = from != to && from.distance(to) < board.cell * 1.2;
-        Some((
-            [from, if is_move { to } else { from }],
-            step.explored.then(|| {
-                from + way(body.rule.spec.actions[step.action]) * board.cell * if is_move { 0.3 } else { 0.08 }
-            }),
-        ))
-    });
-    let strokes: Vec<([Pos2; 2], Option<Pos2>)> = strokes.collect();
+        let (to, reach) = if is_move { (to, 0.3) } else { (from, 0.08) };
+        Some(([from, to], step.explored.then(|| from + way(body.rule.spec.actions[step.action]) * board.cell * reach)))
+    };
+    let strokes: Vec<([Pos2; 2], Option<Pos2>)> = steps.iter().filter_map(stroke).collect();
     // A casing in the card's colour sets the line off from any value's.
     for (width, colour) in [(width + 2.0, pane.palette.card), (width, pane.colour)] {
+        if let Some(([start, _], _)) = strokes.first() {
+            painter.circle_filled(*start, width / 2.0 + 2.0, colour);
+        }
         for (ends, _) in &strokes {
             painter.line_segment(*ends, Stroke::new(width, colour));
             painter.circle_filled(ends[1], width / 2.0, colour);

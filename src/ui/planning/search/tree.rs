@@ -10,8 +10,8 @@ use crate::{
     words::{count, counted},
 };
 
-/// How far down each level lies: the root, its actions, their outcomes, and so on.
-const LEVELS: [f32; 8] = [0.0, 0.23, 0.52, 0.69, 0.82, 0.92, 0.97, 1.0];
+/// How far below the first actions each level lies: the root, those actions, their outcomes, and so on.
+const LEVELS: [f32; 8] = [0.0, 0.0, 0.38, 0.6, 0.77, 0.9, 0.96, 1.0];
 /// Nodes with less width than this to themselves are left out.
 const NARROWEST: f32 = 0.7;
 const SCALE: Scale = Scale { low: -1.0, high: 1.0 };
@@ -39,7 +39,9 @@ pub fn show(ui: &mut Ui, model: &Model, search: &Search) {
 
 impl Tree<'_> {
     fn place(&self, span: Rangef, level: usize) -> Pos2 {
-        pos2(span.center(), self.area.top() + self.area.height() * LEVELS[level])
+        // However short the card, the names of the first actions stay clear of the root.
+        let top = if level == 0 { 0.0 } else { (self.area.height() * 0.23).max(50.0) };
+        pos2(span.center(), self.area.top() + top + (self.area.height() - top) * LEVELS[level])
     }
 
     fn line(&self, from: Pos2, to: Pos2, visits: u32, is_walked: bool) {
