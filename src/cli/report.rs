@@ -47,11 +47,9 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
     )?;
     let steps = summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum();
     output::print(&format!(
-        "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n\
-         spread: the standard deviation of the return between seeds\n\
-         converged: the episode from which the return stays within 5% of its last value (median),\n           \
-         or - if most runs still move, or are stuck well below the best possible",
-        counted(steps, "step")
+        "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n{}",
+        counted(steps, "step"),
+        Summary::LEGEND
     ))
 }
 

@@ -161,6 +161,11 @@ impl Agent {
 }
 
 impl Summary {
+    /// What the columns mean that do not speak for themselves, in a table of summaries.
+    pub const LEGEND: &str = "spread: the standard deviation of the return between seeds\n\
+        converged: the episode from which the return stays within 5% of its last value (median)\n\
+        A run that still moves, or is stuck well below the best possible, has not converged.";
+
     /// Groups the `results` of some `agents` of one world, in which each agent's runs stand together.
     pub fn of(agents: &[Agent], results: impl IntoIterator<Item = RunResult>) -> Vec<Self> {
         let (mut summaries, mut optima) = (Vec::<Self>::new(), Vec::new());

@@ -52,10 +52,15 @@ fn seen_actions_give_the_known_openings() {
 
 #[test]
 #[ignore = "needs the published data"]
-fn the_default_opens_in_the_centre_and_never_picks_an_occupied_cell() {
-    for flags in ["", "--alpha 0.2 --gamma 0.4"] {
+fn seen_actions_open_well_and_never_pick_an_occupied_cell() {
+    // Settled at γ 0.9, a corner is best: backward induction over the log's own frequencies gives 0.7486, and the
+    // centre 0.7218.
+    for (flags, opening, value) in
+        [("--alpha 0.2 --gamma 0.4", "c5", 0.149901), ("--gamma 0.4", "c5", 0.135258), ("", "c1", 0.748604)]
+    {
         let (desk, table) = learned(flags);
-        assert_eq!(desk.json("predict a.ron .........")["predictions"][0]["action"], "c5");
+        let first = desk.json("predict a.ron .........")["predictions"][0].take();
+        assert!(first["action"] == opening && (first["value"].as_f64().unwrap() - value).abs() < 5e-7, "{first}");
         let states: std::collections::BTreeSet<&str> = table.keys().map(|key| key.0.as_str()).collect();
         let found = desk.json(&format!("predict a.ron {}", Vec::from_iter(states).join(" ")));
         assert_eq!(found["predictions"].as_array().unwrap().len(), 1893);

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// How many passes are listed at each end of a long list.
-const LISTED: usize = 5;
+const LISTED: usize = 3;
 
 /// One call of `learn`.
 pub struct Summary {
@@ -55,7 +55,7 @@ impl Summary {
         let mut total =
             if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
         if left_out > 0 {
-            total += &format!(", without {} that nothing follows", count(left_out));
+            total += &format!(", and {} left out: a total, or a last row with no next state", count(left_out));
         }
         let frames = if method.frames > 1 { format!(", of {} frames each", method.frames) } else { String::new() };
         let steps = method.alpha.map_or_else(
@@ -82,9 +82,6 @@ impl Summary {
         ))?;
         if let Some(remark) = agent.lookalikes() {
             output::print(&format!("labels    {}", printable(&remark)))?;
-        }
-        if method.alpha.is_none() {
-            return Ok(());
         }
         output::print("")?;
 

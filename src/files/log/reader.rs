@@ -1,21 +1,22 @@
 //! Reading a log bit by bit. A row that cannot be read is refused by name.
 
+mod row;
+
 use std::io::{BufReader, Cursor, Read, Take};
 
 use csv::StringRecord;
 
 use super::{
     Columns, LastRow,
-    cells::{quoted, yes_or_no},
     columns::Places,
     layout::{Layout, NOT_TEXT, OPENING},
-    sequel::{self, AWAITED, UNKNOWN},
+    sequel::{self, UNKNOWN},
     tidy::{Tidy, parser},
 };
 use crate::{
     files::FileError,
     learn::replay::{Labels, Log, Row},
-    words::{count, counted},
+    words::count,
 };
 
 /// The most rows that are held in memory at once.
@@ -109,9 +110,9 @@ impl Reader {
         self.layout.line
     }
 
-    /// How many rows have been taken, and how many left out because nothing tells their next state.
+    /// How many rows have been taken, and how many left out: totals, and those with no next state.
     pub fn rows(&self) -> (u64, u64) {
-        (self.rows - self.left_out, self.left_out)
+        (self.rows, self.left_out)
     }
 
     /// About how many bytes of the file have been read.
@@ -132,7 +133,8 @@ impl Reader {
             }
             match self.row() {
                 Ok(row) => self.keep(row)?,
-                Err(_) if self.record.as_slice().trim().is_empty() || self.is_total() => {}
+                Err(_) if self.record.as_slice().trim().is_empty() => {}
+                Err(_) if self.is_total() => self.left_out += 1,
                 Err(_) if self.repeats_header() => {
                     self.earlier_episodes += std::mem::take(&mut self.episodes).len().max(1) as u32;
                     self.episode = self.earlier_episodes;
@@ -150,10 +152,11 @@ impl Reader {
 
     fn close(&mut self) -> Result<(), FileError> {
         if self.log.rows.last().is_some_and(|row| row.next >= UNKNOWN) {
-            self.left_out = sequel::link(&mut self.log, self.last_row);
+            let dropped = sequel::link(&mut self.log, self.last_row);
+            (self.rows, self.left_out) = (self.rows - dropped, self.left_out + dropped);
         }
         match self.rows() {
-            (0, 0) => Err(FileError::new(&self.name, "the log has a header but no rows")),
+            (0, _) if !self.looks_ahead() => Err(FileError::new(&self.name, "the log has a header but no rows")),
             (0, _) => Err(FileError::new(&self.name, "no row is followed by another of its episode")),
             _ => Ok(()),
         }
@@ -177,44 +180,6 @@ impl Reader {
         Err(FileError { place: Some((self.layout.line - 1 + line as usize, 1)), ..FileError::new(&self.name, cause) })
     }
 
-    fn row(&mut self) -> Result<Row, FileError> {
-        self.check_width()?;
-        let Places { ref state, action, reward, ref next, episode, ended, truncated, ends_on_time_out } =
-            self.layout.places;
-        let (record, shift) = (&self.record, usize::from(self.layout.has_row_names));
-        let cell = |place: usize| &record[place + shift];
-        let says = |place: Option<usize>| {
-            place.map_or(Ok(false), |place| yes_or_no(cell(place)).map_err(|cause| self.bad_cell(place, &cause)))
-        };
-        let reward = self.layout.rewards.read(cell(reward)).map_err(|cause| self.bad_cell(reward, &cause))?;
-        let timed_out = says(truncated)?;
-        let ended = says(ended)? && !(timed_out && ends_on_time_out);
-        if let Some(&place) = state.iter().chain([&action]).find(|&&place| cell(place).is_empty()) {
-            return Err(self.bad_cell(place, "needs a label"));
-        }
-        if let Some(&place) = next.iter().find(|&&place| cell(place).is_empty() && !ended) {
-            return Err(self.bad_cell(place, "needs a label, unless a column `ended` says that the episode ends here"));
-        }
-
-        let Log { states, actions, rows, has_episodes } = &mut self.log;
-        // Where a sheet names each episode only in its first row, the rows below belong to it too.
-        if let Some(label) = episode.filter(|_| *has_episodes).map(cell)
-            && (!label.is_empty() || self.episodes.is_empty())
-        {
-            self.episode = self.earlier_episodes + self.episodes.number(label);
-        }
-        let label = self.layout.label(state, cell);
-        // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
-        let chained = rows.last().map(|row| row.next).filter(|&before| before < UNKNOWN && states.get(before) == label);
-        let state = chained.unwrap_or_else(|| states.number(&label));
-        let next = match next.len() {
-            0 if timed_out => UNKNOWN,
-            0 => AWAITED,
-            _ => states.number(&self.layout.label(next, cell)),
-        };
-        Ok(Row { state, action: actions.number(cell(action)), reward, next, episode: self.episode, ended })
-    }
-
     fn keep(&mut self, row: Row) -> Result<(), FileError> {
         let (limit, what) = if self.log.rows.len() >= MAX_ROWS {
             (MAX_ROWS, "rows: split it, and learn the parts in turn with --resume")
@@ -226,49 +191,5 @@ impl Reader {
             return Ok(());
         };
         Err(FileError::new(&self.name, format!("the log passes the limit of {} {what}", count(limit as u64))))
-    }
-
-    /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
-    fn check_width(&self) -> Result<(), FileError> {
-        let (header, shift) = (&self.layout.header, usize::from(self.layout.has_row_names));
-        let (width, wanted) = (self.record.len(), header.len() + shift);
-        if width == wanted
-            || (self.record.iter().skip(wanted).all(str::is_empty)
-                && header.iter().skip(width.saturating_sub(shift)).all(str::is_empty))
-        {
-            return Ok(());
-        }
-        let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
-        let cause = format!(
-            "row {} has {}, where the header calls for {wanted}{advice}",
-            self.line(),
-            counted(width as u64, "cell")
-        );
-        Err(FileError { place: Some((self.line(), width.min(wanted) + 1)), ..FileError::new(&self.name, cause) })
-    }
-
-    /// Whether the row is a spreadsheet's sum of those above it.
-    fn is_total(&self) -> bool {
-        let word = self.record.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
-        self.record.get(self.layout.places.action).is_none_or(str::is_empty)
-            && ["total", "grand total", "sum", "gesamt", "итог"].iter().any(|total| word.starts_with(total))
-    }
-
-    fn repeats_header(&self) -> bool {
-        self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.layout.header)
-    }
-
-    /// The line on which the last record began.
-    fn line(&self) -> usize {
-        let within = self.record.as_slice().matches('\n').count();
-        (self.layout.line + self.parser.position().line() as usize).saturating_sub(2 + within)
-    }
-
-    fn bad_cell(&self, place: usize, cause: &str) -> FileError {
-        let column = place + usize::from(self.layout.has_row_names);
-        let value =
-            if self.record[column].is_empty() { "the empty cell".to_owned() } else { quoted(&self.record[column]) };
-        let cause = format!("row {}, column {}: {value} {cause}", self.line(), quoted(&self.layout.header[place]));
-        FileError { place: Some((self.line(), column + 1)), ..FileError::new(&self.name, cause) }
     }
 }

@@ -50,6 +50,10 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
             ui.label(widgets::quiet(format!("{name}{}", if number == 1 { "" } else { "s" })));
         }
     });
+    if open.left_out > 0 {
+        let rows = counted(open.left_out, "row");
+        ui.label(widgets::quiet(format!("{rows} left out: a total, or a last row with no next state")));
+    }
     ui.separator();
     ui.label(widgets::strong("Coverage", 14.0));
     let thin = format!("the best action rests on fewer than {FEW_ROWS} rows");

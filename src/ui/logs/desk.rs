@@ -49,6 +49,7 @@ pub struct OpenLog {
     /// The file, and how it was read.
     pub source: Arrival,
     pub log: Option<Arc<Log>>,
+    pub left_out: u64,
     pub learned: Learned,
     pub method: Method,
     pub passes: u32,
@@ -109,10 +110,11 @@ impl Desk {
 }
 
 impl OpenLog {
-    fn new(source: Arrival, Contents { log, learned }: Contents) -> Self {
+    fn new(source: Arrival, Contents { log, left_out, learned }: Contents) -> Self {
         Self {
             source,
             log,
+            left_out,
             method: learned.agent.method,
             passes: 1,
             learning: None,

@@ -34,6 +34,8 @@ pub struct Learned {
 pub struct Contents {
     /// The rows, unless it was a saved agent.
     pub log: Option<Arc<Log>>,
+    /// How many rows were totals, or had no next state.
+    pub left_out: u64,
     pub learned: Learned,
 }
 
@@ -111,7 +113,7 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         let file = file.clone();
         return Ok(Work::spawn(move |_| {
             let agent = file.text(saved::MAX_BYTES).and_then(|text| agent::read(&file.name, &text));
-            Some(agent.map(|agent| Contents { log: None, learned: Learned::new(agent, None) }))
+            Some(agent.map(|agent| Contents { log: None, left_out: 0, learned: Learned::new(agent, None) }))
         }));
     }
     let (source, size) = file.reader()?;
@@ -133,6 +135,6 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         let learned = slice(share);
         *share = READING + (1.0 - READING) * *share;
         let learned = learned?.map_err(|cause| FileError::new(&name, cause));
-        Some(learned.map(|learned| Contents { log: Some(log.clone()), learned }))
+        Some(learned.map(|learned| Contents { log: Some(log.clone()), left_out: reader.rows().1, learned }))
     }))
 }

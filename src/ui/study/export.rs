@@ -21,7 +21,7 @@ pub fn menu(ui: &mut Ui, world: &World, metric: Metric, findings: &[&Finding]) {
     let series = || Vec::from_iter(findings.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
     ui.menu_button("Export…", |ui| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        ui.set_width(340.0_f32.min(ui.ctx().content_rect().width() - 30.0));
+        ui.set_width(420.0_f32.min(ui.ctx().content_rect().width() - 30.0));
         if ui.button("Chart, as SVG").clicked() {
             let summaries: Vec<&Summary> = findings.clone().map(|finding| &finding.summary).collect();
             save("chart.svg", chart::svg(scene.heading(), metric, &summaries).into());

@@ -8,7 +8,7 @@ mod table;
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Button, DragValue, Ui};
+use bevy_egui::egui::{self, Button, DragValue, Label, Ui};
 
 use super::{
     access::Access,
@@ -89,6 +89,11 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
             let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
             ui.add_enabled_ui(has_results, |ui| export::menu(ui, world, metric, &all));
+            if shown == 0 && has_results {
+                let hint =
+                    if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
+                ui.add(Label::new(widgets::quiet(hint)).extend());
+            }
             (metric, pin, clear)
         });
         let (metric, pin, clear) = toolbar.inner;
@@ -124,12 +129,11 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, bool) {
     let (agents, (finished, runs)) = (batch.findings.len(), batch.runs());
     let obstacle = match () {
-        () if pins - shown == agents => Some("These curves are pinned. Now change a setting".to_owned()),
+        () if pins - shown == agents => Some("These curves are pinned".to_owned()),
         () if shown + 2 * agents > MAX_CURVES => Some(format!("A chart holds up to {MAX_CURVES} curves")),
         () => (finished < runs).then(|| "The runs have not finished".to_owned()),
     };
-    let pin = ui
-        .add_enabled(obstacle.is_none(), Button::new(if pins - shown == agents { "Pinned" } else { "Pin to compare" }));
+    let pin = ui.add_enabled(obstacle.is_none(), Button::new("Pin"));
     let pin = pin.on_hover_text("Keep these curves, then change a setting");
     let pin = pin.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked();
     (pin, ui.add_enabled(pins > 0, Button::new("Clear pins")).clicked())

@@ -1,6 +1,6 @@
 //! A study's final scores, which also serve as the chart's legend.
 
-use bevy_egui::egui::{Align2, Color32, FontId, Rect, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 
 use crate::{
     experiment::{Estimate, Summary},
@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, summaries: &[&Summary], has_goal: bool) {
     let header = ["success", "return", "steps", "spread", "converged"].map(str::to_owned);
     let first = usize::from(!has_goal);
     row(ui, "After training", None, &header[first..], text::regular(12.0), palette.faint);
+    ui.interact(ui.min_rect(), ui.id().with("header"), Sense::hover()).on_hover_text(Summary::LEGEND);
     for (index, summary) in summaries.iter().enumerate() {
         let mean = |estimate: Option<Estimate>, show: fn(f64) -> String| {
             estimate.map_or("–".to_owned(), |estimate| show(estimate.mean))
@@ -31,7 +32,9 @@ pub fn show(ui: &mut Ui, summaries: &[&Summary], has_goal: bool) {
             mean(summary.finally(|score| score.success_rate), percent),
             mean(returns, text::figure),
             mean(summary.finally(|score| Some(score.mean_steps)), text::figure),
-            returns.map_or("–".to_owned(), |estimate| text::figure(estimate.deviation)),
+            returns
+                .filter(|_| summary.runs.len() > 1)
+                .map_or("–".to_owned(), |estimate| text::figure(estimate.deviation)),
             summary.converged_at().map_or("–".to_owned(), count),
         ];
         row(ui, &summary.agent, Some(agent_colour(index, palette)), &cells[first..], text::regular(13.5), palette.ink);
