@@ -15,14 +15,14 @@ use crate::{
 /// What `train --save` or `learn --save` wrote.
 pub enum AgentFile {
     Trained(Box<Saved>),
-    Learned(LogAgent),
+    Learned(Box<LogAgent>),
 }
 
 impl AgentFile {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let (name, text) = (path.to_string_lossy(), disk::read(path, saved::MAX_BYTES)?);
         match files::kind(&text) {
-            log::agent::KIND => log::agent::read(&name, &text).map(Self::Learned),
+            log::agent::KIND => log::agent::read(&name, &text).map(Box::new).map(Self::Learned),
             saved::KIND => saved::read(&name, &text).map(|saved| Self::Trained(Box::new(saved))),
             _ => Err(FileError::new(
                 name,

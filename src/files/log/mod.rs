@@ -14,5 +14,5 @@ mod writer;
 pub use cells::Decimal;
 pub use columns::{Columns, LastRow};
 pub use layout::headings;
-pub use reader::{MAX_LABELS, MAX_ROW_BYTES, MAX_ROWS, Reader};
+pub use reader::{MAX_ROW_BYTES, MAX_ROWS, Reader};
 pub use writer::Writer;

@@ -15,14 +15,12 @@ use super::{
 };
 use crate::{
     files::FileError,
-    learn::replay::{Labels, Log, Row},
+    learn::replay::{Labels, Log, MAX_LABELS, Row},
     words::count,
 };
 
 /// The most rows that are held in memory at once.
 pub const MAX_ROWS: usize = 30_000_000;
-/// The most distinct states, and also the most distinct actions.
-pub const MAX_LABELS: usize = 2_000_000;
 /// The longest row.
 pub const MAX_ROW_BYTES: u64 = 1_000_000;
 const BUFFER: usize = 32 * 1024;

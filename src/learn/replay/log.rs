@@ -3,6 +3,9 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
+/// The most distinct states, and also the most distinct actions.
+pub const MAX_LABELS: usize = 2_000_000;
+
 /// Distinct texts, numbered from 0 in the order in which they were first met.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Labels(IndexSet<Box<str>, FixedState>);

@@ -11,7 +11,7 @@ mod tic_tac_toe;
 
 pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, natural_order};
 pub use averages::Outcomes;
-pub use log::{Labels, Log, Row};
+pub use log::{Labels, Log, MAX_LABELS, Row};
 pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;
 pub use tic_tac_toe::{Appraisal, by_playing};

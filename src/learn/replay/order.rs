@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use super::{Log, Row};
+use super::{Log, MAX_LABELS, Row};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
     words::{count, counted},
@@ -74,6 +74,9 @@ impl Log {
                     self.states.number(&label)
                 })
             });
+            Invalid::unless(numbers.len() <= MAX_LABELS, "frames", || {
+                format!("the stacks pass the limit of {} different states: use fewer frames", count(MAX_LABELS as u64))
+            })?;
         }
         Ok(())
     }
