@@ -1,13 +1,16 @@
 //! Running many runs on all cores, with a progress bar, until they are done or Ctrl-C is pressed.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use rayon::prelude::*;
 
 use super::{failure::Failure, output};
 use crate::{
     experiment::{Agent, Experiment, Run, RunResult},
-    learn::QTable,
+    learn::{Lane, QTable},
 };
 
 /// The most curve points that the runs of one call may come to, which bounds its memory.
@@ -61,27 +64,61 @@ pub fn run(jobs: Vec<Job>, threads: Option<u16>, keep: bool) -> Result<Vec<Done>
         .map_err(|cause| failed(&cause))?;
     let bar = output::progress(jobs.iter().map(Job::episodes_left).sum(), "training");
 
-    let work = |job: Job| {
-        let (mut run, mut table) = match job {
-            Job::Fresh(..) if interrupted() && !keep => return Done { result: None, kept: None },
-            Job::Fresh(agent, seed) => Run::new(agent, seed),
-            Job::Resumed(resumed) => *resumed,
-        };
-        while !run.is_finished() && !interrupted() {
-            let before = run.episodes();
-            run.advance(&mut table, u64::MAX, 50 * Run::SLICE);
-            bar.inc(run.episodes() - before);
+    let work = |team: Vec<Job>| -> Vec<Done> {
+        if interrupted() && !keep {
+            return team.iter().map(|_| Done { result: None, kept: None }).collect();
         }
-        Done {
+        let mut runs: Vec<(Run, QTable)> = team.into_iter().map(Job::begin).collect();
+        let episodes = |runs: &[(Run, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
+        while runs.iter().any(|(run, _)| !run.is_finished()) && !interrupted() {
+            let before = episodes(&runs);
+            Run::advance_together(&mut runs, 50 * Run::SLICE);
+            bar.inc(episodes(&runs) - before);
+        }
+        let done = |(run, table): (Run, QTable)| Done {
             result: run.is_finished().then(|| RunResult::of(&run, &table)),
             kept: keep.then(|| Box::new((run, table))),
-        }
+        };
+        runs.into_iter().map(done).collect()
     };
-    // One job at a time, so that no thread is left alone with a batch of long ones.
-    Ok(pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).collect()))
+    // One team at a time, so that no thread is left alone with a batch of long ones.
+    let teams = teams(jobs, pool.current_num_threads());
+    Ok(pool.install(|| teams.into_par_iter().with_max_len(1).flat_map_iter(work).collect()))
+}
+
+/// Groups neighbours among the `jobs` that are faster side by side, in teams that share out evenly among the `threads`.
+fn teams(jobs: Vec<Job>, threads: usize) -> Vec<Vec<Job>> {
+    let share = jobs.len().div_ceil(threads);
+    let room = |agent: &Agent| share.div_ceil(share.div_ceil(Lane::width(&agent.process, &agent.settings)));
+    let mut teams: Vec<Vec<Job>> = Vec::new();
+    for job in jobs {
+        let joins = |team: &&mut Vec<Job>| {
+            let (first, new) = (team[0].agent(), job.agent());
+            Arc::ptr_eq(&first.process, &new.process) && team.len() < room(first).min(room(new))
+        };
+        match teams.last_mut().filter(joins) {
+            Some(team) => team.push(job),
+            None => teams.push(vec![job]),
+        }
+    }
+    teams
 }
 
 impl Job<'_> {
+    fn agent(&self) -> &Agent {
+        match self {
+            Self::Fresh(agent, _) => agent,
+            Self::Resumed(resumed) => &resumed.0.agent,
+        }
+    }
+
+    fn begin(self) -> (Run, QTable) {
+        match self {
+            Self::Fresh(agent, seed) => Run::new(agent, seed),
+            Self::Resumed(resumed) => *resumed,
+        }
+    }
+
     fn episodes_left(&self) -> u64 {
         match self {
             Self::Fresh(agent, _) => agent.settings.episodes,

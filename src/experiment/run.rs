@@ -1,10 +1,12 @@
 //! One agent under one seed: its training, and the curve that scores it along the way.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use crate::{
-    learn::{Algorithm, Evaluation, QTable, Trainer},
+    learn::{Algorithm, Evaluation, Lane, QTable, Trainer},
     plan::Score,
 };
 
@@ -82,12 +84,31 @@ impl Run {
 
     /// Does about `work` steps' worth towards episode `until`, or the budget if that is less. Says whether it is there.
     pub fn advance(&mut self, table: &mut QTable, until: u64, work: u64) -> bool {
-        let until = until.min(self.agent.settings.episodes);
-        if self.settle(table, work) && self.episodes() < until {
-            let stop = self.mark_from(self.episodes() + 1).min(until);
+        if let Some(stop) = self.next_stop(table, until, work) {
             self.trainer.train(&self.agent.process, table, stop, self.steps_in(work));
         }
         self.has_reached(until)
+    }
+
+    /// Does about `work` steps' worth towards the budget for each of some `runs`, side by side.
+    ///
+    /// # Panics
+    /// Unless their agents share one process.
+    pub fn advance_together(runs: &mut [(Self, QTable)], work: u64) {
+        let Some((first, _)) = runs.first() else { return };
+        let (process, steps) = (first.agent.process.clone(), first.steps_in(work));
+        let lanes = runs.iter_mut().filter_map(|(run, table)| {
+            assert!(Arc::ptr_eq(&run.agent.process, &process), "runs side by side share one process");
+            let episodes = run.next_stop(table, u64::MAX, work)?;
+            Some(Lane { trainer: &mut run.trainer, table, episodes })
+        });
+        Lane::train(&process, &mut lanes.collect::<Vec<_>>(), steps);
+    }
+
+    /// Does `work` on a score that is due. If training towards `until` may then go on, gives the episode to stop at.
+    fn next_stop(&mut self, table: &QTable, until: u64, work: u64) -> Option<u64> {
+        let until = until.min(self.agent.settings.episodes);
+        (self.settle(table, work) && self.episodes() < until).then(|| self.mark_from(self.episodes() + 1).min(until))
     }
 
     /// Does about `work` steps' worth on the score that is due, if one is. Says whether training may go on.

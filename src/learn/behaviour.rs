@@ -15,7 +15,7 @@ pub enum Behaviour {
 }
 
 /// An action, and why it was taken.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Choice {
     /// The action.

@@ -3,6 +3,7 @@
 mod algorithms;
 mod behaviour;
 mod evaluation;
+mod lanes;
 mod process;
 mod progress;
 pub mod replay;
@@ -15,6 +16,7 @@ pub mod update;
 pub use algorithms::Memory;
 pub use behaviour::{Behaviour, Choice};
 pub use evaluation::Evaluation;
+pub use lanes::Lane;
 pub use process::Process;
 pub use progress::{Episode, Progress};
 pub use schedule::Schedule;

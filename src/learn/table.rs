@@ -3,9 +3,12 @@
 use crate::mdp::{ActionSet, MAX_ACTIONS};
 
 /// A value and a count of visits for each observation (a row) and action.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct QTable {
     actions: usize,
+    /// Whether [`Self::set`] ranks its row every time. That is more work than its shortcuts, but has no branch to
+    /// guess wrong, which pays while other runs fill the wait. It changes no result.
+    pub(super) always_rank: bool,
     rows: Vec<Row>,
 }
 
@@ -41,7 +44,7 @@ impl QTable {
             let entries = std::array::from_fn(|action| Entry { value: value(legal.contains(action)), visits: 0 });
             Row { max: initial, runner_up: value(legal.len() > 1), best: legal, legal, entries }
         };
-        Self { actions, rows: legal.map(row).collect() }
+        Self { actions, always_rank: false, rows: legal.map(row).collect() }
     }
 
     /// How many observations have a row.
@@ -111,14 +114,7 @@ impl QTable {
     pub fn set(&mut self, row: u32, action: usize, value: f64) {
         let row = &mut self.rows[row as usize];
         row.entries[action].value = value;
-        // Most updates leave the one best action the best, or another action short of it.
-        if row.best == ActionSet::NONE.with(action, true) {
-            if value > row.runner_up {
-                row.max = value;
-                return;
-            }
-        } else if value < row.max && !row.best.contains(action) {
-            row.runner_up = larger(value, row.runner_up);
+        if !self.always_rank && row.keeps_its_order(action, value) {
             return;
         }
         // The usual widths, spelled out so that the compiler unrolls them.
@@ -127,6 +123,10 @@ impl QTable {
             4 => row.rank(4),
             5 | 6 => row.rank(6),
             actions => row.rank(actions),
+        }
+        if self.always_rank {
+            // A bound that costs nothing to find, while nothing reads it.
+            row.runner_up = row.max;
         }
     }
 
@@ -155,6 +155,21 @@ impl PartialEq for Row {
 }
 
 impl Row {
+    /// Most updates leave the one best action the best, or another action short of it. Takes note of such a `value`.
+    #[inline(always)]
+    fn keeps_its_order(&mut self, action: usize, value: f64) -> bool {
+        if self.best == ActionSet::NONE.with(action, true) {
+            if value > self.runner_up {
+                self.max = value;
+                return true;
+            }
+        } else if value < self.max && !self.best.contains(action) {
+            self.runner_up = larger(value, self.runner_up);
+            return true;
+        }
+        false
+    }
+
     #[inline(always)]
     fn rank(&mut self, actions: usize) {
         (self.max, self.runner_up, self.best) = rank(self.entries[..actions].iter().map(|entry| entry.value));

@@ -1,5 +1,7 @@
 //! The training loop: decide, let the world answer, learn. Every algorithm, world and speed goes through here.
 
+use std::{mem, slice};
+
 use super::{
     Algorithm, Behaviour, Choice, Experience, Exploration, Memory, Process, Progress, QTable, Settings, Update,
     update::{self, Rates},
@@ -18,7 +20,7 @@ pub struct Trainer {
 }
 
 /// An action that is about to be taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Decision {
     /// The action, and why.
     pub choice: Choice,
@@ -43,7 +45,7 @@ pub struct Step {
     pub over: bool,
 }
 
-type Method = (Algorithm, Exploration);
+pub(super) type Method = (Algorithm, Exploration);
 
 impl Trainer {
     /// A trainer at the start of its first episode.
@@ -112,7 +114,7 @@ impl Trainer {
         self.learn_by(self.method(), process, table, decision, outcome)
     }
 
-    fn method(&self) -> Method {
+    pub(super) fn method(&self) -> Method {
         (self.settings.algorithm, self.settings.exploration)
     }
 
@@ -139,16 +141,48 @@ impl Trainer {
         episodes: u64,
         steps: u64,
     ) {
-        if self.progress.episodes >= episodes {
-            return;
-        }
+        Self::train_lanes(method(), world, slice::from_mut(self), slice::from_mut(table), [episodes], steps);
+    }
+
+    /// Trains one or more `trainers` side by side, each in a lane with its table, until one has finished its `episodes`.
+    #[inline(always)]
+    pub(super) fn train_lanes<const MOST_LANES: usize>(
+        method: Method,
+        world: &impl Environment,
+        trainers: &mut [Self],
+        tables: &mut [QTable],
+        episodes: [u64; MOST_LANES],
+        steps: u64,
+    ) {
+        let lanes = trainers.len().clamp(1, MOST_LANES);
+        let (trainers, tables) = (&mut trainers[..lanes], &mut tables[..lanes]);
+        let mut done = (0..lanes).any(|lane| trainers[lane].progress.episodes >= episodes[lane]);
+        let mut moves = [(Decision::default(), Outcome::default()); MOST_LANES];
         for _ in 0..steps {
-            let decision = self.decide_by(method(), table);
-            let outcome = world.step(self.progress.episode.situation, decision.choice.action, decision.draw.chance());
-            if self.learn_by(method(), world, table, decision, outcome).over && self.progress.episodes >= episodes {
+            if done {
                 break;
             }
+            for lane in 0..lanes {
+                let trainer = &mut trainers[lane];
+                let decision @ Decision { choice, draw } = trainer.decide_by(method, &tables[lane]);
+                let outcome = world.step(trainer.progress.episode.situation, choice.action, draw.chance());
+                moves[lane] = (decision, outcome);
+            }
+            for lane in 0..lanes {
+                // Said at every step, so that the compiler knows it.
+                tables[lane].always_rank = MOST_LANES > 1;
+                let (trainer, (decision, outcome)) = (&mut trainers[lane], moves[lane]);
+                if trainer.learn_by(method, world, &mut tables[lane], decision, outcome).over {
+                    done |= trainer.progress.episodes >= episodes[lane];
+                }
+            }
         }
+        tables.iter_mut().for_each(|table| table.always_rank = false);
+    }
+
+    /// This trainer, moved out without a copy of its memory. Put it back before using `self`.
+    pub(super) fn lend(&mut self) -> Self {
+        Self { progress: self.progress.clone(), memory: mem::take(&mut self.memory), ..*self }
     }
 
     #[inline(always)]

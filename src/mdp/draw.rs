@@ -1,7 +1,7 @@
 //! Randomness. Saved agents and links depend on every bit of this file: a change here is a new format version.
 
 use rand::Rng;
-use rand_pcg::{Pcg64, Pcg64Mcg};
+use rand_pcg::{Pcg32, Pcg64};
 use serde::{Deserialize, Serialize};
 
 /// The independent streams of one seed. Keeping them apart lets paired agents meet the same starts,
@@ -22,14 +22,14 @@ impl Streams {
     /// This stream of `seed`, at its beginning.
     pub fn of(self, seed: u64) -> Stream {
         let mut seeder = Pcg64::new(seed.into(), self as u128);
-        Stream(Pcg64Mcg::new(u128::from(seeder.next_u64()) << 64 | u128::from(seeder.next_u64())))
+        Stream(Pcg32::new(seeder.next_u64(), seeder.next_u64()))
     }
 }
 
-/// A PCG stream of draws.
+/// A PCG stream of draws. Each is two 32-bit outputs, because a 64-bit PCG needs a multiplication that WASM lacks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Stream(Pcg64Mcg);
+pub struct Stream(Pcg32);
 
 impl Stream {
     /// The next draw.
@@ -47,7 +47,7 @@ impl Stream {
 
 /// 64 random bits, which serve a whole step: from the top, 28 for the world's chance,
 /// 19 against ε, 1 for a coin and 16 to pick among actions.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Draw(u64);
 
 /// The world's share of a draw: uniform below [`Chance::CERTAIN`].
@@ -88,7 +88,9 @@ impl Draw {
     /// Whether [`Self::exploration`] is below `probability`, with the arithmetic on the side that seldom changes.
     #[inline]
     pub fn explores(self, probability: f64) -> bool {
-        f64::from(self.exploration_bits()) < probability * f64::from(Self::EXPLORATIONS) - 0.5
+        // The sum is so large that its last bits count the probability in explorations, rounded.
+        let bound = (probability + (1u64 << 52) as f64 / f64::from(Self::EXPLORATIONS)).to_bits() as u32;
+        self.exploration_bits() < bound
     }
 
     #[inline]

@@ -74,7 +74,8 @@ impl Model {
             legal.push(offered);
             features.extend(rule.features(state));
             for action in 0..actions {
-                let outcomes = if offered.contains(action) { rule.outcomes(state, action) } else { Vec::new() };
+                let outcomes =
+                    if offered.contains(action) { rule.possible_outcomes(state, action) } else { Vec::new() };
                 width = width.max(outcomes.len());
                 counts.push(outcomes.len() as u32);
                 listed.extend(outcomes.iter().map(|it| it.leading_to(states.number(it.next, it.ended))));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::{Activity, Lab, Playback, QTables, Seat, Speed, TICK_RATE, Trail, budget::Budget, rollout::natural_pace};
+use super::{Activity, Lab, Playback, QTables, Seat, Speed, TICK_RATE, Trail, budget::Budget};
 use crate::{
     experiment::Run,
     learn::{Decision, QTable},
@@ -160,7 +160,7 @@ pub(super) fn decide(
         return;
     }
     let reading = playback.steps > 0 || playback.speed == Speed::Reading;
-    let rate = if reading { READING_STEPS_A_SECOND } else { 2.0 * natural_pace(&lab.experiment) };
+    let rate = if reading { READING_STEPS_A_SECOND } else { 2.0 * lab.experiment.world.description.pace };
     if playback.steps > 0 {
         playback.steps -= 1;
     } else if !(playback.running && playback.speed.is_watched() && playback.beat(rate)) {

@@ -9,7 +9,7 @@ use crate::{AGENT, LINK, sample};
 
 /// Of each agent of the sample scene, fully trained.
 const FINGERPRINTS: [&str; 5] =
-    ["355b28cd439ca1ab", "1af3d3d2ef6eebc8", "4b046cb1dadc92fe", "872fafb37ab28b7d", "9ba6795fa46b855e"];
+    ["5baa40ef719e4919", "88bc8740fb667763", "9378ebafc782a41d", "40c6e8ab9d73bd09", "58aa0f8044185606"];
 
 #[test]
 fn a_version_1_scene_trains_the_same_tables() {

@@ -3,7 +3,7 @@
 use markov_lab::{
     learn::Process,
     mdp::{Chance, Environment},
-    worlds::mountain_car::Car,
+    worlds::mountain_car::{Car, Cells},
 };
 use serde::Deserialize;
 
@@ -56,4 +56,24 @@ fn the_coarse_grid_is_19_by_15_and_rounds_half_to_even() {
     // As `f32`, these lie exactly 2.5 and 7.5 cells from the wall.
     let from_the_wall = |distance: f32| Car { position: (distance - 1.2).into(), velocity: 0.0 };
     assert_eq!([0.25, 0.75].map(|distance| cells.cell(from_the_wall(distance))[0]), [2, 8]);
+}
+
+#[test]
+fn every_resolution_rounds_as_numpy_does_right_up_to_a_cells_edge() {
+    let (experiment, _) = recording::<Drive>("mountain-car");
+    let observer = experiment.agents[0].process.observer();
+    for (across, up) in [(1, 1), (10, 100), (40, 600), (333, 7), (250_000, 1), (1, 1_000_000)] {
+        let cells = Cells::new(observer.clone(), (across, up)).unwrap();
+        let numpy = |value: f64, low: f32, scale: u32| {
+            (f64::from(value as f32 - low) * f64::from(scale)).round_ties_even() as u32
+        };
+        for (edge, nudge) in (0..200).flat_map(|edge| (-60..=60).map(move |nudge| (edge, f64::from(nudge) * 1e-8))) {
+            let near = |low: f64, span: f64, scale: u32| {
+                let cell = (f64::from(edge) / 200.0 * span * f64::from(scale)).floor();
+                (low + (cell + 0.5) / f64::from(scale) + nudge * span).clamp(low, low + span)
+            };
+            let car = Car { position: near(-1.2, 1.8, across), velocity: near(-0.07, 0.14, up) };
+            assert_eq!(cells.cell(car), [numpy(car.position, -1.2, across), numpy(car.velocity, -0.07, up)], "{car:?}");
+        }
+    }
 }

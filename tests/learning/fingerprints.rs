@@ -22,20 +22,20 @@ fn every_method_gives_its_pinned_table() {
         fingerprint(LAKE, &format!(r#"algorithm: "{algorithm}", exploration: "{exploration}""#))
     });
     let pinned = [
-        "72bbb13ac330f8a3",
-        "30ddeef22099dc4a",
-        "c9431aacb6272348",
-        "e3121ba396d9a8fc",
-        "183f8a3069aa671b",
-        "7a5693948fdc8300",
-        "81e466df9a1fa028",
-        "3a45838e03705fa8",
-        "0efd33ee612353c2",
-        "34ab6b75aa4ea923",
-        "ec92d99b93ddd76d",
-        "95d9807efb75c6a9",
-        "d1cc127d9790f862",
-        "99910234aaa1d563",
+        "c1027463422a77aa",
+        "40c968e6c3b00405",
+        "7fa66f36e3eb0349",
+        "c081b57d58611877",
+        "5a9579573a099ecb",
+        "5c9e1d58dc72013d",
+        "d7c7d3d8a7c5200a",
+        "940c262ecaacb7c3",
+        "7c4fc2d3cb21a6ae",
+        "57e83c11a1529d6c",
+        "d1d4cbe49aab1032",
+        "81b75224af30dfc0",
+        "a95593c2ce7f21b2",
+        "5359e5d7b529370b",
     ];
     assert_eq!(found.collect::<Vec<_>>(), pinned);
 }
@@ -43,7 +43,7 @@ fn every_method_gives_its_pinned_table() {
 #[test]
 fn every_kind_of_world_gives_its_pinned_table() {
     let found = ["Pong()", "MountainCar()", "Taxi()", "Blackjack()", "Stones()"].map(|world| fingerprint(world, ""));
-    let pinned = ["86b094385b2df51f", "234d242627e49a83", "072664ca77d54003", "de864de171ff915f", "d0eaf10d10965bbd"];
+    let pinned = ["6405e89c1e06b44a", "26c97b1869a8ad04", "43e9d6510da86793", "46507354d582357a", "b7af3790189b824c"];
     assert_eq!(found, pinned);
 }
 

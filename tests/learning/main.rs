@@ -9,9 +9,9 @@ mod defaults;
 mod every_world;
 mod experiments;
 mod fingerprints;
+mod lanes;
 mod resuming;
 mod schedules;
-mod statistics;
 
 use markov_lab::{
     experiment::{Agent, Experiment, Run, RunResult},

@@ -50,9 +50,11 @@ fn every_method_resumes_bit_for_bit_also_within_an_episode() {
 
 #[test]
 fn what_a_run_keeps_does_not_grow_with_its_episodes() {
+    // Every transition here is common, so that Dyna-Q's model is complete by the first count.
+    let world = r#"Grid(map: ["S.K", ".DG"], slip: 0.4)"#;
     for &algorithm in Algorithm::ALL {
         let kept = |episodes| {
-            let mut experiment = small(WORLDS[0], (algorithm, Exploration::EpsilonGreedy), episodes);
+            let mut experiment = small(world, (algorithm, Exploration::EpsilonGreedy), episodes);
             experiment.agents[0].settings.epsilon = "1".parse().unwrap();
             format!("{:?}", Run::complete(&experiment.agents[0], 1)).matches(',').count()
         };

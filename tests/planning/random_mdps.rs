@@ -80,7 +80,7 @@ proptest! {
     #[test]
     fn q_learning_approaches_the_exact_values(world in table(0)) {
         let mut scene = read(&world).unwrap().scene;
-        for (key, value) in [("gamma", "0.7"), ("epsilon", "1"), ("alpha", "decay:0.2:0.9995:0.001"), ("episodes", "20000"), ("max_steps", "5")] {
+        for (key, value) in [("gamma", "0.7"), ("epsilon", "1"), ("alpha", "decay:0.2:0.9999:0.0002"), ("episodes", "100000"), ("max_steps", "5")] {
             scene.training.set(key, value).unwrap();
         }
         let experiment = Experiment::new(scene).unwrap();
@@ -88,7 +88,7 @@ proptest! {
         let exact = optimal(&model, 0.7);
         for row in 0..table.rows() as u32 {
             let state = (0..).find(|&state| model.features(state) == [row]).unwrap();
-            // Values span ±6.7, and α 0.001 leaves each with a noise of about 0.05.
+            // Values span ±6.7. The noisiest, a seldom taken gamble that leads back to itself, is off by about 0.06.
             table.legal(row).iter().for_each(|action| assert_near(table.get(row, action), exact.q(&model, state, action), 0.3));
         }
     }

@@ -8,7 +8,7 @@ use crate::{
         table::rank,
         update::{Rates, temporal_difference},
     },
-    mdp::Draw,
+    mdp::{ActionSet, Draw},
 };
 
 /// Two tables, row by row. The agent's Q-table holds their mean, and it acts on that.
@@ -25,13 +25,10 @@ impl Estimates {
         }
         let (actions, coin) = (q.actions(), usize::from(draw.coin()));
         let (own, other) = (&self.0[coin], &self.0[1 - coin]);
-        let next_value = step.next.map_or(0.0, |next| {
-            let row = next as usize * actions;
-            let best = |values: &[f64]| rank(values.iter().copied()).2;
-            // The usual width, spelled out so that the compiler unrolls it.
-            let best = if actions == 4 { best(&own[row..][..4]) } else { best(&own[row..][..actions]) };
-            other[row + best.pick(draw.pick())]
-        });
+        let next_value = match step.next.map(|next| next as usize * actions) {
+            Some(row) => other[row + best(&own[row..][..actions]).pick(draw.pick())],
+            None => 0.0,
+        };
         let entry = step.row as usize * actions + step.action;
         let update = temporal_difference(own[entry], step.reward, next_value, rates);
         q.set(step.row, step.action, (update.new + other[entry]) / 2.0);
@@ -53,5 +50,17 @@ impl Estimates {
         };
         self.0.iter().all(Vec::is_empty)
             || self.0.iter().all(|values| values.len() == q.rows() * q.actions() && values.iter().enumerate().all(fits))
+    }
+}
+
+/// Every place that has the largest of `values`.
+#[inline(always)]
+fn best(values: &[f64]) -> ActionSet {
+    // The usual widths, spelled out so that the compiler unrolls them.
+    match values.len() {
+        3 => rank(values[..3].iter().copied()).2,
+        4 => rank(values[..4].iter().copied()).2,
+        6 => rank(values[..6].iter().copied()).2,
+        _ => rank(values.iter().copied()).2,
     }
 }

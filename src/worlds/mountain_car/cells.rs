@@ -121,16 +121,19 @@ struct Axis {
     scale: f64,
     /// Added to `value × scale`, this leaves the cell in fixed point in the low bits of the sum.
     shift: f64,
-    /// How near to the edge of a cell, in that fixed point, rounding to `f32` could make a difference.
-    doubt: u32,
+    /// The bits of the fraction that are all 0 just where rounding to `f32` could make a difference.
+    clear_of_edge: u32,
 }
 
 impl Axis {
     const FRACTION_BITS: u32 = 20;
 
     fn new(low: f64, scale: f64) -> Self {
-        let doubt = (scale * low.abs() + 4.0) as u32;
-        Self { low, scale, shift: 0.5 - low * scale + (1u64 << (52 - Self::FRACTION_BITS)) as f64, doubt }
+        let one = 1u64 << Self::FRACTION_BITS;
+        // How near to the edge of a cell that is, either way. Shifted up by as much, both sides lie just above the edge.
+        let doubt = ((scale * low.abs() + 4.0) as u64).min(one).next_power_of_two();
+        let shift = 0.5 - low * scale + doubt as f64 / one as f64 + (1u64 << (52 - Self::FRACTION_BITS)) as f64;
+        Self { low, scale, shift, clear_of_edge: one.saturating_sub(2 * doubt) as u32 }
     }
 
     /// `np.round((observation - low) * scale)`, on the `f32` observation that Gymnasium gives.
@@ -143,8 +146,11 @@ impl Axis {
     #[inline(always)]
     fn cell(&self, value: f64) -> u32 {
         let fixed = (value * self.scale + self.shift).to_bits();
-        let from_edge = (fixed as u32).wrapping_add(self.doubt) % (1 << Self::FRACTION_BITS);
-        if from_edge / 2 < self.doubt { self.exact_cell(value) } else { (fixed >> Self::FRACTION_BITS) as u32 }
+        if fixed as u32 & self.clear_of_edge == 0 {
+            self.exact_cell(value)
+        } else {
+            (fixed >> Self::FRACTION_BITS) as u32
+        }
     }
 }
 

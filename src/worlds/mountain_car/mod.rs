@@ -15,12 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use cells::{Cells, DEFAULT_RESOLUTION};
 
-use super::{Agent, CompiledWorld, Embodied, Parts, environment};
+use super::{Agent, Compile, CompiledWorld, Embodied, Parts};
 use crate::mdp::{Description, Feature, Invalid, Outcome, Rule, Words};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(environment::<MountainCar>);
-}
 
 /// From the wall to the end of the track.
 pub const TRACK: RangeInclusive<f64> = -1.2..=0.6;
@@ -40,8 +36,8 @@ pub struct MountainCar;
 #[serde(deny_unknown_fields)]
 pub struct Spec {}
 
-impl Spec {
-    pub(super) fn compile(&self) -> Result<CompiledWorld, Invalid> {
+impl Compile for Spec {
+    fn compile(&self) -> Result<CompiledWorld, Invalid> {
         Ok(CompiledWorld::mountain_car())
     }
 }
@@ -67,21 +63,16 @@ impl Car {
     #[inline(always)]
     pub fn drive(self, action: usize) -> Outcome<Self> {
         static PUSHES: [f64; 3] = [-FORCE, 0.0, FORCE];
-        let push = PUSHES[action];
-        let mut velocity = self.velocity + (push - slope(self.position) * GRAVITY);
-        // The limits are seldom met. As rare branches they stay off the chain of results that each step waits for.
-        if velocity.abs() > MAX_SPEED {
-            std::hint::cold_path();
-            velocity = std::hint::black_box(MAX_SPEED.copysign(velocity));
+        let velocity = self.velocity + (PUSHES[action] - slope(self.position) * GRAVITY);
+        let position = self.position + velocity;
+        // The limits are seldom met. Behind a rare branch they stay off the chain of results that each step waits for.
+        if velocity.abs() <= MAX_SPEED && *TRACK.start() < position && position < FLAG {
+            return Outcome::sure(Self { position, velocity }, -1.0);
         }
-        let mut position = self.position + velocity;
-        if position <= *TRACK.start() {
-            std::hint::cold_path();
-            (position, velocity) = (*TRACK.start(), velocity.max(0.0));
-        } else if position > *TRACK.end() {
-            std::hint::cold_path();
-            position = std::hint::black_box(*TRACK.end());
-        }
+        std::hint::cold_path();
+        let velocity = velocity.clamp(-MAX_SPEED, MAX_SPEED);
+        let position = (self.position + velocity).clamp(*TRACK.start(), *TRACK.end());
+        let velocity = if position == *TRACK.start() { velocity.max(0.0) } else { velocity };
         let arrived = position >= FLAG && velocity >= 0.0;
         Outcome { ended: arrived, scored: arrived, ..Outcome::sure(Self { position, velocity }, -1.0) }
     }
@@ -125,6 +116,8 @@ impl Rule for MountainCar {
         let features = ["position", "velocity"].map(|name| Feature::new(name, ["low", "high"]));
         Description {
             words: Some(Words { successes: "summits", failures: "failures" }),
+            resting: Some(1),
+            pace: 60.0,
             gymnasium: Some("MountainCar-v0".to_owned()),
             ..Description::new(["left", "coast", "right"], features.into())
         }
