@@ -6,10 +6,10 @@ use super::{
     access::Access,
     documents,
     editor::{self, MapKey},
-    hooks, lesson, links, picture, scene_bar, transport,
+    hooks, lesson, links, picture, platform, scene_bar, transport,
 };
 use crate::{
-    files::builtin,
+    files::{builtin, link},
     mdp::Arrow,
     render::{Display, Overlay},
     sim::{Activity, Request},
@@ -44,6 +44,7 @@ pub enum Command {
     SaveScene,
     Restore,
     CopyLink,
+    Paste,
     Picture,
     Help,
 }
@@ -75,6 +76,7 @@ pub const SHEET: &[(Command, &str, &str)] = &[
     (Command::SaveScene, "Ctrl Shift S", "Save the scene…"),
     (Command::Restore, "", "Undo all changes to the scene"),
     (Command::CopyLink, "L", "Copy link"),
+    (Command::Paste, "Ctrl V", "Open a link that you were sent"),
     (Command::Picture, "I", "Save a picture of the stage…"),
     (Command::Help, "?", "This sheet"),
 ];
@@ -87,6 +89,16 @@ pub fn describe(command: Command) -> (&'static str, &'static str) {
 /// The action that `arrow` stands for in this world.
 pub fn steered(world: &World, arrow: Arrow) -> Option<usize> {
     world.lab().experiment.world.description.steered(arrow)
+}
+
+/// Takes `text` that was pasted into no field: a link, alone or within a message, or a map.
+pub fn paste(world: &mut World, text: &str) {
+    match link::find(text) {
+        None if editor::shows_map(world) => editor::paste_map(world, text),
+        _ if world.interface().embed => {}
+        Some((address, fragment)) => links::follow_pasted(world, address, fragment),
+        None => world.notices().tell("What you pasted holds no link. To paste a map, open the Map tab first."),
+    }
 }
 
 impl Command {
@@ -150,6 +162,7 @@ impl Command {
             Self::SaveScene => documents::save_scene(world),
             Self::Restore => world.request(Request::Restore),
             Self::CopyLink => links::copy(world),
+            Self::Paste => platform::clipboard(world).into_iter().for_each(|text| paste(world, &text)),
             Self::Picture => picture::take(world),
             Self::Help => world.interface_mut().help ^= true,
         }

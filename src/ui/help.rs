@@ -13,8 +13,7 @@ use crate::render::{Palette, text};
 
 const COLUMN: f32 = 350.0;
 /// Keys that are no commands.
-const OTHERS: [(&str, &str); 4] = [
-    ("Ctrl V", "Open a link that you were sent"),
+const OTHERS: [(&str, &str); 3] = [
     ("Page Up, Down", "Scroll"),
     // On a page, Tab alone leads out of the lab.
     (if cfg!(target_arch = "wasm32") { "Enter, then Tab" } else { "Tab" }, "Move between controls"),

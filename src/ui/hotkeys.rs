@@ -6,10 +6,11 @@ use bevy::{
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
 };
+use bevy_egui::egui::Event;
 
 use super::{
     access::Access,
-    command::{Command, SHEET, steered},
+    command::{Command, SHEET, paste, steered},
     editor::MapKey,
 };
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (read.pipe(obey), hold).chain().before(RequestSystems));
+    app.add_systems(Update, (read.pipe(obey), hear_paste, hold).chain().before(RequestSystems));
 }
 
 /// The most presses of one key that may be waiting.
@@ -101,6 +102,7 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     Some(match (held.control && !held.alt, typed.as_str()) {
         (true, "+" | "=") => Command::Larger,
         (true, "-") => Command::Smaller,
+        (true, "v") => Command::Paste,
         (true, "o") => Command::Open,
         (true, "s") if held.shift => Command::SaveScene,
         (true, "s") => Command::SaveAgent,
@@ -137,6 +139,14 @@ fn obey(In(commands): In<Vec<Command>>, world: &mut World, mut waiting: Local<Ve
             return world.interface().context.request_repaint();
         }
     }
+}
+
+/// A browser hands the clipboard over in an event. egui answers any event with another frame, which finds it there.
+fn hear_paste(world: &mut World) {
+    let context = world.interface().context.clone();
+    let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+    let text = context.input(|input| input.events.iter().find_map(pasted));
+    text.filter(|_| !context.text_edit_focused()).into_iter().for_each(|text| paste(world, &text));
 }
 
 /// In a world that does not wait, an arrow acts for as long as it is held.

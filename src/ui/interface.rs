@@ -1,7 +1,7 @@
 //! What the interface remembers of itself.
 
-use bevy::prelude::{Resource, default};
-use bevy_egui::egui::{self, Event};
+use bevy::prelude::*;
+use bevy_egui::egui;
 
 use crate::experiment::Metric;
 
@@ -48,16 +48,6 @@ impl Default for Interface {
 }
 
 impl Interface {
-    /// The text that was pasted in egui's latest pass, unless a field took it.
-    pub fn pasted(&self) -> Option<String> {
-        // On a desktop a paste arrives as typed text, which otherwise comes a letter at a time.
-        let pasted = |event: &Event| match event {
-            Event::Paste(pasted) | Event::Text(pasted) if pasted.chars().nth(1).is_some() => Some(pasted.clone()),
-            _ => None,
-        };
-        self.context.input(|input| input.events.iter().find_map(pasted)).filter(|_| !self.context.text_edit_focused())
-    }
-
     /// Scales the interface up or down by so many `notches`.
     pub fn zoom_by(&mut self, notches: i32) {
         self.zoom = (self.zoom * 1.12f32.powi(notches)).clamp(0.6, 2.5);

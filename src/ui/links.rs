@@ -5,13 +5,8 @@ use bevy::prelude::*;
 use super::{access::Access, documents, lesson, platform};
 use crate::{
     files::{FileError, link},
-    sim::{Document, Request, RequestSystems, Shelf},
+    sim::{Document, Request, Shelf},
 };
-
-pub(super) fn plugin(app: &mut App) {
-    // egui answers any input with another frame, which finds the events of the pass before it.
-    app.add_systems(Update, follow_pasted.before(RequestSystems));
-}
 
 /// The address of the hosted lab that the last pasted link led to.
 #[derive(Resource)]
@@ -63,10 +58,8 @@ fn going_to(world: &World, fragment: &str) -> Result<Option<Request>, FileError>
     }))
 }
 
-/// Follows a link that is pasted into the window, alone or within a message.
-fn follow_pasted(world: &mut World) {
-    let Some(message) = world.interface().pasted().filter(|_| !world.interface().embed) else { return };
-    let Some((address, fragment)) = link::find(&message) else { return };
+/// Follows a link that was pasted, from the web `address` before its `#` if it had one.
+pub fn follow_pasted(world: &mut World, address: Option<&str>, fragment: &str) {
     follow(world, fragment);
     if world.notices().is_none() {
         world.interface_mut().tab = None;

@@ -57,7 +57,6 @@ pub fn plugin(app: &mut App) {
             documents::plugin,
             hotkeys::plugin,
             lesson::plugin,
-            links::plugin,
             optimum::plugin,
             settings::plugin,
             study::plugin,

@@ -93,7 +93,7 @@ fn a_slider_changes_every_agent_and_they_train_again() {
     let gammas: Vec<f64> = screen.lab().runs.iter().map(|run| run.agent.settings.gamma).collect();
     assert!(gammas[0] < 0.9 && gammas[0] == gammas[1], "{gammas:?}");
     screen.train();
-    screen.click("Undo my changes");
+    screen.click("Undo edits");
     screen.until(|screen| screen.lab().is_trained());
     assert_eq!(*screen.lab().scene(), builtin::find("cliff").unwrap().scene());
 }
@@ -135,6 +135,17 @@ fn a_study_compares_pinned_settings() {
 }
 
 #[test]
+fn a_study_stops_and_goes_on() {
+    let mut screen = Screen::new("mountain-car");
+    screen.click("Study");
+    screen.click("Stop");
+    screen.settle();
+    assert!(screen.shows("of 10 runs"));
+    screen.click("Go on");
+    screen.find("Stop");
+}
+
+#[test]
 fn a_typed_name_outlasts_a_click_that_also_edits() {
     let mut screen = Screen::new("gridworld");
     screen.size = vec2(1280.0, 2000.0);
@@ -148,4 +159,9 @@ fn a_typed_name_outlasts_a_click_that_also_edits() {
     screen.click("+ noise");
     assert!(screen.lab().scene().agents[0].name.contains('2'));
     assert!(screen.shows("✓ noise"));
+
+    screen.click("✓ noise");
+    screen.edit(|scene| scene.agents[0].observe = None);
+    screen.train();
+    assert!(screen.shows("The greedy route takes 10 steps"), "a new name leaves the lesson true");
 }

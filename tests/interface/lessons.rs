@@ -82,6 +82,16 @@ fn an_earlier_step_takes_back_what_a_later_one_set_but_no_edit_of_ones_own() {
 }
 
 #[test]
+fn an_edit_leaves_the_sliders_where_they_are() {
+    let mut screen = at_full_speed("key-door");
+    take(&mut screen, 2);
+    let before = screen.find("γ  discount");
+    screen.edit(|scene| scene.agents[0].frames = 2);
+    screen.until(|screen| screen.lab().is_trained() && screen.shows("no longer the agents"));
+    assert_eq!(screen.find("γ  discount"), before);
+}
+
+#[test]
 fn a_painted_map_begins_its_own_lesson() {
     let mut screen = at_full_speed("frozen-lake");
     take(&mut screen, 3);

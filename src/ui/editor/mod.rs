@@ -8,7 +8,7 @@ mod stepper;
 
 use bevy::app::App;
 
-pub use map::{MAP_KEYS, MapKey, shows_map};
+pub use map::{MAP_KEYS, MapKey, paste_map, shows_map};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((agents::plugin, map::plugin));

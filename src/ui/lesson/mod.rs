@@ -5,7 +5,7 @@ mod steps;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Button, CursorIcon, Frame, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
+    Align, Button, CursorIcon, Frame, Id, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
     text::LayoutJob, vec2,
 };
 
@@ -37,21 +37,16 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(ui: &mut Ui, world: &mut World) {
-    let (palette, lab, standing) = (Palette::of(ui), world.lab(), world.resource::<Standing>());
-    if lab.is_trained() && !standing.conclusion.is_empty() {
-        Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
-        });
-    } else if standing.has_other_agents {
-        ui.label(widgets::quiet(
-            "These are no longer the agents that the lesson describes. Their results are beside the curves.",
-        ));
-    } else if !lab.scene().lesson.setup.is_empty() {
-        ui.label(prose(&lab.scene().lesson.setup, lab, palette));
-    }
+    // An edit may take words away, and the slider that made it must stay under the pointer.
+    let id = Id::new(("lesson's height", &world.lab().slot));
+    let (standing, before) = (world.resource::<Standing>(), ui.data(|data| data.get_temp(id)).unwrap_or(0.0));
+    let words = ui.vertical(|ui| {
+        ui.set_min_height(if standing.is_edited && standing.conclusion.is_empty() { before } else { 0.0 });
+        passage(ui, world.lab(), standing);
+    });
+    ui.data_mut(|data| data.insert_temp(id, words.response.rect.height()));
 
-    let count = lab.scene().lesson.steps.len();
+    let count = world.lab().scene().lesson.steps.len();
     for index in 0..count {
         // Where the panels are stacked, what the step does is further up.
         if step(ui, world, index) && world.interface().narrow {
@@ -66,14 +61,26 @@ fn show(ui: &mut Ui, world: &mut World) {
     });
 }
 
+/// What one needs to know first or, after training, what to conclude.
+fn passage(ui: &mut Ui, lab: &Lab, standing: &Standing) {
+    let palette = Palette::of(ui);
+    if lab.is_trained() && !standing.conclusion.is_empty() {
+        Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
+        });
+    } else if standing.has_other_agents {
+        ui.label(widgets::quiet(
+            "These are no longer the agents that the lesson describes. Their results are beside the curves.",
+        ));
+    } else if !lab.scene().lesson.setup.is_empty() {
+        ui.label(prose(&lab.scene().lesson.setup, lab, palette));
+    }
+}
+
 /// The next step alone, for where the lesson is out of sight.
 pub fn show_next(ui: &mut Ui, world: &mut World) {
     let (next, steps) = (steps::next(world), &world.lab().scene().lesson.steps);
-    let width = steps.get(next).map_or(0.0, |step| widgets::text_width(ui, &step.say, text::regular(13.5)));
-    // A single line stands level with the middle of the buttons beside it.
-    if width + 30.0 < ui.available_width() && ui.available_width() < ui.ctx().viewport_rect().width() / 2.0 {
-        ui.add_space(7.0);
-    }
     if next < steps.len() {
         step(ui, world, next);
     } else if next > 0 {
@@ -127,7 +134,7 @@ fn onward(ui: &mut Ui, world: &mut World) {
 fn way_back(ui: &mut Ui, world: &World) {
     let standing = world.resource::<Standing>();
     if standing.is_edited {
-        if ui.button("Undo my changes").on_hover_text("Back to the scene as it was opened").clicked() {
+        if ui.button("Undo edits").on_hover_text("Back to the scene as it was opened").clicked() {
             world.request(Request::Restore);
         }
     } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !world.interface().embed)

@@ -33,12 +33,7 @@ pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Loc
 impl Standing {
     fn of(lab: &Lab) -> Self {
         let (now, builtin) = (lab.scene(), builtin::find(&lab.scene().name).map(|builtin| builtin.scene()));
-        // The scene that the lesson was written for. An edited copy from a file or link may carry a built-in one's.
-        let taught = match &builtin {
-            Some(builtin) if builtin.lesson.notice == now.lesson.notice => builtin,
-            _ if now.lesson.question != lab.original.lesson.question => now,
-            _ => &lab.original,
-        };
+        let taught = &taught(lab, builtin.as_ref());
         let is_reached = |step: &LessonStep| {
             !step.settings().is_empty() && after(taught, step).is_ok_and(|meant| is_true(&step.then, &meant, now))
         };
@@ -58,6 +53,19 @@ impl Standing {
             displaced: builtin.filter(|builtin| builtin.name == lab.slot && differs(builtin)),
         }
     }
+}
+
+/// The scene that the lesson on stage was written for. An edited copy from a file or link may carry the `builtin` one's.
+fn taught(lab: &Lab, builtin: Option<&Scene>) -> Scene {
+    let now = lab.scene();
+    let builtin = builtin.filter(|it| [now, &lab.original].iter().any(|own| own.lesson.notice == it.lesson.notice));
+    let asks_the_same = |scene: &&Scene| scene.lesson.question == now.lesson.question;
+    let mut taught = builtin.into_iter().chain([&lab.original]).find(asks_the_same).unwrap_or(now).clone();
+    // Renaming an agent rewords the lesson.
+    if taught.lesson != now.lesson && taught.agents.len() == now.agents.len() {
+        taught.agents.iter_mut().zip(&now.agents).for_each(|(agent, renamed)| agent.name.clone_from(&renamed.name));
+    }
+    Scene { lesson: now.lesson.clone(), ..taught }
 }
 
 /// `scene` with the settings of `step`.

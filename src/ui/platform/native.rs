@@ -5,7 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bevy::tasks::block_on;
+use bevy::{prelude::World, tasks::block_on};
+use bevy_egui::EguiClipboard;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::Opened;
@@ -27,6 +28,11 @@ pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>
 /// What comes before the `#` of a link: the address of a hosted copy of the lab, if the person has named one.
 pub fn page_address() -> Option<String> {
     std::env::var("MARKOV_LAB_URL").ok()
+}
+
+/// The text on the clipboard.
+pub fn clipboard(world: &mut World) -> Option<String> {
+    world.get_resource_mut::<EguiClipboard>()?.get_text()
 }
 
 fn ask(

@@ -1,5 +1,6 @@
 //! Files and links on a web page. The browser's side is `web/files.js`.
 
+use bevy::prelude::World;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -48,6 +49,11 @@ pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>
 /// What comes before the `#` of a link: the address of this page.
 pub fn page_address() -> Option<String> {
     Some(address())
+}
+
+/// A page may not read the clipboard. It is sent what is pasted.
+pub fn clipboard(_: &mut World) -> Option<String> {
+    None
 }
 
 fn receiver(done: impl FnOnce(Result<Opened, String>) + 'static) -> JsValue {

@@ -42,6 +42,14 @@ pub fn shows_map(world: &World) -> bool {
     hooks::open_tab(world).is_some_and(|tab| tab.name == TAB)
 }
 
+/// Shows how `text` is understood as a map, for the person to accept.
+pub fn paste_map(world: &mut World, text: &str) {
+    let Editor { sheet, tools } = world.resource_mut::<Editor>().into_inner();
+    if let (Some(sheet), None) = (sheet, &tools.text) {
+        tools.text = Some(paste::Text::new(text.to_owned(), &sheet.draft));
+    }
+}
+
 /// What the tab remembers from frame to frame.
 #[derive(Resource, Default)]
 struct Editor {
@@ -106,7 +114,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         } else {
             stacked(ui, world, sheet, tools, room.y);
         }
-        paste::show(ui, world, sheet, &mut tools.text);
+        paste::show(ui, sheet, &mut tools.text);
 
         if sheet.draft != sheet.committed && !ui.input(|input| input.pointer.any_down()) {
             edits::commit(world, &sheet.draft);

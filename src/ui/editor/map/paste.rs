@@ -1,14 +1,12 @@
 //! The map as text, to paste or copy, with a picture of how it was understood.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
 
 use super::{Sheet, canvas};
 use crate::{
-    files::link,
     mdp::Invalid,
     render::{Palette, board::Board},
-    ui::{access::Access, widgets},
+    ui::widgets,
     worlds::grid::draft::Draft,
 };
 
@@ -29,13 +27,8 @@ impl Text {
     }
 }
 
-/// Shows the `text`, if there is any. Pasting onto the tab begins some.
-pub fn show(ui: &Ui, world: &World, sheet: &mut Sheet, text: &mut Option<Text>) {
-    if text.is_none() {
-        let pasted = world.interface().pasted().filter(|pasted| link::find(pasted).is_none());
-        *text = pasted.map(|pasted| Text::new(pasted, &sheet.draft));
-        return;
-    }
+/// Shows the `text`, if there is any.
+pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
     let Some(open) = text else { return };
     let modal = widgets::modal(ui.ctx(), "map as text").show(ui.ctx(), |ui| {
         let window = ui.ctx().viewport_rect();
