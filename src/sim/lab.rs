@@ -10,11 +10,7 @@ use bevy::prelude::*;
 use super::History;
 use crate::{
     experiment::{Experiment, Run, Scene},
-    files::{
-        FileError,
-        builtin::{self, Builtin},
-        saved::Saved,
-    },
+    files::{FileError, builtin::Builtin, saved::Saved},
     learn::QTable,
 };
 
@@ -56,8 +52,6 @@ pub struct Lab {
     pub histories: Vec<History>,
     /// Changes whenever the experiment does, so anything derived from it can tell that it is stale.
     pub generation: u64,
-    /// The built-in scene whose lesson this one carries, as an edited copy from a file or link does.
-    taught: Option<Scene>,
 }
 
 impl Document {
@@ -110,21 +104,9 @@ pub(super) fn check_size(experiment: &Experiment) -> Result<(), String> {
 
 impl Lab {
     pub(super) fn open(Document { slot, path, experiment, trained }: Document) -> (Self, QTables) {
-        let taught = builtin::find(&experiment.scene.name)
-            .map(Builtin::scene)
-            .filter(|builtin| builtin.lesson.notice == experiment.scene.lesson.notice);
         let (original, stored) = (experiment.scene.clone(), experiment.scene.clone());
-        let mut lab = Self {
-            slot,
-            path,
-            experiment,
-            original,
-            stored,
-            runs: Vec::new(),
-            histories: Vec::new(),
-            generation: 0,
-            taught,
-        };
+        let mut lab =
+            Self { slot, path, experiment, original, stored, runs: Vec::new(), histories: Vec::new(), generation: 0 };
         let tables = lab.seat(trained.into_iter().map(|(run, table)| (run, table, History::default())).collect());
         (lab, tables)
     }
@@ -152,11 +134,6 @@ impl Lab {
     /// Whether the world or its agents were edited since it was last opened or saved.
     pub fn is_unsaved(&self) -> bool {
         self.scene().world != self.stored.world || self.scene().agents != self.stored.agents
-    }
-
-    /// The scene that the lesson was written for.
-    pub fn taught(&self) -> &Scene {
-        self.taught.as_ref().unwrap_or(&self.original)
     }
 
     /// Forgets all training.
