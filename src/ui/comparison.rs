@@ -45,6 +45,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         vec2(room.width(), room.height().min(rows as f32 * 76.0)),
     );
     for ((agent, run), rect) in lab.runs.iter().enumerate().zip(shapes::tiles(room, columns, rows, 8.0)) {
+        let rect = rect.with_max_x(rect.right() - if agent % columns + 1 < columns { 12.0 } else { 0.0 });
         let Some(score) = run.curve.last().map(|point| point.score) else { continue };
         let (painter, colour) = (ui.painter().with_clip_rect(rect.expand(3.0)), agent_colour(agent, palette));
         let (large, is_roomy) = ((rect.height() * 0.48).clamp(13.0, 28.0), rect.height() > 44.0 && columns == 1);

@@ -101,10 +101,6 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
     const MARGIN: i8 = 12;
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
     ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.name))).auto_shrink(false).show(ui, |ui| {
-        let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
-        if pages != 0.0 && !world.interface().help {
-            ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
-        }
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
             heading(ui, world);
@@ -122,6 +118,11 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
                     .show(ui, |ui| side(ui, world));
             }
         });
+        // Asked for last, or a scroll area within the tab would take it.
+        let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
+        if pages != 0.0 && !world.interface().help {
+            ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
+        }
         reveal_focus(ui);
     });
 }

@@ -124,7 +124,7 @@ fn tools(ui: &mut Ui, world: &mut World) {
 /// The agent's name, its badges, and what it observes: beside the name if that fits, and otherwise beneath.
 fn title(ui: &mut Ui, world: &mut World, agent: usize) {
     let (experiment, colour) = (&world.lab().experiment, agent_colour(agent, Palette::of(ui)));
-    let name: String = experiment.agents[agent].name.chars().take(28).collect();
+    let name = widgets::strong(&*experiment.agents[agent].name, 16.0).color(colour);
     let mut sights = experiment
         .agents
         .iter()
@@ -138,7 +138,8 @@ fn title(ui: &mut Ui, world: &mut World, agent: usize) {
 
     let beneath = ui.horizontal(|ui| {
         widgets::dot(ui, colour);
-        ui.label(widgets::strong(name, 16.0).color(colour));
+        let room = vec2((ui.max_rect().width() - BADGE_ROOM).max(40.0), ui.available_height());
+        ui.allocate_ui(room, |ui| ui.add(Label::new(name).truncate()));
         let beneath = if fits {
             ui.add(sees);
             None

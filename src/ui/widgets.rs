@@ -64,7 +64,12 @@ pub fn lead_button(ui: &mut Ui, label: &str, leads: bool, size: Vec2) -> Respons
 }
 
 /// A row of `options`, of which one is `chosen`. Says whether that changed. Given a `width`, it stretches to fill it.
+/// Where the words would not fit, it is a drop-down list.
 pub fn segmented<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], width: Option<f32>) -> bool {
+    let tightest = row_width(ui, options) - 12.0 * options.len() as f32;
+    if tightest > width.unwrap_or(ui.max_rect().width()) {
+        return list(ui, chosen, options, width.unwrap_or(0.0));
+    }
     row_of(ui, chosen, options, width, false)
 }
 
@@ -121,15 +126,16 @@ fn row_of<T: PartialEq + Clone>(
 
 /// A choice in a row of tools: [`segmented`], or a drop-down list where the row would not hold them all.
 pub fn tool<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
-    if ui.max_rect().width() >= 720.0 {
-        return segmented(ui, chosen, options, None);
-    }
+    if ui.max_rect().width() >= 720.0 { segmented(ui, chosen, options, None) } else { list(ui, chosen, options, 0.0) }
+}
+
+fn list<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], least_width: f32) -> bool {
     let before = chosen.clone();
     if let Some((option, _)) = options.iter().find(|option| option.0 != before && cue::take(ui, option.1)) {
         *chosen = option.clone();
     }
     let label = options.iter().find(|option| option.0 == before).map_or("", |option| option.1);
-    ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).selected_text(label).show_ui(ui, |ui| {
+    ComboBox::from_id_salt(ui.next_auto_id()).width(least_width).selected_text(label).show_ui(ui, |ui| {
         for (option, label) in options {
             ui.selectable_value(chosen, option.clone(), *label);
         }

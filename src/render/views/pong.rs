@@ -1,6 +1,6 @@
 //! The Pong court, and beside it what the agent thinks of each move.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::{
     render::{
@@ -15,23 +15,32 @@ use crate::{
 };
 
 const WAYS: [Option<Vec2>; 3] = [Some(Vec2::LEFT), None, Some(Vec2::RIGHT)];
-const METER_WIDTH: f32 = 96.0;
+/// The width that the Q-values take beside the court, or else the height that they take under it.
+const METER: Vec2 = vec2(96.0, 50.0);
 
 impl View for Pong {
     fn height(&self, width: f32) -> f32 {
-        (width - METER_WIDTH) * self.height as f32 / self.width as f32
+        (width - METER.x) * self.height as f32 / self.width as f32
     }
 
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
         let (court, painter) = (body.rule, ui.painter());
-        let meter = if pane.overlay == Overlay::Nothing || room.width() < 280.0 { 0.0 } else { METER_WIDTH };
-        let board = Board::new(
-            room.with_max_x(room.right() - meter).shrink(5.0),
-            court.width as usize,
-            court.height as usize,
-            80.0,
-        );
+        let board_in = |room: Rect| Board::new(room.shrink(5.0), court.width as usize, court.height as usize, 80.0);
+        let beside = board_in(room.with_max_x(room.right() - METER.x));
+        let above = board_in(room.with_max_y(room.bottom() - METER.y));
+        let (board, meter) = match pane.overlay {
+            Overlay::Nothing => (board_in(room), None),
+            _ if room.width() < 230.0 => (board_in(room), None),
+            _ if beside.cell >= above.cell => {
+                let size = vec2(METER.x - 16.0, beside.rect.height().min(170.0));
+                (beside, Some(Align2::LEFT_CENTER.anchor_size(beside.rect.right_center() + vec2(18.0, 0.0), size)))
+            }
+            _ => {
+                let size = vec2(room.width().min(280.0), METER.y - 4.0);
+                (above, Some(Align2::CENTER_TOP.anchor_size(above.rect.center_bottom() + vec2(0.0, 8.0), size)))
+            }
+        };
 
         // Each cell shows the value of the ball being there, with its present heading and the paddle where it is.
         let row_at = |(x, y): (i32, i32)| pane.row(body.untyped((Ball { x, y, ..now.0 }, now.1), false)?);
@@ -76,10 +85,7 @@ impl View for Pong {
         self::ball(painter, ball, board.cell, now.0, pane);
         board::reward_pop(painter, ball, board.cell * 1.6, pane, 0.0);
 
-        if meter > 0.0 {
-            let left = board.rect.right() + 18.0;
-            moves(painter, Rect::from_x_y_ranges(left..=left + meter - 16.0, board.rect.y_range()), pane);
-        }
+        meter.into_iter().for_each(|room| moves(painter, room, pane));
     }
 }
 
@@ -110,12 +116,11 @@ fn ball(painter: &Painter, at: Pos2, cell: f32, ball: Ball, pane: &Pane) {
 /// The Q-value of each move in the present observation.
 fn moves(painter: &Painter, room: Rect, pane: &Pane) {
     let (palette, row) = (pane.palette, pane.current_row().or_else(|| pane.row(pane.ended_from()?)));
-    let height = (room.height() / 4.2).min(52.0);
-    let top = room.center().y - height * 1.5;
-    painter.text(pos2(room.center().x, top - 4.0), Align2::CENTER_BOTTOM, "Q now", text::regular(11.5), palette.faint);
-    for (action, name) in pane.experiment.world.description.actions.iter().enumerate() {
-        let rect =
-            Rect::from_min_size(pos2(room.left(), top + height * action as f32), vec2(room.width(), height - 5.0));
+    painter.text(room.center_top(), Align2::CENTER_TOP, "Q now", text::regular(11.5), palette.faint);
+    let names = &pane.experiment.world.description.actions;
+    let (columns, rows) = if room.width() > 2.0 * METER.x { (names.len(), 1) } else { (1, names.len()) };
+    let tiles = shapes::tiles(room.with_min_y(room.top() + 17.0), columns, rows, 5.0);
+    for (action, (name, rect)) in names.iter().zip(tiles).enumerate() {
         let known = row.filter(|&row| pane.is_visited(row));
         let is_best = known.is_some_and(|row| pane.table.best(row).contains(action));
         let fill = known.map_or(palette.blank, |row| pane.value_colour(pane.table.get(row, action)));

@@ -50,6 +50,9 @@ pub fn of(grid: &Grid) -> Vec<Phase> {
 
 /// The room for the live map, and for each of so many small ones, arranged so that their cells come out largest.
 pub fn layout(room: Rect, shape: Vec2, count: usize) -> (Rect, Vec<Rect>) {
+    if count == 0 {
+        return (room, Vec::new());
+    }
     // Tries each number of columns. The small cells are a share of the live ones, and as wide as their column allows.
     let plan = |columns: usize| {
         let rows = count.div_ceil(columns) as f32;
@@ -93,4 +96,20 @@ pub fn frame(painter: &Painter, room: Rect, grid: &Grid, phase: &Phase, is_live:
     let at = pos2(room.left() + 1.0, board.rect.top() - 2.0);
     painter.with_clip_rect(room.expand(GAP / 2.0)).text(at, Align2::LEFT_BOTTOM, &phase.caption, font, colour);
     board
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_maps_share_the_room_without_overlapping() {
+        let rooms = [vec2(340.0, 420.0), vec2(425.0, 165.0)].map(|size| Rect::from_min_size(pos2(0.0, 0.0), size));
+        for (room, shape) in rooms.into_iter().flat_map(|room| [(room, vec2(7.0, 1.0)), (room, vec2(7.0, 5.0))]) {
+            assert_eq!(layout(room, shape, 0), (room, Vec::new()));
+            let (live, small) = layout(room, shape, 2);
+            assert_eq!(small.len(), 2);
+            assert!(small.iter().all(|map| room.expand(0.1).contains_rect(*map) && !map.intersects(live)));
+        }
+    }
 }
