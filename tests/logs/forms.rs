@@ -120,6 +120,8 @@ fn without_next_states_each_row_leads_to_the_next_of_its_episode() {
 
     let marked = read("ep,s,a,r,done,timeout\n1,a,x,1,0,0\n1,b,x,2,1,1\n1,c,x,3,1,0\n2,d,x,4,0,0\n").unwrap();
     assert_eq!(rows(&marked), [("a", "x", 1.0, "b"), ("c", "x", 3.0, "")]);
+    let newest_first = read("ep,s,a,r,done\n1,b,x,2,1\n1,a,x,1,0\n").unwrap();
+    assert_eq!(rows(&newest_first), [("a", "x", 1.0, "b"), ("b", "x", 2.0, "")]);
 }
 
 #[test]
@@ -134,6 +136,7 @@ fn a_state_may_have_several_columns() {
 fn the_headings_are_found_under_a_title() {
     let text = "Hall 3, line 2, 2024;;;\n;;;\nvon;tat;lohn;nach\nx;y;1,5;z\nz;y;2,5;x\n";
     assert_eq!(headings(text.as_bytes()), ["von", "tat", "lohn", "nach"]);
+    assert!(headings(&b"Dia;Estado;A\xe7\xe3o;Lucro\n1;2;3;4\n"[..]).is_empty());
 }
 
 proptest! {

@@ -39,7 +39,7 @@ pub(super) struct Layout {
 impl Layout {
     /// Finds the layout of the file called `name` from its `opening`, which may be the `whole` of it.
     pub fn find(name: &str, opening: &[u8], whole: bool, columns: &Columns) -> Result<Self, FileError> {
-        let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let (text, is_text) = text_of(opening, whole);
         let lines = lines(text);
         let mut nearest: Option<(usize, StringRecord, Mismatch)> = None;
         for separator in SEPARATORS {
@@ -70,8 +70,6 @@ impl Layout {
             }
         }
 
-        // The opening may stop inside a character, which leaves up to three bytes over.
-        let is_text = opening.len() - text.len() <= if whole { 0 } else { 3 };
         let (line, cause) = match nearest {
             _ if !is_text => return Err(FileError::new(name, NOT_TEXT)),
             None => return Err(FileError::new(name, "the file is empty")),
@@ -143,6 +141,13 @@ impl Layout {
     }
 }
 
+/// The text that an `opening` starts with, and whether that is all of it.
+fn text_of(opening: &[u8], whole: bool) -> (&str, bool) {
+    let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    // Unless it is the `whole` file it may stop inside a character, which leaves up to three bytes over.
+    (text, opening.len() - text.len() <= if whole { 0 } else { 3 })
+}
+
 fn records(text: &str, separator: u8, trims: bool) -> impl Iterator<Item = StringRecord> {
     parser(Tidy::new(text.as_bytes(), separator, trims), separator).into_records().map_while(Result::ok)
 }
@@ -180,10 +185,11 @@ fn likeliest_header(lines: &[(usize, usize, &str)]) -> Option<(usize, StringReco
     candidates.min_by_key(|row| row.0)
 }
 
-/// The names in what looks like the header of a log, for a person to choose among. A file that is no table has none.
+/// The names in what looks like the header of a log, for a person to choose among. Only a table of text has any.
 pub fn headings(source: impl Read) -> Vec<String> {
     let mut opening = Vec::new();
-    let text = source.take(OPENING).read_to_end(&mut opening).ok().and_then(|_| opening.utf8_chunks().next());
-    let header = likeliest_header(&lines(text.map_or("", |chunk| chunk.valid()))).unwrap_or_default().1;
+    let is_read = source.take(OPENING).read_to_end(&mut opening).is_ok();
+    let (text, is_text) = text_of(&opening, (opening.len() as u64) < OPENING);
+    let header = likeliest_header(&lines(text)).filter(|_| is_read && is_text).unwrap_or_default().1;
     header.iter().filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }

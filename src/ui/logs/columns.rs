@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
             documents::pick(world);
         }
         let is_wanted = !ui.button("Cancel").clicked();
-        ui.label(widgets::quiet(missing.unwrap_or_default()));
+        ui.add(Label::new(widgets::quiet(missing.unwrap_or_default())).extend());
         is_wanted
     });
     buttons.inner

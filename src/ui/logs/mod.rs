@@ -12,8 +12,6 @@ mod work;
 
 use bevy::app::App;
 
-pub use controls::save_agent;
-
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((page::plugin, scene::plugin));
 }

@@ -11,9 +11,10 @@ use crate::{
     markov::{self, Best, Frames, Objective, Repairs, Report},
     mdp::State,
     render::{Palette, Pane, Views, agent_colour},
-    sim::{Background, Request},
+    sim::Background,
     ui::{
         access::Access,
+        lesson,
         widgets::{self, GAP},
     },
     words::percent,
@@ -107,7 +108,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         )));
     });
     if let Some(name) = opened {
-        world.request(Request::Switch(name.to_owned()));
+        lesson::revisit(world, name);
         world.interface_mut().tab = Some(super::TAB.to_owned());
     }
 }
