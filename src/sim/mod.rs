@@ -18,7 +18,7 @@ pub use lab::{Document, Lab, MAX_PANES, QTables};
 pub use notices::{Notice, Notices};
 pub use playback::{Activity, Pace, Playback, Speed};
 pub use request::{Request, Requests};
-pub use rollout::{Ending, Rollout, Tally, resting_action};
+pub use rollout::{Ending, Rollout, Tally};
 pub use seats::{Seat, Seats, Trail};
 pub use shelf::Shelf;
 pub use training::History;

@@ -6,9 +6,8 @@ use bevy::prelude::*;
 
 use super::{Activity, Lab, Pace, Playback, QTables, Seat, TICK_RATE, Trail};
 use crate::{
-    experiment::Experiment,
     learn::{Choice, Decision, Episode, Process, Step, update::Rates},
-    mdp::{Description, Draw, Environment, Stream, Streams},
+    mdp::{Draw, Environment, Stream, Streams},
     worlds::{Order, Transition},
 };
 
@@ -76,16 +75,6 @@ impl Rollout {
             draw,
         }
     }
-}
-
-/// The action that happens when a person presses nothing, in a world that does not wait for them.
-pub fn resting_action(description: &Description) -> Option<usize> {
-    description.resting
-}
-
-/// The steps a second at which a world is pleasant to watch.
-pub(super) fn natural_pace(experiment: &Experiment) -> f64 {
-    experiment.world.description.pace
 }
 
 /// Orders each rollout's next step when it is due. All wait for the slowest, and then start a new episode together.

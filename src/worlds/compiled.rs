@@ -46,10 +46,7 @@ impl CompiledWorld {
     }
 
     pub(super) fn mountain_car() -> Self {
-        let (description, body) = (
-            Arc::new(Description { resting: Some(1), pace: 60.0, ..MountainCar.describe() }),
-            Arc::new(Body::continuous(MountainCar)),
-        );
+        let (description, body) = (Arc::new(MountainCar.describe()), Arc::new(Body::continuous(MountainCar)));
         Self { description, dynamics: Dynamics::MountainCar, body }
     }
 

@@ -80,3 +80,9 @@ fn a_slip_in_a_rule_is_refused_with_its_cause() {
         assert!(cause.contains(words), "no `{words}` in: {cause}");
     }
 }
+
+#[test]
+fn an_outcome_that_cannot_happen_leads_to_no_state() {
+    let world = coin(|coin| coin.odds = [1.0, 0.0]).compile().unwrap();
+    assert_eq!(world.model().unwrap().states(), 2);
+}
