@@ -141,8 +141,8 @@ impl Command {
             Self::Reset => world.request(Request::Reset),
             Self::Run => world.request(Request::Run),
             Self::Play => world.request(Request::Play),
-            // The sheet of keys scrolls by them.
-            Self::Steer(_) if world.interface().help => {}
+            // The arrows scroll the sheet of keys, which also hides the map.
+            Self::Steer(_) | Self::Map(_) if world.interface().help => {}
             Self::Steer(arrow) if editor::shows_map(world) => MapKey::Move(arrow).carry_out(world),
             Self::Steer(arrow) => {
                 steered(world, arrow).into_iter().for_each(|action| world.request(Request::Act(action)))

@@ -25,6 +25,7 @@ fn an_edited_map_arrives_with_its_seed() {
     assert!(recipient.shows("What must an agent see to solve this map?"));
     recipient.click("Back to the built-in scene");
     assert_eq!(*recipient.lab().scene(), builtin::find("key-door").unwrap().scene());
+    assert!(!recipient.lab().is_unsaved());
 }
 
 #[test]

@@ -141,6 +141,7 @@ fn way_back(ui: &mut Ui, world: &World) {
         && ui.button("Back to the built-in scene").clicked()
     {
         world.edit(|scene| scene.clone_from(builtin));
+        world.request(Request::Stored(world.lab().slot.clone(), Box::new(builtin.clone())));
     }
 }
 
