@@ -8,12 +8,13 @@ use crate::{
     experiment::{Metric, Run},
     plan::Score,
     render::{Palette, agent_colour, shapes, text},
-    words::counted,
+    words::{count, counted},
 };
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let (lab, palette, metric) = (world.lab(), Palette::of(ui), chart::metric(world));
-    let scored = lab.runs.iter().filter_map(|run| run.curve.last()).map(|point| point.episode).max().unwrap_or(0);
+    let marks = Vec::from_iter(lab.runs.iter().map(|run| run.curve.last().map_or(0, |point| point.episode)));
+    let (least, scored) = (marks.iter().copied().min().unwrap_or(0), marks.iter().copied().max().unwrap_or(0));
     ui.horizontal(|ui| {
         ui.label(widgets::strong(
             if lab.is_trained() {
@@ -27,6 +28,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         ));
         let whose = if metric == Metric::TrainingReturn { "" } else { "greedy policy " };
         let words = match lab.runs.iter().any(|run| run.episodes() > scored) {
+            _ if least < scored => format!("{whose}after {} to {}", count(least), counted(scored, "episode")),
             true => format!("{whose}last scored after {}", counted(scored, "episode")),
             false => format!("{whose}after {}", counted(scored, "episode")),
         };
