@@ -8,7 +8,7 @@ use std::sync::{
 use super::finding::{Finding, beats};
 use crate::{
     experiment::{Run, RunResult},
-    learn::QTable,
+    learn::{Lane, QTable},
     plan::Optimum,
     sim::{Background, Lab},
 };
@@ -39,8 +39,8 @@ struct Work {
 /// What the workers share.
 #[derive(Default)]
 struct Queue {
-    /// Each run's agent and seed.
-    jobs: Vec<(usize, u64)>,
+    /// An agent, and seeds of it that are faster side by side.
+    jobs: Vec<(usize, Vec<u64>)>,
     next: AtomicUsize,
     episodes: AtomicU64,
     finished: Mutex<Vec<(usize, RunResult, Option<QTable>)>>,
@@ -69,31 +69,39 @@ impl Batch {
     /// Starts the runs that have not finished.
     pub fn go_on(&mut self) {
         let agents: Vec<_> = self.findings.iter().map(|finding| finding.agent().clone()).collect();
+        let share = (self.runs().1 - self.runs().0).div_ceil(Background::<()>::workers()).max(1);
+        let mut jobs = Vec::new();
+        for ((index, finding), agent) in self.findings.iter().enumerate().zip(&agents) {
+            let seeds = (0..self.seeds.into()).map(|offset| finding.experiment.scene.seed.wrapping_add(offset));
+            let seeds: Vec<u64> = seeds.filter(|&seed| !finding.has(seed)).collect();
+            let teams = seeds.chunks(Lane::width(&agent.process, &agent.settings).min(share));
+            jobs.extend(teams.map(|team| (index, team.to_vec())));
+        }
         // Seed by seed, so that every agent's band grows together.
-        let jobs = (0..u64::from(self.seeds)).flat_map(|offset| {
-            self.findings.iter().enumerate().filter_map(move |(index, finding)| {
-                Some((index, finding.experiment.scene.seed.wrapping_add(offset))).filter(|job| !finding.has(job.1))
-            })
-        });
-        let queue = Arc::new(Queue { jobs: jobs.collect(), ..Queue::default() });
+        jobs.sort_by_key(|job| job.1[0]);
+        let queue = Arc::new(Queue { jobs, ..Queue::default() });
         let worker = |_| {
-            let (agents, queue, mut current) = (agents.clone(), queue.clone(), None);
+            let (agents, queue, mut current) = (agents.clone(), queue.clone(), None::<(usize, Vec<_>)>);
             Background::spawn(move || {
                 if current.is_none() {
-                    let job = queue.jobs.get(queue.next.fetch_add(1, Relaxed));
-                    current = job.map(|&(index, seed)| (index, Run::new(&agents[index], seed)));
+                    current = queue.jobs.get(queue.next.fetch_add(1, Relaxed)).map(|&(index, ref seeds)| {
+                        (index, seeds.iter().map(|&seed| Run::new(&agents[index], seed)).collect())
+                    });
                 }
-                let Some((_, (run, table))) = &mut current else { return Some(()) };
-                let before = run.episodes();
-                let is_finished = run.advance(table, u64::MAX, 2 * Run::SLICE);
-                queue.episodes.fetch_add(run.episodes() - before, Relaxed);
-                let (index, (run, table)) = current.take_if(|_| is_finished)?;
-                queue.hand_in(index, RunResult::of(&run, &table), table);
+                let Some((index, runs)) = &mut current else { return Some(()) };
+                let episodes = |runs: &[(Run, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
+                let before = episodes(runs);
+                Run::advance_together(runs, Run::SLICE);
+                queue.episodes.fetch_add(episodes(runs) - before, Relaxed);
+                for (run, table) in runs.extract_if(.., |(run, _)| run.is_finished()) {
+                    queue.hand_in(*index, RunResult::of(&run, &table), table);
+                }
+                current.take_if(|current| current.1.is_empty());
                 None
             })
         };
         let workers = (0..Background::<()>::workers().min(queue.jobs.len())).map(worker).collect();
-        let episodes = queue.jobs.iter().map(|job| agents[job.0].settings.episodes).sum();
+        let episodes = queue.jobs.iter().map(|job| agents[job.0].settings.episodes * job.1.len() as u64).sum();
         self.work = Some(Work { queue, workers, episodes, last: None, watched: (0.0, 0) });
     }
 

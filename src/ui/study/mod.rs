@@ -50,10 +50,12 @@ fn abandon(mut studies: ResMut<Studies>, lab: Res<Lab>) {
     studies.batch.iter_mut().filter(|batch| batch.generation != lab.generation).for_each(Batch::stop);
 }
 
-fn seeds(lab: &Lab) -> u32 {
+/// Unless the scene says, the default, but no more than the `pinned` findings have: those are to be compared.
+fn seeds(lab: &Lab, pinned: &[Finding]) -> u32 {
+    let is_long = lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET;
+    let usual = if is_long { FEW_SEEDS } else { DEFAULT_SEEDS };
     match lab.scene().seeds {
-        1 if lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET => FEW_SEEDS,
-        1 => DEFAULT_SEEDS,
+        1 => pinned.iter().map(|pin| pin.summary.runs.len() as u32).fold(usual, u32::min),
         chosen => chosen.min(MOST_SEEDS),
     }
 }
@@ -65,7 +67,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             (pinned.entry(lab.slot.clone()).or_default(), batch.take_if(|batch| batch.generation != lab.generation));
         let batch = batch.get_or_insert_with(|| {
             let earlier: Vec<&Finding> = pinned.iter().chain(stale.iter().flat_map(|stale| &stale.findings)).collect();
-            Batch::start(lab, seeds(lab), &earlier)
+            Batch::start(lab, seeds(lab, pinned), &earlier)
         });
         if batch.poll(ui.input(|input| input.time)) {
             ui.ctx().request_repaint();
