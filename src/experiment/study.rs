@@ -127,12 +127,14 @@ impl RunResult {
 
     /// The first scored episode from which the greedy return stays within 5% of its final value.
     ///
-    /// `None` if only the last point is that close, or if the run ends far from the `optimum`: it is then stuck.
+    /// `None` if that is in the last 15% of the run, where a curve that still climbs looks the same, or if the run ends
+    /// far from the `optimum`: it is then stuck.
     pub fn converged_at(&self, optimum: Option<Optimum>) -> Option<u64> {
         let last = self.score.mean_return;
         let settled =
             self.curve.iter().rev().take_while(|point| (point.score.mean_return - last).abs() <= 0.05 * last.abs());
-        settled.skip(1).last().filter(|_| self.ends_near(optimum)).map(|point| point.episode)
+        let from = settled.skip(1).last()?.episode;
+        (20 * from <= 17 * self.episodes && self.ends_near(optimum)).then_some(from)
     }
 
     /// Whether success and return both end nine tenths of the way from untrained to the best, or within 5% of it.

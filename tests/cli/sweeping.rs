@@ -85,3 +85,11 @@ fn a_lesson_stays_only_with_the_agents_that_it_speaks_of() {
         assert_eq!(desk.read("study/scene.ron").contains("{key."), stays, "{flags}");
     }
 }
+
+#[test]
+fn cars_trained_side_by_side_give_the_same_runs_on_any_number_of_threads() {
+    let desk = Desk::new();
+    let sweep = "sweep mountain-car --agent coarse --alpha 0.1,0.3 --episodes 50 --seeds 7 --out study";
+    let [one, three, each] = [1, 3, 14].map(|threads| desk.runs(&format!("{sweep} --threads {threads}")));
+    assert!(one.len() == 14 && one == three && one == each);
+}

@@ -40,6 +40,8 @@ fn a_band_is_students_95_percent_interval() {
 #[test]
 fn a_run_converges_where_it_last_enters_5_percent_of_its_end() {
     assert_eq!(run("a", &[0.0, 100.0, 50.0, 96.0, 104.0, 100.0]).converged_at(None), Some(30));
+    let climbing = Vec::from_iter((0..=20).map(|point| 100.0 + 10.0 * f64::from(point)));
+    assert_eq!(run("a", &climbing).converged_at(None), None);
     assert_eq!(run("a", &[0.0, 50.0, 100.0]).converged_at(None), None);
 }
 
