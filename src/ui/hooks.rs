@@ -24,8 +24,11 @@ pub struct Hooks {
     /// Each is offered a file that was opened, before scenes and saved agents are tried, and says whether it took it.
     pub openers: Vec<fn(&mut World, &Opened) -> bool>,
     /// By a tab's name, what saves the agents while that tab is on show, if they are not the scene's.
-    pub savers: Vec<(&'static str, fn(&mut World))>,
+    pub savers: Vec<(&'static str, Saver)>,
 }
+
+/// Saves agents to a file of the person's choice.
+pub type Saver = fn(&mut World);
 
 /// A tab of the main area.
 #[derive(Clone, Copy)]
@@ -99,7 +102,7 @@ pub fn open_tab(world: &World) -> Option<Tab> {
 }
 
 /// How the tab on show saves its own agents, if it has any.
-pub fn saver(world: &World) -> Option<fn(&mut World)> {
+pub fn saver(world: &World) -> Option<Saver> {
     let tab = open_tab(world)?;
     world.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.name).map(|saver| saver.1)
 }

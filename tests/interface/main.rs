@@ -9,4 +9,5 @@ mod links;
 mod map;
 mod monkey;
 mod screen;
+mod stage;
 mod text;
