@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 
+use super::Playback;
+
 /// Leaves a few milliseconds of a 60 Hz frame for drawing.
 const LEAST: Duration = Duration::from_millis(12);
+/// At full speed nothing on stage glides, so 30 frames a second will do.
+const LEAST_AT_FULL_SPEED: Duration = Duration::from_millis(28);
 /// Where drawing is slow anyway, training takes a fair share of the frame, but never enough to make input lag.
-const MOST: Duration = Duration::from_millis(33);
+const MOST: Duration = Duration::from_millis(40);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Budget { began: Instant::now(), left: LEAST, spent: Duration::ZERO }).add_systems(First, renew);
@@ -31,7 +35,8 @@ impl Budget {
     }
 }
 
-fn renew(mut budget: ResMut<Budget>) {
+fn renew(mut budget: ResMut<Budget>, playback: Res<Playback>) {
+    let least = if playback.is_at_full_speed() { LEAST_AT_FULL_SPEED } else { LEAST };
     let drawing = budget.began.elapsed().saturating_sub(budget.spent);
-    *budget = Budget { began: Instant::now(), left: (drawing * 3 / 2).clamp(LEAST, MOST), spent: Duration::ZERO };
+    *budget = Budget { began: Instant::now(), left: (drawing * 3 / 2).clamp(least, MOST), spent: Duration::ZERO };
 }

@@ -85,6 +85,11 @@ impl Playback {
         !self.targets.is_empty()
     }
 
+    /// Whether training is going as fast as the machine can.
+    pub(super) fn is_at_full_speed(&self) -> bool {
+        self.running && self.activity == Activity::Train && self.speed == Speed::Full
+    }
+
     /// Stops everything, and shows `activity`.
     pub(super) fn rest(&mut self, activity: Activity) {
         *self = Self { activity, speed: self.speed, pace: self.pace, ..default() };

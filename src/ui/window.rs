@@ -66,14 +66,16 @@ fn retitle(lab: Res<Lab>, mut window: Single<&mut Window, With<PrimaryWindow>>) 
     }
 }
 
-/// The first frames load shaders and learn the system's theme, and no input asks for them.
+/// The first frames load shaders and learn the system's theme, and no input asks for them. Nor does any after a
+/// resize, whose size egui learns a frame late.
 fn warm_up(
     frames: Res<FrameCount>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut interface: ResMut<Interface>,
+    mut resized: MessageReader<bevy::window::WindowResized>,
     mut redraw: MessageWriter<bevy::window::RequestRedraw>,
 ) {
-    if frames.0 < 12 {
+    if resized.read().count() > 0 || frames.0 < 12 {
         redraw.write(bevy::window::RequestRedraw);
     }
     if frames.0 == 1 {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
+import { SMALL } from "./browser.js";
 import { click, eventually, openTab, sliders, started, status, train, until } from "./lab.js";
 import { trainedRuns } from "./native.js";
 import { site, visit } from "./suite.js";
@@ -72,4 +73,20 @@ test("a damaged link opens the lab with a message, and the lab follows the addre
   assert.equal((await until(page, (now) => now.notice?.includes("pong"))).scene, "taxi");
   await page.goto(`${site.url}#scene=pong`);
   assert.deepEqual((await until(page, (now) => now.scene === "pong")).runs, pong.runs);
+});
+
+test("a map is painted by keyboard, and its link opens when it is pasted", async (test) => {
+  const clipboard = { ...SMALL, permissions: ["clipboard-read", "clipboard-write"] };
+  const page = await visit(test, "#scene=key-door", clipboard);
+  await openTab(page, "Map");
+  for (const key of ["Control+ArrowDown", "ArrowDown", "Shift+ArrowRight", "l"]) await page.keyboard.press(key);
+  await until(page, (now) => now.notice?.startsWith("Link copied"));
+  const painted = await train(page);
+  assert.notDeepEqual(painted.runs, trainedRuns("key-door"));
+
+  const other = await visit(test, "", clipboard);
+  await other.evaluate((text) => navigator.clipboard.writeText(text), `Try this: ${new URL(page.url()).hash}.`);
+  await other.keyboard.press("Control+v");
+  await until(other, (now) => now.scene === "key-door");
+  assert.deepEqual((await train(other)).runs, painted.runs);
 });

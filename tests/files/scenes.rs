@@ -12,7 +12,7 @@ use crate::{SCENE, edit, refusal, sample, seeded};
 #[track_caller]
 fn assert_fault(old: &str, new: &str, words: &str) {
     let (text, place) = edit(SCENE, old, new);
-    for text in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+    for text in [text.clone(), text.replace('\n', "\r"), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
         let error = refusal(scene::read("mine.ron", &text));
         assert!(error.cause.contains(words) && error.place == place, "expected `{words}` at {place:?}, not {error}");
         assert!(error.to_string().starts_with("mine.ron:"));
@@ -100,6 +100,7 @@ fn a_scene_as_people_type_it_means_the_same() {
     let model = |experiment: Experiment| format!("{:?}", (experiment.world.model(), experiment.agents));
     for (old, new) in [
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ("    ", "\t"),
         ("\"KS.D\",", "\"k s . d\", \"\","),
         ("\"double-q\"", "\"Double_Q\""),
