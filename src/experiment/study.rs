@@ -54,7 +54,7 @@ pub struct Summary {
     pub agent: Arc<str>,
     /// Its runs, by seed.
     pub runs: Vec<RunResult>,
-    /// The best that any policy can score, where that is known.
+    /// The best that any policy can score, where that is known and a run is steady enough to be held against it.
     pub optimum: Option<Optimum>,
 }
 
@@ -130,11 +130,15 @@ impl RunResult {
     /// `None` if that is in the last 15% of the run, where a curve that still climbs looks the same, or if the run ends
     /// far from the `optimum`: it is then stuck.
     pub fn converged_at(&self, optimum: Option<Optimum>) -> Option<u64> {
+        self.steady_from().filter(|_| self.ends_near(optimum))
+    }
+
+    fn steady_from(&self) -> Option<u64> {
         let last = self.score.mean_return;
         let settled =
             self.curve.iter().rev().take_while(|point| (point.score.mean_return - last).abs() <= 0.05 * last.abs());
         let from = settled.skip(1).last()?.episode;
-        (20 * from <= 17 * self.episodes && self.ends_near(optimum)).then_some(from)
+        (20 * from <= 17 * self.episodes).then_some(from)
     }
 
     /// Whether success and return both end nine tenths of the way from untrained to the best, or within 5% of it.
@@ -170,20 +174,23 @@ impl Summary {
 
     /// Groups the `results` of some `agents` of one world, in which each agent's runs stand together.
     pub fn of(agents: &[Agent], results: impl IntoIterator<Item = RunResult>) -> Vec<Self> {
-        let (mut summaries, mut optima) = (Vec::<Self>::new(), Vec::new());
+        let mut summaries: Vec<Self> = Vec::new();
         for run in results {
-            if let Some(summary) = summaries.last_mut().filter(|summary| summary.agent == run.agent) {
-                summary.runs.push(run);
-                continue;
+            match summaries.last_mut().filter(|summary| summary.agent == run.agent) {
+                Some(summary) => summary.runs.push(run),
+                None => summaries.push(Self { agent: run.agent.clone(), runs: vec![run], optimum: None }),
             }
-            let optimum = agents.iter().find(|agent| agent.name == run.agent).and_then(|agent| {
+        }
+        // In a large world the optimum can cost more than a short training did.
+        let mut optima = Vec::new();
+        for summary in summaries.iter_mut().filter(|it| it.runs.iter().any(|run| run.steady_from().is_some())) {
+            summary.optimum = agents.iter().find(|agent| agent.name == summary.agent).and_then(|agent| {
                 let limit = agent.settings.limit();
                 if optima.iter().all(|known: &(_, _)| known.0 != limit) {
                     optima.push((limit, agent.optimum().and_then(|mut search| search(u64::MAX))));
                 }
                 optima.iter().find(|known| known.0 == limit)?.1
             });
-            summaries.push(Self { agent: run.agent.clone(), runs: vec![run], optimum });
         }
         summaries
     }

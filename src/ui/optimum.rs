@@ -8,13 +8,10 @@ use super::{
 };
 use crate::{
     experiment::{Metric, Run},
-    plan::{Horizon, Optimum},
+    plan::Optimum,
     sim::{Background, Lab, RequestSystems},
     worlds::WorldSpec,
 };
-
-/// Beyond so many states × steps, the line is not worth the wait.
-const MOST_WORK: u64 = 50_000_000;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Best>().add_systems(Update, find.after(RequestSystems));
@@ -36,15 +33,8 @@ fn find(mut best: ResMut<Best>, lab: Res<Lab>, interface: Res<Interface>) {
         let question =
             lab.runs.iter().all(|run| run.agent.settings.limit() == limit).then(|| (lab.scene().world.clone(), limit));
         if best.question != question {
-            let model = lab
-                .experiment
-                .world
-                .model()
-                .filter(|model| question.is_some() && model.states() as u64 * u64::from(limit.steps) <= MOST_WORK);
-            best.search = model.cloned().map(|model| {
-                let mut horizon = Horizon::new(&model, limit);
-                Background::spawn(move || horizon.advance(&model, 5 * Run::SLICE))
-            });
+            let search = lab.runs[0].agent.optimum().filter(|_| question.is_some());
+            best.search = search.map(|mut search| Background::spawn(move || search(5 * Run::SLICE)));
             (best.question, best.found) = (question, None);
         }
     }
