@@ -84,7 +84,7 @@ pub fn show_next(ui: &mut Ui, world: &mut World) {
     if next < steps.len() {
         step(ui, world, next);
     } else if next > 0 {
-        onward(ui, world);
+        ui.horizontal(|ui| onward(ui, world));
     }
 }
 
