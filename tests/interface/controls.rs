@@ -116,36 +116,6 @@ fn the_sheet_lists_the_keys() {
 }
 
 #[test]
-fn a_study_compares_pinned_settings() {
-    let mut screen = Screen::new("gridworld");
-    screen.click("Study");
-    screen.settle();
-    screen.click("Pin");
-    let rail = screen.find("α  step size") + vec2(80.0, 0.0);
-    screen.drag(rail, rail + vec2(5.0, 0.0));
-    screen.settle();
-    let alpha = screen.lab().runs[0].agent.settings.alpha;
-    screen.find("agent alpha=0.5");
-    screen.find(&format!("agent alpha={alpha}"));
-
-    screen.click("Export…");
-    screen.click("Final scores, as CSV");
-    let (name, bytes) = crate::screen::SAVED.take().remove(0);
-    assert_eq!((name.as_str(), String::from_utf8(bytes).unwrap().lines().count()), ("gridworld-runs.csv", 1 + 2 * 30));
-}
-
-#[test]
-fn a_study_stops_and_goes_on() {
-    let mut screen = Screen::new("mountain-car");
-    screen.click("Study");
-    screen.click("Stop");
-    screen.settle();
-    assert!(screen.shows("of 10 runs"));
-    screen.click("Go on");
-    screen.find("Stop");
-}
-
-#[test]
 fn a_typed_name_outlasts_a_click_that_also_edits() {
     let mut screen = Screen::new("gridworld");
     screen.size = vec2(1280.0, 2000.0);

@@ -10,4 +10,5 @@ mod map;
 mod monkey;
 mod screen;
 mod stage;
+mod study;
 mod text;

@@ -9,6 +9,7 @@ use super::finding::{Finding, beats};
 use crate::{
     experiment::{Run, RunResult},
     learn::{Lane, QTable},
+    mdp::Limit,
     plan::Optimum,
     sim::{Background, Lab},
 };
@@ -20,8 +21,8 @@ pub struct Batch {
     pub seeds: u32,
     /// What each agent's finished runs have found.
     pub findings: Vec<Finding>,
-    /// The search for each agent's best possible score.
-    optima: Vec<Option<Background<Optimum>>>,
+    /// The searches under way for the best possible score within each of the agents' limits.
+    optima: Vec<(Limit, Background<Optimum>)>,
     /// None once it is complete or stopped.
     work: Option<Work>,
 }
@@ -47,20 +48,16 @@ struct Queue {
 }
 
 impl Batch {
-    /// Begins, with those runs of `earlier` findings that still hold.
-    pub fn start(lab: &Lab, seeds: u32, earlier: &[&Finding]) -> Self {
-        let experiment = Arc::new(lab.experiment.clone());
-        let is_wanted = |run: &RunResult| run.seed.wrapping_sub(experiment.scene.seed) < seeds.into();
-        let findings = (0..experiment.agents.len()).map(|index| {
-            let fresh = Finding::new(&experiment, index);
-            let known = earlier.iter().find(|it| it.is_same(&fresh) && it.summary.runs.iter().all(is_wanted));
-            known.map_or(fresh, |&known| known.clone())
-        });
-        let optima = experiment.agents.iter().map(|agent| {
-            let mut search = agent.optimum()?;
-            Some(Background::spawn(move || search(5 * Run::SLICE)))
-        });
-        let (findings, optima) = (findings.collect(), optima.collect());
+    /// Begins, with what is already `known` of each agent.
+    pub fn start(lab: &Lab, seeds: u32, known: &[Finding]) -> Self {
+        let mut optima = Vec::new();
+        for agent in known.iter().filter(|finding| finding.summary.optimum.is_none()).map(Finding::agent) {
+            let limit = agent.settings.limit();
+            if let Some(mut search) = agent.optimum().filter(|_| optima.iter().all(|(sought, _)| *sought != limit)) {
+                optima.push((limit, Background::spawn(move || search(5 * Run::SLICE))));
+            }
+        }
+        let findings = known.iter().map(|finding| finding.within(seeds)).collect();
         let mut batch = Self { generation: lab.generation, seeds, findings, optima, work: None };
         batch.go_on();
         batch
@@ -113,11 +110,12 @@ impl Batch {
 
     /// Lets the work go on at this `time`, in seconds, and says whether any is left.
     pub fn poll(&mut self, time: f64) -> bool {
-        for (slot, finding) in self.optima.iter_mut().zip(&mut self.findings) {
-            if let Some(optimum) = slot.as_mut().and_then(Background::poll) {
-                (*slot, finding.summary.optimum) = (None, Some(optimum));
-            }
-        }
+        self.optima.retain_mut(|(limit, search)| {
+            let Some(optimum) = search.poll() else { return true };
+            let alike = self.findings.iter_mut().filter(|finding| finding.agent().settings.limit() == *limit);
+            alike.for_each(|finding| finding.summary.optimum = Some(optimum));
+            false
+        });
         if let Some(work) = &mut self.work {
             work.workers.retain_mut(|worker| worker.poll().is_none());
             let now = (time, work.queue.episodes.load(Relaxed));
@@ -128,7 +126,7 @@ impl Batch {
         }
         self.collect();
         self.work.take_if(|work| work.workers.is_empty());
-        self.is_running() || self.optima.iter().any(Option::is_some)
+        self.is_running() || !self.optima.is_empty()
     }
 
     fn collect(&mut self) {

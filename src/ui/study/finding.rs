@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::{
     experiment::{Agent, Experiment, RunResult, Summary},
     learn::QTable,
+    sim::Lab,
     worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
@@ -21,9 +22,30 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(experiment: &Arc<Experiment>, index: usize) -> Self {
-        let summary = Summary { agent: experiment.agents[index].name.clone(), runs: Vec::new(), optimum: None };
-        Self { experiment: experiment.clone(), index, summary, best: None }
+    /// For each agent of the scene, the one of some `earlier` findings that has most of its runs, or else an empty one.
+    pub fn fullest<'a>(lab: &Lab, earlier: impl Iterator<Item = &'a Self> + Clone) -> Vec<Self> {
+        let experiment = Arc::new(lab.experiment.clone());
+        let findings = experiment.agents.iter().enumerate().map(|(index, agent)| {
+            let summary = Summary { agent: agent.name.clone(), runs: Vec::new(), optimum: None };
+            let empty = Self { experiment: experiment.clone(), index, summary, best: None };
+            let known = earlier.clone().filter(|it| it.is_same(&empty)).max_by_key(|it| it.summary.runs.len());
+            known.map_or(empty, Self::clone)
+        });
+        findings.collect()
+    }
+
+    /// This finding with only its first so many `seeds`.
+    pub fn within(&self, seeds: u32) -> Self {
+        let is_wanted = |run: &RunResult| run.seed.wrapping_sub(self.experiment.scene.seed) < seeds.into();
+        let mut finding = self.clone();
+        finding.summary.runs.retain(is_wanted);
+        if finding.best.take_if(|best| !is_wanted(&best.0)).is_some() {
+            // The best of the rest has no table, so it has to run again.
+            let runs = &mut finding.summary.runs;
+            let best = runs.iter().reduce(|best, run| if beats(run, best) { run } else { best }).map(|run| run.seed);
+            runs.retain(|run| Some(run.seed) != best);
+        }
+        finding
     }
 
     pub fn agent(&self) -> &Agent {

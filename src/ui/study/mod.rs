@@ -3,6 +3,7 @@
 mod batch;
 mod export;
 mod finding;
+mod kept;
 mod table;
 
 use std::collections::HashMap;
@@ -25,50 +26,26 @@ use crate::{
 };
 use batch::Batch;
 use finding::Finding;
-
-const DEFAULT_SEEDS: u32 = 30;
-/// Beyond this many episodes a seed, a study starts with few seeds, so that it still answers in a second or two.
-const LONG_BUDGET: u64 = 100_000;
-const FEW_SEEDS: u32 = 5;
-const MOST_SEEDS: u32 = 1000;
+use kept::{MOST_SEEDS, Study};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Studies>().add_systems(Update, abandon);
     Hooks::of(app).tabs.push(Tab { name: "Study", order: 10, takes_over: false, applies: |_| true, show });
 }
 
+/// For each scene, its study.
 #[derive(Resource, Default)]
-struct Studies {
-    /// The runs of the scene as it is now.
-    batch: Option<Batch>,
-    /// For each scene, the findings that were pinned.
-    pinned: HashMap<String, Vec<Finding>>,
-}
+struct Studies(HashMap<String, Study>);
 
-/// Runs of a scene that has changed may be of no use, and would take the cores.
+/// Runs of a scene that has changed or left the stage may be of no use, and would take the cores.
 fn abandon(mut studies: ResMut<Studies>, lab: Res<Lab>) {
-    studies.batch.iter_mut().filter(|batch| batch.generation != lab.generation).for_each(Batch::stop);
-}
-
-/// Unless the scene says, the default, but no more than the `pinned` findings have: those are to be compared.
-fn seeds(lab: &Lab, pinned: &[Finding]) -> u32 {
-    let is_long = lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET;
-    let usual = if is_long { FEW_SEEDS } else { DEFAULT_SEEDS };
-    match lab.scene().seeds {
-        1 => pinned.iter().map(|pin| pin.summary.runs.len() as u32).fold(usual, u32::min),
-        chosen => chosen.min(MOST_SEEDS),
-    }
+    let batches = studies.0.values_mut().filter_map(|study| study.batch.as_mut());
+    batches.filter(|batch| batch.generation != lab.generation).for_each(Batch::stop);
 }
 
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, studies: Mut<Studies>| {
-        let (Studies { batch, pinned }, lab) = (studies.into_inner(), world.lab());
-        let (pinned, stale) =
-            (pinned.entry(lab.slot.clone()).or_default(), batch.take_if(|batch| batch.generation != lab.generation));
-        let batch = batch.get_or_insert_with(|| {
-            let earlier: Vec<&Finding> = pinned.iter().chain(stale.iter().flat_map(|stale| &stale.findings)).collect();
-            Batch::start(lab, seeds(lab, pinned), &earlier)
-        });
+        let (batch, pinned) = studies.into_inner().0.entry(world.lab().slot.clone()).or_default().follow(world.lab());
         if batch.poll(ui.input(|input| input.time)) {
             ui.ctx().request_repaint();
         }
@@ -77,6 +54,9 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         pinned.sort_by_cached_key(|pin| is_current(pin, batch));
         let shown = pinned.partition_point(|pin| !is_current(pin, batch));
         finding::name(&mut Vec::from_iter(batch.findings.iter_mut().chain(&mut pinned[..shown])));
+        for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
+            pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
+        }
         let all: Vec<&Finding> = batch.findings.iter().chain(&pinned[..shown]).collect();
         let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
 
