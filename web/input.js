@@ -53,16 +53,27 @@ function shareKey(event) {
     walking ||= lab.typing;
     if (walking) event.preventDefault();
     else event.stopPropagation();
+  } else if (isBackOrForward(event)) {
+    event.stopPropagation();
   } else if (isOurs(event)) {
     event.preventDefault();
   }
 }
 
+/**
+ * ⌘← and ⌘→ go through a Mac's history, so there the map is resized with Shift as well.
+ * @param {KeyboardEvent} event
+ */
+function isBackOrForward({ key, metaKey, shiftKey }) {
+  return metaKey && !shiftKey && !lab.typing && ["ArrowLeft", "ArrowRight"].includes(key);
+}
+
 /** @param {KeyboardEvent} event */
-function isOurs({ key, ctrlKey, metaKey, altKey }) {
+function isOurs({ key, code, ctrlKey, metaKey, altKey }) {
   if (altKey) return false;
   if (ctrlKey || metaKey) {
-    const letter = key.toLowerCase();
+    // As in the lab, letters that are not Latin go by where their key is.
+    const letter = (/^[ -~]+$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
     return CHORDS.includes(letter) || MOVING.includes(key) || (letter === "o" && !lab.embed);
   }
   return key.length === 1 || MOVING.includes(key) || (lab.typing && EDITING.includes(key));
