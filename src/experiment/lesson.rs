@@ -52,7 +52,7 @@ pub enum Press {
     Open(String),
     /// Click the option or button with this label.
     Choose(String),
-    /// Give every agent a setting, written as on the command line, and train again.
+    /// Give the lesson's own agents a setting, written as on the command line, and train again.
     Set(String, String),
     /// Each of these.
     All(Vec<Press>),

@@ -3,7 +3,11 @@
 //! `scene=NAME` opens a built-in scene, `v=1&data=…` carries a whole scene (its RON, deflated, in URL-safe Base64),
 //! `seed=N` overrides the seed, and `embed` shows the experiment alone.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use base64::{
+    Engine,
+    alphabet::URL_SAFE,
+    engine::general_purpose::{GeneralPurpose, NO_PAD},
+};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 
 use super::{FileError, builtin, notation, scene};
@@ -14,6 +18,7 @@ use crate::{
 
 const VERSION: &str = "1";
 const NAME: &str = "this link";
+const BASE64: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// The fragment of a link that opens `scene` as it is, whatever later releases make of the built-in one.
 pub fn write(scene: &Scene) -> String {
@@ -23,23 +28,46 @@ pub fn write(scene: &Scene) -> String {
     if builtin.is_some_and(|builtin| builtin.scene().lesson == scene.lesson) {
         scene.lesson = Lesson::default();
     }
-    let data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(notation::write(&scene, 0).as_bytes(), 9));
+    let data = BASE64.encode(compress_to_vec_zlib(notation::write(&scene, 0).as_bytes(), 9));
     let name = builtin.map_or(String::new(), |builtin| format!("scene={}&", builtin.name));
     format!("{name}v={VERSION}&data={data}")
 }
 
 /// The first link in a `message`: the web address before its `#`, if it has one, and its fragment.
-pub fn find(message: &str) -> Option<(Option<&str>, &str)> {
-    message.split_whitespace().find_map(|word| {
-        let (before, fragment) = word.split_once('#')?;
-        let end = fragment.find(|symbol: char| !(symbol.is_ascii_alphanumeric() || "-_=&".contains(symbol)));
-        let fragment = &fragment[..end.unwrap_or(fragment.len())];
+pub fn find(message: &str) -> Option<(Option<&str>, String)> {
+    message.match_indices('#').find_map(|(at, _)| {
+        let fragment = unwrapped(&message[at + 1..]);
+        ["scene", "v"].iter().find(|key| value(&fragment, key).is_some_and(|value| !value.is_empty()))?;
+        let before = message[..at].rsplit(char::is_whitespace).next()?;
         let address = ["https://", "http://"].iter().find_map(|scheme| before.rfind(scheme)).map(|at| &before[at..]);
-        ["scene", "v"]
-            .iter()
-            .any(|key| value(fragment, key).is_some_and(|value| !value.is_empty()))
-            .then_some((address, fragment))
+        Some((address, fragment))
     })
+}
+
+/// The fragment at the start of `text`, which a mail program may have wrapped across lines, and quoted.
+fn unwrapped(text: &str) -> String {
+    const LONGEST_NAME: usize = 32;
+    let is_foreign = |symbol: char| !(symbol.is_ascii_alphanumeric() || "-_=&".contains(symbol));
+    let (mut fragment, mut last_pair, mut rest) = (String::new(), 0, text);
+    loop {
+        let (piece, after) = rest.split_at(rest.find(is_foreign).unwrap_or(rest.len()));
+        let pair = &fragment[last_pair..];
+        let goes_on = match pair.split_once('=').unwrap_or((pair, "")) {
+            // Packed data knows its own end, so words that follow it do no harm.
+            ("data", _) => true,
+            ("scene", name) if builtin::find(name).is_none() => name.len() < LONGEST_NAME,
+            ("scene", name) if builtin::find(&format!("{name}{piece}")).is_some() => !piece.is_empty(),
+            (key, "") if key != "embed" => key.len() < LONGEST_NAME,
+            _ => piece.starts_with('&') || piece.contains('='),
+        };
+        if !goes_on {
+            return fragment;
+        }
+        last_pair = piece.rfind('&').map_or(last_pair, |at| fragment.len() + at + 1);
+        fragment += piece;
+        let Some(line) = after.trim_start_matches([' ', '\r']).strip_prefix('\n') else { return fragment };
+        rest = line.trim_start_matches([' ', '\t', '>']);
+    }
 }
 
 /// Whether a link's `fragment` asks for the experiment alone.
@@ -49,6 +77,9 @@ pub fn is_embed(fragment: &str) -> bool {
 
 /// The experiment that a link's `fragment` opens, if it names one.
 pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
+    // What is left of wrapping in a link that was put into an address bar, or given as an argument.
+    let fragment =
+        &["\r", "\n", " ", ">", "%20", "%3E"].iter().fold(fragment.to_owned(), |it, mark| it.replace(mark, ""));
     let mut scene = match (value(fragment, "data"), value(fragment, "scene")) {
         (Some(data), _) => unpack(value(fragment, "v").unwrap_or(VERSION), data)?,
         (None, _) if value(fragment, "v").is_some() => return Err(damaged()),
@@ -77,7 +108,9 @@ fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {
             format!("it was made by a later release: this one reads links of version {VERSION}"),
         ));
     }
-    let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
+    // Letters may follow the data's end, and a lone last one makes no byte.
+    let data = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
+    let packed = BASE64.decode(data).map_err(|_| damaged())?;
     let bytes = decompress_to_vec_zlib_with_limit(&packed, scene::MAX_BYTES as usize).map_err(|_| damaged())?;
     scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?)
 }

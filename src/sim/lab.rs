@@ -136,6 +136,11 @@ impl Lab {
         self.scene().world != self.stored.world || self.scene().agents != self.stored.agents
     }
 
+    /// Whether nothing at all was changed or trained since it was opened.
+    pub(super) fn is_as_opened(&self) -> bool {
+        *self.scene() == self.original && self.is_untouched()
+    }
+
     /// Forgets all training.
     pub(super) fn reset(&mut self) -> QTables {
         self.seat(Vec::new())

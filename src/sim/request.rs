@@ -30,7 +30,7 @@ pub enum Request {
     Edit(Box<Scene>),
     /// Go back to the scene as it was opened.
     Restore,
-    /// Go over to a scene that was read again from its file.
+    /// Go over to a scene as if it had just been opened: one read again from its file, or the built-in one.
     Reload(Box<Scene>),
     /// Note that the lab of this name had this scene kept in a file or link.
     Stored(String, Box<Scene>),
@@ -153,12 +153,7 @@ impl Desk<'_> {
 
     fn open(&mut self, mut document: Document) {
         // A document takes the place of its namesake only if no work goes with it.
-        while self
-            .shelf
-            .labs()
-            .chain([&*self.lab])
-            .any(|lab| lab.slot == document.slot && (lab.is_unsaved() || !lab.is_untouched()))
-        {
+        while self.shelf.labs().chain([&*self.lab]).any(|lab| lab.slot == document.slot && !lab.is_as_opened()) {
             document.slot.push('′');
         }
         let slot = document.slot.clone();

@@ -5,13 +5,15 @@ use bevy::prelude::*;
 use super::Interface;
 use crate::{
     experiment::Scene,
-    sim::{Lab, Notices, Playback, Request, Requests},
+    sim::{Lab, Notices, Playback, Request, Requests, Shelf},
 };
 
 /// The lab, as a panel sees it.
 pub trait Access {
     /// The experiment on stage.
     fn lab(&self) -> &Lab;
+    /// The experiment on stage, and then those on the shelf.
+    fn labs(&self) -> impl Iterator<Item = &Lab>;
     /// What the stage is doing.
     fn playback(&self) -> &Playback;
     /// The interface's own state.
@@ -29,6 +31,10 @@ pub trait Access {
 impl Access for World {
     fn lab(&self) -> &Lab {
         self.resource()
+    }
+
+    fn labs(&self) -> impl Iterator<Item = &Lab> {
+        [self.lab()].into_iter().chain(self.resource::<Shelf>().labs())
     }
 
     fn playback(&self) -> &Playback {

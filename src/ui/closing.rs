@@ -4,7 +4,7 @@ use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_egui::egui::Context;
 
 use super::{access::Access, documents, lesson, widgets};
-use crate::sim::{Lab, Request, Shelf};
+use crate::sim::Request;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, ask.run_if(on_message::<WindowCloseRequested>));
@@ -12,7 +12,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The person has asked to close the window.
 #[derive(Resource)]
-struct Closing;
+pub struct Closing;
 
 fn ask(mut commands: Commands) {
     commands.insert_resource(Closing);
@@ -20,9 +20,10 @@ fn ask(mut commands: Commands) {
 
 /// The names of the scenes that were edited and not saved.
 pub fn unsaved(world: &World) -> Vec<String> {
-    let labs = [world.lab()].into_iter().chain(world.resource::<Shelf>().labs());
-    labs.filter(|lab| lab.is_unsaved() && lesson::made_by_step(lab).is_none())
-        .map(|lab: &Lab| lab.slot.clone())
+    world
+        .labs()
+        .filter(|lab| lab.is_unsaved() && lesson::made_by_step(lab).is_none())
+        .map(|lab| lab.slot.clone())
         .collect()
 }
 

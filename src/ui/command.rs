@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     access::Access,
-    documents,
+    documents::{self, Dialogs},
     editor::{self, MapKey},
-    hooks, lesson, links, picture, platform, scene_bar, transport,
+    hooks, lesson, links, picture, scene_bar, transport,
 };
 use crate::{
     files::{builtin, link},
@@ -94,11 +94,17 @@ pub fn steered(world: &World, arrow: Arrow) -> Option<usize> {
 /// Takes `text` that was pasted into no field: a link, alone or within a message, or a map.
 pub fn paste(world: &mut World, text: &str) {
     match link::find(text) {
+        _ if is_asking(world) => {}
         None if editor::shows_map(world) => editor::paste_map(world, text),
         _ if world.interface().embed => {}
-        Some((address, fragment)) => links::follow_pasted(world, address, fragment),
+        Some((address, fragment)) => links::follow_pasted(world, address, &fragment),
         None => world.notices().tell("What you pasted holds no link. To paste a map, open the Map tab first."),
     }
+}
+
+/// Whether a dialog waits for an answer. The sheet of keys asks nothing, so its keys can be tried.
+fn is_asking(world: &World) -> bool {
+    !world.interface().help && world.interface().context.memory(|memory| memory.top_modal_layer().is_some())
 }
 
 impl Command {
@@ -111,6 +117,7 @@ impl Command {
     pub fn carry_out(self, world: &mut World) {
         let (playback, tab) = (world.playback(), hooks::open_tab(world));
         match self {
+            _ if is_asking(world) && !matches!(self, Self::Theme | Self::Larger | Self::Smaller | Self::SaveScene) => {}
             _ if tab.is_some_and(|tab| tab.takes_over) && self.acts_on_the_scene() => {}
             Self::Scene(key) => {
                 let scene =
@@ -162,7 +169,9 @@ impl Command {
             Self::SaveScene => documents::save_scene(world),
             Self::Restore => world.request(Request::Restore),
             Self::CopyLink => links::copy(world),
-            Self::Paste => platform::clipboard(world).into_iter().for_each(|text| paste(world, &text)),
+            Self::Paste => {
+                (world.resource::<Dialogs>().clipboard)(world).into_iter().for_each(|text| paste(world, &text))
+            }
             Self::Picture => picture::take(world),
             Self::Help => world.interface_mut().help ^= true,
         }

@@ -26,18 +26,24 @@ pub(super) fn plugin(app: &mut App) {
 /// What a dialog calls with its answer, or with why it failed.
 pub type Answer<T> = Box<dyn FnOnce(Result<T, String>) + Send>;
 
-/// How files are chosen and saved: by the platform's dialogs, unless a test stands in for them.
+/// How files are chosen and saved, and text is pasted: by the platform, unless a test stands in for it.
 #[derive(Resource)]
 pub struct Dialogs {
     /// Asks for a file to open.
     pub pick: fn(Answer<Opened>),
     /// Saves bytes under a name like the one given, and answers with where they went.
     pub save: fn(&str, Vec<u8>, Answer<String>),
+    /// The text on the clipboard, where that can be asked for.
+    pub clipboard: fn(&mut World) -> Option<String>,
 }
 
 impl Default for Dialogs {
     fn default() -> Self {
-        Self { pick: platform::pick, save: |name, bytes, done| platform::save(name, bytes, done) }
+        Self {
+            pick: platform::pick,
+            save: |name, bytes, done| platform::save(name, bytes, done),
+            clipboard: platform::clipboard,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{access::Access, documents, lesson, platform};
 use crate::{
     files::{FileError, link},
-    sim::{Document, Request, Shelf},
+    sim::{Document, Request},
 };
 
 /// The address of the hosted lab that the last pasted link led to.
@@ -51,8 +51,7 @@ pub fn refuse(world: &mut World, fault: &FileError) {
 
 fn going_to(world: &World, fragment: &str) -> Result<Option<Request>, FileError> {
     let Some(linked) = link::read(fragment)? else { return Ok(None) };
-    let mut labs = [world.lab()].into_iter().chain(world.resource::<Shelf>().labs());
-    Ok(Some(match labs.find(|lab| *lab.scene() == linked.scene) {
+    Ok(Some(match world.labs().find(|lab| *lab.scene() == linked.scene) {
         Some(lab) => Request::Switch(lab.slot.clone()),
         None => Request::Open(Box::new(Document::linked(linked)?)),
     }))

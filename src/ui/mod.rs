@@ -37,11 +37,12 @@ mod window;
 
 use bevy::prelude::*;
 
-#[cfg(target_arch = "wasm32")]
-pub use closing::unsaved;
+pub use closing::{Closing, unsaved};
 pub use documents::{Answer, Dialogs, document, later, open};
 pub use interface::Interface;
 pub use layout::show;
+#[cfg(target_arch = "wasm32")]
+pub use lesson::as_seen;
 #[cfg(target_arch = "wasm32")]
 pub use links::{follow as follow_link, refuse as refuse_link};
 #[cfg(target_arch = "wasm32")]

@@ -13,7 +13,7 @@ use crate::{
         art::{AGENT, Pose},
         text,
     },
-    sim::{Request, Shelf},
+    sim::Request,
 };
 
 /// Something that can be put on stage.
@@ -35,9 +35,8 @@ static BUILTIN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// The built-in scenes, and then the documents that were opened.
 pub fn entries(world: &World) -> Vec<Entry> {
-    let labs = world.resource::<Shelf>().labs().chain([world.lab()]);
     let mut opened: Vec<&String> =
-        labs.map(|lab| &lab.slot).filter(|slot| BUILTIN.iter().all(|entry| entry.slot != **slot)).collect();
+        world.labs().map(|lab| &lab.slot).filter(|slot| BUILTIN.iter().all(|entry| entry.slot != **slot)).collect();
     opened.sort();
     BUILTIN
         .iter()

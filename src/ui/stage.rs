@@ -32,7 +32,10 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
     let Interface { posing, narrow, side_hidden, .. } = *world.interface();
-    if !(posing || narrow && side_hidden) {
+    if posing || narrow && side_hidden {
+        // Out of sight, they still answer to a lesson's steps.
+        tools(&mut ui.new_child(UiBuilder::new().invisible()), world);
+    } else {
         tools(ui, world);
     }
     let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
@@ -198,7 +201,7 @@ fn status(pane: &Pane) -> String {
     };
     let tally = rollout.tally;
     if pane.activity == Activity::Play && pane.trail.is_empty() && tally == Default::default() {
-        return if description.resting.is_some() { "Press ← or → to begin" } else { "Your move" }.to_owned();
+        return if description.resting.is_some() { "Push left or right to begin" } else { "Your move" }.to_owned();
     }
     let Some(words) = description.words else {
         return format!("step {} · return {}", rollout.episode.steps, text::figure(rollout.episode.earned));

@@ -65,7 +65,7 @@ fn serve(world: &mut World) {
                 Err(cause) => world.resource_mut::<Notices>().fail(cause),
             })),
             "drop-notice" => world.resource_mut::<Notices>().0 = None,
-            "tell-link" => page::set_link(&address::write(world.resource::<Lab>().scene())),
+            "tell-link" => page::set_link(&address::write(&ui::as_seen(world))),
             "tell-status" => page::set_status(status::of(world)),
             _ => {}
         }

@@ -1,6 +1,11 @@
 //! The lessons, as a newcomer's only guide.
 
-use markov_lab::{files::builtin, sim::Activity};
+use bevy_egui::egui::vec2;
+use markov_lab::{
+    experiment::{AgentSpec, LessonStep, Press},
+    files::{builtin, link},
+    sim::Activity,
+};
 
 use crate::screen::Screen;
 
@@ -100,4 +105,68 @@ fn a_painted_map_begins_its_own_lesson() {
     screen.arrows("→");
     screen.press("dn");
     assert_eq!((screen.lab().slot.as_str(), screen.playback().activity), ("frozen-lake", Activity::Play));
+}
+
+#[test]
+fn a_step_sets_nothing_for_an_agent_of_ones_own() {
+    for (name, steps) in [("key-door", 5), ("cliff", 3)] {
+        let (mut screen, mut plain) = (at_full_speed(name), at_full_speed(name));
+        screen.edit(|scene| scene.agents.push(AgentSpec { name: "mine".to_owned(), ..scene.agents[0].clone() }));
+        let before = screen.lab().scene().clone();
+        take(&mut screen, steps);
+        take(&mut plain, steps);
+        let (after, plain) = (screen.lab().scene(), plain.lab().scene());
+        assert_eq!((&after.agents[2].observe, after.settings(2)), (&before.agents[2].observe, before.settings(2)));
+        assert_eq!((&after.agents[..2], after.training), (&plain.agents[..], plain.training));
+    }
+}
+
+#[test]
+fn a_step_still_sets_an_agent_that_was_renamed() {
+    let mut screen = at_full_speed("frozen-lake-8x8");
+    screen.edit(|scene| scene.agents[0].name = "skater".to_owned());
+    screen.click("Make it impatient: γ 0.9.");
+    assert_eq!(screen.lab().scene().settings(0).gamma, 0.9);
+}
+
+#[test]
+fn each_step_has_the_settings_of_those_up_to_it_and_no_others() {
+    let mut scene = builtin::find("gridworld").unwrap().scene();
+    let set = |key: &str, value: &str| LessonStep {
+        say: format!("Set {key}."),
+        press: Some(Press::Set(key.to_owned(), value.to_owned())),
+        then: format!("So much for {key}."),
+    };
+    (scene.name, scene.lesson.steps) = ("mine".to_owned(), vec![set("gamma", "0.5"), set("frames", "2")]);
+    let mut screen = at_full_speed("pong");
+    screen.paste(&format!("#{}", link::write(&scene)));
+    for (key, frames) in [("frames", 2), ("gamma", 1), ("frames", 2)] {
+        screen.click(&format!("Set {key}."));
+        assert_eq!((screen.lab().scene().training.gamma, screen.lab().scene().agents[0].frames), (0.5, frames));
+        screen.until(|screen| screen.shows(&format!("So much for {key}.")));
+    }
+}
+
+#[test]
+fn a_step_chooses_among_tools_that_are_out_of_sight() {
+    for (scene, steps, choice) in [("robot", 4, "Exact"), ("gridworld", 2, "Q-values")] {
+        let mut screen = at_full_speed(scene);
+        screen.size = vec2(390.0, 844.0);
+        screen.press("h");
+        take(&mut screen, steps);
+        screen.frames(5);
+        assert!(screen.texts.iter().all(|text| text.0 != choice));
+        screen.press("h");
+        screen.find(choice);
+    }
+}
+
+#[test]
+fn the_summary_leads_to_the_evidence_as_it_was_before_the_repair() {
+    let mut screen = at_full_speed("checkpoints");
+    take(&mut screen, 6);
+    screen.until(|screen| screen.shows("Evidence →"));
+    screen.click("Evidence →");
+    screen.until(|screen| screen.shows("Not Markov"));
+    assert_eq!(*screen.lab().scene(), builtin::find("checkpoints").unwrap().scene());
 }

@@ -1,7 +1,7 @@
 //! The Map tab, by keyboard alone.
 
 use bevy::prelude::KeyCode;
-use markov_lab::{sim::Activity, worlds::WorldSpec};
+use markov_lab::{sim::Activity, ui::Closing, worlds::WorldSpec};
 
 use crate::screen::Screen;
 
@@ -54,5 +54,24 @@ fn the_maps_keys_do_nothing_on_the_stage() {
     screen.press("d");
     screen.press_at(KeyCode::Delete, "");
     screen.holding(KeyCode::ControlLeft, |screen| screen.arrows("↓"));
+    assert_eq!(map(&screen), "K..S.DG");
+}
+
+#[test]
+fn no_key_changes_the_scene_behind_a_question() {
+    let mut screen = corridor();
+    screen.arrows("→");
+    screen.press("d");
+    screen.app.insert_resource(Closing);
+    screen.frames(3);
+    let before = screen.lab().generation;
+    screen.press("dn1");
+    screen.press_at(KeyCode::Delete, "");
+    screen.press_with_control("z");
+    screen.holding(KeyCode::ControlLeft, |screen| screen.arrows("↓"));
+    screen.paste("#scene=cliff");
+    assert_eq!(screen.lab().generation, before);
+    screen.click("Stay");
+    screen.press_with_control("z");
     assert_eq!(map(&screen), "K..S.DG");
 }

@@ -27,6 +27,8 @@ thread_local! {
     pub static SAVED: RefCell<Vec<(String, Vec<u8>)>> = RefCell::default();
     /// The file that the picker gives.
     pub static PICKED: RefCell<Option<Opened>> = RefCell::default();
+    /// What a desktop's clipboard holds.
+    pub static CLIPBOARD: RefCell<Option<String>> = RefCell::default();
 }
 
 pub struct Screen {
@@ -52,6 +54,7 @@ impl Screen {
                     SAVED.with_borrow_mut(|saved| saved.push((name.to_owned(), bytes)));
                     answer(Ok(name.to_owned()));
                 },
+                clipboard: |_| CLIPBOARD.take(),
             });
         let size = egui::vec2(1280.0, 720.0);
         let mut screen = Self {

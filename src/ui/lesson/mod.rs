@@ -71,7 +71,7 @@ fn passage(ui: &mut Ui, lab: &Lab, standing: &Standing) {
         });
     } else if standing.has_other_agents {
         ui.label(widgets::quiet(
-            "These are no longer the agents that the lesson describes. Their results are beside the curves.",
+            "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
     } else if !lab.scene().lesson.setup.is_empty() {
         ui.label(prose(&lab.scene().lesson.setup, lab, palette));
@@ -140,8 +140,7 @@ fn way_back(ui: &mut Ui, world: &World) {
     } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !world.interface().embed)
         && ui.button("Back to the built-in scene").clicked()
     {
-        world.edit(|scene| scene.clone_from(builtin));
-        world.request(Request::Stored(world.lab().slot.clone(), Box::new(builtin.clone())));
+        world.request(Request::Reload(Box::new(builtin.clone())));
     }
 }
 

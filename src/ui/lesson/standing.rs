@@ -32,13 +32,11 @@ pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Loc
 
 impl Standing {
     fn of(lab: &Lab) -> Self {
-        let (now, builtin) = (lab.scene(), builtin::find(&lab.scene().name).map(|builtin| builtin.scene()));
-        let taught = &taught(lab, builtin.as_ref());
-        let is_reached = |step: &LessonStep| {
-            !step.settings().is_empty() && after(taught, step).is_ok_and(|meant| is_true(&step.then, &meant, now))
-        };
+        let (now, taught) = (lab.scene(), &taught(lab));
         let is_as_taught = is_true(&taught.lesson.notice, taught, now);
-        let reached = taught.lesson.steps.iter().position(is_reached).filter(|_| !is_as_taught);
+        let reached = stages(taught, taught)
+            .find(|(index, meant)| !is_as_taught && is_true(&taught.lesson.steps[*index].then, meant, now))
+            .map(|(index, _)| index);
         let conclusion = match reached {
             Some(index) => taught.lesson.steps[index].then.clone(),
             None if is_as_taught => taught.lesson.notice.clone(),
@@ -50,17 +48,22 @@ impl Standing {
             conclusion,
             reached,
             is_edited: differs(&lab.original),
-            displaced: builtin.filter(|builtin| builtin.name == lab.slot && differs(builtin)),
+            displaced: builtin_of(now).filter(|builtin| builtin.name == lab.slot && differs(builtin)),
         }
     }
 }
 
-/// The scene that the lesson on stage was written for. An edited copy from a file or link may carry the `builtin` one's.
-fn taught(lab: &Lab, builtin: Option<&Scene>) -> Scene {
+fn builtin_of(scene: &Scene) -> Option<Scene> {
+    builtin::find(&scene.name).map(|builtin| builtin.scene())
+}
+
+/// The scene that the lesson of `lab` was written for. An edited copy from a file or link may carry the built-in one's.
+pub fn taught(lab: &Lab) -> Scene {
     let now = lab.scene();
-    let builtin = builtin.filter(|it| [now, &lab.original].iter().any(|own| own.lesson.notice == it.lesson.notice));
+    let builtin =
+        builtin_of(now).filter(|it| [now, &lab.original].iter().any(|own| own.lesson.notice == it.lesson.notice));
     let asks_the_same = |scene: &&Scene| scene.lesson.question == now.lesson.question;
-    let mut taught = builtin.into_iter().chain([&lab.original]).find(asks_the_same).unwrap_or(now).clone();
+    let mut taught = builtin.iter().chain([&lab.original]).find(asks_the_same).unwrap_or(now).clone();
     // Renaming an agent rewords the lesson.
     if taught.lesson != now.lesson && taught.agents.len() == now.agents.len() {
         taught.agents.iter_mut().zip(&now.agents).for_each(|(agent, renamed)| agent.name.clone_from(&renamed.name));
@@ -68,10 +71,31 @@ fn taught(lab: &Lab, builtin: Option<&Scene>) -> Scene {
     Scene { lesson: now.lesson.clone(), ..taught }
 }
 
-/// `scene` with the settings of `step`.
-pub fn after(scene: &Scene, step: &LessonStep) -> Result<Scene, Invalid> {
-    let mut scene = scene.clone();
-    step.settings().into_iter().try_for_each(|(key, value)| scene.set(None, key, value)).map(|()| scene)
+/// `scene` with the settings of `steps`. Agents that the lesson was not `taught` with stay as they are.
+pub fn after(scene: &Scene, steps: &[LessonStep], taught: &Scene) -> Result<Scene, Invalid> {
+    let mut after = scene.clone();
+    steps.iter().flat_map(LessonStep::settings).try_for_each(|(key, value)| after.set(None, key, value))?;
+    for (index, agent) in scene.agents.iter().enumerate().filter(|(_, agent)| !is_taught(agent, scene, taught)) {
+        after.agents[index] = AgentSpec { training: scene.settings(index).beyond(&after.training), ..agent.clone() };
+    }
+    Ok(after)
+}
+
+/// Whether an `agent` of `scene` is one that the lesson was `taught` with, if under another name.
+fn is_taught(agent: &AgentSpec, scene: &Scene, taught: &Scene) -> bool {
+    let was_renamed = |former: &AgentSpec| {
+        scene.agent(&former.name).is_err() && *former == AgentSpec { name: former.name.clone(), ..agent.clone() }
+    };
+    taught.agents.iter().any(|former| former.name == agent.name || was_renamed(former))
+}
+
+/// The place of each step that sets something, with what the lesson has made of `scene` by then.
+fn stages<'a>(scene: &'a Scene, taught: &'a Scene) -> impl Iterator<Item = (usize, Scene)> + 'a {
+    let steps = scene.lesson.steps.iter().enumerate().filter(|(_, step)| !step.settings().is_empty());
+    steps.scan(scene.clone(), |scene, (index, step)| {
+        *scene = after(scene, std::slice::from_ref(step), taught).ok()?;
+        Some((index, scene.clone()))
+    })
 }
 
 /// Whether `words` that were `meant` for one scene hold of the scene as it is `now`. Where they name agents, others may differ.
@@ -87,10 +111,7 @@ fn is_true(words: &str, meant: &Scene, now: &Scene) -> bool {
 
 /// The step of its lesson that made the scene of `lab` what it is, if nothing else did. Such an edit is no one's work.
 pub fn made_by_step(lab: &Lab) -> Option<usize> {
-    let makes_it = |step: &LessonStep| {
-        !step.settings().is_empty() && after(&lab.original, step).is_ok_and(|scene| scene == *lab.scene())
-    };
-    lab.original.lesson.steps.iter().position(makes_it)
+    stages(&lab.original, &taught(lab)).find(|(_, scene)| scene == lab.scene()).map(|(index, _)| index)
 }
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.
@@ -98,7 +119,7 @@ pub fn as_seen(world: &World) -> Scene {
     let (lab, standing) = (world.resource::<Lab>(), world.resource::<Standing>());
     let mut scene = lab.scene().clone();
     // Of a built-in lesson, their lab knows by itself which scene it was written for.
-    let is_known = builtin::find(&scene.name).is_some_and(|builtin| builtin.scene().lesson == scene.lesson);
+    let is_known = builtin_of(&scene).is_some_and(|builtin| builtin.lesson == scene.lesson);
     if !is_known && (standing.reached.is_some() || standing.conclusion != scene.lesson.notice) {
         scene.lesson.notice.clone_from(&standing.conclusion);
         scene.lesson.steps.iter_mut().for_each(|step| step.then.clear());

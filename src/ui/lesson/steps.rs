@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use super::standing::{self, Standing};
 use crate::{
     experiment::{LessonStep, Press},
-    sim::{Activity, Lab, Request, Shelf},
+    mdp::Invalid,
+    sim::{Activity, Lab, Request},
     ui::{access::Access, cue, scene_bar},
 };
 
@@ -56,32 +57,28 @@ pub fn take_next(world: &mut World) {
 /// Goes to the scene called `slot`, as it was before a step of its lesson changed it.
 pub fn revisit(world: &World, slot: &str) {
     world.request(Request::Switch(slot.to_owned()));
-    let mut labs = world.resource::<Shelf>().labs().chain([world.lab()]);
-    if labs.any(|lab| lab.slot == slot && standing::made_by_step(lab).is_some()) {
+    if world.labs().any(|lab| lab.slot == slot && standing::made_by_step(lab).is_some()) {
         world.request(Request::Restore);
     }
 }
 
 /// Carries out the step at `index`.
 pub fn take(world: &mut World, index: usize) {
+    if let Err(fault) = set(world, index) {
+        world.notices().fail(fault);
+    }
     note(world, index + 1);
     let steps = world.lab().scene().lesson.steps.clone();
     let (step, is_trained) = (&steps[index], world.lab().is_trained());
     let trains = step.presses().iter().any(|press| matches!(press, Press::Step | Press::Episode | Press::Train));
     let counts_on_training = steps[..index].iter().any(|earlier| earlier.presses().contains(&&Press::Train));
-    if standing::made_by_step(world.lab()).is_some_and(|later| later > index) {
-        world.request(Request::Restore);
-    }
     if trains && is_trained {
         world.request(Request::Reset);
     } else if !trains && !is_trained && counts_on_training {
         world.request(Request::Finish);
     }
     if !step.settings().is_empty() {
-        match standing::after(world.lab().scene(), step) {
-            Ok(scene) => [Request::Edit(Box::new(scene)), Request::Train].into_iter().for_each(|it| world.request(it)),
-            Err(fault) => world.notices().fail(fault),
-        }
+        world.request(Request::Train);
     }
     world.interface_mut().tab = None;
     for press in step.presses() {
@@ -96,4 +93,20 @@ pub fn take(world: &mut World, index: usize) {
             Press::Set(..) | Press::All(_) => {}
         }
     }
+}
+
+/// Gives the scene the settings of the steps up to the one at `index`. Those of later steps are taken back, unless a
+/// person has edited it since.
+fn set(world: &World, index: usize) -> Result<(), Invalid> {
+    let (lab, steps) = (world.lab(), &world.lab().scene().lesson.steps);
+    let from = match standing::made_by_step(lab) {
+        Some(later) if later > index => &lab.original,
+        _ if steps[index].settings().is_empty() => return Ok(()),
+        _ => lab.scene(),
+    };
+    let scene = standing::after(from, &steps[..=index], &standing::taught(lab))?;
+    if scene != *lab.scene() {
+        world.request(Request::Edit(Box::new(scene)));
+    }
+    Ok(())
 }

@@ -60,14 +60,8 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
         ui.painter().rect_filled(square, 4, canvas::ground(shown, true, palette));
         tile_art(ui.painter(), square, shown, palette);
         let ink = if *brush == tile { palette.accent } else { palette.faint };
-        let fit = ((rect.width() - 3.0) / widgets::text_width(ui, name, text::regular(11.0))).clamp(0.5, 1.0);
-        text::centred(
-            ui.painter(),
-            rect.center_bottom() - vec2(0.0, 10.0),
-            name,
-            text::regular((11.0 * fit).floor()),
-            ink,
-        );
+        let font = text::fitted(ui.painter(), name, text::regular(11.0), rect.width() - 3.0);
+        text::centred(ui.painter(), rect.center_bottom() - vec2(0.0, 10.0), name, font, ink);
     }
 }
 

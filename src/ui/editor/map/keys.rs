@@ -41,12 +41,11 @@ pub const MAP_KEYS: [(&str, &str, &str); 8] = [
 ];
 
 impl MapKey {
-    /// Does it, unless a dialog is in front of the map.
+    /// Does it.
     pub fn carry_out(self, world: &mut World) {
         let Some(draft) = edits::grid(world.lab().scene()).and_then(|spec| Draft::new(spec).ok()) else { return };
         let tools = &mut world.resource_mut::<Editor>().into_inner().tools;
         match self {
-            _ if tools.text.is_some() => {}
             Self::Undo => edits::go(world, edits::UNDO),
             Self::Redo => edits::go(world, edits::REDO),
             _ => {
