@@ -90,6 +90,29 @@ proptest! {
         }
     }
 
+    /// Each of three states has two actions of two rows, so all eight policies can be followed.
+    #[test]
+    fn at_gamma_1_the_policy_earns_its_values_and_none_earns_more(
+        pairs in prop::collection::vec((prop::sample::select(&[0, 0, 0, 2, -3][..]), 0..4_u8, 0..4_u8), 6),
+    ) {
+        let mut steps = Vec::new();
+        for (&(reward, a, b), pair) in pairs.iter().zip(0..) {
+            // A step that is paid may end the episode, which keeps every sum finite.
+            steps.extend([a, if reward == 0 { b } else { 3 }].map(|next| (pair / 2, pair % 2, reward, next, next == 3)));
+        }
+        let earned = |policy: [usize; 3]| (0..500).fold([0.0; 4], |later: [f64; 4], _| std::array::from_fn(|state| {
+            let own = steps.iter().filter(|it| usize::from(it.0) == state && usize::from(it.1) == policy[state]);
+            own.map(|it| (f64::from(it.2) + later[usize::from(it.3)]) / 2.0).sum()
+        }));
+        let agent = learn(&extended(Log::default(), &steps), Method { gamma: 1.0, ..AVERAGED }, 1);
+        let best = ["0", "1", "2"].map(|state| agent.best(agent.find(state).unwrap()).unwrap());
+        let (own, all) = (earned(best.map(|it| it.action as usize)), [0, 1, 2, 3, 4, 5, 6, 7].map(|it| earned([it & 1, it >> 1 & 1, it >> 2])));
+        for state in 0..3 {
+            prop_assert!((own[state] - best[state].value).abs() < 1e-6);
+            prop_assert!(all.iter().all(|other| other[state] < own[state] + 1e-6));
+        }
+    }
+
     #[test]
     fn resuming_from_a_file_is_learning_the_joined_log(steps in steps(), method in prop::sample::select(&[SEEN, AVERAGED][..])) {
         let (first, second) = steps.split_at(steps.len() / 2);
@@ -146,6 +169,20 @@ fn values_that_grow_for_ever_are_a_failure() {
         let mut replay = Replay::new(Method { gamma: 1.0, ..AVERAGED }, 1);
         replay.advance(&read(format!("s,a,r,s2,done\n{rows}")).unwrap(), usize::MAX);
         assert_eq!(replay.failure().is_some(), fails);
+    }
+}
+
+#[test]
+fn undiscounted_waiting_neither_keeps_a_false_value_nor_goes_on_for_ever() {
+    for (quit, best, value) in [("0.5", "quit", 0.5), ("-0.5", "idle", 0.0)] {
+        let mut rows = ["s,idle,0,s,0", "t,pay,-5,e,1", "s,go,1,t,0", &format!("s,quit,{quit},e,1")].map(str::to_owned);
+        for turn in 0..12 {
+            rows.swap(turn % 3, turn % 3 + 1);
+            let log = read(format!("s,a,r,s2,done\n{}", rows.join("\n"))).unwrap();
+            let agent = learn(&log, Method { gamma: 1.0, ..AVERAGED }, 1);
+            let found = agent.best(agent.find("s").unwrap()).unwrap();
+            assert_eq!((agent.actions.get(found.action), found.value), (best, value), "{rows:?}");
+        }
     }
 }
 

@@ -174,6 +174,12 @@ impl LogAgent {
         logged.iter().copied().chain(untried).reduce(|best, entry| if beats(&entry, &best) { entry } else { best })
     }
 
+    /// Makes `chosen` the only best action of `state`, by putting its rivals the least amount below it.
+    pub(super) fn prefer(&mut self, state: u32, chosen: Entry) {
+        let rivals = self.entries[state as usize].iter_mut().filter(|entry| entry.action != chosen.action);
+        rivals.for_each(|entry| entry.value = entry.value.min(chosen.value.next_down()));
+    }
+
     /// A remark on two labels that were kept apart and may be meant as one, such as `Worn` and `worn` or `5` and `5.0`.
     pub fn lookalikes(&self) -> Option<String> {
         /// A slip of the hand shows among the first so many labels, if at all.

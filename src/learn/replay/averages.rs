@@ -23,10 +23,12 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    /// The mean of Q-learning's target, r + γ max Q(s′, ·), over the rows. `value` gives that maximum.
-    pub(super) fn mean_target(&self, gamma: f64, value: impl Fn(u32) -> f64) -> f64 {
+    /// The mean of Q-learning's target, r + γ max Q(s′, ·), over the rows. `value` gives that maximum. Unless it is
+    /// `with_gains`, a mean reward above 0 counts as 0.
+    pub(super) fn mean_target(&self, gamma: f64, with_gains: bool, value: impl Fn(u32) -> f64) -> f64 {
         let later: f64 = self.next.iter().map(|&(state, rows)| rows as f64 * value(state)).sum();
-        (self.earned + gamma * later) / self.rows as f64
+        let earned = if with_gains { self.earned } else { self.earned.min(0.0) };
+        (earned + gamma * later) / self.rows as f64
     }
 }
 

@@ -3,6 +3,7 @@
 mod agent;
 mod averages;
 mod log;
+mod loops;
 mod order;
 mod passes;
 mod recorder;

@@ -2,8 +2,11 @@
 //!
 //! With a step size, each row makes one update, in the order of the file. Without one, each state and action takes the
 //! mean of its rows' targets until nothing moves. That is where ever smaller steps over ever more passes would lead.
+//!
+//! At γ 1 an unpaid loop keeps any value that it is once given, so values must never be too high. They first settle on
+//! the costs alone, and then rise as the gains are counted.
 
-use super::{Actions, Labels, Log, LogAgent, Method, Row, averages::Tally, sparse::SparseTable};
+use super::{Actions, Labels, Log, LogAgent, Method, Row, averages::Tally, loops, sparse::SparseTable};
 use crate::{
     learn::update::{Rates, temporal_difference},
     words::count,
@@ -13,6 +16,8 @@ use crate::{
 pub const MAX_PASSES: u32 = 100_000;
 /// Averaged values have settled once none moves by more than this share of the largest mean reward.
 const SETTLED: f64 = 1e-10;
+/// Settled values that differ by less than this share may truly be equal.
+const TIED: f64 = 1e-6;
 /// At γ 1 values may grow for ever, so they get only so much work, or else so many passes.
 const PATIENCE: (usize, usize) = (200_000_000, 1000);
 
@@ -39,6 +44,8 @@ pub struct Replay {
     tallied: usize,
     /// The largest mean reward in the tally, in size.
     scale: f64,
+    /// How many passes counted only costs, once those are over.
+    cost_passes: Option<usize>,
 }
 
 impl Replay {
@@ -46,7 +53,8 @@ impl Replay {
     pub fn new(method: Method, passes: u32) -> Self {
         let passes = method.alpha.map_or(MAX_PASSES, |_| passes) as usize;
         let (table, tally) = Default::default();
-        Self { method, passes, table, changes: Vec::new(), cursor: 0, tally, tallied: 0, scale: 0.0 }
+        let cost_passes = (method.gamma < 1.0).then_some(0);
+        Self { method, passes, table, changes: Vec::new(), cursor: 0, tally, tallied: 0, scale: 0.0, cost_passes }
     }
 
     /// Begins with what `agent` knows. The new rows must be added to the log that comes with it, which has its labels.
@@ -112,6 +120,7 @@ impl Replay {
             if self.cursor == length {
                 self.changes.push(self.table.take_change());
                 self.cursor = 0;
+                self.cost_passes = self.cost_passes.or(self.is_still().then_some(self.changes.len()));
             }
         }
         self.is_done()
@@ -131,10 +140,18 @@ impl Replay {
     /// What has been learned, under the labels of the log.
     pub fn into_agent(self, states: Labels, actions: &Labels) -> LogAgent {
         let outcomes = self.tally.pairs.into_values().collect();
-        LogAgent::new(self.method, states, actions, self.table.into_entries(), outcomes)
+        let mut agent = LogAgent::new(self.method, states, actions, self.table.into_entries(), outcomes);
+        if self.method.gamma == 1.0 && self.method.alpha.is_none() {
+            loops::leave(&mut agent, TIED * self.scale);
+        }
+        agent
     }
 
     fn has_settled(&self) -> bool {
+        self.is_still() && self.cost_passes.is_some_and(|passes| passes < self.changes.len())
+    }
+
+    fn is_still(&self) -> bool {
         self.method.alpha.is_none() && self.changes.last().is_some_and(|it| it.largest <= SETTLED * self.scale)
     }
 
@@ -177,7 +194,9 @@ impl Replay {
             self.cursor += 1;
             let pair = &self.tally.pairs[self.tally.pairs.len() - self.cursor];
             let place = self.table.place(pair.state, pair.action);
-            let value = pair.mean_target(self.method.gamma, |state| self.value(state, log.actions.len()));
+            let value = pair.mean_target(self.method.gamma, self.cost_passes.is_some(), |state| {
+                self.value(state, log.actions.len())
+            });
             self.table.set(pair.state, place, value, if is_first { pair.rows } else { 0 });
             self.scale = self.scale.max(pair.earned.abs() / pair.rows as f64);
             spent += 2 + pair.next.len();
