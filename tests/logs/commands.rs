@@ -160,3 +160,12 @@ fn the_frames_that_check_advises_can_be_learned_and_scored() {
     assert!(two > 0.9 && one < two, "{one} and {two}");
     assert_eq!(desk.call("learn log.csv --resume a.ron --frames 3").0, 2);
 }
+
+#[test]
+fn only_the_agent_that_was_logged_has_its_frames_stacked() {
+    let desk = Desk::new();
+    desk.run("record mountain-car --rows 2000 --out log.csv");
+    desk.run("learn log.csv --frames 2 --save a.ron");
+    let run = desk.json("eval a.ron --scene mountain-car")["runs"][0].take();
+    assert!(run["agent"] == "coarse" && run["known_states"].as_u64().unwrap() > 20, "{run}");
+}

@@ -1,6 +1,6 @@
 //! Finding a world's states and actions by the names that they have in files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{
     files::{export, spreadsheet::inert},
@@ -27,6 +27,13 @@ impl RowNames {
 /// The state of `agent` that someone means by `name`, who may have added spaces or not know of a log's apostrophe.
 pub fn state(agent: &LogAgent, name: &str) -> Option<u32> {
     agent.find(name).or_else(|| agent.find(name.trim())).or_else(|| agent.find(&inert(name)))
+}
+
+/// How many rows of `process` the log behind `agent` names. Of stacked frames, it is the newest that the log named.
+pub fn recognised(agent: &LogAgent, description: &Description, process: &Process) -> usize {
+    let names = RowNames::new(description, process);
+    let logged = |state: u32| agent.states.get(state).rsplitn(agent.method.frames, " > ").next();
+    agent.acted().filter_map(|state| names.find(logged(state)?)).collect::<HashSet<_>>().len()
 }
 
 /// The policy of `agent` as a table of `process`, and how many of that table's rows the agent knows.
