@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{failure::Failure, learn::LogFlags, output};
 use crate::{
     experiment::{Experiment, Scene},
-    files::{builtin, disk},
+    files::{builtin, disk, log::Account},
     markov::{self, Affects, Aspect, Frames, Objective, Possibility},
     mdp::MAX_FRAMES,
     words::{count, percent},
@@ -81,6 +81,7 @@ fn check_scene(args: &Args) -> Result<(), Failure> {
         return logged::print(
             &format!("{subject} (agent `{}`), on {rows} random steps", agent.name),
             &report,
+            Account::default(),
             args.json,
         );
     };
@@ -124,7 +125,7 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
         return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
     }
-    let (mut log, mut subject) = (args.columns.read(path)?, args.subject.clone());
+    let ((account, mut log), mut subject) = (args.columns.read(path)?, args.subject.clone());
     if let Some(list) = &args.observe {
         let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
         log = markov::observe_log(&log, &names)?;
@@ -135,7 +136,7 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
         subject += &format!(" over {frames} frames");
     }
     let report = markov::check_log(Arc::new(log), frames).finish();
-    logged::print(&subject, &report, args.json)?;
+    logged::print(&subject, &report, account, args.json)?;
     match report.frames {
         Some(Frames::Enough(frames)) if !args.json && args.observe.is_none() => {
             output::print(&format!("To learn a policy on them, give `learn` the flag --frames {frames}"))

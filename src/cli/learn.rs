@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     replay.failure().map_or(Ok(()), |cause| Err(Failure::Job(cause)))?;
 
     let summary = Summary {
-        rows: reader.rows(),
+        account: reader.account(),
         columns: reader.columns(),
         header_line: reader.header_line(),
         changes: replay.changes().to_vec(),

@@ -1,17 +1,9 @@
 //! A log reads the same however it was saved.
 
-use markov_lab::{
-    files::log::{Columns, Decimal, LastRow, headings},
-    learn::replay::Log,
-};
+use markov_lab::files::log::{Columns, Decimal, headings};
 use proptest::prelude::*;
 
-use crate::{read, read_with, seeded};
-
-fn rows(log: &Log) -> Vec<(&str, &str, f64, &str)> {
-    let state = |number: u32| log.states.get(number);
-    log.rows.iter().map(|row| (state(row.state), log.actions.get(row.action), row.reward, state(row.next))).collect()
-}
+use crate::{read, read_with, rows, seeded};
 
 fn rewards(text: &str) -> Vec<f64> {
     read(text).unwrap().rows.iter().map(|row| row.reward).collect()
@@ -92,6 +84,16 @@ fn the_file_shows_which_mark_groups_thousands() {
 }
 
 #[test]
+fn the_separator_does_not_settle_the_mark_of_money() {
+    for (separator, cell) in [(",", "1.500 €"), ("\t", "R$ 1.500"), (";", "$1,500")] {
+        let text = |other: &str| format!("s|a|r|s2\nx|y|{cell}|x\nx|y|{other}|x\n").replace('|', separator);
+        assert!(read(text("900 €")).unwrap_err().cause.contains("--decimal"), "{cell}");
+        let (other, value) = if separator == ";" { ("$0.50", 0.5) } else { ("1.000.000 €", 1e6) };
+        assert_eq!(rewards(&text(other)), [1500.0, value]);
+    }
+}
+
+#[test]
 fn episodes_and_ends_are_read() {
     let header = "Episode,s,a,r,s2,Done\n";
     let log =
@@ -111,17 +113,13 @@ fn a_time_out_is_no_true_end() {
 }
 
 #[test]
-fn without_next_states_each_row_leads_to_the_next_of_its_episode() {
-    let text = "ep,s,a,r\n1,a,x,1\n2,c,x,2\n1,b,x,3\n2,d,x,4\n";
-    let with = |last_row| read_with(text, &Columns { last_row: Some(last_row), ..Columns::default() }).unwrap();
-    assert_eq!(rows(&with(LastRow::Cut)), [("a", "x", 1.0, "b"), ("c", "x", 2.0, "d")]);
-    assert_eq!(Vec::from_iter(with(LastRow::Ends).rows.iter().map(|row| row.ended)), [false, false, true, true]);
-    assert!(read(text).unwrap_err().cause.contains("--last-row"));
-
-    let marked = read("ep,s,a,r,done,timeout\n1,a,x,1,0,0\n1,b,x,2,1,1\n1,c,x,3,1,0\n2,d,x,4,0,0\n").unwrap();
-    assert_eq!(rows(&marked), [("a", "x", 1.0, "b"), ("c", "x", 3.0, "")]);
-    let newest_first = read("ep,s,a,r,done\n1,b,x,2,1\n1,a,x,1,0\n").unwrap();
-    assert_eq!(rows(&newest_first), [("a", "x", 1.0, "b"), ("b", "x", 2.0, "")]);
+fn only_a_free_column_with_a_known_name_marks_time_outs() {
+    let list = |names: &str| vec![names.to_owned()];
+    let columns = Columns { state: list("s,timeouts"), next: list("s2,left"), ..Columns::default() };
+    assert!(read_with("s,timeouts,a,r,s2,left,done\nx,1,y,0,x,1,1\n", &columns).unwrap().rows[0].ended);
+    assert!(read("s,a,r,s2,done,timeout_ms,untruncated\nx,y,0,x,1,1,1\n").unwrap().rows[0].ended);
+    let columns = Columns { ended: Some("abandoned".to_owned()), ..Columns::default() };
+    assert!(read_with("s,a,r,s2,abandoned,truncated\nx,y,0,x,1,1\n", &columns).unwrap().rows[0].ended);
 }
 
 #[test]

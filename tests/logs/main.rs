@@ -11,7 +11,9 @@ mod saving;
 #[allow(dead_code, reason = "the interface's own tests use the rest")]
 #[path = "../interface/screen.rs"]
 mod screen;
+mod sequences;
 mod tic_tac_toe;
+mod totals;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -31,6 +33,12 @@ fn read_with(bytes: impl Into<Vec<u8>>, columns: &Columns) -> Result<Log, FileEr
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<Log, FileError> {
     read_with(bytes, &Columns::default())
+}
+
+/// Each row's state, action, reward and next state.
+fn rows(log: &Log) -> Vec<(&str, &str, f64, &str)> {
+    let state = |number: u32| log.states.get(number);
+    log.rows.iter().map(|row| (state(row.state), log.actions.get(row.action), row.reward, state(row.next))).collect()
 }
 
 fn learn(log: &Log, method: Method, passes: u32) -> LogAgent {

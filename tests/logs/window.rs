@@ -1,7 +1,11 @@
 //! The tic-tac-toe panels and the Log tab, drawn with no display and worked by their words.
 
 use bevy_egui::egui::Event;
-use markov_lab::ui::{self, Contents, Opened};
+use markov_lab::{
+    files::log::agent,
+    learn::replay::{Actions, Method},
+    ui::{self, Contents, Opened},
+};
 
 use crate::screen::{SAVED, Screen};
 
@@ -104,4 +108,17 @@ fn the_frames_that_repair_a_log_are_learned_and_saved() {
     screen.press_with_control("s");
     screen.until(|_| SAVED.with_borrow(|saved| !saved.is_empty()));
     assert!(String::from_utf8(SAVED.take().remove(0).1).unwrap().contains("left > middle"));
+}
+
+#[test]
+fn settings_outlive_a_new_choice_of_columns_and_saving_waits_for_them() {
+    let mut screen = Screen::new("tic-tac-toe");
+    screen.open_log("shop.csv", "ep,s,a,r,done\n1,low,buy,-1,0\n1,high,sell,3,1\n");
+    ["Ends its episode", "Open", "Row by row", "Columns…", "Open"].into_iter().for_each(|label| screen.choose(label));
+    screen.wait_for("Next states come from the following row, read oldest first");
+    screen.choose("All, as in R");
+    screen.press_with_control("s");
+    screen.until(|_| SAVED.with_borrow(|saved| !saved.is_empty()));
+    let saved = agent::read("a.ron", &String::from_utf8(SAVED.take().remove(0).1).unwrap()).unwrap();
+    assert_eq!(saved.method, Method { alpha: Some(Method::USUAL_ALPHA), actions: Actions::All, ..Method::default() });
 }

@@ -5,15 +5,18 @@ use serde_json::{Value, json};
 use super::{SHOWN, affects_json, frames_json, prediction_json, print_predictions};
 use crate::{
     cli::{failure::Failure, output},
+    files::log::Account,
     markov::{LEVEL, LogReport, LoggedWitness, Past},
     words::{count, figure},
 };
 
-pub fn print(subject: &str, report: &LogReport, as_json: bool) -> Result<(), Failure> {
+pub fn print(subject: &str, report: &LogReport, account: Account, as_json: bool) -> Result<(), Failure> {
     if as_json {
-        return output::json(&object(report));
+        return output::json(&object(report, account));
     }
-    output::print(&format!("{subject}\n\n{}. {}", report.verdict.title(), report.explanation()))?;
+    output::print(subject)?;
+    account.remarks().iter().try_for_each(|remark| output::print(remark))?;
+    output::print(&format!("\n{}. {}", report.verdict.title(), report.explanation()))?;
     if let Some(LoggedWitness { state, action, pasts: [a, b], possibilities }) = &report.witness {
         output::print(&format!("\nTwo previous steps reach {state}\n  A: {}\n  B: {}", a.label(), b.label()))?;
         print_predictions(action, possibilities)?;
@@ -27,7 +30,7 @@ pub fn print(subject: &str, report: &LogReport, as_json: bool) -> Result<(), Fai
     report.remedy().map_or(Ok(()), |remedy| output::print(&format!("\n{remedy}")))
 }
 
-fn object(report: &LogReport) -> Value {
+fn object(report: &LogReport, account: Account) -> Value {
     let offenders =
         report.offenders.iter().map(|it| json!({ "observation": it.state, "rows": it.rows, "bits": it.bits }));
     json!({
@@ -38,6 +41,8 @@ fn object(report: &LogReport) -> Value {
         "level": LEVEL,
         "shuffles": report.shuffles,
         "rows": report.rows,
+        "rows_left_out": account.left_out(),
+        "row_order": account.order,
         "tested_rows": report.tested,
         "affects": affects_json(report.affects),
         "repairs": [],

@@ -6,7 +6,7 @@ use crate::{
     cli::{failure::Failure, output},
     files::{
         FileError,
-        log::{Columns, Decimal, LastRow, Reader},
+        log::{Account, Columns, Decimal, LastRow, Reader},
     },
     learn::replay::Log,
 };
@@ -30,9 +30,12 @@ pub struct LogFlags {
     /// The column of next states, or as many as the state has
     #[arg(long, value_name = "NAME")]
     next_state_column: Vec<String>,
-    /// Without next states, each row leads to the one after it in its episode. This says what the last one does
-    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    /// Take each row's next state from the row after it in its episode. This says what the last one does
+    #[arg(long, value_name = "WHAT", ignore_case = true, conflicts_with = "next_state_column")]
     last_row: Option<LastRow>,
+    /// With --last-row: time runs from the bottom of the file to its top
+    #[arg(long, requires = "last_row")]
+    newest_first: bool,
     /// The column that says which episode a row belongs to: its game, patient or machine
     #[arg(long, value_name = "NAME")]
     episode_column: Option<String>,
@@ -45,11 +48,11 @@ pub struct LogFlags {
 }
 
 impl LogFlags {
-    /// The whole log at `path`.
-    pub fn read(&self, path: &Path) -> Result<Log, Failure> {
+    /// The whole log at `path`, and what became of its rows.
+    pub fn read(&self, path: &Path) -> Result<(Account, Log), Failure> {
         let mut reader = self.open(path, Log::default())?;
         read_all(&mut reader, path, |_| {})?;
-        Ok(reader.log)
+        Ok((reader.account(), reader.log))
     }
 
     /// Begins to read the file at `path`, or standard input for `-`, into `log`.
@@ -63,6 +66,7 @@ impl LogFlags {
             ended: self.ended_column.clone(),
             decimal: self.decimal,
             last_row: self.last_row,
+            newest_first: self.newest_first,
         };
         if path == "-" {
             return Reader::new("standard input", io::stdin(), &columns, log);

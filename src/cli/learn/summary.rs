@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     cli::{failure::Failure, output, predict::printable},
+    files::log::Account,
     learn::replay::{Actions, Change, FEW_ROWS, LogAgent},
     words::{count, counted, percent},
 };
@@ -13,8 +14,7 @@ const LISTED: usize = 3;
 
 /// One call of `learn`.
 pub struct Summary {
-    /// The rows of this log that were taken, and those that were left out.
-    pub rows: (u64, u64),
+    pub account: Account,
     /// What each column holds, and its name.
     pub columns: Vec<(&'static str, String)>,
     pub header_line: usize,
@@ -26,8 +26,9 @@ impl Summary {
         let coverage = agent.coverage();
         let change = |change: &Change| json!({ "largest_change": change.largest, "mean_change": change.mean });
         output::json(&json!({
-            "rows": self.rows.0,
-            "rows_left_out": self.rows.1,
+            "rows": self.account.rows,
+            "rows_left_out": self.account.left_out(),
+            "row_order": self.account.order,
             "total_rows": coverage.rows,
             "states": coverage.states,
             "actions": agent.actions.len(),
@@ -51,12 +52,10 @@ impl Summary {
         let columns: Vec<String> =
             self.columns.iter().map(|(role, name)| format!("{role} `{}`", printable(name))).collect();
         let title = if self.header_line > 1 { format!(", from line {}", self.header_line) } else { String::new() };
-        let (rows, left_out) = self.rows;
+        let rows = self.account.rows;
         let mut total =
             if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
-        if left_out > 0 {
-            total += &format!(", and {} left out: a total, or a last row with no next state", count(left_out));
-        }
+        total.extend(self.account.remarks().iter().map(|remark| format!("\n          {remark}")));
         let frames = if method.frames > 1 { format!(", of {} frames each", method.frames) } else { String::new() };
         let steps = method.alpha.map_or_else(
             || format!("on averages, settled after pass {}", count(self.changes.len() as u64)),

@@ -44,12 +44,17 @@ impl Decimal {
     }
 }
 
+/// The sign of money in `text`, if there is one.
+fn currency(text: &str) -> Option<&'static str> {
+    const CURRENCIES: &str = "US$ R$ $ € £ ¥ ￥ ₹ ₽ ₩ ₺ ₴ CHF EUR USD GBP BRL zł Kč kr. kr руб.";
+    CURRENCIES.split(' ').find(|currency| text.contains(currency))
+}
+
 /// What `cell` reads as with a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
     // A spreadsheet saves a cell as it shows it: `-$5.00`, `($5.00)`, `5,00 €`, `$ -` for nothing, or `5%`.
-    const CURRENCIES: &str = "US$ R$ $ € £ ¥ ￥ ₹ ₽ ₩ ₺ ₴ CHF EUR USD GBP BRL zł Kč kr. kr руб.";
     let mut text = cell.replace('−', "-");
-    if let Some(currency) = CURRENCIES.split(' ').find(|currency| text.contains(currency)) {
+    if let Some(currency) = currency(&text) {
         let (before, after) = text.split_once(currency).unwrap_or_default();
         if [before, after].iter().any(|side| !side.contains(|symbol: char| symbol.is_ascii_digit())) {
             text = Some([before.trim(), after.trim()].concat()).filter(|rest| rest != "-").unwrap_or("0".to_owned());
@@ -67,7 +72,8 @@ fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
 pub(super) struct Rewards {
     /// The file's mark, if it was named or the file shows it.
     pub decimal: Option<Decimal>,
-    /// The mark that is usual with the file's separator. It is believed for decimals, but not for thousands.
+    /// The mark that is usual with the file's separator. It is believed for decimals, but not for thousands, nor for
+    /// money, which seldom has three decimals.
     pub usual: Decimal,
 }
 
@@ -75,11 +81,7 @@ impl Rewards {
     /// The reward in `cell`, or what is wrong with it.
     #[inline]
     pub fn read(self, cell: &str) -> Result<f64, String> {
-        let is_plain = self.decimal.unwrap_or(self.usual) == Decimal::Point || !cell.contains('.');
-        let reward = match cell.parse::<f64>() {
-            Ok(reward) if is_plain => reward,
-            _ => self.read_local(cell)?,
-        };
+        let reward = self.number(cell)?;
         match reward {
             _ if reward.abs() <= MAX_REWARD => Ok(reward),
             _ if reward.is_finite() => {
@@ -89,10 +91,21 @@ impl Rewards {
         }
     }
 
+    /// The number in `cell`, however large.
+    #[inline]
+    pub fn number(self, cell: &str) -> Result<f64, String> {
+        let is_plain = self.decimal.unwrap_or(self.usual) == Decimal::Point || !cell.contains('.');
+        match cell.parse() {
+            Ok(number) if is_plain => Ok(number),
+            _ => self.read_local(cell),
+        }
+    }
+
     fn read_local(self, cell: &str) -> Result<f64, String> {
         match readings(cell) {
             (Some(point), Some(comma)) if point != comma && point.is_finite() => {
-                match self.decimal.or(cell.contains(self.usual.marks().0).then_some(self.usual)) {
+                let is_usual = cell.contains(self.usual.marks().0) && currency(cell).is_none();
+                match self.decimal.or(is_usual.then_some(self.usual)) {
                     Some(Decimal::Point) => Ok(point),
                     Some(Decimal::Comma) => Ok(comma),
                     None => Err(format!(

@@ -22,8 +22,10 @@ pub struct Columns {
     pub ended: Option<String>,
     /// The decimal mark of the rewards.
     pub decimal: Option<Decimal>,
-    /// What an episode's last row is, in a log without next states.
+    /// What an episode's last row is. Only if this is said do next states come from the order of the rows.
     pub last_row: Option<LastRow>,
+    /// Whether that order runs from the bottom of the file to its top.
+    pub newest_first: bool,
 }
 
 /// In a log without next states, each row leads to the one after it in its episode. This is what the last leads to.
@@ -50,6 +52,13 @@ pub(super) struct Places {
     pub truncated: Option<usize>,
     /// Whether the column of ends marks time-outs too, as `done` does.
     pub ends_on_time_out: bool,
+}
+
+impl Places {
+    /// Whether the column at `place` names states or episodes.
+    pub fn holds_labels(&self, place: usize) -> bool {
+        self.state.iter().chain(&self.next).chain(&self.episode).any(|&own| own == place)
+    }
 }
 
 /// Why a line is not the header.
@@ -83,6 +92,9 @@ const ROLES: [Role; 6] = [
     ),
     Role("ended", "terminated terminal terminals terminations isterminal ended isended done dones isdone gameover"),
 ];
+/// The names of a column that marks time-outs, and of a column of ends that marks them too.
+const TRUNCATED: &str = "truncated istruncated truncation truncations trunc timeout timeouts timedout timelimittruncated infotimelimittruncated";
+const DONE: &str = "done dones isdone";
 /// How many of the roles every log must have.
 pub(super) const NEEDED: usize = 3;
 /// The places among the roles of the two that may have several columns.
@@ -144,8 +156,7 @@ impl Columns {
         let mut free = names.clone();
         parts.iter().flatten().flat_map(|part| &part.1).for_each(|&taken| free[taken].clear());
         for index in 0..ROLES.len() {
-            // One column of next states cannot stand for a state of several.
-            let places = if index == NEXT && parts[STATE].len() > 1 { Vec::new() } else { usual(&free, index) };
+            let places = if index == NEXT && self.last_row.is_some() { Vec::new() } else { usual(&free, index) };
             if parts[index].is_empty() && !places.is_empty() {
                 parts[index].push(("", places));
             }
@@ -158,14 +169,18 @@ impl Columns {
         let [state, action, reward, next, episode, ended] =
             parts.map(|parts| Vec::from_iter(parts.iter().map(|part| part.1[0])));
         let [episode, ended] = [episode, ended].map(|places| places.first().copied());
-        let ends_on_time_out = ended.is_some_and(|place| names[place].contains("done"));
-        let truncated = names.iter().position(|name| name.contains("truncat") || name.starts_with("timeout"));
+        let is_among = |known: &str, name: &str| known.split(' ').any(|known| known == name);
+        let ends_on_time_out = ended.is_some_and(|place| is_among(DONE, &names[place]));
+        let truncated = free.iter().position(|name| is_among(TRUNCATED, name));
         let truncated = truncated.filter(|_| ends_on_time_out || next.is_empty());
         Ok(Places { state, action: action[0], reward: reward[0], next, episode, ended, truncated, ends_on_time_out })
     }
 
     /// What is wrong with the columns of the role at `index`, among the `parts` of all roles.
     fn fault(&self, parts: &[Vec<(&str, Vec<usize>)>; 6], index: usize) -> Option<String> {
+        const BY_ORDER: &str = "Or, if the rows are oldest first and each leads to the next, say what the last one does: \
+            `--last-row ends` its episode, or `--last-row cut` if the log merely stops. If it follows several patients, \
+            machines or games, name their column with --episode-column";
         let (Role(role, _), flag, own) = (&ROLES[index], ROLES[index].flag(), &parts[index]);
         // What never changes, such as a patient's age, is part of the state and of the next one.
         let others = parts[usize::from(index == NEXT && own.len() > 1)..index].iter().flatten();
@@ -179,17 +194,15 @@ impl Columns {
             [place] => (others.clone().any(|other| other.1.contains(&place)))
                 .then(|| format!("{flag} names a column that already holds something else")),
         });
-        let is_sequence = self.last_row.is_some() || parts[NEXT + 1..].iter().all(|parts| !parts.is_empty());
         fault.or_else(|| match own.len() {
             0 if index < NEEDED => Some(format!("there is no {role} column: call it `{role}`, or name it with {flag}")),
-            0 if index == NEXT && !is_sequence => Some(format!(
-                "there is no {role} column: name it with {flag}. Or, if the rows are oldest first and each leads to the \
-                 next, say what the last one does: `--last-row ends` its episode, or `--last-row cut` if the log merely \
-                 stops. If it follows several patients, machines or games, name their column with --episode-column"
-            )),
-            length @ 1.. if index == NEXT && length != parts[STATE].len() => {
-                Some(format!("the state has {} and the next state {length}", counted(parts[STATE].len() as u64, "column")))
+            0 if index == NEXT && self.last_row.is_none() => {
+                Some(format!("there is no {role} column: name it with {flag}. {BY_ORDER}"))
             }
+            length @ 1.. if index == NEXT && length != parts[STATE].len() => Some(format!(
+                "the state has {} and the next state {length}: name as many with {flag}. {BY_ORDER}",
+                counted(parts[STATE].len() as u64, "column")
+            )),
             2.. if index != STATE && index != NEXT => Some(format!("{flag} takes one column")),
             _ => None,
         })

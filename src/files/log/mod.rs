@@ -1,5 +1,6 @@
 //! Logs as CSV, and the agents that are learned from them.
 
+mod account;
 pub mod agent;
 mod cells;
 mod columns;
@@ -11,6 +12,7 @@ mod sequel;
 mod tidy;
 mod writer;
 
+pub use account::Account;
 pub use cells::Decimal;
 pub use columns::{Columns, LastRow};
 pub use layout::headings;

@@ -1,16 +1,18 @@
 //! Reading a log bit by bit. A row that cannot be read is refused by name.
 
 mod row;
+mod totals;
 
 use std::io::{BufReader, Cursor, Read, Take};
 
 use csv::StringRecord;
+use totals::Totals;
 
 use super::{
-    Columns, LastRow,
+    Account, Columns,
     columns::Places,
     layout::{Layout, NOT_TEXT, OPENING},
-    sequel::{self, UNKNOWN},
+    sequel::{Sequence, UNKNOWN},
     tidy::{Tidy, parser},
 };
 use crate::{
@@ -36,15 +38,16 @@ pub struct Reader {
     layout: Layout,
     parser: csv::Reader<Tidy<BufReader<Take<Source>>>>,
     record: StringRecord,
-    rows: u64,
+    account: Account,
     bytes: u64,
     episodes: Labels,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
     /// The episode of the last row.
     episode: u32,
-    last_row: LastRow,
-    left_out: u64,
+    /// Only for a log without next states.
+    sequence: Option<Sequence>,
+    totals: Totals,
 }
 
 impl Reader {
@@ -63,19 +66,21 @@ impl Reader {
 
         let source: Source = Box::new(Cursor::new(opening.split_off(layout.offset)).chain(source));
         let tidy = Tidy::new(BufReader::with_capacity(BUFFER, source.take(0)), layout.separator, layout.trims);
+        let last_row = columns.last_row.filter(|_| layout.places.next.is_empty());
+        let order = last_row.map(|_| if columns.newest_first { "newest first" } else { "oldest first" });
         let mut reader = Self {
             log,
             name: name.to_owned(),
             parser: parser(tidy, layout.separator),
             record: StringRecord::new(),
-            rows: 0,
+            account: Account { order, ..Account::default() },
             bytes: layout.offset as u64,
             layout,
             episodes: Labels::default(),
             earlier_episodes: 0,
             episode: 0,
-            last_row: columns.last_row.unwrap_or(LastRow::Cut),
-            left_out: 0,
+            sequence: last_row.map(|last_row| Sequence::new(last_row, columns.newest_first)),
+            totals: Totals::default(),
         };
         reader.read_record()?;
         Ok(reader)
@@ -90,7 +95,7 @@ impl Reader {
 
     /// Whether next states come from later rows, so that no row is whole until the file is finished.
     pub fn looks_ahead(&self) -> bool {
-        self.layout.places.next.is_empty()
+        self.sequence.is_some()
     }
 
     /// What each column in use holds, with its name in the header.
@@ -108,9 +113,9 @@ impl Reader {
         self.layout.line
     }
 
-    /// How many rows have been taken, and how many left out: totals, and those with no next state.
-    pub fn rows(&self) -> (u64, u64) {
-        (self.rows, self.left_out)
+    /// What has become of the rows so far.
+    pub fn account(&self) -> Account {
+        self.account
     }
 
     /// About how many bytes of the file have been read.
@@ -129,13 +134,18 @@ impl Reader {
                 self.record =
                     self.record.iter().map(|cell| cell.trim_matches('\u{a0}').replace('\u{a0}', " ")).collect();
             }
+            if self.is_total()? {
+                self.account.totals += 1;
+                self.totals.restart();
+                continue;
+            }
             match self.row() {
                 Ok(row) => self.keep(row)?,
                 Err(_) if self.record.as_slice().trim().is_empty() => {}
-                Err(_) if self.is_total() => self.left_out += 1,
                 Err(_) if self.repeats_header() => {
                     self.earlier_episodes += std::mem::take(&mut self.episodes).len().max(1) as u32;
                     self.episode = self.earlier_episodes;
+                    self.totals.restart();
                 }
                 Err(error) => return Err(error),
             }
@@ -149,12 +159,14 @@ impl Reader {
     }
 
     fn close(&mut self) -> Result<(), FileError> {
-        if self.log.rows.last().is_some_and(|row| row.next >= UNKNOWN) {
-            let dropped = sequel::link(&mut self.log, self.last_row);
-            (self.rows, self.left_out) = (self.rows - dropped, self.left_out + dropped);
+        if let Some(sequence) = &self.sequence
+            && self.log.rows.last().is_some_and(|row| row.next >= UNKNOWN)
+        {
+            self.account.unfollowed = sequence.link(&mut self.log);
+            self.account.rows -= self.account.unfollowed;
         }
-        match self.rows() {
-            (0, _) if !self.looks_ahead() => Err(FileError::new(&self.name, "the log has a header but no rows")),
+        match (self.account.rows, self.account.unfollowed) {
+            (0, 0) => Err(FileError::new(&self.name, "the log has a header but no rows")),
             (0, _) => Err(FileError::new(&self.name, "no row is followed by another of its episode")),
             _ => Ok(()),
         }
@@ -179,13 +191,18 @@ impl Reader {
     }
 
     fn keep(&mut self, row: Row) -> Result<(), FileError> {
+        // Without a column of episodes, the row after an end begins the next one.
+        if let Some(sequence) = self.sequence.as_mut().filter(|_| self.log.has_episodes) {
+            sequence.admit(&row).map_err(|cause| self.bad_row(cause))?;
+        }
         let (limit, what) = if self.log.rows.len() >= MAX_ROWS {
             (MAX_ROWS, "rows: split it, and learn the parts in turn with --resume")
         } else if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
             (MAX_LABELS, "different states or actions: round them, so that they recur")
         } else {
             self.log.rows.push(row);
-            self.rows += 1;
+            self.account.rows += 1;
+            self.totals.add(row.reward);
             return Ok(());
         };
         Err(FileError::new(&self.name, format!("the log passes the limit of {} {what}", count(limit as u64))))

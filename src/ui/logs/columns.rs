@@ -43,20 +43,19 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
 
 /// The first choice that is still to be made.
 fn missing(columns: &Columns) -> Option<&'static str> {
-    let Columns { state, action, reward, next, episode, ended, last_row, .. } = columns;
-    let is_sequence = last_row.is_some() || (episode.is_some() && ended.is_some());
+    let Columns { state, action, reward, next, last_row, .. } = columns;
     let choices = [
         (state.is_empty(), "Choose the state"),
         (action.is_none(), "Choose the action"),
         (reward.is_none(), "Choose the reward"),
-        (next.is_empty() && !is_sequence, "Choose the next state, or what the last row does"),
+        (next.is_empty() && last_row.is_none(), "Choose the next state, or what the last row does"),
         (!next.is_empty() && next.len() != state.len(), "Choose a next column for each state column"),
     ];
     choices.into_iter().find(|choice| choice.0).map(|choice| choice.1)
 }
 
 fn form(ui: &mut Ui, headings: &[String], columns: &mut Columns) {
-    let Columns { state, action, reward, next, episode, ended, decimal, last_row } = columns;
+    let Columns { state, action, reward, next, episode, ended, decimal, last_row, newest_first } = columns;
     let one = |ui: &mut Ui, label: &str, hint: &str, chosen: &mut Option<String>| {
         let mut all = Vec::from_iter(chosen.take());
         choice(ui, label, hint, headings, &mut all, false);
@@ -71,7 +70,8 @@ fn form(ui: &mut Ui, headings: &[String], columns: &mut Columns) {
     if next.is_empty() {
         let ways = [(Some(LastRow::Ends), "Ends its episode"), (Some(LastRow::Cut), "The log just stops")];
         widgets::labelled(ui, "Last row", |ui| widgets::segmented(ui, last_row, &ways, Some(ui.available_width())));
-        ui.label(widgets::quiet("Without next states, the oldest row must come first."));
+        let orders = [(false, "Oldest first"), (true, "Newest first")];
+        widgets::labelled(ui, "Order", |ui| widgets::segmented(ui, newest_first, &orders, Some(ui.available_width())));
     }
     let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
     widgets::labelled(ui, "Decimals", |ui| widgets::segmented(ui, decimal, &marks, Some(ui.available_width())));

@@ -50,9 +50,8 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
             ui.label(widgets::quiet(format!("{name}{}", if number == 1 { "" } else { "s" })));
         }
     });
-    if open.left_out > 0 {
-        let rows = counted(open.left_out, "row");
-        ui.label(widgets::quiet(format!("{rows} left out: a total, or a last row with no next state")));
+    for remark in open.account.remarks() {
+        ui.label(widgets::quiet(remark));
     }
     ui.separator();
     ui.label(widgets::strong("Coverage", 14.0));
@@ -129,10 +128,10 @@ const KINDS: [Kind; 3] = [
     ("NumPy…", "q.npy", |name, learned| export::npy(name, learned).map(|array| array.1)),
 ];
 
-/// Saves the agent of the log on show.
+/// Saves the agent of the log on show, once it is that of the settings on show.
 pub fn save_agent(world: &mut World) {
-    if let Some(open) = &mut world.resource_mut::<Desk>().open {
-        save(open, KINDS[0]);
+    if let Desk { open: Some(open), arrival: None } = &mut *world.resource_mut::<Desk>() {
+        open.awaits_saving = true;
     }
 }
 
@@ -144,10 +143,16 @@ fn save(open: &mut OpenLog, (_, ending, write): Kind) {
 }
 
 fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
+    let is_idle = open.learning.is_none() && open.writing.is_none();
+    if is_idle && std::mem::take(&mut open.awaits_saving) {
+        match &open.failure {
+            Some(cause) => world.notices().fail(format!("Not saved: {cause}")),
+            None => save(open, KINDS[0]),
+        }
+    }
     ui.horizontal_wrapped(|ui| {
         for kind in KINDS {
-            let is_ready = open.learning.is_none() && open.writing.is_none() && open.failure.is_none();
-            if ui.add_enabled(is_ready, Button::new(kind.0)).clicked() {
+            if ui.add_enabled(is_idle && open.failure.is_none(), Button::new(kind.0)).clicked() {
                 save(open, kind);
             }
         }

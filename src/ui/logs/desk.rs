@@ -10,7 +10,10 @@ use super::{
     work::{self, Contents, Learned, Work},
 };
 use crate::{
-    files::{self, FileError, log::Columns},
+    files::{
+        self, FileError,
+        log::{Account, Columns},
+    },
     learn::replay::{Log, Method},
     ui::Opened,
 };
@@ -31,6 +34,8 @@ pub struct Arrival {
     pub columns: Columns,
     pub work: Option<Work<Result<Contents, FileError>>>,
     pub fault: Option<FileError>,
+    /// The method and passes to go on with, if the file is open already.
+    settings: Option<(Method, u32)>,
 }
 
 /// The name and bytes of a file to save.
@@ -49,7 +54,7 @@ pub struct OpenLog {
     /// The file, and how it was read.
     pub source: Arrival,
     pub log: Option<Arc<Log>>,
-    pub left_out: u64,
+    pub account: Account,
     pub learned: Learned,
     pub method: Method,
     pub passes: u32,
@@ -57,6 +62,8 @@ pub struct OpenLog {
     pub learning: Option<Work<Result<Learned, String>>>,
     /// Why the settings give no agent. The one from before them stays on show.
     pub failure: Option<String>,
+    /// Whether the agent is to be saved as soon as it is learned.
+    pub awaits_saving: bool,
     /// A file that is being made ready to save.
     pub writing: Option<Work<Written>>,
     pub face: Face,
@@ -69,7 +76,7 @@ impl Arrival {
     pub fn new(file: Opened) -> Self {
         let source = file.reader().ok().filter(|_| !file.is_ron());
         let headings = source.map(|source| files::log::headings(source.0)).unwrap_or_default();
-        let mut arrival = Self { file, headings, columns: default(), work: None, fault: None };
+        let mut arrival = Self { file, headings, columns: default(), work: None, fault: None, settings: None };
         arrival.read();
         arrival.columns = Columns::among(&arrival.headings);
         arrival
@@ -79,12 +86,6 @@ impl Arrival {
     pub fn read(&mut self) {
         (self.work, self.fault) =
             work::open(&self.file, &self.columns).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
-    }
-
-    /// The same file, with its columns to be chosen again.
-    pub fn again(&self) -> Self {
-        let (file, headings, columns) = (self.file.clone(), self.headings.clone(), self.columns.clone());
-        Self { file, headings, columns, work: None, fault: None }
     }
 }
 
@@ -104,27 +105,43 @@ impl Desk {
             open.failure = learned.map(|learned| open.learned = learned).err();
             open.search.restart();
         }
-        self.arrival.as_ref().is_some_and(|arrival| arrival.work.is_some())
-            || self.open.as_ref().is_some_and(|open| open.learning.is_some() || open.writing.is_some())
+        let is_busy = |open: &OpenLog| {
+            open.learning.is_some() || open.writing.is_some() || (open.awaits_saving && self.arrival.is_none())
+        };
+        self.arrival.as_ref().is_some_and(|arrival| arrival.work.is_some()) || self.open.as_ref().is_some_and(is_busy)
     }
 }
 
 impl OpenLog {
-    fn new(source: Arrival, Contents { log, left_out, learned }: Contents) -> Self {
-        Self {
+    fn new(source: Arrival, Contents { log, account, learned }: Contents) -> Self {
+        let (method, passes) = source.settings.unwrap_or((learned.agent.method, 1));
+        let mut open = Self {
             source,
             log,
-            left_out,
-            method: learned.agent.method,
-            passes: 1,
+            account,
+            method,
+            passes,
             learning: None,
             failure: None,
+            awaits_saving: false,
             writing: None,
             face: if learned.plays_tic_tac_toe { Face::Board } else { Face::Table },
             game: Match::default(),
             search: Search::default(),
             learned,
+        };
+        // A file is first learned by default, so that settings which fail on it can still be changed.
+        if method != open.learned.agent.method {
+            open.learn_again();
         }
+        open
+    }
+
+    /// The same file and settings, with its columns to be chosen again.
+    pub fn again(&self) -> Arrival {
+        let Arrival { file, headings, columns, .. } = &self.source;
+        let (file, headings, columns) = (file.clone(), headings.clone(), columns.clone());
+        Arrival { file, headings, columns, work: None, fault: None, settings: Some((self.method, self.passes)) }
     }
 
     /// Learns the log anew, under the settings as they are now.

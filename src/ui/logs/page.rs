@@ -60,7 +60,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
                 desk.arrival.take_if(|_| !stays.inner);
             }
             (None, Some(open)) => match opened(ui, world, open, room) {
-                Some(Wish::Columns) => desk.arrival = Some(open.source.again()),
+                Some(Wish::Columns) => desk.arrival = Some(open.again()),
                 Some(Wish::Close) => desk.open = None,
                 None => {}
             },
@@ -116,6 +116,9 @@ fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
         (open.log.is_some(), Face::Check, "Is its state Markov?"),
     ];
     let faces: Vec<(Face, &str)> = faces.into_iter().filter(|face| face.0).map(|face| (face.1, face.2)).collect();
+    if faces.iter().all(|face| face.0 != open.face) {
+        open.face = Face::Table;
+    }
     if faces.len() > 1 {
         widgets::segmented(ui, &mut open.face, &faces, Some(room.x));
     }

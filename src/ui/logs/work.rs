@@ -8,7 +8,7 @@ use std::sync::{
 use crate::{
     files::{
         FileError,
-        log::{Columns, Reader, agent},
+        log::{Account, Columns, Reader, agent},
         saved,
     },
     learn::replay::{Change, Coverage, Log, LogAgent, Method, Replay},
@@ -34,8 +34,7 @@ pub struct Learned {
 pub struct Contents {
     /// The rows, unless it was a saved agent.
     pub log: Option<Arc<Log>>,
-    /// How many rows were totals, or had no next state.
-    pub left_out: u64,
+    pub account: Account,
     pub learned: Learned,
 }
 
@@ -113,7 +112,11 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         let file = file.clone();
         return Ok(Work::spawn(move |_| {
             let agent = file.text(saved::MAX_BYTES).and_then(|text| agent::read(&file.name, &text));
-            Some(agent.map(|agent| Contents { log: None, left_out: 0, learned: Learned::new(agent, None) }))
+            Some(agent.map(|agent| Contents {
+                log: None,
+                account: Account::default(),
+                learned: Learned::new(agent, None),
+            }))
         }));
     }
     let (source, size) = file.reader()?;
@@ -135,6 +138,6 @@ pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, Fi
         let learned = slice(share);
         *share = READING + (1.0 - READING) * *share;
         let learned = learned?.map_err(|cause| FileError::new(&name, cause));
-        Some(learned.map(|learned| Contents { log: Some(log.clone()), left_out: reader.rows().1, learned }))
+        Some(learned.map(|learned| Contents { log: Some(log.clone()), account: reader.account(), learned }))
     }))
 }

@@ -72,13 +72,6 @@ impl Reader {
         Err(FileError { place: Some((self.line(), width.min(wanted) + 1)), ..FileError::new(&self.name, cause) })
     }
 
-    /// Whether the row is a spreadsheet's sum of those above it.
-    pub(super) fn is_total(&self) -> bool {
-        let word = self.record.iter().find(|cell| !cell.is_empty()).unwrap_or_default().to_lowercase();
-        self.record.get(self.layout.places.action).is_none_or(str::is_empty)
-            && ["total", "grand total", "sum", "gesamt", "итог"].iter().any(|total| word.starts_with(total))
-    }
-
     pub(super) fn repeats_header(&self) -> bool {
         self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.layout.header)
     }
@@ -87,6 +80,13 @@ impl Reader {
     fn line(&self) -> usize {
         let within = self.record.as_slice().matches('\n').count();
         (self.layout.line + self.parser.position().line() as usize).saturating_sub(2 + within)
+    }
+
+    pub(super) fn bad_row(&self, cause: &str) -> FileError {
+        FileError {
+            place: Some((self.line(), 1)),
+            ..FileError::new(&self.name, format!("row {} {cause}", self.line()))
+        }
     }
 
     fn bad_cell(&self, place: usize, cause: &str) -> FileError {

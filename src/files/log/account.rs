@@ -1,0 +1,32 @@
+//! What became of a log's rows, for every report to tell.
+
+use crate::words::counted;
+
+/// How many rows were taken and left out, and where their next states came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Account {
+    /// The rows that were taken.
+    pub rows: u64,
+    /// Those left out because they sum up others.
+    pub totals: u64,
+    /// Those left out because no row tells their next state.
+    pub unfollowed: u64,
+    /// `oldest first` or `newest first`, if next states came from the order of the rows.
+    pub order: Option<&'static str>,
+}
+
+impl Account {
+    /// How many rows were left out, for any reason.
+    pub fn left_out(&self) -> u64 {
+        self.totals + self.unfollowed
+    }
+
+    /// A sentence for each way in which the log is not simply the rows of its file.
+    pub fn remarks(&self) -> Vec<String> {
+        let order = self.order.map(|order| format!("Next states come from the following row, read {order}"));
+        let left_out = [(self.totals, "of totals"), (self.unfollowed, "with no next state")].into_iter();
+        let left_out =
+            left_out.filter(|it| it.0 > 0).map(|(rows, why)| format!("Left out {} {why}", counted(rows, "row")));
+        order.into_iter().chain(left_out).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! Logs whose next states come from the order of their rows.
+
+use markov_lab::files::log::{Columns, LastRow};
+
+use crate::{commands::Desk, read, read_with, rows};
+
+fn by_order(last_row: LastRow, newest_first: bool) -> Columns {
+    Columns { last_row: Some(last_row), newest_first, ..Columns::default() }
+}
+
+#[test]
+fn each_row_leads_to_the_next_of_its_episode() {
+    let with =
+        |last_row| read_with("ep,s,a,r\n1,a,x,1\n2,c,x,2\n1,b,x,3\n2,d,x,4\n", &by_order(last_row, false)).unwrap();
+    assert_eq!(rows(&with(LastRow::Cut)), [("a", "x", 1.0, "b"), ("c", "x", 2.0, "d")]);
+    assert_eq!(Vec::from_iter(with(LastRow::Ends).rows.iter().map(|row| row.ended)), [false, false, true, true]);
+}
+
+#[test]
+fn without_episodes_the_row_after_an_end_or_a_cut_starts_afresh() {
+    let text = "s,a,r,done,timeout\na,x,1,0,0\nb,x,2,1,1\nc,x,3,1,0\nd,x,4,0,0\n";
+    assert_eq!(
+        rows(&read_with(text, &by_order(LastRow::Cut, false)).unwrap()),
+        [("a", "x", 1.0, "b"), ("c", "x", 3.0, "")]
+    );
+}
+
+#[test]
+fn the_order_of_the_rows_counts_only_when_asked_for() {
+    let cause = read("ep,s,a,r,state_after,done\n1,a,x,1,c,0\n1,b,x,2,d,1\n").unwrap_err().cause;
+    assert!(cause.contains("--next-state-column") && cause.contains("--last-row"), "{cause}");
+
+    let several = Columns { state: vec!["s,t".to_owned()], ..Columns::default() };
+    let cause = read_with("ep,s,t,a,r,next_state,done\n1,a,b,x,1,c,1\n", &several).unwrap_err().cause;
+    assert!(cause.starts_with("the state has 2 columns and the next state 1"), "{cause}");
+
+    let log = read_with("s,a,r,Next\nlo,x,1,Mon\nhi,x,2,Tue\n", &by_order(LastRow::Cut, false)).unwrap();
+    assert_eq!(rows(&log), [("lo", "x", 1.0, "hi")]);
+}
+
+#[test]
+fn an_episode_does_not_go_on_past_its_end_or_its_cut() {
+    for marks in ["1,0", "0,1"] {
+        let mut lines = ["1,a,x,1,0,0".to_owned(), "1,b,x,2,0,0".to_owned(), format!("1,c,x,3,{marks}")];
+        for newest_first in [false, true] {
+            let text = format!("ep,s,a,r,terminated,truncated\n{}", lines.join("\n"));
+            let log = read_with(&*text, &by_order(LastRow::Cut, newest_first)).unwrap();
+            assert_eq!(rows(&log)[..2], [("a", "x", 1.0, "b"), ("b", "x", 2.0, "c")]);
+            let error = read_with(text, &by_order(LastRow::Cut, !newest_first)).unwrap_err();
+            assert_eq!(error.place, Some((if newest_first { 3 } else { 4 }, 1)));
+            assert!(error.cause.contains("--newest-first"), "{error}");
+            lines.reverse();
+        }
+    }
+}
+
+#[test]
+fn learn_and_check_tell_the_order_and_what_was_left_out() {
+    let desk = Desk::new();
+    desk.write("log.csv", "day,s,a,r\n3,a,x,1\n2,b,x,2\n1,a,x,4\nTotal,,,7\n");
+    for command in ["learn", "check"] {
+        let line = format!("{command} log.csv --last-row cut --newest-first");
+        let (text, json) = (desk.run(&line), desk.json(&line));
+        for words in ["following row, read newest first", "1 row of totals", "1 row with no next state"] {
+            assert!(text.contains(words), "{text}");
+        }
+        assert!(json["rows"] == 2 && json["rows_left_out"] == 2 && json["row_order"] == "newest first", "{json}");
+    }
+}
