@@ -73,10 +73,25 @@ test("the page", async (test) => {
   });
 
   await test.test("blocks only the lab's keys", async () => {
-    const [theirs, ours] = [["F5", "F12", "Control+r", "Control+l", "Control+f", "Alt+ArrowLeft"], ["ArrowDown", "Control+s", "Control+="]];
+    const theirs = ["F5", "F12", "Control+r", "Control+l", "Control+f", "Alt+ArrowLeft", "Meta+ArrowRight"];
+    const ours = ["ArrowDown", "Control+s", "Control+=", "Meta+Shift+ArrowRight"];
     assert.deepEqual(await blocked(page, page, [...theirs, ...ours]), ours);
     await page.keyboard.press("Tab");
     await page.waitForSelector("#lab:not(:focus)");
+  });
+
+  await test.test("knows its chords on a keyboard without Latin letters", async () => {
+    await page.focus("#lab");
+    const presses = await page.evaluateHandle(() => {
+      const presses = /** @type {KeyboardEvent[]} */ ([]);
+      addEventListener("keydown", (event) => presses.push(event));
+      return presses;
+    });
+    const devtools = await page.context().newCDPSession(page);
+    for (const [key, code] of [["ы", "KeyS"], ["к", "KeyR"]]) {
+      await devtools.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code, modifiers: 2 });
+    }
+    assert.deepEqual(await presses.evaluate((all) => all.map((press) => press.defaultPrevented)), [true, false]);
   });
 
   await test.test("lets Tab walk the lab's controls after Enter", async () => {
