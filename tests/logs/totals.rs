@@ -20,6 +20,7 @@ fn a_total_is_left_out_whatever_else_it_sums() {
 fn a_total_that_does_not_add_up_is_refused_until_it_is_a_name() {
     let text = "firm,s,a,r,s2\nShell,2,5,10,4\nTotal,4,0,12,2\n";
     assert!(read(text).unwrap_err().cause.starts_with("row 3 is headed `Total`"));
+    assert!(read(text.replace("Total", "Average")).unwrap_err().cause.starts_with("row 3 is headed `Average`"));
     let columns = Columns { episode: Some("firm".to_owned()), ..Columns::default() };
     assert_eq!(read_with(text, &columns).unwrap().rows.len(), 2);
 }
@@ -34,7 +35,10 @@ fn a_step_that_lacks_its_action_is_no_total() {
 
 #[test]
 fn a_state_may_be_called_total() {
-    for above in ["", "a,1,0,b\n", "a,1,2,b\n", "a,1,1,b\nb,1,1,total\n", "total,1,1,b\nb,1,1,a\n"] {
+    assert_eq!(read("s,a,r,s2\na,1,1,b\nb,1,1,a\ntotal 14,1,2,a\n").unwrap().rows.len(), 3);
+    for above in
+        ["", "a,1,0,b\n", "a,1,2,b\n", "a,1,1,b\nb,1,-1,a\n", "a,1,1,b\nb,1,1,total\n", "total,1,1,b\nb,1,1,a\n"]
+    {
         for reward in [0.0, 2.0] {
             let log = read(format!("s,a,r,s2\n{above}total,1,{reward},a\n")).unwrap();
             assert_eq!(rows(&log).last(), Some(&("total", "1", reward, "a")), "{above}");

@@ -1,6 +1,6 @@
 //! The tic-tac-toe panels and the Log tab, drawn with no display and worked by their words.
 
-use bevy_egui::egui::Event;
+use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
     files::log::agent,
     learn::replay::{Actions, Method},
@@ -63,6 +63,11 @@ fn a_log_of_boards_opens_on_the_board() {
     screen.wait_for("It has never seen this board");
     screen.choose("Take back");
     screen.wait_for("X would play c7");
+
+    // Stacked boards are no boards.
+    let slider = screen.find("Frames") + vec2(150.0, 0.0);
+    screen.drag(slider, slider);
+    screen.wait_for("Search the states");
 }
 
 #[test]

@@ -155,10 +155,10 @@ impl Columns {
         let (mut parts, names) = (self.named(header), Vec::from_iter(header.iter().map(plain)));
         let mut free = names.clone();
         parts.iter().flatten().flat_map(|part| &part.1).for_each(|&taken| free[taken].clear());
-        for index in 0..ROLES.len() {
+        for (index, own) in parts.iter_mut().enumerate() {
             let places = if index == NEXT && self.last_row.is_some() { Vec::new() } else { usual(&free, index) };
-            if parts[index].is_empty() && !places.is_empty() {
-                parts[index].push(("", places));
+            if own.is_empty() && !places.is_empty() {
+                own.push(("", places));
             }
         }
         let found = parts.iter().filter(|parts| parts.iter().any(|part| !part.1.is_empty())).count();

@@ -6,11 +6,14 @@ use crate::{
     learn::replay::Labels,
 };
 
-const WORDS: [&str; 15] = [
+/// How sheets head such a row. An average never adds up, so it is here to be refused.
+const WORDS: [&str; 16] = [
     "total",
     "totals",
     "subtotal",
+    "grand total",
     "sum",
+    "average",
     "totale",
     "totaux",
     "somme",
@@ -21,7 +24,6 @@ const WORDS: [&str; 15] = [
     "gesamtergebnis",
     "Итого",
     "ИТОГО",
-    "итог",
 ];
 /// A sheet saves its cells rounded, so a total may be off by this share of itself.
 const ROUNDING: f64 = 0.01;
@@ -68,15 +70,17 @@ impl Reader {
 
         let Totals { sums, paid, .. } = self.totals;
         let is_near = |total: f64| sums.iter().any(|sum| (total - sum).abs() <= ROUNDING * total.abs() + 1e-6);
-        let adds_up = self.layout.rewards.number(cell(places.reward)).is_ok_and(is_near);
+        let total = self.layout.rewards.number(cell(places.reward)).ok().filter(|&total| is_near(total));
         let is_whole = places.state.iter().chain([&places.action]).all(|&place| !cell(place).is_empty());
-        // A step's reward may well equal the only one before it.
-        if (adds_up && (!is_whole || paid > 1)) || (!is_label && !is_whole && cell(places.reward).is_empty()) {
+        let is_bare = is_word(title.trim_end_matches(':'));
+        // What could be a step needs more proof. It may match a sum of one reward or of 0, or be in state `total 14`.
+        let is_proven = |total: f64| !is_whole || (paid > 1 && total != 0.0 && (is_bare || !is_label));
+        if total.is_some_and(is_proven) || (!is_label && !is_whole && cell(places.reward).is_empty()) {
             return Ok(true);
         }
-        if !is_label && is_word(title.trim_end_matches(':')) {
+        if is_bare && !is_label {
             return Err(self.bad_row(&format!(
-                "is headed {}, but its reward is not plainly the sum of those above. If it is a total, delete it. If \
+                "is headed {}, but its reward is not plainly the sum of those above. If it is no step, delete it. If \
                  that is a name, give its column a role with --episode-column or --state-column",
                 quoted(title)
             )));
