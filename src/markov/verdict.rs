@@ -48,6 +48,8 @@ pub struct Possibility {
     pub observation: String,
     /// The reward.
     pub reward: f64,
+    /// Whether that is the mean of a range of logged rewards.
+    pub is_mean: bool,
     /// Whether the episode ends.
     pub ended: bool,
     /// Its probability after each of two histories.

@@ -75,11 +75,14 @@ impl History {
     }
 }
 
+fn paid(reward: f64, is_mean: bool) -> String {
+    format!("{}reward {}", if is_mean { "mean " } else { "" }, decimal(reward, 4))
+}
+
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        let parts =
-            [&*self.observation, &format!("reward {}", decimal(self.reward, 4)), if self.ended { "ends" } else { "" }];
+        let parts = [&*self.observation, &paid(self.reward, self.is_mean), if self.ended { "ends" } else { "" }];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }
 }
@@ -87,8 +90,8 @@ impl Possibility {
 impl Past {
     /// How it reads.
     pub fn label(&self) -> String {
-        let Self { state, action, reward, rows } = self;
-        format!("{action} in {state}, reward {} ({})", decimal(*reward, 4), counted(*rows as u64, "row"))
+        let Self { state, action, reward, is_mean, rows } = self;
+        format!("{action} in {state}, {} ({})", paid(*reward, *is_mean), counted(*rows as u64, "row"))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod chart;
+mod chords;
 mod closing;
 mod command;
 mod comparison;

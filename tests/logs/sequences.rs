@@ -61,7 +61,7 @@ fn learn_and_check_tell_the_order_and_what_was_left_out() {
     for command in ["learn", "check"] {
         let line = format!("{command} log.csv --last-row cut --newest-first");
         let (text, json) = (desk.run(&line), desk.json(&line));
-        for words in ["following row, read newest first", "1 row of totals", "1 row with no next state"] {
+        for words in ["runs newest first, and that no two patients", "1 row of totals", "1 row with no next state"] {
             assert!(text.contains(words), "{text}");
         }
         assert!(json["rows"] == 2 && json["rows_left_out"] == 2 && json["row_order"] == "newest first", "{json}");

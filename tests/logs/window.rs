@@ -120,7 +120,7 @@ fn settings_outlive_a_new_choice_of_columns_and_saving_waits_for_them() {
     let mut screen = Screen::new("tic-tac-toe");
     screen.open_log("shop.csv", "ep,s,a,r,done\n1,low,buy,-1,0\n1,high,sell,3,1\n");
     ["Ends its episode", "Open", "Row by row", "Columns…", "Open"].into_iter().for_each(|label| screen.choose(label));
-    screen.wait_for("Next states come from the following row, read oldest first");
+    screen.wait_for("This assumes that the log runs oldest first");
     screen.choose("All, as in R");
     screen.press_with_control("s");
     screen.until(|_| SAVED.with_borrow(|saved| !saved.is_empty()));

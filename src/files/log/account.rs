@@ -13,6 +13,8 @@ pub struct Account {
     pub unfollowed: u64,
     /// `oldest first` or `newest first`, if next states came from the order of the rows.
     pub order: Option<&'static str>,
+    /// Whether a column tells episodes apart.
+    pub has_episodes: bool,
 }
 
 impl Account {
@@ -23,7 +25,11 @@ impl Account {
 
     /// A sentence for each way in which the log is not simply the rows of its file.
     pub fn remarks(&self) -> Vec<String> {
-        let order = self.order.map(|order| format!("Next states come from the following row, read {order}"));
+        let whose =
+            if self.has_episodes { "" } else { ", and that no two patients, machines or games take turns in it" };
+        let order = self.order.map(|order| {
+            format!("Next states come from the following row. This assumes that the log runs {order}{whose}")
+        });
         let left_out = [(self.totals, "of totals"), (self.unfollowed, "with no next state")].into_iter();
         let left_out =
             left_out.filter(|it| it.0 > 0).map(|(rows, why)| format!("Left out {} {why}", counted(rows, "row")));

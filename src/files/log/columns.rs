@@ -114,12 +114,15 @@ impl Role {
     }
 }
 
-/// The columns of `header` that are called `name`: exactly, or else but for case.
+/// The columns of `header` that are called `name`: exactly, or else but for case, or else plainly.
 fn called(header: &StringRecord, name: &str) -> Vec<usize> {
     let those = |spelled: fn(&str) -> String| {
         Vec::from_iter((0..header.len()).filter(|&place| spelled(header[place].trim()) == spelled(name.trim())))
     };
-    Some(those(str::to_owned)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| those(str::to_lowercase))
+    // Plainly, a list of names could be taken for one, and a name of symbols for none.
+    let loosely = (!name.contains(',') && !plain(name).is_empty()).then_some(plain as fn(&str) -> String);
+    let spellings = [str::to_owned, str::to_lowercase].into_iter().chain(loosely);
+    spellings.map(those).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// Those of the plain `names` that are usual for the role at `index`.
@@ -192,7 +195,7 @@ impl Columns {
                 a.max(b) + 1
             )),
             [place] => (others.clone().any(|other| other.1.contains(&place)))
-                .then(|| format!("{flag} names a column that already holds something else")),
+                .then(|| format!("`{name}` already holds something else, so it cannot be the {role} column too")),
         });
         fault.or_else(|| match own.len() {
             0 if index < NEEDED => Some(format!("there is no {role} column: call it `{role}`, or name it with {flag}")),

@@ -73,7 +73,7 @@ impl Reader {
             name: name.to_owned(),
             parser: parser(tidy, layout.separator),
             record: StringRecord::new(),
-            account: Account { order, ..Account::default() },
+            account: Account { order, has_episodes: layout.places.episode.is_some(), ..Account::default() },
             bytes: layout.offset as u64,
             layout,
             episodes: Labels::default(),

@@ -94,6 +94,7 @@ impl Witness {
         let mut possibilities: Vec<Possibility> = joint
             .iter()
             .map(|&(Signal { sight, reward, ended }, probabilities)| Possibility {
+                is_mean: false,
                 observation: frame.label(sight),
                 reward,
                 ended,

@@ -46,8 +46,10 @@ pub struct Past {
     pub state: String,
     /// Its action.
     pub action: String,
-    /// Its reward: the mean, where rewards are compared in ranges.
+    /// Its reward.
     pub reward: f64,
+    /// Whether that is the mean of a range of rewards.
+    pub is_mean: bool,
     /// How many rows it comes before.
     pub rows: usize,
 }
@@ -114,6 +116,7 @@ pub(super) async fn witness(
     let possibilities = table.values().map(|(row, reward, counts)| Possibility {
         observation: log.states.get(row.next).to_owned(),
         reward: reward.value,
+        is_mean: reward.varies,
         ended: row.ended,
         probabilities: shares(counts, pair),
     });
@@ -124,7 +127,7 @@ pub(super) async fn witness(
         let before = runs[past].iter().filter_map(|&row| chain.previous[row as usize]);
         let mut reward = Mean::default();
         let (state, action) = names(before.inspect(|&row| reward.add(log.rows[row as usize].reward)).last()?);
-        Some(Past { state, action, reward: reward.value, rows: runs[past].len() })
+        Some(Past { state, action, reward: reward.value, is_mean: reward.varies, rows: runs[past].len() })
     });
     let (state, action) = names(rows[0]);
     Some(LoggedWitness { state, action, pasts: [first?, second?], possibilities })
@@ -135,10 +138,12 @@ pub(super) async fn witness(
 struct Mean {
     value: f64,
     count: f64,
+    varies: bool,
 }
 
 impl Mean {
     fn add(&mut self, value: f64) {
+        self.varies |= self.count > 0.0 && value != self.value;
         self.count += 1.0;
         self.value += (value - self.value) / self.count;
     }
