@@ -50,6 +50,8 @@ pub enum Press {
     Play,
     /// Open the tab of this name.
     Open(String),
+    /// Bring the curves into view, if there is no room for both them and the stage.
+    Curves,
     /// Click the option or button with this label.
     Choose(String),
     /// Give the lesson's own agents a setting, written as on the command line, and train again.

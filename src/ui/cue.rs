@@ -1,6 +1,6 @@
-//! How a lesson presses a control of any panel, knowing only its label.
+//! How a lesson presses a control of any panel, knowing only its label, and brings its subject into view.
 
-use bevy_egui::egui::{Context, Id, Ui};
+use bevy_egui::egui::{Context, Id, Rect, Ui, style::ScrollAnimation};
 
 /// The passes that a cue waits for its control, which may be on a tab that is only just opening.
 const PATIENCE: u64 = 3;
@@ -20,4 +20,34 @@ pub fn give(context: &Context, label: &str) {
 pub fn take(ui: &Ui, label: &str) -> bool {
     let deadline = ui.data_mut(|data| data.remove_temp::<u64>(id(label)));
     deadline.is_some_and(|deadline| ui.ctx().cumulative_pass_nr() <= deadline)
+}
+
+/// What a step of a lesson wants seen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    /// The panes of the stage, or the heart of a tab.
+    Main,
+    /// The chart of the stage.
+    Curves,
+}
+
+/// Has `subject` scrolled into view, which matters where the window is low or the text large.
+pub fn point_at(context: &Context, subject: Subject) {
+    // A step also changes the panels around its subject, some frames later.
+    let deadline = context.cumulative_pass_nr() + 2 * PATIENCE;
+    context.data_mut(|data| data.insert_temp(Id::new("subject"), (subject, deadline)));
+    context.request_repaint();
+}
+
+/// Says that `subject` is in this `rect`.
+pub fn reveal(ui: &Ui, subject: Subject, rect: Rect) {
+    let wanted = ui.data(|data| data.get_temp::<(Subject, u64)>(Id::new("subject"))).filter(|it| it.0 == subject);
+    let Some(left) = wanted.and_then(|(_, deadline)| deadline.checked_sub(ui.ctx().cumulative_pass_nr())) else {
+        return;
+    };
+    ui.ctx().request_repaint();
+    // A scroll takes effect two passes later, and any that are asked for meanwhile add to it.
+    if left % PATIENCE == 0 {
+        ui.scroll_to_rect_animation(rect, None, ScrollAnimation::none());
+    }
 }

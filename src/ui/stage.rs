@@ -6,7 +6,9 @@ use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, TextFormat, Ui, UiBuil
 use super::{
     Interface,
     access::Access,
-    comparison, curves,
+    comparison,
+    cue::{self, Subject},
+    curves,
     hooks::Hooks,
     update_card,
     widgets::{self, GAP},
@@ -39,6 +41,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
         tools(ui, world);
     }
     let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
+    cue::reveal(ui, Subject::Main, panes.iter().copied().fold(Rect::NOTHING, Rect::union));
     let titled = panes.into_iter().enumerate().map(|(agent, rect)| {
         widgets::card(ui, rect, |ui| {
             title(ui, world, agent);
@@ -63,6 +66,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let explains = plugged.is_some() || update_card::applies(world);
     let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
     let (chart, card) = if is_swapped { (card, chart) } else { (chart, card) };
+    cue::reveal(ui, Subject::Curves, chart);
     widgets::card(ui, chart, |ui| curves::show(ui, world));
     widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, world));
 }
@@ -81,7 +85,7 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
     // The curves go beside a lone square pane, or beside flat ones that can all stand one above another.
     let column = (room.x * 0.37).clamp(330.0, 470.0).round();
     let stack = (suited(room.x - column - GAP) + GAP) * agents as f32 - GAP;
-    if room.x >= 740.0 && if agents == 1 { views.is_compact(shown) } else { stack <= room.y } {
+    if room.x >= 690.0 && if agents == 1 { views.is_compact(shown) } else { stack <= room.y } {
         let all = widgets::strip(ui, room.y.max(LEAST_PANE));
         let (panes, column) = all.split_left_right_at_x(all.right() - column);
         let panes = shapes::tiles(panes.with_max_x(panes.right() - GAP), 1, agents, GAP).collect();

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 
 use super::{access::Access, widgets};
 use crate::{
-    learn::{Algorithm, Step, Update},
+    learn::{Algorithm, Behaviour, Step, Update},
     render::{Palette, Pane, mix, text},
     sim::Activity,
 };
@@ -50,9 +50,14 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         }
     };
     let action = &lab.experiment.world.description.actions[choice.action];
+    let reason = match run.trainer.behaviour() {
+        _ if !choice.explored => "exploiting",
+        Behaviour::EpsilonGreedy(1.0) => "at random",
+        _ => "exploring",
+    };
     let lines = [
         ("Observe s", process.label(step.from.observation)),
-        ("Choose a", format!("{action}, {}", if choice.explored { "exploring" } else { "exploiting" })),
+        ("Choose a", format!("{action}, {reason}")),
         ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
         (formula(algorithm), String::new()),
     ];

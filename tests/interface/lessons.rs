@@ -169,4 +169,33 @@ fn the_summary_leads_to_the_evidence_as_it_was_before_the_repair() {
     screen.click("Evidence →");
     screen.until(|screen| screen.shows("Not Markov"));
     assert_eq!(*screen.lab().scene(), builtin::find("checkpoints").unwrap().scene());
+    assert!(screen.shows("before the lesson's repair"));
+    take(&mut screen, 1);
+    assert_ne!(*screen.lab().scene(), screen.lab().original, "the repair is the next step again");
+}
+
+#[test]
+fn the_summary_leads_to_the_built_in_scene_beside_an_edited_one() {
+    let mut screen = at_full_speed("checkpoints");
+    screen.edit(|scene| scene.training.gamma = 0.5);
+    screen.click("Summary");
+    screen.until(|screen| screen.texts.iter().filter(|text| text.0 == "Evidence →").count() == 3);
+    screen.click("Evidence →");
+    screen.frames(3);
+    assert_eq!(*screen.lab().scene(), builtin::find("checkpoints").unwrap().scene());
+    screen.press("3");
+    assert_eq!(screen.lab().scene().training.gamma, 0.5);
+}
+
+#[test]
+fn with_large_text_each_step_brings_its_subject_into_view() {
+    for (scene, steps, words) in
+        [("pong", 1, "episode 0"), ("pong", 2, "Q now"), ("gridworld", 1, "Choose a"), ("robot", 2, "∑")]
+    {
+        let mut screen = at_full_speed(scene);
+        screen.size = vec2(726.0, 408.0);
+        take(&mut screen, steps);
+        screen.frames(60);
+        assert!(screen.texts.iter().any(|text| text.0 == words && text.1.is_positive()), "{scene}: {words}");
+    }
 }

@@ -67,3 +67,16 @@ fn learn_and_check_tell_the_order_and_what_was_left_out() {
         assert!(json["rows"] == 2 && json["rows_left_out"] == 2 && json["row_order"] == "newest first", "{json}");
     }
 }
+
+#[test]
+fn a_named_column_may_lack_its_unit_and_a_range_of_rewards_is_called_a_mean() {
+    let desk = Desk::new();
+    // The reward is high just after `b`, whatever the state is then, and never twice the same.
+    let rows = (0..600).map(|step| {
+        let state = ["a", "a", "b"][step % 3];
+        format!("{state},x,{}\n", if step % 3 == 0 { 100.0 } else { 0.0 } + f64::from(step as u32) / 1000.0)
+    });
+    desk.write("log.csv", &format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
+    let text = desk.run("check log.csv --last-row cut --reward-column margin");
+    assert!(text.contains("Not Markov") && text.contains("mean reward 100."), "{text}");
+}

@@ -7,9 +7,14 @@ use bevy::prelude::*;
 use super::standing::{self, Standing};
 use crate::{
     experiment::{LessonStep, Press},
+    files::builtin::Builtin,
     mdp::Invalid,
-    sim::{Activity, Lab, Request},
-    ui::{access::Access, cue, scene_bar},
+    sim::{Activity, Document, Lab, Request},
+    ui::{
+        access::Access,
+        cue::{self, Subject},
+        scene_bar,
+    },
 };
 
 /// How many steps are behind, by scene and question: painting a map gives a scene another lesson.
@@ -54,11 +59,21 @@ pub fn take_next(world: &mut World) {
     }
 }
 
-/// Goes to the scene called `slot`, as it was before a step of its lesson changed it.
-pub fn revisit(world: &World, slot: &str) {
-    world.request(Request::Switch(slot.to_owned()));
-    if world.labs().any(|lab| lab.slot == slot && standing::made_by_step(lab).is_some()) {
-        world.request(Request::Restore);
+/// Goes to a `builtin` scene as it is built in. A step of its lesson is taken back for that, but a person's edit is not.
+pub fn revisit(world: &mut World, builtin: &Builtin) {
+    let scene = builtin.scene();
+    let unchanged = world.labs().find(|lab| *lab.scene() == scene).map(|lab| lab.slot.clone());
+    let mut opened = world.labs().filter(|lab| lab.original == scene);
+    let stepped = opened.find_map(|lab| Some((Taken::key(lab), standing::made_by_step(lab)?)));
+    drop(opened);
+    match (unchanged, stepped) {
+        (Some(slot), _) => world.request(Request::Switch(slot)),
+        (None, Some((key, step))) => {
+            [Request::Switch(key.0.clone()), Request::Restore].into_iter().for_each(|request| world.request(request));
+            world.resource_mut::<Taken>().0.insert(key, step);
+            world.notices().tell("This is the scene as it was before the lesson's repair.");
+        }
+        (None, None) => world.request(Request::Open(Box::new(Document::builtin(builtin)))),
     }
 }
 
@@ -81,6 +96,7 @@ pub fn take(world: &mut World, index: usize) {
         world.request(Request::Train);
     }
     world.interface_mut().tab = None;
+    cue::point_at(&world.interface().context, Subject::Main);
     for press in step.presses() {
         match press {
             Press::Step => world.request(Request::Step),
@@ -89,6 +105,7 @@ pub fn take(world: &mut World, index: usize) {
             Press::Run => world.request(Request::Run),
             Press::Play => world.request(Request::Play),
             Press::Open(tab) => world.interface_mut().tab = Some(tab.clone()),
+            Press::Curves => cue::point_at(&world.interface().context, Subject::Curves),
             Press::Choose(label) => cue::give(&world.interface().context, label),
             Press::Set(..) | Press::All(_) => {}
         }

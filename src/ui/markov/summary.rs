@@ -107,8 +107,8 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             "Computed just now from the built-in scenes: Q-learning's greedy success rate after the whole budget, as a mean of {SEEDS} seeds."
         )));
     });
-    if let Some(name) = opened {
-        lesson::revisit(world, name);
+    if let Some(builtin) = opened.and_then(builtin::find) {
+        lesson::revisit(world, builtin);
         world.interface_mut().tab = Some(super::TAB.to_owned());
     }
 }

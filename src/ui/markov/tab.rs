@@ -12,6 +12,7 @@ use crate::{
     render::{Palette, Pane, Views},
     ui::{
         access::Access,
+        cue,
         widgets::{self, GAP},
     },
     words::count,
@@ -56,7 +57,10 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
     });
     if !report.witnesses.is_empty() {
         let height = bottom - ui.cursor().top() - FOOT - GAP;
-        widgets::sheet(ui, |ui| replay::show(ui, world, agent, &report, height - 22.0));
+        widgets::sheet(ui, |ui| {
+            replay::show(ui, world, agent, &report, height - 22.0);
+            cue::reveal(ui, cue::Subject::Main, ui.min_rect());
+        });
     }
     widgets::sheet(ui, |ui| {
         parts::columns(ui, 2, |ui, column| match column {

@@ -12,6 +12,7 @@ use crate::{
     sim::{Activity, QTables},
     ui::{
         access::Access,
+        cue,
         hooks::{Hooks, Section, Tab},
         widgets::{self, GAP},
     },
@@ -139,6 +140,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 
         let rect =
             widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 240.0 }));
+        cue::reveal(ui, cue::Subject::Main, rect);
         let clicked = widgets::card(ui, rect, |ui| {
             ui.label(widgets::quiet(note));
             let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);

@@ -156,7 +156,7 @@ fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
 fn stacked(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     widgets::sheet(ui, |ui| {
         // The height does not follow the map's, or resizing would move its own buttons from under the finger.
-        easel(ui, world, sheet, tools, |ui| (height - 290.0).clamp(220.0, ui.available_width().max(220.0)));
+        easel(ui, world, sheet, tools, |ui| (height - 290.0).clamp(150.0, ui.available_width().max(150.0)));
     });
     widgets::sheet(ui, |ui| options::size(ui, sheet));
     widgets::sheet(ui, |ui| status::show(ui, world, sheet));

@@ -16,6 +16,7 @@ use crate::{
     render::{self, Overlay, Palette, Pane, Scale, Views, text},
     ui::{
         access::Access,
+        cue,
         hooks::{Hooks, Tab},
         widgets::{self, GAP},
     },
@@ -159,6 +160,7 @@ fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32, visible: f32) {
     ];
     let text_height: f32 = lines.iter().map(|line| line.height).sum();
     let rect = widgets::strip(ui, height.max(visible.clamp(text_height + 186.0, text_height + 232.0)));
+    cue::reveal(ui, cue::Subject::Main, rect.with_min_y(rect.bottom() - text_height - GAP));
     let (pointed, clicked) = widgets::card(ui, rect, |ui| {
         let (above, mut rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - text_height);
         let above = above.with_max_y(above.bottom() - 6.0);

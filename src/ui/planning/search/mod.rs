@@ -103,6 +103,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         } else {
             (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
         };
+        cue::reveal(ui, cue::Subject::Main, left);
         widgets::card(ui, left, |ui| tree::show(ui, &work.model, &work.search));
         widgets::card(ui, right, |ui| ledger::show(ui, world, work, learned));
     });

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, model: &Model, search: &Search) {
     ui.label(widgets::strong(format!("{simulations}, {}", counted(search.nodes.len() as u64, "node")), 14.0));
     ui.label(widgets::quiet(match search.simulations() {
         0 => "Each simulation walks down, adds one pile and scores it. Press +1 or Search.",
-        _ => "Circles are piles after the reply. Width is visits, and gold the last walk.",
+        _ => "Circles are piles after the reply. Width is visits, ★ the most visited, and gold the last walk.",
     }));
     let room = ui.available_rect_before_wrap();
     let area = Rect::from_min_max(room.min + vec2(0.0, 28.0), room.max - vec2(0.0, 4.0));
