@@ -76,7 +76,7 @@ fn a_named_column_may_lack_its_unit_and_a_range_of_rewards_is_called_a_mean() {
         let state = ["a", "a", "b"][step % 3];
         format!("{state},x,{}\n", if step % 3 == 0 { 100.0 } else { 0.0 } + f64::from(step as u32) / 1000.0)
     });
-    desk.write("log.csv", &format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
+    desk.write("log.csv", format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
     let text = desk.run("check log.csv --last-row cut --reward-column margin");
     assert!(text.contains("Not Markov") && text.contains("mean reward 100."), "{text}");
 }
