@@ -36,6 +36,8 @@ export async function newTab(browser, sites, options) {
   const page = await context.newPage();
   /** @type {string[]} */
   const faults = [];
+  // The first listener switches the catching of pickers on, but not at once: one added just before a key could miss it.
+  page.on("filechooser", () => {});
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("response", (response) => response.ok() || faults.push(`${response.status()} for ${response.url()}`));
