@@ -22,7 +22,7 @@ impl Desk {
     }
 
     /// The exit status, and what was printed: the output if all went well, and else the error.
-    fn call(&self, line: &str) -> (i32, String) {
+    pub fn call(&self, line: &str) -> (i32, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_markov-lab"));
         let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
         let printed = if output.status.success() { output.stdout } else { output.stderr };

@@ -79,4 +79,6 @@ fn a_named_column_may_lack_its_unit_and_a_range_of_rewards_is_called_a_mean() {
     desk.write("log.csv", format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
     let text = desk.run("check log.csv --last-row cut --reward-column margin");
     assert!(text.contains("Not Markov") && text.contains("mean reward 100."), "{text}");
+    let (status, error) = desk.call("learn log.csv --last-row cut --reward-column Margin(%)");
+    assert!(status == 1 && error.contains("no column `Margin(%)`"), "{error}");
 }

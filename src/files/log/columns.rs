@@ -119,8 +119,8 @@ fn called(header: &StringRecord, name: &str) -> Vec<usize> {
     let those = |spelled: fn(&str) -> String| {
         Vec::from_iter((0..header.len()).filter(|&place| spelled(header[place].trim()) == spelled(name.trim())))
     };
-    // Plainly, a list of names could be taken for one, and a name of symbols for none.
-    let loosely = (!name.contains(',') && !plain(name).is_empty()).then_some(plain as fn(&str) -> String);
+    // Plainly, a list would be one name, `Profit (net)` would be `Profit (gross)`, and a symbol would be no name.
+    let loosely = (!name.contains([',', '(', '[']) && !plain(name).is_empty()).then_some(plain as fn(&str) -> String);
     let spellings = [str::to_owned, str::to_lowercase].into_iter().chain(loosely);
     spellings.map(those).find(|found| !found.is_empty()).unwrap_or_default()
 }
