@@ -69,11 +69,8 @@ pub fn run(jobs: Vec<Job>, threads: Option<u16>, keep: bool) -> Result<Vec<Done>
             return team.iter().map(|_| Done { result: None, kept: None }).collect();
         }
         let mut runs: Vec<(Run, QTable)> = team.into_iter().map(Job::begin).collect();
-        let episodes = |runs: &[(Run, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
         while runs.iter().any(|(run, _)| !run.is_finished()) && !interrupted() {
-            let before = episodes(&runs);
-            Run::advance_together(&mut runs, 50 * Run::SLICE);
-            bar.inc(episodes(&runs) - before);
+            bar.inc(Run::advance_together(&mut runs, 50 * Run::SLICE));
         }
         let done = |(run, table): (Run, QTable)| Done {
             result: run.is_finished().then(|| RunResult::of(&run, &table)),
@@ -89,7 +86,7 @@ pub fn run(jobs: Vec<Job>, threads: Option<u16>, keep: bool) -> Result<Vec<Done>
 /// Groups neighbours among the `jobs` that are faster side by side, in teams that share out evenly among the `threads`.
 fn teams(jobs: Vec<Job>, threads: usize) -> Vec<Vec<Job>> {
     let share = jobs.len().div_ceil(threads);
-    let room = |agent: &Agent| share.div_ceil(share.div_ceil(Lane::width(&agent.process, &agent.settings)));
+    let room = |agent: &Agent| Lane::width(&agent.process, &agent.settings, share);
     let mut teams: Vec<Vec<Job>> = Vec::new();
     for job in jobs {
         let joins = |team: &&mut Vec<Job>| {

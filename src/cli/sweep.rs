@@ -102,13 +102,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
-    let best = &summaries[0];
-    let run = best.runs.iter().rev().max_by(|a, b| a.score.mean_return.total_cmp(&b.score.mean_return));
-    let [scene, agent] = [&*paths[3].to_string_lossy(), &best.agent].map(output::argument);
+    let leader = &summaries[0];
+    let [scene, agent] = [&*paths[3].to_string_lossy(), &leader.agent].map(output::argument);
     eprintln!(
         "To save the best run's table:\n  markov-lab train {scene} --agent {agent} --seed {} --seeds 1 --save best.ron\n  \
          markov-lab export best.ron q.npy",
-        run.map_or(experiment.scene.seed, |run| run.seed)
+        leader.best().map_or(experiment.scene.seed, |run| run.seed)
     );
     Ok(())
 }

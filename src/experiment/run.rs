@@ -91,11 +91,14 @@ impl Run {
     }
 
     /// Does about `work` steps' worth towards the budget for each of some `runs`, side by side.
+    /// Gives how many episodes that finished.
     ///
     /// # Panics
     /// Unless their agents share one process.
-    pub fn advance_together(runs: &mut [(Self, QTable)], work: u64) {
-        let Some((first, _)) = runs.first() else { return };
+    pub fn advance_together(runs: &mut [(Self, QTable)], work: u64) -> u64 {
+        let Some((first, _)) = runs.first() else { return 0 };
+        let episodes = |runs: &[(Self, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
+        let before = episodes(runs);
         let (process, steps) = (first.agent.process.clone(), first.steps_in(work));
         let lanes = runs.iter_mut().filter_map(|(run, table)| {
             assert!(Arc::ptr_eq(&run.agent.process, &process), "runs side by side share one process");
@@ -103,6 +106,7 @@ impl Run {
             Some(Lane { trainer: &mut run.trainer, table, episodes })
         });
         Lane::train(&process, &mut lanes.collect::<Vec<_>>(), steps);
+        episodes(runs) - before
     }
 
     /// Does `work` on a score that is due. If training towards `until` may then go on, gives the episode to stop at.

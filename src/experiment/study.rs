@@ -125,6 +125,11 @@ impl RunResult {
         }
     }
 
+    /// Whether it ends with a higher return than its `rival`, or with the same under an earlier seed.
+    pub fn beats(&self, rival: &Self) -> bool {
+        (self.score.mean_return, rival.seed) > (rival.score.mean_return, self.seed)
+    }
+
     /// The first scored episode from which the greedy return stays within 5% of its final value.
     ///
     /// `None` if that is in the last 15% of the run, where a curve that still climbs looks the same, or if the run ends
@@ -193,6 +198,11 @@ impl Summary {
             });
         }
         summaries
+    }
+
+    /// The run that [beats](RunResult::beats) the others.
+    pub fn best(&self) -> Option<&RunResult> {
+        self.runs.iter().reduce(|best, run| if run.beats(best) { run } else { best })
     }
 
     /// The mean of `metric` at each scored episode.

@@ -24,10 +24,15 @@ pub struct Lane<'a> {
 }
 
 impl Lane<'_> {
-    /// How many runs with these `settings` are worth training side by side. A finite world's step is too short to wait for.
-    pub fn width(process: &Process, settings: &Settings) -> usize {
+    /// How many runs with these `settings` to train side by side, so that a thread's `share` of them makes even teams.
+    /// A finite world's step is too short to wait for.
+    pub fn width(process: &Process, settings: &Settings, share: usize) -> usize {
         let gain = matches!(process, Process::Car(cells) if cells.rows() <= MOST_ROWS);
-        if gain && (settings.algorithm, settings.exploration) == METHOD { MOST } else { 1 }
+        if gain && (settings.algorithm, settings.exploration) == METHOD && share > 0 {
+            share.div_ceil(share.div_ceil(MOST))
+        } else {
+            1
+        }
     }
 
     /// Trains each of `lanes` for up to so many `steps`, and may stop when any has reached its episodes.

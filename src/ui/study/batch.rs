@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
-use super::finding::{Finding, beats};
+use super::finding::Finding;
 use crate::{
     experiment::{Run, RunResult},
     learn::{Lane, QTable},
@@ -66,12 +66,12 @@ impl Batch {
     /// Starts the runs that have not finished.
     pub fn go_on(&mut self) {
         let agents: Vec<_> = self.findings.iter().map(|finding| finding.agent().clone()).collect();
-        let share = (self.runs().1 - self.runs().0).div_ceil(Background::<()>::workers()).max(1);
+        let share = (self.runs().1 - self.runs().0).div_ceil(Background::<()>::workers());
         let mut jobs = Vec::new();
         for ((index, finding), agent) in self.findings.iter().enumerate().zip(&agents) {
             let seeds = (0..self.seeds.into()).map(|offset| finding.experiment.scene.seed.wrapping_add(offset));
             let seeds: Vec<u64> = seeds.filter(|&seed| !finding.has(seed)).collect();
-            let teams = seeds.chunks(Lane::width(&agent.process, &agent.settings).min(share));
+            let teams = seeds.chunks(Lane::width(&agent.process, &agent.settings, share));
             jobs.extend(teams.map(|team| (index, team.to_vec())));
         }
         // Seed by seed, so that every agent's band grows together.
@@ -86,10 +86,7 @@ impl Batch {
                     });
                 }
                 let Some((index, runs)) = &mut current else { return Some(()) };
-                let episodes = |runs: &[(Run, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
-                let before = episodes(runs);
-                Run::advance_together(runs, Run::SLICE);
-                queue.episodes.fetch_add(episodes(runs) - before, Relaxed);
+                queue.episodes.fetch_add(Run::advance_together(runs, Run::SLICE), Relaxed);
                 for (run, table) in runs.extract_if(.., |(run, _)| run.is_finished()) {
                     queue.hand_in(*index, RunResult::of(&run, &table), table);
                 }
@@ -162,7 +159,7 @@ impl Queue {
     fn hand_in(&self, index: usize, run: RunResult, table: QTable) {
         let (mut finished, mut table) = (self.finished.lock().unwrap_or_else(PoisonError::into_inner), Some(table));
         if let Some((_, rival, kept)) = finished.iter_mut().find(|other| other.0 == index && other.2.is_some()) {
-            *(if beats(&run, rival) { kept } else { &mut table }) = None;
+            *(if run.beats(rival) { kept } else { &mut table }) = None;
         }
         finished.push((index, run, table));
     }

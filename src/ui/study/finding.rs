@@ -17,7 +17,7 @@ pub struct Finding {
     /// The agent's place in it.
     pub index: usize,
     pub summary: Summary,
-    /// The run that [`beats`] the others, and its table.
+    /// The [best](Summary::best) run, and its table.
     pub best: Option<Arc<(RunResult, QTable)>>,
 }
 
@@ -41,9 +41,8 @@ impl Finding {
         finding.summary.runs.retain(is_wanted);
         if finding.best.take_if(|best| !is_wanted(&best.0)).is_some() {
             // The best of the rest has no table, so it has to run again.
-            let runs = &mut finding.summary.runs;
-            let best = runs.iter().reduce(|best, run| if beats(run, best) { run } else { best }).map(|run| run.seed);
-            runs.retain(|run| Some(run.seed) != best);
+            let best = finding.summary.best().map(|run| run.seed);
+            finding.summary.runs.retain(|run| Some(run.seed) != best);
         }
         finding
     }
@@ -58,7 +57,7 @@ impl Finding {
 
     /// Takes in a `run`, with its `table` if it may be the best. The order in which runs finish leaves no trace.
     pub fn add(&mut self, run: RunResult, table: Option<QTable>) {
-        if let Some(table) = table.filter(|_| self.best.as_ref().is_none_or(|best| beats(&run, &best.0))) {
+        if let Some(table) = table.filter(|_| self.best.as_ref().is_none_or(|best| run.beats(&best.0))) {
             self.best = Some(Arc::new((run.clone(), table)));
         }
         self.summary.runs.insert(self.summary.runs.partition_point(|other| other.seed < run.seed), run);
@@ -104,9 +103,4 @@ pub fn name(all: &mut [&mut Finding]) {
     for index in 0..all.len() {
         all[index].summary.agent = all[index].name_among(all).into();
     }
-}
-
-/// Whether `run` ends with a higher return than its `rival`, or with the same under an earlier seed.
-pub fn beats(run: &RunResult, rival: &RunResult) -> bool {
-    (run.score.mean_return, rival.seed) > (rival.score.mean_return, run.seed)
 }
