@@ -85,6 +85,14 @@ pub fn number(value: f64, decimals: usize) -> String {
     words::decimal(value, decimals).replace('-', "−")
 }
 
+/// A `value` that a person chose, such as γ: whole if it is short, and otherwise rounded, but never to a whole number.
+pub fn setting(value: f64) -> String {
+    let is_near = |text: &str, other: f64| text.parse().is_ok_and(|read: f64| (read - other).abs() < 1e-15);
+    let is_short = is_near(&words::decimal(value, 7), value);
+    let enough = (4..15).find(|&decimals| !is_near(&words::decimal(value, decimals), value.round()));
+    number(value, if is_short { 7 } else { enough.unwrap_or(0) })
+}
+
 /// `value` to about three digits, with a true minus sign.
 pub fn figure(value: f64) -> String {
     words::figure(value).replace('-', "−")

@@ -82,6 +82,12 @@ impl Requests {
         self.0.lock().is_ok_and(|queue| !queue.is_empty())
     }
 
+    /// Whether a request to put another scene on stage is waiting.
+    pub fn changes_stage(&self) -> bool {
+        let changes = |request: &Request| matches!(request, Request::Switch(_) | Request::Open(_));
+        self.0.lock().is_ok_and(|queue| queue.iter().any(changes))
+    }
+
     fn take(&self) -> Vec<Request> {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -104,9 +110,9 @@ struct Desk<'w> {
 }
 
 fn carry_out(requests: Res<Requests>, mut desk: Desk) {
-    let mut requests = requests.take();
-    // An edit was made from the scene on stage. The click that ends someone's typing may also go to another.
-    if requests.iter().any(|request| matches!(request, Request::Switch(_) | Request::Open(_))) {
+    let (changes_stage, mut requests) = (requests.changes_stage(), requests.take());
+    // An edit was made from the scene on stage, even if it was asked for after another scene was.
+    if changes_stage {
         requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
     }
     for request in requests {
@@ -166,6 +172,7 @@ impl Desk<'_> {
         self.shelf.put(std::mem::replace(&mut self.lab, lab), std::mem::replace(&mut self.tables, tables));
         self.playback.rest(Activity::Train);
         self.seats.clear();
+        self.notices.drop_refusal();
     }
 
     fn edit(&mut self, scene: Scene) {
@@ -179,8 +186,9 @@ impl Desk<'_> {
             .and_then(|built| check_size(&built).map(|()| built));
         let experiment = match built {
             Ok(experiment) => experiment,
-            Err(cause) => return self.notices.fail(format!("That change was not made: {cause}")),
+            Err(cause) => return self.notices.refuse(cause),
         };
+        self.notices.drop_refusal();
         let heading_for =
             self.playback.targets.iter().copied().chain(self.lab.runs.iter().map(|run| run.episodes())).max();
         let target =

@@ -12,6 +12,7 @@ use super::{
     access::Access,
     command::{Command, SHEET, paste, steered},
     editor::MapKey,
+    field,
 };
 use crate::{
     mdp::Arrow,
@@ -66,7 +67,11 @@ fn read(
             }
             KeyCode::ShiftLeft | KeyCode::ShiftRight => held.shift = down,
             KeyCode::AltLeft | KeyCode::AltRight => held.alt = down,
-            _ if down && !typing => commands.extend(command(press, &held).filter(|command| match command {
+            _ if down => commands.extend(command(press, &held).filter(|command| match command {
+                Command::Open | Command::SaveAgent | Command::SaveScene | Command::Larger | Command::Smaller => {
+                    !press.repeat
+                }
+                _ if typing => false,
                 // A widget that has the keyboard keeps the keys that work it.
                 _ if focused && (press.key_code == KeyCode::Space || arrow(press.key_code).is_some()) => false,
                 Command::Map(key) => !press.repeat || *key != MapKey::Paint,
@@ -126,17 +131,32 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
 
 /// What a key does depends on what the keys before it did, so after one that asks something of the lab, the rest wait
 /// for the next frame.
-fn obey(In(commands): In<Vec<Command>>, world: &mut World, mut waiting: Local<VecDeque<Command>>) {
+fn obey(
+    In(commands): In<Vec<Command>>,
+    world: &mut World,
+    mut waiting: Local<VecDeque<Command>>,
+    mut awaits_field: Local<bool>,
+) {
     for command in commands {
         // A held key may repeat faster than frames come, and must not go on acting long after it is let go.
         if waiting.iter().filter(|&&other| other == command).count() < MOST_WAITING {
             waiting.push_back(command);
         }
     }
+    let context = world.interface().context.clone();
+    if !waiting.is_empty() && field::is_busy(&context) {
+        *awaits_field = true;
+        field::commit(&context);
+        return context.request_repaint();
+    }
+    // A key that was meant for the typed value must not save or copy the scene without it.
+    if std::mem::take(&mut *awaits_field) && world.notices().shows_refusal() {
+        waiting.clear();
+    }
     while let Some(command) = waiting.pop_front() {
         command.carry_out(world);
         if world.resource::<Requests>().is_waiting() {
-            return world.interface().context.request_repaint();
+            return context.request_repaint();
         }
     }
 }

@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use super::{
     Interface,
     access::Access,
-    closing, help,
+    closing, field, help,
     hooks::{self, Hooks},
     lesson, notice, scene_bar, stage, theme, transport,
     widgets::{self, GAP},
@@ -62,7 +62,12 @@ pub fn show(context: &Context, world: &mut World) {
     CentralPanel::default().frame(Frame::new().fill(palette.page)).show(&mut ui, |ui| main_area(ui, world, narrow));
 
     help::show(context, world);
-    closing::show(context, world);
+    field::end_pass(context, &mut world.notices());
+    if !field::is_busy(context) {
+        closing::show(context, world);
+    } else if world.contains_resource::<closing::Closing>() {
+        field::commit(context);
+    }
     notice::show(context, world);
     if world.playback().is_busy() || world.lab().is_scoring() || world.resource::<Requests>().is_waiting() {
         context.request_repaint();

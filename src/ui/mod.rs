@@ -11,6 +11,7 @@ mod cue;
 mod curves;
 mod documents;
 mod editor;
+mod field;
 mod help;
 mod hooks;
 mod hotkeys;
@@ -57,6 +58,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Interface>()
         .add_plugins((
             documents::plugin,
+            field::plugin,
             hotkeys::plugin,
             lesson::plugin,
             optimum::plugin,

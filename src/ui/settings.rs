@@ -1,19 +1,25 @@
 //! The live settings. Moving one trains the agents again at once, up to where they were.
 
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, ComboBox, DragValue, Id, Label, Layout, Ui};
+use bevy_egui::egui::{Align, ComboBox, Id, Label, Layout, Ui, emath::Numeric};
 
 use super::{
     access::Access,
+    field::{Number, Slider},
     hooks::{Hooks, Section},
     widgets,
 };
 use crate::{
     learn::{Algorithm, Exploration, MAX_EPISODES, MAX_STEPS, Schedule, Settings},
+    mdp::MAX_REWARD,
     render::text,
     sim::Request,
     words::count,
 };
+
+const MAX_TEMPERATURE: f64 = 1e6;
 
 pub(super) fn plugin(app: &mut App) {
     let mut hooks = Hooks::of(app);
@@ -45,35 +51,25 @@ fn main(ui: &mut Ui, world: &mut World) {
         }
     }
     edit(ui, world, |ui, settings| {
-        schedule_slider(ui, "α  step size", &mut settings.alpha, false);
-        widgets::slider(ui, "γ  discount", &mut settings.gamma, 0.0..=1.0, |slider| slider.drag_value_speed(0.001));
+        schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
+        ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
         match settings.exploration {
-            Exploration::EpsilonGreedy => schedule_slider(ui, "ε  exploring", &mut settings.epsilon, true),
-            Exploration::Softmax => schedule_slider(ui, "τ  temperature", &mut settings.temperature, true),
+            Exploration::EpsilonGreedy => schedule_slider(ui, "ε  exploring", &mut settings.epsilon, 1.0, true),
+            Exploration::Softmax => {
+                schedule_slider(ui, "τ  temperature", &mut settings.temperature, MAX_TEMPERATURE, true)
+            }
         }
-        let mut episodes = settings.episodes as f64;
-        widgets::slider(ui, "episodes", &mut episodes, 10.0..=1e7, |slider| {
-            let parse = |typed: &str| typed.replace([',', '_', ' '], "").parse().ok();
-            slider
-                .logarithmic(true)
-                .custom_formatter(|value, _| if value < 1e7 { count(value as u64) } else { format!("{value:e}") })
-                .custom_parser(parse)
-        });
-        settings.episodes = (episodes.round() as u64).min(MAX_EPISODES);
+        ui.add(Slider::new("episodes", &mut settings.episodes, 0..=MAX_EPISODES).rail(10..=10_000_000).logarithmic());
     });
 
-    let before = world.lab().scene().seed;
-    // A drag value passes through `f64`, so it touches the seed only when it is itself changed.
-    let (mut seed, mut dragged) = (before, before);
+    let mut seed = world.lab().scene().seed;
     widgets::labelled(ui, "seed", |ui| {
-        if ui.add(DragValue::new(&mut dragged).speed(0.1)).changed() {
-            seed = dragged;
-        }
+        ui.add(Number::new("seed", &mut seed, 0..=u64::MAX).width(ui.available_width() - 96.0));
         if ui.button("Next seed").clicked() {
             seed = seed.wrapping_add(1);
         }
     });
-    if seed != before {
+    if seed != world.lab().scene().seed {
         world.edit(|scene| scene.seed = seed);
     }
 }
@@ -82,21 +78,18 @@ fn more(ui: &mut Ui, world: &mut World) {
     edit(ui, world, |ui, settings| {
         choice(ui, "algorithm", &mut settings.algorithm, Algorithm::ALL);
         match settings.algorithm {
-            Algorithm::SarsaLambda => {
-                drop(widgets::slider(ui, "λ  traces", &mut settings.lambda, 0.0..=1.0, |slider| slider))
-            }
-            Algorithm::DynaQ => {
-                number(ui, "replays a step", DragValue::new(&mut settings.planning_steps).range(0..=1000))
-            }
+            Algorithm::SarsaLambda => drop(ui.add(Slider::new("λ  traces", &mut settings.lambda, 0.0..=1.0))),
+            Algorithm::DynaQ => number(ui, "replays a step", &mut settings.planning_steps, 0..=1000),
             _ => {}
         }
         choice(ui, "exploration", &mut settings.exploration, Exploration::ALL);
-        number(ui, "initial Q", DragValue::new(&mut settings.initial_q).speed(0.05).range(-1e9..=1e9));
-        number(ui, "step limit", DragValue::new(&mut settings.max_steps).range(1..=MAX_STEPS));
-        schedule_shape(ui, "α over time", &mut settings.alpha, settings.episodes);
+        number(ui, "initial Q", &mut settings.initial_q, -MAX_REWARD..=MAX_REWARD);
+        number(ui, "step limit", &mut settings.max_steps, 1..=MAX_STEPS);
+        let budget = settings.episodes;
+        schedule_shape(ui, "α", &mut settings.alpha, 1.0, budget);
         match settings.exploration {
-            Exploration::EpsilonGreedy => schedule_shape(ui, "ε over time", &mut settings.epsilon, settings.episodes),
-            Exploration::Softmax => schedule_shape(ui, "τ over time", &mut settings.temperature, settings.episodes),
+            Exploration::EpsilonGreedy => schedule_shape(ui, "ε", &mut settings.epsilon, 1.0, budget),
+            Exploration::Softmax => schedule_shape(ui, "τ", &mut settings.temperature, MAX_TEMPERATURE, budget),
         }
     });
 }
@@ -118,14 +111,14 @@ fn edit(ui: &mut Ui, world: &mut World, widgets: impl FnOnce(&mut Ui, &mut Setti
         let mut changed = after.written().into_iter().zip(before.written()).filter(|(after, before)| after != before);
         match changed.try_for_each(|((key, value), _)| scene.set(whose, key, &value)) {
             Ok(()) => world.request(Request::Edit(scene)),
-            Err(fault) => world.notices().fail(fault),
+            Err(fault) => world.notices().refuse(fault),
         }
     }
 }
 
-/// A slider for where a schedule starts or, if its `end` matters more, for where it settles.
-fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, end: bool) {
-    let shown = |value: f64| text::number(value, 4);
+/// A slider for where a schedule starts or, if its `end` matters more, for where it settles. Up to `most` can be typed.
+fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, most: f64, end: bool) {
+    let shown = text::setting;
     let caption = match *schedule {
         Schedule::Constant(_) => None,
         Schedule::Linear { from, to, episodes } => {
@@ -139,14 +132,14 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, end: bool)
         Schedule::Linear { to: value, .. } | Schedule::Decay { floor: value, .. } if end => value,
         Schedule::Constant(value) | Schedule::Linear { from: value, .. } | Schedule::Decay { from: value, .. } => value,
     };
-    widgets::slider(ui, label, value, 0.0..=1.0, |slider| slider.drag_value_speed(0.002));
+    ui.add(Slider::new(label, value, 0.0..=most).rail(0.0..=1.0));
     if let Some(caption) = caption {
         ui.add_space(-7.0);
         ui.with_layout(Layout::top_down(Align::Max), |ui| ui.add(Label::new(widgets::quiet(caption)).truncate()));
     }
 }
 
-fn schedule_shape(ui: &mut Ui, label: &str, schedule: &mut Schedule, budget: u64) {
+fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64, budget: u64) {
     let (from, last) = (schedule.at(0), schedule.at(MAX_EPISODES));
     let (to, half) = (if last < from { last } else { from / 10.0 }, (budget / 2).max(1));
     let factor = ((1.0 - 4.0 / half.max(8) as f64) * 1e6).floor() / 1e6;
@@ -157,25 +150,29 @@ fn schedule_shape(ui: &mut Ui, label: &str, schedule: &mut Schedule, budget: u64
     ];
     let mut shape =
         shapes.iter().position(|shape| std::mem::discriminant(shape) == std::mem::discriminant(schedule)).unwrap_or(0);
-    if widgets::labelled(ui, label, |ui| {
-        widgets::segmented(ui, &mut shape, &[(0, "constant"), (1, "linear"), (2, "decay")], None)
+    if widgets::labelled(ui, &format!("{symbol} over time"), |ui| {
+        widgets::segmented(ui, &mut shape, &[(0, "constant"), (1, "linear"), (2, "decay")], Some(ui.available_width()))
     }) {
         *schedule = shapes[shape];
     }
-    let share = |value| DragValue::new(value).speed(0.002).range(0.0..=1.0).clamp_existing_to_range(false);
-    ui.horizontal_wrapped(|ui| match schedule {
-        Schedule::Constant(_) => ui.add_space(-24.0),
+    let level = |words, value| Number::new(symbol, value, 0.0..=most).between(words, "");
+    match schedule {
+        Schedule::Constant(_) => {}
         Schedule::Linear { from, to, episodes } => {
-            ui.add(share(from).prefix("from "));
-            ui.add(share(to).prefix("to "));
-            ui.add(DragValue::new(episodes).range(1..=MAX_EPISODES).speed(budget as f64 / 300.0).prefix("by episode "));
+            ui.horizontal_wrapped(|ui| {
+                ui.add(level("from ", from));
+                ui.add(level("to ", to));
+                ui.add(Number::new("the last episode", episodes, 1..=MAX_EPISODES).between("by episode ", ""));
+            });
         }
         Schedule::Decay { from, factor, floor } => {
-            ui.add(share(from).prefix("from "));
-            ui.add(share(factor).speed(1e-5).prefix("× "));
-            ui.add(share(floor).prefix("floor "));
+            ui.horizontal_wrapped(|ui| {
+                ui.add(level("from ", from));
+                ui.add(Number::new("the factor", factor, 0.0..=1.0).between("× ", ""));
+                ui.add(level("floor ", floor));
+            });
         }
-    });
+    }
 }
 
 fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
@@ -188,6 +185,6 @@ fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, label: &str, chosen: &mut
     });
 }
 
-fn number(ui: &mut Ui, label: &str, value: DragValue) {
-    widgets::labelled(ui, label, |ui| ui.add(value));
+fn number<T: Numeric + FromStr + Display>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclusive<T>) {
+    widgets::labelled(ui, label, |ui| ui.add(Number::new(label, value, range).width(104.0)));
 }

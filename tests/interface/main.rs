@@ -4,6 +4,7 @@
 
 mod controls;
 mod documents;
+mod fields;
 mod lessons;
 mod links;
 mod map;

@@ -70,6 +70,14 @@ impl Screen {
         screen
     }
 
+    /// A window so tall that the whole side panel is in sight.
+    pub fn tall(scene: &str) -> Self {
+        let mut screen = Self::new(scene);
+        screen.size.y = 2000.0;
+        screen.frames(3);
+        screen
+    }
+
     pub fn frame(&mut self, events: Vec<Event>) {
         self.app.update();
         self.frames += 1;
@@ -195,6 +203,33 @@ impl Screen {
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.drag(self.find(label), self.find(label));
+    }
+
+    /// Clicks the field at `place` and types over its text, a key a frame, without leaving it.
+    #[track_caller]
+    pub fn type_at(&mut self, place: Pos2, typed: &str) {
+        self.drag(place, place);
+        assert!(self.context.text_edit_focused(), "no field at {place}");
+        typed.chars().for_each(|symbol| self.frame(vec![Event::Text(symbol.to_string())]));
+    }
+
+    /// The same, in the first field to the right of `label`.
+    #[track_caller]
+    pub fn type_beside(&mut self, label: &str, typed: &str) {
+        let label = self.find(label);
+        let places = self.texts.iter().filter(|text| text.1.is_positive()).map(|text| text.1.center());
+        let beside = places.filter(|place| place.x > label.x && (place.y - label.y).abs() < 6.0);
+        self.type_at(beside.min_by(|a, b| a.x.total_cmp(&b.x)).unwrap(), typed);
+    }
+
+    pub fn key_event(key: egui::Key) -> Event {
+        Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: default() }
+    }
+
+    /// Presses a key that egui's widgets hear, such as Enter.
+    pub fn hit(&mut self, key: egui::Key) {
+        self.frame(vec![Self::key_event(key)]);
+        self.frames(3);
     }
 
     pub fn shows(&self, words: &str) -> bool {

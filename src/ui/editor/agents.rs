@@ -1,17 +1,17 @@
 //! The observation editor: which agents there are, and what each of them sees.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Button, DragValue, Frame, Id, Key, RichText, Stroke, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Button, Frame, RichText, Stroke, Ui, vec2};
 
-use super::stepper::stepper;
 use crate::{
     experiment::{AgentSpec, Scene},
     learn::Process,
     mdp::{MAX_FRAMES, NOISE_VALUES, Observer},
-    render::{Palette, agent_colour, text},
+    render::{Palette, agent_colour},
     sim::MAX_PANES,
     ui::{
         access::Access,
+        field::{self, Number},
         hooks::{Hooks, Section},
         widgets,
     },
@@ -71,23 +71,9 @@ fn title(ui: &mut Ui, world: &World, index: usize) {
     let (agents, colour) = (&world.lab().scene().agents, agent_colour(index, Palette::of(ui)));
     ui.horizontal(|ui| {
         widgets::dot(ui, colour);
-        // What is being typed is no name yet: on the way it may be empty, or another agent's.
-        let id = Id::new(("agent's name", &world.lab().slot, &agents[index].name));
-        let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| agents[index].name.clone());
-        let field = TextEdit::singleline(&mut typed).id(id).font(text::bold(13.5)).text_color(colour);
-        let field = ui.add_sized(vec2(ui.available_width() - 32.0, 22.0), field).on_hover_text("Its name");
-        let (cancelled, clicked) = ui.input(|input| (input.key_pressed(Key::Escape), input.pointer.any_click()));
-        // The click that ends the typing may itself edit the scene, and of two edits on one frame only one holds.
-        if field.has_focus() || (field.lost_focus() && clicked) {
-            ui.data_mut(|data| data.insert_temp(id, typed));
-        } else if ui.data_mut(|data| data.remove_temp::<String>(id)).is_some() {
-            let name = typed.trim();
-            if !cancelled && !name.is_empty() && name != agents[index].name {
-                world.edit(|scene| rename(scene, index, name));
-            }
-        }
-        if field.lost_focus() {
-            ui.ctx().request_repaint();
+        let mut name = agents[index].name.clone();
+        if field::name(ui, &mut name, ui.available_width() - 32.0, colour).on_hover_text("Its name").changed() {
+            world.edit(|scene| rename(scene, index, &name));
         }
 
         ui.spacing_mut().button_padding.x = 8.0;
@@ -130,10 +116,8 @@ fn features(ui: &mut Ui, world: &World, index: usize) {
 }
 
 fn frames(ui: &mut Ui, world: &World, index: usize) {
-    let before = world.lab().scene().agents[index].frames;
-    let mut frames = before;
-    widgets::labelled(ui, "last frames", |ui| stepper(ui, &mut frames, 1..=MAX_FRAMES));
-    if frames != before {
+    let mut frames = world.lab().scene().agents[index].frames;
+    if field::stepper(ui, "last frames", &mut frames, 1..=MAX_FRAMES) {
         world.edit(|scene| scene.agents[index].frames = frames);
     }
 }
@@ -144,9 +128,8 @@ fn resolution(ui: &mut Ui, world: &World, index: usize) {
     let mut after = before;
     widgets::labelled(ui, "cells per unit", |ui| {
         for (feature, (name, scale)) in [("x ", &mut after.0), ("v ", &mut after.1)].into_iter().enumerate() {
-            let speed = f64::from(*scale) / 50.0;
-            let field = DragValue::new(scale).range(1..=100_000).clamp_existing_to_range(false).speed(speed);
-            ui.add_enabled(cells.observer.features.contains(&feature), field.prefix(name).update_while_editing(false))
+            let field = Number::new("cells per unit", scale, 1..=100_000).between(name, "");
+            ui.add_enabled(cells.observer.features.contains(&feature), field)
                 .on_hover_text(format!("{} across", counted(cells.shape()[feature].into(), "cell")));
         }
     });

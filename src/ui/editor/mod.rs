@@ -4,7 +4,6 @@ mod agents;
 mod map;
 #[cfg(not(target_arch = "wasm32"))]
 mod reload;
-mod stepper;
 
 use bevy::app::App;
 

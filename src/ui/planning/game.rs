@@ -13,6 +13,7 @@ use crate::{
     ui::{
         access::Access,
         cue,
+        field::Slider,
         hooks::{Hooks, Section, Tab},
         widgets::{self, GAP},
     },
@@ -40,13 +41,8 @@ pub fn is_stones(world: &World) -> bool {
 fn settings(ui: &mut Ui, world: &mut World) {
     let WorldSpec::Stones(before) = world.lab().scene().world else { return };
     let mut game = before;
-    for (label, value, most) in
-        [("pile", &mut game.pile, MAX_PILE), ("largest take", &mut game.largest_take, MAX_ACTIONS as u32)]
-    {
-        let mut number = f64::from(*value);
-        widgets::slider(ui, label, &mut number, 1.0..=most.into(), |slider| slider.logarithmic(true).step_by(1.0));
-        *value = number.round() as u32;
-    }
+    ui.add(Slider::new("pile", &mut game.pile, 1..=MAX_PILE).logarithmic());
+    ui.add(Slider::new("largest take", &mut game.largest_take, 1..=MAX_ACTIONS as u32).logarithmic());
     let opponents = [(Opponent::Random, "random"), (Opponent::Perfect, "perfect")];
     widgets::labelled(ui, "opponent", |ui| widgets::segmented(ui, &mut game.opponent, &opponents, None));
     if game != before {

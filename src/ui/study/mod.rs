@@ -9,11 +9,12 @@ mod table;
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Button, DragValue, Label, Ui};
+use bevy_egui::egui::{self, Button, Label, Ui};
 
 use super::{
     access::Access,
     chart::{self, Curve},
+    field::Number,
     hooks::{Hooks, Tab},
     widgets::{self, GAP},
 };
@@ -65,7 +66,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         let toolbar = ui.horizontal_wrapped(|ui| {
             let metric = chart::choose_metric(ui, world);
             let mut wanted = batch.seeds;
-            if ui.add(DragValue::new(&mut wanted).range(2..=MOST_SEEDS).speed(0.2).suffix(" seeds")).changed() {
+            if ui.add(Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS).between("", " seeds")).changed() {
                 world.edit(|scene| scene.seeds = wanted);
             }
             let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());

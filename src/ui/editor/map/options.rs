@@ -1,23 +1,19 @@
 //! The world's size, slip and rewards, and ways to bring a map in and take it out.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, DragValue, Slider, SliderClamping, Ui, vec2};
+use bevy_egui::egui::{Button, Ui, vec2};
 
 use super::{Sheet, Tools, paste};
 use crate::{
-    render::text,
-    ui::{access::Access, documents, editor::stepper::stepper, links, widgets},
+    mdp::MAX_REWARD,
+    ui::{access::Access, documents, field::{self, Number, Slider}, links, widgets},
     worlds::grid::{MAX_SIDE, Tile},
 };
 
 pub fn size(ui: &mut Ui, sheet: &mut Sheet) {
-    let before = (sheet.draft.width(), sheet.draft.height());
-    let (mut width, mut height) = before;
-    widgets::labelled(ui, "columns", |ui| stepper(ui, &mut width, 1..=MAX_SIDE));
-    widgets::labelled(ui, "rows", |ui| stepper(ui, &mut height, 1..=MAX_SIDE));
-    if (width, height) != before {
-        // From the scene's map, so that a drag through smaller sizes loses nothing.
-        sheet.draft = sheet.committed.resized(width, height);
+    let (mut width, mut height) = (sheet.draft.width(), sheet.draft.height());
+    if field::stepper(ui, "columns", &mut width, 1..=MAX_SIDE) | field::stepper(ui, "rows", &mut height, 1..=MAX_SIDE) {
+        sheet.draft = sheet.draft.resized(width, height);
     }
 }
 
@@ -35,12 +31,8 @@ pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools
     }
     ui.separator();
     ui.label(widgets::strong("Slip", 14.0));
-    ui.scope(|ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(20.0);
-        let slider = Slider::new(&mut sheet.draft.slip, 0.0..=1.0).clamping(SliderClamping::Edits);
-        ui.add(slider.custom_formatter(|slip, _| crate::words::decimal(slip, 3)).update_while_editing(false))
-            .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
-    });
+    ui.add(Slider::new("slip", &mut sheet.draft.slip, 0.0..=1.0).unlabelled())
+        .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
     ui.separator();
     ui.label(widgets::strong("Rewards", 14.0));
     rewards(ui, sheet);
@@ -73,9 +65,8 @@ fn rewards(ui: &mut Ui, sheet: &mut Sheet) {
     let paid_by = [Tile::Start, Tile::Goal, Tile::Trap, Tile::Hole, Tile::Cliff, checkpoint, checkpoint];
     let is_paid = paid_by.map(|tile| sheet.draft.count(tile) > 0);
     for ((key, reward), _) in sheet.draft.rewards.named().into_iter().zip(is_paid).filter(|reward| reward.1) {
-        let field = DragValue::new(reward).speed(if key == "step" { 0.001 } else { 0.05 }).update_while_editing(false);
-        let parse = |typed: &str| typed.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite());
-        let field = field.custom_formatter(|value, _| text::number(value, 6)).custom_parser(parse);
-        widgets::labelled(ui, &key.replace('_', " "), |ui| ui.add_sized(vec2(104.0, 24.0), field));
+        let name = key.replace('_', " ");
+        let about = format!("the {name} reward");
+        widgets::labelled(ui, &name, |ui| ui.add(Number::new(&about, reward, -MAX_REWARD..=MAX_REWARD).width(104.0)));
     }
 }

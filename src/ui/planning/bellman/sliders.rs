@@ -1,13 +1,15 @@
 //! Sliders for γ and, in the chosen state, for the policy and a table's probabilities and rewards.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Slider, Ui};
+use bevy_egui::egui::Ui;
 
 use super::{Bellman, NAME, Subject};
 use crate::{
+    mdp::MAX_REWARD,
     plan::Policy,
     ui::{
         access::Access,
+        field::Slider,
         hooks::{self, Hooks, Section},
         planning::gamma,
         widgets,
@@ -30,7 +32,7 @@ fn show(ui: &mut Ui, world: &mut World) {
     world.resource_scope(|world, mut bellman: Mut<Bellman>| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let mut gamma = gamma(world);
-        if widgets::slider(ui, "γ  discount", &mut gamma, 0.0..=1.0, share).changed() {
+        if share(ui, "γ  discount", &mut gamma) {
             world.edit(|scene| drop(scene.set(None, "gamma", &gamma.to_string())));
         }
         let optimal = bellman.equation.optimal;
@@ -44,8 +46,9 @@ fn show(ui: &mut Ui, world: &mut World) {
     });
 }
 
-fn share(slider: Slider) -> Slider {
-    slider.drag_value_speed(0.002)
+/// A slider from 0 to 1. Says whether it was moved.
+fn share(ui: &mut Ui, label: &str, value: &mut f64) -> bool {
+    ui.add(Slider::new(label, value, 0.0..=1.0)).changed()
 }
 
 fn heading(ui: &mut Ui, words: String) {
@@ -59,15 +62,7 @@ fn policy(ui: &mut Ui, subject: &mut Subject) {
     let legal: Vec<usize> = model.legal(state).iter().collect();
     let mut shares: Vec<f64> = legal.iter().map(|&action| subject.policy().row(state)[action]).collect();
     for (index, &action) in legal.iter().enumerate() {
-        if widgets::slider(
-            ui,
-            &format!("π  {}", model.description.actions[action]),
-            &mut shares[index],
-            0.0..=1.0,
-            share,
-        )
-        .changed()
-        {
+        if share(ui, &format!("π  {}", model.description.actions[action]), &mut shares[index]) {
             rebalance(&mut shares, index);
             legal.iter().zip(&shares).for_each(|(&action, &share)| subject.policy_mut().row_mut(state)[action] = share);
         }
@@ -81,7 +76,7 @@ fn policy(ui: &mut Ui, subject: &mut Subject) {
 fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
     let Some((name, listed)) = table.spec.states.0.get(place.0 as usize) else { return };
     let opened = if let WorldSpec::Table(spec) = &world.lab().original.world { spec } else { &table.spec };
-    // The range comes from the scene as it was opened, so that it does not grow under a hand that drags to its end.
+    // The rail comes from the scene as it was opened, so that it does not grow under a hand that drags to its end.
     let rewards = opened.states.0.iter().flat_map(|state| &state.1.0).flat_map(|action| &action.1);
     let reach = (rewards.fold(1.0, |most, branch| branch.reward.abs().max(most)) * 3.0).ceil();
     for (slot, ((action, _), (_, outcomes))) in listed.0.iter().zip(table.row(place)).enumerate() {
@@ -92,10 +87,9 @@ fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
                 if outcome.ended && !table.row(outcome.next).is_empty() { "end" } else { table.name(outcome.next) },
                 outcome.reward,
             );
-            let is_moved = outcomes.len() > 1
-                && widgets::slider(ui, &format!("p  → {next}"), &mut shares[index], 0.0..=1.0, share).changed();
-            let is_repaid =
-                widgets::slider(ui, &format!("r  → {next}"), &mut reward, -reach..=reach, |slider| slider).changed();
+            let is_moved = outcomes.len() > 1 && share(ui, &format!("p  → {next}"), &mut shares[index]);
+            let label = format!("r  → {next}");
+            let is_repaid = ui.add(Slider::new(&label, &mut reward, -MAX_REWARD..=MAX_REWARD).rail(-reach..=reach)).changed();
             if is_moved {
                 rebalance(&mut shares, index);
             } else if !is_repaid {
