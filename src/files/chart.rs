@@ -33,9 +33,38 @@ const LEGEND_ROW: u32 = 26;
 
 /// A chart of `metric` for the first [`MAX_CURVES`] of `summaries`, each a mean within its confidence band.
 pub fn svg(title: &str, metric: Metric, summaries: &[&Summary]) -> String {
+    svg_with_pins(title, metric, summaries, summaries.len())
+}
+
+/// The same, where all but the first so many `live` summaries are earlier results. These are dashed, as in the window.
+pub fn svg_with_pins(title: &str, metric: Metric, summaries: &[&Summary], live: usize) -> String {
     let mut text = String::new();
-    draw(&mut text, title, metric, summaries).expect("drawing into memory does not fail");
+    draw(&mut text, title, metric, summaries, live).expect("drawing into memory does not fail");
     text
+}
+
+/// How much wider than usual each of `bands` is drawn, so that it shows on both sides of later ones that would hide it.
+/// The chart covers values over this `span`.
+pub fn extra_widths(bands: &[&[(u64, Estimate)]], span: f64) -> Vec<f32> {
+    let mut layers = vec![0u8; bands.len()];
+    for (index, band) in bands.iter().enumerate().rev() {
+        let hides = |&later: &usize| {
+            let is_covered = |point: &&(u64, Estimate)| {
+                mean_at(bands[later], point.0).is_some_and(|mean| (mean - point.1.mean).abs() <= span / 200.0)
+            };
+            band.iter().filter(is_covered).count() >= (band.len() / 3).max(2)
+        };
+        layers[index] = (index + 1..bands.len()).filter(hides).map(|later| layers[later] + 1).max().unwrap_or(0);
+    }
+    let step = (12.0 / f32::from(layers.iter().copied().max().unwrap_or(0).max(1))).min(3.5);
+    layers.into_iter().map(|layer| f32::from(layer) * step).collect()
+}
+
+/// The height of a curve's line at `episode`, if it reaches that far.
+fn mean_at(band: &[(u64, Estimate)], episode: u64) -> Option<f64> {
+    let pair = band.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&episode))?;
+    let share = (episode - pair[0].0) as f64 / (pair[1].0 - pair[0].0).max(1) as f64;
+    Some(pair[0].1.mean + share * (pair[1].1.mean - pair[0].1.mean))
 }
 
 /// The ends of the band around `estimate`, kept to what `metric` can be.
@@ -48,7 +77,7 @@ pub fn band_ends(metric: Metric, estimate: Estimate) -> (f64, f64) {
     }
 }
 
-fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary]) -> Result<(), Box<dyn Error>> {
+fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary], live: usize) -> Result<(), Box<dyn Error>> {
     let shown = &all[..all.len().min(MAX_CURVES)];
     let bands: Vec<Vec<(u64, Estimate)>> = shown.iter().map(|summary| summary.band(metric)).collect();
     let ends = bands.iter().flatten().map(|point| band_ends(metric, point.1));
@@ -100,13 +129,17 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary]) -> Res
         let tint = colour(index).mix(if crowded { 0.08 } else { 0.16 });
         chart.draw_series([Polygon::new(lower.chain(upper).collect::<Vec<_>>(), tint)])?;
     }
-    let names: Vec<String> = shown.iter().map(|summary| printable(&summary.agent, 76)).collect();
+    let name = |(index, summary): (usize, &&Summary)| {
+        printable(&summary.agent, 76) + if index < live { "" } else { " (pinned)" }
+    };
+    let names: Vec<String> = shown.iter().enumerate().map(name).collect();
+    let extra = extra_widths(&Vec::from_iter(bands.iter().map(Vec::as_slice)), high - low);
     let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as i32;
     for (index, (name, band)) in names.iter().zip(&bands).enumerate() {
-        let (style, y) = (colour(index).stroke_width(3), (index as u32 * LEGEND_ROW + 26) as i32);
+        let style = colour(index).stroke_width(3 + extra[index].round() as u32);
+        let y = (index as u32 * LEGEND_ROW + 26) as i32;
         let means = band.iter().map(|point| (point.0 as f64, point.1.mean));
-        // Dashes let a curve show through the next one where the two coincide.
-        if crowded && index % 2 == 1 {
+        if index >= live {
             chart.draw_series(DashedLineSeries::new(means, 9, 5, style))?;
             legend.draw(&DashedPathElement::new([(100, y), (137, y)], 9, 5, style))?;
         } else {
@@ -122,7 +155,7 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary]) -> Res
 }
 
 fn caption(all: &[&Summary]) -> String {
-    let seeds = all.iter().map(|summary| summary.runs.len());
+    let seeds = all.iter().map(|summary| summary.runs.len()).filter(|&seeds| seeds > 0);
     let over = match (seeds.clone().min().unwrap_or(0), seeds.max().unwrap_or(0)) {
         (_, 0..=1) => "One seed".to_owned(),
         (least, most) if least == most => format!("Mean over {most} seeds, with its 95% confidence band"),

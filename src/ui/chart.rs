@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     experiment::{Estimate, Metric},
-    files::chart::band_ends,
+    files::chart::{band_ends, extra_widths},
     render::{Palette, agent_colour, text},
     words,
 };
@@ -154,7 +154,8 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
                     .allow_hover(false),
             );
         }
-        curves.iter().for_each(|curve| draw(plot, metric, curve));
+        let extra = extra_widths(&Vec::from_iter(curves.iter().map(|curve| curve.band.as_slice())), high - low);
+        curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra));
     });
 
     if world.lab().is_untouched() && curves.iter().all(|curve| curve.band.len() < 2) {
@@ -193,7 +194,7 @@ fn colour_of(level: &Level, palette: &Palette) -> Color32 {
     level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette))
 }
 
-fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve) {
+fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve, extra_width: f32) {
     let episodes: Vec<f64> = curve.band.iter().map(|point| point.0 as f64).collect();
     if curve.band.len() > 1 && curve.band.iter().any(|point| point.1.margin > 0.0) {
         let (lows, highs): (Vec<f64>, Vec<f64>) = curve.band.iter().map(|point| band_ends(metric, point.1)).unzip();
@@ -203,9 +204,11 @@ fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve) {
         );
     }
     let points: Vec<[f64; 2]> = curve.band.iter().map(|point| [point.0 as f64, point.1.mean]).collect();
-    let end = Points::new(&curve.name, Vec::from_iter(points.last().copied())).radius(3.8).color(curve.colour);
+    let end = Points::new(&curve.name, Vec::from_iter(points.last().copied()))
+        .radius(3.8 + extra_width / 2.0)
+        .color(curve.colour);
     let style = if curve.dashed { LineStyle::dashed_loose() } else { LineStyle::Solid };
-    plot.line(Line::new(&curve.name, points).stroke(Stroke::new(2.4, curve.colour)).style(style));
+    plot.line(Line::new(&curve.name, points).stroke(Stroke::new(2.4 + extra_width, curve.colour)).style(style));
     plot.points(end);
 }
 

@@ -59,6 +59,25 @@ fn a_chart_is_labelled_and_keeps_names_as_text() {
 }
 
 #[test]
+fn equal_curves_differ_in_width_and_only_pinned_ones_are_dashed() {
+    let different = summaries(
+        &Experiment::new(builtin("gridworld").scene.swept(&[axis("alpha", &["0", "0.5"])]).unwrap()).unwrap(),
+    );
+    let [idle, learning] = [&different[0], &different[1]];
+    let bands = [learning, idle, learning, learning].map(|summary| summary.band(Metric::Success));
+    assert_eq!(chart::extra_widths(&bands.each_ref().map(Vec::as_slice), 1.0), [7.0, 0.0, 3.5, 0.0]);
+
+    // A solid curve is one line, and so is its sample in the legend. Each dash is a line of its own.
+    let lines = |svg: &str, index: usize| {
+        let [red, green, blue] = chart::COLOURS[index];
+        svg.matches(&format!("stroke=\"#{red:02X}{green:02X}{blue:02X}\"")).count()
+    };
+    let svg = chart::svg_with_pins("", Metric::Success, &[learning, idle, learning, learning], 3);
+    assert_eq!([0, 1, 2].map(|index| lines(&svg, index)), [2; 3]);
+    assert!(lines(&svg, 3) > 20 && svg.matches("(pinned)").count() == 1);
+}
+
+#[test]
 fn a_chart_copes_with_no_training_and_with_too_many_curves() {
     let axes = [axis("episodes", &["0", "1", "3"]), axis("gamma", &["0", "0.5", "1"])];
     let summaries = summaries(&Experiment::new(builtin("gridworld").scene.swept(&axes).unwrap()).unwrap());

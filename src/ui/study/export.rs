@@ -14,17 +14,19 @@ use crate::{
     ui::{access::Access, documents, widgets},
 };
 
-pub fn menu(ui: &mut Ui, world: &World, metric: Metric, findings: &[&Finding]) {
+/// The first so many of `all` are `live`, and the rest pinned.
+pub fn menu(ui: &mut Ui, world: &World, metric: Metric, all: &[&Finding], live: usize) {
     let scene = world.lab().scene();
     let save = |ending: &str, bytes: Vec<u8>| documents::save(world, &format!("{}-{ending}", scene.name), bytes);
-    let findings = findings.iter().filter(|finding| !finding.summary.runs.is_empty());
+    let findings = all.iter().filter(|finding| !finding.summary.runs.is_empty());
     let series = || Vec::from_iter(findings.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
     ui.menu_button("Export…", |ui| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         ui.set_width(420.0_f32.min(ui.ctx().content_rect().width() - 30.0));
         if ui.button("Chart, as SVG").clicked() {
-            let summaries: Vec<&Summary> = findings.clone().map(|finding| &finding.summary).collect();
-            save("chart.svg", chart::svg(scene.heading(), metric, &summaries).into());
+            // Those without runs keep their places, so that each curve has the colour that it has on screen.
+            let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
+            save("chart.svg", chart::svg_with_pins(scene.heading(), metric, &summaries, live).into());
         }
         if ui.button("Curves, as CSV").clicked() {
             save("curves.csv", in_memory(|sink| study::curves(sink, &series())));

@@ -71,7 +71,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             }
             let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
             let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
-            ui.add_enabled_ui(has_results, |ui| export::menu(ui, world, metric, &all));
+            ui.add_enabled_ui(has_results, |ui| export::menu(ui, world, metric, &all, batch.findings.len()));
             if shown == 0 && has_results {
                 let hint =
                     if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
