@@ -72,6 +72,14 @@ impl Process {
         }
     }
 
+    /// As [`Self::label`], but in the world's own units where that gives the numbers of cells.
+    pub fn reading(&self, observation: u32) -> String {
+        match self {
+            Self::Finite(observed) => observed.label(observation),
+            Self::Car(cells) => cells.reading(observation),
+        }
+    }
+
     /// The world's state in `situation`.
     pub fn state(&self, situation: Situation) -> State {
         match self {

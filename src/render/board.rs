@@ -1,6 +1,8 @@
 //! A board of square cells, with a table laid over it as colours and arrows.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Id, LayerId, Mesh, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
+};
 
 use super::{Overlay, Palette, Pane, mix, shapes, text};
 
@@ -49,13 +51,22 @@ impl Board {
         self.cell * 0.11
     }
 
-    /// Where the middle of a cell's arrow or occupant goes, from that of the cell: above the value, if that is written.
-    pub fn lift(&self, pane: &Pane) -> Vec2 {
+    /// Where the middle of a cell's arrow goes, from that of the cell: above the value, if that is written.
+    fn lift(&self, pane: &Pane) -> Vec2 {
         vec2(0.0, if self.has_numbers(pane) { -0.08 * self.cell } else { 0.0 })
+    }
+
+    /// Where a cell's occupant stands, from the middle, and its share of its full size. It keeps clear of the numbers.
+    pub fn occupant(&self, pane: &Pane) -> (Vec2, f32) {
+        if self.has_entries(pane) { (Vec2::splat(0.33 * self.cell), 0.5) } else { (self.lift(pane), 1.0) }
     }
 
     fn has_numbers(&self, pane: &Pane) -> bool {
         self.cell >= ROOMY && pane.overlay == Overlay::Values
+    }
+
+    fn has_entries(&self, pane: &Pane) -> bool {
+        self.cell >= ROOMY + 6.0 && pane.overlay == Overlay::Actions
     }
 
     /// Whether cells are large enough for round corners and drawings.
@@ -150,16 +161,21 @@ impl<'a> Cells<'a> {
                 None => {}
             }
         }
-        if has_number {
-            let (at, font) =
-                (square.center_bottom() - vec2(0.0, cell * 0.045), text::regular((cell * 0.19).clamp(9.5, 14.0)));
-            self.painter.text(
-                at,
-                Align2::CENTER_BOTTOM,
-                text::brief(pane.table.max(row)),
-                font,
-                ink.gamma_multiply(0.85),
-            );
+        if !has_number {
+            return;
+        }
+        let at = square.center_bottom() - vec2(0.0, cell * 0.045);
+        let size = (cell * 0.19).clamp(9.5, 14.0);
+        if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
+            // The step changed one entry, which need not be the largest. It is named, so as not to pass for the value.
+            let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(pane.table.get(row, action)));
+            let above = self.painter.clone().with_layer_id(LayerId::new(Order::Middle, Id::new("changed entry")));
+            let font = text::fitted(&above, &words, text::bold(size), cell * 1.2);
+            let words = above.layout_no_wrap(words, font, Palette::LIGHT.ink);
+            text::tag(&above, at - vec2(0.0, size * 0.55), words, mix(pane.palette.spark, Color32::WHITE, 0.55));
+        } else {
+            let value = text::brief(pane.table.max(row));
+            self.painter.text(at, Align2::CENTER_BOTTOM, value, text::regular(size), ink.gamma_multiply(0.85));
         }
     }
 
@@ -186,7 +202,7 @@ impl<'a> Cells<'a> {
         }
         for (action, way) in pointing() {
             let (value, at) = (pane.table.get(row, action), centre + way * half * vec2(0.56, 0.66));
-            if cell >= ROOMY + 6.0 {
+            if self.board.has_entries(pane) {
                 let (size, words) =
                     ((cell * 0.165).min(14.0), text::brief(value).replacen("0.", ".", usize::from(value.abs() < 1.0)));
                 let (font, ink) = if best.contains(action) {
@@ -200,6 +216,13 @@ impl<'a> Cells<'a> {
             }
         }
     }
+}
+
+/// An arrow for an `action` that points some `way`, and otherwise its name.
+fn sign(pane: &Pane, action: usize, way: Option<Vec2>) -> String {
+    let arrows = [(Vec2::LEFT, "←"), (Vec2::UP, "↑"), (Vec2::RIGHT, "→"), (Vec2::DOWN, "↓")];
+    let arrow = arrows.into_iter().find(|arrow| Some(arrow.0) == way).map(|arrow| arrow.1.to_owned());
+    arrow.unwrap_or_else(|| format!("({})", pane.experiment.world.description.actions[action]))
 }
 
 impl Drop for Cells<'_> {

@@ -87,10 +87,16 @@ pub fn number(value: f64, decimals: usize) -> String {
 
 /// A `value` that a person chose, such as γ: whole if it is short, and otherwise rounded, but never to a whole number.
 pub fn setting(value: f64) -> String {
-    let is_near = |text: &str, other: f64| text.parse().is_ok_and(|read: f64| (read - other).abs() < 1e-15);
-    let is_short = is_near(&words::decimal(value, 7), value);
-    let enough = (4..15).find(|&decimals| !is_near(&words::decimal(value, decimals), value.round()));
-    number(value, if is_short { 7 } else { enough.unwrap_or(0) })
+    let is_near = |decimals: usize, other: f64| {
+        words::decimal(value, decimals).parse().is_ok_and(|read: f64| (read - other).abs() < 1e-13)
+    };
+    let enough = (4..13).find(|&decimals| !is_near(decimals, value.round()));
+    number(value, if is_near(7, value) { 7 } else { enough.unwrap_or(0) })
+}
+
+/// An `entry` of a Q-table, or a term of its update.
+pub fn entry(entry: f64) -> String {
+    number(entry, if entry.abs() < 10.0 { 3 } else { 1 })
 }
 
 /// `value` to about three digits, with a true minus sign.

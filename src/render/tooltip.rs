@@ -24,7 +24,7 @@ pub fn explain(ui: &Ui, area: Rect, pane: &Pane, row_at: impl FnOnce(bevy_egui::
     }
     response.on_hover_ui_at_pointer(|ui| {
         let (table, palette) = (pane.table, pane.palette);
-        ui.label(RichText::new(pane.process.label(row)).font(text::bold(13.0)));
+        ui.label(RichText::new(pane.process.reading(row)).font(text::bold(13.0)));
         let visits = table.row_visits(row);
         let note = match visits {
             0 if pane.is_own() => "never visited".to_owned(),

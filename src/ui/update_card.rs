@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let after = match (step.outcome.ended, step.over) {
         (true, _) => "the end".to_owned(),
         (false, cut) => {
-            format!("{}{}", process.label(step.outcome.next.observation), if cut { " (cut short)" } else { "" })
+            format!("{}{}", process.reading(step.outcome.next.observation), if cut { " (cut short)" } else { "" })
         }
     };
     let action = &lab.experiment.world.description.actions[choice.action];
@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         _ => "exploring",
     };
     let lines = [
-        ("Observe s", process.label(step.from.observation)),
+        ("Observe s", process.reading(step.from.observation)),
         ("Choose a", format!("{action}, {reason}")),
         ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
         (formula(algorithm), String::new()),
@@ -98,7 +98,7 @@ fn formula(algorithm: Algorithm) -> &'static str {
 /// The update as one line of numbers, each with its name beneath, and the TD error under its bracket.
 fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorithm) {
     let (palette, painter) = (Palette::of(ui), ui.painter());
-    let shown = |value: f64| text::number(value, if value.abs() < 10.0 { 3 } else { 1 });
+    let shown = text::entry;
     let term = |value: f64| if shown(value).starts_with('−') { format!("({})", shown(value)) } else { shown(value) };
     let next = match algorithm {
         _ if step.outcome.ended => "ended",
@@ -106,15 +106,15 @@ fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorith
         _ => "next",
     };
     let parts = [
-        (shown(update.new), "new"),
+        (shown(update.new), "new Q"),
         ("=".to_owned(), ""),
         (shown(update.old), "old"),
         ("+".to_owned(), ""),
-        (shown(step.rates.alpha), "α"),
+        (text::setting(step.rates.alpha), "α"),
         ("[".to_owned(), ""),
         (shown(update.reward), "reward"),
         ("+".to_owned(), ""),
-        (shown(step.rates.gamma), "γ"),
+        (text::setting(step.rates.gamma), "γ"),
         ("×".to_owned(), ""),
         (term(update.next_value), next),
         ("−".to_owned(), ""),

@@ -1,7 +1,7 @@
 //! How the stage is laid out, from a phone to a projector.
 
-use bevy_egui::egui::{Rect, vec2};
-use markov_lab::files::builtin;
+use bevy_egui::egui::{Event, Rect, pos2, vec2};
+use markov_lab::{files::builtin, ui::Interface, worlds::WorldSpec};
 
 use crate::screen::Screen;
 
@@ -10,6 +10,14 @@ const SIZES: [(f32, f32); 3] = [(390.0, 844.0), (815.0, 458.0), (1280.0, 720.0)]
 
 fn visible<'a>(screen: &'a Screen, label: &'a str) -> impl Iterator<Item = Rect> + 'a {
     screen.texts.iter().filter(move |(text, rect)| text == label && rect.is_positive()).map(|text| text.1)
+}
+
+fn overprints(screen: &Screen) -> Vec<String> {
+    let texts = Vec::from_iter(screen.texts.iter().filter(|text| !text.0.is_empty() && text.1.is_positive()));
+    let pairs =
+        texts.iter().enumerate().flat_map(|(index, text)| texts[..index].iter().map(move |other| (text, other)));
+    let clashes = pairs.filter(|(text, other)| other.1.intersect(text.1).size().min_elem() > 1.5);
+    clashes.map(|(text, other)| format!("{} at {}: {} / {}", screen.lab().slot, screen.size, text.0, other.0)).collect()
 }
 
 #[test]
@@ -21,14 +29,45 @@ fn no_words_are_written_over_others() {
         for (width, height) in SIZES {
             screen.size = vec2(width, height);
             screen.frames(70);
-            let texts = Vec::from_iter(screen.texts.iter().filter(|text| !text.0.is_empty() && text.1.is_positive()));
-            for (index, (text, rect)) in texts.iter().enumerate() {
-                let covered = texts[..index].iter().filter(|other| other.1.intersect(*rect).size().min_elem() > 1.5);
-                clashes.extend(covered.map(|other| format!("{} at {width}: {text} / {}", builtin.name, other.0)));
-            }
+            clashes.extend(overprints(&screen));
         }
     }
     assert!(clashes.is_empty(), "{clashes:#?}");
+}
+
+#[test]
+fn nor_are_they_in_an_embed_of_a_painted_maze() {
+    let mut clashes = Vec::new();
+    for map in
+        ["K..S.DG .###.#. .....#.", "K#..G .#D## .#... .#.#. ...#S", "K#G .#D .#. .#. .#. ..S", "K.A.S.DG .#B#..#."]
+    {
+        let mut screen = Screen::new("key-door");
+        screen.app.world_mut().resource_mut::<Interface>().embed = true;
+        screen.edit(|scene| {
+            let WorldSpec::Grid(grid) = &mut scene.world else { panic!("no grid") };
+            grid.map = map.split(' ').map(str::to_owned).collect();
+        });
+        screen.train();
+        for size in [vec2(700.0, 420.0), vec2(700.0, 520.0), vec2(700.0, 700.0), vec2(560.0, 520.0)] {
+            screen.size = size;
+            screen.frames(4);
+            assert!(screen.shows("purple arrow"), "{map}");
+            clashes.extend(overprints(&screen));
+        }
+    }
+    assert!(clashes.is_empty(), "{clashes:#?}");
+}
+
+#[test]
+fn the_cars_maps_are_read_in_its_own_units() {
+    let mut screen = Screen::new("mountain-car");
+    let [left, right, top, bottom] =
+        ["−1.2", "0.6", "0.07", "−0.07"].map(|mark| visible(&screen, mark).next().unwrap());
+    // Halfway along both axes.
+    let middle = pos2(left.union(right).center().x, top.union(bottom).center().y);
+    screen.frame(vec![Event::PointerMoved(middle)]);
+    screen.frames(30);
+    assert!(screen.shows("position ≈ −0.3 velocity ≈ 0"));
 }
 
 #[test]

@@ -74,17 +74,18 @@ impl View for Taxi {
         let corner = |stop: usize, side: f32| square(STOPS[stop]).center() + vec2(side * 0.28, -0.24) * board.cell;
         FLAG.draw(painter, Pose::new(corner(passenger.destination, 1.0), board.cell * 0.44, pane.colour));
 
-        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend)) + board.lift(pane);
+        let (offset, scale) = board.occupant(pane);
+        let size = board.cell * scale;
+        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend)) + offset;
         let heading = pane.trail.iter().rev().find_map(|step| WAYS[step.action].map(|way| way.x).filter(|&x| x != 0.0));
-        let rider =
-            if passenger.place == ABOARD { at - vec2(0.0, board.cell * 0.2) } else { corner(passenger.place, -1.0) };
-        PASSENGER.draw(painter, Pose::new(rider, board.cell * 0.42, STOP_COLOURS[passenger.destination]));
+        let (rider, height) = match passenger.place {
+            ABOARD => (at - vec2(0.0, size * 0.2), size * 0.42),
+            place => (corner(place, -1.0), board.cell * 0.42),
+        };
+        PASSENGER.draw(painter, Pose::new(rider, height, STOP_COLOURS[passenger.destination]));
         CAR.draw(
             painter,
-            Pose {
-                width: heading.unwrap_or(1.0),
-                ..Pose::new(at + vec2(0.0, board.cell * 0.08), board.cell * 0.7, pane.colour)
-            },
+            Pose { width: heading.unwrap_or(1.0), ..Pose::new(at + vec2(0.0, size * 0.08), size * 0.7, pane.colour) },
         );
         board::reward_pop(painter, at, board.cell, pane, -1.0);
     }

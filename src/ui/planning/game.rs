@@ -60,8 +60,8 @@ struct Match {
     began: f64,
     /// Games won by the person and by the agent.
     wins: [u32; 2],
-    /// A pile that the agent had to guess at.
-    guessed: Option<u32>,
+    /// How the agent chose its last move, if that was from a pile that it never trained on.
+    remark: Option<String>,
 }
 
 impl Match {
@@ -81,21 +81,40 @@ impl Match {
     }
 
     fn restart(&mut self, now: f64) {
-        (self.moves, self.began, self.guessed) = (Vec::new(), now, None);
+        (self.moves, self.began, self.remark) = (Vec::new(), now, None);
     }
 
     /// Makes the agent's move, once it is due.
     fn answer(&mut self, world: &World, body: &Body<Stones>, now: f64) {
         let since = now - self.moves.last().map_or(self.began, |last| last.1);
         if self.left() > 0 && self.is_agents(self.moves.len()) && since >= THINKING_SECONDS {
-            let (table, process) = (&world.resource::<QTables>()[0], &world.lab().runs[0].agent.process);
-            let state = body.untyped(Pile(self.left()), false).and_then(State::index);
-            let rows = state.zip(process.finite()).map_or(&[][..], |(state, observed)| observed.rows_of(state));
-            let row = table.most_visited(rows).filter(|&row| table.row_visits(row) > 0);
-            self.guessed = row.is_none().then(|| self.left());
-            let order = &world.lab().experiment.world.description.tie_order;
-            self.take(row.map_or(0, |row| table.greedy(row, order)) as u32 + 1, now);
+            let (count, remark) = agents_move(world, body, self.left());
+            self.remark = remark;
+            self.take(count, now);
         }
+    }
+}
+
+/// How many stones the first agent takes when so many are `left`, with a remark unless its table has a row for that.
+///
+/// In training the agent moves first, so a person who starts can hand it a pile that it never faced. Both players have
+/// the same moves, so the pile that would be worst for the agent is also the worst to be left with.
+fn agents_move(world: &World, body: &Body<Stones>, left: u32) -> (u32, Option<String>) {
+    let (table, process) = (&world.resource::<QTables>()[0], &world.lab().runs[0].agent.process);
+    let learned = |pile: u32| {
+        let rows = process.finite()?.rows_of(body.untyped(Pile(pile), false).and_then(State::index)?);
+        table.most_visited(rows).filter(|&row| table.row_visits(row) > 0)
+    };
+    if let Some(row) = learned(left) {
+        return (table.greedy(row, &world.lab().experiment.world.description.tie_order) as u32 + 1, None);
+    }
+    let left_with = |count: u32| if count == left { Some(f64::MIN) } else { Some(table.max(learned(left - count)?)) };
+    let options = (1..=left.min(body.rule.largest_take)).filter_map(|count| Some((count, left_with(count)?)));
+    let unknown = format!("It never faced {} in training", counted(left.into(), "stone"));
+    match options.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !world.lab().is_untouched()) {
+        Some((count, _)) if count == left => (count, None),
+        Some((count, _)) => (count, Some(format!("{unknown}, so it left you the pile that its table values least."))),
+        None => (1, Some(format!("{unknown}, so it could only guess."))),
     }
 }
 
@@ -124,14 +143,10 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             Take { who, count, colour, since: (now - at) as f32 }
         });
         let takes: Vec<Take> = takes.collect();
-        let note = match contest.guessed {
-            _ if world.lab().is_untouched() => {
-                "The agent is untrained. Beat it, then train it and try again.".to_owned()
-            }
-            Some(pile) => {
-                format!("It never faced {} in training, so it could only guess.", counted(pile.into(), "stone"))
-            }
-            None => "It plays the starred move of its table.".to_owned(),
+        let note = match &contest.remark {
+            _ if world.lab().is_untouched() => "The agent is untrained. Beat it, then train it and try again.",
+            Some(remark) => remark,
+            None => "It plays the starred move of its table.",
         };
 
         let rect =

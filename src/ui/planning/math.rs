@@ -180,6 +180,11 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// A `probability` as a [`number`], which reads as 1 only if it is.
+pub fn probability(probability: f64) -> String {
+    if probability > 0.99 { text::setting(probability) } else { number(probability) }
+}
+
 /// A [`number`] that follows an operator, and so is bracketed if it is negative.
 pub fn factor(value: f64) -> String {
     if value < 0.0 { format!("({})", number(value)) } else { number(value) }

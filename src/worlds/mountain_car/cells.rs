@@ -1,7 +1,10 @@
 //! The car as an agent sees it: position and velocity, rounded to a grid.
 
 use super::{Car, MAX_SPEED, TRACK};
-use crate::mdp::{Chance, Draw, Environment, Invalid, MAX_STATES, Observer, Outcome, Situation};
+use crate::{
+    mdp::{Chance, Draw, Environment, Invalid, MAX_STATES, Observer, Outcome, Situation},
+    words,
+};
 
 /// Cells per unit of position and of velocity that give the classic 19 × 15 grid.
 pub const DEFAULT_RESOLUTION: (u32, u32) = (10, 100);
@@ -72,15 +75,25 @@ impl Cells {
         self.frame(observation % self.base).map(|frame| frame.0)
     }
 
-    /// How `observation` reads.
+    /// The name of `observation` in files, by the numbers of its cells: `position=9 velocity=7`.
     pub fn label(&self, observation: u32) -> String {
+        self.written(observation, |_, cell| format!("={cell}"))
+    }
+
+    /// How `observation` reads, by the middles of its cells: `position ≈ −0.3 velocity ≈ 0`.
+    pub fn reading(&self, observation: u32) -> String {
+        self.written(observation, |Axis { low, scale, .. }, cell| {
+            let decimals = (scale.log10().ceil() as usize + 1).max(2);
+            format!(" ≈ {}", words::decimal(low + f64::from(cell) / scale, decimals).replace('-', "−"))
+        })
+    }
+
+    fn written(&self, observation: u32, value: impl Fn(Axis, u32) -> String) -> String {
         self.observer.label((0..self.observer.frames as u32).map(|age| {
             let (cell, noise) = self.frame(observation / self.base.pow(age) % self.base)?;
-            let parts = self
-                .observer
-                .features
-                .iter()
-                .map(|&feature| format!("{}={}", ["position", "velocity"][feature], cell[feature]));
+            let parts = self.observer.features.iter().map(|&feature| {
+                ["position", "velocity"][feature].to_owned() + &value(self.axes[feature], cell[feature])
+            });
             Some((
                 if self.observer.features.is_empty() { "any".to_owned() } else { parts.collect::<Vec<_>>().join(" ") },
                 noise,

@@ -51,10 +51,15 @@ impl Default for Stones {
 }
 
 impl Stones {
+    /// The take that wins against any opponent when so many stones are `left`, if there is one.
+    pub fn winning_take(&self, left: u32) -> Option<u32> {
+        Some(left % (self.largest_take + 1)).filter(|&take| take > 0)
+    }
+
     /// How many stones the opponent may take when so many are `left`, each equally likely.
     fn replies(&self, left: u32) -> RangeInclusive<u32> {
-        match (self.opponent, left % (self.largest_take + 1)) {
-            (Opponent::Perfect, winning @ 1..) => winning..=winning,
+        match (self.opponent, self.winning_take(left)) {
+            (Opponent::Perfect, Some(winning)) => winning..=winning,
             _ => 1..=left.min(self.largest_take),
         }
     }

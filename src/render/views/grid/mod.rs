@@ -5,7 +5,7 @@ mod phases;
 mod things;
 mod trail;
 
-use bevy_egui::egui::{Painter, Rect, Ui, Vec2, vec2};
+use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
 
 pub use things::tile_art;
 
@@ -54,7 +54,9 @@ impl View for Grid {
             trail::draw(body, ui.painter(), board, pane);
         }
         things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
-        needs::draw(ui.painter(), board, &body.rule, &needs, pane);
+        // The caption may be wider than the live map, so it stands above the small maps too.
+        let top = rooms.iter().map(Rect::top).fold(board.rect.top(), f32::min);
+        needs::draw(ui.painter(), board, (pos2(room.center().x, top - 5.0), room.width()), &body.rule, &needs, pane);
         things::agent(body, ui.painter(), board, (before, now), pane);
 
         for (own, room) in phases.iter().zip(rooms) {

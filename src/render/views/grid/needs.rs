@@ -1,6 +1,6 @@
 //! Cells in which the best route needs different moves that the agent's table must keep in one row.
 
-use bevy_egui::egui::{Align2, Painter, Vec2, vec2};
+use bevy_egui::egui::{Align2, Painter, Pos2, Vec2};
 
 use super::way;
 use crate::{
@@ -54,8 +54,9 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
         .collect()
 }
 
-/// Lays a band with the needed moves along the foot of each such cell, and says above `board` what the bands mean.
-pub fn draw(painter: &Painter, board: Board, grid: &Grid, needs: &[Need], pane: &Pane) {
+/// Lays a band with the needed moves along the foot of each such cell, and says what the bands mean in a
+/// `caption` that stands on this point and is at most so wide.
+pub fn draw(painter: &Painter, board: Board, caption: (Pos2, f32), grid: &Grid, needs: &[Need], pane: &Pane) {
     if needs.is_empty() || !board.is_detailed() {
         return;
     }
@@ -75,8 +76,9 @@ pub fn draw(painter: &Painter, board: Board, grid: &Grid, needs: &[Need], pane: 
             shapes::arrow(painter, at - reach, at + reach, board.cell * 0.03, pane.palette.on_accent);
         }
     }
-    let (at, words) =
-        (board.rect.center_top() - vec2(0.0, 5.0), "The best route needs all the purple arrows. A row holds one.");
-    let font = text::fitted(painter, words, text::bold(12.0), board.rect.width().max(250.0));
+    let (at, width) = caption;
+    let long = "The best route needs all the purple arrows. A row holds one.";
+    let words = if width < 290.0 { "The route needs each purple arrow" } else { long };
+    let font = text::fitted(painter, words, text::bold(12.0), width);
     painter.text(at, Align2::CENTER_BOTTOM, words, font, pane.palette.accent);
 }

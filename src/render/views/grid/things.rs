@@ -108,8 +108,9 @@ fn checkpoint(painter: &Painter, at: Pos2, radius: f32, turn: u8, lit: f32, pale
 /// Draws the agent on its way from one state to the next, with the key if it holds it.
 pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): (Walk, Walk), pane: &Pane) {
     let (grid, share) = (&body.rule, shapes::ease(pane.blend));
-    let centre = |walk: Walk| board.centre(walk.position.column, walk.position.row) + board.lift(pane);
-    let (mut at, mut size) = (centre(before).lerp(centre(now), share), (board.cell * 0.64).max(10.0));
+    let (offset, scale) = board.occupant(pane);
+    let centre = |walk: Walk| board.centre(walk.position.column, walk.position.row) + offset;
+    let (mut at, mut size) = (centre(before).lerp(centre(now), share), (board.cell * 0.64 * scale).max(10.0));
 
     if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
         let (meant, went) = (
@@ -131,7 +132,7 @@ pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): 
         }
         if grid.map.tile(now.position) == Tile::Goal {
             // It stands beside the flag, which it would otherwise hide.
-            at += (vec2(0.17, 0.2) * board.cell - board.lift(pane)) * share;
+            at += (vec2(0.17, 0.2) * board.cell - offset) * share;
             size *= 1.0 - 0.22 * share;
         } else if last.outcome.ended && !last.outcome.scored {
             size *= 1.0 - 0.35 * share;

@@ -1,6 +1,8 @@
 //! Value, policy and visits over position × velocity, with the episode's path across them.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, remap, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, epaint::TextShape, pos2, remap, vec2,
+};
 
 use crate::{
     learn::Process,
@@ -29,8 +31,8 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         _ => mix(palette.well, palette.accent, 0.8 * (table.row_visits(row) as f32).ln_1p() / most_visits.ln_1p()),
     };
 
-    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() / 2.6 + 34.0)));
-    let plots = Rect::from_min_max(room.min + vec2(15.0, 18.0), room.max - vec2(0.0, 15.0));
+    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() / 2.6 + 42.0)));
+    let plots = Rect::from_min_max(room.min + vec2(34.0, 18.0), room.max - vec2(0.0, 27.0));
     let [columns, speeds] = cells.shape();
     axes(painter, plots, &format!("position →     {columns} × {speeds} cells"), pane);
     let titles = if by_action { ["Q of left", "Q of coasting", "Q of right"] } else { ["Value", "Policy", "Visits"] };
@@ -44,6 +46,7 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         }
         painter.add(mesh);
         painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
+        position_marks(painter, plot, pane);
         if map == 1 && !by_action && plot.width() > 88.0 {
             let chips = title.with_min_x(title.right() + 5.0).with_max_x(plot.right().min(title.right() + 62.0));
             for (chip, (colour, sign)) in shapes::tiles(chips.shrink(1.0), 3, 1, 2.0).zip(PUSHES) {
@@ -77,12 +80,36 @@ fn busiest_rows(cells: &Cells, pane: &Pane) -> Vec<Option<u32>> {
     rows
 }
 
+/// Names both axes, and numbers that of velocity, which the maps share.
 fn axes(painter: &Painter, plots: Rect, across: &str, pane: &Pane) {
     let (font, colour) = (text::regular(11.0), pane.palette.faint);
-    painter.text(plots.left_bottom() + vec2(0.0, 2.0), Align2::LEFT_TOP, across, font.clone(), colour);
-    let up = painter.layout_no_wrap("velocity →".to_owned(), font, colour);
-    let shape = bevy_egui::egui::epaint::TextShape::new(plots.left_bottom() - vec2(16.0, 0.0), up, colour);
-    painter.add(shape.with_angle(-std::f32::consts::FRAC_PI_2));
+    painter.text(plots.center_bottom() + vec2(0.0, 14.0), Align2::CENTER_TOP, across, font.clone(), colour);
+    let up = painter.layout_no_wrap("velocity".to_owned(), font, colour);
+    let at = plots.left_center() + vec2(-34.0, up.size().x / 2.0);
+    // In a low map the name goes up beside the titles, clear of the numbers.
+    if plots.height() > up.size().x + 26.0 {
+        painter.add(TextShape::new(at, up, colour).with_angle(-std::f32::consts::FRAC_PI_2));
+    } else {
+        painter.text(plots.left_top() - vec2(5.0, 3.0), Align2::RIGHT_BOTTOM, "v", text::regular(11.0), colour);
+    }
+    for (velocity, align) in
+        [(MAX_SPEED, Align2::RIGHT_TOP), (0.0, Align2::RIGHT_CENTER), (-MAX_SPEED, Align2::RIGHT_BOTTOM)]
+    {
+        let at = place(plots, Car { position: *TRACK.start(), velocity }) - vec2(3.0, 0.0);
+        painter.text(at, align, text::number(velocity, 2), text::regular(10.0), colour);
+    }
+}
+
+/// Numbers the ends of the track under `plot`, and 0 if there is room.
+fn position_marks(painter: &Painter, plot: Rect, pane: &Pane) {
+    let zero = (plot.width() > 80.0).then_some((0.0, Align2::CENTER_TOP));
+    for (position, align) in
+        [(*TRACK.start(), Align2::LEFT_TOP), (*TRACK.end(), Align2::RIGHT_TOP)].into_iter().chain(zero)
+    {
+        let at = place(plot, Car { position, velocity: -MAX_SPEED });
+        painter.vline(at.x, at.y..=at.y + 3.0, Stroke::new(1.0, pane.palette.faint));
+        painter.text(at + vec2(0.0, 3.0), align, text::number(position, 1), text::regular(10.0), pane.palette.faint);
+    }
 }
 
 fn place(plot: Rect, car: Car) -> Pos2 {

@@ -38,7 +38,7 @@ impl View for MountainCar {
             }
             _ => {
                 let (top, bottom) =
-                    room.split_top_bottom_at_y(room.bottom() - (room.width() / 3.0 + 30.0).min(room.height() * 0.62));
+                    room.split_top_bottom_at_y(room.bottom() - (room.width() / 3.0 + 36.0).min(room.height() * 0.62));
                 (top.with_max_y(top.bottom() - 6.0), Some(bottom))
             }
         };

@@ -3,13 +3,13 @@
 mod pile;
 mod sheet;
 
-use bevy_egui::egui::{Rect, Ui};
+use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
 pub use pile::{Take, pile};
 pub use sheet::{Cell, sheet};
 
 use crate::{
-    render::{Overlay, Pane, View},
+    render::{Overlay, Pane, View, text},
     sim::{Activity, Request},
     words::counted,
     worlds::{
@@ -70,6 +70,35 @@ pub fn split(room: Rect, doubled: bool) -> (Rect, Option<Rect>) {
 
 /// Draws the pane's table, with a row for each size of the pile.
 pub fn table(body: &Body<Stones>, ui: &mut Ui, room: Rect, pane: &Pane) {
+    let mut room = room;
+    if let Some(remark) = gambles(body, pane) {
+        let mut job = LayoutJob::simple(remark, text::regular(12.0), pane.palette.accent, room.width() - 8.0);
+        job.halign = Align::Center;
+        let remark = ui.painter().layout_job(job);
+        room.max.y -= remark.size().y + 4.0;
+        ui.painter().galley(room.center_bottom() + vec2(0.0, 4.0), remark, pane.palette.accent);
+    }
     let row = |index: usize| ((index + 1).to_string(), body.untyped(Pile(index as u32 + 1), false));
     sheet(ui, room, pane, ("left", 32.0), body.rule.pile as usize, row);
+}
+
+/// Explains the piles, if any, in which the move of the highest exact value is not the one that is sure to win.
+fn gambles(body: &Body<Stones>, pane: &Pane) -> Option<String> {
+    let (agent, model) = (&pane.experiment.agents[pane.agent], body.model.as_ref()?);
+    let values = agent.exact.as_ref()?.values()?;
+    let is_gamble = |&left: &u32| {
+        let found = body.untyped(Pile(left), false).and_then(|state| state.index()).zip(body.rule.winning_take(left));
+        found.is_some_and(|(state, take)| !values.best(model, state).contains(take as usize - 1))
+    };
+    let piles = match Vec::from_iter((1..=body.rule.pile).filter(is_gamble))[..] {
+        [] => return None,
+        [pile] => format!("a pile of {pile}"),
+        [first, second] => format!("piles of {first} and {second}"),
+        [first, ref others @ ..] => format!("a pile of {first}, and {} larger ones,", others.len()),
+    };
+    Some(format!(
+        "From {piles} the best move is not the sure win: with γ {} a quicker win is worth more, and a random opponent \
+         seldom punishes the risk. Try γ 1, or the perfect opponent.",
+        text::setting(agent.settings.gamma)
+    ))
 }

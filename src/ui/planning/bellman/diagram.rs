@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 use super::Node;
 use crate::{
     render::{Palette, mix, text},
-    ui::planning::math::{Part, number},
+    ui::planning::math::{Part, number, probability},
 };
 
 /// The least width of a leaf, with its labels.
@@ -124,9 +124,9 @@ impl Drawing<'_> {
             let ink = if self.is_lit(part, Some(child.is_action)) { palette.accent } else { palette.ink };
             let words = match child.is_action {
                 true if is_max => Vec::new(),
-                true => vec![(format!("π {}", number(child.weight)), ink)],
+                true => vec![(format!("π {}", probability(child.weight)), ink)],
                 false => vec![
-                    (format!("p {}", number(child.weight)), ink),
+                    (format!("p {}", probability(child.weight)), ink),
                     (format!("r {}", text::signed(child.reward)), palette.of_reward(child.reward)),
                 ],
             };

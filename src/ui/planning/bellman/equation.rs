@@ -1,7 +1,10 @@
 //! The four equations: in symbols, with the numbers filled in, and summed up.
 
 use super::{Equation, Node};
-use crate::ui::planning::math::{Formula, Part, factor, number};
+use crate::{
+    render::text,
+    ui::planning::math::{Formula, Part, factor, number, probability},
+};
 
 impl Equation {
     fn mark(self) -> &'static str {
@@ -80,7 +83,7 @@ impl Writer<'_> {
                 self.formula.of(outer).words(if is_max { "," } else { "+" });
             }
             let part = branch.map_or(Part::Branch(index), |branch| Part::Leaf(branch, index));
-            let (weight, gamma) = (number(child.weight), number(self.gamma));
+            let (weight, gamma) = (probability(child.weight), text::setting(self.gamma));
             let (before, after) = match (child.is_action, is_max) {
                 (true, true) => (String::new(), ""),
                 (true, false) => (format!("{weight} × "), ""),
