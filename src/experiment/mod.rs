@@ -1,6 +1,7 @@
 //! From a scene to runs, and from runs to studies.
 
 mod exact;
+mod history;
 mod lesson;
 mod run;
 mod scene;
@@ -10,9 +11,10 @@ mod study;
 mod sweep;
 
 pub use exact::Exact;
+pub use history::History;
 pub use lesson::{Lesson, LessonStep, Press};
 pub use run::{Point, Run};
-pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, Scene};
+pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, NamedPolicy, Scene};
 pub use setup::{Agent, Experiment};
 pub use statistics::Estimate;
 pub use study::{Metric, RunResult, Summary};

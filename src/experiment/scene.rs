@@ -1,5 +1,7 @@
 //! A scene: one world, and the agents that are trained in it side by side.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Lesson, LessonStep};
@@ -13,6 +15,9 @@ use crate::{
 pub const MAX_AGENTS: usize = 1000;
 /// The most seeds that a study may have.
 pub const MAX_SEEDS: u32 = 100_000;
+
+/// By a state's name, the probability of each of its actions.
+pub type NamedPolicy = BTreeMap<String, BTreeMap<String, f64>>;
 
 /// All that decides an experiment, as a scene file gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +47,9 @@ pub struct Scene {
     /// The agents.
     #[serde(default = "one_agent")]
     pub agents: Vec<AgentSpec>,
+    /// The policy π that the Bellman tab evaluates, in the states where it is not uniform. No agent follows it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub bellman_policy: NamedPolicy,
 }
 
 /// An agent, as a scene file gives it.
@@ -168,6 +176,12 @@ impl Scene {
                     .within_text(name)
                     .within("agents"));
             }
+        }
+        for (state, row) in &self.bellman_policy {
+            let sums_to_one = (row.values().sum::<f64>() - 1.0).abs() < 1e-6;
+            Invalid::unless(sums_to_one && row.values().all(|&share| share >= 0.0), "bellman_policy", || {
+                format!("the probabilities of the actions in `{state}` must be from 0 to 1, and sum to 1")
+            })?;
         }
         self.training.check().map_err(|fault| fault.within("training"))?;
         self.lesson.steps.iter().flat_map(LessonStep::settings).try_for_each(|(key, value)| {

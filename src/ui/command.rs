@@ -6,7 +6,7 @@ use super::{
     access::Access,
     documents::{self, Dialogs},
     editor::{self, MapKey},
-    hooks, lesson, links, picture, scene_bar, transport,
+    history, hooks, lesson, links, picture, scene_bar, transport,
 };
 use crate::{
     files::{builtin, link},
@@ -42,6 +42,8 @@ pub enum Command {
     Open,
     SaveAgent,
     SaveScene,
+    Undo,
+    Redo,
     Restore,
     CopyLink,
     Paste,
@@ -74,6 +76,8 @@ pub const SHEET: &[(Command, &str, &str)] = &[
     (Command::Open, "Ctrl O", "Open a scene, agent or log…"),
     (Command::SaveAgent, "Ctrl S", "Save the agents…"),
     (Command::SaveScene, "Ctrl Shift S", "Save the scene…"),
+    (Command::Undo, "Ctrl Z", "Undo the last edit"),
+    (Command::Redo, "Ctrl Y", "Redo it"),
     (Command::Restore, "", "Undo all changes to the scene"),
     (Command::CopyLink, "L", "Copy link"),
     (Command::Paste, "Ctrl V", "Open a link that you were sent"),
@@ -111,7 +115,21 @@ impl Command {
     /// Whether it would be a surprise while the scene is hidden.
     fn acts_on_the_scene(self) -> bool {
         use self::Command::*;
-        matches!(self, NextLessonStep | TrainOrPause | Step | Episode | Batch | Reset | Run | Play | Steer(_) | Restore)
+        matches!(
+            self,
+            NextLessonStep
+                | TrainOrPause
+                | Step
+                | Episode
+                | Batch
+                | Reset
+                | Run
+                | Play
+                | Steer(_)
+                | Undo
+                | Redo
+                | Restore
+        )
     }
 
     pub fn carry_out(self, world: &mut World) {
@@ -167,6 +185,8 @@ impl Command {
             Self::Open => documents::pick(world),
             Self::SaveAgent => hooks::saver(world).unwrap_or(documents::save_agents)(world),
             Self::SaveScene => documents::save_scene(world),
+            Self::Undo => history::go(world, history::UNDO),
+            Self::Redo => history::go(world, history::REDO),
             Self::Restore => world.request(Request::Restore),
             Self::CopyLink => links::copy(world),
             Self::Paste => {

@@ -76,6 +76,7 @@ fn read(
                 _ if focused && (press.key_code == KeyCode::Space || arrow(press.key_code).is_some()) => false,
                 Command::Map(key) => !press.repeat || *key != MapKey::Paint,
                 Command::Step | Command::Episode | Command::Batch | Command::Steer(_) => true,
+                Command::Undo | Command::Redo => true,
                 _ => !press.repeat,
             })),
             _ => {}
@@ -111,8 +112,8 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
         (true, "o") => Command::Open,
         (true, "s") if held.shift => Command::SaveScene,
         (true, "s") => Command::SaveAgent,
-        (true, "z") if !held.shift => Command::Map(MapKey::Undo),
-        (true, "z" | "y") => Command::Map(MapKey::Redo),
+        (true, "z") if !held.shift => Command::Undo,
+        (true, "z" | "y") => Command::Redo,
         (true, _) => Command::Map(MapKey::Resize(arrow?)),
         (_, "[") => Command::PreviousScene,
         (_, "]") => Command::NextScene,

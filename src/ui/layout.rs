@@ -2,16 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align, CentralPanel, CollapsingHeader, Context, Frame, Id, Key, Label, LayerId, Layout, Margin, Panel,
-    ScrollArea, Ui, UiBuilder, vec2,
+    self, Align, CentralPanel, Context, Frame, Id, Key, Label, LayerId, Layout, Margin, Panel, ScrollArea, Ui,
+    UiBuilder, vec2,
 };
 
 use super::{
     Interface,
     access::Access,
-    closing, field, help,
-    hooks::{self, Hooks},
-    lesson, notice, scene_bar, stage, theme, transport,
+    closing, field, help, hooks, lesson, notice, scene_bar, side, stage, theme, transport,
     widgets::{self, GAP},
 };
 use crate::{render::Palette, sim::Requests};
@@ -54,7 +52,7 @@ pub fn show(context: &Context, world: &mut World) {
             ScrollArea::vertical().id_salt(&world.lab().slot).auto_shrink(false).show(ui, |ui| {
                 Frame::new()
                     .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
-                    .show(ui, |ui| side(ui, world));
+                    .show(ui, |ui| side::show(ui, world));
                 reveal_focus(ui);
             });
         });
@@ -120,7 +118,7 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
                     .stroke((1.0, palette.line))
                     .corner_radius(12)
                     .inner_margin(12)
-                    .show(ui, |ui| side(ui, world));
+                    .show(ui, |ui| side::show(ui, world));
             }
         });
         // Asked for last, or a scroll area within the tab would take it.
@@ -175,18 +173,5 @@ fn heading(ui: &mut Ui, world: &mut World) {
     };
     if changed {
         world.interface_mut().tab = chosen.map(str::to_owned);
-    }
-}
-
-fn side(ui: &mut Ui, world: &mut World) {
-    ui.set_width(ui.available_width());
-    transport::show(ui, world);
-    let mut sections = world.resource::<Hooks>().sections.clone();
-    sections.retain(|section| (section.applies)(world));
-    sections.sort_by_key(|section| section.order);
-    for section in sections {
-        ui.separator();
-        let header = CollapsingHeader::new(widgets::strong(section.title, 14.0)).default_open(section.open);
-        header.show_unindented(ui, |ui| (section.show)(ui, world));
     }
 }

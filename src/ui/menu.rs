@@ -15,8 +15,9 @@ use crate::{
     sim::QTables,
 };
 
-const GROUPS: [&[Command]; 3] = [
-    &[Command::Open, Command::SaveAgent, Command::SaveScene, Command::Restore],
+const GROUPS: [&[Command]; 4] = [
+    &[Command::Open, Command::SaveAgent, Command::SaveScene],
+    &[Command::Undo, Command::Redo, Command::Restore],
     &[Command::CopyLink, Command::Picture],
     &[Command::SidePanel, Command::Theme, Command::Larger, Command::Smaller],
 ];

@@ -13,6 +13,7 @@ mod documents;
 mod editor;
 mod field;
 mod help;
+mod history;
 mod hooks;
 mod hotkeys;
 mod interface;
@@ -29,6 +30,7 @@ mod planning;
 mod platform;
 mod scene_bar;
 mod settings;
+mod side;
 mod stage;
 mod study;
 mod theme;
@@ -59,6 +61,7 @@ pub fn plugin(app: &mut App) {
         .add_plugins((
             documents::plugin,
             field::plugin,
+            history::plugin,
             hotkeys::plugin,
             lesson::plugin,
             optimum::plugin,

@@ -4,10 +4,7 @@ use markov_lab::{
     files::builtin,
     worlds::{
         WorldSpec,
-        grid::{
-            MAX_SIDE,
-            draft::{History, Stroke},
-        },
+        grid::{MAX_SIDE, draft::Stroke},
     },
 };
 
@@ -88,30 +85,6 @@ fn only_an_unchanged_world_keeps_its_gymnasium_name() {
         assert_eq!(changed.spec(&lake).actions, lake.actions);
     }
     assert_eq!(stroked(&walled, '.', &[(1, 0)]).spec(&lake), lake);
-}
-
-#[test]
-fn undo_and_redo_walk_the_edits_and_a_new_edit_ends_redo() {
-    let mut history = History::new(spec("S"));
-    ["S.", "S.", "S.."].into_iter().for_each(|map| history.follow(&spec(map)));
-    assert_eq!(history.go(1), None);
-    assert_eq!(history.go(-1), Some(&spec("S.")));
-    history.follow(&spec("S."));
-    assert_eq!(history.go(1), Some(&spec("S..")));
-    assert_eq!(history.go(-2), Some(&spec("S")));
-    assert_eq!(history.go(-1), None);
-    history.follow(&spec("SG"));
-    assert!(!history.can_go(1));
-    assert_eq!(history.go(-1), Some(&spec("S")));
-}
-
-#[test]
-fn the_oldest_edits_are_forgotten() {
-    let numbered = |number: usize| Spec { slip: number as f64, ..spec("S") };
-    let mut history = History::new(numbered(0));
-    (1..=History::DEPTH + 5).for_each(|number| history.follow(&numbered(number)));
-    assert_eq!(history.go(-(History::DEPTH as isize)), Some(&numbered(5)));
-    assert!(!history.can_go(-1));
 }
 
 proptest! {

@@ -83,6 +83,8 @@ fn one_step_shows_its_numbers() {
     screen.until(|screen| screen.shows("TD error −0.02"));
     screen.find("−0.01");
     assert!(screen.shows("exploring") || screen.shows("exploiting"));
+    let in_the_cell = screen.texts.iter().filter(|text| text.0.starts_with('Q') && text.0.ends_with(" −0.01"));
+    assert_eq!(in_the_cell.count(), 1, "the framed cell shows the same entry as the card");
 }
 
 #[test]
@@ -96,6 +98,41 @@ fn a_slider_changes_every_agent_and_they_train_again() {
     screen.click("Undo edits");
     screen.until(|screen| screen.lab().is_trained());
     assert_eq!(*screen.lab().scene(), builtin::find("cliff").unwrap().scene());
+}
+
+#[test]
+fn a_control_stays_under_the_pointer_while_its_edit_rewords_the_lesson() {
+    let mut screen = Screen::new("pong");
+    screen.train();
+    let scroll = bevy_egui::egui::Event::MouseWheel {
+        unit: bevy_egui::egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, -420.0),
+        phase: bevy_egui::egui::TouchPhase::Move,
+        modifiers: default(),
+    };
+    screen.frame(vec![bevy_egui::egui::Event::PointerMoved(screen.find("Lesson")), scroll]);
+    screen.settle();
+    let first_plus = |screen: &Screen| screen.texts.iter().find(|text| text.0 == "+").unwrap().1.center();
+    let plus = first_plus(&screen);
+    for frames in [2, 3] {
+        screen.drag(plus, plus);
+        screen.until(|screen| screen.lab().is_trained());
+        screen.frames(4);
+        assert_eq!(screen.lab().scene().agents[0].frames, frames);
+        assert!(first_plus(&screen).distance(plus) < 1.5, "{plus} to {}", first_plus(&screen));
+    }
+}
+
+#[test]
+fn no_section_is_wider_than_the_side_panel() {
+    for builtin in builtin::ALL {
+        let mut screen = Screen::tall(builtin.name);
+        let left = screen.find("Settings").x;
+        screen.click("Algorithm and schedules");
+        screen.frames(20);
+        assert!(screen.shows("step limit"));
+        assert_eq!(screen.find("Settings").x, left, "{}", builtin.name);
+    }
 }
 
 #[test]
@@ -117,15 +154,12 @@ fn the_sheet_lists_the_keys() {
 
 #[test]
 fn a_typed_name_outlasts_a_click_that_also_edits() {
-    let mut screen = Screen::new("gridworld");
-    screen.size = vec2(1280.0, 2000.0);
-    screen.frames(3);
+    let mut screen = Screen::tall("gridworld");
     let name = screen.lab().scene().agents[0].name.clone();
     let chip = screen.find("+ noise");
     let fields = screen.texts.iter().filter(|text| text.0 == name).map(|text| text.1.center());
     let field = fields.min_by(|a, b| a.distance(chip).total_cmp(&b.distance(chip))).unwrap();
-    screen.drag(field, field);
-    screen.frame(vec![bevy_egui::egui::Event::Text("2".to_owned())]);
+    screen.type_at(field, "agent 2");
     screen.click("+ noise");
     assert!(screen.lab().scene().agents[0].name.contains('2'));
     assert!(screen.shows("✓ noise"));

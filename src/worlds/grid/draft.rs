@@ -1,11 +1,9 @@
 //! A grid world that is being edited. No edit can make its map invalid, so each one can go straight into the scene.
 
-mod history;
 mod route;
 mod stroke;
 mod text;
 
-pub use history::History;
 pub use route::{Needs, Obstacle, Survey};
 pub use stroke::Stroke;
 

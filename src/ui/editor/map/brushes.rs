@@ -5,13 +5,13 @@ use bevy_egui::egui::{
     Align, Button, Label, Layout, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, Vec2, text::LayoutJob, vec2,
 };
 
-use super::{
-    MAP_KEYS, Sheet, Tools, canvas,
-    edits::{self, REDO, UNDO},
-};
+use super::{MAP_KEYS, Sheet, Tools, canvas};
 use crate::{
     render::{Palette, shapes, text, tile_art},
-    ui::widgets,
+    ui::{
+        history::{self, REDO, UNDO},
+        widgets,
+    },
     worlds::grid::Tile,
 };
 
@@ -71,8 +71,8 @@ pub fn foot(ui: &mut Ui, world: &mut World, tools: &mut Tools) {
     let has_room = ui.available_width() >= WIDE;
     ui.horizontal(|ui| {
         for (label, keys, edits) in [("↺ Undo", "Ctrl Z", UNDO), ("↻ Redo", "Ctrl Y", REDO)] {
-            if ui.add_enabled(edits::can_go(world, edits), Button::new(label)).on_hover_text(keys).clicked() {
-                edits::go(world, edits);
+            if ui.add_enabled(history::can_go(world, edits), Button::new(label)).on_hover_text(keys).clicked() {
+                history::go(world, edits);
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -24,19 +24,16 @@ pub enum MapKey {
     Brush(isize),
     Paint,
     Erase,
-    Undo,
-    Redo,
 }
 
 /// Each key, with a word for the tab's foot and what it does for the sheet of keys.
-pub const MAP_KEYS: [(&str, &str, &str); 8] = [
+pub const MAP_KEYS: [(&str, &str, &str); 7] = [
     ("← ↑ → ↓", "move", "Move the cursor"),
     ("C", "brush", "Next brush. With Shift, previous"),
     ("D", "draw", "Draw, or take off the same"),
     ("Del", "erase", "Erase"),
     ("Shift →", "line", "Draw a line, with any arrow"),
     ("Ctrl →", "size", "Resize, with any arrow"),
-    ("Ctrl Z, Ctrl Y", "", "Undo, redo"),
     ("Ctrl V", "", "Paste a map"),
 ];
 
@@ -45,15 +42,9 @@ impl MapKey {
     pub fn carry_out(self, world: &mut World) {
         let Some(draft) = edits::grid(world.lab().scene()).and_then(|spec| Draft::new(spec).ok()) else { return };
         let tools = &mut world.resource_mut::<Editor>().into_inner().tools;
-        match self {
-            Self::Undo => edits::go(world, edits::UNDO),
-            Self::Redo => edits::go(world, edits::REDO),
-            _ => {
-                let edited = self.applied(tools, draft.clone());
-                if edited != draft {
-                    edits::commit(world, &edited);
-                }
-            }
+        let edited = self.applied(tools, draft.clone());
+        if edited != draft {
+            edits::commit(world, &edited);
         }
     }
 
@@ -80,7 +71,7 @@ impl MapKey {
             }
             Self::Paint => dab(&draft, tools.brush, from),
             Self::Erase => dab(&draft, Tile::Floor, from),
-            Self::Move(_) | Self::Undo | Self::Redo => draft,
+            Self::Move(_) => draft,
         }
     }
 }

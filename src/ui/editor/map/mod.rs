@@ -32,7 +32,7 @@ const OPTIONS_WIDTH: f32 = 244.0;
 const STATUS_HEIGHT: f32 = 106.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Editor>().add_plugins(edits::plugin);
+    app.init_resource::<Editor>();
     let applies = |world: &World| edits::grid(world.lab().scene()).is_some();
     Hooks::of(app).tabs.push(Tab { name: TAB, order: 45, takes_over: false, applies, show });
 }

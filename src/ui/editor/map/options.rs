@@ -6,7 +6,12 @@ use bevy_egui::egui::{Button, Ui, vec2};
 use super::{Sheet, Tools, paste};
 use crate::{
     mdp::MAX_REWARD,
-    ui::{access::Access, documents, field::{self, Number, Slider}, links, widgets},
+    ui::{
+        access::Access,
+        documents,
+        field::{self, Number, Slider},
+        links, widgets,
+    },
     worlds::grid::{MAX_SIDE, Tile},
 };
 
@@ -46,7 +51,7 @@ pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools
         _ => {}
     }
     if world.lab().is_unsaved() {
-        ui.label(widgets::quiet("This world is in no file or link yet."));
+        ui.label(widgets::quiet("These edits are in no file or link yet."));
     }
 }
 

@@ -6,7 +6,6 @@ use bevy_egui::egui::Ui;
 use super::{Bellman, NAME, Subject};
 use crate::{
     mdp::MAX_REWARD,
-    plan::Policy,
     ui::{
         access::Access,
         field::Slider,
@@ -38,7 +37,7 @@ fn show(ui: &mut Ui, world: &mut World) {
         let optimal = bellman.equation.optimal;
         let Some(subject) = bellman.subject(world) else { return };
         if !optimal {
-            policy(ui, subject);
+            policy(ui, world, subject);
         }
         if let Some(body) = world.lab().experiment.world.body::<Table>() {
             outcomes(ui, world, &body.rule, Place(subject.state));
@@ -56,20 +55,22 @@ fn heading(ui: &mut Ui, words: String) {
     ui.label(widgets::quiet(words));
 }
 
-fn policy(ui: &mut Ui, subject: &mut Subject) {
-    let (model, state) = (subject.model.clone(), subject.state);
+fn policy(ui: &mut Ui, world: &World, subject: &Subject) {
+    let (model, state) = (&subject.model, subject.state);
     heading(ui, format!("The policy in {}", subject.name(state)));
     let legal: Vec<usize> = model.legal(state).iter().collect();
     let mut shares: Vec<f64> = legal.iter().map(|&action| subject.policy().row(state)[action]).collect();
     for (index, &action) in legal.iter().enumerate() {
         if share(ui, &format!("π  {}", model.description.actions[action]), &mut shares[index]) {
             rebalance(&mut shares, index);
-            legal.iter().zip(&shares).for_each(|(&action, &share)| subject.policy_mut().row_mut(state)[action] = share);
+            let names = legal.iter().map(|&action| model.description.actions[action].clone());
+            let row = names.zip(shares.iter().copied()).collect();
+            world.edit(|scene| drop(scene.bellman_policy.insert(subject.name(state), row)));
         }
     }
     ui.add_space(3.0);
     if ui.button("Uniform in every state").clicked() {
-        *subject.policy_mut() = Policy::uniform(&model);
+        world.edit(|scene| scene.bellman_policy.clear());
     }
 }
 
@@ -89,7 +90,8 @@ fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
             );
             let is_moved = outcomes.len() > 1 && share(ui, &format!("p  → {next}"), &mut shares[index]);
             let label = format!("r  → {next}");
-            let is_repaid = ui.add(Slider::new(&label, &mut reward, -MAX_REWARD..=MAX_REWARD).rail(-reach..=reach)).changed();
+            let is_repaid =
+                ui.add(Slider::new(&label, &mut reward, -MAX_REWARD..=MAX_REWARD).rail(-reach..=reach)).changed();
             if is_moved {
                 rebalance(&mut shares, index);
             } else if !is_repaid {
@@ -100,8 +102,7 @@ fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
                 let branches = &mut spec.states.0[place.0 as usize].1.0[slot].1;
                 branches[index].reward = reward;
                 for (branch, &share) in branches.iter_mut().zip(&shares).filter(|_| is_moved) {
-                    // A saved scene should read 0.3, and not 0.30000000000000004.
-                    branch.probability = Probability::Number((share * 1e14).round() / 1e14);
+                    branch.probability = Probability::Number(share);
                 }
             });
         }
@@ -115,4 +116,6 @@ fn rebalance(shares: &mut [f64], moved: usize) {
     let (rest, others) = (shares.iter().sum::<f64>(), shares.len() as f64 - 1.0);
     shares.iter_mut().for_each(|share| *share = (1.0 - kept) * if rest > 0.0 { *share / rest } else { 1.0 / others });
     shares[moved] = kept;
+    // A saved scene should read 0.3, and not 0.30000000000000004.
+    shares.iter_mut().for_each(|share| *share = (*share * 1e14).round() / 1e14);
 }

@@ -1,11 +1,15 @@
 //! What the diagram is about: a model, a state in it, a policy, and their values.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use bevy::prelude::World;
 use bevy_egui::egui::Context;
 
 use crate::{
+    experiment::NamedPolicy,
     learn::{Process, QTable},
     mdp::{Model, State, States},
     plan::{Policy, Values},
@@ -29,6 +33,9 @@ pub struct Subject {
     /// Changes whenever the values do.
     pub version: u64,
     policy: Policy,
+    /// What the scene said of `policy`.
+    named_policy: NamedPolicy,
+    states_by_name: OnceLock<HashMap<String, u32>>,
     slot: String,
     world_model: Arc<Model>,
     /// For a table, the place and the name behind each state.
@@ -46,6 +53,10 @@ impl Subject {
             Some(earlier) if Arc::ptr_eq(&earlier.world_model, current) => earlier,
             earlier => Self::new(world, current, earlier)?,
         };
+        let named = &world.lab().scene().bellman_policy;
+        if subject.named_policy != *named {
+            (subject.policy, subject.named_policy, subject.solution) = (subject.resolve(named), named.clone(), None);
+        }
         if subject.optimal != optimal || !subject.solution.as_ref().is_some_and(|it| it.is_for(&subject.model, gamma)) {
             subject.solution = Some(Solution::new(&subject.model, gamma, (!optimal).then(|| subject.policy.clone())));
             (subject.optimal, subject.table, subject.version) = (optimal, OnceLock::new(), subject.version + 1);
@@ -63,6 +74,8 @@ impl Subject {
         let state = model.starts().find(|start| start.0 > 0.0)?.1;
         let mut subject = Self {
             policy: Policy::uniform(&model),
+            named_policy: NamedPolicy::new(),
+            states_by_name: OnceLock::new(),
             action: model.legal(state).iter().next()?,
             version: earlier.as_ref().map_or(0, |earlier| earlier.version),
             slot: lab.slot.clone(),
@@ -79,14 +92,26 @@ impl Subject {
         let (new, old) = (subject.model.clone(), &earlier.model);
         let is_same =
             |own: u32, other: u32| new.features(own) == old.features(other) && new.legal(own) == old.legal(other);
-        for state in (0..new.states().min(old.states()) as u32)
-            .filter(|&state| new.actions() == old.actions() && is_same(state, state))
-        {
-            subject.policy.row_mut(state).copy_from_slice(earlier.policy.row(state));
-        }
         subject.action = earlier.action;
         subject.pick((0..new.states() as u32).find(|&own| is_same(own, earlier.state)).unwrap_or(state));
         Some(subject)
+    }
+
+    /// The policy that `named` describes. A state that an edit has removed, or given other actions, is passed over.
+    fn resolve(&self, named: &NamedPolicy) -> Policy {
+        let (model, mut policy) = (&self.model, Policy::uniform(&self.model));
+        let acting = (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty());
+        let states = self.states_by_name.get_or_init(|| acting.map(|state| (self.name(state), state)).collect());
+        for (&state, row) in named.iter().filter_map(|(name, row)| Some((states.get(name)?, row))) {
+            let share = |action: usize| Some((action, *row.get(&model.description.actions[action])?));
+            let shares: Vec<(usize, f64)> = model.legal(state).iter().filter_map(share).collect();
+            if shares.len() == row.len() {
+                let (own, sum) = (policy.row_mut(state), row.values().sum::<f64>());
+                own.fill(0.0);
+                shares.into_iter().for_each(|(action, share)| own[action] = share / sum);
+            }
+        }
+        policy
     }
 
     /// Puts `state` at the top, if it offers an action.
@@ -127,12 +152,6 @@ impl Subject {
     /// The policy of the expectation equations.
     pub fn policy(&self) -> &Policy {
         &self.policy
-    }
-
-    /// The same, to change.
-    pub fn policy_mut(&mut self) -> &mut Policy {
-        self.solution = None;
-        &mut self.policy
     }
 
     /// Does a frame's work on the values.

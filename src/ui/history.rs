@@ -1,0 +1,42 @@
+//! Undo and redo of any edit to a scene, wherever it came from.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+
+use super::{Interface, access::Access};
+use crate::{
+    experiment::History,
+    sim::{Lab, Request, RequestSystems},
+};
+
+pub const UNDO: isize = -1;
+pub const REDO: isize = 1;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Histories>().add_systems(Update, follow.after(RequestSystems));
+}
+
+/// The history of each scene, by its name in the scene bar.
+#[derive(Resource, Default)]
+struct Histories(HashMap<String, History>);
+
+fn follow(lab: Res<Lab>, interface: Res<Interface>, mut histories: ResMut<Histories>, mut noted: Local<Option<u64>>) {
+    let history = histories.0.entry(lab.slot.clone()).or_insert_with(|| History::new(lab.scene().clone()));
+    // A slider edits the scene on every frame of a drag, which is undone as one edit.
+    if !interface.context.input(|input| input.pointer.any_down()) && noted.replace(lab.generation) != *noted {
+        history.follow(lab.scene());
+    }
+}
+
+/// Whether there is anything to [`UNDO`] or to [`REDO`].
+pub fn can_go(world: &World, edits: isize) -> bool {
+    world.resource::<Histories>().0.get(&world.lab().slot).is_some_and(|history| history.can_go(edits))
+}
+
+/// Does an [`UNDO`] or a [`REDO`].
+pub fn go(world: &mut World, edits: isize) {
+    let slot = world.lab().slot.clone();
+    let scene = world.resource_mut::<Histories>().0.get_mut(&slot).and_then(|history| history.go(edits).cloned());
+    scene.into_iter().for_each(|scene| world.request(Request::Edit(Box::new(scene))));
+}
