@@ -7,6 +7,7 @@ mod effort;
 mod elimination;
 mod ending;
 mod horizon;
+mod krylov;
 mod policy;
 mod sampling;
 mod score;

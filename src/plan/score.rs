@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::krylov::{Krylov, Next, Sums};
 use crate::mdp::{Limit, Model};
 
 /// How well a policy does in one episode, on average over starts and the world's chance.
@@ -25,11 +26,23 @@ pub struct Scoring {
     running: Vec<(Place, f64)>,
     /// For each state and count of hits, its entry in the next `running`, if it has one yet.
     entries: Vec<u32>,
-    successes: f64,
-    total: Score,
+    /// The weighted sums of steps, of rewards and of first successes.
+    sums: Sums,
+    /// While this is under way, `running` is one of its basis vectors, and `sums` are that vector's.
+    skip: Option<Skip>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// An attempt to skip many steps at once, and where the score stood when it began.
+#[derive(Clone, Debug)]
+struct Skip {
+    krylov: Krylov<Place>,
+    /// The steps that each basis vector is followed for.
+    stride: u32,
+    steps: u32,
+    sums: Sums,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Place {
     state: u32,
     hits: u32,
@@ -37,19 +50,22 @@ struct Place {
 
 /// Weight below this cannot show in any figure, and following it would only be slow.
 const NEGLIGIBLE: f64 = 1e-24;
+/// Steps are skipped only where so many lie both behind and ahead. Fewer are as quick to take one by one.
+const MANY_STEPS: u32 = 1000;
 
 impl Scoring {
     /// Begins at the starts of `model`.
     pub fn new(model: &Model, limit: Limit) -> Self {
         let running = model.start_weights().iter().map(|&(weight, state)| (Place { state, hits: 0 }, weight)).collect();
-        Self { limit, steps: 0, running, entries: Vec::new(), successes: 0.0, total: Score::default() }
+        Self { limit, steps: 0, running, entries: Vec::new(), sums: Sums::default(), skip: None }
     }
 
     /// The score of `policy`, which gives a legal action for each state, in one go.
     pub fn exact(model: &Model, limit: Limit, policy: impl Fn(u32) -> usize) -> Score {
         let mut scoring = Self::new(model, limit);
-        while !scoring.running.is_empty() {
+        while !scoring.is_over() {
             scoring.step(model, &policy);
+            scoring.skip_ahead();
         }
         scoring.score(model)
     }
@@ -57,28 +73,61 @@ impl Scoring {
     /// Follows about `work` transitions, and gives the score once every episode is over.
     pub fn advance(&mut self, model: &Model, policy: impl Fn(u32) -> usize, work: u64) -> Option<Score> {
         let mut done = 0;
-        while !self.running.is_empty() && done < work {
+        while !self.is_over() && done < work {
             done += 4 * self.running.len() as u64;
             self.step(model, &policy);
+            done += self.skip_ahead();
         }
-        self.running.is_empty().then(|| self.score(model))
+        self.is_over().then(|| self.score(model))
+    }
+
+    fn is_over(&self) -> bool {
+        self.running.is_empty() && self.skip.is_none()
+    }
+
+    /// Begins a [`Skip`], or hands it a finished stride, if either is due. Says how much work that was.
+    ///
+    /// A poor policy may wander until the limit, which can be a million steps away.
+    fn skip_ahead(&mut self) -> u64 {
+        let Some(skip) = &mut self.skip else {
+            let left = self.limit.steps.saturating_sub(self.steps);
+            if self.steps >= MANY_STEPS && left > MANY_STEPS && !self.running.is_empty() {
+                // A longer stride needs fewer basis vectors, but each takes longer to follow.
+                let stride = left.isqrt() / 8;
+                let krylov = Krylov::new(&mut self.running, (left - 1) / stride);
+                self.skip = Some(Skip { krylov, stride, steps: self.steps, sums: std::mem::take(&mut self.sums) });
+            }
+            return 0;
+        };
+        if self.steps < skip.steps + skip.stride {
+            return 0;
+        }
+        let (next, work) = skip.krylov.extend(&mut self.running, std::mem::take(&mut self.sums));
+        self.steps = skip.steps;
+        if let Next::Arrived { strides, sums } = next {
+            self.steps += strides * skip.stride;
+            self.sums = std::array::from_fn(|index| skip.sums[index] + sums[index]);
+            self.skip = None;
+        }
+        work
     }
 
     fn step(&mut self, model: &Model, policy: &impl Fn(u32) -> usize) {
         self.steps += 1;
         // Without a limit on hits, only the first one matters.
         let most_hits = self.limit.hits.unwrap_or(1);
+        let [steps, rewards, successes] = &mut self.sums;
         let mut next: Vec<(Place, f64)> = Vec::with_capacity(self.running.len() + 8);
         for &(Place { state, hits }, weight) in &self.running {
-            self.total.mean_steps += weight;
+            *steps += weight;
             for outcome in model.outcomes(state, policy(state)) {
                 let weight = weight * outcome.probability;
-                self.total.mean_return += weight * outcome.reward;
+                *rewards += weight * outcome.reward;
                 if outcome.scored && hits == 0 {
-                    self.successes += weight;
+                    *successes += weight;
                 }
                 let place = Place { state: outcome.next, hits: (hits + u32::from(outcome.scored)).min(most_hits) };
-                if outcome.ended || self.limit.reached(self.steps, place.hits) || weight < NEGLIGIBLE {
+                if outcome.ended || self.limit.reached(self.steps, place.hits) || weight.abs() < NEGLIGIBLE {
                     continue;
                 }
                 let slot = place.hits as usize * model.states() + place.state as usize;
@@ -99,10 +148,7 @@ impl Scoring {
 
     fn score(&self, model: &Model) -> Score {
         let weight: f64 = model.start_weights().iter().map(|start| start.0).sum();
-        Score {
-            success_rate: model.description.words.map(|_| (self.successes / weight).min(1.0)),
-            mean_steps: self.total.mean_steps / weight,
-            mean_return: self.total.mean_return / weight,
-        }
+        let [mean_steps, mean_return, success_rate] = self.sums.map(|sum| sum / weight);
+        Score { success_rate: model.description.words.map(|_| success_rate.clamp(0.0, 1.0)), mean_steps, mean_return }
     }
 }

@@ -5,6 +5,7 @@
 mod command;
 mod endless;
 mod known_values;
+mod long_episodes;
 mod random_mdps;
 mod search;
 mod stones;
