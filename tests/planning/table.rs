@@ -30,6 +30,20 @@ fn fractions_percentages_and_rounded_decimals_are_understood() {
 }
 
 #[test]
+fn a_sum_that_single_precision_spoiled_is_rounding() {
+    for (typed, first) in [
+        (&["0.10000000149011612", "0.8999999761581421"][..], 0.1),
+        (&["0.3333333432674408"; 3], 1.0 / 3.0),
+        (&["0.1", "0.2", "0.70000005"], 0.1),
+    ] {
+        let found = probabilities(typed).unwrap();
+        assert_near(found[0], first, 1e-7);
+        assert_near(found.iter().sum(), 1.0, 1e-15);
+    }
+    assert!(probabilities(&["0.10000000149011612", "0.8999899761581421"]).is_err());
+}
+
+#[test]
 fn probabilities_that_do_not_sum_to_1_are_refused() {
     for (typed, cause) in [
         (&["0.8", "0.1"][..], "`go` in state `a`: the probabilities sum to 0.9, not 1"),

@@ -44,6 +44,8 @@ fn read(text: &str) -> Option<f64> {
 
 /// Below this, a difference comes from binary arithmetic and not from the typist.
 const EXACT: f64 = 1e-12;
+/// How far a sum may miss 1 because it was computed in 32-bit floats, however many digits were then printed.
+const SINGLE_PRECISION: f64 = 1e-6;
 
 /// The distribution that `typed` stands for. A sum that misses 1 is mended only where rounding explains it.
 pub(super) fn distribution(typed: &[Probability]) -> Result<Vec<f64>, String> {
@@ -56,7 +58,8 @@ pub(super) fn distribution(typed: &[Probability]) -> Result<Vec<f64>, String> {
         return Ok(fractions);
     }
     let finest = typed.iter().map(|&value| last_digit(value)).fold(1.0, f64::min);
-    if finest < 0.005 && (sum - 1.0).abs() <= (typed.len() as f64 * finest / 2.0).min(0.005) + EXACT {
+    let rounding = if finest < 0.005 { (typed.len() as f64 * finest / 2.0).min(0.005) } else { 0.0 };
+    if (sum - 1.0).abs() <= rounding.max(SINGLE_PRECISION) + EXACT {
         return Ok(typed.iter().map(|value| value / sum).collect());
     }
     Err(format!("the probabilities sum to {}, not 1", decimal(sum, 12)))
