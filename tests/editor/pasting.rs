@@ -48,7 +48,8 @@ fn spaces_are_floor_in_a_maze_that_has_no_other() {
     assert_eq!(pasted("  #####\n  #S G#\n  # # #\n  ###").as_deref(), Ok("##### #S.G# #.#.# ###.."));
     assert_eq!(pasted("['####', '#S G']").as_deref(), Ok("#### #S.G"));
     assert_eq!(pasted("# # #\nS K G").as_deref(), Ok("### SKG"));
-    assert_eq!(pasted("S  G").as_deref(), Ok("SG"));
+    assert_eq!(pasted("S  G").as_deref(), Ok("S..G"));
+    assert!(pasted("S  G\nF  F").is_err_and(|cause| cause.contains("write . for floor")));
 }
 
 #[test]

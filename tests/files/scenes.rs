@@ -137,3 +137,19 @@ proptest! {
         prop_assert_eq!(scene::parse("mine.ron", &scene::write(&scene)).unwrap(), scene);
     }
 }
+
+#[test]
+fn spaces_in_a_map_are_spacing_only_where_they_cannot_be_meant_as_floor() {
+    let cells = |rows: &[&str]| {
+        let read = scene::read("mine.ron", &format!(r#"(version: 1, name: "mine", world: Grid(map: {rows:?}))"#));
+        read.map(|experiment| experiment.world.description.features[0].labels.len())
+    };
+    for rows in [["S..", "..G"], ["S . .", ". . G"], ["S  .  .", ".  .  G"], ["  S.. ", "  ..G "], ["S\t.\t.", " ..G"]]
+    {
+        assert_eq!(cells(&rows), Ok(6), "{rows:?}");
+    }
+    for rows in [["S  G", "F  F"], ["#S G#", "## ##"], ["S. ", " .G"], ["####", "S  G"]] {
+        let error = refusal(cells(&rows));
+        assert!(error.cause.contains("write . for floor") && error.place.is_some(), "{rows:?}: {error}");
+    }
+}

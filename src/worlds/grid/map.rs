@@ -79,9 +79,11 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads and checks the `rows` of a map. Spaces between cells and blank rows mean nothing.
+    /// Reads and checks the `rows` of a map. Blank rows mean nothing, and neither do indents or even gaps between cells.
+    /// Spaces that could be meant as floor are refused.
     pub fn parse(rows: &[String]) -> Result<Self, Invalid> {
         let (mut width, mut tiles) = (0, Vec::new());
+        let drawn = row_with_spaces_as_cells(rows);
         for (index, text) in rows.iter().enumerate().filter(|(_, text)| !text.trim().is_empty()) {
             let number = index + 1;
             let fault = |cause: String| {
@@ -90,6 +92,11 @@ impl Map {
                     .filter(|row| !row.trim().is_empty())
                     .rfold(Invalid::new(cause), |fault, row| fault.within_text(row))
             };
+            if drawn == Some(index) {
+                return Err(fault(format!(
+                    "row {number} of the map has spaces that could be cells: write . for floor, or take them out"
+                )));
+            }
             let symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
             let cells = symbols.clone().count();
             if tiles.is_empty() {
@@ -207,5 +214,24 @@ impl Map {
             tiles[self.index(cell)] = tile;
         }
         tiles.chunks(self.width).map(|row| row.iter().map(|tile| tile.symbol()).collect()).collect()
+    }
+}
+
+/// The first of some `rows` whose spaces look like cells of their own: `S  G` or `#S G#`, but not `S . G`.
+pub(super) fn row_with_spaces_as_cells(rows: &[impl AsRef<str>]) -> Option<usize> {
+    let rows = rows.iter().map(AsRef::as_ref).enumerate().filter(|(_, row)| !row.trim().is_empty());
+    let shape = |row: &str| (row.chars().count(), row.len() - row.trim_start().len());
+    let (length, indent) = shape(rows.clone().next()?.1);
+    // Where the spaces complete a rectangle, as in `S. ` over ` .G`, a change of indent is no accident.
+    let is_rectangle = rows.clone().all(|(_, row)| shape(row).0 == length);
+    rows.clone().find(|(_, row)| !is_evenly_spaced(row) || is_rectangle && shape(row).1 != indent).map(|row| row.0)
+}
+
+/// Whether the same gap stands between every two cells of `row`. A wide gap must recur to count as spacing.
+fn is_evenly_spaced(row: &str) -> bool {
+    let places: Vec<usize> = (0..).zip(row.chars()).filter(|cell| !cell.1.is_whitespace()).map(|cell| cell.0).collect();
+    match places[..] {
+        [first, second] => second - first <= 2,
+        _ => places.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]),
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the rows of a map in pasted text: plain rows, lists in Python or a scene file, and a spreadsheet's cells.
 
 use super::Tile;
-use crate::mdp::Invalid;
+use crate::{mdp::Invalid, worlds::grid::map::row_with_spaces_as_cells};
 
 /// The most text that is read. The largest map, as a list of quoted letters, takes under half of it.
 const MAX_BYTES: usize = 1_000_000;
@@ -112,12 +112,12 @@ fn names_floor(lines: &[&str]) -> bool {
     lines.iter().flat_map(|line| line.chars()).any(|symbol| Tile::from_symbol(symbol) == Some(Tile::Floor))
 }
 
-/// Spaces are the floor of a maze that is drawn with no other. Anywhere else they only stand between cells.
+/// Spaces are the floor of a maze that is drawn with no other. Anywhere else they are left for the map to check.
 fn spaced(lines: &[&str]) -> Vec<String> {
     let lines: Vec<&str> = lines.iter().copied().filter(|line| !line.trim().is_empty()).collect();
-    let is_drawn = !names_floor(&lines) && lines.iter().any(|line| line.split_whitespace().any(|word| word.len() > 1));
-    if !is_drawn {
-        return lines.iter().map(|line| line.split_whitespace().collect()).collect();
+    let has_words = lines.iter().any(|line| line.split_whitespace().any(|word| word.len() > 1));
+    if names_floor(&lines) || !(has_words || row_with_spaces_as_cells(&lines).is_some()) {
+        return lines.into_iter().map(str::to_owned).collect();
     }
     let indent = lines.iter().map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
     let lines: Vec<String> = lines.iter().map(|line| line[indent..].trim_end().replace(' ', ".")).collect();
