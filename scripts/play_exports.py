@@ -14,14 +14,16 @@ import tempfile
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs" / "formats.md"
-# Scene, agent, environment, and how many episodes to play.
+# The arguments of `train`, the environment, and how many episodes to play.
 CASES = [
-    ("mountain-car", "coarse", "MountainCar-v0", 100),
-    ("frozen-lake", "agent", "FrozenLake-v1", 500),
-    ("frozen-lake-8x8", "agent", "FrozenLake8x8-v1", 200),
-    ("cliff", "q-learning", "CliffWalking-v1", 2),
-    ("taxi", "agent", "Taxi-v4", 100),
-    ("blackjack", "agent", "Blackjack-v1", 5000),
+    ("mountain-car --agent coarse", "MountainCar-v0", 100),
+    ("frozen-lake", "FrozenLake-v1", 500),
+    ("frozen-lake-8x8", "FrozenLake8x8-v1", 200),
+    ("cliff --agent q-learning", "CliffWalking-v1", 2),
+    # An untrained policy never arrives, and this environment has no limit of its own.
+    ("cliff --agent q-learning --episodes 0", "CliffWalking-v1", 2),
+    ("taxi", "Taxi-v4", 100),
+    ("blackjack", "Blackjack-v1", 5000),
 ]
 
 
@@ -30,6 +32,8 @@ def documented_lines(environment: str) -> str:
     [lines] = re.findall(r"```python\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)
     if environment != "MountainCar-v0":
         lines = re.sub(r"state = .*", "state = observation", lines.replace("MountainCar-v0", environment))
+    if environment == "FrozenLake-v1":
+        lines = lines.replace("max_episode_steps=200", "max_episode_steps=100")
     return str(lines).replace("env.reset()", "env.reset(seed=seed)")
 
 
@@ -49,8 +53,8 @@ def main() -> int:
 
     failed = False
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for scene, agent, environment, episodes in CASES:
-            run("train", scene, "--agent", agent, "--save", "agent.ron")
+        for training, environment, episodes in CASES:
+            run("train", *training.split(), "--save", "agent.ron")
             run("export", "agent.ron", "q.npy")
             expected = json.loads(run("eval", "agent.ron", "--json"))["runs"][0]["mean_return"]
             returns = play(documented_lines(environment), episodes)
