@@ -1,8 +1,12 @@
 //! `markov-lab completions`
 
+use clap::{Arg, Command, builder::PossibleValuesParser};
 use clap_complete::Shell;
 
 use super::{failure::Failure, output};
+use crate::files::builtin;
+
+const NAME: &str = "markov-lab";
 
 /// Print a script that completes these commands in your shell
 #[derive(clap::Args)]
@@ -12,8 +16,27 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args, mut command: clap::Command) -> Result<(), Failure> {
-    let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "markov-lab", &mut script);
-    output::print(&String::from_utf8_lossy(&script))
+pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
+    let scenes: Vec<&str> = builtin::ALL.iter().map(|builtin| builtin.name).collect();
+    let offer_scenes = |arg: Arg| {
+        if arg.get_id() == "scene" { arg.value_parser(PossibleValuesParser::new(scenes.clone())) } else { arg }
+    };
+    // The scene that the window opens on is left out: zsh would take the command for it, and be one word behind.
+    let commands = call.get_subcommands().map(|command| command.clone().mut_args(offer_scenes));
+    let mut call = Command::new(NAME).version(env!("CARGO_PKG_VERSION")).subcommands(commands);
+    let mut generate = |name: &str| {
+        let mut script = Vec::new();
+        clap_complete::generate(args.shell, &mut call, name, &mut script);
+        String::from_utf8_lossy(&script).into_owned()
+    };
+    output::print(&match args.shell {
+        // clap_complete spells a hyphen in two ways in its bash script, so that no command is ever matched.
+        Shell::Bash => generate("markov_lab").replace("default markov_lab", &format!("default {NAME}")),
+        // A scene may also be a file. Bash turns to files by itself when no name fits.
+        Shell::Zsh => {
+            let names = scenes.join(" ");
+            generate(NAME).replace(&format!(":({names})"), &format!(":{{compadd {names}; _files}}"))
+        }
+        _ => generate(NAME),
+    })
 }

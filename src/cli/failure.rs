@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use super::output;
 use crate::{files::FileError, mdp::Invalid};
 
 /// A failure, and with it the exit status.
@@ -13,13 +14,27 @@ pub enum Failure {
     /// The job could not be done: status 1.
     #[error("{0}")]
     Job(String),
+    /// The reader of the data on standard output has gone away, as `head` does once it has enough: status 0.
+    #[error("the reader has gone away")]
+    ReaderGone,
 }
 
 impl Failure {
     /// Prints the cause, and gives the exit status.
     pub fn report(self) -> ExitCode {
-        eprintln!("error: {self}");
-        ExitCode::from(if matches!(self, Self::Call(_)) { 2 } else { 1 })
+        let status = match self {
+            Self::ReaderGone => return ExitCode::SUCCESS,
+            Self::Job(_) => 1,
+            Self::Call(_) => 2,
+        };
+        output::note(&format!("error: {self}"));
+        ExitCode::from(status)
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Self {
+        Self::Call(error.to_string().trim_start_matches("error: ").to_owned())
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod check;
 mod completions;
+mod destination;
 mod eval;
 mod export;
 mod failure;
+mod interrupt;
 mod learn;
 mod open;
 mod output;
@@ -13,6 +15,7 @@ mod record;
 mod report;
 mod runner;
 mod scenes;
+mod schedules;
 mod settings;
 mod solve;
 mod sweep;
@@ -60,25 +63,35 @@ enum Command {
 
 /// Does what the process's arguments ask. The status is 0 if the job was done, 1 if not, and 2 for a wrong call.
 pub fn main() -> ExitCode {
-    let call = match Call::try_parse() {
-        Ok(call) => call,
-        Err(error) => return mistyped_command(&error).map_or_else(|| error.exit(), Failure::report),
-    };
-    let done = match call.command {
-        None => open::run(call.scene.as_deref()),
-        Some(Command::Scenes(args)) => scenes::run(&args),
-        Some(Command::Train(args)) => train::run(&args),
-        Some(Command::Sweep(args)) => sweep::run(&args),
-        Some(Command::Eval(args)) => eval::run(&args),
-        Some(Command::Export(args)) => export::run(&args),
-        Some(Command::Solve(args)) => solve::run(&args),
-        Some(Command::Record(args)) => record::run(&args),
-        Some(Command::Learn(args)) => learn::run(&args),
-        Some(Command::Predict(args)) => predict::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Completions(args)) => completions::run(&args, Call::command()),
+    let done = match Call::try_parse() {
+        Ok(Call { command: Some(command), .. }) => run(command),
+        Ok(Call { command: None, scene }) => open::run(scene.as_deref()),
+        Err(error) if error.use_stderr() => Err(mistyped_command(&error).unwrap_or_else(|| error.into())),
+        Err(help) => help.exit(),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    interrupt::listen()?;
+    let done = match command {
+        Command::Scenes(args) => scenes::run(&args),
+        Command::Train(args) => train::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Eval(args) => eval::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Record(args) => record::run(&args),
+        Command::Learn(args) => learn::run(&args),
+        Command::Predict(args) => predict::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Completions(args) => completions::run(&args, &Call::command()),
+    };
+    match done {
+        // Ctrl-C ends every process of a pipeline, so this reader did not leave of its own accord.
+        Err(Failure::ReaderGone) if interrupt::is_pending() => Err(interrupt::failure()),
+        done => done,
+    }
 }
 
 /// A first word that is no command is taken for a scene, and clap then blames the word after it.

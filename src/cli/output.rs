@@ -1,45 +1,89 @@
-//! Standard output, and the progress bar on standard error.
+//! All that the command line writes to standard output and standard error. No control character gets through raw.
+
+mod escape;
+mod table;
 
 use std::{
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
-use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
 
+use self::{
+    escape::{Escaping, JsonEscaping},
+    table::Table,
+};
 use super::failure::Failure;
 
-/// Prints `text` and ends its line.
+static RESERVED_FOR_DATA: AtomicBool = AtomicBool::new(false);
+
+/// Prints `text` as part of the command's report, and ends its line.
 pub fn print(text: &str) -> Result<(), Failure> {
-    stream(|out| writeln!(out, "{}", text.trim_end()))
+    report(|out| write_lines(out, text))
 }
 
-/// Prints what `fill` writes. A reader that has gone away, as `head` does, is no failure.
-pub fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    match fill(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Job(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
+/// Prints `text` on standard error. If that fails there is nowhere left to say so, and the job matters more.
+pub fn note(text: &str) {
+    write_lines(&mut io::BufWriter::new(io::stderr().lock()), text).ok();
 }
 
 /// Prints one JSON object.
-pub fn json(object: &serde_json::Value) -> Result<(), Failure> {
-    print(&object.to_string())
+pub fn json(object: &impl Serialize) -> Result<(), Failure> {
+    report(|out| {
+        object.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, JsonEscaping))?;
+        writeln!(out)
+    })
 }
 
 /// Prints an aligned table. The first `text_columns` columns stand left, and the rest, being numbers, right.
 pub fn table(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> Result<(), Failure> {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index < text_columns { CellAlignment::Left } else { CellAlignment::Right });
+    let mut table = Table::new(header, text_columns);
+    rows.into_iter().for_each(|row| table.push(&row));
+    report(|out| table.write(out))
+}
+
+/// Sends the report to standard error from now on, because a file's contents are going to standard output.
+pub fn reserve_for_data() {
+    RESERVED_FOR_DATA.store(true, Ordering::Relaxed);
+}
+
+/// Writes a file's contents to standard output: byte for byte, unless a terminal is to show them.
+pub fn data(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    let filled = if out.is_terminal() { fill(&mut Escaping(&mut out)) } else { fill(&mut out) };
+    filled.and_then(|()| out.flush()).map_err(|error| failure(&error))
+}
+
+fn report(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let is_diverted = RESERVED_FOR_DATA.load(Ordering::Relaxed);
+    let sink: Box<dyn Write> = if is_diverted { Box::new(io::stderr()) } else { Box::new(io::stdout().lock()) };
+    let mut out = io::BufWriter::new(sink);
+    match fill(&mut out).and_then(|()| out.flush()).map_err(|error| failure(&error)) {
+        // The command may still have files to write.
+        Err(Failure::ReaderGone) => Ok(()),
+        Err(_) if is_diverted => Ok(()),
+        written => written,
     }
-    print(&table.trim_fmt())
+}
+
+fn write_lines(out: &mut dyn Write, text: &str) -> io::Result<()> {
+    writeln!(Escaping(&mut *out), "{}", text.trim_end().replace("\r\n", "\n"))?;
+    out.flush()
+}
+
+fn failure(error: &io::Error) -> Failure {
+    // The CSV writer wraps the errors that it meets.
+    let kind = match error.get_ref().and_then(|inner| inner.downcast_ref()).map(csv::Error::kind) {
+        Some(csv::ErrorKind::Io(inner)) => inner.kind(),
+        _ => error.kind(),
+    };
+    match kind {
+        io::ErrorKind::BrokenPipe => Failure::ReaderGone,
+        _ => Failure::Job(format!("cannot write the output: {error}")),
+    }
 }
 
 /// A bar for `length` units of work. It shows on a terminal only, and clears itself when it is dropped.

@@ -1,12 +1,21 @@
 //! `markov-lab record`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{failure::Failure, output, settings::Settings};
+use super::{
+    destination::{Destination, Force},
+    failure::Failure,
+    output,
+    settings::Settings,
+};
 use crate::{
-    files::{disk, log::Writer},
+    files::{
+        disk::{self, Kind},
+        log::Writer,
+        spreadsheet,
+    },
     learn::{self, MAX_EPISODES, replay::Recorder},
     words::{count, counted},
 };
@@ -27,7 +36,7 @@ Examples:
 pub struct Args {
     /// A built-in scene, or the path of a .ron file
     scene: String,
-    /// The CSV file to write
+    /// The CSV file to write, or - for standard output
     #[arg(long, value_name = "LOG.csv")]
     out: PathBuf,
     /// Stop after so many rows, however many episodes that takes
@@ -37,24 +46,28 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     settings: Settings,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     args.settings.check_single()?;
-    let experiment = args.settings.open(&args.scene)?;
+    let experiment = args.settings.apply(&disk::open_scene(&args.scene)?)?;
     if args.settings.seeds.is_some_and(|seeds| seeds > 1) {
         return Err(Failure::Call("a log has one seed: record each with --seed, and join the files".to_owned()));
     }
-    disk::check_distinct(Path::new(&args.scene), &args.out)?;
     let agent = &experiment.agents[0];
     let settings = behaviour(args, agent.settings)?;
-    let (actions, most) = (&experiment.world.description.actions, args.rows.unwrap_or(MAX_RECORDED));
-    let mut recorder = Recorder::new(agent.process.clone(), actions, settings, experiment.scene.seed, most);
+    let destination = Destination::open(&args.out, Kind::RecordedLog, disk::scene_file(&args.scene), args.force)?;
+    let (description, most) = (&experiment.world.description, args.rows.unwrap_or(MAX_RECORDED));
+    let mut recorder =
+        Recorder::new(agent.process.clone(), &description.actions, settings, experiment.scene.seed, most);
 
     let bar = output::progress(args.rows.unwrap_or(settings.episodes), "recording");
     let (mut rows, mut episodes) = (0, 0);
-    disk::write_with(&args.out, |file| {
+    destination.write_with(|file| {
+        spreadsheet::mark_encoding(file, description.names())?;
         let mut writer = Writer::new(file)?;
         loop {
             let finished = recorder.advance(16_384);
@@ -71,26 +84,26 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     drop(bar);
 
     if args.rows.is_none() && recorder.episodes() < settings.episodes {
-        let (path, limit) = (args.out.display(), count(MAX_RECORDED));
+        let (path, limit) = (destination.name(), count(MAX_RECORDED));
         return Err(Failure::Job(format!("{path} stops in episode {}, at the limit of {limit} rows", count(episodes))));
     }
     if args.json {
         return output::json(&json!({ "agent": &*agent.name, "rows": rows, "episodes": episodes }));
     }
-    eprintln!(
+    output::note(&format!(
         "Wrote {}: {} from {} of `{}`, which observes {}",
-        args.out.display(),
+        destination.name(),
         counted(rows, "row"),
         counted(episodes, "episode"),
         agent.name,
-        agent.process.observer().summary(&experiment.world.description)
-    );
+        agent.process.observer().summary(description)
+    ));
     Ok(())
 }
 
 /// The agent's own `settings`, changed to what is to be logged.
 fn behaviour(args: &Args, mut settings: learn::Settings) -> Result<learn::Settings, Failure> {
-    let given = |keys: &[&str]| args.settings.axes().iter().any(|axis| keys.contains(&axis.key.as_str()));
+    let given = |keys: &[&str]| keys.iter().any(|key| args.settings.has(key));
     if args.rows.is_some() && !given(&["episodes"]) {
         settings.episodes = MAX_EPISODES;
     }

@@ -1,5 +1,6 @@
 //! The results of runs, as a table or as JSON.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{failure::Failure, output};
@@ -8,18 +9,22 @@ use crate::{
     words::{count, counted, figure, percent},
 };
 
+#[derive(Serialize)]
+struct Report<'a> {
+    scene: &'a str,
+    #[serde(serialize_with = "every_run")]
+    runs: &'a [Summary],
+}
+
+/// Each run is printed at once: held whole, a large study would take ten times the memory.
+fn every_run<S: Serializer>(summaries: &[Summary], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(summaries.iter().flat_map(|summary| summary.runs.iter().map(|run| run_object(summary, run))))
+}
+
 /// Prints `summaries` of the agents of `experiment`, in the order given.
 pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
     if as_json {
-        // Each run is printed at once: held whole, a large study would take ten times the memory.
-        return output::stream(|out| {
-            write!(out, r#"{{"scene":{},"runs":["#, json!(experiment.scene.name))?;
-            let runs = summaries.iter().flat_map(|summary| summary.runs.iter().map(move |run| (summary, run)));
-            for (index, (summary, run)) in runs.enumerate() {
-                write!(out, "{}{}", if index > 0 { "," } else { "" }, run_object(summary, run))?;
-            }
-            writeln!(out, "]}}")
-        });
+        return output::json(&Report { scene: &experiment.scene.name, runs: summaries });
     }
     let rows = summaries.iter().map(|summary| {
         let agent = experiment.agents.iter().find(|agent| agent.name == summary.agent);

@@ -1,13 +1,10 @@
 //! Running many runs on all cores, with a progress bar, until they are done or Ctrl-C is pressed.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{failure::Failure, output};
+use super::{failure::Failure, interrupt, output};
 use crate::{
     experiment::{Agent, Experiment, Run, RunResult},
     learn::{Lane, QTable},
@@ -15,8 +12,6 @@ use crate::{
 
 /// The most curve points that the runs of one call may come to, which bounds its memory.
 const MAX_POINTS: u64 = 10_000_000;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A run to do.
 pub enum Job<'a> {
@@ -49,27 +44,21 @@ pub fn jobs(experiment: &Experiment) -> Result<Vec<Job<'_>>, Failure> {
         .collect())
 }
 
-/// Whether Ctrl-C was pressed during [`run`].
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
-
 /// Does the `jobs` and gives what came of each, in their order. Tables are dropped unless asked to `keep` them.
 pub fn run(jobs: Vec<Job>, threads: Option<u16>, keep: bool) -> Result<Vec<Done>, Failure> {
-    let failed = |cause: &dyn std::fmt::Display| Failure::Job(format!("cannot start the workers: {cause}"));
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(|cause| failed(&cause))?;
+    interrupt::defer();
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0).into())
         .build()
-        .map_err(|cause| failed(&cause))?;
+        .map_err(|cause| Failure::Job(format!("cannot start the workers: {cause}")))?;
     let bar = output::progress(jobs.iter().map(Job::episodes_left).sum(), "training");
 
     let work = |team: Vec<Job>| -> Vec<Done> {
-        if interrupted() && !keep {
+        if interrupt::is_pending() && !keep {
             return team.iter().map(|_| Done { result: None, kept: None }).collect();
         }
         let mut runs: Vec<(Run, QTable)> = team.into_iter().map(Job::begin).collect();
-        while runs.iter().any(|(run, _)| !run.is_finished()) && !interrupted() {
+        while runs.iter().any(|(run, _)| !run.is_finished()) && !interrupt::is_pending() {
             bar.inc(Run::advance_together(&mut runs, 50 * Run::SLICE));
         }
         let done = |(run, table): (Run, QTable)| Done {

@@ -3,7 +3,6 @@
 use super::failure::Failure;
 use crate::{
     experiment::{Axis, Experiment, Lesson, Scene},
-    files::disk,
     learn::{Algorithm, Exploration},
 };
 
@@ -95,10 +94,14 @@ impl Settings {
         }
     }
 
-    /// Opens the built-in scene or file called `name`, with these settings applied.
-    pub fn open(&self, name: &str) -> Result<Experiment, Failure> {
+    /// Whether the flag for the setting called `key` was given.
+    pub fn has(&self, key: &str) -> bool {
+        self.given().any(|given| given.0 == key)
+    }
+
+    /// `experiment` with these settings applied.
+    pub fn apply(&self, experiment: &Experiment) -> Result<Experiment, Failure> {
         self.check_numbers()?;
-        let experiment = disk::open_scene(name)?;
         let scene = &experiment.scene;
         let agents = match &self.agent {
             Some(name) => vec![scene.agents[scene.agent(name)?].clone()],
@@ -116,18 +119,10 @@ impl Settings {
 
     /// Refuses a flag that no agent of `experiment` heeds, since its results would pass for that setting's.
     pub fn check_used(&self, experiment: &Experiment) -> Result<(), Failure> {
-        for (key, _) in self.given() {
-            let mut all = experiment.agents.iter().map(|agent| agent.settings);
-            let needed = match key {
-                "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => "exploration epsilon-greedy",
-                "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => "exploration softmax",
-                "lambda" if all.all(|it| it.algorithm != Algorithm::SarsaLambda) => "algorithm sarsa-lambda",
-                "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => "algorithm dyna-q",
-                _ => continue,
-            };
-            return Err(Failure::Call(format!("{} does nothing without --{needed}", flag(key))));
+        match self.given().find_map(|(key, _)| Some((key, missing_flag(key, experiment)?))) {
+            Some((key, needed)) => Err(Failure::Call(format!("{} does nothing without {needed}", flag(key)))),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn check_numbers(&self) -> Result<(), Failure> {
@@ -149,6 +144,18 @@ impl Settings {
             return Err(Failure::Call(format!("{} {cause}", flag(key))));
         }
         Ok(())
+    }
+}
+
+/// The flag that it would take for any agent of `experiment` to heed the setting called `key`, if none does.
+pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> {
+    let mut all = experiment.agents.iter().map(|agent| agent.settings);
+    match key {
+        "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => Some("--exploration epsilon-greedy"),
+        "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => Some("--exploration softmax"),
+        "lambda" if all.all(|it| it.algorithm != Algorithm::SarsaLambda) => Some("--algorithm sarsa-lambda"),
+        "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => Some("--algorithm dyna-q"),
+        _ => None,
     }
 }
 

@@ -5,11 +5,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{failure::Failure, output, report, runner, settings::Settings};
+use super::{
+    destination::{Destination, Force},
+    failure::Failure,
+    output, report, runner, schedules,
+    settings::Settings,
+};
 use crate::{
     experiment::{Agent, Experiment, Metric, Run, Summary},
     files::{
-        FileError, chart, disk, scene,
+        FileError, chart,
+        disk::{self, Kind},
+        scene,
         study::{self, Series},
     },
 };
@@ -35,6 +42,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -48,7 +57,8 @@ enum Charted {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let experiment = args.settings.open(&args.scene)?;
+    let opened = disk::open_scene(&args.scene)?;
+    let experiment = args.settings.apply(&opened)?;
     let metric = match args.chart {
         Charted::Success if experiment.world.description.words.is_none() => {
             return Err(Failure::Call("this world has no goal, so there is no success to chart".to_owned()));
@@ -65,19 +75,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Charted::TrainingReturn => Metric::TrainingReturn,
     };
     let jobs = runner::jobs(&experiment)?;
-    fs::create_dir_all(&args.out)
-        .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
-    let paths = ["runs.csv", "curves.csv", "chart.svg", "scene.ron"].map(|name| args.out.join(name));
-    paths.iter().try_for_each(|path| disk::check_writable(path))?;
-    let holds_a_study = paths[..2].iter().all(|path| path.exists());
-    if let Some(foreign) = paths.iter().find(|path| !holds_a_study && path.exists()) {
-        let cause = "this is not part of an earlier study, and would be replaced: move it, or choose another --out";
-        return Err(FileError::new(foreign.display(), cause).into());
-    }
-    let scene_text = scene::write(&experiment.scene);
-    if !fs::read(&paths[3]).is_ok_and(|earlier| earlier == scene_text.as_bytes()) {
-        disk::check_distinct(Path::new(&args.scene), &paths[3])?;
-    }
+    let (scene_path, scene_text) = (args.out.join("scene.ron"), scene::write(&experiment.scene));
+    let files = Files::open(args, &scene_path, &scene_text)?;
+    schedules::note_unfinished(&args.settings, &opened.scene, &experiment);
+    schedules::note_exhausted(&args.settings, &experiment);
 
     let planned = jobs.len();
     let results = runner::run(jobs, args.settings.threads, false)?.into_iter().filter_map(|done| done.result);
@@ -86,29 +87,29 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if finished == 0 {
         return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
     }
-    write_tables(&experiment, &summaries, &paths[0], &paths[1])?;
+    files.write_tables(&experiment, &summaries)?;
     Summary::rank(&mut summaries);
     // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
     let mut charted: Vec<&Summary> = summaries.iter().collect();
     charted[..summaries.len().min(chart::MAX_CURVES)]
         .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
-    disk::write(&paths[2], chart::svg(experiment.scene.heading(), metric, &charted).as_bytes())?;
-    disk::write(&paths[3], scene_text.as_bytes())?;
+    files.chart.write(chart::svg(experiment.scene.heading(), metric, &charted).as_bytes())?;
+    files.scene.write(scene_text.as_bytes())?;
 
     report::print(&experiment, &summaries, args.json)?;
-    eprintln!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display());
+    output::note(&format!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display()));
     if finished < planned {
         return Err(Failure::Job(format!(
             "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
     let leader = &summaries[0];
-    let [scene, agent] = [&*paths[3].to_string_lossy(), &leader.agent].map(output::argument);
-    eprintln!(
+    let [scene, agent] = [&*scene_path.to_string_lossy(), &leader.agent].map(output::argument);
+    output::note(&format!(
         "To save the best run's table:\n  markov-lab train {scene} --agent {agent} --seed {} --seeds 1 --save best.ron\n  \
          markov-lab export best.ron q.npy",
         leader.best().map_or(experiment.scene.seed, |run| run.seed)
-    );
+    ));
     Ok(())
 }
 
@@ -119,10 +120,43 @@ fn knows_exact_values(agent: &Agent) -> bool {
     run.curve.iter().any(|point| point.distance.is_some())
 }
 
-fn write_tables(experiment: &Experiment, summaries: &[Summary], runs: &Path, curves: &Path) -> Result<(), Failure> {
-    let series =
-        summaries.iter().map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary)));
-    let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
-    disk::write_with(runs, |file| study::runs(file, &series))?;
-    Ok(disk::write_with(curves, |file| study::curves(file, &series))?)
+/// The files of a study.
+struct Files {
+    runs: Destination,
+    curves: Destination,
+    chart: Destination,
+    scene: Destination,
+}
+
+impl Files {
+    /// Makes the folder, and checks that writing to it will lose nothing but an earlier study.
+    fn open(args: &Args, scene_path: &Path, scene_text: &str) -> Result<Self, Failure> {
+        if args.out.as_os_str() == disk::STANDARD {
+            let cause =
+                "a study is four files, so --out needs a folder. For the results on standard output, add --json";
+            return Err(Failure::Call(cause.to_owned()));
+        }
+        fs::create_dir_all(&args.out)
+            .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
+        let input = disk::scene_file(&args.scene);
+        let open = |name, kind| Destination::open(&args.out.join(name), kind, input, args.force);
+        // A study may be repeated in place: its scene is then the input, but is written again byte for byte.
+        let is_unchanged = scene_path.is_file() && fs::read(scene_path).is_ok_and(|old| old == scene_text.as_bytes());
+        let (scene_input, scene_force) = if is_unchanged { (None, Force::GIVEN) } else { (input, args.force) };
+        Ok(Self {
+            runs: open(study::RUNS_FILE, Kind::StudyRuns)?,
+            curves: open("curves.csv", Kind::StudyCurves)?,
+            chart: open("chart.svg", Kind::StudyChart)?,
+            scene: Destination::open(scene_path, Kind::StudyScene, scene_input, scene_force)?,
+        })
+    }
+
+    fn write_tables(&self, experiment: &Experiment, summaries: &[Summary]) -> Result<(), Failure> {
+        let series = summaries
+            .iter()
+            .map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary)));
+        let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
+        self.runs.write_with(|file| study::runs(file, &series))?;
+        self.curves.write_with(|file| study::curves(file, &series))
+    }
 }

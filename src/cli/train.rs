@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::{
+    destination::{Destination, Force},
     failure::Failure,
-    report,
+    output, report,
     runner::{self, Job},
+    schedules,
     settings::Settings,
 };
 use crate::{
-    experiment::{Run, RunResult, Summary},
+    experiment::{Run, RunResult, Scene, Summary},
     files::{
-        FileError, disk,
+        FileError,
+        disk::{self, Kind},
         saved::{self, Saved},
     },
     learn::Trainer,
@@ -22,12 +25,12 @@ use crate::{
 #[command(after_help = "\
 Examples:
   markov-lab train pong --seeds 30
-  markov-lab train mountain-car --agent coarse --save car.ron
-  markov-lab train mountain-car --resume car.ron --episodes 200000 --save car.ron")]
+  markov-lab train mountain-car --agent coarse --episodes 10000 --save car.ron
+  markov-lab train mountain-car --resume car.ron --save car.ron")]
 pub struct Args {
     /// A built-in scene, or the path of a .ron file
     scene: String,
-    /// Save the agents here, also when stopped by Ctrl-C
+    /// Save the agents here, also when stopped by Ctrl-C. - is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on from these saved agents, with the settings they were saved with
@@ -37,19 +40,22 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     settings: Settings,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     args.settings.check_single()?;
+    let opened = disk::open_scene(&args.scene)?;
     let Saved { experiment, runs } = match &args.resume {
-        Some(path) => resume(args, path)?,
-        None => Saved { experiment: args.settings.open(&args.scene)?, runs: Vec::new() },
+        Some(path) => resume(&args.settings, &opened.scene, path)?,
+        None => Saved { experiment: args.settings.apply(&opened)?, runs: Vec::new() },
     };
-    if let Some(path) = &args.save {
-        disk::check_distinct(Path::new(&args.scene), path)?;
-        disk::check_writable(path)?;
-        saved::check_room(&path.to_string_lossy(), &experiment, experiment.scene.seeds)?;
+    let open = |path| Destination::open(path, Kind::TrainedAgent, disk::scene_file(&args.scene), args.force);
+    let destination = args.save.as_deref().map(open).transpose()?;
+    if let Some(destination) = &destination {
+        saved::check_room(destination.name(), &experiment, experiment.scene.seeds)?;
     }
 
     // Agents that `--agent` leaves out of a resumed file are saved again as they were.
@@ -65,9 +71,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Some(_) => resumed.into_iter().map(|run| Job::Resumed(Box::new(run))).collect(),
         None => runner::jobs(&experiment)?,
     };
+    if args.resume.is_none() {
+        schedules::note_unfinished(&args.settings, &opened.scene, &experiment);
+    }
+    schedules::note_exhausted(&args.settings, &experiment);
     let done = runner::run(jobs, args.settings.threads, args.save.is_some())?;
 
-    let saving = args.save.as_ref().map(|path| {
+    let saving = destination.map(|destination| {
         let mut runs: Vec<_> = done
             .iter()
             .filter_map(|done| done.kept.as_deref())
@@ -75,9 +85,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             .map(|(run, table)| (run, table))
             .collect();
         runs.sort_by_key(|(run, _)| experiment.scene.agent(&run.agent.name).ok());
-        disk::write(path, saved::write(&path.to_string_lossy(), &experiment, runs.into_iter())?.as_bytes())?;
-        eprintln!("Saved {}", path.display());
-        Ok::<_, FileError>(())
+        destination.write(saved::write(destination.name(), &experiment, runs.into_iter())?.as_bytes())?;
+        output::note(&format!("Saved {}", destination.name()));
+        Ok::<_, Failure>(())
     });
     // The scores are worth having even if the disk turns out to be full.
     let results = done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>();
@@ -88,9 +98,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 /// The runs saved at `path`, under the settings that they are to go on with.
-fn resume(args: &Args, path: &Path) -> Result<Saved, Failure> {
-    let name = path.to_string_lossy();
-    let (asked, settings) = (disk::open_scene(&args.scene)?.scene, &args.settings);
+fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Failure> {
+    let name = disk::input_name(path);
     let Saved { experiment: before, runs } = saved::read(&name, &disk::read(path, saved::MAX_BYTES)?)?;
     let mut scene = before.scene.clone();
     if scene.world != asked.world {

@@ -111,3 +111,14 @@ pub fn array(shape: &[u64], values: impl IntoIterator<Item = f64>) -> Vec<u8> {
     attempt().expect("the values fill the shape, and memory takes any write");
     bytes
 }
+
+/// Whether a file's `opening` is that of an [`array`]. NumPy spells the header of the same array another way.
+pub fn is_array(opening: &[u8]) -> bool {
+    let header = |shape: &[u64]| {
+        let options = npyz::WriteOptions::new_header_only().dtype(<f64 as npyz::AutoSerialize>::default_dtype());
+        options.shape(shape).writer(Vec::new()).write_header_only()
+    };
+    npyz::NpyHeader::from_reader(opening)
+        .and_then(|found| header(found.shape()))
+        .is_ok_and(|own| opening.starts_with(&own))
+}

@@ -161,11 +161,17 @@ impl SavedRun {
                 format!("the table has {} rows, but this agent has {} in this world", self.table.len(), table.rows());
             return Err(Invalid::new(cause));
         }
+        // Files from release 0.1 call a world's only state `any`.
+        let has_one_state = agent.process.finite().is_some_and(|it| it.world.description.only_state().is_some());
         for row in 0..table.rows() as u32 {
             let label = agent.process.label(row);
             let fault = |cause: &str| Invalid::new(format!("row `{label}` {cause}")).within_text(&label);
-            let saved =
-                self.table.get(&label).ok_or_else(|| fault("is missing, so the table is from another world"))?;
+            let by_place = || self.table.get_index(row as usize).filter(|_| has_one_state).map(|saved| saved.1);
+            let saved = self
+                .table
+                .get(&label)
+                .or_else(by_place)
+                .ok_or_else(|| fault("is missing, so the table is from another world"))?;
             if saved.q.len() != table.actions() || saved.visits.len() != table.actions() {
                 return Err(fault(&format!("must have {} values and as many visits", table.actions())));
             }

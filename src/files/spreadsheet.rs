@@ -9,6 +9,14 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     if runs { format!("'{cell}").into() } else { cell.into() }
 }
 
+/// The UTF-8 byte order mark. Without it, Excel reads a CSV file in a legacy encoding and garbles its accents.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// Begins a file whose cells are made of these `texts`. A file of plain ASCII gets no mark, as some readers trip on it.
+pub fn mark_encoding<'a>(sink: &mut dyn io::Write, mut texts: impl Iterator<Item = &'a str>) -> io::Result<()> {
+    if texts.all(str::is_ascii) { Ok(()) } else { sink.write_all(BYTE_ORDER_MARK.as_bytes()) }
+}
+
 /// Writes a CSV file with this `header` and these `rows`, every cell [`inert`], a row at a time.
 pub fn write_to<R: IntoIterator<Item: AsRef<str>>>(
     sink: &mut dyn io::Write,
@@ -26,9 +34,13 @@ pub fn write_to<R: IntoIterator<Item: AsRef<str>>>(
     writer.flush()
 }
 
-/// The same file, in memory.
+/// The same file in memory, with a [`BYTE_ORDER_MARK`] if it needs one.
 pub fn write<R: IntoIterator<Item = String>>(header: &[&str], rows: impl Iterator<Item = R>) -> Vec<u8> {
-    in_memory(|sink| write_to(sink, header, rows))
+    let mut bytes = in_memory(|sink| write_to(sink, header, rows));
+    if !bytes.is_ascii() {
+        bytes.splice(..0, BYTE_ORDER_MARK.bytes());
+    }
+    bytes
 }
 
 /// The bytes of a CSV file that `fill` writes.

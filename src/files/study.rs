@@ -8,9 +8,22 @@ use std::{
 use super::spreadsheet;
 use crate::{
     experiment::{Experiment, Metric, RunResult, Summary},
+    learn::Settings,
     plan::Score,
     worlds::mountain_car::DEFAULT_RESOLUTION,
 };
+
+/// What a study's folder calls the file of [`runs`].
+pub const RUNS_FILE: &str = "runs.csv";
+/// The columns for what an agent sees. Those for its training settings follow them.
+const OBSERVATION: [&str; 3] = ["observe", "frames", "resolution"];
+/// What the file of [`runs`] measures.
+const RUN_COLUMNS: [&str; 6] = ["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"];
+
+/// What the file of [`curves`] measures.
+fn curve_columns() -> Vec<&'static str> {
+    ["seed", "episode"].into_iter().chain(Metric::ALL.map(Metric::key)).collect()
+}
 
 /// One agent's runs, and the columns that say who it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,12 +37,12 @@ impl<'a> Series<'a> {
     pub fn new(experiment: &Experiment, index: usize, summary: &'a Summary) -> Self {
         let (agent, spec) = (&experiment.agents[index], &experiment.scene.agents[index]);
         let resolution = agent.process.finite().is_none().then(|| spec.resolution.unwrap_or(DEFAULT_RESOLUTION));
-        let mut columns = vec![
-            ("observe", agent.process.observer().names(&experiment.world.description).join(" ")),
-            ("frames", spec.frames.to_string()),
-            ("resolution", text(resolution.map(|(position, velocity)| format!("{position}x{velocity}")))),
+        let observation = [
+            agent.process.observer().names(&experiment.world.description).join(" "),
+            spec.frames.to_string(),
+            text(resolution.map(|(position, velocity)| format!("{position}x{velocity}"))),
         ];
-        columns.extend(agent.settings.written());
+        let columns = OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()).collect();
         Self { summary, columns }
     }
 }
@@ -54,12 +67,31 @@ fn write(
             [Cow::from(&*summary.agent)].into_iter().chain(row.into_iter().map(Cow::from)).chain(settings)
         })
     });
+    let values = all.iter().flat_map(|series| &series.columns).map(|column| &*column.1);
+    spreadsheet::mark_encoding(sink, all.iter().map(|series| &*series.summary.agent).chain(values))?;
     spreadsheet::write_to(sink, &header, rows)
+}
+
+/// Whether `line` is a header that [`write`] gives for these `measured` columns, with no column added.
+fn is_header(line: &str, measured: &[&str]) -> bool {
+    let training = Settings::default().written();
+    let is_setting = |name: &str| OBSERVATION.contains(&name) || training.iter().any(|setting| setting.0 == name);
+    line.strip_prefix(&format!("agent,{},", measured.join(","))).is_some_and(|rest| rest.split(',').all(is_setting))
+}
+
+/// Whether `line` is the header of [`runs`].
+pub fn is_runs_header(line: &str) -> bool {
+    is_header(line, &RUN_COLUMNS)
+}
+
+/// Whether `line` is the header of [`curves`].
+pub fn is_curves_header(line: &str) -> bool {
+    is_header(line, &curve_columns())
 }
 
 /// One row for each run.
 pub fn runs(sink: &mut dyn Write, all: &[Series]) -> io::Result<()> {
-    write(sink, all, &["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"], |summary, run| {
+    write(sink, all, &RUN_COLUMNS, |summary, run| {
         let Score { success_rate, mean_steps, mean_return } = run.score;
         let score = [text(success_rate), mean_steps.to_string(), mean_return.to_string()];
         vec![
@@ -71,8 +103,7 @@ pub fn runs(sink: &mut dyn Write, all: &[Series]) -> io::Result<()> {
 
 /// One row for each point of each run's curve.
 pub fn curves(sink: &mut dyn Write, all: &[Series]) -> io::Result<()> {
-    let measured: Vec<&str> = ["seed", "episode"].into_iter().chain(Metric::ALL.map(Metric::key)).collect();
-    write(sink, all, &measured, |_, run| {
+    write(sink, all, &curve_columns(), |_, run| {
         let rows = (0..run.curve.len()).map(|index| {
             let values = Metric::ALL.map(|metric| text(metric.at(&run.curve, index)));
             [run.seed.to_string(), run.curve[index].episode.to_string()].into_iter().chain(values).collect()

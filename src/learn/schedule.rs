@@ -41,6 +41,22 @@ impl Schedule {
         }
     }
 
+    /// The schedule that changes as much in `budget` episodes as this one does in those it was `planned` for.
+    #[must_use]
+    pub fn rescaled(self, planned: u64, budget: u64) -> Self {
+        let share = budget as f64 / planned as f64;
+        match self {
+            Self::Constant(_) => self,
+            Self::Linear { from, to, episodes } => {
+                Self::Linear { from, to, episodes: ((episodes as f64 * share).round() as u64).max(1) }
+            }
+            Self::Decay { from, factor, floor } => {
+                // Nine decimals are enough to follow the curve, and few enough to read.
+                Self::Decay { from, factor: (libm::pow(factor, share.recip()) * 1e9).round() / 1e9, floor }
+            }
+        }
+    }
+
     /// Says what is wrong, unless every value is from 0 to `most`.
     pub fn fault(self, most: f64) -> Option<String> {
         let (first, last) = match self {

@@ -115,6 +115,18 @@ impl Description {
         (0..self.features.len()).filter(|&feature| self.features[feature].labels.len() > 1).collect()
     }
 
+    /// Every name that a state or an action can be written with.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let features = self.features.iter().flat_map(|feature| feature.labels.iter().chain([&feature.name]));
+        features.chain(&self.actions).map(String::as_str)
+    }
+
+    /// The name of the state, in a world that has just one.
+    pub fn only_state(&self) -> Option<&str> {
+        let first = self.features.first()?.labels.first()?;
+        self.varying_features().is_empty().then_some(first)
+    }
+
     /// How the `values` of some `features` read: the bare value of a single one, else `name=value` pairs.
     pub fn label(&self, features: &[usize], values: &[u32]) -> String {
         let parts = features.iter().zip(values).map(|(&feature, &value)| {
@@ -122,6 +134,10 @@ impl Description {
             let label = &labels[value as usize];
             if features.len() == 1 { label.clone() } else { format!("{name}={label}") }
         });
-        if features.is_empty() { "any".to_owned() } else { parts.collect::<Vec<_>>().join(" ") }
+        if features.is_empty() {
+            self.only_state().unwrap_or("any").to_owned()
+        } else {
+            parts.collect::<Vec<_>>().join(" ")
+        }
     }
 }

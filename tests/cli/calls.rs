@@ -55,10 +55,3 @@ fn a_job_that_cannot_be_done_is_status_1_with_its_place_and_cause() {
     desk.assert_fails("train absent.ron", 1, "absent.ron: cannot be read");
     desk.assert_fails("train pnog", 1, "did you mean `pong`?");
 }
-
-#[test]
-fn a_reader_that_goes_away_is_no_failure() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    assert!(Desk::new().command("train gridworld").stdout(writer).status().unwrap().success());
-}

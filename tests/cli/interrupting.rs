@@ -1,20 +1,25 @@
 //! Ctrl-C loses nothing that was done.
 
 use std::{
-    process::{Command, Output, Stdio},
+    process::{Child, Command, Output, Stdio},
     thread,
     time::Duration,
 };
 
 use crate::Desk;
 
+fn press_ctrl_c(child: Child) -> Output {
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    child.wait_with_output().unwrap()
+}
+
 /// Interrupts a `call` that would run for hours, later and later until it had come far enough to say these `words`.
 fn interrupt(desk: &Desk, call: &str, words: &str) -> Output {
     let attempts = (0..8).map(|attempt| {
-        let child = desk.command(call).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (input, _kept_open) = std::io::pipe().unwrap();
+        let child = desk.command(call).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         thread::sleep(Duration::from_millis(200 << attempt));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        child.wait_with_output().unwrap()
+        press_ctrl_c(child)
     });
     let output =
         attempts.into_iter().find(|output| String::from_utf8_lossy(&output.stderr).contains(words)).expect(words);
@@ -43,4 +48,24 @@ fn training_is_saved_and_resumes_to_the_same_table() {
     let resumed = desk.runs(&format!("train frozen-lake --resume agent.ron --episodes {episodes}"));
     let unbroken = desk.runs(&format!("train frozen-lake --algorithm sarsa --episodes {episodes}"));
     assert_eq!(resumed[0]["fingerprint"], unbroken[0]["fingerprint"]);
+}
+
+#[test]
+fn a_recording_leaves_the_old_log_and_no_other_file() {
+    let desk = Desk::new();
+    desk.run("record taxi --rows 5 --out log.csv");
+    let (old, files) = (desk.read("log.csv"), || std::fs::read_dir(&desk.0).unwrap().flatten());
+    let child = desk.command("record taxi --rows 100000000 --out log.csv").stderr(Stdio::piped()).spawn().unwrap();
+    while !files().any(|file| file.metadata().is_ok_and(|found| found.len() > old.len() as u64)) {
+        thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(press_ctrl_c(child).status.code(), Some(1));
+    assert!(files().count() == 1 && desk.read("log.csv") == old);
+}
+
+#[test]
+fn learning_stops_while_it_waits_for_input() {
+    let desk = Desk::new();
+    interrupt(&desk, "learn - --save agent.ron", "error: interrupted");
+    assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 0);
 }

@@ -4,12 +4,17 @@
 
 mod calls;
 #[cfg(unix)]
+mod completing;
+#[cfg(unix)]
 mod interrupting;
+mod labels;
+mod replacing;
 mod saving;
+mod streams;
 mod sweeping;
 mod training;
 
-use std::{fs, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
 use serde_json::Value;
 
@@ -53,11 +58,15 @@ impl Desk {
         assert!(output.stdout.is_empty(), "{call}");
     }
 
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        fs::write(self.path(name), text).unwrap();
     }
 }

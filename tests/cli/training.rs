@@ -82,3 +82,24 @@ fn a_link_may_stand_for_a_scene() {
     assert_eq!(desk.run(&format!("check {link}")), desk.run("check key-door"));
     desk.assert_fails("train #embed", 1, "names no scene");
 }
+
+#[test]
+fn a_budget_that_does_not_fit_the_schedules_is_said_with_the_flags_that_would() {
+    let desk = Desk::new();
+    let notes = |call: &str| String::from_utf8(desk.command(call).output().unwrap().stderr).unwrap();
+    let (short, fit) = ("train mountain-car --episodes 50", "--alpha linear:0.4:0:50 --epsilon linear:0.15:0:40");
+    let said = notes(short);
+    assert!(said.contains("made for 150,000 episodes") && said.contains(&format!("--agent fine {fit}\n")), "{said}");
+    assert!(said.contains("--agent coarse --alpha linear:0.03:0:50\n"), "{said}");
+    assert_eq!(notes(&format!("{short} --agent fine {fit}")), "");
+    assert_eq!(notes("train gridworld --episodes 50 --alpha 0.5 --epsilon 0.1"), "");
+
+    let training = r#"(alpha: "linear:1:0:100", epsilon: "decay:1:0.9:0", episodes: 100)"#;
+    desk.write("mine.ron", &format!(r#"(version: 1, name: "mine", world: Taxi(), training: {training})"#));
+    assert_eq!(notes("train mine.ron --save agent.ron"), "Saved agent.ron\n");
+    assert!(
+        notes("sweep mine.ron --episodes 50 --out study").contains("--alpha linear:1:0:50 --epsilon decay:1:0.81:0")
+    );
+    let said = notes("train mine.ron --resume agent.ron --episodes 300");
+    assert!(said.contains("learns nothing after episode 100") && said.contains("--alpha linear:1:0:300"), "{said}");
+}

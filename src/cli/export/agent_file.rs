@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    cli::failure::Failure,
+    cli::{failure::Failure, output},
     experiment::Run,
     files::{
         self, FileError, disk, log,
@@ -20,7 +20,7 @@ pub enum AgentFile {
 
 impl AgentFile {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let (name, text) = (path.to_string_lossy(), disk::read(path, saved::MAX_BYTES)?);
+        let (name, text) = (disk::input_name(path), disk::read(path, saved::MAX_BYTES)?);
         match files::kind(&text) {
             log::agent::KIND => log::agent::read(&name, &text).map(Box::new).map(Self::Learned),
             saved::KIND => saved::read(&name, &text).map(|saved| Self::Trained(Box::new(saved))),
@@ -54,12 +54,12 @@ impl Which {
         });
         let found = wanted.ok_or_else(|| Failure::Call("the file holds no run of that agent and seed".to_owned()))?;
         if saved.runs.len() > 1 && self.agent.is_none() && self.seed.is_none() {
-            eprintln!(
+            output::note(&format!(
                 "The file holds {} runs, and this is `{}`, seed {}: --agent and --seed pick another",
                 saved.runs.len(),
                 found.0.agent.name,
                 found.0.seed
-            );
+            ));
         }
         Ok(found)
     }

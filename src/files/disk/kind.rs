@@ -1,0 +1,81 @@
+//! The kinds of file that commands write, and how to tell each from a user's own file.
+
+use std::{
+    fmt,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use super::recorded;
+use crate::files::{self, export, log, saved, scene, spreadsheet::BYTE_ORDER_MARK, study};
+
+/// How much of a file is read to tell its kind.
+const OPENING: u64 = 65_536;
+
+/// A kind of file that a command writes. It goes by a file's contents, never by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Agents that were trained in a scene.
+    TrainedAgent,
+    /// An agent that was learned from a log.
+    LearnedAgent,
+    /// A log that was recorded in a scene.
+    RecordedLog,
+    /// A Q-table as CSV.
+    Table,
+    /// A Q-table as a NumPy array.
+    Array,
+    /// A study's final scores.
+    StudyRuns,
+    /// A study's curves.
+    StudyCurves,
+    /// A study's chart.
+    StudyChart,
+    /// The scene that repeats a study.
+    StudyScene,
+}
+
+impl Kind {
+    /// Whether the file at `path` is of this kind.
+    pub fn matches(self, path: &Path) -> io::Result<bool> {
+        let mut opening = Vec::new();
+        File::open(path)?.take(OPENING).read_to_end(&mut opening)?;
+        let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let header = text.trim_start_matches(BYTE_ORDER_MARK).split('\n').next().unwrap_or_default();
+        Ok(match self {
+            Self::TrainedAgent => files::kind(text) == saved::KIND,
+            Self::LearnedAgent => files::kind(text) == log::agent::KIND,
+            Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
+            Self::Table => header == export::COLUMNS.join(","),
+            Self::Array => export::is_array(&opening),
+            Self::StudyRuns => study::is_runs_header(header),
+            Self::StudyCurves => study::is_curves_header(header),
+            Self::StudyChart => text.starts_with(r#"<svg width="960" "#) && text.contains("Episodes of training"),
+            // The window saves scenes in the same layout, so only the file beside it shows that this is a study's.
+            Self::StudyScene => {
+                let runs = path.with_file_name(study::RUNS_FILE);
+                runs.is_file() && Self::StudyRuns.matches(&runs)? && is_generated_scene(path)
+            }
+        })
+    }
+}
+
+/// Whether the file at `path` is a scene with no comments or layout of someone's own.
+fn is_generated_scene(path: &Path) -> bool {
+    let is_generated = |text: String| scene::parse("", &text).is_ok_and(|parsed| scene::write(&parsed) == text);
+    super::read(path, scene::MAX_BYTES).is_ok_and(is_generated)
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TrainedAgent => "an agent that `train` saved",
+            Self::LearnedAgent => "an agent that `learn` saved",
+            Self::RecordedLog => "a log that `record` wrote",
+            Self::Table => "a table that `export` wrote",
+            Self::Array => "an array that `export` wrote",
+            Self::StudyRuns | Self::StudyCurves | Self::StudyChart | Self::StudyScene => "part of an earlier study",
+        })
+    }
+}
