@@ -1,6 +1,7 @@
 // Copying, also where the browser withholds its clipboard: on plain http, and in frames that were not given it.
 
-import { canvas, copyDialog, copyText } from "./elements.js";
+import { showDialog } from "./dialog.js";
+import { copyDialog, copyText } from "./elements.js";
 import { ask } from "./lab.js";
 
 /**
@@ -14,8 +15,7 @@ export async function copy(text) {
   } catch {
     ask("drop-notice");
     copyText.value = text;
-    copyDialog.addEventListener("close", () => canvas.focus({ preventScroll: true }), { once: true });
-    copyDialog.showModal();
+    showDialog(copyDialog);
     copyText.select();
     copyText.scrollTop = 0;
   }

@@ -25,3 +25,5 @@ export const explanation = element("explanation", HTMLElement);
 export const reload = element("reload", HTMLButtonElement);
 export const copyDialog = element("copy", HTMLDialogElement);
 export const copyText = element("copy-text", HTMLTextAreaElement);
+export const pickDialog = element("pick", HTMLDialogElement);
+export const choose = element("choose", HTMLButtonElement);

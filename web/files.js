@@ -1,6 +1,7 @@
 // Opening and saving, as src/ui/platform/web.rs asks. No file leaves the browser.
 
-import { canvas } from "./elements.js";
+import { showDialog } from "./dialog.js";
+import { canvas, choose, pickDialog } from "./elements.js";
 import { ask, lab } from "./lab.js";
 
 /**
@@ -24,7 +25,13 @@ let dropped;
 export function pick(limit, done) {
   picker.value = "";
   picker.onchange = () => read(picker.files?.[0], limit, done);
-  picker.click();
+  // The lab asks a frame after the click or key, and a browser may find that too late. `click` would then fail in silence.
+  try {
+    picker.showPicker();
+  } catch {
+    choose.onclick = () => picker.click();
+    showDialog(pickDialog);
+  }
 }
 
 /**

@@ -56,6 +56,20 @@ test("files are opened with the picker or by dropping, and saved as downloads", 
     assert.ok((await readFile(saved.path)).equals(await readFile(theirs)), "the two agents differ");
   });
 
+  await test.test("a browser that refuses the picker gets a button for it", async (test) => {
+    await page.evaluate(() => {
+      HTMLInputElement.prototype.showPicker = () => {
+        throw new DOMException("The gesture is over", "NotAllowedError");
+      };
+    });
+    const picker = page.waitForEvent("filechooser");
+    await page.keyboard.press("Control+o");
+    await page.click("#choose");
+    await (await picker).setFiles(await scratchFile(test, "late.ron", native("scenes", "taxi")));
+    await until(page, (now) => now.scene === "taxi");
+    await page.waitForSelector("#lab:focus");
+  });
+
   await test.test("a dropped scene goes on stage", async () => {
     await dropFile(page, "mine.ron", native("scenes", "cliff").replace(`name: "cliff"`, `name: "mine"`));
     await until(page, (now) => now.scene === "mine");

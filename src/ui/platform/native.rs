@@ -22,7 +22,10 @@ pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>
     let write = move |path: PathBuf| {
         disk::write(&path, &bytes).map(|()| path.display().to_string()).map_err(|error| error.to_string())
     };
-    ask(AsyncFileDialog::new().set_file_name(name).save_file(), |path| done(path.and_then(write)));
+    // Windows gives the chosen name its extension only if the dialog has a filter.
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    let dialog = AsyncFileDialog::new().add_filter(format!("{} file", extension.to_uppercase()), &[extension]);
+    ask(dialog.set_file_name(name).save_file(), |path| done(path.and_then(write)));
 }
 
 /// What comes before the `#` of a link: the address of a hosted copy of the lab, if the person has named one.

@@ -36,9 +36,15 @@ impl Opened {
         }
     }
 
-    /// Whether its name ends in `.ron`, as scenes and saved agents do.
+    /// Whether it is a scene or saved agents: by its name or, since a save dialog may drop `.ron`, by how it begins.
     pub fn is_ron(&self) -> bool {
-        self.name.to_lowercase().ends_with(".ron")
+        let begins_as_saved = || {
+            let mut start = Vec::new();
+            self.reader().ok()?.0.take(64).read_to_end(&mut start).ok()?;
+            start.retain(|byte| !byte.is_ascii_whitespace());
+            Some(String::from_utf8_lossy(&start).contains("(version:"))
+        };
+        self.name.to_lowercase().ends_with(".ron") || begins_as_saved() == Some(true)
     }
 
     /// Its text, if it has no more than `limit` bytes.
