@@ -43,6 +43,27 @@ export function fragment() {
   return wanted;
 }
 
+/**
+ * The kept scene that this entry of the history showed. A reload, Back and Forward have one, and a link has none.
+ * @returns {string | undefined}
+ */
+export function keptSlot() {
+  return history.state?.slot;
+}
+
+/**
+ * Notes the scene on stage in the history, if it is kept. The address follows an edit only after a pause, and a reload
+ * within that pause must not be taken for a link to the scene as it was.
+ * @param {string | undefined} slot
+ */
+export function setKeptSlot(slot) {
+  if (slot !== keptSlot()) replaceEntry({ slot }, location.href);
+}
+
+export function reload() {
+  location.reload();
+}
+
 /** Whether the theme is dark: as the link says, which suits an embed to its post, or else as the system has it. */
 export function prefersDark() {
   const theme = new URLSearchParams(wanted.slice(1).toLowerCase()).get("theme");
@@ -87,11 +108,21 @@ export function report(title, generation, embed, dark, typing, unsaved) {
 export function setLink(link) {
   fullLab.href = `${pageAddress()}#${link}`;
   if (lab.embed) return;
+  // If the address is refused for its length, the old one names another scene and must not stay.
+  if (!replaceEntry(history.state, `#${link}`)) replaceEntry(history.state, pageAddress());
+}
+
+/**
+ * Rewrites this entry of the history, and says whether the browser allowed it. Safari limits how often that is done.
+ * @param {unknown} state
+ * @param {string} address
+ */
+function replaceEntry(state, address) {
   try {
-    history.replaceState(null, "", `#${link}`);
+    history.replaceState(state, "", address);
+    return true;
   } catch {
-    // The browser refuses an address that is too long. The old one names another scene, so it must not stay.
-    history.replaceState(null, "", pageAddress());
+    return false;
   }
 }
 

@@ -5,7 +5,10 @@
  * Something for the lab's next frame to do. `serve` in src/web/mod.rs carries each out.
  */
 
-/** The lab as of its last frame. `typing` means that one of its text fields has the keyboard. */
+/**
+ * The lab as of its last frame. `typing` means that one of its text fields has the keyboard, and `unsaved` that it
+ * holds something that leaving the page would lose.
+ */
 export const lab = { embed: false, typing: false, unsaved: false };
 
 /** @type {Wish[]} */

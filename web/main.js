@@ -8,7 +8,7 @@ import { shareInput } from "./input.js";
 import init from "./markov-lab.js";
 import { forwardTyping } from "./typing.js";
 
-const AGAIN = "Reloading starts it afresh, with the scene and edits that are in the address.";
+const AGAIN = "Reloading starts it afresh, with the edits that were kept.";
 
 async function start() {
   if (typeof WebAssembly !== "object") {

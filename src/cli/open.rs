@@ -21,7 +21,7 @@ mod window {
 
     use super::{Failure, INSTEAD};
     use crate::{
-        files::{builtin, disk, log},
+        files::{builtin, disk, log, store::Folder},
         sim::Document,
         ui::{self, Opened},
     };
@@ -37,7 +37,15 @@ mod window {
             }
             None => report_as_usual(panic),
         }));
-        match ui::app(Window { resolution: (1280, 720).into(), ..default() }, document, file).run() {
+        // A built-in scene that is asked for by name, or by default, opens as it was left. A link opens as it was made.
+        let slot =
+            what.filter(|_| file.is_none()).map_or(Some(&builtin::ALL[0]), builtin::find).map(|scene| scene.name);
+        let mut app = ui::app(Window { resolution: (1280, 720).into(), ..default() }, document, file);
+        // With no home folder nothing is kept, and closing asks about every edit.
+        if let Some(folder) = Folder::of_user() {
+            ui::autosave_to(app.world_mut(), folder, slot);
+        }
+        match app.run() {
             AppExit::Success => Ok(()),
             AppExit::Error(_) => {
                 Err(Failure::Job(format!("the window closed because the graphics device failed.\n{INSTEAD}")))

@@ -33,6 +33,14 @@ pub fn write(scene: &Scene) -> String {
     format!("{name}v={VERSION}&data={data}")
 }
 
+/// The shortest fragment that opens `scene`. For an unedited built-in scene, that is its name.
+pub fn shortest(scene: &Scene) -> String {
+    match builtin::find(&scene.name).filter(|builtin| builtin.scene() == *scene) {
+        Some(builtin) => format!("scene={}", builtin.name),
+        None => write(scene),
+    }
+}
+
 /// The first link in a `message`: the web address before its `#`, if it has one, and its fragment.
 pub fn find(message: &str) -> Option<(Option<&str>, String)> {
     message.match_indices('#').find_map(|(at, _)| {
@@ -77,6 +85,11 @@ pub fn is_embed(fragment: &str) -> bool {
 
 /// The experiment that a link's `fragment` opens, if it names one.
 pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
+    parse(fragment)?.map(Experiment::new).transpose().map_err(|fault| FileError::new(NAME, fault))
+}
+
+/// Like [`read`], without checking or compiling the scene.
+pub(super) fn parse(fragment: &str) -> Result<Option<Scene>, FileError> {
     // What is left of wrapping in a link that was put into an address bar, or given as an argument.
     let fragment =
         &["\r", "\n", " ", ">", "%20", "%3E"].iter().fold(fragment.to_owned(), |it, mark| it.replace(mark, ""));
@@ -98,7 +111,7 @@ pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
     if let Some(seed) = value(fragment, "seed") {
         scene.seed = seed.parse().map_err(|_| FileError::new(NAME, "its seed is not a whole number"))?;
     }
-    Experiment::new(scene).map(Some).map_err(|fault| FileError::new(NAME, fault))
+    Ok(Some(scene))
 }
 
 fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {

@@ -1,4 +1,4 @@
-//! What goes in and out: scene files, saved agents, links and exports. Only [`disk`] touches a file system.
+//! What goes in and out: scene files, saved agents, links, exports, and the work that is kept between visits.
 
 pub mod builtin;
 pub mod chart;
@@ -12,7 +12,9 @@ mod notation;
 pub mod saved;
 pub mod scene;
 pub mod spreadsheet;
+pub mod store;
 pub mod study;
+pub mod work;
 
 pub use error::FileError;
 pub use notation::kind;

@@ -1,6 +1,7 @@
 //! The experiment on stage, and its Q-tables.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,7 +11,7 @@ use bevy::prelude::*;
 use super::History;
 use crate::{
     experiment::{Experiment, Run, Scene},
-    files::{FileError, builtin::Builtin, saved::Saved},
+    files::{FileError, builtin::Builtin, saved::Saved, work::Work},
     learn::QTable,
 };
 
@@ -31,6 +32,8 @@ pub struct Document {
     path: Option<PathBuf>,
     experiment: Experiment,
     trained: Vec<(Run, QTable)>,
+    /// What was done in it on earlier visits.
+    work: Option<Work>,
 }
 
 /// The experiment on stage.
@@ -52,18 +55,26 @@ pub struct Lab {
     pub histories: Vec<History>,
     /// Changes whenever the experiment does, so anything derived from it can tell that it is stale.
     pub generation: u64,
+    /// How many steps have been taken of each lesson, by its question: painting a map gives a scene another lesson.
+    steps_taken: BTreeMap<String, usize>,
 }
 
 impl Document {
     /// An untrained `experiment`, unless it has too many agents for the window.
     pub fn new(slot: &str, experiment: Experiment) -> Result<Self, FileError> {
         check_size(&experiment).map_err(|cause| FileError::new(slot, cause))?;
-        Ok(Self { slot: slot.to_owned(), path: None, experiment, trained: Vec::new() })
+        Ok(Self { slot: slot.to_owned(), path: None, experiment, trained: Vec::new(), work: None })
     }
 
     /// A built-in scene.
     pub fn builtin(builtin: &Builtin) -> Self {
-        Self { slot: builtin.name.to_owned(), path: None, experiment: builtin.experiment(), trained: Vec::new() }
+        Self {
+            slot: builtin.name.to_owned(),
+            path: None,
+            experiment: builtin.experiment(),
+            trained: Vec::new(),
+            work: None,
+        }
     }
 
     /// The experiment of a link, under the name of its scene.
@@ -74,7 +85,21 @@ impl Document {
     /// The same document, known to have come from the scene file at `path`.
     #[must_use]
     pub fn read_from(self, path: &Path) -> Self {
-        Self { path: Some(path.to_owned()), ..self }
+        // The path is kept for later visits, which may start in another folder.
+        Self { path: Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned())), ..self }
+    }
+
+    /// A scene as it was left on an earlier visit.
+    pub fn kept(work: Work) -> Result<Self, FileError> {
+        let experiment = Experiment::new(work.scene.clone()).map_err(|fault| FileError::new(&work.slot, fault))?;
+        let document = Self::new(&work.slot, experiment)?;
+        Ok(Self { path: work.path.clone(), work: Some(work), ..document })
+    }
+
+    /// Whether `lab` was opened from this document and still has its scene, so that opening it again would add nothing.
+    pub fn is_open_as(&self, lab: &Lab) -> bool {
+        let is_namesake = lab.slot.trim_end_matches('′') == self.slot && lab.path == self.path;
+        is_namesake && self.trained.is_empty() && self.experiment.scene == *lab.scene()
     }
 
     /// Whether it holds runs under other seeds than the one that goes on stage.
@@ -103,10 +128,14 @@ pub(super) fn check_size(experiment: &Experiment) -> Result<(), String> {
 }
 
 impl Lab {
-    pub(super) fn open(Document { slot, path, experiment, trained }: Document) -> (Self, QTables) {
-        let (original, stored) = (experiment.scene.clone(), experiment.scene.clone());
-        let mut lab =
-            Self { slot, path, experiment, original, stored, runs: Vec::new(), histories: Vec::new(), generation: 0 };
+    pub(super) fn open(Document { slot, path, experiment, trained, work }: Document) -> (Self, QTables) {
+        let (original, is_saved, steps_taken) = match work {
+            Some(work) => (work.original, work.is_saved, work.steps_taken),
+            None => (experiment.scene.clone(), true, BTreeMap::new()),
+        };
+        let stored = if is_saved { &experiment.scene } else { &original }.clone();
+        let (runs, histories) = default();
+        let mut lab = Self { slot, path, experiment, original, stored, runs, histories, generation: 0, steps_taken };
         let tables = lab.seat(trained.into_iter().map(|(run, table)| (run, table, History::default())).collect());
         (lab, tables)
     }
@@ -131,14 +160,38 @@ impl Lab {
         self.runs.iter().all(|run| run.episodes() == 0 && run.trainer.progress().episode.steps == 0)
     }
 
-    /// Whether the world or its agents were edited since it was last opened or saved.
+    /// Whether the scene was edited since it was last opened or saved.
     pub fn is_unsaved(&self) -> bool {
-        self.scene().world != self.stored.world || self.scene().agents != self.stored.agents
+        *self.scene() != self.stored
     }
 
-    /// Whether nothing at all was changed or trained since it was opened.
+    /// How many steps of the scene's lesson have been taken.
+    pub fn steps_taken(&self) -> usize {
+        let lesson = &self.scene().lesson;
+        self.steps_taken.get(&lesson.question).map_or(0, |&taken| taken.min(lesson.steps.len()))
+    }
+
+    /// Notes that so many steps of the scene's lesson have been `taken`.
+    pub fn set_steps_taken(&mut self, taken: usize) {
+        self.steps_taken.insert(self.scene().lesson.question.clone(), taken);
+        self.steps_taken.retain(|_, taken| *taken > 0);
+    }
+
+    /// The edits and lesson progress, if there are any.
+    pub fn work(&self) -> Option<Work> {
+        (*self.scene() != self.original || !self.steps_taken.is_empty()).then(|| Work {
+            slot: self.slot.clone(),
+            path: self.path.clone(),
+            original: self.original.clone(),
+            scene: self.scene().clone(),
+            is_saved: !self.is_unsaved(),
+            steps_taken: self.steps_taken.clone(),
+        })
+    }
+
+    /// Whether nothing at all was done since it was opened.
     pub(super) fn is_as_opened(&self) -> bool {
-        *self.scene() == self.original && self.is_untouched()
+        self.work().is_none() && self.is_untouched()
     }
 
     /// Forgets all training.

@@ -20,7 +20,7 @@ pub use playback::{Activity, Pace, Playback, Speed};
 pub use request::{Request, Requests};
 pub use rollout::{Ending, Rollout, Tally};
 pub use seats::{Seat, Seats, Trail};
-pub use shelf::Shelf;
+pub use shelf::{Shelf, resume};
 pub use training::History;
 
 use crate::worlds::{self, EnvironmentSystems};

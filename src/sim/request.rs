@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     experiment::Scene,
-    files::builtin,
+    files::{builtin, store::free_slot},
     worlds::{WorldSpec, grid::Layout},
 };
 
@@ -25,6 +25,11 @@ pub enum Request {
     Switch(String),
     /// Put a document on stage.
     Open(Box<Document>),
+    /// Drop the lab on stage, with its edits.
+    Close {
+        /// The scene to go to.
+        then: String,
+    },
     /// Change the scene. Agents that this affects train again at once, up to the episode they had reached,
     /// so what is on screen is always what the scene and its seed give.
     Edit(Box<Scene>),
@@ -119,6 +124,7 @@ fn carry_out(requests: Res<Requests>, mut desk: Desk) {
         match request {
             Request::Switch(slot) => desk.switch(&slot),
             Request::Open(document) => desk.open(*document),
+            Request::Close { then } => desk.close(&then),
             Request::Edit(scene) => desk.edit(*scene),
             Request::Restore => desk.edit(desk.lab.original.clone()),
             Request::Reload(scene) => {
@@ -159,11 +165,17 @@ impl Desk<'_> {
 
     fn open(&mut self, mut document: Document) {
         // A document takes the place of its namesake only if no work goes with it.
-        while self.shelf.labs().chain([&*self.lab]).any(|lab| lab.slot == document.slot && !lab.is_as_opened()) {
-            document.slot.push('′');
-        }
-        let slot = document.slot.clone();
+        let has_work =
+            |slot: &str| self.shelf.labs().chain([&*self.lab]).any(|lab| lab.slot == slot && !lab.is_as_opened());
+        let slot = free_slot(&document.slot, has_work);
+        document.slot.clone_from(&slot);
         self.stage(Lab::open(document));
+        self.shelf.take(&slot);
+    }
+
+    fn close(&mut self, then: &str) {
+        let slot = self.lab.slot.clone();
+        self.switch(then);
         self.shelf.take(&slot);
     }
 

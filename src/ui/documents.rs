@@ -98,7 +98,8 @@ pub fn open(world: &mut World, opened: &Opened) {
     match document(opened) {
         Ok(document) => {
             let aside = if document.has_other_seeds() { ". Of its seeds, the first is on stage" } else { "" };
-            world.request(Request::Open(Box::new(document)));
+            let open = world.labs().find(|lab| document.is_open_as(lab)).map(|lab| lab.slot.clone());
+            world.request(open.map_or_else(|| Request::Open(Box::new(document)), Request::Switch));
             world.notices().tell(format!("Opened {}{aside}", opened.name));
         }
         Err(error) => world.notices().fail(error),

@@ -25,6 +25,8 @@ pub struct Hooks {
     pub openers: Vec<fn(&mut World, &Opened) -> bool>,
     /// By a tab's name, what saves the agents while that tab is on show, if they are not the scene's.
     pub savers: Vec<(&'static str, Saver)>,
+    /// Each names what it holds that is not kept between visits, such as "the open log", so that closing asks first.
+    pub unkept: Vec<fn(&World) -> Vec<String>>,
 }
 
 /// Saves agents to a file of the person's choice.

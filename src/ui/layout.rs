@@ -107,6 +107,7 @@ fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
             heading(ui, world);
+            lesson::show_setup(ui, world);
             let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
             let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
             tab.map_or(stage::show as fn(&mut Ui, &mut World, egui::Vec2), |tab| tab.show)(ui, world, room);

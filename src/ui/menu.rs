@@ -5,12 +5,13 @@ use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, containers::me
 
 use super::{
     access::Access,
+    closing::ClosingScene,
     command::{self, Command},
     documents, widgets,
 };
 use crate::{
     experiment::Run,
-    files::export,
+    files::{builtin, export},
     render::{Palette, text},
     sim::QTables,
 };
@@ -46,6 +47,10 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 // egui's own arrow for a submenu is not in our font.
                 let button = Button::new("Export a Q-table").right_text(widgets::quiet("→"));
                 SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, world));
+                let is_built_in = builtin::ALL.iter().any(|builtin| builtin.name == world.lab().slot);
+                if !is_built_in && ui.button("Close this scene").clicked() {
+                    world.insert_resource(ClosingScene);
+                }
             }
         }
     });

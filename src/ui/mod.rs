@@ -1,6 +1,7 @@
 //! The egui panels and hotkeys. They are derived from the lab on every frame, and change it only by requests.
 
 mod access;
+mod autosave;
 mod chart;
 mod chords;
 mod closing;
@@ -41,7 +42,8 @@ mod window;
 
 use bevy::prelude::*;
 
-pub use closing::{Closing, unsaved};
+pub use autosave::{autosave_to, is_kept, is_saving, unsaved};
+pub use closing::{Closing, losses};
 pub use documents::{Answer, Dialogs, document, later, open};
 pub use interface::Interface;
 pub use layout::show;
@@ -59,6 +61,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<hooks::Hooks>()
         .init_resource::<Interface>()
         .add_plugins((
+            autosave::plugin,
             documents::plugin,
             field::plugin,
             history::plugin,

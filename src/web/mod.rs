@@ -1,9 +1,9 @@
-//! The lab on a web page: the same app as the window, tied to the page's address, title, theme and clipboard.
+//! The lab on a web page: the same app as the window, tied to the page's address, title, theme, clipboard and storage.
 //! The browser's side is in `web/`.
 
-mod address;
 mod page;
 mod status;
+mod storage;
 
 use bevy::{
     prelude::*,
@@ -23,7 +23,7 @@ use crate::{
 /// Opens the lab on the page's canvas, with what the page's address asks for.
 pub fn main() {
     let fragment = page::fragment();
-    let (linked, fault) = match address::read(&fragment) {
+    let (linked, fault) = match link::read(&fragment).and_then(|linked| linked.map(Document::linked).transpose()) {
         Ok(linked) => (linked, None),
         Err(fault) => (None, Some(fault)),
     };
@@ -37,7 +37,13 @@ pub fn main() {
         focused: !embed,
         ..default()
     };
-    let mut app = ui::app(window, linked.unwrap_or_else(|| Document::builtin(&builtin::ALL[0])), None);
+    let first = &builtin::ALL[0];
+    let slot = page::kept_slot().or_else(|| linked.is_none().then(|| first.name.to_owned()));
+    let mut app = ui::app(window, linked.unwrap_or_else(|| Document::builtin(first)), None);
+    // An embed shows what its writer set up, and neither reads nor changes the visitor's own work.
+    if !embed {
+        ui::autosave_to(app.world_mut(), storage::LocalStorage, slot.as_deref());
+    }
     let mut interface = app.world_mut().resource_mut::<Interface>();
     (interface.embed, interface.dark) = (embed, page::prefers_dark());
     if let Some(fault) = fault {
@@ -58,17 +64,27 @@ pub fn main() {
 fn serve(world: &mut World) {
     while let Some(wish) = page::next_wish() {
         match wish.as_str() {
-            "follow-link" => address::follow(world, &page::fragment()),
+            "follow-link" => follow(world, &page::fragment()),
             "follow-theme" => world.resource_mut::<Interface>().dark = page::prefers_dark(),
             "open-dropped" => ui::take_dropped(ui::later(world, |world, dropped| match dropped {
                 Ok(opened) => ui::open(world, &opened),
                 Err(cause) => world.resource_mut::<Notices>().fail(cause),
             })),
             "drop-notice" => world.resource_mut::<Notices>().0 = None,
-            "tell-link" => page::set_link(&address::write(&ui::as_seen(world))),
+            "tell-link" => page::set_link(&link::shortest(&ui::as_seen(world))),
             "tell-status" => page::set_status(status::of(world)),
             _ => {}
         }
+    }
+}
+
+/// Goes to what a new `fragment` names. Only the full lab has the visitor's work, so becoming an embed starts afresh,
+/// and so does the reverse.
+fn follow(world: &mut World, fragment: &str) {
+    if link::is_embed(fragment) == world.resource::<Interface>().embed {
+        ui::follow_link(world, fragment);
+    } else {
+        page::reload();
     }
 }
 
@@ -84,9 +100,10 @@ fn copy(mut output: Single<&mut EguiFullOutput>) {
 
 /// Tells the page what it must know at once when a key is pressed or the tab is closed.
 fn report(world: &World, window: Single<&Window, With<PrimaryWindow>>) {
-    let (interface, generation) = (world.resource::<Interface>(), world.resource::<Lab>().generation);
-    let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::unsaved(world).is_empty());
-    page::report(&window.title, generation as f64, interface.embed, interface.dark, typing, unsaved);
+    let (interface, lab) = (world.resource::<Interface>(), world.resource::<Lab>());
+    let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::losses(world).is_empty());
+    page::report(&window.title, lab.generation as f64, interface.embed, interface.dark, typing, unsaved);
+    page::set_kept_slot(ui::is_kept(world, lab).then_some(&lab.slot));
 }
 
 /// Left to itself, the engine would stop without a word.

@@ -7,6 +7,11 @@ extern "C" {
     pub fn fragment() -> String;
     #[wasm_bindgen(js_name = prefersDark)]
     pub fn prefers_dark() -> bool;
+    #[wasm_bindgen(js_name = keptSlot)]
+    pub fn kept_slot() -> Option<String>;
+    #[wasm_bindgen(js_name = setKeptSlot)]
+    pub fn set_kept_slot(slot: Option<&str>);
+    pub fn reload();
     pub fn connect(wake: JsValue);
     #[wasm_bindgen(js_name = nextWish)]
     pub fn next_wish() -> Option<String>;

@@ -33,17 +33,6 @@ test("a copied link restores an edited experiment for another visitor, and so do
   assert.deepEqual((await train(other)).runs, edited.runs);
 });
 
-test("leaving asks first while a painted map is in no file or link", async (test) => {
-  const page = await visit(test, "#scene=gridworld", { viewport: { width: 880, height: 600 } });
-  const asks = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
-  await openTab(page, "Map");
-  assert.equal(await asks(), false);
-  await click(page, 282, 350);
-  await eventually(asks, (asks) => asks);
-  await page.keyboard.press("l");
-  await eventually(asks, (asks) => !asks);
-});
-
 test("where the clipboard is refused, the link is shown for copying and the lab does not claim otherwise", async (test) => {
   const page = await visit(test, "#scene=cliff");
   await page.evaluate(() => {

@@ -10,6 +10,7 @@ mod samples;
 mod saved_agents;
 mod scenes;
 mod statistics;
+mod store;
 mod studies;
 
 use markov_lab::{

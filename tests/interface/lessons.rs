@@ -10,7 +10,7 @@ use markov_lab::{
 use crate::screen::Screen;
 
 /// Takes so many `steps` of the lesson, each to its end.
-fn take(screen: &mut Screen, steps: usize) {
+pub fn take(screen: &mut Screen, steps: usize) {
     for _ in 0..steps {
         screen.press("n");
         screen.until(|screen| {
@@ -45,6 +45,22 @@ fn the_lessons_alone_lead_through_every_scene_and_reach_every_conclusion() {
         take(&mut screen, 1);
     }
     assert_eq!(screen.lab().slot, builtin::ALL[0].name);
+}
+
+#[test]
+fn on_a_phone_each_setup_and_conclusion_comes_into_view_with_no_scrolling() {
+    for builtin in builtin::ALL {
+        let (lesson, mut screen, mut seen) = (builtin.scene().lesson, at_full_speed(builtin.name), String::new());
+        screen.size = vec2(390.0, 844.0);
+        screen.frames(3);
+        for steps in [0].into_iter().chain(lesson.steps.iter().map(|_| 1)) {
+            take(&mut screen, steps);
+            seen.extend(screen.texts.iter().filter(|text| text.1.height() > 10.0).map(|text| text.0.as_str()));
+        }
+        for words in lesson.steps.iter().map(|step| &step.then).chain([&lesson.setup, &lesson.notice]) {
+            assert!(seen.contains(words.rsplit(['}', '`']).next().unwrap()), "{words}");
+        }
+    }
 }
 
 #[test]
@@ -94,6 +110,20 @@ fn an_edit_leaves_the_sliders_where_they_are() {
     screen.edit(|scene| scene.agents[0].frames = 2);
     screen.until(|screen| screen.lab().is_trained() && screen.shows("no longer the agents"));
     assert_eq!(screen.find("γ  discount"), before);
+}
+
+#[test]
+fn an_edit_that_is_put_back_by_hand_brings_the_conclusion_back() {
+    let mut pong = at_full_speed("pong");
+    pong.edit(|scene| scene.agents[0].observe.as_mut().unwrap().rotate_left(1));
+    let mut cliff = at_full_speed("cliff");
+    for alpha in ["0.3", "linear:0.5:0.02:1000"] {
+        cliff.edit(|scene| scene.set(None, "alpha", alpha).unwrap());
+    }
+    for (mut screen, words) in [(pong, "In one photograph"), (cliff, "The edge is the better policy")] {
+        screen.train();
+        assert!(screen.shows(words), "{words}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 #![cfg(feature = "gui")]
 
+mod autosave;
 mod controls;
 mod documents;
 mod fields;

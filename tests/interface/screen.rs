@@ -44,8 +44,12 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(scene: &str) -> Self {
+        Self::start(Document::builtin(builtin::find(scene).unwrap()), |_| {})
+    }
+
+    /// A window with `document` on stage, which `prepare` sees before the first frame.
+    pub fn start(document: Document, prepare: impl FnOnce(&mut World)) -> Self {
         let mut app = App::new();
-        let document = Document::builtin(builtin::find(scene).unwrap());
         app.add_plugins((TimePlugin, InputPlugin, SimPlugin(document), render::plugin, ui::plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / TICK_RATE)))
             .insert_resource(Dialogs {
@@ -56,6 +60,7 @@ impl Screen {
                 },
                 clipboard: |_| CLIPBOARD.take(),
             });
+        prepare(app.world_mut());
         let size = egui::vec2(1280.0, 720.0);
         let mut screen = Self {
             app,

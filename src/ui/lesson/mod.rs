@@ -1,5 +1,6 @@
 //! The scene's lesson, with buttons that carry out its steps.
 
+mod stacked;
 mod standing;
 mod steps;
 
@@ -9,8 +10,9 @@ use bevy_egui::egui::{
     text::LayoutJob, vec2,
 };
 
-pub use standing::{as_seen, made_by_step};
-pub use steps::{revisit, take_next};
+pub use stacked::{show_next, show_setup};
+pub use standing::{as_seen, has_own_edits};
+pub use steps::{keep_up, revisit, take_next};
 
 use super::{
     access::Access,
@@ -29,8 +31,7 @@ use standing::Standing;
 const TO_THE_TOP: f32 = 1e5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<steps::Taken>()
-        .init_resource::<Standing>()
+    app.init_resource::<Standing>()
         .add_systems(Update, (standing::follow, steps::keep_up).chain().after(RequestSystems));
     let applies = |world: &World| world.lab().scene().lesson != Lesson::default();
     Hooks::of(app).sections.push(Section { title: "Lesson", order: 0, open: true, applies, show });
@@ -42,7 +43,7 @@ fn show(ui: &mut Ui, world: &mut World) {
     let (standing, before) = (world.resource::<Standing>(), ui.data(|data| data.get_temp(id)).unwrap_or(0.0));
     let words = ui.vertical(|ui| {
         ui.set_min_height(if standing.is_edited && standing.conclusion.is_empty() { before } else { 0.0 });
-        passage(ui, world.lab(), standing);
+        passage(ui, world, standing);
     });
     ui.data_mut(|data| data.insert_temp(id, words.response.rect.height()));
 
@@ -57,35 +58,33 @@ fn show(ui: &mut Ui, world: &mut World) {
         if world.lab().is_trained() || steps::next(world) == count {
             onward(ui, world);
         }
+        if count > 0 && steps::next(world) == count && ui.button("Start again").clicked() {
+            steps::start_again(world);
+        }
         way_back(ui, world);
     });
 }
 
 /// What one needs to know first or, after training, what to conclude.
-fn passage(ui: &mut Ui, lab: &Lab, standing: &Standing) {
-    let palette = Palette::of(ui);
+fn passage(ui: &mut Ui, world: &World, standing: &Standing) {
+    let (lab, palette) = (world.lab(), Palette::of(ui));
     if lab.is_trained() && !standing.conclusion.is_empty() {
-        Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
-        });
+        conclusion(ui, lab, standing);
     } else if standing.has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
-    } else if !lab.scene().lesson.setup.is_empty() {
+    } else if !lab.scene().lesson.setup.is_empty() && !stacked::leads_with_setup(world) {
         ui.label(prose(&lab.scene().lesson.setup, lab, palette));
     }
 }
 
-/// The next step alone, for where the lesson is out of sight.
-pub fn show_next(ui: &mut Ui, world: &mut World) {
-    let (next, steps) = (steps::next(world), &world.lab().scene().lesson.steps);
-    if next < steps.len() {
-        step(ui, world, next);
-    } else if next > 0 {
-        ui.horizontal(|ui| onward(ui, world));
-    }
+fn conclusion(ui: &mut Ui, lab: &Lab, standing: &Standing) {
+    let palette = Palette::of(ui);
+    Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
+    });
 }
 
 /// The button of the step at `index`, with its words. Says whether it was pressed.

@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use crate::{
     experiment::{AgentSpec, LessonStep, Scene},
     files::builtin,
-    mdp::Invalid,
+    mdp::{Description, Invalid, Observer},
     sim::Lab,
+    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 /// How the scene on stage stands to its lesson.
@@ -33,22 +34,22 @@ pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Loc
 impl Standing {
     fn of(lab: &Lab) -> Self {
         let (now, taught) = (lab.scene(), &taught(lab));
-        let is_as_taught = is_true(&taught.lesson.notice, taught, now);
+        let is_true = |words: &str, meant: &Scene| is_true(words, meant, now, &lab.experiment.world.description);
+        let is_as_taught = is_true(&taught.lesson.notice, taught);
         let reached = stages(taught, taught)
-            .find(|(index, meant)| !is_as_taught && is_true(&taught.lesson.steps[*index].then, meant, now))
+            .find(|(index, meant)| !is_as_taught && is_true(&taught.lesson.steps[*index].then, meant))
             .map(|(index, _)| index);
         let conclusion = match reached {
             Some(index) => taught.lesson.steps[index].then.clone(),
             None if is_as_taught => taught.lesson.notice.clone(),
             None => String::new(),
         };
-        let differs = |other: &Scene| Scene { seed: other.seed, seeds: other.seeds, ..now.clone() } != *other;
         Self {
             has_other_agents: conclusion.is_empty() && now.agents != taught.agents,
             conclusion,
             reached,
-            is_edited: differs(&lab.original),
-            displaced: builtin_of(now).filter(|builtin| builtin.name == lab.slot && differs(builtin)),
+            is_edited: Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..now.clone() } != lab.original,
+            displaced: builtin_of(now).filter(|builtin| builtin.name == lab.slot && *builtin != lab.original),
         }
     }
 }
@@ -99,19 +100,39 @@ fn stages<'a>(scene: &'a Scene, taught: &'a Scene) -> impl Iterator<Item = (usiz
 }
 
 /// Whether `words` that were `meant` for one scene hold of the scene as it is `now`. Where they name agents, others may differ.
-fn is_true(words: &str, meant: &Scene, now: &Scene) -> bool {
-    let is_named = |agent: &&AgentSpec| {
-        [format!("`{}`", agent.name), format!("{{{}.", agent.name)].iter().any(|mention| words.contains(mention))
+fn is_true(words: &str, meant: &Scene, now: &Scene, description: &Description) -> bool {
+    // Agents are compared by what they do: a scene can write one observation or setting in several ways.
+    let agents = |scene: &Scene| {
+        let described = scene.agents.iter().enumerate().map(|(index, agent)| {
+            let observer = Observer::new(description, agent.observe.as_deref(), agent.frames).ok();
+            (agent.name.clone(), observer, agent.resolution.unwrap_or(DEFAULT_RESOLUTION), scene.settings(index))
+        });
+        Vec::from_iter(described)
     };
-    let mut named = meant.agents.iter().filter(is_named).peekable();
+    let is_named = |name: &str| words.contains(&format!("`{name}`")) || words.contains(&format!("{{{name}."));
+    let (meant_agents, agents) = (agents(meant), agents(now));
+    let mut named = meant_agents.iter().filter(|agent| is_named(&agent.0)).peekable();
     let has_agents =
-        if named.peek().is_some() { named.all(|agent| now.agents.contains(agent)) } else { meant.agents == now.agents };
-    has_agents && (&meant.world, meant.training) == (&now.world, now.training)
+        if named.peek().is_some() { named.all(|agent| agents.contains(agent)) } else { meant_agents == agents };
+    has_agents && meant.world == now.world
 }
 
-/// The step of its lesson that made the scene of `lab` what it is, if nothing else did. Such an edit is no one's work.
+/// The scene that the lesson of `lab` starts from. That is the scene as it was opened, unless it was opened with the
+/// settings of a step, as a link that was made after that step has them.
+pub fn start(lab: &Lab) -> Scene {
+    let taught = Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..taught(lab) };
+    let is_stepped = stages(&taught, &taught).any(|(_, scene)| scene == lab.original);
+    if is_stepped { taught } else { lab.original.clone() }
+}
+
+/// The step of its lesson that made the scene of `lab` what it is, if nothing else did.
 pub fn made_by_step(lab: &Lab) -> Option<usize> {
-    stages(&lab.original, &taught(lab)).find(|(_, scene)| scene == lab.scene()).map(|(index, _)| index)
+    stages(&start(lab), &taught(lab)).find(|(_, scene)| scene == lab.scene()).map(|(index, _)| index)
+}
+
+/// Whether a person has edited the scene of `lab`. Edits made by a lesson's steps do not count.
+pub fn has_own_edits(lab: &Lab) -> bool {
+    *lab.scene() != lab.original && *lab.scene() != start(lab) && made_by_step(lab).is_none()
 }
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.

@@ -1,7 +1,5 @@
 //! Carrying out a lesson's steps, and which comes next.
 
-use std::collections::HashMap;
-
 use bevy::prelude::*;
 
 use super::standing::{self, Standing};
@@ -9,7 +7,7 @@ use crate::{
     experiment::{LessonStep, Press},
     files::builtin::Builtin,
     mdp::Invalid,
-    sim::{Activity, Document, Lab, Request},
+    sim::{Activity, Document, Lab, Request, Shelf},
     ui::{
         access::Access,
         cue::{self, Subject},
@@ -17,25 +15,13 @@ use crate::{
     },
 };
 
-/// How many steps are behind, by scene and question: painting a map gives a scene another lesson.
-#[derive(Resource, Default)]
-pub struct Taken(HashMap<(String, String), usize>);
-
-impl Taken {
-    fn key(lab: &Lab) -> (String, String) {
-        (lab.slot.clone(), lab.scene().lesson.question.clone())
-    }
-}
-
 /// The place of the next step.
 pub fn next(world: &World) -> usize {
-    let taken = world.resource::<Taken>().0.get(&Taken::key(world.lab())).copied().unwrap_or(0);
-    taken.min(world.lab().scene().lesson.steps.len())
+    world.lab().steps_taken()
 }
 
 fn note(world: &mut World, taken: usize) {
-    let key = Taken::key(world.lab());
-    world.resource_mut::<Taken>().0.insert(key, taken);
+    world.resource_mut::<Lab>().set_steps_taken(taken);
 }
 
 /// A step that was done with the window's own controls counts as taken.
@@ -64,17 +50,30 @@ pub fn revisit(world: &mut World, builtin: &Builtin) {
     let scene = builtin.scene();
     let unchanged = world.labs().find(|lab| *lab.scene() == scene).map(|lab| lab.slot.clone());
     let mut opened = world.labs().filter(|lab| lab.original == scene);
-    let stepped = opened.find_map(|lab| Some((Taken::key(lab), standing::made_by_step(lab)?)));
+    let stepped = opened.find_map(|lab| Some((lab.slot.clone(), standing::made_by_step(lab)?)));
     drop(opened);
     match (unchanged, stepped) {
         (Some(slot), _) => world.request(Request::Switch(slot)),
-        (None, Some((key, step))) => {
-            [Request::Switch(key.0.clone()), Request::Restore].into_iter().for_each(|request| world.request(request));
-            world.resource_mut::<Taken>().0.insert(key, step);
+        (None, Some((slot, step))) => {
+            world.resource_scope(|world, mut shelf: Mut<Shelf>| {
+                let shelved = shelf.labs_mut().find(|lab| lab.slot == slot);
+                shelved.unwrap_or(world.resource_mut::<Lab>().into_inner()).set_steps_taken(step);
+            });
+            [Request::Switch(slot), Request::Restore].into_iter().for_each(|request| world.request(request));
             world.notices().tell("This is the scene as it was before the lesson's repair.");
         }
         (None, None) => world.request(Request::Open(Box::new(Document::builtin(builtin)))),
     }
+}
+
+/// Takes back the lesson's steps, their settings and the training. A person's own edits stay.
+pub fn start_again(world: &mut World) {
+    world.request(Request::Reset);
+    if standing::made_by_step(world.lab()).is_some() {
+        world.request(Request::Edit(Box::new(standing::start(world.lab()))));
+    }
+    note(world, 0);
+    world.interface_mut().tab = None;
 }
 
 /// Carries out the step at `index`.
@@ -117,7 +116,7 @@ pub fn take(world: &mut World, index: usize) {
 fn set(world: &World, index: usize) -> Result<(), Invalid> {
     let (lab, steps) = (world.lab(), &world.lab().scene().lesson.steps);
     let from = match standing::made_by_step(lab) {
-        Some(later) if later > index => &lab.original,
+        Some(later) if later > index => &standing::start(lab),
         _ if steps[index].settings().is_empty() => return Ok(()),
         _ => lab.scene(),
     };

@@ -15,7 +15,7 @@ const FEW_SEEDS: u32 = 5;
 pub struct Study {
     /// The runs of the scene as it was when the tab last showed it.
     pub batch: Option<Batch>,
-    pinned: Vec<Finding>,
+    pub pinned: Vec<Finding>,
     /// The fullest findings under the present settings, which may have more seeds than are now asked for.
     fullest: Vec<Finding>,
 }

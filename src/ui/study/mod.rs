@@ -32,6 +32,13 @@ use kept::{MOST_SEEDS, Study};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Studies>().add_systems(Update, abandon);
     Hooks::of(app).tabs.push(Tab { name: "Study", order: 10, takes_over: false, applies: |_| true, show });
+    Hooks::of(app).unkept.push(pins);
+}
+
+fn pins(world: &World) -> Vec<String> {
+    let studies = &world.resource::<Studies>().0;
+    let pinned = world.labs().filter(|lab| studies.get(&lab.slot).is_some_and(|study| !study.pinned.is_empty()));
+    pinned.map(|lab| format!("the pinned curves of {}", lab.slot)).collect()
 }
 
 /// For each scene, its study.

@@ -35,6 +35,13 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
     let applies = |world: &World| edits::grid(world.lab().scene()).is_some();
     Hooks::of(app).tabs.push(Tab { name: TAB, order: 45, takes_over: false, applies, show });
+    Hooks::of(app).unkept.push(typed_text);
+}
+
+fn typed_text(world: &World) -> Vec<String> {
+    let Editor { sheet, tools } = world.resource::<Editor>();
+    let typed = tools.text.as_ref().zip(sheet.as_ref()).filter(|(text, sheet)| !text.is_map_of(&sheet.draft));
+    Vec::from_iter(typed.map(|_| "the map that you were typing".to_owned()))
 }
 
 /// Whether the Map tab is on show.

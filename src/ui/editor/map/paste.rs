@@ -25,6 +25,11 @@ impl Text {
     pub fn new(typed: String, draft: &Draft) -> Self {
         Self { read: draft.pasted(&typed), typed, is_new: true }
     }
+
+    /// Whether it says no more than `draft` does.
+    pub fn is_map_of(&self, draft: &Draft) -> bool {
+        self.typed.lines().eq(draft.rows())
+    }
 }
 
 /// Shows the `text`, if there is any.

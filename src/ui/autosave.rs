@@ -1,0 +1,112 @@
+//! Keeps every scene's edits and lesson progress as they happen, and brings them back at the next start.
+
+use bevy::prelude::*;
+
+use super::{access::Access, lesson};
+use crate::{
+    files::{
+        FileError,
+        store::{Archive, Store},
+        work::Work,
+    },
+    sim::{self, Background, Document, Lab, RequestSystems},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, save.after(RequestSystems).after(lesson::keep_up).run_if(resource_exists::<Autosave>));
+}
+
+/// An app without this resource, such as an embed or a benchmark, keeps nothing.
+#[derive(Resource)]
+struct Autosave {
+    /// None while `saving` has it.
+    archive: Option<Archive>,
+    saving: Option<Background<(Archive, Result<(), FileError>)>>,
+    /// The [`mark`] at the last save.
+    mark: Option<Mark>,
+    /// Whether the person has been told that saving fails.
+    has_warned: bool,
+}
+
+type Mark = (u64, usize, bool);
+
+/// Changes whenever the work on stage does, and when another scene goes on stage.
+fn mark(lab: &Lab) -> Mark {
+    (lab.generation, lab.steps_taken(), lab.is_unsaved())
+}
+
+/// Brings back the work in `store`, and keeps it there from now on. Call it before the first frame.
+///
+/// The scene on stage stays as it is, beside any kept scene of its name, unless the person asked for a `slot`.
+pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<&str>) {
+    let (mut archive, name) = (Archive::new(store), world.lab().slot.clone());
+    let (kept, faults) = archive.load(Document::kept);
+    sim::resume(world, kept, slot);
+    world.insert_resource(Autosave { archive: Some(archive), saving: None, mark: None, has_warned: false });
+
+    let edited: Vec<&str> = world.labs().filter(|lab| lesson::has_own_edits(lab)).map(|lab| &*lab.slot).collect();
+    let (edited, on_stage) = (edited.join(", "), world.lab().slot.clone());
+    if let Some(fault) = faults.first() {
+        world.notices().fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
+    } else if on_stage != name && slot != Some(&on_stage) {
+        world.notices().tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
+    } else if !edited.is_empty() {
+        world.notices().tell(format!("Your edits to {edited} are as you left them."));
+    }
+}
+
+fn save(world: &mut World) {
+    collect(world);
+    let (context, now) = (world.interface().context.clone(), Some(mark(world.lab())));
+    let autosave = world.resource::<Autosave>();
+    // A slider edits the scene on every frame, so saving waits until it is let go.
+    if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
+        let works: Vec<Work> = world.labs().filter_map(Lab::work).collect();
+        let mut autosave = world.resource_mut::<Autosave>();
+        let mut archive = autosave.archive.take();
+        autosave.mark = now;
+        autosave.saving = Some(Background::spawn(move || {
+            let mut archive = archive.take()?;
+            let outcome = archive.save(&works);
+            Some((archive, outcome))
+        }));
+        // On a page this does the work, so the edit is kept before any other event can close the tab.
+        collect(world);
+    }
+    if is_saving(world) {
+        context.request_repaint();
+    }
+}
+
+/// Takes the outcome of the save under way, if it has one.
+fn collect(world: &mut World) {
+    let mut autosave = world.resource_mut::<Autosave>();
+    let Some((archive, outcome)) = autosave.saving.as_mut().and_then(Background::poll) else { return };
+    (autosave.archive, autosave.saving) = (Some(archive), None);
+    autosave.has_warned &= outcome.is_err();
+    if let (Err(fault), false) = (outcome, autosave.has_warned)
+        && !unsaved(world).is_empty()
+    {
+        world.resource_mut::<Autosave>().has_warned = true;
+        let advice = "To keep them, save the scene or copy its link.";
+        world.notices().fail(format!("Your edits cannot be kept for next time ({fault}). {advice}"));
+    }
+}
+
+/// Whether the latest change is still on its way to the store.
+pub fn is_saving(world: &World) -> bool {
+    let autosave = world.get_resource::<Autosave>();
+    autosave.is_some_and(|autosave| autosave.saving.is_some() || autosave.mark != Some(mark(world.lab())))
+}
+
+/// Whether the store holds `lab` with the scene that it has now.
+pub fn is_kept(world: &World, lab: &Lab) -> bool {
+    let archive = world.get_resource::<Autosave>().and_then(|autosave| autosave.archive.as_ref());
+    archive.is_some_and(|archive| archive.works().any(|work| work.slot == lab.slot && work.scene == *lab.scene()))
+}
+
+/// The names of the scenes with edits that are in no store, file or link.
+pub fn unsaved(world: &World) -> Vec<String> {
+    let labs = world.labs().filter(|lab| lab.is_unsaved() && !is_kept(world, lab) && lesson::has_own_edits(lab));
+    labs.map(|lab| lab.slot.clone()).collect()
+}

@@ -1,0 +1,60 @@
+//! The lesson where the panels are stacked, as on a phone. Its own section is then far below the stage, so the setup
+//! stands under the question, and each conclusion and the next step in the bottom bar.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
+
+use super::{Standing, conclusion, onward, prose, step, steps};
+use crate::{
+    render::Palette,
+    ui::{access::Access, hooks},
+};
+
+/// The share of the window's height that a conclusion may take from the stage.
+const MOST_HEIGHT: f32 = 0.25;
+
+/// Whether the setup stands under the question.
+pub(super) fn leads_with_setup(world: &World) -> bool {
+    let interface = world.interface();
+    interface.narrow
+        && !(interface.embed || interface.posing || interface.side_hidden)
+        && hooks::open_tab(world).is_none()
+}
+
+/// What one needs to know first.
+pub fn show_setup(ui: &mut Ui, world: &World) {
+    let setup = &world.lab().scene().lesson.setup;
+    if leads_with_setup(world) && !setup.is_empty() && !world.resource::<Standing>().has_other_agents {
+        ui.label(prose(setup, world.lab(), Palette::of(ui)));
+    }
+}
+
+/// The next step, under any conclusion that the last one has led to.
+pub fn show_next(ui: &mut Ui, world: &mut World) {
+    new_conclusion(ui, world);
+    let (next, steps) = (steps::next(world), &world.lab().scene().lesson.steps);
+    if next < steps.len() {
+        step(ui, world, next);
+    } else if next > 0 {
+        ui.horizontal(|ui| onward(ui, world));
+    }
+}
+
+/// Shows a conclusion from when it is reached until the next step is taken, or until it is tapped.
+fn new_conclusion(ui: &mut Ui, world: &World) {
+    let (lab, standing, next) = (world.lab(), world.resource::<Standing>(), Some(steps::next(world)));
+    let id = Id::new(("conclusion reached before step", &lab.slot, &standing.conclusion));
+    if !lab.is_trained() || standing.conclusion.is_empty() {
+        return ui.data_mut(|data| data.remove::<Option<usize>>(id));
+    }
+    if ui.data_mut(|data| *data.get_temp_mut_or(id, next)) != next {
+        return;
+    }
+    let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        let card = ui.scope(|ui| conclusion(ui, lab, standing)).response;
+        if ui.interact(card.rect, id, Sense::CLICK).clicked() {
+            ui.data_mut(|data| data.insert_temp(id, None::<usize>));
+        }
+    });
+}
