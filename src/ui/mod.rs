@@ -35,6 +35,7 @@ mod side;
 mod stage;
 mod study;
 mod theme;
+mod touch;
 mod transport;
 mod update_card;
 mod widgets;
@@ -70,6 +71,7 @@ pub fn plugin(app: &mut App) {
             optimum::plugin,
             settings::plugin,
             study::plugin,
+            touch::plugin,
         ))
         .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin));
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { blocked, click, eventually, started, status, until } from "./lab.js";
+import { blocked, click, drawn, eventually, openTab, sliders, started, status, train, until } from "./lab.js";
 import { trainedRuns } from "./native.js";
 import { servePost } from "./site.js";
 import { blankTab, site } from "./suite.js";
@@ -46,6 +46,14 @@ test("an embed runs in another site's iframe, and leaves that page alone", async
     assert.ok(await embed.isVisible("#full-lab"));
   });
 
+  await test.test("a link that it may not copy is shown in a dialog, which Done closes", async () => {
+    await embed.evaluate(() => (document.execCommand = () => false));
+    await embed.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+    await page.keyboard.press("l");
+    await embed.click("#copy button");
+    await embed.waitForSelector("#lab:focus");
+  });
+
   await test.test("it has the theme that its link names", async () => {
     assert.equal(await embed.evaluate(() => document.documentElement.style.colorScheme), "dark");
   });
@@ -66,5 +74,34 @@ test("an embed runs in another site's iframe, and leaves that page alone", async
     await page.mouse.wheel(0, 1000);
     await eventually(scrolled, (y) => y >= 1000);
   });
+  assert.deepEqual(faults, []);
+});
+
+test("a finger that scrolls the page from an embed's slider or map changes nothing", async (test) => {
+  const post = await servePost(`<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; height: 4000px">
+    <iframe src="${site.url}#scene=gridworld&embed" style="width: 880px; height: 760px; border: 0"></iframe>`);
+  test.after(post.close);
+  const { page, faults } = await blankTab(test, { viewport: { width: 880, height: 760 }, hasTouch: true }, [post.url]);
+  await page.goto(post.url);
+  const embed = page.frames()[1];
+  await started(embed);
+  await embed.focus("#lab");
+  await openTab(page, "Map");
+  const [rail] = (await sliders(page)).filter((rail) => rail.left > 560);
+  const [slider, map] = [{ x: rail.left + 4, y: rail.y }, { x: 282, y: 300 }];
+  for (const { x, y } of [slider, map]) {
+    await swipe(page, [x], y, y - 150);
+    await eventually(() => page.evaluate(() => scrollY), (y) => y > 0);
+    await eventually(() => page.evaluate(() => (scrollTo(0, 0), new Promise(requestAnimationFrame).then(() => scrollY))), (y) => y === 0);
+  }
+  await drawn(page);
+  assert.deepEqual((await train(page)).runs, trainedRuns("gridworld"));
+
+  // The same places do answer to a tap.
+  for (const { x, y } of [slider, map]) {
+    const before = await embed.getAttribute("#full-lab", "href");
+    await page.touchscreen.tap(x, y);
+    await eventually(() => embed.getAttribute("#full-lab", "href"), (link) => link !== before);
+  }
   assert.deepEqual(faults, []);
 });

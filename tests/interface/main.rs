@@ -16,3 +16,4 @@ mod stage;
 mod study;
 mod text;
 mod undo;
+mod touch;

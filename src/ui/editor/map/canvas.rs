@@ -1,7 +1,8 @@
 //! The map under the brush.
 
 use bevy_egui::egui::{
-    self, Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2,
+    self, Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, TouchPhase, Ui,
+    Vec2, vec2,
 };
 
 use super::{Sheet, Tools, keys};
@@ -85,6 +86,10 @@ fn paint(ui: &Ui, canvas: &Response, board: Board, sheet: &mut Sheet, brush: Til
                 sheet.stroke.iter_mut().for_each(|stroke| stroke.extend(cell_at(board, point)))
             }
             Event::PointerButton { pressed: false, .. } => lift(sheet),
+            // The draft also holds what the same finger has done to the sliders beside the map.
+            Event::Touch { phase: TouchPhase::Cancel, .. } => {
+                (sheet.stroke, sheet.draft) = (None, sheet.committed.clone());
+            }
             _ => {}
         }
     }
