@@ -8,7 +8,7 @@ use std::{collections::VecDeque, mem};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Context, Event, PointerState, Pos2, RawInput, TouchId, TouchPhase};
 
-use super::access::Access;
+use super::{access::Access, field};
 use crate::{
     experiment::Scene,
     sim::{Activity, Request, RequestSystems, Requests},
@@ -25,6 +25,8 @@ pub(super) fn plugin(app: &mut App) {
 fn take_back(world: &mut World, mut before: Local<Option<(String, Scene)>>) {
     // While a person plays, a finger that rests on a button must act at once.
     let delays = world.interface().embed && world.playback().activity != Activity::Play;
+    // A value that is committed because the finger came down elsewhere is not the finger's edit.
+    let is_typing = field::is_busy(&world.interface().context);
     let filter = world.interface().context.plugin_or_default::<Filter>();
     let mut filter = filter.lock();
     filter.delays = delays;
@@ -36,7 +38,7 @@ fn take_back(world: &mut World, mut before: Local<Option<(String, Scene)>>) {
     {
         world.request(Request::Edit(Box::new(scene)));
     }
-    if filter.finger.is_none() {
+    if filter.finger.is_none() || is_typing {
         *before = None;
     } else if before.is_none() {
         *before = Some((lab.slot.clone(), lab.scene().clone()));

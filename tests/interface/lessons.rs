@@ -1,6 +1,6 @@
 //! The lessons, as a newcomer's only guide.
 
-use bevy_egui::egui::vec2;
+use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
     experiment::{AgentSpec, LessonStep, Press},
     files::{builtin, link},
@@ -107,6 +107,7 @@ fn an_edit_leaves_the_sliders_where_they_are() {
     let mut screen = at_full_speed("key-door");
     take(&mut screen, 2);
     let before = screen.find("γ  discount");
+    screen.frame(vec![Event::PointerMoved(before)]);
     screen.edit(|scene| scene.agents[0].frames = 2);
     screen.until(|screen| screen.lab().is_trained() && screen.shows("no longer the agents"));
     assert_eq!(screen.find("γ  discount"), before);

@@ -15,5 +15,5 @@ mod screen;
 mod stage;
 mod study;
 mod text;
-mod undo;
 mod touch;
+mod undo;

@@ -8,12 +8,20 @@ use bevy_egui::egui::{self, Context, Event, Id, Key, RawInput};
 
 use crate::{
     sim::{Notices, RequestSystems, Requests},
-    ui::Interface,
+    ui::{Interface, hooks::Hooks},
 };
 
 pub(in crate::ui) fn plugin(app: &mut App) {
     app.configure_sets(Update, RequestSystems.run_if(not(would_leave_typing_behind)))
         .add_systems(Update, release_input.after(RequestSystems));
+    Hooks::of(app).unkept.push(half_typed);
+}
+
+fn half_typed(world: &World) -> Vec<String> {
+    with_typing(&world.resource::<Interface>().context, |typing| {
+        let changed = typing.open.iter().filter(|open| open.typed != open.untouched);
+        changed.map(|_| "the value that you were typing".to_owned()).collect()
+    })
 }
 
 #[derive(Default)]

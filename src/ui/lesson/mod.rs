@@ -6,7 +6,7 @@ mod steps;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Button, CursorIcon, Frame, Id, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
+    Align, Button, CursorIcon, Frame, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
     text::LayoutJob, vec2,
 };
 
@@ -38,15 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(ui: &mut Ui, world: &mut World) {
-    // An edit may take words away, and the slider that made it must stay under the pointer.
-    let id = Id::new(("lesson's height", &world.lab().slot));
-    let (standing, before) = (world.resource::<Standing>(), ui.data(|data| data.get_temp(id)).unwrap_or(0.0));
-    let words = ui.vertical(|ui| {
-        ui.set_min_height(if standing.is_edited && standing.conclusion.is_empty() { before } else { 0.0 });
-        passage(ui, world, standing);
-    });
-    ui.data_mut(|data| data.insert_temp(id, words.response.rect.height()));
-
+    passage(ui, world, world.resource());
     let count = world.lab().scene().lesson.steps.len();
     for index in 0..count {
         // Where the panels are stacked, what the step does is further up.
