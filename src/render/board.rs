@@ -119,7 +119,7 @@ impl<'a> Cells<'a> {
         if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
             let stroke = Stroke::new((self.board.cell * 0.05).clamp(2.0, 4.0), palette.spark);
             painter.rect_stroke(square, self.board.rounding(), stroke, StrokeKind::Inside);
-            if let Some(way) = ways[action] {
+            if let Some(way) = ways[action].filter(|_| !self.board.has_entries(pane)) {
                 let (edge, along) =
                     (square.center() + way * (square.width() / 2.0 - stroke.width), way.rot90() * square.width() * 0.3);
                 painter.line_segment([edge - along, edge + along], Stroke::new(stroke.width * 2.0, palette.spark));
@@ -169,14 +169,19 @@ impl<'a> Cells<'a> {
         if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
             // The step changed one entry, which need not be the largest. It is named, so as not to pass for the value.
             let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(pane.table.get(row, action)));
-            let above = self.painter.clone().with_layer_id(LayerId::new(Order::Middle, Id::new("changed entry")));
-            let font = text::fitted(&above, &words, text::bold(size), cell * 1.2);
-            let words = above.layout_no_wrap(words, font, Palette::LIGHT.ink);
-            text::tag(&above, at - vec2(0.0, size * 0.55), words, mix(pane.palette.spark, Color32::WHITE, 0.55));
+            self.changed_entry(at - vec2(0.0, size * 0.55), words, size, pane);
         } else {
             let value = text::brief(pane.table.max(row));
             self.painter.text(at, Align2::CENTER_BOTTOM, value, text::regular(size), ink.gamma_multiply(0.85));
         }
+    }
+
+    /// Writes `words` on a yellow patch, above whatever is later drawn on the board.
+    fn changed_entry(&self, centre: Pos2, words: String, size: f32, pane: &Pane) {
+        let above = self.painter.clone().with_layer_id(LayerId::new(Order::Middle, Id::new("changed entry")));
+        let font = text::fitted(&above, &words, text::bold(size), self.board.cell * 1.2);
+        let words = above.layout_no_wrap(words, font, Palette::LIGHT.ink);
+        text::tag(&above, centre, words, mix(pane.palette.spark, Color32::WHITE, 0.55));
     }
 
     /// A wedge for each action that points somewhere, in the colour of its value, and a disc if it is best to stay put.
@@ -202,9 +207,12 @@ impl<'a> Cells<'a> {
         }
         for (action, way) in pointing() {
             let (value, at) = (pane.table.get(row, action), centre + way * half * vec2(0.56, 0.66));
-            if self.board.has_entries(pane) {
-                let (size, words) =
-                    ((cell * 0.165).min(14.0), text::brief(value).replacen("0.", ".", usize::from(value.abs() < 1.0)));
+            let size = (cell * 0.165).min(14.0);
+            let shortened = |words: String| words.replacen("0.", ".", usize::from(value.abs() < 1.0));
+            if self.board.has_entries(pane) && pane.changed == Some((row, action)) {
+                self.changed_entry(centre + way * half * 0.7, shortened(text::entry(value)), size, pane);
+            } else if self.board.has_entries(pane) {
+                let words = shortened(text::brief(value));
                 let (font, ink) = if best.contains(action) {
                     (text::bold(size), palette.ink)
                 } else {

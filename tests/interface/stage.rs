@@ -48,7 +48,7 @@ fn nor_are_they_in_an_embed_of_a_painted_maze() {
             grid.map = map.split(' ').map(str::to_owned).collect();
         });
         screen.train();
-        for size in [vec2(700.0, 420.0), vec2(700.0, 520.0), vec2(700.0, 700.0), vec2(560.0, 520.0)] {
+        for size in [vec2(700.0, 420.0), vec2(700.0, 520.0), vec2(700.0, 680.0), vec2(560.0, 520.0)] {
             screen.size = size;
             screen.frames(4);
             assert!(screen.shows("purple arrow"), "{map}");

@@ -19,6 +19,8 @@ pub struct Phase {
     /// A state with that value.
     pub walk: Walk,
     caption: String,
+    /// For a map that is too narrow for its caption.
+    short_caption: String,
 }
 
 impl Phase {
@@ -30,19 +32,24 @@ impl Phase {
 /// Every phase in which an agent on `grid` acts, if there are several and not too many.
 pub fn of(grid: &Grid) -> Vec<Phase> {
     let map = &grid.map;
-    let keys = if map.has_key() { vec![(false, "without the key"), (true, "with the key")] } else { vec![(false, "")] };
+    let keys = match map.has_key() {
+        true => vec![(false, ["without the key", "no key"]), (true, ["with the key", "key"])],
+        false => vec![(false, ["", ""])],
+    };
     let legs = if map.has_goal() { map.checkpoints() + 1 } else { map.checkpoints().max(1) };
     let mut phases = Vec::new();
     for progress in 0..legs {
+        let next = Tile::Checkpoint(progress).symbol();
         let leg = match progress {
-            _ if map.checkpoints() == 0 => String::new(),
-            last if last == map.checkpoints() => "to the goal".to_owned(),
-            next => format!("{} is next", Tile::Checkpoint(next).symbol()),
+            _ if map.checkpoints() == 0 => Default::default(),
+            last if last == map.checkpoints() => ["to the goal".to_owned(), "to goal".to_owned()],
+            _ => [format!("{next} is next"), format!("to {next}")],
         };
         for &(key, held) in &keys {
-            let caption =
-                [leg.as_str(), held].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-            phases.push(Phase { walk: Walk { position: map.starts()[0], key, progress }, caption });
+            let [caption, short_caption] = [0, 1].map(|form| {
+                Vec::from_iter([leg[form].as_str(), held[form]].into_iter().filter(|part| !part.is_empty())).join(", ")
+            });
+            phases.push(Phase { walk: Walk { position: map.starts()[0], key, progress }, caption, short_caption });
         }
     }
     if (2..=MOST).contains(&phases.len()) { phases } else { Vec::new() }
@@ -80,8 +87,9 @@ pub fn layout(room: Rect, shape: Vec2, count: usize) -> (Rect, Vec<Rect>) {
     let Some((columns, live, small)) = best else { return (room, Vec::new()) };
 
     let rows = count.div_ceil(columns);
-    let block =
-        (shape * small + vec2(GAP, GAP + CAPTION_HEIGHT)) * vec2(columns as f32, rows as f32) - Vec2::splat(GAP);
+    // A map that is narrower than its caption gets what width there is to spare.
+    let pitch = (shape.x * small + GAP).max((CAPTION_WIDTH + GAP).min((room.width() + GAP) / columns as f32));
+    let block = vec2(pitch * columns as f32, (shape.y * small + GAP + CAPTION_HEIGHT) * rows as f32) - Vec2::splat(GAP);
     let whole = Rect::from_center_size(room.center(), vec2(room.width(), shape.y * live + GAP + block.y));
     let below = Align2::CENTER_BOTTOM.anchor_size(whole.center_bottom(), block);
     (whole.with_max_y(whole.top() + shape.y * live), shapes::tiles(below, columns, rows, GAP).collect())
@@ -92,9 +100,12 @@ pub fn frame(painter: &Painter, room: Rect, grid: &Grid, phase: &Phase, is_live:
     let board = Board::new(room.with_min_y(room.top() + CAPTION_HEIGHT), grid.map.width(), grid.map.height(), f32::MAX);
     let (font, colour) =
         if is_live { (text::bold(12.5), pane.colour) } else { (text::regular(12.5), pane.palette.faint) };
-    let font = text::fitted(painter, &phase.caption, font, room.width() + GAP / 2.0);
-    let at = pos2(room.left() + 1.0, board.rect.top() - 2.0);
-    painter.with_clip_rect(room.expand(GAP / 2.0)).text(at, Align2::LEFT_BOTTOM, &phase.caption, font, colour);
+    let fitted = |caption: &str| text::fitted(painter, caption, font.clone(), room.width());
+    let caption = if fitted(&phase.caption).size < 10.0 { &phase.short_caption } else { &phase.caption };
+    let caption = painter.layout_no_wrap(caption.clone(), fitted(caption), colour);
+    let left = (board.rect.left() + 1.0).min(room.center().x - caption.size().x / 2.0);
+    let at = pos2(left, board.rect.top() - 2.0 - caption.size().y);
+    painter.with_clip_rect(room.expand(GAP / 2.0)).galley(at, caption, colour);
     board
 }
 

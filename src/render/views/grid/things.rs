@@ -124,10 +124,12 @@ pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): 
             at += way(went) * board.cell * 0.2 * (std::f32::consts::PI * pane.blend).sin();
         }
         if grid.spec.slip > 0.0 && pane.since.is_finite() {
-            let (start, width) = (centre(from), (board.cell * 0.05).max(1.5));
-            shapes::arrow(painter, start, start + way(went) * board.cell * 0.62, width, pane.colour);
+            let (start, width) = (centre(from), (board.cell * 0.05 * scale).max(1.5));
+            // From a corner, a long arrow would cross the numbers.
+            let reach = board.cell * if scale < 1.0 { 0.24 } else { 0.62 };
+            shapes::arrow(painter, start, start + way(went) * reach, width, pane.colour);
             if meant != went {
-                shapes::dashed_arrow(painter, start, start + way(meant) * board.cell * 0.62, width, pane.colour);
+                shapes::dashed_arrow(painter, start, start + way(meant) * reach, width, pane.colour);
             }
         }
         if grid.map.tile(now.position) == Tile::Goal {
