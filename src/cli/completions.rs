@@ -19,7 +19,8 @@ pub struct Args {
 pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
     let scenes: Vec<&str> = builtin::ALL.iter().map(|builtin| builtin.name).collect();
     let offer_scenes = |arg: Arg| {
-        if arg.get_id() == "scene" { arg.value_parser(PossibleValuesParser::new(scenes.clone())) } else { arg }
+        let takes_scene = arg.get_value_names().is_some_and(|names| names.iter().any(|name| name.starts_with("SCENE")));
+        if takes_scene { arg.value_parser(PossibleValuesParser::new(scenes.clone())) } else { arg }
     };
     // The scene that the window opens on is left out: zsh would take the command for it, and be one word behind.
     let commands = call.get_subcommands().map(|command| command.clone().mut_args(offer_scenes));

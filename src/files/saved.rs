@@ -161,7 +161,7 @@ impl SavedRun {
                 format!("the table has {} rows, but this agent has {} in this world", self.table.len(), table.rows());
             return Err(Invalid::new(cause));
         }
-        // Files from release 0.1 call a world's only state `any`.
+        // Older files call a world's only state `any`.
         let has_one_state = agent.process.finite().is_some_and(|it| it.world.description.only_state().is_some());
         for row in 0..table.rows() as u32 {
             let label = agent.process.label(row);

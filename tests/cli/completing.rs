@@ -16,6 +16,7 @@ fn bash_completes_commands_and_what_follows_them() {
     for (typed, offered) in [
         ("sw", "sweep"),
         ("train key", "key-door"),
+        ("check key", "key-door"),
         ("train pong --alp", "--alpha"),
         ("learn log.csv --sa", "--save"),
         ("solve robot --policy u", "uniform"),

@@ -59,6 +59,15 @@ fn a_file_that_the_shell_opened_is_added_to() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn data_on_standard_error_is_not_overwritten_by_a_note() {
+    let desk = Desk::new();
+    let errors = File::create(desk.path("errors")).unwrap();
+    assert!(desk.command("record robot --rows 3 --out /dev/stderr").stderr(errors).status().unwrap().success());
+    assert!(desk.read("errors").starts_with(&desk.run("record robot --rows 3 --out -")));
+}
+
 #[test]
 fn a_reader_that_goes_away_is_no_failure() {
     for call in ["train gridworld", "record gridworld --episodes 1e8 --out -"] {

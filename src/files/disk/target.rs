@@ -29,6 +29,8 @@ pub struct Target {
 #[derive(Debug)]
 enum Place {
     StandardOutput,
+    /// Opened afresh, a file behind it would get a position of its own, and later notes would overwrite the data.
+    StandardError,
     /// A device, a pipe, or a file that the shell has opened. A rename would destroy it.
     Stream(File),
     /// A file, which need not exist yet. The path is no symbolic link.
@@ -40,8 +42,11 @@ impl Target {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let attempt = || {
             let followed = follow_links(path)?;
-            if path == STANDARD || is_descriptor(&followed) && followed.ends_with("1") {
+            let is_numbered = |number: &str| is_descriptor(&followed) && followed.ends_with(number);
+            if path == STANDARD || is_numbered("1") {
                 Ok(Place::StandardOutput)
+            } else if is_numbered("2") {
+                Ok(Place::StandardError)
             } else if Self::is_stream(path) {
                 File::options().append(true).open(path).map(Place::Stream)
             } else {
@@ -85,6 +90,7 @@ impl Target {
         };
         let own = match &self.place {
             Place::StandardOutput => Handle::stdout(),
+            Place::StandardError => Handle::stderr(),
             Place::Stream(stream) => stream.try_clone().and_then(Handle::from_file),
             Place::File(path) => Handle::from_path(path),
         };
@@ -97,6 +103,7 @@ impl Target {
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), FileError> {
         let attempt = || match &self.place {
             Place::StandardOutput => fill(&mut io::stdout()).and_then(|()| io::stdout().flush()),
+            Place::StandardError => fill(&mut io::stderr()),
             Place::Stream(stream) => fill(&mut &*stream),
             Place::File(path) => {
                 let mut temporary = Temporary::beside(path)?;
