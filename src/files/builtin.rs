@@ -14,16 +14,28 @@ pub struct Builtin {
     pub text: &'static str,
 }
 
-macro_rules! builtins {
-    ($($name:literal with $key:expr,)*) => {
-        /// Every scene in `scenes/`, in the order of the scene bar. `build.rs` lists them.
-        pub const ALL: &[Builtin] =
-            &[$(Builtin { name: $name, key: $key, text: include_str!(concat!("../../scenes/", $name, ".ron")) }),*];
+macro_rules! builtin {
+    ($name:literal, $key:expr) => {
+        Builtin { name: $name, key: $key, text: include_str!(concat!("../../scenes/", $name, ".ron")) }
     };
 }
 
-include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
-listed!(builtins);
+/// Every scene in `scenes/`, in the order of the scene bar.
+pub const ALL: &[Builtin] = &[
+    builtin!("pong", Some(1)),
+    builtin!("key-door", Some(2)),
+    builtin!("checkpoints", Some(3)),
+    builtin!("robot", Some(4)),
+    builtin!("stones", Some(5)),
+    builtin!("gridworld", Some(6)),
+    builtin!("tic-tac-toe", Some(7)),
+    builtin!("mountain-car", Some(8)),
+    builtin!("cliff", Some(9)),
+    builtin!("frozen-lake", Some(0)),
+    builtin!("frozen-lake-8x8", None),
+    builtin!("taxi", None),
+    builtin!("blackjack", None),
+];
 
 /// The built-in scene called `name`, in any letter case.
 pub fn find(name: &str) -> Option<&'static Builtin> {

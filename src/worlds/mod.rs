@@ -1,9 +1,18 @@
-//! The worlds. `build.rs` lists them: `docs/worlds.md` says how to add one.
+//! The worlds. `docs/worlds.md` says how to add one.
 
 mod body;
 mod compiled;
 mod soundness;
 mod stage;
+
+pub mod blackjack;
+pub mod grid;
+pub mod mountain_car;
+pub mod pong;
+pub mod stones;
+pub mod table;
+pub mod taxi;
+pub mod tic_tac_toe;
 
 use bevy::app::App;
 use serde::{Deserialize, Serialize};
@@ -14,11 +23,9 @@ pub use stage::{Agent, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, 
 
 use crate::mdp::Invalid;
 
-/// Declares the worlds. A module such as `tic_tac_toe` gives its rule, `TicTacToe`, and a `Spec` that can [`Compile`].
+/// Makes [`WorldSpec`] and [`plugin`] from the list below. Each module has a rule, and a `Spec` that can [`Compile`].
 macro_rules! worlds {
     ($($name:ident in $module:ident,)*) => {
-        $(pub mod $module;)*
-
         /// A world as a scene file gives it.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum WorldSpec {
@@ -39,5 +46,13 @@ macro_rules! worlds {
     };
 }
 
-include!(concat!(env!("OUT_DIR"), "/worlds.rs"));
-listed!(worlds);
+worlds! {
+    Blackjack in blackjack,
+    Grid in grid,
+    MountainCar in mountain_car,
+    Pong in pong,
+    Stones in stones,
+    Table in table,
+    Taxi in taxi,
+    TicTacToe in tic_tac_toe,
+}

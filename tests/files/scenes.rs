@@ -34,6 +34,16 @@ fn every_built_in_scene_has_its_name_and_a_lesson_and_reads_back() {
 }
 
 #[test]
+fn every_file_in_the_scenes_folder_is_listed() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap() {
+        let file = entry.unwrap().file_name().into_string().unwrap();
+        if let Some(name) = file.strip_suffix(".ron").filter(|name| !name.starts_with('.')) {
+            assert!(builtin::find(name).is_some(), "add `{name}` to the list in src/files/builtin.rs");
+        }
+    }
+}
+
+#[test]
 fn a_slip_of_syntax_gets_its_place_and_cause() {
     assert_fault(
         "seed: 7,\n    seeds",

@@ -1,20 +1,28 @@
-//! A view for each world, in a module named as the world's is. `build.rs` lists them.
+//! A view for each world, in a module named as the world's is.
+
+pub mod blackjack;
+pub mod grid;
+pub mod mountain_car;
+pub mod pong;
+pub mod stones;
+pub mod table;
+pub mod taxi;
+pub mod tic_tac_toe;
 
 use bevy::app::App;
 
 pub use grid::tile_art;
 
 use super::view;
+use crate::worlds;
 
-macro_rules! views {
-    ($($name:ident in $module:ident,)*) => {
-        $(pub mod $module;)*
-
-        pub(super) fn plugin(app: &mut App) {
-            app$(.add_plugins(view::<crate::worlds::$module::$name>))*;
-        }
-    };
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<worlds::blackjack::Blackjack>);
+    app.add_plugins(view::<worlds::grid::Grid>);
+    app.add_plugins(view::<worlds::mountain_car::MountainCar>);
+    app.add_plugins(view::<worlds::pong::Pong>);
+    app.add_plugins(view::<worlds::stones::Stones>);
+    app.add_plugins(view::<worlds::table::Table>);
+    app.add_plugins(view::<worlds::taxi::Taxi>);
+    app.add_plugins(view::<worlds::tic_tac_toe::TicTacToe>);
 }
-
-include!(concat!(env!("OUT_DIR"), "/views.rs"));
-listed!(views);
