@@ -36,3 +36,11 @@ pub fn percent(share: f64) -> String {
         percent => format!("{}%", decimal(percent, 1)),
     }
 }
+
+/// A user's `text` for a message: in backticks, on one line, and not too long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String =
+        text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}

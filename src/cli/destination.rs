@@ -58,7 +58,6 @@ impl Destination {
     }
 
     /// Whether it is a file, which later commands can read.
-    #[allow(dead_code)]
     pub fn is_file(&self) -> bool {
         self.0.file().is_some()
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{export::AgentFile, failure::Failure, output, predict::printable, report};
+use super::{export::AgentFile, failure::Failure, output, report};
 use crate::{
     experiment::{Experiment, RunResult, Scene, Summary},
     files::{disk, log::names, saved::Saved},
@@ -74,8 +74,8 @@ fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
     let (table, known @ 1..) = names::table(learned, description, &agent.process) else {
         return Err(Failure::Job(format!(
             "this agent knows nothing of `{scene}`, whose states read like `{}` and whose actions are {}",
-            printable(&agent.process.label(0)),
-            printable(&description.actions.join(", "))
+            agent.process.label(0),
+            description.actions.join(", ")
         )));
     };
     let score = Evaluation::score(&agent.process, &table, agent.settings.limit());

@@ -8,9 +8,17 @@ use std::path::{Path, PathBuf};
 pub use log_flags::LogFlags;
 use summary::Summary;
 
-use super::{failure::Failure, output};
+use super::{
+    destination::{Destination, Force},
+    failure::Failure,
+    output,
+};
 use crate::{
-    files::{FileError, disk, log, saved},
+    files::{
+        FileError,
+        disk::{self, Kind},
+        log, saved,
+    },
     learn::replay::{Actions, Log, MAX_PASSES, Method, Replay},
     mdp::MAX_FRAMES,
 };
@@ -43,7 +51,7 @@ pub struct Args {
     /// Which actions a state offers [default: seen, or the resumed agent's]
     #[arg(long, value_name = "WHICH", ignore_case = true)]
     actions: Option<Actions>,
-    /// Save the agent here
+    /// Save the agent here, or to standard output for -
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on from this agent, saved by `learn`
@@ -53,19 +61,19 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     columns: LogFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if let Some(path) = &args.save {
-        disk::check_distinct(&args.log, path)?;
-        disk::check_writable(path)?;
-    }
+    let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.force);
+    let destination = args.save.as_deref().map(open).transpose()?;
     let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
-    let reader = args.columns.open(&args.log, log)?;
+    let reader = log_flags::open(&args.log, &args.columns.options(), log)?;
     let mut reader = if method.frames > 1 { reader } else { reader.without_episodes() };
     log_flags::read_all(&mut reader, &args.log, |log| replay.stream(log))?;
-    reader.log.stack(method.frames).map_err(|fault| FileError::new(args.log.display(), fault))?;
+    reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
 
     const STEPS: u64 = 1000;
     let bar = output::progress(STEPS, "learning");
@@ -76,23 +84,22 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     replay.failure().map_or(Ok(()), |cause| Err(Failure::Job(cause)))?;
 
     let summary = Summary {
-        account: reader.account(),
-        columns: reader.columns(),
-        header_line: reader.header_line(),
+        account: if method.alpha.is_some() { reader.account().dropping_cut_rows() } else { reader.account().clone() },
+        dialect: reader.dialect().clone(),
         changes: replay.changes().to_vec(),
     };
-    let agent = replay.into_agent(reader.log.states, &reader.log.actions);
-    if let Some(path) = &args.save {
-        disk::write(path, log::agent::write(&path.to_string_lossy(), &agent)?.as_bytes())?;
+    let agent = replay.into_agent(reader.log);
+    if let Some(destination) = &destination {
+        destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }
     if args.json { summary.print_json(&agent) } else { summary.print(&agent) }?;
-    match &args.save {
-        Some(path) if args.json => eprintln!("Saved {}", path.display()),
-        Some(path) => {
-            let file = output::argument(&path.to_string_lossy());
-            eprintln!("Saved {}. To see each state's best action: markov-lab predict {file}", path.display());
+    match &destination {
+        Some(saved) if args.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
+        Some(saved) => {
+            let (name, file) = (saved.name(), output::argument(saved.name()));
+            output::note(&format!("Saved {name}. To see each state's best action: markov-lab predict {file}"));
         }
-        None if !args.json => eprintln!("\nTo keep the policy for `predict` and `export`, add --save FILE"),
+        None if !args.json => output::note("\nTo keep the policy for `predict` and `export`, add --save FILE"),
         None => {}
     }
     Ok(())

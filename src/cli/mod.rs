@@ -1,4 +1,6 @@
 //! The command line: a file for each command.
+// Printing goes through `output`, which escapes users' text and never panics.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
 
 mod check;
 mod completions;

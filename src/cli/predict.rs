@@ -1,9 +1,8 @@
 //! `markov-lab predict`
 
-use std::path::PathBuf;
+use std::{collections::HashMap, path::PathBuf};
 
 use serde::Serialize;
-use serde_json::json;
 
 use super::{
     export::{AgentFile, Which},
@@ -11,7 +10,7 @@ use super::{
     output,
 };
 use crate::{
-    files::log::names::{self, RowNames},
+    files::log::names::{RowNames, StateNames},
     learn::{
         Process, QTable,
         replay::{FEW_ROWS, LogAgent},
@@ -19,6 +18,9 @@ use crate::{
     mdp::Description,
     words::{count, decimal},
 };
+
+/// The most tied actions that are listed for a state. Under `--actions all` there can be thousands in every state.
+const LISTED_TIES: usize = 100;
 
 /// Give a saved agent's best action in some states, or in all that it knows
 #[derive(clap::Args)]
@@ -48,8 +50,18 @@ struct Prediction<'a> {
     value: Option<f64>,
     /// The rows or visits that the value rests on.
     count: u64,
-    /// The other actions that are worth as much.
+    /// The first of the other actions that are worth as much.
     ties: Vec<&'a str>,
+    /// How many more there are.
+    #[serde(skip_serializing_if = "is_default")]
+    more_ties: usize,
+    /// Whether the choice rests on a future that the log does not show.
+    #[serde(skip_serializing_if = "is_default")]
+    unknown_future: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -65,24 +77,29 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         AgentFile::Learned(agent) if args.states.is_empty() => {
             args.which.check_unused()?;
-            agent.sorted_states().into_iter().map(|state| learned(agent, agent.states.get(state))).collect()
+            agent
+                .sorted_states()
+                .into_iter()
+                .map(|state| learned(agent, agent.states.get(state), Some(state)))
+                .collect()
         }
         AgentFile::Learned(agent) => {
             args.which.check_unused()?;
+            let names = StateNames::new(agent);
             if let Some(known) = agent.acted().last()
-                && args.states.iter().all(|state| names::state(agent, state).is_none())
+                && args.states.iter().all(|state| names.find(state).is_none())
             {
-                eprintln!("This agent's states read like `{}`", printable(agent.states.get(known)));
+                output::note(&format!("This agent's states read like `{}`", agent.states.get(known)));
             }
-            args.states.iter().map(|state| learned(agent, state)).collect()
+            args.states.iter().map(|state| learned(agent, state, names.find(state))).collect()
         }
     };
     if args.json {
-        return output::json(&json!({ "predictions": predictions }));
+        return output::json(&HashMap::from([("predictions", predictions)]));
     }
     let rows = predictions.iter().map(|it| {
         let value = it.value.map_or("-".to_owned(), |value| decimal(value, 6));
-        vec![printable(it.state), printable(it.action.unwrap_or("-")), it.remark(), value, count(it.count)]
+        vec![it.state.to_owned(), it.action.unwrap_or("-").to_owned(), it.remark(), value, count(it.count)]
     });
     // The column of remarks is left out when it would be empty.
     let has_remarks = predictions.iter().any(|it| !it.remark().is_empty());
@@ -92,16 +109,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     output::table(&["state", "action", "value", "count"], 2, rows.map(|row| [&row[..2], &row[3..]].concat()))
 }
 
-fn learned<'a>(agent: &'a LogAgent, state: &'a str) -> Prediction<'a> {
-    let found = names::state(agent, state).and_then(|number| Some((number, agent.best(number)?)));
+/// What `agent` does in the state with this `number`, if it knows the one that was asked for as `state`.
+fn learned<'a>(agent: &'a LogAgent, state: &'a str, number: Option<u32>) -> Prediction<'a> {
+    let found = number.and_then(|number| Some((number, agent.best(number)?)));
     let Some((number, best)) = found else { return Prediction { state, ..Prediction::default() } };
-    let ties = agent.offered(number).into_iter().filter(|it| it.value == best.value && it.action != best.action);
+    let (tied, ties) = agent.ties(number, best);
     Prediction {
         state,
         action: Some(agent.actions.get(best.action)),
         value: Some(best.value),
         count: best.count,
-        ties: ties.map(|it| agent.actions.get(it.action)).collect(),
+        ties: ties.take(tied.min(LISTED_TIES)).map(|action| agent.actions.get(action)).collect(),
+        more_ties: tied.saturating_sub(LISTED_TIES),
+        unknown_future: agent.rests_on_unknown(number),
     }
 }
 
@@ -113,7 +133,7 @@ fn trained<'a>(
 ) -> Vec<Prediction<'a>> {
     let rows = RowNames::new(description, process);
     if states.iter().any(|state| rows.find(state).is_none()) {
-        eprintln!("This agent's states read like `{}`", printable(&process.label(0)));
+        output::note(&format!("This agent's states read like `{}`", process.label(0)));
     }
     let predict = |state: &'a String| {
         let Some(row) = rows.find(state).filter(|&row| table.row_visits(row) > 0) else {
@@ -126,6 +146,7 @@ fn trained<'a>(
             value: Some(table.get(row, best)),
             count: table.visits(row, best),
             ties: table.best(row).iter().filter(|&it| it != best).map(|it| &*description.actions[it]).collect(),
+            ..Prediction::default()
         }
     };
     states.iter().map(predict).collect()
@@ -139,16 +160,12 @@ impl Prediction<'_> {
             1..FEW_ROWS => Some("little evidence".to_owned()),
             _ => None,
         };
-        let ties = match self.ties.len() {
+        let ties = match self.ties.len() + self.more_ties {
             0 => None,
-            1..=3 => Some(format!("tied with {}", printable(&self.ties.join(", ")))),
+            1..=3 => Some(format!("tied with {}", self.ties.join(", "))),
             more => Some(format!("tied with {more} others")),
         };
-        evidence.into_iter().chain(ties).collect::<Vec<_>>().join("; ")
+        let unknown = self.unknown_future.then(|| "rests on an unknown future".to_owned());
+        evidence.into_iter().chain(unknown).chain(ties).collect::<Vec<_>>().join("; ")
     }
-}
-
-/// A `label` with its control characters spelled out, so that a terminal shows them and does not obey them.
-pub fn printable(label: &str) -> String {
-    label.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
 }

@@ -6,7 +6,7 @@ mod target;
 
 use std::{
     borrow::Cow,
-    fs::{self, File},
+    fs::File,
     io::{self, Read},
     path::Path,
 };
@@ -77,20 +77,4 @@ pub fn scene_file(name: &str) -> Option<&Path> {
 /// Writes `bytes` to `path`, whatever it holds now. A failure leaves any old file whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     Target::open(path)?.write(|sink| sink.write_all(bytes))
-}
-
-/// Finds out now, and not after long work, that `path` cannot be written.
-pub fn check_writable(path: &Path) -> Result<(), FileError> {
-    Target::open(path).map(drop)
-}
-
-/// Refuses to write an `output` over the `input` that it is made from.
-pub fn check_distinct(input: &Path, output: &Path) -> Result<(), FileError> {
-    if fs::canonicalize(input).is_ok_and(|input| fs::canonicalize(output).is_ok_and(|output| input == output)) {
-        return Err(FileError::new(
-            output.display(),
-            "this is the file being read: choose another name, so that it is not lost",
-        ));
-    }
-    Ok(())
 }

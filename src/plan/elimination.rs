@@ -4,7 +4,7 @@
 //! to 1. A model numbers its states in the order it finds them, so each equation names only nearby states and the
 //! rows stay short.
 
-use super::{Policy, Values};
+use super::Policy;
 use crate::mdp::Model;
 
 /// The most coefficients kept: 128 MB.
@@ -12,7 +12,7 @@ const MAX_COEFFICIENTS: usize = 16_000_000;
 
 /// An elimination under way.
 #[derive(Clone, Debug)]
-pub(super) struct Elimination {
+pub(crate) struct Elimination {
     rows: Vec<Row>,
     /// The weights of the equation being worked on. All 0 between equations.
     scratch: Vec<f64>,
@@ -30,8 +30,21 @@ struct Row {
 }
 
 impl Elimination {
-    pub fn new(model: &Model) -> Self {
-        Self { rows: Vec::new(), scratch: vec![0.0; model.states()], coefficients: 0 }
+    /// Begins on the equations of so many `states`.
+    pub fn new(states: usize) -> Self {
+        Self { rows: Vec::new(), scratch: vec![0.0; states], coefficients: 0 }
+    }
+
+    /// The state whose equation comes next.
+    pub fn state(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Gives the last state this `value`, if its equation closed a loop with no way out and so has no single solution.
+    pub fn anchor(&mut self, value: f64) {
+        if let Some(row) = self.rows.last_mut().filter(|row| row.leak == 0.0 && row.weights.is_empty()) {
+            (row.reward, row.leak) = (value, 1.0);
+        }
     }
 
     /// Whether every equation has been eliminated.
@@ -44,25 +57,30 @@ impl Elimination {
         self.coefficients > MAX_COEFFICIENTS
     }
 
-    /// Rids the next state's equation of all earlier states, and says how much work that was.
-    /// A state in which `policy` takes no action is worth 0.
+    /// Eliminates the next state of `model`, and says how much work that was. A state in which `policy` takes no action
+    /// is worth 0.
     pub fn step(&mut self, model: &Model, policy: &Policy, gamma: f64) -> u64 {
+        let state = self.state() as u32;
+        let outcomes = policy.taken(state).flat_map(|(action, share)| {
+            let outcomes = model.outcomes(state, action).iter();
+            outcomes.map(move |it| (share * it.probability, it.reward, (!it.ended).then_some(it.next as usize)))
+        });
+        self.eliminate(outcomes, if policy.taken(state).next().is_some() { gamma } else { 0.0 })
+    }
+
+    /// Rids the next state's equation of all earlier states, and says how much work that was. Its `outcomes` are each a
+    /// probability, a reward, and a next state unless the episode ends.
+    pub fn eliminate(&mut self, outcomes: impl Iterator<Item = (f64, f64, Option<usize>)>, gamma: f64) -> u64 {
         let (state, weights) = (self.rows.len(), &mut self.scratch);
         let (mut reward, mut leak, mut low, mut high, mut work) = (0.0, 1.0 - gamma, state, state + 1, 16);
-        for (action, share) in policy.taken(state as u32) {
-            for outcome in model.outcomes(state as u32, action) {
-                let (next, probability) = (outcome.next as usize, share * outcome.probability);
-                reward += probability * outcome.reward;
-                if outcome.ended {
-                    leak += gamma * probability;
-                } else {
-                    weights[next] += gamma * probability;
-                    (low, high) = (low.min(next), high.max(next + 1));
-                }
+        for (probability, paid, next) in outcomes {
+            reward += probability * paid;
+            if let Some(next) = next {
+                weights[next] += gamma * probability;
+                (low, high) = (low.min(next), high.max(next + 1));
+            } else {
+                leak += gamma * probability;
             }
-        }
-        if policy.taken(state as u32).next().is_none() {
-            leak = 1.0;
         }
         for (earlier, row) in self.rows.iter().enumerate().skip(low) {
             let weight = std::mem::take(&mut weights[earlier]);
@@ -87,10 +105,10 @@ impl Elimination {
     }
 
     /// Writes the solution, from the last state back to the first.
-    pub fn substitute(&self, values: &mut Values) {
+    pub fn substitute(&self, values: &mut [f64]) {
         for (state, row) in self.rows.iter().enumerate().rev() {
-            let later = row.weights.iter().zip(&values.states[row.first..]);
-            values.states[state] = later.fold(row.reward, |sum, (weight, value)| sum + weight * value);
+            let later = row.weights.iter().zip(&values[row.first..]);
+            values[state] = later.fold(row.reward, |sum, (weight, value)| sum + weight * value);
         }
     }
 }

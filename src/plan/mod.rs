@@ -18,6 +18,7 @@ mod unsolved;
 mod values;
 
 pub use effort::Effort;
+pub(crate) use elimination::Elimination;
 pub use horizon::{Horizon, Optimum};
 pub use policy::Policy;
 pub use sampling::Sampling;

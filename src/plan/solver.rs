@@ -93,7 +93,7 @@ impl Solver {
                 Phase::Beginning => self.phase = self.begin(model),
                 &mut Phase::Sweeping(sweep) => self.phase = self.sweep(model, sweep, stop),
                 Phase::Eliminating(elimination, began) if elimination.is_done() => {
-                    elimination.substitute(&mut self.values);
+                    elimination.substitute(&mut self.values.states);
                     self.eliminations += 1;
                     // Sweeping for as long as eliminating took wastes at most half of the time, whichever is better.
                     let until = (self.sweeps + SWEEPS_BETWEEN, 2 * self.work - *began);
@@ -139,7 +139,7 @@ impl Solver {
     }
 
     fn eliminate(&mut self, model: &Model) -> Phase {
-        self.endless_state(model).unwrap_or_else(|| Phase::Eliminating(Elimination::new(model), self.work))
+        self.endless_state(model).unwrap_or_else(|| Phase::Eliminating(Elimination::new(model.states()), self.work))
     }
 
     /// At γ 1, the end of the search if the policy never ends. Improving on a policy that ends gives one that does

@@ -1,10 +1,8 @@
 //! The few widgets that give every panel the same look.
 
-use std::ops::RangeInclusive;
-
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, ComboBox, Context, FontId, Frame, Id, Layout, Margin, Modal, Rect, Response,
-    RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
 use super::cue;
@@ -186,28 +184,6 @@ pub fn pill(ui: &mut Ui, label: &str, colour: Color32) -> Response {
 pub fn dot(ui: &mut Ui, colour: Color32) {
     let rect = ui.allocate_space(vec2(11.0, 11.0)).1;
     ui.painter().circle_filled(rect.center(), 5.0, colour);
-}
-
-/// A slider across the whole width, between its `label` and its value. It leaves a value outside its `range` alone.
-pub fn slider(
-    ui: &mut Ui,
-    label: &str,
-    value: &mut f64,
-    range: RangeInclusive<f64>,
-    adjust: impl FnOnce(Slider) -> Slider,
-) -> Response {
-    labelled(ui, label, |ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - 84.0).max(20.0);
-        ui.spacing_mut().interact_size = vec2(76.0, 20.0);
-        ui.spacing_mut().button_padding = vec2(2.0, 2.0);
-        // The handle's outline would otherwise be as black as the text.
-        let (palette, visuals) = (Palette::of(ui), ui.visuals_mut());
-        (visuals.override_text_color, visuals.widgets.inactive.fg_stroke.color) = (Some(palette.ink), palette.faint);
-        let readable = Slider::new(value, range)
-            .clamping(SliderClamping::Edits)
-            .custom_formatter(|value, _| crate::words::decimal(value, 4));
-        ui.add(adjust(readable))
-    })
 }
 
 /// A row with a `label` in a column of fixed width, and then the `contents`.

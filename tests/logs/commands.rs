@@ -124,7 +124,8 @@ fn a_failure_loses_nothing() {
     let desk = Desk::new();
     let log = "s,a,r,s2\na,x,8,z\na,x,NaN,z\n";
     desk.write("log.csv", log);
-    desk.write("a.ron", "earlier");
+    let earlier = "LogAgent(version: 1, method: (alpha: 1, gamma: 1, actions: seen), table: {\"x\": {\"y\": (1, 1)}})";
+    desk.write("a.ron", earlier);
     for (line, status) in [
         ("learn log.csv --save a.ron", 1),
         ("learn log.csv --save log.csv", 1),
@@ -133,7 +134,7 @@ fn a_failure_loses_nothing() {
     ] {
         assert_eq!(desk.call(line).0, status, "{line}");
     }
-    assert_eq!([desk.read("log.csv"), desk.read("a.ron")], [log, "earlier"]);
+    assert_eq!([desk.read("log.csv"), desk.read("a.ron")], [log, earlier]);
 }
 
 #[test]
@@ -168,4 +169,32 @@ fn only_the_agent_that_was_logged_has_its_frames_stacked() {
     desk.run("learn log.csv --frames 2 --save a.ron");
     let run = desk.json("eval a.ron --scene mountain-car")["runs"][0].take();
     assert!(run["agent"] == "coarse" && run["known_states"].as_u64().unwrap() > 20, "{run}");
+}
+
+#[test]
+fn thousands_of_tied_actions_are_counted_and_not_all_listed() {
+    let desk = Desk::new();
+    desk.write(
+        "log.csv",
+        format!("s,a,r,s2\n{}", (0..300).map(|it| format!("s{it},a{it},-1,end\n")).collect::<String>()),
+    );
+    desk.run("learn log.csv --actions all --save a.ron");
+    let first = desk.json("predict a.ron s0")["predictions"][0].take();
+    assert!(first["action"] == "a1" && first["ties"][99] == "a101" && first["more_ties"] == 198, "{first}");
+    assert!(desk.run("predict a.ron s0").contains("tied with 298 others"));
+}
+
+/// The sample was written by the first release, which kept `1.0` as written and took `goal` and `out` for ends.
+#[test]
+fn an_agent_of_version_1_opens_whole_and_resumes() {
+    let desk = Desk::new();
+    desk.write("old.ron", include_str!("samples/agent-v1.ron"));
+    let expected = json!([{ "state": "1.0", "action": "go", "value": 10.0, "count": 1, "ties": [] }]);
+    assert_eq!(desk.json("predict old.ron 1.0")["predictions"], expected);
+    assert_eq!(desk.json("predict old.ron 1")["predictions"][0]["value"], 10.0);
+
+    desk.write("more.csv", "s,a,r,s2\n1,go,20,goal\n");
+    desk.run("learn more.csv --resume old.ron --save new.ron");
+    desk.run("export new.ron q.csv");
+    assert_eq!(desk.read("q.csv"), "state,action,value\n0,far,13.5\n0,near,1\n1,go,15\n");
 }

@@ -8,7 +8,7 @@ use markov_lab::{
 };
 use proptest::prelude::*;
 
-use crate::{entries, learn, read, seeded};
+use crate::{entries, learn, policy, read, seeded};
 
 const SEEN: Method = Method { alpha: Some(0.5), gamma: 0.5, actions: Actions::Seen, frames: 1 };
 const ALL: Method = Method { actions: Actions::All, ..SEEN };
@@ -22,6 +22,8 @@ fn extended(mut log: Log, steps: &[Step]) -> Log {
         let action = log.actions.number(&action.to_string());
         log.rows.push(Row { state, action, reward: reward.into(), next, episode: 0, ended });
     }
+    // Nothing is ever done in state 3, and a short log may lack others too.
+    log.end_states = (0..log.states.len() as u32).collect();
     log
 }
 
@@ -61,6 +63,10 @@ proptest! {
         for state in agent.acted() {
             let first_best = agent.offered(state).into_iter().reduce(|a, b| if b.value > a.value { b } else { a });
             prop_assert_eq!(agent.best(state), first_best);
+            let (best, offered) = (first_best.unwrap(), agent.offered(state).into_iter());
+            let tied = Vec::from_iter(offered.filter(|it| it.value == best.value && *it != best).map(|it| it.action));
+            let (count, ties) = agent.ties(state, best);
+            prop_assert_eq!((count, Vec::from_iter(ties)), (tied.len(), tied));
         }
     }
 
@@ -72,7 +78,7 @@ proptest! {
             replay.stream(&mut log);
         }
         while !replay.advance(&log, slice) {}
-        let (sliced, whole) = (replay.into_agent(log.states, &log.actions), learn(&extended(Log::default(), &steps), method, passes));
+        let (sliced, whole) = (replay.into_agent(log), learn(&extended(Log::default(), &steps), method, passes));
         prop_assert_eq!(entries(&sliced), entries(&whole));
     }
 
@@ -120,7 +126,7 @@ proptest! {
         let (mut replay, log) = Replay::resume(agent::read("a.ron", &saved).unwrap(), method, 1);
         let log = extended(log, second);
         replay.advance(&log, usize::MAX);
-        let (resumed, whole) = (replay.into_agent(log.states, &log.actions), learn(&extended(Log::default(), &steps), method, 1));
+        let (resumed, whole) = (replay.into_agent(log), learn(&extended(Log::default(), &steps), method, 1));
         prop_assert_eq!(entries(&resumed), entries(&whole));
     }
 }
@@ -203,8 +209,53 @@ fn frames_stack_within_an_episode_whichever_way_the_rows_are_sorted() {
 }
 
 #[test]
-fn labels_that_differ_by_a_slip_are_pointed_out() {
-    let remark = |rows: &str| learn(&read(format!("s,a,r,s2\n{rows}")).unwrap(), SEEN, 1).lookalikes();
-    assert_eq!(remark("5,x,0,5.00").unwrap(), "`5` and `5.00` count as different states");
-    assert_eq!(remark("5,Run,0,50\n5.5,run,0,5").unwrap(), "`Run` and `run` count as different actions");
+fn a_large_penalty_blurs_no_other_value() {
+    let chain =
+        "s,a,r,s2,ended\nb,go,0.09,x,1\na,go,0,b,0\nstart,go,0,a,0\nstart,quit,0.01,x,1\nstart,illegal,-1e9,x,1\n";
+    assert_eq!(policy(&learn(&read(chain).unwrap(), AVERAGED, 1))[2], ("start", "go", 0.0729));
+    let wait = "s,a,r,s2,ended\ns,illegal,-1e6,x,1\ns,a_wait,0,s,0\ns,b_bad,9.5,x,1\ns,go,10,x,1\n";
+    assert_eq!(policy(&learn(&read(wait).unwrap(), Method { gamma: 1.0, ..AVERAGED }, 1)), [("s", "go", 10.0)]);
+}
+
+#[test]
+fn values_tie_if_only_rounding_parts_them() {
+    for (other, ties) in [("0.2", 1), ("0.2000001", 0)] {
+        let log = read(format!("s,a,r,s2\ns,a,0.15,end\ns,a,0.15,end\ns,b,0.1,end\ns,b,{other},end\ns,c,-1e9,end\n"))
+            .unwrap();
+        let agent = learn(&log, AVERAGED, 1);
+        assert_eq!(agent.ties(0, agent.best(0).unwrap()).0, ties);
+    }
+}
+
+/// The gambler's ruin: from `state` a fair walk reaches `top` with chance state / top, in state × (top − state) steps.
+#[test]
+fn a_long_random_walk_has_its_exact_values_at_gamma_1() {
+    let top = 2000_u32;
+    for counts_steps in [false, true] {
+        let row = |state: u32, next: u32| {
+            let reward = if counts_steps { -1 } else { i32::from(next == top) };
+            format!("{state},step,{reward},{next},{}\n", next.is_multiple_of(top))
+        };
+        let wait = |state: u32| format!("{state},idle,{},{state},false\n", -i32::from(counts_steps));
+        let rows: String =
+            (1..top).map(|state| wait(state) + &row(state, state - 1) + &row(state, state + 1)).collect();
+        let agent = learn(&read(format!("s,a,r,s2,ended\n{rows}")).unwrap(), Method { gamma: 1.0, ..AVERAGED }, 1);
+        assert!(policy(&agent).iter().all(|it| it.1 == "step"));
+        for (state, _, value, _) in entries(&agent).into_iter().filter(|it| it.1 == "step") {
+            let (state, top): (f64, f64) = (state.parse().unwrap(), top.into());
+            let exact = if counts_steps { -state * (top - state) } else { state / top };
+            assert!((value / exact - 1.0).abs() < 1e-8, "{state}: {value}");
+        }
+    }
+}
+
+#[test]
+fn a_discount_near_1_settles() {
+    let log = read("s,a,r,s2\nworn,run,1,worn\nworn,mend,-500,good\ngood,run,3,good\n").unwrap();
+    let agent = learn(&log, Method { gamma: 0.99999, ..AVERAGED }, 1);
+    let found = policy(&agent);
+    assert!(
+        found[1].1 == "mend" && (found[0].2 - 3e5).abs() < 1e-3 && (found[1].2 - 299_497.0).abs() < 1e-3,
+        "{found:?}"
+    );
 }

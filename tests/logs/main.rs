@@ -2,7 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 mod commands;
+mod ends;
 mod forms;
+mod labels;
 mod learning;
 mod published;
 mod refusals;
@@ -13,26 +15,36 @@ mod saving;
 mod screen;
 mod sequences;
 mod tic_tac_toe;
+mod times;
 mod totals;
+mod unknown_futures;
 #[cfg(feature = "gui")]
 mod window;
 
 use std::io::Cursor;
 
 use markov_lab::{
-    files::{
-        FileError,
-        log::{Columns, Reader},
-    },
+    files::log::{LastRow, LogError, Options, Reader, Role},
     learn::replay::{Log, LogAgent, Method, Replay},
 };
 
-fn read_with(bytes: impl Into<Vec<u8>>, columns: &Columns) -> Result<Log, FileError> {
-    Reader::new("log.csv", Cursor::new(bytes.into()), columns, Log::default())?.finish()
+fn read_with(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Log, LogError> {
+    Reader::new("log.csv", Cursor::new(bytes.into()), options, Log::default())?.finish()
 }
 
-fn read(bytes: impl Into<Vec<u8>>) -> Result<Log, FileError> {
-    read_with(bytes, &Columns::default())
+fn read(bytes: impl Into<Vec<u8>>) -> Result<Log, LogError> {
+    read_with(bytes, &Options::default())
+}
+
+/// Options that name these `columns`.
+fn naming(columns: &[(Role, &str)]) -> Options {
+    let mut options = Options::default();
+    columns.iter().for_each(|&(role, name)| options.columns[role] = Some(vec![name.to_owned()]));
+    options
+}
+
+fn chained(last_row: LastRow) -> Options {
+    Options { last_row: Some(last_row), ..Options::default() }
 }
 
 /// Each row's state, action, reward and next state.
@@ -42,9 +54,25 @@ fn rows(log: &Log) -> Vec<(&str, &str, f64, &str)> {
 }
 
 fn learn(log: &Log, method: Method, passes: u32) -> LogAgent {
-    let mut replay = Replay::new(method, passes);
-    assert!(replay.advance(log, usize::MAX));
-    replay.into_agent(log.states.clone(), &log.actions)
+    let (mut replay, mut log) = (Replay::new(method, passes), log.clone());
+    log.prepare(method).unwrap();
+    assert!(replay.advance(&log, usize::MAX));
+    assert_eq!(replay.failure(), None);
+    replay.into_agent(log)
+}
+
+/// Each state with its best action and that action's value, to six decimals.
+fn policy(agent: &LogAgent) -> Vec<(&str, &str, f64)> {
+    let of = |state: u32| {
+        let best = agent.best(state).unwrap();
+        (agent.states.get(state), agent.actions.get(best.action), (best.value * 1e6).round() / 1e6)
+    };
+    agent.sorted_states().into_iter().map(of).collect()
+}
+
+/// What the default method learns from `text`.
+fn averaged(text: impl Into<Vec<u8>>, options: &Options) -> LogAgent {
+    learn(&read_with(text, options).unwrap(), Method::default(), 1)
 }
 
 /// Each state, action, value and count that `agent` offers.

@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 
 use markov_lab::{
-    files::log::{Columns, Reader},
+    files::log::{Options, Reader, Role},
     learn::replay::Log,
 };
 use proptest::prelude::*;
 
-use crate::{read, read_with, seeded};
+use crate::{naming, read, read_with, seeded};
 
 macro_rules! refusals {
     ($($name:ident: $text:expr => $start:literal,)*) => {$(
@@ -24,9 +24,9 @@ refusals! {
     an_empty_file: "" => "log.csv: the file is empty",
     only_blank_lines: "\u{feff}\r\n \r\n" => "log.csv: the file is empty",
     a_header_alone: "s,a,r,s2\n,,,\n" => "log.csv: the log has a header but no rows",
-    no_header: "x,y,1,z\n" => "log.csv:1:1: no line names the columns",
+    no_header: "x,y,1,z\n" => "log.csv:1:1: there is no state column. No line names the columns",
     own_names_under_a_title: "The log of hall 3;;;\n;;;\nvon;tat;lohn;nach\nx;y;1,5;z\n" =>
-        "log.csv:3:1: no line names the columns in the usual way. If this is the header, say which of `von`, `tat`, `lohn`, `nach`",
+        "log.csv:3:1: there is no state column. The header has `von`, `tat`, `lohn`, `nach`",
     a_missing_column: "Games\nstate;action;score;next\n" => "log.csv:2:1: there is no reward column",
     two_columns_of_states: "state,obs,a,r,s2\n" => "log.csv:1:1: both column 1 and column 2 could hold the state",
     a_short_row: "s,a,r,s2\nx,y,1,z\nx,y,1\n" => "log.csv:3:4: row 3 has 3 cells",
@@ -46,15 +46,17 @@ refusals! {
 
 #[test]
 fn a_flag_that_names_no_column() {
-    let columns = Columns { ended: Some("over".to_owned()), ..Columns::default() };
-    assert!(read_with("s,a,r,s2\nx,y,1,z\n", &columns).unwrap_err().cause.starts_with("there is no column `over`"));
+    let columns = naming(&[(Role::Ended, "over")]);
+    assert!(
+        read_with("s,a,r,s2\nx,y,1,z\n", &columns).unwrap_err().fault.cause.starts_with("there is no column `over`")
+    );
 }
 
 #[test]
 fn a_row_without_end_is_refused() {
     let endless = b"s,a,r,s2\n".chain(io::repeat(b'x'));
-    let error = Reader::new("log.csv", endless, &Columns::default(), Log::default()).unwrap().finish().unwrap_err();
-    assert!(error.cause.starts_with("this row is longer than 1,000,000 bytes"), "{error}");
+    let error = Reader::new("log.csv", endless, &Options::default(), Log::default()).unwrap().finish().unwrap_err();
+    assert!(error.fault.cause.starts_with("this row is longer than 1,000,000 bytes"), "{error}");
 }
 
 proptest! {
@@ -64,7 +66,7 @@ proptest! {
     fn every_line_is_kept_or_the_file_is_refused(lines in prop::collection::vec("[xé ]{0,2},[y;]{1,2},[-1.]{1,3},z,?", 1..4)) {
         match read(format!("s,a,r,s2\n{}", lines.join("\n"))) {
             Ok(log) => prop_assert_eq!(log.rows.len(), lines.len()),
-            Err(error) => prop_assert!((2..=lines.len() + 1).contains(&error.place.unwrap().0)),
+            Err(error) => prop_assert!((2..=lines.len() + 1).contains(&error.fault.place.unwrap().0)),
         }
     }
 }

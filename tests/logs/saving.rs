@@ -22,7 +22,7 @@ fn an_agent_reads_back_bit_for_bit() {
 fn a_damaged_agent_is_refused_at_its_line() {
     let text = agent::write("a.ron", &learned("x,y,2,z\n", Actions::Seen)).unwrap();
     for (from, to, line, cause) in [
-        ("version: 1", "version: 2", 3, "format version 2"),
+        ("version: 2", "version: 3", 3, "format version 3"),
         ("alpha: 1.0", "alpha: 7.0", 5, "alpha must be from 0 to 1"),
         ("(2.0", "(NaN", 11, "the value of `y` in `x`"),
     ] {
@@ -47,5 +47,7 @@ fn numbered_labels_index_the_array() {
     let none = f64::NEG_INFINITY;
     assert_eq!(array("2,1,5,z\n0,0,3,z\n"), (vec![3, 2], vec![3.0, none, 0.0, 0.0, none, 5.0]));
     assert_eq!(array("007,b,5,z\n7,a,3,z\n"), (vec![2, 2], vec![3.0, none, none, 5.0]));
+    assert_eq!(array("0.0,1.0,5,z\n2.0,0.0,3,z\n"), (vec![3, 2], vec![none, 5.0, 0.0, 0.0, 3.0, none]));
+    assert_eq!(array("0,a,3,z\n-1,a,2,z\n0.5,a,4,z\n-10,a,1,z\n10,a,6,z\n2,a,5,z\n").1, [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
     assert!(export::npy("q.npy", &learned("18446744073709551615,0,1,z\n", Actions::Seen)).is_err());
 }

@@ -1,18 +1,21 @@
 //! Logs whose next states come from the order of their rows.
 
-use markov_lab::files::log::{Columns, LastRow};
+use markov_lab::files::log::{LastRow, Options, Remedy, Role};
 
-use crate::{commands::Desk, read, read_with, rows};
+use crate::{averaged, chained, commands::Desk, naming, policy, read, read_with, rows};
 
-fn by_order(last_row: LastRow, newest_first: bool) -> Columns {
-    Columns { last_row: Some(last_row), newest_first, ..Columns::default() }
+fn by_order(last_row: LastRow, newest_first: bool) -> Options {
+    Options { newest_first, ..chained(last_row) }
 }
 
 #[test]
 fn each_row_leads_to_the_next_of_its_episode() {
     let with =
         |last_row| read_with("ep,s,a,r\n1,a,x,1\n2,c,x,2\n1,b,x,3\n2,d,x,4\n", &by_order(last_row, false)).unwrap();
-    assert_eq!(rows(&with(LastRow::Cut)), [("a", "x", 1.0, "b"), ("c", "x", 2.0, "d")]);
+    assert_eq!(
+        rows(&with(LastRow::Cut)),
+        [("a", "x", 1.0, "b"), ("c", "x", 2.0, "d"), ("b", "x", 3.0, ""), ("d", "x", 4.0, "")]
+    );
     assert_eq!(Vec::from_iter(with(LastRow::Ends).rows.iter().map(|row| row.ended)), [false, false, true, true]);
 }
 
@@ -21,21 +24,21 @@ fn without_episodes_the_row_after_an_end_or_a_cut_starts_afresh() {
     let text = "s,a,r,done,timeout\na,x,1,0,0\nb,x,2,1,1\nc,x,3,1,0\nd,x,4,0,0\n";
     assert_eq!(
         rows(&read_with(text, &by_order(LastRow::Cut, false)).unwrap()),
-        [("a", "x", 1.0, "b"), ("c", "x", 3.0, "")]
+        [("a", "x", 1.0, "b"), ("b", "x", 2.0, ""), ("c", "x", 3.0, ""), ("d", "x", 4.0, "")]
     );
 }
 
 #[test]
 fn the_order_of_the_rows_counts_only_when_asked_for() {
-    let cause = read("ep,s,a,r,state_after,done\n1,a,x,1,c,0\n1,b,x,2,d,1\n").unwrap_err().cause;
-    assert!(cause.contains("--next-state-column") && cause.contains("--last-row"), "{cause}");
+    let error = read("ep,s,a,r,state_after,done\n1,a,x,1,c,0\n1,b,x,2,d,1\n").unwrap_err();
+    assert_eq!(error.remedies, [Remedy::Column(Role::Next), Remedy::LastRow]);
 
-    let several = Columns { state: vec!["s,t".to_owned()], ..Columns::default() };
-    let cause = read_with("ep,s,t,a,r,next_state,done\n1,a,b,x,1,c,1\n", &several).unwrap_err().cause;
+    let several = naming(&[(Role::State, "s,t")]);
+    let cause = read_with("ep,s,t,a,r,next_state,done\n1,a,b,x,1,c,1\n", &several).unwrap_err().fault.cause;
     assert!(cause.starts_with("the state has 2 columns and the next state 1"), "{cause}");
 
     let log = read_with("s,a,r,Next\nlo,x,1,Mon\nhi,x,2,Tue\n", &by_order(LastRow::Cut, false)).unwrap();
-    assert_eq!(rows(&log), [("lo", "x", 1.0, "hi")]);
+    assert_eq!(rows(&log)[0], ("lo", "x", 1.0, "hi"));
 }
 
 #[test]
@@ -47,8 +50,8 @@ fn an_episode_does_not_go_on_past_its_end_or_its_cut() {
             let log = read_with(&*text, &by_order(LastRow::Cut, newest_first)).unwrap();
             assert_eq!(rows(&log)[..2], [("a", "x", 1.0, "b"), ("b", "x", 2.0, "c")]);
             let error = read_with(text, &by_order(LastRow::Cut, !newest_first)).unwrap_err();
-            assert_eq!(error.place, Some((if newest_first { 3 } else { 4 }, 1)));
-            assert!(error.cause.contains("--newest-first"), "{error}");
+            assert_eq!(error.fault.place, Some((3, 1)));
+            assert!(error.remedies.contains(&Remedy::NewestFirst(newest_first)), "{error}");
             lines.reverse();
         }
     }
@@ -57,15 +60,45 @@ fn an_episode_does_not_go_on_past_its_end_or_its_cut() {
 #[test]
 fn learn_and_check_tell_the_order_and_what_was_left_out() {
     let desk = Desk::new();
-    desk.write("log.csv", "day,s,a,r\n3,a,x,1\n2,b,x,2\n1,a,x,4\nTotal,,,7\n");
-    for command in ["learn", "check"] {
+    desk.write("log.csv", "note,s,a,r\n,a,x,1\n,b,x,2\n,a,x,4\nTotal,,,7\n");
+    for (command, rows, cut) in
+        [("learn", 3, "Used only the reward of"), ("learn --passes 1", 2, "Left out"), ("check", 2, "Left out")]
+    {
         let line = format!("{command} log.csv --last-row cut --newest-first");
         let (text, json) = (desk.run(&line), desk.json(&line));
-        for words in ["runs newest first, and that no two patients", "1 row of totals", "1 row with no next state"] {
+        let cut = format!("{cut} 1 row with no next state");
+        for words in ["file order is assumed", "runs newest first, and that no two patients", "1 row of totals", &cut] {
             assert!(text.contains(words), "{text}");
         }
-        assert!(json["rows"] == 2 && json["rows_left_out"] == 2 && json["row_order"] == "newest first", "{json}");
+        assert!(
+            json["rows"] == rows && json["rows_left_out"] == 4 - rows && json["row_order"] == "newest first",
+            "{json}"
+        );
     }
+}
+
+#[test]
+fn a_row_with_only_a_state_is_where_its_episode_stopped() {
+    let lines =
+        ["1,dock,go,0,False,False", "1,bay,go,1,True,False", "1,port,,,,", "2,reef,go,2,False,True", "2,bay,,,,"];
+    for first in ["episode", "note"] {
+        let text = format!("{first},state,action,reward,terminated,truncated\n{}", lines.join("\n"));
+        let agent = averaged(text, &chained(LastRow::Cut));
+        assert_eq!(policy(&agent), [("bay", "go", 1.0), ("dock", "go", 0.9), ("reef", "go", 2.9)]);
+    }
+    let error = read_with("s,a,r\nx,y,1\nz,,\nx,y,1\n", &chained(LastRow::Ends)).unwrap_err();
+    assert!(error.fault.cause.starts_with("row 3 has no action and no reward"), "{error}");
+}
+
+#[test]
+fn the_check_takes_a_chain_of_states_unless_a_column_could_be_the_action() {
+    let desk = Desk::new();
+    let days = (0..300).map(|day| format!("{day},{}\n", ["calm", "rough", "stormy"][day % 3]));
+    desk.write("log.csv", format!("day,state\n{}", days.collect::<String>()));
+    assert_eq!(desk.json("check log.csv --last-row cut")["verdict"], "no-evidence");
+    assert_eq!(desk.call("learn log.csv --last-row cut").0, 1);
+    desk.write("log.csv", "state,did\ncalm,sail\nrough,wait\n");
+    assert!(desk.call("check log.csv --last-row cut").1.contains("--action-column none"));
 }
 
 #[test]

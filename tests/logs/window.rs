@@ -120,10 +120,58 @@ fn settings_outlive_a_new_choice_of_columns_and_saving_waits_for_them() {
     let mut screen = Screen::new("tic-tac-toe");
     screen.open_log("shop.csv", "ep,s,a,r,done\n1,low,buy,-1,0\n1,high,sell,3,1\n");
     ["Ends its episode", "Open", "Row by row", "Columns…", "Open"].into_iter().for_each(|label| screen.choose(label));
-    screen.wait_for("This assumes that the log runs oldest first");
+    screen.wait_for("file order is assumed");
     screen.choose("All, as in R");
     screen.press_with_control("s");
     screen.until(|_| SAVED.with_borrow(|saved| !saved.is_empty()));
     let saved = agent::read("a.ron", &String::from_utf8(SAVED.take().remove(0).1).unwrap()).unwrap();
     assert_eq!(saved.method, Method { alpha: Some(Method::USUAL_ALPHA), actions: Actions::All, ..Method::default() });
+}
+
+#[test]
+fn the_columns_in_use_are_shown_and_none_means_none() {
+    let mut screen = Screen::new("tic-tac-toe");
+    screen.open_log("shop.csv", "Shop 3\n\ns,a,r,s2,Done\nlow,buy,1,low,yes\n");
+    screen.wait_for("Header on line 3");
+    assert!(screen.shows("endedDone"), "{:?}", screen.texts);
+    screen.choose("Columns…");
+    screen.settle();
+    let list = screen.find("Ended") + vec2(200.0, 0.0);
+    screen.drag(list, list);
+    ["None", "Open"].into_iter().for_each(|label| screen.choose(label));
+    screen.wait_for("Header on line 3");
+    // Never ending, 1 a step is worth 10.
+    assert!(!screen.shows("endedDone") && screen.texts.iter().any(|text| text.0 == "10"), "{:?}", screen.texts);
+}
+
+#[test]
+fn the_header_line_can_be_changed() {
+    let mut screen = Screen::new("tic-tac-toe");
+    screen.open_log("two.csv", "s,a,r,s2\nstate,action,reward,next\nfresh,y,1,z\n");
+    screen.wait_for("was not opened");
+    screen.settle();
+    screen.type_beside("Header line", "2");
+    screen.choose("Try again");
+    screen.wait_for("Header on line 2");
+}
+
+#[test]
+fn each_refusal_has_its_control_and_names_no_flag() {
+    let timed = "a,x,1,a,0\na,x,1,a,0\na,x,1,a,1\n".repeat(20);
+    for (text, choices) in [
+        ("s,a,r,s2\nWorn,x,1,worn\n", &["Merge them"][..]),
+        ("note,s,a,r,s2\n,a,x,1,a\nSubtotal,,,1,\n,a,x,1,a\n", &["Leave them out"]),
+        ("s\ta\tr\ts2\nx\ty\t1,250\tz\n", &["1,234.5"]),
+        (&format!("s,a,r,s2,done\n{timed}"), &["Only cut short"]),
+        ("date,s,a,r\n01/02/2024,a,x,1\n02/01/2024,b,x,1\n", &["The log just stops", "Open", "Day first"]),
+    ] {
+        let mut screen = Screen::new("tic-tac-toe");
+        screen.open_log("log.csv", text);
+        for choice in choices.iter().chain(&["Try again"]) {
+            screen.wait_for(choice);
+            assert!(!screen.shows("--"), "{:?}", screen.texts);
+            screen.choose(choice);
+        }
+        screen.wait_for("Search the states");
+    }
 }

@@ -6,7 +6,10 @@ use crate::{
     cli::{failure::Failure, output},
     files::{
         FileError,
-        log::{Account, Columns, Decimal, LastRow, Reader},
+        log::{
+            Account, ByRole, DateOrder, Decimal, LastRow, LogError, Lookalikes, Options, Reader, Remedy, Role,
+            Separator, TimeLimit, Totals,
+        },
     },
     learn::replay::Log,
 };
@@ -14,9 +17,9 @@ use crate::{
 /// How many rows are read between looks at the progress bar.
 const SLICE: u64 = 16_384;
 
-/// What a log's header does not make plain.
+/// What a log does not make plain.
 #[derive(clap::Args, Debug, Default)]
-#[command(next_help_heading = "A log's columns, where they do not have their usual names")]
+#[command(next_help_heading = "A log's columns: a name, a position from 1, or `none`")]
 pub struct LogFlags {
     /// The column of states, or several with commas between them
     #[arg(long, value_name = "NAME")]
@@ -30,66 +33,170 @@ pub struct LogFlags {
     /// The column of next states, or as many as the state has
     #[arg(long, value_name = "NAME")]
     next_state_column: Vec<String>,
+    /// The column that says which episode a row belongs to: its game, patient or machine
+    #[arg(long, value_name = "NAME")]
+    episode_column: Option<String>,
+    /// The column of steps, dates or times that gives the order, or several, such as Year,Week
+    #[arg(long, value_name = "NAME")]
+    time_column: Vec<String>,
+    /// The column that marks where an episode truly ends
+    #[arg(long, value_name = "NAME")]
+    ended_column: Option<String>,
+    /// The column that marks where an episode ran out of time
+    #[arg(long, value_name = "NAME")]
+    cut_short_column: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args, Debug, Default)]
+#[command(next_help_heading = "How a log is read, where the file does not show it")]
+struct Reading {
     /// Take each row's next state from the row after it in its episode. This says what the last one does
-    #[arg(long, value_name = "WHAT", ignore_case = true, conflicts_with = "next_state_column")]
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
     last_row: Option<LastRow>,
     /// With --last-row: time runs from the bottom of the file to its top
     #[arg(long, requires = "last_row")]
     newest_first: bool,
-    /// The column that says which episode a row belongs to: its game, patient or machine
-    #[arg(long, value_name = "NAME")]
-    episode_column: Option<String>,
-    /// The column that marks where an episode truly ends
-    #[arg(long, value_name = "NAME")]
-    ended_column: Option<String>,
-    /// The decimal mark, for a reward such as 1,234 where the file does not show it
+    /// The step on which an episode that is marked as ended only ran out of time, or `none`
+    #[arg(long, value_name = "STEP", value_parser = time_limit)]
+    time_limit: Option<TimeLimit>,
+    /// What to do with labels that differ only in letter case or a full stop
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    lookalikes: Option<Lookalikes>,
+    /// What to do with rows that look like totals
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    totals: Option<Totals>,
+    /// The line that the header is on, or 0 if there is none
+    #[arg(long, value_name = "N")]
+    header_line: Option<usize>,
+    /// What parts the cells
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    separator: Option<Separator>,
+    /// The decimal mark, for a reward such as 1,234
     #[arg(long, value_name = "MARK", ignore_case = true)]
     decimal: Option<Decimal>,
+    /// How to read a date such as 01/02/2024
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    date_order: Option<DateOrder>,
+}
+
+fn time_limit(text: &str) -> Result<TimeLimit, &'static str> {
+    let step = text.parse().ok().filter(|&step| step > 0).map(TimeLimit::Step);
+    step.or(text.eq_ignore_ascii_case("none").then_some(TimeLimit::None))
+        .ok_or("give a step, counted from 1, or `none`")
 }
 
 impl LogFlags {
-    /// The whole log at `path`, and what became of its rows.
+    /// The whole log at `path` as the Markov check takes it, and what became of its rows.
     pub fn read(&self, path: &Path) -> Result<(Account, Log), Failure> {
-        let mut reader = self.open(path, Log::default())?;
+        let mut reader = open(path, &Options { accepts_states_alone: true, ..self.options() }, Log::default())?;
         read_all(&mut reader, path, |_| {})?;
-        Ok((reader.account(), reader.log))
+        reader.log.drop_cut_rows();
+        Ok((reader.account().dropping_cut_rows(), reader.log))
     }
 
-    /// Begins to read the file at `path`, or standard input for `-`, into `log`.
-    pub fn open(&self, path: &Path, log: Log) -> Result<Reader, FileError> {
-        let columns = Columns {
-            state: self.state_column.clone(),
-            action: self.action_column.clone(),
-            reward: self.reward_column.clone(),
-            next: self.next_state_column.clone(),
-            episode: self.episode_column.clone(),
-            ended: self.ended_column.clone(),
-            decimal: self.decimal,
-            last_row: self.last_row,
-            newest_first: self.newest_first,
-        };
-        if path == "-" {
-            return Reader::new("standard input", io::stdin(), &columns, log);
+    pub fn options(&self) -> Options {
+        let mut columns = ByRole::default();
+        for (role, names) in Role::ALL.into_iter().zip([
+            &self.state_column[..],
+            self.action_column.as_slice(),
+            self.reward_column.as_slice(),
+            &self.next_state_column,
+            self.episode_column.as_slice(),
+            &self.time_column,
+            self.ended_column.as_slice(),
+            self.cut_short_column.as_slice(),
+        ]) {
+            columns[role] = (!names.is_empty()).then(|| names.to_vec());
         }
-        let name = path.to_string_lossy();
-        let file = File::open(path).map_err(|error| FileError::new(&name, format!("cannot be read: {error}")))?;
-        Reader::new(&name, file, &columns, log)
+        let Reading {
+            last_row,
+            newest_first,
+            time_limit,
+            lookalikes,
+            totals,
+            header_line,
+            separator,
+            decimal,
+            date_order,
+        } = self.reading;
+        Options {
+            separator,
+            header_line,
+            decimal,
+            columns,
+            last_row,
+            newest_first,
+            date_order,
+            lookalikes,
+            totals,
+            time_limit,
+            accepts_states_alone: false,
+        }
     }
 }
 
+/// Begins to read the file at `path`, or standard input for `-`, into `log`.
+pub fn open(path: &Path, options: &Options, log: Log) -> Result<Reader, LogError> {
+    if path == "-" {
+        return Reader::new("standard input", io::stdin(), options, log);
+    }
+    let name = path.to_string_lossy();
+    let file = File::open(path).map_err(|error| FileError::new(&name, format!("cannot be read: {error}")))?;
+    Reader::new(&name, file, options, log)
+}
+
 /// Reads the rest of the file at `path`, and hands the log to `between` whenever it has more whole rows.
-pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Log)) -> Result<(), FileError> {
+pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Log)) -> Result<(), LogError> {
     // A pipe has no length to measure progress by.
     let length = path.metadata().map_or(0, |found| found.len());
     let bar = (length > 0).then(|| output::progress(length, "reading"));
-    loop {
-        let finished = reader.advance(SLICE)?;
-        if finished || !reader.looks_ahead() {
+    while !reader.advance(SLICE)? {
+        if !reader.looks_ahead() {
             between(&mut reader.log);
         }
         bar.iter().for_each(|bar| bar.set_position(reader.bytes()));
-        if finished {
-            return Ok(());
-        }
     }
+    Ok(())
+}
+
+impl From<LogError> for Failure {
+    fn from(LogError { fault, remedies }: LogError) -> Self {
+        Self::Job(remedies.into_iter().fold(fault.to_string(), |text, remedy| format!("{text}\n  {}", advice(remedy))))
+    }
+}
+
+/// A `remedy` as the flags that give it.
+fn advice(remedy: Remedy) -> String {
+    let flag = |role: Role| format!("--{}-column", role.name().replace(' ', "-"));
+    let words = match remedy {
+        Remedy::Column(Role::Episode) => "--episode-column NAME tells machines, patients or games apart",
+        Remedy::Column(Role::Ended) => "--ended-column NAME says which column marks ends",
+        Remedy::Column(role) => {
+            return format!("{} NAME says which column is the {}, by name or position", flag(role), role.name());
+        }
+        Remedy::NoColumn(Role::Time) => "--time-column none takes the rows in file order",
+        Remedy::NoColumn(role) => return format!("{} none says that the log has no such column", flag(role)),
+        Remedy::HeaderLine => "--header-line N says which line is the header, and 0 that none is",
+        Remedy::LastRow => {
+            "--last-row ends takes each next state from the following row, where episodes end with their last row\n  \
+             --last-row cut does the same where the log merely stops"
+        }
+        Remedy::EveryRowEnds => "--last-row every says that each row is a whole episode",
+        Remedy::NewestFirst(true) => "--newest-first says that time runs from the bottom of the file to its top",
+        Remedy::NewestFirst(false) => "leave out --newest-first if the oldest row is first",
+        Remedy::Decimal => "--decimal point or --decimal comma says which",
+        Remedy::DateOrder => "--date-order day-first or --date-order month-first says which",
+        Remedy::Lookalikes => "--lookalikes merge makes each pair one label\n  --lookalikes keep keeps them apart",
+        Remedy::Totals => "--totals skip leaves out all such rows\n  --totals keep reads them as steps",
+        Remedy::ConfirmEnds => "--ended-column none ignores it\n  --ended-column NAME says that it does mark ends",
+        Remedy::TimeLimit(step) => {
+            return format!(
+                "--time-limit {step} says that those episodes were only cut short\n  --time-limit none says that they \
+                 truly end there"
+            );
+        }
+    };
+    words.to_owned()
 }

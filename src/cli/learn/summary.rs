@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{failure::Failure, output, predict::printable},
-    files::log::Account,
+    cli::{failure::Failure, output},
+    files::log::{Account, Dialect, Role},
     learn::replay::{Actions, Change, FEW_ROWS, LogAgent},
     words::{count, counted, percent},
 };
@@ -15,13 +15,17 @@ const LISTED: usize = 3;
 /// One call of `learn`.
 pub struct Summary {
     pub account: Account,
-    /// What each column holds, and its name.
-    pub columns: Vec<(&'static str, String)>,
-    pub header_line: usize,
+    pub dialect: Dialect,
     pub changes: Vec<Change>,
 }
 
 impl Summary {
+    /// Each role that has columns, with their names.
+    fn columns(&self) -> impl Iterator<Item = (&str, String)> {
+        let used = Role::ALL.into_iter().filter(|&role| !self.dialect.columns[role].is_empty());
+        used.map(|role| (role.name(), self.dialect.names_of(role)))
+    }
+
     pub fn print_json(&self, agent: &LogAgent) -> Result<(), Failure> {
         let coverage = agent.coverage();
         let change = |change: &Change| json!({ "largest_change": change.largest, "mean_change": change.mean });
@@ -32,7 +36,7 @@ impl Summary {
             "total_rows": coverage.rows,
             "states": coverage.states,
             "actions": agent.actions.len(),
-            "columns": self.columns.iter().map(|(role, name)| (role.replace(' ', "_"), &**name)).collect::<Value>(),
+            "columns": self.columns().map(|(role, name)| (role.replace(' ', "_"), name)).collect::<Value>(),
             "method": agent.method,
             "coverage": {
                 "pairs": coverage.pairs,
@@ -40,7 +44,8 @@ impl Summary {
                 "states_on_few_rows": coverage.thin,
                 "states_with_one_action": coverage.unrivalled,
             },
-            "lookalikes": agent.lookalikes(),
+            "lookalikes": self.account.lookalikes,
+            "unknown_future": agent.unknown.decisions.iter().map(|&state| agent.states.get(state)).collect::<Value>(),
             "passes": self.changes.iter().map(change).collect::<Value>(),
         }))
     }
@@ -49,9 +54,9 @@ impl Summary {
         let (coverage, method) = (agent.coverage(), agent.method);
         let share =
             |states: u64| format!("{} ({})", counted(states, "state"), percent(states as f64 / coverage.states as f64));
-        let columns: Vec<String> =
-            self.columns.iter().map(|(role, name)| format!("{role} `{}`", printable(name))).collect();
-        let title = if self.header_line > 1 { format!(", from line {}", self.header_line) } else { String::new() };
+        let columns: Vec<String> = self.columns().map(|(role, name)| format!("{role} `{name}`")).collect();
+        let line = self.dialect.first_line;
+        let title = if line > 1 { format!(", from line {line}") } else { String::new() };
         let rows = self.account.rows;
         let mut total =
             if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
@@ -79,8 +84,8 @@ impl Summary {
             share(coverage.thin),
             share(coverage.unrivalled),
         ))?;
-        if let Some(remark) = agent.lookalikes() {
-            output::print(&format!("labels    {}", printable(&remark)))?;
+        if let Some(remark) = agent.unknown_future() {
+            output::print(&format!("unknown   {remark}"))?;
         }
         output::print("")?;
 

@@ -1,38 +1,101 @@
 //! What became of a log's rows, for every report to tell.
 
-use crate::words::counted;
+use crate::words::{counted, quoted};
 
-/// How many rows were taken and left out, and where their next states came from.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// How the rows of each episode lay in the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum RowOrder {
+    /// From the top down.
+    #[serde(rename = "oldest first")]
+    OldestFirst,
+    /// From the bottom up.
+    #[serde(rename = "newest first")]
+    NewestFirst,
+    /// In neither order, so that they were sorted.
+    #[serde(rename = "sorted by time")]
+    Sorted,
+}
+
+/// How many rows were taken and left out, and what was assumed about them.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Account {
     /// The rows that were taken.
     pub rows: u64,
     /// Those left out because they sum up others.
     pub totals: u64,
-    /// Those left out because no row tells their next state.
-    pub unfollowed: u64,
-    /// `oldest first` or `newest first`, if next states came from the order of the rows.
-    pub order: Option<&'static str>,
+    /// Those that neither end their episode nor have a next state.
+    pub cut: u64,
+    /// Whether those were left out.
+    pub drops_cut: bool,
+    /// How the rows lay, if next states came from their order.
+    pub order: Option<RowOrder>,
+    /// The columns that gave that order. Without any, it was assumed.
+    pub time: Option<String>,
+    /// Whether some neighbouring rows have the same time.
+    pub has_ties: bool,
     /// Whether a column tells episodes apart.
     pub has_episodes: bool,
+    /// How many times the time starts again, in a log in which that tells episodes apart.
+    pub restarts: u64,
+    /// How many states were taken for ends because nothing is ever done in them.
+    pub implied_ends: u64,
+    /// What became of labels that look alike.
+    pub lookalikes: Option<String>,
 }
 
 impl Account {
+    /// The account of the same log without its cut rows.
+    #[must_use]
+    pub fn dropping_cut_rows(&self) -> Self {
+        Self { rows: self.rows - if self.drops_cut { 0 } else { self.cut }, drops_cut: true, ..self.clone() }
+    }
+
     /// How many rows were left out, for any reason.
     pub fn left_out(&self) -> u64 {
-        self.totals + self.unfollowed
+        self.totals + if self.drops_cut { self.cut } else { 0 }
     }
 
     /// A sentence for each way in which the log is not simply the rows of its file.
     pub fn remarks(&self) -> Vec<String> {
-        let whose =
-            if self.has_episodes { "" } else { ", and that no two patients, machines or games take turns in it" };
-        let order = self.order.map(|order| {
-            format!("Next states come from the following row. This assumes that the log runs {order}{whose}")
+        let order = self.order.map(|order| match &self.time {
+            Some(time) if self.has_ties => {
+                format!(
+                    "Next states come from the following row by {}. File order is assumed where that ties",
+                    quoted(time)
+                )
+            }
+            Some(time) => format!("Next states come from the following row by {}", quoted(time)),
+            None => format!(
+                "Next states come from the following row. No column gives the time, so file order is assumed: that the \
+                 log runs {}{}",
+                if order == RowOrder::NewestFirst { "newest first" } else { "oldest first" },
+                if self.has_episodes { "" } else { ", and that no two patients, machines or games take turns in it" }
+            ),
         });
-        let left_out = [(self.totals, "of totals"), (self.unfollowed, "with no next state")].into_iter();
-        let left_out =
-            left_out.filter(|it| it.0 > 0).map(|(rows, why)| format!("Left out {} {why}", counted(rows, "row")));
-        order.into_iter().chain(left_out).collect()
+        let unless_none = |number: u64, remark: String| (number > 0).then_some(remark);
+        let (cut, ends) = (counted(self.cut, "row"), counted(self.implied_ends, "state"));
+        let remarks = [
+            order,
+            unless_none(
+                self.restarts,
+                format!("Time starts again, so the log has {}", counted(self.restarts + 1, "episode")),
+            ),
+            unless_none(self.totals, format!("Left out {} of totals", counted(self.totals, "row"))),
+            unless_none(
+                self.cut,
+                format!(
+                    "{} {cut} with no next state",
+                    if self.drops_cut { "Left out" } else { "Used only the reward of" }
+                ),
+            ),
+            unless_none(
+                self.implied_ends,
+                format!(
+                    "No column marks ends, so a state that the log never goes on from is one. It has {ends} of that kind"
+                ),
+            ),
+            self.lookalikes.clone(),
+        ];
+        remarks.into_iter().flatten().collect()
     }
 }

@@ -9,14 +9,14 @@ use crate::{
     files::{FileError, notation, saved::MAX_BYTES},
     learn::{
         QTable,
-        replay::{Entry, Labels, LogAgent, Method, Outcomes},
+        replay::{Entry, Labels, LogAgent, Method, Outcomes, Unknown},
     },
     mdp::{Invalid, MAX_REWARD},
 };
 
 /// The name that the file opens with.
 pub const KIND: &str = "LogAgent";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "LogAgent", deny_unknown_fields)]
@@ -26,6 +26,11 @@ struct File<Text: Eq + std::hash::Hash> {
     table: IndexMap<Text, IndexMap<Text, (f64, u64)>>,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     outcomes: Vec<Listed<Text>>,
+    /// Version 1 has neither of these, since it took every state that was never acted in for an end.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    unknown_states: Vec<Text>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    resting_on_unknown: Vec<Text>,
 }
 
 /// A state, an action, its rows, the sum of their rewards, and the rows that led to each next state.
@@ -43,9 +48,12 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         (agent.states.get(it.state), agent.actions.get(it.action), it.rows, it.earned, next)
     };
     let outcomes = agent.outcomes.iter().map(listed).collect();
+    let [unknown_states, resting_on_unknown] = [&agent.unknown.states, &agent.unknown.decisions]
+        .map(|states| states.iter().map(|&state| agent.states.get(state)).collect());
+    let file = File { version: VERSION, method: agent.method, table, outcomes, unknown_states, resting_on_unknown };
     let text = format!(
         "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
-        notation::write(&File { version: VERSION, method: agent.method, table, outcomes }, 2)
+        notation::write(&file, 2)
     );
     FileError::check_size(name, text.len() as u64, MAX_BYTES).map(|()| text)
 }
@@ -100,5 +108,9 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
     Invalid::unless(file.method.alpha.is_some() || !outcomes.is_empty(), "alpha", || {
         "an agent without a step size must list its outcomes".to_owned()
     })?;
-    Ok(LogAgent::new(file.method, states, &actions, entries, outcomes))
+    let [unknown, decisions] = [file.unknown_states, file.resting_on_unknown]
+        .map(|labels| labels.iter().filter_map(|label| states.find(label)).collect());
+    let mut agent = LogAgent::new(file.method, states, &actions, entries, outcomes);
+    agent.unknown = Unknown { states: unknown, decisions };
+    Ok(agent)
 }

@@ -1,5 +1,6 @@
-//! Cells: rewards and yes-or-no as people and their programs write them, and any cell as a message shows it.
+//! Cells: numbers and yes-or-no as people and their programs write them.
 
+use super::{Remedy, error::Fault};
 use crate::mdp::MAX_REWARD;
 
 /// What sets off the decimals of a number.
@@ -67,9 +68,14 @@ fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
     [Decimal::Point, Decimal::Comma].map(|mark| Some(sign * mark.read(text.trim())? / whole)).into()
 }
 
-/// Reads rewards. Only a number such as `1,234` depends on which decimal mark the file uses.
+/// Whether `cell` is a number with either mark.
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.contains(|symbol: char| symbol.is_ascii_digit()) && readings(cell) != (None, None)
+}
+
+/// Reads numbers. Only a number such as `1,234` depends on which decimal mark the file uses.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rewards {
+pub(super) struct Numbers {
     /// The file's mark, if it was named or the file shows it.
     pub decimal: Option<Decimal>,
     /// The mark that is usual with the file's separator. It is believed for decimals, but not for thousands, nor for
@@ -77,23 +83,23 @@ pub(super) struct Rewards {
     pub usual: Decimal,
 }
 
-impl Rewards {
+impl Numbers {
     /// The reward in `cell`, or what is wrong with it.
     #[inline]
-    pub fn read(self, cell: &str) -> Result<f64, String> {
-        let reward = self.number(cell)?;
-        match reward {
-            _ if reward.abs() <= MAX_REWARD => Ok(reward),
-            _ if reward.is_finite() => {
-                Err(format!("is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards"))
+    pub fn reward(self, cell: &str) -> Result<f64, Fault> {
+        let cause = match self.read(cell)? {
+            reward if reward.abs() <= MAX_REWARD => return Ok(reward),
+            reward if reward.is_finite() => {
+                format!("is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards")
             }
-            _ => Err("is not a finite number".to_owned()),
-        }
+            _ => "is not a finite number".to_owned(),
+        };
+        Err(Fault::new(cause, &[]))
     }
 
     /// The number in `cell`, however large.
     #[inline]
-    pub fn number(self, cell: &str) -> Result<f64, String> {
+    pub fn read(self, cell: &str) -> Result<f64, Fault> {
         let is_plain = self.decimal.unwrap_or(self.usual) == Decimal::Point || !cell.contains('.');
         match cell.parse() {
             Ok(number) if is_plain => Ok(number),
@@ -101,60 +107,36 @@ impl Rewards {
         }
     }
 
-    fn read_local(self, cell: &str) -> Result<f64, String> {
+    fn read_local(self, cell: &str) -> Result<f64, Fault> {
         match readings(cell) {
             (Some(point), Some(comma)) if point != comma && point.is_finite() => {
                 let is_usual = cell.contains(self.usual.marks().0) && currency(cell).is_none();
                 match self.decimal.or(is_usual.then_some(self.usual)) {
                     Some(Decimal::Point) => Ok(point),
                     Some(Decimal::Comma) => Ok(comma),
-                    None => Err(format!(
-                        "could be {point} or {comma}: write it so, or say which with --decimal point or --decimal comma"
-                    )),
+                    None => Err(Fault::new(format!("could be {point} or {comma}"), &[Remedy::Decimal])),
                 }
             }
-            (point, comma) => point.or(comma).ok_or_else(|| "is not a number".to_owned()),
+            (point, comma) => point.or(comma).ok_or_else(|| Fault::new("is not a number", &[])),
         }
     }
 }
 
 /// Whether `cell` says yes. An empty one says no, since people often mark only the last row of an episode.
 #[inline]
-pub(super) fn yes_or_no(cell: &str) -> Result<bool, String> {
+pub(super) fn yes_or_no(cell: &str) -> Option<bool> {
     // Spreadsheets write TRUE and FALSE in their user's language.
-    const YES: [&str; 18] = [
-        "1",
-        "true",
-        "t",
-        "yes",
-        "y",
-        "1.0",
-        "1,0",
-        "wahr",
-        "vrai",
-        "verdadero",
-        "verdadeiro",
-        "vero",
-        "ИСТИНА",
-        "ja",
-        "oui",
-        "sim",
-        "sí",
-        "x",
-    ];
-    const NO: [&str; 18] = [
-        "0", "false", "f", "no", "n", "0.0", "0,0", "falsch", "faux", "falso", "", "nein", "ЛОЖЬ", "non", "não", "nao",
-        "nee", "-",
-    ];
-    let is = |word: &&str| word.eq_ignore_ascii_case(cell.trim());
-    let answer = NO.iter().zip(&YES).find_map(|(no, yes)| if is(no) { Some(false) } else { is(yes).then_some(true) });
-    answer.ok_or_else(|| "is neither true nor false: write true, false, 1 or 0".to_owned())
-}
-
-/// A user's `text` for a message: in backticks, on one line, and not too long.
-pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown: String =
-        text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
-    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+    const YES: &str = "true t yes y 1,0 wahr vrai verdadero verdadeiro vero истина ja oui sim sí x";
+    const NO: &str = "false f no n 0,0 falsch faux falso nein ложь non não nao nee -";
+    match cell.trim() {
+        "" | "0" | "false" | "False" | "FALSE" => Some(false),
+        "1" | "true" | "True" | "TRUE" => Some(true),
+        cell => match cell.parse::<f64>() {
+            Ok(number) => (number == 0.0 || number == 1.0).then_some(number == 1.0),
+            Err(_) => {
+                let word = cell.to_lowercase();
+                [(YES, true), (NO, false)].iter().find(|it| it.0.split(' ').any(|known| known == word)).map(|it| it.1)
+            }
+        },
+    }
 }

@@ -1,5 +1,6 @@
 //! The Q-table of a log agent, for other programs.
 
+use super::{Decimal, spelling::standard};
 use crate::{
     files::{
         FileError,
@@ -51,8 +52,12 @@ pub fn npy(name: &str, agent: &LogAgent) -> Result<(Vec<u64>, Vec<u8>), FileErro
 /// The place on an axis of each of some sorted `labels`.
 fn indices<'a>(labels: impl ExactSizeIterator<Item = &'a str>) -> Vec<usize> {
     let length = labels.len();
-    let number = |label: &str| label.parse::<usize>().ok().filter(|number| number.to_string() == label);
-    labels.map(number).collect::<Option<_>>().unwrap_or_else(|| (0..length).collect())
+    let number = |label: &str| {
+        let label = standard(label, Decimal::Point);
+        label.parse::<usize>().ok().filter(|number| number.to_string() == label)
+    };
+    let numbers = labels.map(number).collect::<Option<Vec<_>>>();
+    numbers.filter(|numbers| numbers.is_sorted_by(|a, b| a < b)).unwrap_or_else(|| (0..length).collect())
 }
 
 fn check_size(name: &str, states: usize, actions: usize) -> Result<(), FileError> {

@@ -1,7 +1,14 @@
 //! Finding a world's states and actions by the names that they have in files.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::OnceCell,
+    collections::{HashMap, HashSet},
+};
 
+use super::{
+    Decimal,
+    spelling::{folded, standard, standardise},
+};
 use crate::{
     files::{export, spreadsheet::inert},
     learn::{Process, QTable, replay::LogAgent},
@@ -15,18 +22,48 @@ impl RowNames {
     /// Knows each row of `process` by its label, and by what an export calls it: Gymnasium's number, if it has one.
     pub fn new(description: &Description, process: &Process) -> Self {
         let exported = export::state_names(description, process).map(|name| inert(&name).into_owned()).zip(0..);
-        Self(exported.chain((0..process.rows() as u32).map(|row| (process.label(row), row))).collect())
+        let names = Vec::from_iter(exported.chain((0..process.rows() as u32).map(|row| (process.label(row), row))));
+        // A log's labels have their standard spelling, which a scene's need not have.
+        let respelled = Vec::from_iter(names.iter().map(|(name, row)| (standard(name, Decimal::Point).into(), *row)));
+        Self(respelled.into_iter().chain(names).collect())
     }
 
     /// The row called `name`.
     pub fn find(&self, name: &str) -> Option<u32> {
-        self.0.get(name).or_else(|| self.0.get(name.trim())).copied()
+        self.0.get(name).or_else(|| self.0.get(&*standard(name.trim(), Decimal::Point))).copied()
     }
 }
 
-/// The state of `agent` that someone means by `name`, who may have added spaces or not know of a log's apostrophe.
-pub fn state(agent: &LogAgent, name: &str) -> Option<u32> {
-    agent.find(name).or_else(|| agent.find(name.trim())).or_else(|| agent.find(&inert(name)))
+/// The states of an agent from a log, by every name that they go by.
+pub struct StateNames<'a> {
+    agent: &'a LogAgent,
+    /// The states by their standard spelling, and by what folding leaves of that. It is made only if a name needs it.
+    loosely: OnceCell<[HashMap<String, u32>; 2]>,
+}
+
+impl<'a> StateNames<'a> {
+    /// Knows the states in which `agent` has acted.
+    pub fn new(agent: &'a LogAgent) -> Self {
+        Self { agent, loosely: OnceCell::new() }
+    }
+
+    /// The state that someone means by `name`, who may have added spaces or not know of a log's apostrophe. Letter case
+    /// counts only if it tells some of the agent's states apart.
+    pub fn find(&self, name: &str) -> Option<u32> {
+        let agent = self.agent;
+        agent.find(name).or_else(|| agent.find(&inert(name))).or_else(|| {
+            let [spelled, fold] = self.loosely.get_or_init(|| {
+                let spelled =
+                    agent.acted().map(|state| (standard(agent.states.get(state), Decimal::Point).into(), state));
+                let spelled: HashMap<String, u32> = spelled.collect();
+                let fold: HashMap<_, _> = spelled.iter().map(|(name, &state)| (folded(name).into(), state)).collect();
+                let fold = if fold.len() == spelled.len() { fold } else { HashMap::new() };
+                [spelled, fold]
+            });
+            let names = [Decimal::Point, Decimal::Comma].map(|mark| standard(name.trim(), mark));
+            names.iter().find_map(|name| spelled.get(&**name)).or_else(|| fold.get(&*folded(&names[0]))).copied()
+        })
+    }
 }
 
 /// How many rows of `process` the log behind `agent` names. Of stacked frames, it is the newest that the log named.
@@ -41,10 +78,12 @@ pub fn recognised(agent: &LogAgent, description: &Description, process: &Process
 /// Actions go by name, or else by number. In a row that it knows, an action not on offer is worth less than any other.
 pub fn table(agent: &LogAgent, description: &Description, process: &Process) -> (QTable, usize) {
     let names = RowNames::new(description, process);
-    let mut actions: Vec<Option<u32>> =
-        description.actions.iter().map(|name| agent.actions.find(&inert(name)).or(agent.actions.find(name))).collect();
+    let mut logged = agent.actions.clone();
+    standardise(&mut logged);
+    let find = |name: &String| logged.find(&inert(name)).or_else(|| logged.find(&standard(name, Decimal::Point)));
+    let mut actions: Vec<Option<u32>> = description.actions.iter().map(find).collect();
     if actions.iter().all(Option::is_none) {
-        actions = (0..actions.len()).map(|number| agent.actions.find(&number.to_string())).collect();
+        actions = (0..actions.len()).map(|number| find(&number.to_string())).collect();
     }
     let (mut table, mut known) = (process.table(0.0), 0);
     for state in agent.acted() {

@@ -1,11 +1,14 @@
 //! What was learned from a log, and the policy that follows from it.
 
 use foldhash::fast::FixedState;
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Labels, Outcomes};
-use crate::mdp::{Invalid, MAX_FRAMES};
+use crate::{
+    mdp::{Invalid, MAX_FRAMES},
+    words::{count, counted, quoted},
+};
 
 /// A value that rests on fewer rows than this is thin evidence.
 pub const FEW_ROWS: u64 = 5;
@@ -96,12 +99,27 @@ pub struct LogAgent {
     pub actions: Labels,
     /// What was averaged, so that more rows can be added to it. Empty for an agent that went row by row.
     pub outcomes: Vec<Outcomes>,
+    /// What the log leaves open.
+    pub unknown: Unknown,
     entries: Vec<Vec<Entry>>,
 }
 
-/// A key that sorts labels as people do: `c2` before `c10`.
-pub fn natural_order(label: &str) -> (&str, usize, &str) {
-    (label.trim_end_matches(|symbol: char| symbol.is_ascii_digit()), label.len(), label)
+/// Where a log does not show what follows. An agent that went row by row has none of this: it starts every value at 0.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unknown {
+    /// The states that were reached and never acted in, and that are no ends.
+    pub states: IndexSet<u32, FixedState>,
+    /// The states in which the choice of action rests on such a future.
+    pub decisions: IndexSet<u32, FixedState>,
+}
+
+/// A key that sorts labels as people do: numbers by size, and then `c2` before `c10`.
+pub fn natural_order(label: &str) -> impl Ord {
+    let is_padded = matches!(label.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let number = label.parse::<f64>().ok().filter(|number| number.is_finite() && !is_padded);
+    // The bits of a float sort as it does, once those of a negative one are inverted.
+    let size = number.map(|number| if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 });
+    (size.is_none(), size, label.trim_end_matches(|symbol: char| symbol.is_ascii_digit()), label.len(), label)
 }
 
 impl LogAgent {
@@ -124,7 +142,7 @@ impl LogAgent {
             entries.sort_unstable_by_key(|entry| entry.action);
         }
         outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
-        Self { method, states, actions: sorted, outcomes, entries }
+        Self { method, states, actions: sorted, outcomes, unknown: Unknown::default(), entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -180,18 +198,44 @@ impl LogAgent {
         rivals.for_each(|entry| entry.value = entry.value.min(chosen.value.next_down()));
     }
 
-    /// A remark on two labels that were kept apart and may be meant as one, such as `Worn` and `worn` or `5` and `5.0`.
-    pub fn lookalikes(&self) -> Option<String> {
-        /// A slip of the hand shows among the first so many labels, if at all.
-        const COMPARED: usize = 10_000;
-        [("states", &self.states), ("actions", &self.actions)].into_iter().find_map(|(kind, labels)| {
-            let mut seen = IndexMap::<String, &str, FixedState>::default();
-            labels.iter().take(COMPARED).find_map(|label| {
-                let whole = label.rsplit_once(['.', ',']).filter(|parts| parts.1.parse() == Ok(0_u8));
-                let word = label.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic));
-                let twin = seen.insert(whole.map_or(word.unwrap_or(label), |parts| parts.0).to_lowercase(), label)?;
-                Some(format!("`{twin}` and `{label}` count as different {kind}"))
-            })
+    /// The other actions that are worth as much as `best` in `state`: how many there are, and each in order.
+    pub fn ties(&self, state: u32, best: Entry) -> (usize, impl Iterator<Item = u32>) {
+        let logged = self.logged(state);
+        let is_tied = move |entry: &Entry| entry.value == best.value && entry.action != best.action;
+        let untried_tie = self.method.actions == Actions::All && best.value == 0.0;
+        let untried = if untried_tie { self.actions.len() - logged.len() } else { 0 };
+        let count = logged.iter().filter(|entry| entry.value == best.value).count() + untried - 1;
+        // Under `Actions::All` there may be thousands, so they are found only as they are asked for.
+        let candidates = (0..if untried_tie { self.actions.len() } else { logged.len() })
+            .filter_map(move |place| if untried_tie { self.entry(state, place as u32) } else { Some(logged[place]) });
+        (count, candidates.filter(is_tied).map(|entry| entry.action))
+    }
+
+    /// Whether the choice of action in `state` rests on a future that the log does not show.
+    pub fn rests_on_unknown(&self, state: u32) -> bool {
+        self.unknown.decisions.contains(&state)
+    }
+
+    /// A sentence that names the recommendations that rest on an unknown future, if any do.
+    pub fn unknown_future(&self) -> Option<String> {
+        const NAMED: usize = 5;
+        let states = &self.unknown.decisions;
+        let named = states.iter().take(NAMED).filter_map(|&state| {
+            Some(format!(
+                "{} in {}",
+                quoted(self.actions.get(self.best(state)?.action)),
+                quoted(self.states.get(state))
+            ))
+        });
+        let named = Vec::from_iter(named).join(", ");
+        let more = states.len().saturating_sub(NAMED) as u64;
+        let more = if more > 0 { format!(" and {} more", count(more)) } else { String::new() };
+        (!states.is_empty()).then(|| {
+            format!(
+                "An unknown future bears on {}: {named}{more}. Where the log does not show what follows an action, \
+                 that is valued as the worst state whose future it does show",
+                counted(states.len() as u64, "recommendation")
+            )
         })
     }
 

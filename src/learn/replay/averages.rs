@@ -18,18 +18,9 @@ pub struct Outcomes {
     pub rows: u64,
     /// The sum of their rewards.
     pub earned: f64,
-    /// Each next state with its rows. Those that ended an episode have none.
+    /// Each next state with its rows. Those that ended an episode have none, and those that were cut short have the
+    /// state whose label is empty.
     pub next: Vec<(u32, u64)>,
-}
-
-impl Outcomes {
-    /// The mean of Q-learning's target, r + γ max Q(s′, ·), over the rows. `value` gives that maximum. Unless it is
-    /// `with_gains`, a mean reward above 0 counts as 0.
-    pub(super) fn mean_target(&self, gamma: f64, with_gains: bool, value: impl Fn(u32) -> f64) -> f64 {
-        let later: f64 = self.next.iter().map(|&(state, rows)| rows as f64 * value(state)).sum();
-        let earned = if with_gains { self.earned } else { self.earned.min(0.0) };
-        (earned + gamma * later) / self.rows as f64
-    }
 }
 
 /// The outcomes of each state and action, in the order in which they were met.
@@ -63,10 +54,5 @@ impl Tally {
             let counted = &mut pair.next[place as usize].1;
             *counted = counted.saturating_add(rows);
         }
-    }
-
-    /// The work of one pass.
-    pub fn size(&self) -> usize {
-        self.pairs.len() + self.places.len()
     }
 }

@@ -1,5 +1,7 @@
 //! A log in memory. Each label is kept once, and rows refer to it by number.
 
+use std::collections::HashSet;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
@@ -28,6 +30,11 @@ impl Labels {
         &self.0[number as usize]
     }
 
+    /// Gives this `number` another `label`, unless that is taken.
+    pub fn rename(&mut self, number: u32, label: &str) {
+        let _taken = self.0.replace_index(number as usize, label.into());
+    }
+
     /// How many labels there are.
     pub fn len(&self) -> usize {
         self.0.len()
@@ -53,7 +60,7 @@ pub struct Row {
     pub action: u32,
     /// What it paid.
     pub reward: f64,
-    /// What was observed next: a number among the log's states.
+    /// What was observed next: a number among the log's states. Where the log does not say, its label is empty.
     pub next: u32,
     /// The episode, numbered from 0 in order of appearance. Always 0 in a log without episodes.
     pub episode: u32,
@@ -61,7 +68,7 @@ pub struct Row {
     pub ended: bool,
 }
 
-/// Rows of state, action, reward and next state, in the order in which they were logged.
+/// Rows of state, action, reward and next state, each episode's in the order in which they happened.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Log {
     /// The labels of states and next states alike.
@@ -72,4 +79,35 @@ pub struct Log {
     pub rows: Vec<Row>,
     /// Whether the log says which episode each row belongs to.
     pub has_episodes: bool,
+    /// The states that end an episode, though the rows that reach them are not marked as ended. The future of any other
+    /// state in which nothing is done is unknown.
+    pub end_states: HashSet<u32, FixedState>,
+    /// Each row's place in its file, if sorting by time moved rows that name their own next state.
+    pub file_places: Vec<u32>,
+}
+
+impl Log {
+    /// Its labels, and what it says about them.
+    #[must_use]
+    pub fn without_rows(&self) -> Self {
+        let (states, actions, end_states) = (self.states.clone(), self.actions.clone(), self.end_states.clone());
+        Self { states, actions, end_states, ..Self::default() }
+    }
+
+    /// Leaves out the rows that neither end their episode nor have a next state.
+    pub fn drop_cut_rows(&mut self) {
+        if let Some(missing) = self.states.find("") {
+            self.rows.retain(|row| row.ended || row.next != missing);
+            self.file_places.clear();
+        }
+    }
+
+    /// Puts the rows back as their file had them.
+    pub fn restore_file_order(&mut self) {
+        let places = std::mem::take(&mut self.file_places);
+        if !places.is_empty() {
+            let sorted = self.rows.clone();
+            places.into_iter().zip(sorted).for_each(|(place, row)| self.rows[place as usize] = row);
+        }
+    }
 }

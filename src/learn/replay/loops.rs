@@ -4,19 +4,24 @@ use std::collections::VecDeque;
 
 use super::{LogAgent, Outcomes};
 
-/// Wherever the policy would go round for ever short of its value, has it take a way out that is as good, within
-/// `tolerance`. The search runs backwards from the ends, and tries the policy's own actions first.
-pub(super) fn leave(agent: &mut LogAgent, tolerance: f64) {
+/// A way out is as good as the best action if it falls short by less than this share of the state's value.
+const TOLERANCE: f64 = 1e-7;
+
+/// Wherever the policy would go round for ever short of its value, has it take a way out that is as good. The search
+/// runs backwards from the ends, and tries the policy's own actions first.
+pub(super) fn leave(agent: &mut LogAgent) {
+    let missing = agent.states.find("");
     let best = Vec::from_iter((0..agent.states.len() as u32).map(|state| agent.best(state)));
     let value = |state: u32| best[state as usize].map_or(0.0, |best| best.value);
     // A state that is worth nothing has nothing to miss.
-    let mut is_safe = Vec::from_iter((0..best.len() as u32).map(|state| value(state).abs() <= tolerance));
+    let mut is_safe = Vec::from_iter((0..best.len() as u32).map(|state| value(state) == 0.0));
     let (mut arrivals, mut found) = (vec![Vec::new(); best.len()], Vec::new());
     for &Outcomes { state, action, rows, ref next, .. } in &agent.outcomes {
-        let Some(entry) = agent.entry(state, action).filter(|it| it.value >= value(state) - tolerance) else {
-            continue;
-        };
-        if next.iter().filter(|next| !is_safe[next.0 as usize]).map(|next| next.1).sum::<u64>() < rows {
+        let least = value(state) - TOLERANCE * value(state).abs();
+        let Some(entry) = agent.entry(state, action).filter(|it| it.value >= least) else { continue };
+        // Rows that were cut short go on as the others do, if there are others.
+        let stays = |state: u32| !is_safe[state as usize] || (Some(state) == missing && next.len() > 1);
+        if next.iter().filter(|next| stays(next.0)).map(|next| next.1).sum::<u64>() < rows {
             found.push((state, entry));
         } else {
             next.iter().for_each(|next| arrivals[next.0 as usize].push((state, entry)));

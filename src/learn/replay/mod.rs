@@ -2,15 +2,17 @@
 
 mod agent;
 mod averages;
+mod iteration;
 mod log;
 mod loops;
+mod model;
 mod order;
 mod passes;
 mod recorder;
 mod sparse;
 mod tic_tac_toe;
 
-pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, natural_order};
+pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, Unknown, natural_order};
 pub use averages::Outcomes;
 pub use log::{Labels, Log, MAX_LABELS, Row};
 pub use passes::{Change, MAX_PASSES, Replay};

@@ -15,7 +15,7 @@ const BLANK: u32 = u32::MAX;
 
 impl Log {
     /// Each row's place, with that of the row above it in its episode.
-    fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
+    pub fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
         let mut latest = Vec::new();
         self.rows.iter().enumerate().filter_map(move |(index, row)| {
             latest.resize(latest.len().max(row.episode as usize + 1), None);
@@ -23,18 +23,23 @@ impl Log {
         })
     }
 
-    /// For each row, the one that led to it. A log may list its newest rows first, but one in no order is refused.
-    ///
-    /// A log without episodes is one long one, in which each break in the chain of states starts afresh.
-    pub fn previous(&self) -> Result<Vec<Option<u32>>, Invalid> {
+    /// How many rows do not start where their neighbour stopped: reading each episode downwards, and upwards.
+    pub fn breaks(&self) -> (usize, usize) {
         let mut is_acted_in = vec![false; self.states.len()];
         self.rows.iter().for_each(|row| is_acted_in[row.state as usize] = true);
-        // A break after a state in which nothing is ever done is an end, though the log may not say so.
+        // After a state in which nothing is ever done, the next row is bound to start afresh.
         let breaks = |earlier: usize, later: usize| {
             let Row { next, ended, .. } = self.rows[earlier];
             usize::from(!ended && is_acted_in[next as usize] && next != self.rows[later].state)
         };
-        let (down, up) = self.neighbours().fold((0, 0), |sum, [a, b]| (sum.0 + breaks(a, b), sum.1 + breaks(b, a)));
+        self.neighbours().fold((0, 0), |sum, [a, b]| (sum.0 + breaks(a, b), sum.1 + breaks(b, a)))
+    }
+
+    /// For each row, the one that led to it. A log may list its newest rows first, but one in no order is refused.
+    ///
+    /// A log without episodes is one long one, in which each break in the chain of states starts afresh.
+    pub fn previous(&self) -> Result<Vec<Option<u32>>, Invalid> {
+        let (down, up) = self.breaks();
         let (newest_first, broken) = if 4 * up < down { (true, up) } else { (false, down) };
         if 4 * broken > self.rows.len() {
             let advice = if self.has_episodes { "" } else { ", and name the column that tells episodes apart" };
@@ -66,6 +71,7 @@ impl Log {
             let earlier = std::iter::successors(Some(index), |&row: &u32| previous[row as usize]);
             let known = [row.next].into_iter().chain(earlier.map(|row| states[row as usize]));
             trail[..=frames].iter_mut().zip(known).for_each(|(slot, state)| *slot = state);
+            let next = row.next;
             [row.next, row.state] = [0, 1].map(|newest| {
                 let stack = std::array::from_fn(|age| if age < frames { trail[newest + age] } else { BLANK });
                 *numbers.entry(stack).or_insert_with(|| {
@@ -74,6 +80,11 @@ impl Log {
                     self.states.number(&label)
                 })
             });
+            if self.states.get(next).is_empty() {
+                row.next = next;
+            } else if self.end_states.contains(&next) {
+                self.end_states.insert(row.next);
+            }
             Invalid::unless(numbers.len() <= MAX_LABELS, "frames", || {
                 format!("the stacks pass the limit of {} different states: use fewer frames", count(MAX_LABELS as u64))
             })?;

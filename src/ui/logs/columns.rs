@@ -1,34 +1,46 @@
-//! Choosing which column of a log is which, and why a file could not be read.
+//! Choosing how a log is read, and why a file could not be.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{ComboBox, Label, RichText, Ui, vec2};
+use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, vec2};
 
 use super::desk::Arrival;
 use crate::{
-    files::log::{Columns, Decimal, LastRow},
+    files::log::{
+        DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit, Totals,
+    },
     render::Palette,
-    ui::{documents, widgets},
+    ui::{documents, field::Number, widgets},
 };
+
+/// The most characters of a cell that are shown.
+const SHOWN: usize = 24;
 
 /// Says whether the file is still wanted.
 pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
-    let Arrival { file, headings, columns, fault, .. } = arrival;
-    // Until all is chosen, the fault is only that it is not.
-    fault.take_if(|_| !headings.is_empty() && missing(columns).is_some());
+    let Arrival { file, options, proposal, fault, .. } = arrival;
+    let missing = proposal.as_ref().and_then(|proposal| missing(&proposal.dialect, options));
+    let objection = proposal.as_ref().and_then(|proposal| proposal.fault.as_ref());
     let title = if fault.is_some() { "was not opened" } else { "· which column is which?" };
     ui.add(Label::new(widgets::strong(format!("{} {title}", file.name), 16.0)).wrap());
-    if let Some(fault) = fault {
+    // Until all is chosen, the fault is only that it is not.
+    if let Some(fault) = objection.filter(|_| missing.is_none()).or(fault.as_ref()) {
         ui.add(Label::new(RichText::new(fault.to_string()).color(Palette::of(ui).bad)).wrap());
     }
-    if !headings.is_empty() {
-        form(ui, headings, columns);
+    let (before, is_ready) = (options.clone(), objection.is_none());
+    if let Some(proposal) = proposal {
+        questions(ui, &proposal.dialect, options, fault.as_ref().map_or(&[], |fault| &fault.remedies));
+        preview(ui, proposal);
+        form(ui, &proposal.dialect, options);
     }
-    let missing = missing(columns).filter(|_| !headings.is_empty());
+    if *options != before {
+        arrival.propose();
+        ui.ctx().request_repaint();
+    }
     ui.add_space(4.0);
     let buttons = ui.horizontal_wrapped(|ui| {
         let label = if arrival.fault.is_some() { "Try again" } else { "Open" };
-        let open = |ui: &mut Ui| widgets::lead_button(ui, label, missing.is_none(), vec2(96.0, 26.0)).clicked();
-        if ui.add_enabled_ui(missing.is_none(), open).inner {
+        let open = |ui: &mut Ui| widgets::lead_button(ui, label, is_ready, vec2(96.0, 26.0)).clicked();
+        if ui.add_enabled_ui(is_ready, open).inner {
             arrival.read();
         }
         if ui.button("Another file…").clicked() {
@@ -42,59 +54,165 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
 }
 
 /// The first choice that is still to be made.
-fn missing(columns: &Columns) -> Option<&'static str> {
-    let Columns { state, action, reward, next, last_row, .. } = columns;
+fn missing(dialect: &Dialect, options: &Options) -> Option<&'static str> {
+    let count = |role: Role| dialect.columns[role].len();
+    let is_open = |role: Role| count(role) == 0 && options.columns[role].is_none();
     let choices = [
-        (state.is_empty(), "Choose the state"),
-        (action.is_none(), "Choose the action"),
-        (reward.is_none(), "Choose the reward"),
-        (next.is_empty() && last_row.is_none(), "Choose the next state, or what the last row does"),
-        (!next.is_empty() && next.len() != state.len(), "Choose a next column for each state column"),
+        (count(Role::State) == 0, "Choose the state"),
+        (is_open(Role::Action), "Choose the action"),
+        (is_open(Role::Reward), "Choose the reward"),
+        (count(Role::Next) == 0 && options.last_row.is_none(), "Choose the next state, or what the last row does"),
+        (![0, count(Role::State)].contains(&count(Role::Next)), "Choose a next column for each state column"),
     ];
     choices.into_iter().find(|choice| choice.0).map(|choice| choice.1)
 }
 
-fn form(ui: &mut Ui, headings: &[String], columns: &mut Columns) {
-    let Columns { state, action, reward, next, episode, ended, decimal, last_row, newest_first } = columns;
-    let one = |ui: &mut Ui, label: &str, hint: &str, chosen: &mut Option<String>| {
-        let mut all = Vec::from_iter(chosen.take());
-        choice(ui, label, hint, headings, &mut all, false);
-        *chosen = all.pop();
-    };
-    choice(ui, "State", "what was known: one column or several", headings, state, true);
-    one(ui, "Action", "what was done", action);
-    one(ui, "Reward", "what it earned", reward);
-    choice(ui, "Next state", "none: the state of the episode's next row", headings, next, state.len() > 1);
-    one(ui, "Episode", "none, or the game, patient or machine", episode);
-    one(ui, "Ended", "none, or where an episode is over", ended);
-    if next.is_empty() {
-        let ways = [(Some(LastRow::Ends), "Ends its episode"), (Some(LastRow::Cut), "The log just stops")];
-        widgets::labelled(ui, "Last row", |ui| widgets::segmented(ui, last_row, &ways, Some(ui.available_width())));
-        let orders = [(false, "Oldest first"), (true, "Newest first")];
-        widgets::labelled(ui, "Order", |ui| widgets::segmented(ui, newest_first, &orders, Some(ui.available_width())));
-    }
-    let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
-    widgets::labelled(ui, "Decimals", |ui| widgets::segmented(ui, decimal, &marks, Some(ui.available_width())));
+/// A labelled choice among `ways`.
+fn one_of<T: PartialEq + Clone>(ui: &mut Ui, label: &str, chosen: &mut T, ways: &[(T, &str)]) {
+    widgets::labelled(ui, label, |ui| widgets::segmented(ui, chosen, ways, Some(ui.available_width())));
 }
 
-/// A list of `headings`, in which a click chooses one or lets it go. Unless it takes `several`, that replaces the rest.
-fn choice(ui: &mut Ui, label: &str, hint: &str, headings: &[String], chosen: &mut Vec<String>, several: bool) {
-    let shown = if chosen.is_empty() { RichText::new(hint).weak() } else { RichText::new(chosen.join(", ")) };
-    widgets::labelled(ui, label, |ui| {
-        let list = ComboBox::from_id_salt(label).width(ui.available_width()).height(320.0).truncate();
-        list.selected_text(shown).show_ui(ui, |ui| {
-            for heading in headings {
-                let mut is_chosen = chosen.contains(heading);
-                let entry = if several {
-                    widgets::checkbox(ui, &mut is_chosen, heading)
-                } else {
-                    ui.toggle_value(&mut is_chosen, heading)
-                };
-                if entry.changed() {
-                    chosen.retain(|other| several && other != heading);
-                    chosen.extend(is_chosen.then(|| heading.clone()));
-                }
-            }
+/// The choices that few files need. Each shows once a fault's `remedies` have asked for it.
+fn questions(ui: &mut Ui, dialect: &Dialect, options: &mut Options, remedies: &[Remedy]) {
+    if remedies.contains(&Remedy::Lookalikes) || options.lookalikes.is_some() {
+        let ways = [(Some(Lookalikes::Merge), "Merge them"), (Some(Lookalikes::Keep), "Keep them apart")];
+        one_of(ui, "Lookalikes", &mut options.lookalikes, &ways);
+    }
+    if remedies.contains(&Remedy::Totals) || options.totals.is_some() {
+        let ways = [(Some(Totals::Skip), "Leave them out"), (Some(Totals::Keep), "Read them as steps")];
+        one_of(ui, "Totals", &mut options.totals, &ways);
+    }
+    if remedies.contains(&Remedy::DateOrder) || options.date_order.is_some() {
+        let ways = [(Some(DateOrder::DayFirst), "Day first"), (Some(DateOrder::MonthFirst), "Month first")];
+        one_of(ui, "Dates", &mut options.date_order, &ways);
+    }
+    if remedies.contains(&Remedy::ConfirmEnds) {
+        let proposed =
+            dialect.columns[Role::Ended].first().map(|&place| (Some(vec![name(dialect, place)]), "It marks ends"));
+        let ways = Vec::from_iter([(Some(Vec::new()), "Ignore that column")].into_iter().chain(proposed));
+        one_of(ui, "Ends", &mut options.columns[Role::Ended], &ways);
+    }
+    let suspected = remedies
+        .iter()
+        .find_map(|&it| if let Remedy::TimeLimit(step) = it { Some(TimeLimit::Step(step)) } else { None });
+    if let Some(limit) = suspected.or(options.time_limit) {
+        let ways = [(Some(limit), "Only cut short"), (Some(TimeLimit::None), "Truly ended")];
+        one_of(ui, "Last step", &mut options.time_limit, &ways[usize::from(limit == TimeLimit::None)..]);
+    }
+}
+
+/// The header and the first rows, with each column's role above it.
+fn preview(ui: &mut Ui, Proposal { dialect, sample, .. }: &Proposal) {
+    const COLUMNS: usize = 40;
+    let (palette, places) = (Palette::of(ui), 0..dialect.names.len().min(COLUMNS));
+    let role = |place: usize| Role::ALL.into_iter().find(|&role| dialect.columns[role].contains(&place));
+    let row = |ui: &mut Ui, cell: &dyn Fn(usize) -> RichText| {
+        places.clone().for_each(|place| drop(ui.add(Label::new(cell(place)).extend())));
+        ui.end_row();
+    };
+    let cell = |cells: &[String], place: usize| {
+        let shown = cells.get(place).map_or("", String::as_str).chars().take(SHOWN).filter(|it| !it.is_control());
+        RichText::new(String::from_iter(shown)).size(12.0).color(if role(place).is_some() {
+            palette.ink
+        } else {
+            palette.faint
         })
+    };
+    ScrollArea::horizontal().id_salt("preview").auto_shrink([false, true]).show(ui, |ui| {
+        Grid::new("preview").spacing(vec2(14.0, 1.0)).min_row_height(15.0).show(ui, |ui| {
+            row(ui, &|place| widgets::strong(role(place).map_or("", Role::name), 11.0).color(palette.accent));
+            row(ui, &|place| cell(&dialect.names, place).underline());
+            sample.iter().take(3).for_each(|cells| row(ui, &|place| cell(cells, place)));
+        });
     });
+}
+
+fn form(ui: &mut Ui, dialect: &Dialect, options: &mut Options) {
+    ui.spacing_mut().item_spacing.y = 5.0;
+    let layout = (options.header_line, options.separator);
+    widgets::labelled(ui, "Header line", |ui| {
+        let mut line = options.header_line.unwrap_or(if dialect.has_header { dialect.first_line } else { 0 });
+        if ui.add(Number::new("the header's line", &mut line, 0..=9999).width(52.0)).changed() {
+            options.header_line = Some(line);
+        }
+        ui.label(widgets::quiet("0 if there is none"));
+    });
+    let mut separator = dialect.separator;
+    one_of(
+        ui,
+        "Separator",
+        &mut separator,
+        &Vec::from_iter(Separator::ALL.into_iter().zip(["Comma", "Semicolon", "Tab", "Bar", "Space"])),
+    );
+    options.separator = (separator != dialect.separator).then_some(separator).or(options.separator);
+    if layout != (options.header_line, options.separator) {
+        // The names that were chosen belong to another header.
+        options.columns = Default::default();
+    }
+
+    let has_next = !dialect.columns[Role::Next].is_empty();
+    for (role, label, hint) in [
+        (Role::State, "State", "what was known: one column or several"),
+        (Role::Action, "Action", "what was done"),
+        (Role::Reward, "Reward", "what it earned"),
+        (Role::Next, "Next state", "none: the state of the episode's next row"),
+        (Role::Episode, "Episode", "none, or the game, patient or machine"),
+        (Role::Time, "Time", "none: the rows are in order"),
+        (Role::Ended, "Ended", "none, or where an episode is over"),
+        (Role::CutShort, "Cut short", "none, or where an episode ran out of time"),
+    ] {
+        let is_none = matches!(role, Role::Action | Role::Reward) && options.columns[role].is_some();
+        if let Some(places) =
+            widgets::labelled(ui, label, |ui| choice(ui, dialect, role, if is_none { "none" } else { hint }))
+        {
+            options.last_row.take_if(|_| role == Role::Next && !places.is_empty());
+            options.columns[role] = Some(places.into_iter().map(|place| name(dialect, place)).collect());
+        }
+    }
+    if !has_next {
+        let ways = [
+            (LastRow::Ends, "Ends its episode"),
+            (LastRow::Cut, "The log just stops"),
+            (LastRow::Every, "Every row ends"),
+        ];
+        one_of(ui, "Last row", &mut options.last_row, &ways.map(|way| (Some(way.0), way.1)));
+        if dialect.columns[Role::Time].is_empty() || options.newest_first {
+            one_of(ui, "Order", &mut options.newest_first, &[(false, "Oldest first"), (true, "Newest first")]);
+        }
+    }
+    let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
+    one_of(ui, "Decimals", &mut options.decimal, &marks);
+}
+
+/// What the column at `place` goes by: its name, or its position if that is empty or not its alone.
+fn name(dialect: &Dialect, place: usize) -> String {
+    let name = &dialect.names[place];
+    let is_unique = !name.is_empty() && dialect.names.iter().filter(|other| *other == name).count() == 1;
+    if is_unique { name.clone() } else { (place + 1).to_string() }
+}
+
+/// A list of the columns, in which a click gives one the `role` or takes it away. Gives the new columns of that role.
+fn choice(ui: &mut Ui, dialect: &Dialect, role: Role, hint: &str) -> Option<Vec<usize>> {
+    let (chosen, mut change) = (&dialect.columns[role], None);
+    let several = role.takes_several() && (role != Role::Next || dialect.columns[Role::State].len() > 1);
+    let shown = if chosen.is_empty() { RichText::new(hint).weak() } else { RichText::new(dialect.names_of(role)) };
+    let list = ComboBox::from_id_salt(role.name()).width(ui.available_width()).height(320.0).truncate();
+    list.selected_text(shown).show_ui(ui, |ui| {
+        if role != Role::State && ui.selectable_label(chosen.is_empty(), "None").clicked() {
+            change = Some(Vec::new());
+        }
+        for (place, heading) in dialect.names.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let mut is_chosen = chosen.contains(&place);
+            let entry = if several {
+                widgets::checkbox(ui, &mut is_chosen, heading)
+            } else {
+                ui.toggle_value(&mut is_chosen, heading)
+            };
+            if entry.changed() {
+                let others = chosen.iter().copied().filter(|&other| several && other != place);
+                change = Some(others.chain(is_chosen.then_some(place)).collect());
+            }
+        }
+    });
+    change
 }

@@ -1,26 +1,26 @@
 //! The side of the Log tab: what the policy rests on, how it is learned, and saving it.
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Button, Label, RichText, Ui};
+use bevy_egui::egui::{Align, Button, Label, Layout, RichText, TextFormat, Ui, text::LayoutJob, vec2};
 
 use super::{
     desk::{Desk, OpenLog},
-    work::Work,
+    work::{Rows, Work},
 };
 use crate::{
     files::{
         FileError,
-        log::{agent, export},
+        log::{Role, agent, export},
     },
-    learn::replay::{Actions, FEW_ROWS, LogAgent, Method},
+    learn::replay::{Actions, FEW_ROWS, LogAgent, MAX_PASSES, Method},
     mdp::MAX_FRAMES,
     render::{Palette, text},
-    ui::{access::Access, documents, widgets},
+    ui::{access::Access, documents, field::Slider, widgets},
     words::{count, counted, percent},
 };
 
 /// The passes that the slider reaches.
-const MOST_PASSES: f64 = 1000.0;
+const MOST_PASSES: u32 = 1000;
 
 /// What is to become of the open log.
 pub enum Wish {
@@ -30,15 +30,18 @@ pub enum Wish {
 
 pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
     widgets::sheet(ui, |ui| {
+        heading(ui, open);
+        let changes_columns = open.rows.as_ref().is_some_and(|rows| reading(ui, rows, open.learned.agent.method));
+        ui.separator();
         coverage(ui, open);
         ui.separator();
         settings(ui, open);
         ui.separator();
-        files(ui, world, open)
+        files(ui, world, open).then_some(Wish::Close).or(changes_columns.then_some(Wish::Columns))
     })
 }
 
-fn coverage(ui: &mut Ui, open: &OpenLog) {
+fn heading(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.add(Label::new(widgets::strong(&open.source.file.name, 16.0)).truncate());
     let sizes =
@@ -50,10 +53,40 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
             ui.label(widgets::quiet(format!("{name}{}", if number == 1 { "" } else { "s" })));
         }
     });
-    for remark in open.account.remarks() {
-        ui.label(widgets::quiet(remark));
-    }
+}
+
+/// Shows the columns in use and what was assumed about the `rows`. Says whether the person would change them.
+fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) -> bool {
     ui.separator();
+    let heading = ui.horizontal(|ui| {
+        let line = dialect.first_line;
+        ui.label(widgets::strong(
+            if dialect.has_header { format!("Header on line {line}") } else { "No header".to_owned() },
+            14.0,
+        ));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Columns…").clicked()).inner
+    });
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 2.0), 16.0);
+        ui.horizontal_wrapped(|ui| {
+            for role in Role::ALL.into_iter().filter(|&role| !dialect.columns[role].is_empty()) {
+                let mut job = LayoutJob::default();
+                job.append(role.name(), 0.0, TextFormat::simple(text::regular(12.0), Palette::of(ui).faint));
+                let names: String = dialect.names_of(role).chars().take(30).collect();
+                job.append(&names, 4.0, TextFormat::simple(text::bold(12.0), Palette::of(ui).ink));
+                ui.add(Label::new(job).extend());
+                ui.add_space(6.0);
+            }
+        });
+        for remark in if method.alpha.is_some() { account.dropping_cut_rows().remarks() } else { account.remarks() } {
+            ui.label(widgets::quiet(format!("{remark}.")));
+        }
+    });
+    heading.inner
+}
+
+fn coverage(ui: &mut Ui, open: &OpenLog) {
+    let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.label(widgets::strong("Coverage", 14.0));
     let thin = format!("the best action rests on fewer than {FEW_ROWS} rows");
     for (states, what) in [(coverage.thin, thin.as_str()), (coverage.unrivalled, "only one action was logged")] {
@@ -62,8 +95,8 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
         let bar = widgets::strip(ui, 5.0);
         widgets::meter(ui, bar, share as f32, palette.spark);
     }
-    if let Some(remark) = &open.learned.lookalikes {
-        ui.add(Label::new(RichText::new(remark).small().color(palette.bad)).wrap());
+    if let Some(remark) = &open.learned.unknown_future {
+        ui.add(Label::new(RichText::new(format!("{remark}.")).small().color(palette.bad)).wrap());
     }
 }
 
@@ -77,28 +110,20 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
     });
     let before = (open.method, open.passes);
     let (Method { alpha, gamma, actions, frames }, passes) = (&mut open.method, &mut open.passes);
-    let whole = |ui: &mut Ui, label: &str, number: f64, most: f64| {
-        let mut number = number;
-        widgets::slider(ui, label, &mut number, 1.0..=most, |slider| slider.logarithmic(most > 10.0).integer());
-        number.max(1.0)
-    };
-    ui.add_enabled_ui(open.log.is_some(), |ui| {
+    ui.add_enabled_ui(open.rows.is_some(), |ui| {
         let ways = [(None, "Averaged"), (Some(alpha.unwrap_or(Method::USUAL_ALPHA)), "Row by row")];
         widgets::labelled(ui, "Updates", |ui| widgets::segmented(ui, alpha, &ways, Some(ui.available_width())));
         if let Some(alpha) = alpha {
-            widgets::slider(ui, "Step size α", alpha, 0.0..=1.0, |slider| slider.max_decimals(3));
-            if open.log.is_some() {
-                *passes = whole(ui, "Passes", f64::from(*passes), MOST_PASSES) as u32;
+            ui.add(Slider::new("Step size α", alpha, 0.0..=1.0));
+            if open.rows.is_some() {
+                ui.add(Slider::new("Passes", passes, 1..=MAX_PASSES).rail(1..=MOST_PASSES).logarithmic());
             }
         }
-        widgets::slider(ui, "Discount γ", gamma, 0.0..=1.0, |slider| slider.max_decimals(3));
-        *frames = whole(ui, "Frames", *frames as f64, MAX_FRAMES as f64) as usize;
+        ui.add(Slider::new("Discount γ", gamma, 0.0..=1.0));
+        ui.add(Slider::new("Frames", frames, 1..=MAX_FRAMES));
         let options = [(Actions::Seen, "Those seen"), (Actions::All, "All, as in R")];
         widgets::labelled(ui, "Actions", |ui| widgets::segmented(ui, actions, &options, Some(ui.available_width())));
     });
-    if open.method.check().is_err() {
-        open.method = before.0;
-    }
     if (open.method, open.passes) != before {
         open.learn_again();
     }
@@ -142,7 +167,8 @@ fn save(open: &mut OpenLog, (_, ending, write): Kind) {
     open.writing = Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
 }
 
-fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
+/// Says whether the log is to be closed.
+fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
     let is_idle = open.learning.is_none() && open.writing.is_none();
     if is_idle && std::mem::take(&mut open.awaits_saving) {
         match &open.failure {
@@ -163,11 +189,10 @@ fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
         None => {}
     }
     let buttons = ui.horizontal_wrapped(|ui| {
-        let columns = !open.source.headings.is_empty() && ui.button("Columns…").clicked();
         if ui.button("Open another…").clicked() {
             documents::pick(world);
         }
-        ui.button("Close").clicked().then_some(Wish::Close).or(columns.then_some(Wish::Columns))
+        ui.button("Close").clicked()
     });
     buttons.inner
 }

@@ -1,20 +1,18 @@
 //! The log that is open, and the file that is on its way to replacing it.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::{
     game::Match,
     q_table::Search,
-    work::{self, Contents, Learned, Work},
+    work::{self, Contents, Learned, Rows, Work},
 };
 use crate::{
     files::{
-        self, FileError,
-        log::{Account, Columns},
+        FileError,
+        log::{Dialect, LogError, Options, Proposal},
     },
-    learn::replay::{Log, Method},
+    learn::replay::Method,
     ui::Opened,
 };
 
@@ -29,11 +27,13 @@ pub struct Desk {
 /// A file that is being read, or whose columns are being chosen.
 pub struct Arrival {
     pub file: Opened,
-    /// The names in its header.
-    pub headings: Vec<String>,
-    pub columns: Columns,
-    pub work: Option<Work<Result<Contents, FileError>>>,
-    pub fault: Option<FileError>,
+    /// What the person has chosen.
+    pub options: Options,
+    /// How the file would be read under those choices, if it is a table of text.
+    pub proposal: Option<Proposal>,
+    pub work: Option<Work<Result<Contents, LogError>>>,
+    /// Why the last reading failed.
+    pub fault: Option<LogError>,
     /// The method and passes to go on with, if the file is open already.
     settings: Option<(Method, u32)>,
 }
@@ -53,8 +53,7 @@ pub enum Face {
 pub struct OpenLog {
     /// The file, and how it was read.
     pub source: Arrival,
-    pub log: Option<Arc<Log>>,
-    pub account: Account,
+    pub rows: Option<Rows>,
     pub learned: Learned,
     pub method: Method,
     pub passes: u32,
@@ -74,18 +73,28 @@ pub struct OpenLog {
 impl Arrival {
     /// Begins to read `file`, whose columns may have their usual names.
     pub fn new(file: Opened) -> Self {
-        let source = file.reader().ok().filter(|_| !file.is_ron());
-        let headings = source.map(|source| files::log::headings(source.0)).unwrap_or_default();
-        let mut arrival = Self { file, headings, columns: default(), work: None, fault: None, settings: None };
+        let mut arrival = Self { file, options: default(), proposal: None, work: None, fault: None, settings: None };
+        arrival.propose();
         arrival.read();
-        arrival.columns = Columns::among(&arrival.headings);
         arrival
     }
 
-    /// Begins to read the file under the columns as they are now.
+    /// Finds out how the file would be read under the options as they are now.
+    pub fn propose(&mut self) {
+        let Some((source, _)) = self.file.reader().ok().filter(|_| !self.file.is_ron()) else { return };
+        match Dialect::propose(&self.file.name, source, &self.options) {
+            Ok(proposal) => self.proposal = Some(proposal),
+            // The form stays, so that the choice can be taken back.
+            Err(fault) => self.proposal.iter_mut().for_each(|proposal| proposal.fault = Some(fault.clone())),
+        }
+    }
+
+    /// Begins to read the file under the options as they are now.
     pub fn read(&mut self) {
         (self.work, self.fault) =
-            work::open(&self.file, &self.columns).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
+            work::open(&self.file, &self.options).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
+        // A fault in the columns is the proposal's to tell, since it goes away as they are chosen.
+        self.fault.take_if(|_| self.proposal.as_ref().is_some_and(|proposal| proposal.fault.is_some()));
     }
 }
 
@@ -113,12 +122,11 @@ impl Desk {
 }
 
 impl OpenLog {
-    fn new(source: Arrival, Contents { log, account, learned }: Contents) -> Self {
+    fn new(source: Arrival, Contents { rows, learned }: Contents) -> Self {
         let (method, passes) = source.settings.unwrap_or((learned.agent.method, 1));
         let mut open = Self {
             source,
-            log,
-            account,
+            rows,
             method,
             passes,
             learning: None,
@@ -139,13 +147,14 @@ impl OpenLog {
 
     /// The same file and settings, with its columns to be chosen again.
     pub fn again(&self) -> Arrival {
-        let Arrival { file, headings, columns, .. } = &self.source;
-        let (file, headings, columns) = (file.clone(), headings.clone(), columns.clone());
-        Arrival { file, headings, columns, work: None, fault: None, settings: Some((self.method, self.passes)) }
+        let Arrival { file, options, proposal, .. } = &self.source;
+        let (file, options, proposal) = (file.clone(), options.clone(), proposal.clone());
+        Arrival { file, options, proposal, work: None, fault: None, settings: Some((self.method, self.passes)) }
     }
 
     /// Learns the log anew, under the settings as they are now.
     pub fn learn_again(&mut self) {
-        self.learning = self.log.clone().map(|log| Work::spawn(work::learning(log, self.method, self.passes)));
+        self.learning =
+            self.rows.as_ref().map(|rows| Work::spawn(work::learning(rows.log.clone(), self.method, self.passes)));
     }
 }

@@ -32,6 +32,11 @@ pub(super) fn plugin(app: &mut App) {
     hooks.tabs.push(Tab { name: NAME, order: 90, takes_over: true, applies, show });
     hooks.openers.push(open);
     hooks.savers.push((NAME, controls::save_agent));
+    hooks.unkept.push(|world| {
+        let Desk { open, arrival } = world.resource();
+        let source = open.as_ref().map(|open| &open.source).or(arrival.as_ref().filter(|it| it.options != default()));
+        Vec::from_iter(source.map(|source| format!("the open log {}", source.file.name)))
+    });
 }
 
 fn open(world: &mut World, file: &Opened) -> bool {
@@ -51,7 +56,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
             (Some(arrival), _) => {
                 let stays = ui.vertical_centered(|ui| {
                     ui.add_space(if arrival.work.is_some() { room.y * 0.25 } else { 0.0 });
-                    ui.set_max_width(room.x.min(560.0));
+                    ui.set_max_width(room.x.min(680.0));
                     ui.with_layout(Layout::top_down(Align::Min), |ui| {
                         widgets::sheet(ui, |ui| arriving(ui, world, arrival))
                     })
@@ -113,7 +118,7 @@ fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
     let faces = [
         (open.learned.plays_tic_tac_toe, Face::Board, "Board"),
         (true, Face::Table, "Q-table"),
-        (open.log.is_some(), Face::Check, "Is its state Markov?"),
+        (open.rows.is_some(), Face::Check, "Is its state Markov?"),
     ];
     let faces: Vec<(Face, &str)> = faces.into_iter().filter(|face| face.0).map(|face| (face.1, face.2)).collect();
     if faces.iter().all(|face| face.0 != open.face) {
@@ -123,12 +128,12 @@ fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
         widgets::segmented(ui, &mut open.face, &faces, Some(room.x));
     }
     let room = room - vec2(0.0, ui.cursor().top() - top);
-    match (open.face, &open.log) {
+    match (open.face, &open.rows) {
         (Face::Board, _) => {
             open.game.show(ui, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
-        (Face::Check, Some(log)) => {
-            if markov::log_check(ui, log, &mut open.method.frames) {
+        (Face::Check, Some(rows)) => {
+            if markov::log_check(ui, &rows.whole, &mut open.method.frames) {
                 open.learn_again();
             }
         }

@@ -8,7 +8,7 @@ use std::sync::{
 use crate::{
     files::{
         FileError,
-        log::{Account, Columns, Reader, agent},
+        log::{Account, Dialect, LogError, Options, Reader, agent},
         saved,
     },
     learn::replay::{Change, Coverage, Log, LogAgent, Method, Replay},
@@ -23,7 +23,8 @@ pub struct Learned {
     /// That of the last pass. A saved agent has none.
     pub change: Option<Change>,
     pub coverage: Coverage,
-    pub lookalikes: Option<String>,
+    /// Which recommendations rest on an unknown future.
+    pub unknown_future: Option<String>,
     /// The states, in the order of an export.
     pub states: Vec<u32>,
     pub scale: Scale,
@@ -32,10 +33,29 @@ pub struct Learned {
 
 /// What a file held.
 pub struct Contents {
-    /// The rows, unless it was a saved agent.
-    pub log: Option<Arc<Log>>,
-    pub account: Account,
+    /// Nothing, if it was a saved agent.
+    pub rows: Option<Rows>,
     pub learned: Learned,
+}
+
+/// A log, and how it was read.
+pub struct Rows {
+    pub log: Arc<Log>,
+    /// The same without the rows that were cut short, as the Markov check takes it.
+    pub whole: Arc<Log>,
+    pub dialect: Dialect,
+    pub account: Account,
+}
+
+impl Rows {
+    fn take(reader: &mut Reader) -> Self {
+        let log = Arc::new(std::mem::take(&mut reader.log));
+        let mut whole = log.clone();
+        if reader.account().cut > 0 {
+            Arc::make_mut(&mut whole).drop_cut_rows();
+        }
+        Self { log, whole, dialect: reader.dialect().clone(), account: reader.account().clone() }
+    }
 }
 
 /// Work under way, and how far it has come.
@@ -77,7 +97,7 @@ impl Learned {
         Self {
             change,
             coverage: agent.coverage(),
-            lookalikes: agent.lookalikes(),
+            unknown_future: agent.unknown_future(),
             scale: Scale { low: -bound, high: bound },
             plays_tic_tac_toe: agent.plays_tic_tac_toe(),
             states,
@@ -92,52 +112,52 @@ pub fn learning(
     method: Method,
     passes: u32,
 ) -> impl FnMut(&mut f32) -> Option<Result<Learned, String>> + Send {
-    let (mut replay, mut frames) = (Some(Replay::new(method, passes)), Some(method.frames).filter(|&it| it > 1));
+    let (mut replay, mut needs_preparing) =
+        (Some(Replay::new(method, passes)), method.frames > 1 || method.alpha.is_some());
     move |share| {
-        if let Some(Err(fault)) = frames.take().map(|frames| Arc::make_mut(&mut log).stack(frames)) {
+        if std::mem::take(&mut needs_preparing)
+            && let Err(fault) = Arc::make_mut(&mut log).prepare(method)
+        {
             return Some(Err(fault.cause));
         }
         *share = replay.as_ref()?.progress(&log) as f32;
         let replay = replay.take_if(|replay| replay.advance(&log, 50_000))?;
         let (failure, change) = (replay.failure(), replay.changes().last().copied());
-        Some(failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.states.clone(), &log.actions), change)), Err))
+        Some(failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.without_rows()), change)), Err))
     }
 }
 
 /// Reads a saved agent, or reads a log and learns it as `markov-lab learn` would.
-pub fn open(file: &Opened, columns: &Columns) -> Result<Work<Result<Contents, FileError>>, FileError> {
+pub fn open(file: &Opened, options: &Options) -> Result<Work<Result<Contents, LogError>>, LogError> {
     /// About how much of the time goes on reading.
     const READING: f32 = 0.8;
     if file.is_ron() {
         let file = file.clone();
         return Ok(Work::spawn(move |_| {
             let agent = file.text(saved::MAX_BYTES).and_then(|text| agent::read(&file.name, &text));
-            Some(agent.map(|agent| Contents {
-                log: None,
-                account: Account::default(),
-                learned: Learned::new(agent, None),
-            }))
+            Some(agent.map(|agent| Contents { rows: None, learned: Learned::new(agent, None) }).map_err(Into::into))
         }));
     }
     let (source, size) = file.reader()?;
     let name = file.name.clone();
-    let (mut reader, mut passes) = (Reader::new(&file.name, source, columns, Log::default())?, None);
+    let (mut reader, mut passes) = (Reader::new(&file.name, source, options, Log::default())?, None);
     Ok(Work::spawn(move |share| {
-        let Some((log, slice)) = &mut passes else {
+        let Some((rows, slice)) = &mut passes else {
             *share = READING * reader.bytes() as f32 / size.max(1) as f32;
             match reader.advance(10_000) {
                 Err(error) => return Some(Err(error)),
                 Ok(false) => {}
                 Ok(true) => {
-                    let log = Arc::new(std::mem::take(&mut reader.log));
-                    passes = Some((log.clone(), learning(log, Method::default(), 1)));
+                    let rows = Rows::take(&mut reader);
+                    let slice = learning(rows.log.clone(), Method::default(), 1);
+                    passes = Some((Some(rows), slice));
                 }
             }
             return None;
         };
         let learned = slice(share);
         *share = READING + (1.0 - READING) * *share;
-        let learned = learned?.map_err(|cause| FileError::new(&name, cause));
-        Some(learned.map(|learned| Contents { log: Some(log.clone()), account: reader.account(), learned }))
+        let learned = learned?.map_err(|cause| FileError::new(&name, cause).into());
+        Some(learned.map(|learned| Contents { rows: rows.take(), learned }))
     }))
 }

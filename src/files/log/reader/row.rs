@@ -1,99 +1,133 @@
 //! What one record of a log holds, or what is wrong with it.
 
+use std::borrow::Cow;
+
+use csv::StringRecord;
+
 use super::Reader;
 use crate::{
-    files::{
-        FileError,
-        log::{
-            cells::{quoted, yes_or_no},
-            columns::Places,
-            sequel::{AWAITED, UNKNOWN},
-        },
+    files::log::{
+        Dialect, LastRow, Remedy, Role,
+        cells::yes_or_no,
+        error::Fault,
+        next_states::{AWAITED, CUT_SHORT, FINAL_OBSERVATION},
     },
     learn::replay::{Log, Row},
-    words::counted,
+    words::{counted, quoted},
 };
 
+/// The one action of a log that has no column of them.
+const NO_CHOICE: &str = "step";
+
 impl Reader {
-    pub(super) fn row(&mut self) -> Result<Row, FileError> {
+    pub(super) fn row(&mut self) -> Result<Row, Fault> {
         self.check_width()?;
-        let Places { ref state, action, reward, ref next, episode, ended, truncated, ends_on_time_out } =
-            self.layout.places;
-        let (record, shift) = (&self.record, usize::from(self.layout.has_row_names));
-        let cell = |place: usize| &record[place + shift];
-        let says = |place: Option<usize>| {
-            place.map_or(Ok(false), |place| yes_or_no(cell(place)).map_err(|cause| self.bad_cell(place, &cause)))
-        };
-        let reward = self.layout.rewards.read(cell(reward)).map_err(|cause| self.bad_cell(reward, &cause))?;
-        let timed_out = says(truncated)?;
-        let ended = says(ended)? && !(timed_out && ends_on_time_out);
-        if let Some(&place) = state.iter().chain([&action]).find(|&&place| cell(place).is_empty()) {
-            return Err(self.bad_cell(place, "needs a label"));
+        if let Some(place) = self.dialect.column(Role::Episode) {
+            self.enter_episode(place);
         }
-        if let Some(&place) = next.iter().find(|&&place| cell(place).is_empty() && !ended) {
-            return Err(self.bad_cell(place, "needs a label, unless a column `ended` says that the episode ends here"));
+        let (dialect, record) = (&self.dialect, &self.records.record);
+        let empty_in = |role: Role| dialect.columns[role].iter().copied().find(|&place| record[place].is_empty());
+        let is_chained = matches!(self.options.last_row, Some(LastRow::Ends | LastRow::Cut));
+        let is_final = is_chained
+            && empty_in(Role::Action).is_some()
+            && dialect.column(Role::Reward).is_none_or(|place| record[place].is_empty());
+        let says = |role: Role| {
+            let unclear =
+                || Fault::new("is neither true nor false: write true, false, 1 or 0", &[Remedy::NoColumn(role)]);
+            let says = |place: usize| yes_or_no(&record[place]).ok_or_else(|| self.in_cell(place, unclear()));
+            dialect.column(role).map_or(Ok(false), says)
+        };
+        let reward = match dialect.column(Role::Reward).filter(|_| !is_final) {
+            Some(place) => dialect.numbers().reward(&record[place]).map_err(|fault| self.in_cell(place, fault))?,
+            None => 0.0,
+        };
+        let is_cut = says(Role::CutShort)?;
+        let ended =
+            (says(Role::Ended)? && !(is_cut && self.ends_on_time_out)) || self.options.last_row == Some(LastRow::Every);
+        if let Some(place) = empty_in(Role::State).or(empty_in(Role::Action).filter(|_| !is_final)) {
+            return Err(self.in_cell(place, Fault::new("needs a label", &[])));
+        }
+        let lacks_next = empty_in(Role::Next);
+        if let Some(place) = lacks_next.filter(|_| !is_cut && dialect.column(Role::Ended).is_none()) {
+            let cause = "needs a label, unless a column says whether the episode ends here";
+            return Err(self.in_cell(place, Fault::new(cause, &[Remedy::Column(Role::Ended), Remedy::LastRow])));
         }
 
-        let Log { states, actions, rows, has_episodes } = &mut self.log;
-        // Where a sheet names each episode only in its first row, the rows below belong to it too.
-        if let Some(label) = episode.filter(|_| *has_episodes).map(cell)
-            && (!label.is_empty() || self.episodes.is_empty())
-        {
-            self.episode = self.earlier_episodes + self.episodes.number(label);
-        }
-        let label = self.layout.label(state, cell);
+        let Log { states, actions, rows, .. } = &mut self.log;
+        let label = label(dialect, Role::State, record);
         // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
-        let chained = rows.last().map(|row| row.next).filter(|&before| before < UNKNOWN && states.get(before) == label);
-        let state = chained.unwrap_or_else(|| states.number(&label));
-        let next = match next.len() {
-            0 if timed_out => UNKNOWN,
-            0 => AWAITED,
-            _ => states.number(&self.layout.label(next, cell)),
+        let chained =
+            rows.last().map(|row| row.next).filter(|&before| before < CUT_SHORT && states.get(before) == label);
+        let state = chained.unwrap_or_else(|| self.states.number(states, &label));
+        let next = match dialect.column(Role::Next) {
+            _ if is_chained && is_cut => CUT_SHORT,
+            _ if is_chained => AWAITED,
+            Some(_) if lacks_next.is_none() => self.states.number(states, &self::label(dialect, Role::Next, record)),
+            _ => states.number(""),
         };
-        Ok(Row { state, action: actions.number(cell(action)), reward, next, episode: self.episode, ended })
+        let action = dialect.column(Role::Action).map_or(NO_CHOICE, |place| &record[place]);
+        let action = if is_final { FINAL_OBSERVATION } else { self.actions.number(actions, action) };
+        self.read_times()?;
+        Ok(Row { state, action, reward, next, episode: self.episode, ended })
+    }
+
+    fn read_times(&mut self) -> Result<(), Fault> {
+        for index in 0..self.times.len() {
+            let place = self.dialect.columns[Role::Time][index];
+            let cell = &self.records.record[place];
+            if let Err(fault) = self.times[index].push(cell, self.dialect.numbers(), self.options.date_order) {
+                return self.give_up_times(self.in_cell(place, fault));
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on without the times, if they were only proposed and the rows name their own next states.
+    pub(super) fn give_up_times(&mut self, fault: Fault) -> Result<(), Fault> {
+        let is_chained = matches!(self.options.last_row, Some(LastRow::Ends | LastRow::Cut));
+        if is_chained || self.options.columns[Role::Time].is_some() {
+            return Err(fault);
+        }
+        self.times.clear();
+        self.dialect.columns[Role::Time].clear();
+        Ok(())
     }
 
     /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
-    fn check_width(&self) -> Result<(), FileError> {
-        let (header, shift) = (&self.layout.header, usize::from(self.layout.has_row_names));
-        let (width, wanted) = (self.record.len(), header.len() + shift);
-        if width == wanted
-            || (self.record.iter().skip(wanted).all(str::is_empty)
-                && header.iter().skip(width.saturating_sub(shift)).all(str::is_empty))
-        {
+    fn check_width(&self) -> Result<(), Fault> {
+        let (names, record) = (&self.dialect.names, &self.records.record);
+        let (width, wanted) = (record.len(), names.len());
+        let is_used = |place: usize| Role::ALL.iter().any(|&role| self.dialect.columns[role].contains(&place));
+        let is_spare = |place: usize| names[place].is_empty() && !is_used(place);
+        if width == wanted || (record.iter().skip(wanted).all(str::is_empty) && (width..wanted).all(is_spare)) {
             return Ok(());
         }
         let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
-        let cause = format!(
-            "row {} has {}, where the header calls for {wanted}{advice}",
-            self.line(),
-            counted(width as u64, "cell")
-        );
-        Err(FileError { place: Some((self.line(), width.min(wanted) + 1)), ..FileError::new(&self.name, cause) })
+        let (line, cells) = (self.records.line(), counted(width as u64, "cell"));
+        let cause = format!("row {line} has {cells}, where the header calls for {wanted}{advice}");
+        Err(Fault::new(cause, &[]).at(line, width.min(wanted) + 1))
     }
 
-    pub(super) fn repeats_header(&self) -> bool {
-        self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.layout.header)
+    /// A `fault` whose cause says what is wrong with the cell at `place`.
+    fn in_cell(&self, place: usize, fault: Fault) -> Fault {
+        let (line, cell) = (self.records.line(), &self.records.record[place]);
+        let value = if cell.is_empty() { "the empty cell".to_owned() } else { quoted(cell) };
+        let cause = format!("row {line}, column {}: {value} {}", quoted(&self.dialect.names[place]), fault.cause);
+        Fault { cause, ..fault }.at(line, place + 1)
     }
+}
 
-    /// The line on which the last record began.
-    fn line(&self) -> usize {
-        let within = self.record.as_slice().matches('\n').count();
-        (self.layout.line + self.parser.position().line() as usize).saturating_sub(2 + within)
+/// The label of the state or next state in `record`. Several columns are written as `name=value` pairs.
+#[inline]
+fn label<'a>(dialect: &Dialect, role: Role, record: &'a StringRecord) -> Cow<'a, str> {
+    if let [place] = dialect.columns[role][..] {
+        return record[place].into();
     }
-
-    pub(super) fn bad_row(&self, cause: &str) -> FileError {
-        FileError {
-            place: Some((self.line(), 1)),
-            ..FileError::new(&self.name, format!("row {} {cause}", self.line()))
-        }
+    let mut label = String::with_capacity(64);
+    for (&own, &place) in dialect.columns[Role::State].iter().zip(&dialect.columns[role]) {
+        label.extend(dialect.names[own].chars().map(|symbol| if " =,;".contains(symbol) { '_' } else { symbol }));
+        label.extend(["=", &record[place], " "]);
     }
-
-    fn bad_cell(&self, place: usize, cause: &str) -> FileError {
-        let column = place + usize::from(self.layout.has_row_names);
-        let value =
-            if self.record[column].is_empty() { "the empty cell".to_owned() } else { quoted(&self.record[column]) };
-        let cause = format!("row {}, column {}: {value} {cause}", self.line(), quoted(&self.layout.header[place]));
-        FileError { place: Some((self.line(), column + 1)), ..FileError::new(&self.name, cause) }
-    }
+    label.pop();
+    label.into()
 }

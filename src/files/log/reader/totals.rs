@@ -1,91 +1,74 @@
-//! Telling a spreadsheet's row of totals from a step. A word raises the question, and the sum answers it.
+//! Rows that look like a spreadsheet's totals. Only a plain last one is left out without asking.
 
 use super::Reader;
 use crate::{
-    files::{FileError, log::cells::quoted},
-    learn::replay::Labels,
+    files::log::{Remedy, Role, Totals, error::Fault},
+    words::quoted,
 };
 
-/// How sheets head such a row. An average never adds up, so it is here to be refused.
-const WORDS: [&str; 16] = [
-    "total",
-    "totals",
-    "subtotal",
-    "grand total",
-    "sum",
-    "average",
-    "totale",
-    "totaux",
-    "somme",
-    "suma",
-    "soma",
-    "summe",
-    "gesamt",
-    "gesamtergebnis",
-    "Итого",
-    "ИТОГО",
-];
-/// A sheet saves its cells rounded, so a total may be off by this share of itself.
-const ROUNDING: f64 = 0.01;
+/// How sheets head such a row.
+const WORDS: &str =
+    "total totals subtotal sum average mean totale totaux somme suma soma summe gesamt gesamtergebnis итого";
 
-/// What a row of totals would hold.
-#[derive(Default)]
-pub(super) struct Totals {
-    /// The sum of all rewards, and of those since the last total.
-    sums: [f64; 2],
-    /// How many rewards were not 0.
-    paid: u64,
-    /// Cells that have such a word and have turned out to be names.
-    names: Labels,
-}
-
-impl Totals {
-    #[inline]
-    pub fn add(&mut self, reward: f64) {
-        self.sums = self.sums.map(|sum| sum + reward);
-        self.paid += u64::from(reward != 0.0);
-    }
-
-    /// Begins a part of the file that may have a total of its own.
-    pub fn restart(&mut self) {
-        self.sums[1] = 0.0;
-    }
+/// A row that looks like a total.
+pub(super) struct Suspect {
+    pub fault: Fault,
+    /// Whether it is headed by the word alone.
+    pub is_plain: bool,
 }
 
 impl Reader {
-    /// Whether the record sums up those above it. One that says so and does not is refused.
-    pub(super) fn is_total(&mut self) -> Result<bool, FileError> {
-        let (places, shift) = (&self.layout.places, usize::from(self.layout.has_row_names));
-        let cell = |place: usize| self.record.get(place + shift).unwrap_or_default();
-        if cell(places.action).starts_with(char::is_alphabetic) && !cell(places.state[0]).is_empty() {
-            return Ok(false);
+    /// Whether the record is left out as a total. One that turns out not to be the last row is refused.
+    #[inline]
+    pub(super) fn is_total(&mut self) -> Result<bool, Fault> {
+        if let Some(total) = self.total.take() {
+            return Err(total.fault);
         }
-        let is_word = |word: &str| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
-        let first = self.record.iter().skip(shift).zip(0..).find(|cell| !cell.0.is_empty());
-        let Some((title, place)) = first.filter(|cell| cell.0.split([' ', ':']).any(is_word)) else { return Ok(false) };
-        let is_label = places.holds_labels(place);
-        if self.totals.names.find(title).is_some() || (is_label && self.log.states.find(title).is_some()) {
+        let Some(suspect) = self.suspect().filter(|_| self.options.totals != Some(Totals::Keep)) else {
             return Ok(false);
-        }
+        };
+        self.account.totals += 1;
+        self.total = self.options.totals.is_none().then_some(suspect);
+        Ok(true)
+    }
 
-        let Totals { sums, paid, .. } = self.totals;
-        let is_near = |total: f64| sums.iter().any(|sum| (total - sum).abs() <= ROUNDING * total.abs() + 1e-6);
-        let total = self.layout.rewards.number(cell(places.reward)).ok().filter(|&total| is_near(total));
-        let is_whole = places.state.iter().chain([&places.action]).all(|&place| !cell(place).is_empty());
-        let is_bare = is_word(title.trim_end_matches(':'));
-        // What could be a step needs more proof. It may match a sum of one reward or of 0, or be in state `total 14`.
-        let is_proven = |total: f64| !is_whole || (paid > 1 && total != 0.0 && (is_bare || !is_label));
-        if total.is_some_and(is_proven) || (!is_label && !is_whole && cell(places.reward).is_empty()) {
-            return Ok(true);
+    fn suspect(&self) -> Option<Suspect> {
+        let (columns, record) = (&self.dialect.columns, &self.records.record);
+        // The first row has nothing to sum up.
+        if self.log.actions.is_empty() {
+            return None;
         }
-        if is_bare && !is_label {
-            return Err(self.bad_row(&format!(
-                "is headed {}, but its reward is not plainly the sum of those above. If it is no step, delete it. If \
-                 that is a name, give its column a role with --episode-column or --state-column",
-                quoted(title)
-            )));
+        let cell = |place: usize| record.get(place).unwrap_or_default();
+        let action = self.dialect.column(Role::Action).map(cell);
+        let is_whole = action != Some("") && columns[Role::State].iter().all(|&place| !cell(place).is_empty());
+        // A total does not name an action in words.
+        if is_whole && action.is_some_and(|action| action.starts_with(char::is_alphabetic)) {
+            return None;
         }
-        self.totals.names.number(title);
-        Ok(false)
+        let has_name = |place: usize| self.dialect.names.get(place).is_some_and(|name| !name.is_empty());
+        let is_text =
+            |place: usize| !cell(place).is_empty() && (has_name(place) || cell(place).parse::<f64>().is_err());
+        let place = (0..record.len()).find(|&place| is_text(place))?;
+        let title = cell(place);
+        if !title.contains(char::is_alphabetic) {
+            return None;
+        }
+        // In a row that has all that a step has, a state or an episode may really be called so.
+        let is_label = is_whole && [Role::State, Role::Episode].iter().any(|&role| columns[role].contains(&place));
+        if is_label
+            && (self.log.states.find(title).is_some() || action.is_none_or(|it| self.log.actions.find(it).is_some()))
+        {
+            return None;
+        }
+        let lower = title.to_lowercase();
+        let words = Vec::from_iter(lower.split([' ', ':']).filter(|word| !["", "grand"].contains(word)));
+        let is_word = |word: &&str| WORDS.split(' ').any(|known| known == *word);
+        if !words.iter().any(is_word) || (is_label && words.len() > 1) {
+            return None;
+        }
+        let line = self.records.line();
+        let cause = format!("row {line} is headed {}, so it may sum up other rows and be no step", quoted(title));
+        let is_plain = words.len() == 1;
+        Some(Suspect { fault: Fault::new(cause, &[Remedy::Totals]).at(line, place + 1), is_plain })
     }
 }

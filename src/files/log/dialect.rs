@@ -1,0 +1,189 @@
+//! How a log is written: all that a reader must know before the first row.
+
+use std::{collections::HashSet, io::Read};
+
+use csv::StringRecord;
+
+use super::{
+    ByRole, Decimal, LogError, Options, Remedy, Role, Separator,
+    cells::{Numbers, is_number, yes_or_no},
+    error::Fault,
+    header::{self, Start, records},
+    roles::Assignment,
+    times,
+};
+use crate::words::quoted;
+
+/// How much of the file a dialect is proposed from.
+const OPENING: u64 = 128 * 1024;
+pub(super) const NOT_TEXT: &str = "this is not UTF-8 text: unpack it if it is compressed, or save it as “CSV UTF-8”";
+
+/// How a log is written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dialect {
+    /// What parts the cells.
+    pub separator: Separator,
+    /// The line on which the table starts, counted from 1. What stands above it is a title.
+    pub first_line: usize,
+    /// Whether that line is a header.
+    pub has_header: bool,
+    /// A name for each cell of a row. Without a header, these are the positions from 1.
+    pub names: Vec<String>,
+    /// The columns of each role, counted from 0.
+    pub columns: ByRole<Vec<usize>>,
+    /// The decimal mark, if it was named or the rewards show it.
+    pub decimal: Option<Decimal>,
+    /// Whether spaces around a cell are padding, and not part of its label.
+    pub trims: bool,
+}
+
+/// The likeliest dialect of a file, which a person can correct through [`Options`].
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    /// The dialect, as far as it could be made out.
+    pub dialect: Dialect,
+    /// What keeps it from being used, such as a role that has no column.
+    pub fault: Option<LogError>,
+    /// The first rows, to show beside it.
+    pub sample: Vec<Vec<String>>,
+    /// What was read of the file, from the table's first line on.
+    pub(super) opening: Vec<u8>,
+}
+
+impl Dialect {
+    /// Reads the opening of the file called `name`, and fills in what `options` leave out.
+    pub fn propose(name: &str, source: impl Read, options: &Options) -> Result<Proposal, LogError> {
+        const SHOWN: usize = 4;
+        let refuse = |cause: String, remedies: &[Remedy]| Fault::new(cause, remedies).in_file(name);
+        let mut opening = Vec::new();
+        let read = source.take(OPENING).read_to_end(&mut opening);
+        let is_whole = (read.map_err(|error| refuse(format!("cannot be read: {error}"), &[]))? as u64) < OPENING;
+        let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        // Unless it is the whole file it may stop inside a character, which leaves up to three bytes over.
+        let is_text = opening.len() - text.len() <= if is_whole { 0 } else { 3 };
+
+        let start = header::find(text, options).ok_or_else(|| match options.header_line {
+            _ if !is_text => refuse(NOT_TEXT.to_owned(), &[]),
+            Some(line @ 1..) => refuse(format!("there is no header on line {line}"), &[Remedy::HeaderLine]),
+            _ => refuse("the file is empty".to_owned(), &[]),
+        })?;
+        let end = if is_whole { None } else { text.rfind(['\n', '\r']).filter(|&end| end > start.line.offset) };
+        let table = &text[start.line.offset..end.unwrap_or(text.len())];
+        let rows = |trims: bool| {
+            let filled = records(table, start.separator, trims).filter(|row| !row.as_slice().trim().is_empty());
+            Vec::from_iter(filled.skip(usize::from(start.is_header)))
+        };
+
+        let (sample, names) = (rows(true), start.line.cells(start.separator));
+        let names = if start.is_header { aligned(names, start, &sample, table) } else { positions(names.len()) };
+        let found = Assignment::new(&names, options, true);
+        if found.fault.is_some() && !is_text {
+            return Err(refuse(NOT_TEXT.to_owned(), &[]));
+        }
+        let fault = found.fault.clone().map(|fault| explain(fault, &found, start, &names).in_file(name));
+        let mut columns = found.columns.clone();
+        if options.columns[Role::Time].is_none() {
+            columns[Role::Time] = time_columns(&found, &sample);
+        }
+        if options.columns[Role::CutShort].is_none() {
+            columns[Role::CutShort].retain(|&place| cells(&sample, &[place]).all(|cell| yes_or_no(cell).is_some()));
+        }
+        let dialect = Self {
+            separator: start.separator,
+            first_line: start.line.number,
+            has_header: start.is_header,
+            decimal: options.decimal.or_else(|| cells(&sample, &columns[Role::Reward]).find_map(Decimal::shown_by)),
+            trims: start.separator == Separator::Space || !table.contains(' ') || !has_boards(&columns, &sample, rows),
+            names,
+            columns,
+        };
+        let sample = sample.iter().take(SHOWN).map(|row| row.iter().map(str::to_owned).collect()).collect();
+        let offset = start.line.offset;
+        Ok(Proposal { dialect, fault, sample, opening: opening.split_off(offset) })
+    }
+
+    /// The names of the columns of `role`, with commas between them.
+    pub fn names_of(&self, role: Role) -> String {
+        Vec::from_iter(self.columns[role].iter().map(|&place| &*self.names[place])).join(", ")
+    }
+
+    /// The column of a `role` that takes only one.
+    #[inline]
+    pub(super) fn column(&self, role: Role) -> Option<usize> {
+        self.columns[role].first().copied()
+    }
+
+    pub(super) fn numbers(&self) -> Numbers {
+        let usual = if self.separator == Separator::Semicolon { Decimal::Comma } else { Decimal::Point };
+        Numbers { decimal: self.decimal, usual }
+    }
+}
+
+fn positions(width: usize) -> Vec<String> {
+    (1..=width).map(|position| position.to_string()).collect()
+}
+
+/// The cells of `rows` at these `places`.
+fn cells<'a>(rows: &'a [StringRecord], places: &[usize]) -> impl Iterator<Item = &'a str> {
+    rows.iter().flat_map(|row| places.iter().filter_map(|&place| row.get(place)))
+}
+
+/// The `names` of a header, each over its own column of `rows`. NumPy puts `# ` before the header, and R's
+/// `write.table` puts a name before each row.
+fn aligned(mut names: Vec<String>, start: Start, rows: &[StringRecord], table: &str) -> Vec<String> {
+    let is_narrower = rows.first().is_some_and(|row| row.len() < names.len());
+    match names.first().and_then(|first| first.strip_prefix('#')) {
+        Some("") if is_narrower => drop(names.remove(0)),
+        Some(rest) if rest.starts_with(' ') => names[0] = rest.trim().to_owned(),
+        _ => {}
+    }
+    // Unquoted numbers before commas could as well be states, in rows that a decimal comma has made too long.
+    let is_quoted = header::lines(table).nth(1).is_some_and(|line| line.text.starts_with('"'));
+    let mut row_names = HashSet::new();
+    let is_named = |row: &StringRecord| {
+        let is_name = is_quoted || (start.separator != Separator::Comma && is_number(&row[0]));
+        is_name && row.len() == names.len() + 1 && !row[names.len()].is_empty() && row_names.insert(row[0].to_owned())
+    };
+    if !rows.is_empty() && rows.iter().all(is_named) {
+        names.insert(0, String::new());
+    }
+    names
+}
+
+/// The first set of columns with the usual names that holds times, and not words such as `welding` or `Monday`.
+fn time_columns(found: &Assignment, rows: &[StringRecord]) -> Vec<usize> {
+    let holds_times = |place: usize| cells(rows, &[place]).take(10).any(times::could_be_time);
+    let mut candidates = found.time_candidates();
+    candidates.iter_mut().for_each(|places| places.retain(|&place| holds_times(place)));
+    candidates.into_iter().find(|places| !places.is_empty()).unwrap_or_default()
+}
+
+/// Whether the states are boards whose empty cells are spaces. Those have one length as written, but not once trimmed.
+fn has_boards(
+    columns: &ByRole<Vec<usize>>,
+    trimmed: &[StringRecord],
+    rows: impl Fn(bool) -> Vec<StringRecord>,
+) -> bool {
+    let states = [&columns[Role::State][..], &columns[Role::Next]].concat();
+    let lengths = |rows: &[StringRecord]| cells(rows, &states).map(str::len).collect::<HashSet<_>>().len();
+    lengths(trimmed) > 1 && {
+        let (written, actions) = (rows(false), &columns[Role::Action]);
+        lengths(&written) == 1 && cells(&written, actions).eq(cells(trimmed, actions))
+    }
+}
+
+/// The `fault` of the columns that were `found`, with what the file does have.
+fn explain(fault: Fault, found: &Assignment, start: Start, names: &[String]) -> Fault {
+    let listed = Vec::from_iter(names.iter().filter(|name| !name.is_empty()).take(20).map(|it| quoted(it))).join(", ");
+    let lacking = [Role::State, Role::Action, Role::Reward].into_iter().filter(|&role| found.columns[role].is_empty());
+    let mut remedies = Vec::from_iter(lacking.map(Remedy::Column));
+    remedies.retain(|remedy| !fault.remedies.contains(remedy));
+    let remedies =
+        [&fault.remedies[..], &remedies, if found.found() < 2 { &[Remedy::HeaderLine] } else { &[] }].concat();
+    let cause = if start.is_header {
+        format!("{}. The header has {listed}", fault.cause)
+    } else {
+        format!("{}. No line names the columns, so they go by their positions, 1 to {}", fault.cause, names.len())
+    };
+    Fault::new(cause, &remedies).at(start.line.number, 1)
+}

@@ -1,0 +1,72 @@
+//! Why a log cannot be read, and what could be said to read it.
+
+use super::Role;
+use crate::files::FileError;
+
+/// A fault in a log. Its text names no flag and no control, so that every face can show it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{fault}")]
+pub struct LogError {
+    /// The place and the cause.
+    pub fault: FileError,
+    /// The options that may settle it, the likeliest first.
+    pub remedies: Vec<Remedy>,
+}
+
+/// One of the [`Options`](super::Options) that may settle a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Name the column that has this role.
+    Column(Role),
+    /// Say that no column has this role.
+    NoColumn(Role),
+    /// Give the header's line.
+    HeaderLine,
+    /// Take next states from the order of the rows.
+    LastRow,
+    /// Say that every row is a whole episode.
+    EveryRowEnds,
+    /// Say that the newest row is first, or take that back.
+    NewestFirst(bool),
+    /// Give the decimal mark.
+    Decimal,
+    /// Say whether the day or the month comes first.
+    DateOrder,
+    /// Merge or keep lookalike labels.
+    Lookalikes,
+    /// Skip or keep rows that look like totals.
+    Totals,
+    /// Name the column of ends that was proposed, or say that there is none.
+    ConfirmEnds,
+    /// Say whether ends on this step are a time limit.
+    TimeLimit(u32),
+}
+
+/// A cause and its remedies, before it is known in which file.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub cause: String,
+    pub remedies: Vec<Remedy>,
+    /// The line and the column, each counted from 1.
+    pub place: Option<(usize, usize)>,
+}
+
+impl Fault {
+    pub fn new(cause: impl Into<String>, remedies: &[Remedy]) -> Self {
+        Self { cause: cause.into(), remedies: remedies.to_vec(), place: None }
+    }
+
+    pub fn at(self, line: usize, column: usize) -> Self {
+        Self { place: Some((line, column)), ..self }
+    }
+
+    pub fn in_file(self, name: &str) -> LogError {
+        LogError { fault: FileError { place: self.place, ..FileError::new(name, self.cause) }, remedies: self.remedies }
+    }
+}
+
+impl From<FileError> for LogError {
+    fn from(fault: FileError) -> Self {
+        Self { fault, remedies: Vec::new() }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a person may say about a log.
+
+use super::{ByRole, Decimal};
+
+/// What the caller says about a log. Whatever is left out is proposed from the file, or refused where that is unclear.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// What parts the cells.
+    pub separator: Option<Separator>,
+    /// The header's line, counted from 1. With 0 there is no header.
+    pub header_line: Option<usize>,
+    /// The decimal mark.
+    pub decimal: Option<Decimal>,
+    /// The columns of each role, by name or by position from 1. An empty list means that no column has the role.
+    pub columns: ByRole<Option<Vec<String>>>,
+    /// What an episode's last row is. Only if this is said do next states come from the order of the rows.
+    pub last_row: Option<LastRow>,
+    /// Whether time runs from the bottom of the file to its top.
+    pub newest_first: bool,
+    /// How to read a date such as 01/02/2024.
+    pub date_order: Option<DateOrder>,
+    /// What to do with labels such as `Worn` and `worn`.
+    pub lookalikes: Option<Lookalikes>,
+    /// What to do with rows that look like totals.
+    pub totals: Option<Totals>,
+    /// Whether some of the rows that are marked as ended only reached a time limit.
+    pub time_limit: Option<TimeLimit>,
+    /// Whether a file that has nothing but states, episodes and times will do, as it does for the Markov check.
+    pub accepts_states_alone: bool,
+}
+
+/// What parts the cells of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[repr(u8)]
+#[expect(missing_docs, reason = "each is its own name")]
+pub enum Separator {
+    Comma = b',',
+    Semicolon = b';',
+    Tab = b'\t',
+    Bar = b'|',
+    Space = b' ',
+}
+
+impl Separator {
+    /// Spaces come last, because a title may well hold the words of a header.
+    pub const ALL: [Self; 5] = [Self::Comma, Self::Semicolon, Self::Tab, Self::Bar, Self::Space];
+}
+
+/// In a log without next states, each row leads to the one after it in its episode. This is what the last leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+pub enum LastRow {
+    /// The episode is over, as when a patient is discharged
+    Ends,
+    /// The log merely stops, as a shop's does today
+    Cut,
+    /// Every row is a whole episode, as each pull of a bandit's arm is
+    Every,
+}
+
+/// Which comes first in a date that is all numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+pub enum DateOrder {
+    /// 01/02/2024 is the first of February
+    DayFirst,
+    /// 01/02/2024 is the second of January
+    MonthFirst,
+}
+
+/// What becomes of labels that differ only in letter case or a full stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+pub enum Lookalikes {
+    /// They are one label, spelled as it was first met
+    Merge,
+    /// They are different labels
+    Keep,
+}
+
+/// What becomes of rows that look like totals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+pub enum Totals {
+    /// They are left out
+    Skip,
+    /// They are steps like any other
+    Keep,
+}
+
+/// Whether the column of ends also marks where episodes ran out of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeLimit {
+    /// It does not: every end is a true one.
+    None,
+    /// An episode that is marked as ended on this step, counted from 1, was only cut short.
+    Step(u32),
+}
