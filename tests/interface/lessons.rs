@@ -64,6 +64,15 @@ fn on_a_phone_each_setup_and_conclusion_comes_into_view_with_no_scrolling() {
 }
 
 #[test]
+fn on_a_phone_a_conclusion_does_not_cover_the_curves_that_it_is_about() {
+    let mut screen = Screen::new("pong");
+    screen.size = vec2(390.0, 844.0);
+    take(&mut screen, 1);
+    screen.frames(20);
+    screen.find("episode 0");
+}
+
+#[test]
 fn a_step_presses_the_controls_that_it_speaks_of() {
     for (scene, steps, words) in [("robot", 5, "max"), ("stones", 5, "Pause")] {
         let mut screen = at_full_speed(scene);

@@ -50,8 +50,8 @@ fn show(ui: &mut Ui, world: &mut World) {
         if world.lab().is_trained() || steps::next(world) == count {
             onward(ui, world);
         }
-        if count > 0 && steps::next(world) == count && ui.button("Start again").clicked() {
-            steps::start_again(world);
+        if count > 0 && steps::next(world) == count {
+            again(ui, world);
         }
         way_back(ui, world);
     });
@@ -119,6 +119,12 @@ fn onward(ui: &mut Ui, world: &mut World) {
     };
     if !world.interface().embed && ui.add(button).clicked() {
         scene_bar::go_on(world, 1);
+    }
+}
+
+fn again(ui: &mut Ui, world: &mut World) {
+    if ui.button("Start again").on_hover_text("Take back the lesson's steps and the training").clicked() {
+        steps::start_again(world);
     }
 }
 

@@ -4,10 +4,15 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
-use super::{Standing, conclusion, onward, prose, step, steps};
+use super::{Standing, again, conclusion, onward, prose, step, steps};
 use crate::{
+    experiment::Press,
     render::Palette,
-    ui::{access::Access, hooks},
+    ui::{
+        access::Access,
+        cue::{self, Subject},
+        hooks,
+    },
 };
 
 /// The share of the window's height that a conclusion may take from the stage.
@@ -36,18 +41,28 @@ pub fn show_next(ui: &mut Ui, world: &mut World) {
     if next < steps.len() {
         step(ui, world, next);
     } else if next > 0 {
-        ui.horizontal(|ui| onward(ui, world));
+        ui.horizontal_wrapped(|ui| {
+            onward(ui, world);
+            again(ui, world);
+        });
     }
 }
 
 /// Shows a conclusion from when it is reached until the next step is taken, or until it is tapped.
 fn new_conclusion(ui: &mut Ui, world: &World) {
-    let (lab, standing, next) = (world.lab(), world.resource::<Standing>(), Some(steps::next(world)));
-    let id = Id::new(("conclusion reached before step", &lab.slot, &standing.conclusion));
+    let (lab, standing, next) = (world.lab(), world.resource::<Standing>(), steps::next(world));
     if !lab.is_trained() || standing.conclusion.is_empty() {
-        return ui.data_mut(|data| data.remove::<Option<usize>>(id));
+        return;
     }
-    if ui.data_mut(|data| *data.get_temp_mut_or(id, next)) != next {
+    let id = Id::new(("conclusion reached before step", &lab.slot, &standing.conclusion));
+    let reached = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
+        // The bar is about to grow over the curves that the last step has scrolled to.
+        if lab.scene().lesson.steps[..next].last().is_some_and(|step| step.presses().contains(&&Press::Curves)) {
+            cue::point_at(ui.ctx(), Subject::Curves);
+        }
+        ui.data_mut(|data| *data.get_temp_mut_or(id, Some(next)))
+    });
+    if reached != Some(next) {
         return;
     }
     let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
