@@ -21,7 +21,8 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 /** The fragment that the person last went to. The address itself may be rewritten before the lab has seen it. */
 let wanted = location.hash;
 let frames = 0;
-let shownGeneration = 0;
+/** The generation that the address shows. After a reload it may be behind the kept scene. */
+let shownGeneration = keptSlot() === undefined ? 0 : NaN;
 let addressTimer = 0;
 
 /** Passes the page's events on to the lab. */

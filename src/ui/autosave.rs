@@ -48,7 +48,7 @@ pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<
     let (edited, on_stage) = (edited.join(", "), world.lab().slot.clone());
     if let Some(fault) = faults.first() {
         world.notices().fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
-    } else if on_stage != name && slot != Some(&on_stage) {
+    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(world.lab()) {
         world.notices().tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
     } else if !edited.is_empty() {
         world.notices().tell(format!("Your edits to {edited} are as you left them."));

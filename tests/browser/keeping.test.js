@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { drawn, eventually, openTab, started, status, train, until } from "./lab.js";
-import { native, trainedRuns } from "./native.js";
+import { trainedRuns } from "./native.js";
 import { blankTab, site, visit } from "./suite.js";
 import { dropFile } from "./uploads.js";
 
@@ -64,6 +64,7 @@ test("a painted maze is kept", async (test) => {
     await page.evaluate(() => history.replaceState(history.state, "", "#scene=gridworld"));
     await reload(page);
     assert.deepEqual((await train(page)).runs, maze);
+    await eventually(() => page.url(), (url) => url.includes("data="));
   });
 
   await test.test("through another scene, a reload, and leaving the site", async () => {
@@ -80,6 +81,7 @@ test("a painted maze is kept", async (test) => {
   await test.test("out of an embed's sight and reach", async () => {
     const before = await stored(page);
     const embed = await otherTab(page, "#scene=gridworld&embed");
+    await embed.focus("#lab");
     assert.deepEqual((await train(embed)).runs, trainedRuns("gridworld"));
     await paint(embed, 2);
     await embed.close();
@@ -123,7 +125,7 @@ test("where storage fails, an edit is reported, and leaving asks until it is in 
 
 test("leaving asks about an open log", async (test) => {
   const page = await visit(test);
-  await dropFile(page, "games.csv", native("record", "tic-tac-toe", "--episodes", "20", "--out", "-"));
+  await dropFile(page, "plant.csv", "state,action,reward,next_state\nworn,mend,1,worn\n");
   await until(page, (now) => now.tab === "Log");
   assert.equal(await asks(page), true);
 });
