@@ -17,11 +17,14 @@ use crate::{
 
 /// The share of the window's height that a conclusion may take from the stage.
 const MOST_HEIGHT: f32 = 0.25;
+/// In a lower window, the setup would push the stage out of sight.
+const LEAST_HEIGHT_FOR_SETUP: f32 = 500.0;
 
 /// Whether the setup stands under the question.
 pub(super) fn leads_with_setup(world: &World) -> bool {
     let interface = world.interface();
     interface.narrow
+        && interface.context.viewport_rect().height() >= LEAST_HEIGHT_FOR_SETUP
         && !(interface.embed || interface.posing || interface.side_hidden)
         && hooks::open_tab(world).is_none()
 }
