@@ -29,7 +29,7 @@ const TRIALS: &[Trial] = &[
     Trial { name: "pong", begin: |world| train(world, built_in("pong")), is_over: is_trained },
     Trial {
         name: "first_study",
-        begin: |world| world.resource_mut::<Interface>().tab = Some("Study".to_owned()),
+        begin: |world| world.resource_mut::<Interface>().tab = Some(markov_lab::experiment::TabId::Study),
         is_over: is_idle,
     },
     Trial { name: "study", begin: move_a_slider, is_over: is_idle },

@@ -12,7 +12,7 @@ mod sweep;
 
 pub use exact::Exact;
 pub use history::History;
-pub use lesson::{Lesson, LessonStep, Press};
+pub use lesson::{Alternative, ControlId, Lesson, LessonStep, Press, TabId};
 pub use run::{Point, Run};
 pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, NamedPolicy, Scene};
 pub use setup::{Agent, Experiment};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lesson, LessonStep};
+use super::Lesson;
 use crate::{
     learn::{Overrides, Settings},
     mdp::{Invalid, unknown_name},
@@ -145,6 +145,18 @@ impl Scene {
         Ok(())
     }
 
+    /// The agents' names, in order.
+    pub fn agent_names(&self) -> Vec<&str> {
+        self.agents.iter().map(|agent| agent.name.as_str()).collect()
+    }
+
+    /// The scene that a file means by this: see [`Lesson::complete`].
+    #[must_use]
+    pub fn completed(mut self) -> Self {
+        self.lesson.complete(&Vec::from_iter(self.agents.iter().map(|agent| agent.name.as_str())));
+        self
+    }
+
     /// The seeds of a study.
     pub fn seed_range(&self) -> impl Iterator<Item = u64> + Clone + use<> {
         let first = self.seed;
@@ -184,7 +196,7 @@ impl Scene {
             })?;
         }
         self.training.check().map_err(|fault| fault.within("training"))?;
-        self.lesson.steps.iter().flat_map(LessonStep::settings).try_for_each(|(key, value)| {
+        self.lesson.settings().try_for_each(|(key, value)| {
             AgentSpec::named("")
                 .set(&self.training, key, value)
                 .map_err(|fault| fault.within_text(key).within("lesson"))

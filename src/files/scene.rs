@@ -5,14 +5,24 @@ use crate::experiment::{Experiment, Scene};
 
 /// The largest scene file.
 pub const MAX_BYTES: u64 = 8_000_000;
+/// The levels of nesting that are written over several lines.
+const DEPTH: usize = 4;
 
 /// Reads, checks and compiles the `text` of the scene file called `name`.
 pub fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
-    Experiment::new(parse(name, text)?).map_err(|fault| notation::locate(name, &with_line_feeds(text), &fault))
+    let scene = as_written(name, text)?;
+    // Only a scene file is held to this. A link or a saved agent may have the lesson of agents that were since removed.
+    let agents_named = scene.lesson.check_agents(&scene.agent_names());
+    let experiment = Experiment::new(scene.completed()).and_then(|experiment| agents_named.map(|()| experiment));
+    experiment.map_err(|fault| notation::locate(name, &with_line_feeds(text), &fault))
 }
 
 /// Reads a scene without checking or compiling it.
 pub fn parse(name: &str, text: &str) -> Result<Scene, FileError> {
+    as_written(name, text).map(Scene::completed)
+}
+
+fn as_written(name: &str, text: &str) -> Result<Scene, FileError> {
     FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
     let text = &with_line_feeds(text);
     if notation::kind(text).ends_with("Agent") {
@@ -24,7 +34,14 @@ pub fn parse(name: &str, text: &str) -> Result<Scene, FileError> {
 
 /// The text of a file that reads back as `scene`.
 pub fn write(scene: &Scene) -> String {
-    notation::write(scene, 4)
+    let mut written = scene.clone();
+    written.lesson.drop_missing(&scene.agent_names());
+    notation::write(&written, DEPTH)
+}
+
+/// Whether `text` is a scene just as this or an earlier release wrote it, with nothing typed in by a person.
+pub(super) fn is_generated(text: &str) -> bool {
+    as_written("", text).is_ok_and(|scene| notation::write(&scene, DEPTH) == text)
 }
 
 /// In RON only a line feed ends a comment.

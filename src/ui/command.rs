@@ -147,10 +147,9 @@ impl Command {
             Self::NextScene => scene_bar::go_on(world, 1),
             Self::NextTab => {
                 let (tabs, open) = (hooks::tabs(world), hooks::open_tab(world));
-                let next = open
-                    .and_then(|open| tabs.iter().position(|tab| tab.name == open.name))
-                    .map_or(0, |index| index + 1);
-                world.interface_mut().tab = tabs.get(next).map(|tab| tab.name.to_owned());
+                let next =
+                    open.and_then(|open| tabs.iter().position(|tab| tab.id == open.id)).map_or(0, |index| index + 1);
+                world.interface_mut().tab = tabs.get(next).map(|tab| tab.id);
             }
             Self::NextLessonStep => lesson::take_next(world),
             Self::TrainOrPause if playback.running || playback.is_rushing() => world.request(Request::Pause),

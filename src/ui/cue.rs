@@ -1,24 +1,38 @@
-//! How a lesson presses a control of any panel, knowing only its label, and brings its subject into view.
+//! How a lesson presses a control of any panel, by its id, and brings its subject into view.
 
 use bevy_egui::egui::{Context, Id, Rect, Ui, style::ScrollAnimation};
+
+use crate::experiment::ControlId;
 
 /// The passes that a cue waits for its control, which may be on a tab that is only just opening.
 const PATIENCE: u64 = 3;
 
-fn id(label: &str) -> Id {
-    Id::new(("cue", label))
+/// What a lesson presses.
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Cue {
+    Control(ControlId),
+    /// The agent at this index, where the main area shows one agent at a time.
+    Agent(usize),
+    /// The agent at this index, above the settings.
+    SettingsOf(usize),
 }
 
-/// Has the control with this `label` pressed, if it is on screen.
-pub fn give(context: &Context, label: &str) {
+impl From<ControlId> for Cue {
+    fn from(id: ControlId) -> Self {
+        Self::Control(id)
+    }
+}
+
+/// Has the control of `cue` pressed, if it is on screen.
+pub fn give(context: &Context, cue: Cue) {
     let deadline = context.cumulative_pass_nr() + PATIENCE;
-    context.data_mut(|data| data.insert_temp(id(label), deadline));
+    context.data_mut(|data| data.insert_temp(Id::new(("cue", cue)), deadline));
     context.request_repaint();
 }
 
-/// Whether the control with this `label` is to act as if it were clicked.
-pub fn take(ui: &Ui, label: &str) -> bool {
-    let deadline = ui.data_mut(|data| data.remove_temp::<u64>(id(label)));
+/// Whether the control of `cue` is to act as if it were clicked.
+pub fn take(ui: &Ui, cue: Cue) -> bool {
+    let deadline = ui.data_mut(|data| data.remove_temp::<u64>(Id::new(("cue", cue))));
     deadline.is_some_and(|deadline| ui.ctx().cumulative_pass_nr() <= deadline)
 }
 

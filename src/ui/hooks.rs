@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
 use super::{access::Access, platform::Opened};
-use crate::experiment::Metric;
+use crate::experiment::{Metric, TabId};
 
 /// Everything that features have plugged in.
 #[derive(Resource, Default)]
@@ -23,8 +23,8 @@ pub struct Hooks {
     pub levels: Vec<fn(&World, Metric) -> Vec<Level>>,
     /// Each is offered a file that was opened, before scenes and saved agents are tried, and says whether it took it.
     pub openers: Vec<fn(&mut World, &Opened) -> bool>,
-    /// By a tab's name, what saves the agents while that tab is on show, if they are not the scene's.
-    pub savers: Vec<(&'static str, Saver)>,
+    /// For a tab, what saves the agents while that tab is on show, if they are not the scene's.
+    pub savers: Vec<(TabId, Saver)>,
     /// Each names what it holds that is not kept between visits, such as "the open log", so that closing asks first.
     pub unkept: Vec<fn(&World) -> Vec<String>>,
 }
@@ -35,10 +35,10 @@ pub type Saver = fn(&mut World);
 /// A tab of the main area.
 #[derive(Clone, Copy)]
 pub struct Tab {
-    /// Its label, by which lessons also open it.
+    /// Which tab it is. That also gives its place in the row.
+    pub id: TabId,
+    /// Its label.
     pub name: &'static str,
-    /// Lower comes first.
-    pub order: u8,
     /// Whether it is about something other than the scene, whose question and controls then make way for it.
     pub takes_over: bool,
     /// Whether it is on offer now.
@@ -93,20 +93,20 @@ impl Hooks {
 pub fn tabs(world: &World) -> Vec<Tab> {
     let mut tabs: Vec<Tab> =
         world.resource::<Hooks>().tabs.iter().copied().filter(|tab| (tab.applies)(world)).collect();
-    tabs.sort_by_key(|tab| tab.order);
+    tabs.sort_by_key(|tab| tab.id);
     tabs
 }
 
 /// The tab on show, unless that is the stage.
 pub fn open_tab(world: &World) -> Option<Tab> {
-    let name = world.interface().tab.as_deref()?;
-    world.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.name == name && (tab.applies)(world))
+    let id = world.interface().tab?;
+    world.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.id == id && (tab.applies)(world))
 }
 
 /// How the tab on show saves its own agents, if it has any.
 pub fn saver(world: &World) -> Option<Saver> {
     let tab = open_tab(world)?;
-    world.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.name).map(|saver| saver.1)
+    world.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.id).map(|saver| saver.1)
 }
 
 /// The reference lines for `metric`.

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::experiment::Metric;
+use crate::experiment::{Metric, TabId};
 
 /// The choices that belong to no scene.
 #[derive(Resource)]
 pub struct Interface {
     /// The tab in the main area. `None`, or one that does not apply to the scene, shows the stage.
-    pub tab: Option<String>,
+    pub tab: Option<TabId>,
     /// What the person has chosen for the charts to show, in this scene.
     pub metric: Option<Metric>,
     /// Whether the sheet of keys is open.

@@ -103,7 +103,7 @@ fn follow_scene(context: &Context, world: &mut World) {
 fn main_area(ui: &mut Ui, world: &mut World, narrow: bool) {
     const MARGIN: i8 = 12;
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(world));
-    ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.name))).auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().id_salt((&world.lab().slot, tab.map(|tab| tab.id))).auto_shrink(false).show(ui, |ui| {
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
             heading(ui, world);
@@ -155,8 +155,8 @@ fn heading(ui: &mut Ui, world: &mut World) {
         return;
     }
     let mut options = vec![(None, "Stage")];
-    options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.name), tab.name)));
-    let mut chosen = hooks::open_tab(world).map(|tab| tab.name);
+    options.extend(hooks::tabs(world).iter().map(|tab| (Some(tab.id), tab.name)));
+    let mut chosen = hooks::open_tab(world).map(|tab| tab.id);
 
     let spare = ui.available_width() - widgets::row_width(ui, &options) - 20.0;
     let size = (21.0 * spare / widgets::text_width(ui, &question, crate::render::text::bold(21.0))).min(21.0).floor();
@@ -173,6 +173,6 @@ fn heading(ui: &mut Ui, world: &mut World) {
         row.inner
     };
     if changed {
-        world.interface_mut().tab = chosen.map(str::to_owned);
+        world.interface_mut().tab = chosen;
     }
 }

@@ -7,11 +7,13 @@ use bevy_egui::egui::{Align, ComboBox, Id, Label, Layout, Ui, emath::Numeric};
 
 use super::{
     access::Access,
+    cue::Cue,
     field::{Number, Slider},
     hooks::{Hooks, Section},
     widgets,
 };
 use crate::{
+    experiment::ControlId,
     learn::{Algorithm, Exploration, MAX_EPISODES, MAX_STEPS, Schedule, Settings},
     mdp::MAX_REWARD,
     render::text,
@@ -37,9 +39,15 @@ fn main(ui: &mut Ui, world: &mut World) {
     let scene = world.lab().scene();
     if scene.agents.len() > 1 {
         let mut whose = whose(ui, world);
-        let options: Vec<(Option<usize>, &str)> = [(None, "all agents")]
+        let options: Vec<_> = [(None, "all agents", ControlId::AllAgents.into())]
             .into_iter()
-            .chain(scene.agents.iter().enumerate().map(|(index, agent)| (Some(index), &*agent.name)))
+            .chain(
+                scene
+                    .agents
+                    .iter()
+                    .enumerate()
+                    .map(|(index, agent)| (Some(index), &*agent.name, Cue::SettingsOf(index))),
+            )
             .collect();
         if widgets::segmented(ui, &mut whose, &options, Some(ui.available_width())) {
             ui.data_mut(|data| data.insert_temp(Id::new(("whose settings", &world.lab().slot)), whose));
@@ -151,7 +159,16 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
     let mut shape =
         shapes.iter().position(|shape| std::mem::discriminant(shape) == std::mem::discriminant(schedule)).unwrap_or(0);
     if widgets::labelled(ui, &format!("{symbol} over time"), |ui| {
-        widgets::segmented(ui, &mut shape, &[(0, "constant"), (1, "linear"), (2, "decay")], Some(ui.available_width()))
+        widgets::segmented(
+            ui,
+            &mut shape,
+            &[
+                (0, "constant", ControlId::ConstantSchedule),
+                (1, "linear", ControlId::LinearSchedule),
+                (2, "decay", ControlId::DecaySchedule),
+            ],
+            Some(ui.available_width()),
+        )
     }) {
         *schedule = shapes[shape];
     }

@@ -14,6 +14,7 @@ use super::{
     widgets::{self, GAP},
 };
 use crate::{
+    experiment::ControlId,
     render::{Display, Overlay, Palette, Pane, Scale, Views, agent_colour, shapes, text},
     sim::Activity,
     words::{count, counted},
@@ -120,7 +121,11 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
 
 fn tools(ui: &mut Ui, world: &mut World) {
     ui.horizontal_wrapped(|ui| {
-        let options = [(Overlay::Values, "Values"), (Overlay::Actions, "Q-values"), (Overlay::Nothing, "World only")];
+        let options = [
+            (Overlay::Values, "Values", ControlId::Values),
+            (Overlay::Actions, "Q-values", ControlId::QValues),
+            (Overlay::Nothing, "World only", ControlId::WorldOnly),
+        ];
         widgets::tool(ui, &mut world.resource_mut::<Display>().overlay, &options);
         for tool in world.resource::<Hooks>().stage_tools.clone() {
             tool(ui, world);

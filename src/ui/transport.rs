@@ -5,21 +5,25 @@ use bevy_egui::egui::{Align2, Button, Sense, Ui, vec2};
 
 use super::{access::Access, widgets};
 use crate::{
-    experiment::Run,
+    experiment::{ControlId, Run},
     learn::Behaviour,
     render::{Palette, Pane, text},
     sim::{Activity, Pace, Request, Speed},
     words::count,
 };
 
-const SPEEDS: [(Speed, &str); 5] = [
-    (Speed::Reading, "Slow"),
-    (Speed::Steps, "Steps"),
-    (Speed::Episodes, "Episodes"),
-    (Speed::Batches, "Batches"),
-    (Speed::Full, "Max"),
+const SPEEDS: [(Speed, &str, ControlId); 5] = [
+    (Speed::Reading, "Slow", ControlId::SlowSpeed),
+    (Speed::Steps, "Steps", ControlId::StepSpeed),
+    (Speed::Episodes, "Episodes", ControlId::EpisodeSpeed),
+    (Speed::Batches, "Batches", ControlId::BatchSpeed),
+    (Speed::Full, "Max", ControlId::MaxSpeed),
 ];
-const PACES: [(Pace, &str); 3] = [(Pace::Slow, "Slow"), (Pace::Normal, "Normal"), (Pace::Fast, "Fast")];
+const PACES: [(Pace, &str, ControlId); 3] = [
+    (Pace::Slow, "Slow", ControlId::SlowSpeed),
+    (Pace::Normal, "Normal", ControlId::NormalSpeed),
+    (Pace::Fast, "Fast", ControlId::FastSpeed),
+];
 
 /// Train, Run agent and Play. One of them leads: Train until the budget is spent, and then Run agent.
 pub fn lead(ui: &mut Ui, world: &mut World) {

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
         ui.label(widgets::strong(format!("One step of {algorithm}"), 14.0));
-        let names: Vec<(usize, &str)> = lab.runs.iter().map(|run| &*run.agent.name).enumerate().collect();
+        let names = widgets::agents(lab.scene());
         if names.len() > 1
             && ui
                 .with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -5,8 +5,11 @@ use bevy_egui::egui::{
     RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
-use super::cue;
-use crate::render::{Palette, text};
+use super::cue::{self, Cue};
+use crate::{
+    experiment::Scene,
+    render::{Palette, text},
+};
 
 /// The space between cards.
 pub const GAP: f32 = 10.0;
@@ -61,9 +64,53 @@ pub fn lead_button(ui: &mut Ui, label: &str, leads: bool, size: Vec2) -> Respons
     ui.add_sized(size, if leads { button.fill(palette.accent) } else { button })
 }
 
+/// One option of a choice: `(value, label)`, or `(value, label, id)` if a lesson may press it.
+pub trait Choice<T> {
+    fn value(&self) -> &T;
+    fn label(&self) -> &str;
+    fn cue(&self) -> Option<Cue> {
+        None
+    }
+}
+
+impl<T> Choice<T> for (T, &str) {
+    fn value(&self) -> &T {
+        &self.0
+    }
+    fn label(&self) -> &str {
+        self.1
+    }
+}
+
+impl<T, C: Into<Cue> + Copy> Choice<T> for (T, &str, C) {
+    fn value(&self) -> &T {
+        &self.0
+    }
+    fn label(&self) -> &str {
+        self.1
+    }
+    fn cue(&self) -> Option<Cue> {
+        Some(self.2.into())
+    }
+}
+
+fn is_cued<T>(ui: &Ui, option: &impl Choice<T>) -> bool {
+    option.cue().is_some_and(|cue| cue::take(ui, cue))
+}
+
+/// The agents of `scene`, as options.
+pub fn agents(scene: &Scene) -> Vec<(usize, &str, Cue)> {
+    scene.agents.iter().enumerate().map(|(index, agent)| (index, &*agent.name, Cue::Agent(index))).collect()
+}
+
 /// A row of `options`, of which one is `chosen`. Says whether that changed. Given a `width`, it stretches to fill it.
 /// Where the words would not fit, it is a drop-down list.
-pub fn segmented<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], width: Option<f32>) -> bool {
+pub fn segmented<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    options: &[impl Choice<T>],
+    width: Option<f32>,
+) -> bool {
     let tightest = row_width(ui, options) - 12.0 * options.len() as f32;
     if tightest > width.unwrap_or(ui.max_rect().width()) {
         return list(ui, chosen, options, width.unwrap_or(0.0));
@@ -72,19 +119,19 @@ pub fn segmented<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(
 }
 
 /// As [`segmented`], for the choice of a whole page: the chosen one is underlined.
-pub fn tabs<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], width: Option<f32>) -> bool {
+pub fn tabs<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[impl Choice<T>], width: Option<f32>) -> bool {
     row_of(ui, chosen, options, width, true)
 }
 
 /// The width that a row of `options` takes if it is not stretched.
-pub fn row_width<T>(ui: &Ui, options: &[(T, &str)]) -> f32 {
-    options.iter().map(|option| text_width(ui, option.1, text::regular(12.5)) + 18.0).sum::<f32>() + 4.0
+pub fn row_width<T>(ui: &Ui, options: &[impl Choice<T>]) -> f32 {
+    options.iter().map(|option| text_width(ui, option.label(), text::regular(12.5)) + 18.0).sum::<f32>() + 4.0
 }
 
 fn row_of<T: PartialEq + Clone>(
     ui: &mut Ui,
     chosen: &mut T,
-    options: &[(T, &str)],
+    options: &[impl Choice<T>],
     width: Option<f32>,
     are_tabs: bool,
 ) -> bool {
@@ -98,11 +145,12 @@ fn row_of<T: PartialEq + Clone>(
     }
 
     let (mut left, padding) = (rect.left() + 2.0, 18.0 + (width - natural) / options.len() as f32);
-    for (index, (option, label)) in options.iter().enumerate() {
+    for (index, choice) in options.iter().enumerate() {
+        let (option, label) = (choice.value(), choice.label());
         let right = left + text_width(ui, label, text::regular(12.5)) + padding;
         let own = Rect::from_x_y_ranges(std::mem::replace(&mut left, right)..=right, rect.shrink(2.0).y_range());
         let response = ui.interact(own, id.with(index), Sense::click());
-        if chosen != option && (response.clicked() || cue::take(ui, label)) {
+        if chosen != option && (response.clicked() || is_cued(ui, choice)) {
             (*chosen, changed) = (option.clone(), true);
         }
         let (mut font, mut colour) =
@@ -123,19 +171,19 @@ fn row_of<T: PartialEq + Clone>(
 }
 
 /// A choice in a row of tools: [`segmented`], or a drop-down list where the row would not hold them all.
-pub fn tool<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)]) -> bool {
+pub fn tool<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[impl Choice<T>]) -> bool {
     if ui.max_rect().width() >= 720.0 { segmented(ui, chosen, options, None) } else { list(ui, chosen, options, 0.0) }
 }
 
-fn list<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[(T, &str)], least_width: f32) -> bool {
+fn list<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[impl Choice<T>], least_width: f32) -> bool {
     let before = chosen.clone();
-    if let Some((option, _)) = options.iter().find(|option| option.0 != before && cue::take(ui, option.1)) {
-        *chosen = option.clone();
+    if let Some(option) = options.iter().find(|option| *option.value() != before && is_cued(ui, *option)) {
+        *chosen = option.value().clone();
     }
-    let label = options.iter().find(|option| option.0 == before).map_or("", |option| option.1);
+    let label = options.iter().find(|option| *option.value() == before).map_or("", Choice::label);
     ComboBox::from_id_salt(ui.next_auto_id()).width(least_width).selected_text(label).show_ui(ui, |ui| {
-        for (option, label) in options {
-            ui.selectable_value(chosen, option.clone(), *label);
+        for option in options {
+            ui.selectable_value(chosen, option.value().clone(), option.label());
         }
     });
     *chosen != before

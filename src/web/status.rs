@@ -24,7 +24,7 @@ pub fn of(world: &World) -> JsValue {
         ("scene", lab.scene().name.as_str().into()),
         // A JavaScript number cannot hold every seed.
         ("seed", lab.scene().seed.to_string().into()),
-        ("tab", interface.tab.as_deref().unwrap_or("Stage").into()),
+        ("tab", interface.tab.map_or("Stage".to_owned(), |tab| tab.key()).into()),
         ("embed", interface.embed.into()),
         ("busy", world.resource::<Playback>().is_busy().into()),
         ("trained", lab.is_trained().into()),

@@ -85,6 +85,7 @@ fn a_step_presses_the_controls_that_it_speaks_of() {
 fn a_step_that_is_done_by_hand_counts() {
     for (scene, steps, button, words) in [
         ("pong", 3, "Stack 2 frames", "Two photographs show motion"),
+        ("pong", 3, "Add vx and vy", "sees the motion too"),
         ("key-door", 4, "Add key", "One remembered fact"),
         ("tic-tac-toe", 2, "Learn by playing", "It chose half of its moves itself"),
     ] {
@@ -176,6 +177,7 @@ fn each_step_has_the_settings_of_those_up_to_it_and_no_others() {
         say: format!("Set {key}."),
         press: Some(Press::Set(key.to_owned(), value.to_owned())),
         then: format!("So much for {key}."),
+        ..LessonStep::default()
     };
     (scene.name, scene.lesson.steps) = ("mine".to_owned(), vec![set("gamma", "0.5"), set("frames", "2")]);
     let mut screen = at_full_speed("pong");

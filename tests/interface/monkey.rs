@@ -60,7 +60,7 @@ fn nothing_a_person_does_breaks_the_lab() {
                 continue;
             }
             18 => {
-                screen.app.world_mut().resource_mut::<Interface>().tab = Some("Map".to_owned());
+                screen.app.world_mut().resource_mut::<Interface>().tab = Some(markov_lab::experiment::TabId::Map);
                 for _ in 0..6 {
                     // The first is no modifier.
                     let held = [KeyCode::F1, KeyCode::ShiftLeft, KeyCode::ControlLeft][below(3)];

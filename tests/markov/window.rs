@@ -1,11 +1,12 @@
 //! The check in the window, driven through its widgets.
 
+use markov_lab::experiment::TabId;
 use markov_lab::{files::builtin, render::Display, ui::Interface};
 
 use crate::screen::Screen;
 
-fn open(screen: &mut Screen, tab: &str) {
-    screen.app.world_mut().resource_mut::<Interface>().tab = Some(tab.to_owned());
+fn open(screen: &mut Screen, tab: TabId) {
+    screen.app.world_mut().resource_mut::<Interface>().tab = Some(tab);
     screen.settle();
 }
 
@@ -32,7 +33,7 @@ fn a_failure_is_explained_and_repaired() {
 fn every_scene_gets_a_verdict_and_then_rests() {
     for builtin in builtin::ALL {
         let mut screen = Screen::new(builtin.name);
-        open(&mut screen, "Markov");
+        open(&mut screen, TabId::Markov);
         assert!(screen.shows("✓ Markov") || screen.shows("✗ Not Markov"), "{}", builtin.name);
 
         // Hiding a feature puts a witness on each world's own view.
@@ -48,7 +49,7 @@ fn every_scene_gets_a_verdict_and_then_rests() {
 #[test]
 fn the_summary_is_measured() {
     let mut screen = Screen::new("checkpoints");
-    open(&mut screen, "Summary");
+    open(&mut screen, TabId::Summary);
     let count = |label: &str| screen.texts.iter().filter(|text| text.0 == label).count();
     assert_eq!([count("100%"), count("0%"), count("Without it, best possible")], [3, 4, 2]);
 }

@@ -63,7 +63,7 @@ impl Kind {
 
 /// Whether the file at `path` is a scene with no comments or layout of someone's own.
 fn is_generated_scene(path: &Path) -> bool {
-    let is_generated = |text: String| scene::parse("", &text).is_ok_and(|parsed| scene::write(&parsed) == text);
+    let is_generated = |text: String| scene::is_generated(&text);
     super::read(path, scene::MAX_BYTES).is_ok_and(is_generated)
 }
 

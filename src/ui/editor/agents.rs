@@ -59,12 +59,8 @@ pub fn add(scene: &mut Scene, mut agent: AgentSpec) {
 
 /// Renames an agent, in the lesson too, whose results are filled in by name.
 fn rename(scene: &mut Scene, index: usize, name: &str) {
-    let (old, lesson) = (std::mem::replace(&mut scene.agents[index].name, name.to_owned()), &mut scene.lesson);
-    let steps = lesson.steps.iter_mut().flat_map(|step| [&mut step.say, &mut step.then]);
-    for words in steps.chain([&mut lesson.setup, &mut lesson.notice]) {
-        *words = words.replace(&format!("{{{old}."), &format!("{{{name}."));
-        *words = words.replace(&format!("`{old}`"), &format!("`{name}`"));
-    }
+    let old = std::mem::replace(&mut scene.agents[index].name, name.to_owned());
+    scene.lesson.rename_agent(&old, name);
 }
 
 fn title(ui: &mut Ui, world: &World, index: usize) {

@@ -15,6 +15,8 @@ use crate::{
 pub struct Standing {
     /// What the lesson concludes once the scene is trained. Empty where its words might be untrue.
     pub conclusion: String,
+    /// The agents that the conclusion is about.
+    pub needs: Vec<String>,
     /// The step whose settings the scene has.
     pub reached: Option<usize>,
     /// Whether the lesson describes other agents than these.
@@ -34,19 +36,16 @@ pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Loc
 impl Standing {
     fn of(lab: &Lab) -> Self {
         let (now, taught) = (lab.scene(), &taught(lab));
-        let is_true = |words: &str, meant: &Scene| is_true(words, meant, now, &lab.experiment.world.description);
-        let is_as_taught = is_true(&taught.lesson.notice, taught);
-        let reached = stages(taught, taught)
-            .find(|(index, meant)| !is_as_taught && is_true(&taught.lesson.steps[*index].then, meant))
-            .map(|(index, _)| index);
-        let conclusion = match reached {
-            Some(index) => taught.lesson.steps[index].then.clone(),
-            None if is_as_taught => taught.lesson.notice.clone(),
-            None => String::new(),
-        };
+        let holds = |needs: &[String], meant: &Scene| holds(needs, meant, now, &lab.experiment.world.description);
+        let as_taught = [(None, &taught.lesson.notice, &taught.lesson.needs, taught.clone())];
+        let found =
+            as_taught.into_iter().chain(step_conclusions(taught)).find(|(.., needs, meant)| holds(needs, meant));
+        let (reached, conclusion, needs) =
+            found.map(|(step, text, needs, _)| (step, text.clone(), needs.clone())).unwrap_or_default();
         Self {
             has_other_agents: conclusion.is_empty() && now.agents != taught.agents,
             conclusion,
+            needs,
             reached,
             is_edited: Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..now.clone() } != lab.original,
             displaced: builtin_of(now).filter(|builtin| builtin.name == lab.slot && *builtin != lab.original),
@@ -74,8 +73,12 @@ pub fn taught(lab: &Lab) -> Scene {
 
 /// `scene` with the settings of `steps`. Agents that the lesson was not `taught` with stay as they are.
 pub fn after(scene: &Scene, steps: &[LessonStep], taught: &Scene) -> Result<Scene, Invalid> {
+    with(scene, steps.iter().flat_map(LessonStep::settings).collect(), taught)
+}
+
+fn with(scene: &Scene, settings: Vec<(&str, &str)>, taught: &Scene) -> Result<Scene, Invalid> {
     let mut after = scene.clone();
-    steps.iter().flat_map(LessonStep::settings).try_for_each(|(key, value)| after.set(None, key, value))?;
+    settings.into_iter().try_for_each(|(key, value)| after.set(None, key, value))?;
     for (index, agent) in scene.agents.iter().enumerate().filter(|(_, agent)| !is_taught(agent, scene, taught)) {
         after.agents[index] = AgentSpec { training: scene.settings(index).beyond(&after.training), ..agent.clone() };
     }
@@ -99,8 +102,23 @@ fn stages<'a>(scene: &'a Scene, taught: &'a Scene) -> impl Iterator<Item = (usiz
     })
 }
 
-/// Whether `words` that were `meant` for one scene hold of the scene as it is `now`. Where they name agents, others may differ.
-fn is_true(words: &str, meant: &Scene, now: &Scene, description: &Description) -> bool {
+/// Each conclusion of a step or of its alternatives: the step's index, the text, its `needs`, and the scene it describes.
+fn step_conclusions(taught: &Scene) -> Vec<(Option<usize>, &String, &Vec<String>, Scene)> {
+    let (mut conclusions, mut before) = (Vec::new(), taught.clone());
+    for (index, after) in stages(taught, taught) {
+        let step = &taught.lesson.steps[index];
+        conclusions.push((Some(index), &step.then, &step.needs, after.clone()));
+        for other in &step.or {
+            let changed = with(&before, other.settings(), taught);
+            conclusions.extend(changed.map(|changed| (Some(index), &other.then, &other.needs, changed)));
+        }
+        before = after;
+    }
+    conclusions
+}
+
+/// Whether a conclusion that describes the scene `meant` holds of the scene as it is `now`, given what it `needs`.
+fn holds(needs: &[String], meant: &Scene, now: &Scene, description: &Description) -> bool {
     // Agents are compared by what they do: a scene can write one observation or setting in several ways.
     let agents = |scene: &Scene| {
         let described = scene.agents.iter().enumerate().map(|(index, agent)| {
@@ -109,9 +127,8 @@ fn is_true(words: &str, meant: &Scene, now: &Scene, description: &Description) -
         });
         Vec::from_iter(described)
     };
-    let is_named = |name: &str| words.contains(&format!("`{name}`")) || words.contains(&format!("{{{name}."));
     let (meant_agents, agents) = (agents(meant), agents(now));
-    let mut named = meant_agents.iter().filter(|agent| is_named(&agent.0)).peekable();
+    let mut named = meant_agents.iter().filter(|agent| needs.contains(&agent.0)).peekable();
     let has_agents =
         if named.peek().is_some() { named.all(|agent| agents.contains(agent)) } else { meant_agents == agents };
     has_agents && meant.world == now.world
@@ -143,7 +160,10 @@ pub fn as_seen(world: &World) -> Scene {
     let is_known = builtin_of(&scene).is_some_and(|builtin| builtin.lesson == scene.lesson);
     if !is_known && (standing.reached.is_some() || standing.conclusion != scene.lesson.notice) {
         scene.lesson.notice.clone_from(&standing.conclusion);
-        scene.lesson.steps.iter_mut().for_each(|step| step.then.clear());
+        scene.lesson.needs.clone_from(&standing.needs);
+        for step in &mut scene.lesson.steps {
+            *step = LessonStep { say: step.say.clone(), press: step.press.take(), ..default() };
+        }
     }
     if !is_known && standing.has_other_agents {
         scene.lesson.setup.clear();

@@ -4,13 +4,13 @@ use bevy::prelude::*;
 
 use super::standing::{self, Standing};
 use crate::{
-    experiment::{LessonStep, Press},
+    experiment::{LessonStep, Press, TabId},
     files::builtin::Builtin,
     mdp::Invalid,
     sim::{Activity, Document, Lab, Request, Shelf},
     ui::{
         access::Access,
-        cue::{self, Subject},
+        cue::{self, Cue, Subject},
         scene_bar,
     },
 };
@@ -96,6 +96,11 @@ pub fn take(world: &mut World, index: usize) {
     }
     world.interface_mut().tab = None;
     cue::point_at(&world.interface().context, Subject::Main);
+    let names_agent = step.presses().iter().any(|press| matches!(press, Press::Agent(_)));
+    if step.presses().contains(&&Press::Tab(TabId::Markov)) && !names_agent {
+        // Otherwise the tab would show whichever agent was last looked at.
+        cue::give(&world.interface().context, Cue::Agent(0));
+    }
     for press in step.presses() {
         match press {
             Press::Step => world.request(Request::Step),
@@ -103,9 +108,19 @@ pub fn take(world: &mut World, index: usize) {
             Press::Train => world.request(Request::Train),
             Press::Run => world.request(Request::Run),
             Press::Play => world.request(Request::Play),
-            Press::Open(tab) => world.interface_mut().tab = Some(tab.clone()),
+            Press::Tab(tab) => world.interface_mut().tab = Some(*tab),
+            Press::Chart(metric) => world.interface_mut().metric = Some(*metric),
             Press::Curves => cue::point_at(&world.interface().context, Subject::Curves),
-            Press::Choose(label) => cue::give(&world.interface().context, label),
+            Press::Control(id) => cue::give(&world.interface().context, Cue::Control(*id)),
+            Press::Agent(name) => {
+                for cue in world.lab().scene().agent(name).iter().flat_map(|&it| [Cue::Agent(it), Cue::SettingsOf(it)])
+                {
+                    cue::give(&world.interface().context, cue);
+                }
+            }
+            Press::Open(label) | Press::Choose(label) => {
+                world.notices().tell(format!("This step asks for `{label}`, which is nothing that a lesson can press."))
+            }
             Press::Set(..) | Press::All(_) => {}
         }
     }

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Button, Color32, Label, Ui, Vec2, vec2};
 
 use super::odds;
 use crate::{
+    experiment::ControlId,
     learn::replay::Appraisal,
     mdp::{Stream, Streams},
     render::{
@@ -77,8 +78,12 @@ impl Match {
     }
 
     fn buttons(&mut self, ui: &mut Ui, now: f64, appraise: &dyn Fn(Board) -> Appraisal) {
-        let switched =
-            widgets::segmented(ui, &mut self.person_is_b, &[(false, "Random B"), (true, "You play B")], None);
+        let switched = widgets::segmented(
+            ui,
+            &mut self.person_is_b,
+            &[(false, "Random B", ControlId::RandomB), (true, "You play B", ControlId::YouPlayB)],
+            None,
+        );
         let (board, to_move) = (self.game.board(), self.game.to_move());
         if !self.person_is_b {
             let next = ui.add_enabled_ui(to_move.is_some(), |ui| {

@@ -10,6 +10,7 @@ use super::{
     q_table,
 };
 use crate::{
+    experiment::TabId,
     files::log,
     render::{Palette, agent_colour},
     ui::{
@@ -21,7 +22,6 @@ use crate::{
     },
 };
 
-const NAME: &str = "Log";
 const SIDE_WIDTH: f32 = 310.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,9 +29,9 @@ pub(super) fn plugin(app: &mut App) {
     let applies =
         |world: &World| world.get_resource::<Desk>().is_some_and(|desk| desk.open.is_some() || desk.arrival.is_some());
     let mut hooks = Hooks::of(app);
-    hooks.tabs.push(Tab { name: NAME, order: 90, takes_over: true, applies, show });
+    hooks.tabs.push(Tab { id: TabId::Log, name: "Log", takes_over: true, applies, show });
     hooks.openers.push(open);
-    hooks.savers.push((NAME, controls::save_agent));
+    hooks.savers.push((TabId::Log, controls::save_agent));
     hooks.unkept.push(|world| {
         let Desk { open, arrival } = world.resource();
         let source = open.as_ref().map(|open| &open.source).or(arrival.as_ref().filter(|it| it.options != default()));
@@ -43,7 +43,7 @@ fn open(world: &mut World, file: &Opened) -> bool {
     let is_ours = !file.is_ron() || file.reader().is_ok_and(|source| log::agent::is_in(source.0));
     if is_ours {
         world.resource_mut::<Desk>().arrival = Some(Arrival::new(file.clone()));
-        world.interface_mut().tab = Some(NAME.to_owned());
+        world.interface_mut().tab = Some(TabId::Log);
     }
     is_ours
 }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{game::Match, odds};
 use crate::{
+    experiment::{ControlId, TabId},
     learn::{
         Overrides,
         replay::{Appraisal, Recorder, by_playing},
@@ -23,7 +24,7 @@ use crate::{
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SceneMatch>();
     let mut hooks = Hooks::of(app);
-    hooks.tabs.push(Tab { name: "Game", order: 1, takes_over: false, applies: is_on_stage, show: game });
+    hooks.tabs.push(Tab { id: TabId::Game, name: "Game", takes_over: false, applies: is_on_stage, show: game });
     hooks.cards.push(Card { applies: has_odds, show: odds_card });
     hooks.stage_tools.push(source);
 }
@@ -75,7 +76,11 @@ fn source(ui: &mut Ui, world: &mut World) {
     }
     let (settings, original) = (world.lab().scene().settings(0), world.lab().original.training);
     let mut plays = Recorder::at_random(settings) != settings;
-    if widgets::tool(ui, &mut plays, &[(false, "Learn from a log"), (true, "Learn by playing")]) {
+    if widgets::tool(
+        ui,
+        &mut plays,
+        &[(false, "Learn from a log", ControlId::LearnFromLog), (true, "Learn by playing", ControlId::LearnByPlaying)],
+    ) {
         world.edit(|scene| {
             scene.training = if plays { by_playing(original) } else { Recorder::at_random(original) };
             scene.agents.iter_mut().for_each(|agent| agent.training = Overrides::default());

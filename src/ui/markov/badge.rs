@@ -8,6 +8,7 @@ use super::{
     parts,
 };
 use crate::{
+    experiment::TabId,
     render::Palette,
     ui::{access::Access, widgets},
 };
@@ -25,7 +26,7 @@ pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
     });
     if response.clicked() {
         world.resource_mut::<Checks>().chosen = agent;
-        world.interface_mut().tab = Some(super::TAB.to_owned());
+        world.interface_mut().tab = Some(TabId::Markov);
     }
 }
 

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::job::Job;
 use crate::{
-    experiment::{Agent, Metric},
+    experiment::{Agent, Metric, TabId},
     learn::Process,
     markov::{self, Best, LogReport, Objective, Report, Verdict},
     mdp::Limit,
@@ -142,7 +142,7 @@ pub fn follow(
     }
     checks.chosen = checks.chosen.min(checks.agents.len() - 1);
 
-    let in_tab = (interface.tab.as_deref() == Some(super::TAB)).then_some(checks.chosen);
+    let in_tab = (interface.tab == Some(TabId::Markov)).then_some(checks.chosen);
     let was_idle =
         checks.agents.iter().all(|it| it.verdict().is_some() && it.bests.iter().all(|it| it.1.answer().is_some()));
     let is_idle = checks.agents.iter_mut().all(Check::poll)

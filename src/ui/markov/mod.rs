@@ -18,19 +18,17 @@ use super::{
     chart,
     hooks::{Hooks, Tab},
 };
-use crate::sim::RequestSystems;
-
-const TAB: &str = "Markov";
+use crate::{experiment::TabId, sim::RequestSystems};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<checks::Checks>()
         .init_resource::<summary::Experiments>()
         .add_systems(Update, chart::metric.pipe(checks::follow).after(RequestSystems));
     let mut hooks = Hooks::of(app);
-    hooks.tabs.push(Tab { name: TAB, order: 5, takes_over: false, applies: |_| true, show: tab::show });
+    hooks.tabs.push(Tab { id: TabId::Markov, name: "Markov", takes_over: false, applies: |_| true, show: tab::show });
     hooks.tabs.push(Tab {
+        id: TabId::Summary,
         name: "Summary",
-        order: 90,
         takes_over: false,
         applies: summary::applies,
         show: summary::show,

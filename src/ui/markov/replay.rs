@@ -7,6 +7,7 @@ use bevy_egui::egui::{Align, Id, Layout, Ui};
 
 use super::parts;
 use crate::{
+    experiment::ControlId,
     markov::{Aspect, History, Report, Witness},
     mdp::{Chance, Model, State},
     render::{Moved, Palette, Pane, Views, text},
@@ -145,7 +146,11 @@ fn controls(ui: &mut Ui, report: &Report, head: &mut Playhead) {
     let acts = |ui: &mut Ui, head: &mut Playhead| {
         let script = Script::of(&report.witnesses[head.witness]);
         let mut act = script.act(head.seconds);
-        let options = [(Act::Past, "▶ Replay"), (Act::Present, "Same view"), (Act::Future, "What follows")];
+        let options = [
+            (Act::Past, "▶ Replay", ControlId::Replay),
+            (Act::Present, "Same view", ControlId::SameView),
+            (Act::Future, "What follows", ControlId::WhatFollows),
+        ];
         if widgets::segmented(ui, &mut act, &options, None) {
             head.seconds = if act == Act::Past { 0.0 } else { script.parting };
             head.holds = act == Act::Present;

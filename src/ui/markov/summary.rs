@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::{cost, job::Job, parts};
 use crate::{
-    experiment::{Estimate, Experiment, Run},
+    experiment::{Estimate, Experiment, Run, TabId},
     files::builtin,
     learn::QTable,
     markov::{self, Best, Frames, Objective, Repairs, Report},
@@ -109,7 +109,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     });
     if let Some(builtin) = opened.and_then(builtin::find) {
         lesson::revisit(world, builtin);
-        world.interface_mut().tab = Some(super::TAB.to_owned());
+        world.interface_mut().tab = Some(TabId::Markov);
     }
 }
 

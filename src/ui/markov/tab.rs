@@ -22,10 +22,10 @@ use crate::{
 const FOOT: f32 = 112.0;
 
 pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
-    let (top, agents) = (ui.cursor().top(), world.lab().experiment.agents.clone());
+    let (top, scene) = (ui.cursor().top(), world.lab().scene().clone());
     ui.spacing_mut().item_spacing.y = GAP;
-    let (agent, names) = (world.resource::<Checks>().chosen, agents.iter().map(|agent| &*agent.name));
-    let (options, mut chosen) = (names.enumerate().collect::<Vec<_>>(), agent);
+    let agent = world.resource::<Checks>().chosen;
+    let (options, mut chosen) = (widgets::agents(&scene), agent);
     let choose = |ui: &mut Ui| {
         if options.len() > 1 && widgets::segmented(ui, &mut chosen, &options, None) {
             ui.ctx().request_repaint();

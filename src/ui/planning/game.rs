@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Ui, vec2};
 
 use crate::{
+    experiment::{ControlId, TabId},
     mdp::{MAX_ACTIONS, State},
     render::{
         Overlay, Palette, Pane, agent_colour,
@@ -31,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Match>();
     let mut hooks = Hooks::of(app);
     hooks.sections.push(Section { title: "The game", order: 55, open: true, applies: is_stones, show: settings });
-    hooks.tabs.push(Tab { name: "Versus", order: 2, takes_over: false, applies: is_stones, show });
+    hooks.tabs.push(Tab { id: TabId::Versus, name: "Versus", takes_over: false, applies: is_stones, show });
 }
 
 pub fn is_stones(world: &World) -> bool {
@@ -43,7 +44,10 @@ fn settings(ui: &mut Ui, world: &mut World) {
     let mut game = before;
     ui.add(Slider::new("pile", &mut game.pile, 1..=MAX_PILE).logarithmic());
     ui.add(Slider::new("largest take", &mut game.largest_take, 1..=MAX_ACTIONS as u32).logarithmic());
-    let opponents = [(Opponent::Random, "random"), (Opponent::Perfect, "perfect")];
+    let opponents = [
+        (Opponent::Random, "random", ControlId::RandomOpponent),
+        (Opponent::Perfect, "perfect", ControlId::PerfectOpponent),
+    ];
     widgets::labelled(ui, "opponent", |ui| widgets::segmented(ui, &mut game.opponent, &opponents, None));
     if game != before {
         world.edit(|scene| scene.world = WorldSpec::Stones(game));
@@ -172,8 +176,12 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 }
 
 fn controls(ui: &mut Ui, contest: &mut Match, game: Stones, now: f64) {
-    let changed =
-        widgets::segmented(ui, &mut contest.agent_starts, &[(false, "You start"), (true, "The agent starts")], None);
+    let changed = widgets::segmented(
+        ui,
+        &mut contest.agent_starts,
+        &[(false, "You start", ControlId::YouStart), (true, "The agent starts", ControlId::AgentStarts)],
+        None,
+    );
     if widgets::lead_button(ui, "New game", contest.left() == 0, vec2(96.0, 26.0)).clicked() || changed {
         contest.restart(now);
     }

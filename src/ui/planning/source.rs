@@ -11,6 +11,7 @@ use super::{
     sweeps::{self, Sweeping},
 };
 use crate::{
+    experiment::ControlId,
     learn::{Process, QTable},
     plan::Values,
     render::{Display, Palette, Scale, Substitute},
@@ -58,10 +59,10 @@ fn switch(ui: &mut Ui, world: &mut World) {
     }
     let mut shown = world.resource_mut::<Shown>();
     let options = [
-        (Source::Learned, "Learned"),
-        (Source::Exact, "Exact"),
-        (Source::Difference, "Difference"),
-        (Source::Sweeps, "Sweeps"),
+        (Source::Learned, "Learned", ControlId::Learned),
+        (Source::Exact, "Exact", ControlId::Exact),
+        (Source::Difference, "Difference", ControlId::Difference),
+        (Source::Sweeps, "Sweeps", ControlId::Sweeps),
     ];
     if widgets::tool(ui, &mut shown.source, &options) {
         ui.ctx().request_repaint();

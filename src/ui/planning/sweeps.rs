@@ -11,6 +11,7 @@ use super::{
     solution::{self, Solution},
 };
 use crate::{
+    experiment::ControlId,
     learn::{Process, QTable},
     mdp::Model,
     plan::{Method, Policy, Sweeps},
@@ -142,9 +143,9 @@ pub fn button(ui: &mut Ui, world: &mut World) {
 pub fn card(ui: &mut Ui, world: &mut World) {
     let (mut sweeping, palette) = (world.resource_mut::<Sweeping>(), Palette::of(ui));
     let options = [
-        (Method::ValueIteration, "Value iteration"),
-        (Method::PolicyEvaluation, "Policy evaluation"),
-        (Method::PolicyIteration, "Policy iteration"),
+        (Method::ValueIteration, "Value iteration", ControlId::ValueIteration),
+        (Method::PolicyEvaluation, "Policy evaluation", ControlId::PolicyEvaluation),
+        (Method::PolicyIteration, "Policy iteration", ControlId::PolicyIteration),
     ];
     ui.spacing_mut().item_spacing.y = 5.0;
     if widgets::segmented(ui, &mut sweeping.method, &options, Some(ui.available_width())) {

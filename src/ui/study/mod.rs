@@ -19,7 +19,7 @@ use super::{
     widgets::{self, GAP},
 };
 use crate::{
-    experiment::{Metric, Summary},
+    experiment::{Metric, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
     sim::Lab,
@@ -31,7 +31,7 @@ use kept::{MOST_SEEDS, Study};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Studies>().add_systems(Update, abandon);
-    Hooks::of(app).tabs.push(Tab { name: "Study", order: 10, takes_over: false, applies: |_| true, show });
+    Hooks::of(app).tabs.push(Tab { id: TabId::Study, name: "Study", takes_over: false, applies: |_| true, show });
     Hooks::of(app).unkept.push(pins);
 }
 

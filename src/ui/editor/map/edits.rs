@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    experiment::{Lesson, LessonStep, Press, Scene},
+    experiment::{Lesson, LessonStep, Press, Scene, TabId},
     files::builtin,
     ui::access::Access,
     worlds::{
@@ -35,13 +35,13 @@ fn adopt(scene: &mut Scene, spec: Spec, original: &Scene) {
 }
 
 fn painted_lesson() -> Lesson {
-    let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press), then: String::new() };
+    let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press), ..default() };
     Lesson {
         question: "What must an agent see to solve this map?".to_owned(),
         steps: vec![
             step("Play it yourself.", Press::Play),
             step("Train, and see who finds the way.", Press::Train),
-            step("Ask whether each state is Markov.", Press::Open("Markov".to_owned())),
+            step("Ask whether each state is Markov.", Press::Tab(TabId::Markov)),
         ],
         ..default()
     }

@@ -15,6 +15,7 @@ use bevy_egui::egui::{self, ScrollArea, Ui};
 pub use keys::{MAP_KEYS, MapKey};
 
 use crate::{
+    experiment::TabId,
     sim::Requests,
     ui::{
         access::Access,
@@ -27,14 +28,13 @@ use crate::{
     },
 };
 
-const TAB: &str = "Map";
 const OPTIONS_WIDTH: f32 = 244.0;
 const STATUS_HEIGHT: f32 = 106.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
     let applies = |world: &World| edits::grid(world.lab().scene()).is_some();
-    Hooks::of(app).tabs.push(Tab { name: TAB, order: 45, takes_over: false, applies, show });
+    Hooks::of(app).tabs.push(Tab { id: TabId::Map, name: "Map", takes_over: false, applies, show });
     Hooks::of(app).unkept.push(typed_text);
 }
 
@@ -46,7 +46,7 @@ fn typed_text(world: &World) -> Vec<String> {
 
 /// Whether the Map tab is on show.
 pub fn shows_map(world: &World) -> bool {
-    hooks::open_tab(world).is_some_and(|tab| tab.name == TAB)
+    hooks::open_tab(world).is_some_and(|tab| tab.id == TabId::Map)
 }
 
 /// Shows how `text` is understood as a map, for the person to accept.

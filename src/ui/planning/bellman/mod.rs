@@ -12,6 +12,7 @@ use bevy_egui::egui::{self, Align2, ComboBox, Rect, Ui, vec2};
 
 use super::{is_finite, math::Part};
 use crate::{
+    experiment::{ControlId, TabId},
     mdp::State,
     render::{self, Overlay, Palette, Pane, Scale, Views, text},
     ui::{
@@ -25,13 +26,12 @@ use average::Average;
 use backup::Node;
 use subject::Subject;
 
-const NAME: &str = "Bellman";
 /// The most states that the list offers. Others are picked on the picture or the diagram.
 const MOST_LISTED: usize = 300;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Bellman>().add_plugins(sliders::plugin).add_systems(Update, follow_clicks);
-    Hooks::of(app).tabs.push(Tab { name: NAME, order: 3, takes_over: false, applies: is_finite, show });
+    Hooks::of(app).tabs.push(Tab { id: TabId::Bellman, name: "Bellman", takes_over: false, applies: is_finite, show });
 }
 
 /// One of the four equations.
@@ -70,7 +70,7 @@ fn follow_clicks(world: &mut World) {
     let Some(state) = render::take_picked(&context) else { return };
     world.resource_mut::<Bellman>().picked = Some((world.lab().generation, state));
     if context.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary)) {
-        world.interface_mut().tab = Some(NAME.to_owned());
+        world.interface_mut().tab = Some(TabId::Bellman);
     }
     context.request_repaint();
 }
@@ -101,8 +101,16 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
 
 fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
     let Equation { of_action, optimal } = &mut bellman.equation;
-    widgets::tool(ui, optimal, &[(false, "Expectation"), (true, "Optimality")]);
-    widgets::tool(ui, of_action, &[(false, "V of a state"), (true, "Q of an action")]);
+    widgets::tool(
+        ui,
+        optimal,
+        &[(false, "Expectation", ControlId::Expectation), (true, "Optimality", ControlId::Optimality)],
+    );
+    widgets::tool(
+        ui,
+        of_action,
+        &[(false, "V of a state", ControlId::StateValue), (true, "Q of an action", ControlId::ActionValue)],
+    );
     let (of_action, picked) = (*of_action, bellman.picked.take());
     let Some(subject) = bellman.subject(world) else { return };
     if let Some((_, state)) = picked.filter(|picked| picked.0 == world.lab().generation) {

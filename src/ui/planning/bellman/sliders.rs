@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::{Bellman, NAME, Subject};
+use super::{Bellman, Subject};
 use crate::{
+    experiment::TabId,
     mdp::MAX_REWARD,
     ui::{
         access::Access,
@@ -23,7 +24,7 @@ use crate::{
 const MOST_OUTCOMES: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    let applies = |world: &World| hooks::open_tab(world).is_some_and(|tab| tab.name == NAME);
+    let applies = |world: &World| hooks::open_tab(world).is_some_and(|tab| tab.id == TabId::Bellman);
     Hooks::of(app).sections.push(Section { title: "The equation's numbers", order: 40, open: true, applies, show });
 }
 

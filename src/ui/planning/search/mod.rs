@@ -10,6 +10,7 @@ use bevy_egui::egui::{self, Button, ComboBox, Rect, Ui, vec2};
 
 use super::{Playing, WORK, game::is_stones, gamma, solution::Solution};
 use crate::{
+    experiment::{ControlId, TabId},
     learn::QTable,
     mdp::{Model, Observed},
     plan::{Backup, Effort, Leaf, Search, SearchSettings},
@@ -29,7 +30,7 @@ const STEPS: u64 = WORK / 20;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Searching>();
-    Hooks::of(app).tabs.push(Tab { name: "Search", order: 4, takes_over: false, applies: is_stones, show });
+    Hooks::of(app).tabs.push(Tab { id: TabId::Search, name: "Search", takes_over: false, applies: is_stones, show });
 }
 
 /// What the person has chosen.
@@ -124,7 +125,8 @@ impl Searching {
         } else {
             "Search"
         };
-        if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() || cue::take(ui, label) {
+        let id = if self.is_playing { ControlId::PauseSearch } else { ControlId::StartSearch };
+        if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() || cue::take(ui, id.into()) {
             (self.until, self.is_playing) = (done % BUDGET, !self.is_playing);
         }
         for more in [1, 10, 100] {
@@ -149,12 +151,15 @@ impl Searching {
                     ui.selectable_value(&mut self.choices.pile, Some(pile), pile.to_string());
                 }
             });
-        let leaves = [(false, "Random playouts"), (true, "Learned Q at leaves")];
+        let leaves = [
+            (false, "Random playouts", ControlId::RandomPlayouts),
+            (true, "Learned Q at leaves", ControlId::LearnedLeaves),
+        ];
         widgets::segmented(ui, &mut self.choices.learned_leaves, &leaves, None);
         widgets::segmented(
             ui,
             &mut self.choices.mean_backups,
-            &[(false, "Back up the best"), (true, "the mean")],
+            &[(false, "Back up the best", ControlId::BestBackups), (true, "the mean", ControlId::MeanBackups)],
             None,
         );
     }

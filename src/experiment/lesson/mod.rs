@@ -1,6 +1,12 @@
 //! A scene's lesson.
 
+mod agents;
+mod ids;
+mod labels;
+
 use serde::{Deserialize, Serialize};
+
+pub use ids::{ControlId, TabId};
 
 use super::Metric;
 
@@ -16,13 +22,17 @@ pub struct Lesson {
     pub steps: Vec<LessonStep>,
     /// Shown once training is done. `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` are filled in from the run.
     pub notice: String,
+    /// The agents that `notice` is about. It is shown only while they and the world are as the lesson has them.
+    /// If there are none, no agent may be changed or added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
     /// What the chart shows at first. Left out, success where there is a goal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chart: Option<Metric>,
 }
 
 /// One thing to try.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LessonStep {
     /// What to do or look for.
@@ -33,6 +43,25 @@ pub struct LessonStep {
     /// For a step that changes a setting, what to notice once that is trained. It is filled in as the notice is.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub then: String,
+    /// The agents that `then` is about, as for the notice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+    /// Other changes that a person may make in place of this step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub or: Vec<Alternative>,
+}
+
+/// A change that counts as taking a step, with its own conclusion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Alternative {
+    /// The keys and values that make the change.
+    pub set: Vec<(String, String)>,
+    /// What to notice once that is trained.
+    pub then: String,
+    /// The agents that `then` is about, as for the notice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
 }
 
 /// What a lesson's button does.
@@ -48,16 +77,39 @@ pub enum Press {
     Run,
     /// Play with the keys.
     Play,
-    /// Open the tab of this name.
-    Open(String),
+    /// Open a tab.
+    Tab(TabId),
+    /// Click an option or a button.
+    Control(ControlId),
+    /// Choose the agent of this name, wherever one agent is shown at a time.
+    Agent(String),
+    /// Plot this.
+    Chart(Metric),
     /// Bring the curves into view, if there is no room for both them and the stage.
     Curves,
-    /// Click the option or button with this label.
-    Choose(String),
     /// Give the lesson's own agents a setting, written as on the command line, and train again.
     Set(String, String),
     /// Each of these.
     All(Vec<Press>),
+    /// A tab by its label in release 0.1. Reading a file turns it into [`Self::Tab`], unless there was no such label.
+    Open(String),
+    /// A control by its label in release 0.1, which is read as [`Self::Open`] is.
+    Choose(String),
+}
+
+impl Lesson {
+    /// Every key and value that a step or an alternative sets.
+    pub(super) fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
+        let alternatives = self.steps.iter().flat_map(|step| &step.or).flat_map(Alternative::settings);
+        self.steps.iter().flat_map(LessonStep::settings).chain(alternatives)
+    }
+}
+
+impl Alternative {
+    /// The keys and values that it sets.
+    pub fn settings(&self) -> Vec<(&str, &str)> {
+        self.set.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
+    }
 }
 
 impl LessonStep {
@@ -79,5 +131,9 @@ impl LessonStep {
 impl Press {
     fn parts(&self) -> Vec<&Self> {
         if let Self::All(all) = self { all.iter().flat_map(Self::parts).collect() } else { vec![self] }
+    }
+
+    fn parts_mut(&mut self) -> Vec<&mut Self> {
+        if let Self::All(all) = self { all.iter_mut().flat_map(Self::parts_mut).collect() } else { vec![self] }
     }
 }

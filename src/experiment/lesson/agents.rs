@@ -1,0 +1,97 @@
+//! Where a lesson names the agents of its scene: checking those names, completing them, and keeping them up to date.
+
+use super::{Lesson, Press};
+use crate::mdp::{Invalid, unknown_name};
+
+impl Lesson {
+    /// Refuses a `needs` or an `Agent(…)` that names none of the `agents`, and a conclusion that quotes the result of
+    /// an agent that its `needs` leaves out.
+    pub fn check_agents(&self, agents: &[&str]) -> Result<(), Invalid> {
+        let at = |text: &str, cause: String| Err(Invalid::new(cause).within_text(text).within("lesson"));
+        let mut lesson = self.clone();
+        if let Some(name) = lesson.agent_ids().into_iter().find(|name| !agents.contains(&name.as_str())) {
+            return at(name, unknown_name("agent", name, agents.iter().copied()));
+        }
+        for (text, needs) in lesson.conclusions().into_iter().filter(|(_, needs)| !needs.is_empty()) {
+            match quoted(text).find(|name| !needs.iter().any(|need| need == name)) {
+                Some(name) if agents.contains(&name) => {
+                    return at(text, format!("this quotes a result of `{name}`, so add that agent to its `needs`"));
+                }
+                Some(name) => return at(text, unknown_name("agent", name, agents.iter().copied())),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in what a file may leave out or write in the older way. A conclusion without `needs` needs the agents
+    /// that its text names, and labels become ids.
+    pub fn complete(&mut self, agents: &[&str]) {
+        for (text, needs) in self.conclusions().into_iter().filter(|(_, needs)| needs.is_empty()) {
+            let marked = agents.iter().copied().filter(|name| text.contains(&format!("`{name}`")));
+            for name in quoted(text).chain(marked) {
+                if !needs.iter().any(|need| need == name) {
+                    needs.push(name.to_owned());
+                }
+            }
+        }
+        for press in self.steps.iter_mut().filter_map(|step| step.press.as_mut()) {
+            press.resolve_labels(agents, &mut None);
+        }
+    }
+
+    /// Makes a lesson that names agents which were removed pass [`Self::check_agents`], so that its file opens again.
+    pub fn drop_missing(&mut self, agents: &[&str]) {
+        for (_, needs) in self.conclusions() {
+            if needs.iter().any(|name| !agents.contains(&name.as_str())) {
+                // Reading the file takes them from the text again.
+                needs.clear();
+            }
+        }
+        for press in self.presses() {
+            if matches!(press, Press::Agent(name) if !agents.contains(&name.as_str())) {
+                *press = Press::All(Vec::new());
+            }
+        }
+    }
+
+    /// Calls the agent `old` by its `new` name throughout.
+    pub fn rename_agent(&mut self, old: &str, new: &str) {
+        self.agent_ids().into_iter().filter(|name| *name == old).for_each(|name| new.clone_into(name));
+        let reword = |text: &mut String| {
+            let marked = text.replace(&format!("`{old}`"), &format!("`{new}`"));
+            *text = marked.replace(&format!("{{{old}."), &format!("{{{new}."));
+        };
+        self.conclusions().into_iter().for_each(|(text, _)| reword(text));
+        self.steps.iter_mut().map(|step| &mut step.say).chain([&mut self.setup]).for_each(reword);
+    }
+
+    /// The text of each conclusion, with its `needs`.
+    fn conclusions(&mut self) -> Vec<(&mut String, &mut Vec<String>)> {
+        let of_steps = self.steps.iter_mut().flat_map(|step| {
+            step.or.iter_mut().map(|it| (&mut it.then, &mut it.needs)).chain([(&mut step.then, &mut step.needs)])
+        });
+        of_steps.chain([(&mut self.notice, &mut self.needs)]).collect()
+    }
+
+    fn presses(&mut self) -> impl Iterator<Item = &mut Press> {
+        self.steps.iter_mut().flat_map(|step| &mut step.press).flat_map(Press::parts_mut)
+    }
+
+    /// Every name in a `needs` or an `Agent(…)`.
+    fn agent_ids(&mut self) -> Vec<&mut String> {
+        let mut ids = Vec::from_iter(&mut self.needs);
+        for step in &mut self.steps {
+            ids.extend(step.needs.iter_mut().chain(step.or.iter_mut().flat_map(|it| &mut it.needs)));
+            let presses = step.press.iter_mut().flat_map(Press::parts_mut);
+            ids.extend(presses.filter_map(|press| if let Press::Agent(name) = press { Some(name) } else { None }));
+        }
+        ids
+    }
+}
+
+/// The agents whose results `text` quotes, as `{AGENT.success}`, `{AGENT.steps}` or `{AGENT.return}`.
+fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    let fields = text.split('{').skip(1).filter_map(|rest| rest.split_once('}')?.0.rsplit_once('.'));
+    fields.filter(|(_, result)| matches!(*result, "success" | "steps" | "return")).map(|(name, _)| name)
+}
