@@ -118,8 +118,13 @@ pub fn natural_order(label: &str) -> impl Ord {
     let is_padded = matches!(label.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let number = label.parse::<f64>().ok().filter(|number| number.is_finite() && !is_padded);
     // The bits of a float sort as it does, once those of a negative one are inverted.
-    let size = number.map(|number| if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 });
-    (size.is_none(), size, label.trim_end_matches(|symbol: char| symbol.is_ascii_digit()), label.len(), label)
+    let bits = |number: f64| if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 };
+    let size = number.map(bits);
+    // A label with a bin in it sorts word by word, so that `wear=2–4` comes before `wear=10–12`.
+    let words = label.contains(['<', '≥', '–', '−']).then(|| {
+        Vec::from_iter(label.split([' ', '=']).map(|word| super::bins::lower_edge(word).map(bits).ok_or(word)))
+    });
+    (size.is_none(), size, words, label.trim_end_matches(|symbol: char| symbol.is_ascii_digit()), label.len(), label)
 }
 
 impl LogAgent {

@@ -2,6 +2,7 @@
 
 mod agent;
 mod averages;
+mod bins;
 mod iteration;
 mod log;
 mod loops;
@@ -14,6 +15,7 @@ mod tic_tac_toe;
 
 pub use agent::{Actions, Coverage, Entry, FEW_ROWS, LogAgent, Method, Unknown, natural_order};
 pub use averages::Outcomes;
+pub use bins::{Bins, MAX_BINS};
 pub use log::{Labels, Log, MAX_LABELS, Row};
 pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;
