@@ -83,7 +83,7 @@ fn follow(world: &mut World) {
         clock.work.sort();
         let result = json!({
             "seconds": clock.began.elapsed().as_secs_f64(),
-            "steps": world.resource::<Lab>().runs.iter().map(|run| run.trainer.progress().steps).sum::<u64>(),
+            "steps": Lab::current(world).runs().map(|run| run.trainer.progress().steps).sum::<u64>(),
             "longest_frame": clock.gaps.iter().max().map(Duration::as_secs_f64),
             "median_work": clock.work[clock.work.len() / 2].as_secs_f64(),
         });

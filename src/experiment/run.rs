@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::prelude::Component;
 use serde::{Deserialize, Serialize};
 
 use super::Agent;
@@ -26,7 +27,7 @@ pub struct Point {
 }
 
 /// A run, which can stop and go on anywhere without changing its result.
-#[derive(Clone, Debug)]
+#[derive(Component, Clone, Debug)]
 pub struct Run {
     /// Who is trained.
     pub agent: Agent,

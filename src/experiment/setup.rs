@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bevy::prelude::Component;
+
 use super::{AgentSpec, Exact, Scene};
 use crate::{
     learn::{Process, Settings},
@@ -13,7 +15,7 @@ use crate::{
 const MAX_NODES: usize = 2_000_000;
 
 /// A scene, ready to run.
-#[derive(Clone)]
+#[derive(Component, Clone)]
 pub struct Experiment {
     /// The scene.
     pub scene: Scene,

@@ -8,7 +8,7 @@ use crate::{
     experiment::Experiment,
     learn::{Process, QTable},
     mdp::{Chance, Outcome, State},
-    sim::{Activity, Lab, Playback, QTables, Request, Requests, Rollout, Seat, Seats},
+    sim::{Activity, AgentRef, Lab, Playback, Request, Requests, Rollout, Stages, StepTime},
 };
 
 /// A step of a slow pace is still made briskly, and then held.
@@ -73,15 +73,15 @@ impl<'a> Pane<'a> {
     /// The pane of `agent`, once its stage has been spawned.
     pub fn live(world: &'a World, agent: usize, palette: &'static Palette) -> Option<Self> {
         let (lab, display, activity) =
-            (world.resource::<Lab>(), world.resource::<Display>(), world.resource::<Playback>().activity);
-        let stage = world.resource::<Seats>().get(agent)?[usize::from(activity != Activity::Train)];
-        let (seat, rollout) = (world.get::<Seat>(stage)?, world.get::<Rollout>(stage));
-        let (run, history) = (&lab.runs[agent], &lab.histories[agent]);
+            (Lab::current(world), world.resource::<Display>(), world.resource::<Playback>().activity);
+        let AgentRef { entity, run, history, .. } = lab.agents().nth(agent)?;
+        let stage = world.get::<Stages>(entity)?.shown(activity);
+        let (time, rollout) = (world.get::<StepTime>(stage)?, world.get::<Rollout>(stage));
         let (own, steps) = (&*run.agent.process, rollout.map_or(&history.trail, |rollout| &rollout.trail));
         let state = lab.experiment.world.read(world, stage, steps.back().is_some_and(|step| step.outcome.ended))?;
 
         let clock = world.resource::<Time<Fixed>>();
-        let since = seat.moved_at.map_or(f32::INFINITY, |at| (clock.elapsed() + clock.overstep() - at).as_secs_f32());
+        let since = time.taken_at.map_or(f32::INFINITY, |at| (clock.elapsed() + clock.overstep() - at).as_secs_f32());
         let mut pane = Self {
             overlay: display.overlay,
             trail: Vec::from_iter(steps.iter().map(|step| Moved {
@@ -91,7 +91,7 @@ impl<'a> Pane<'a> {
                 chance: step.decision.draw.chance(),
                 outcome: step.outcome.leading_to(own.state(step.outcome.next)),
             })),
-            blend: (since / seat.stride.as_secs_f32().clamp(1e-3, LONGEST_TWEEN)).min(1.0),
+            blend: (since / time.interval.as_secs_f32().clamp(1e-3, LONGEST_TWEEN)).min(1.0),
             since,
             activity,
             rollout,
@@ -114,13 +114,13 @@ impl<'a> Pane<'a> {
 
     /// The bare world in `state`, in the colour of `agent`. Give it a `trail` and `blend` to show a history.
     pub fn still(world: &'a World, agent: usize, state: State, palette: &'static Palette) -> Self {
-        let experiment = &world.resource::<Lab>().experiment;
+        let experiment = Lab::current(world).experiment;
         Self {
             world,
             experiment,
             agent,
             process: &experiment.agents[agent].process,
-            table: &world.resource::<QTables>()[agent],
+            table: Lab::current(world).agent(agent).table,
             caption: "value",
             scale: Scale { low: -1.0, high: 1.0 },
             overlay: Overlay::Nothing,
@@ -165,7 +165,7 @@ impl<'a> Pane<'a> {
 
     /// Whether `table` is the agent's own, whose visits were really made.
     pub fn is_own(&self) -> bool {
-        std::ptr::eq(self.table, &self.world.resource::<QTables>()[self.agent])
+        std::ptr::eq(self.table, Lab::current(self.world).agent(self.agent).table)
     }
 
     /// Hatches `rect`, if history matters in `row`.

@@ -1,6 +1,6 @@
 //! What the stage is doing, and how fast. None of this can change a result: only how soon it arrives.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::TICK_RATE;
 
@@ -59,11 +59,11 @@ pub struct Playback {
     pub held: Option<usize>,
     /// The action that a person has asked for and that is not yet taken.
     pub(super) asked: Option<usize>,
-    /// Single steps of training that are owed.
+    /// Single steps of training that were asked for and are not yet taken.
     pub(super) steps: u32,
     /// For each agent, an episode to reach at full speed before anything else.
-    pub(super) targets: Vec<u64>,
-    /// Steps or episodes that the clock has paid for but that are not yet taken.
+    pub(super) targets: EntityHashMap<u64>,
+    /// The fraction of a step or episode that is due, carried from one tick to the next.
     pub(super) credit: f64,
 }
 
@@ -77,11 +77,11 @@ impl Speed {
 impl Playback {
     /// Whether the next tick has anything to do.
     pub fn is_busy(&self) -> bool {
-        self.running || self.steps > 0 || self.asked.is_some() || self.is_rushing()
+        self.running || self.steps > 0 || self.asked.is_some() || self.is_catching_up()
     }
 
-    /// Whether agents are hurrying to an episode, as they do to catch up after an edit.
-    pub fn is_rushing(&self) -> bool {
+    /// Whether agents are training at full speed up to a set episode, as they do after an edit.
+    pub fn is_catching_up(&self) -> bool {
         !self.targets.is_empty()
     }
 
@@ -91,13 +91,13 @@ impl Playback {
     }
 
     /// Stops everything, and shows `activity`.
-    pub(super) fn rest(&mut self, activity: Activity) {
+    pub(super) fn stop(&mut self, activity: Activity) {
         *self = Self { activity, speed: self.speed, pace: self.pace, ..default() };
     }
 
-    /// Whether a step falls on this tick, at so many steps a `second`.
-    pub(super) fn beat(&mut self, second: f64) -> bool {
-        self.credit += second / TICK_RATE;
+    /// Whether a step falls on this tick, at a `rate` in steps a second.
+    pub(super) fn is_step_due(&mut self, rate: f64) -> bool {
+        self.credit += rate / TICK_RATE;
         let due = self.credit >= 1.0;
         self.credit = self.credit.fract();
         due

@@ -2,30 +2,28 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 
 use super::{
-    Activity, Document, Lab, Notices, Pace, Playback, QTables, RequestSystems, Seats, Shelf, Speed, lab::check_size,
-    seats,
+    Activity, CurrentScene, Document, Lab, Notices, OpenScene, Pace, Playback, RequestSystems, Speed, agents,
+    document::check_size, scenes, stages,
 };
 use crate::{
-    experiment::Scene,
-    files::{builtin, store::free_slot},
+    experiment::{Run, Scene},
     worlds::{WorldSpec, grid::Layout},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Requests>()
-        .add_systems(Update, (follow_layout, carry_out, seats::respawn).chain().in_set(RequestSystems));
+    app.init_resource::<Requests>().add_systems(Update, (follow_layout, carry_out).chain().in_set(RequestSystems));
 }
 
-/// One wish.
+/// Something for the lab to do.
 pub enum Request {
     /// Go to the built-in scene or opened document of this name, as it was left.
     Switch(String),
-    /// Put a document on stage.
+    /// Open a document, and make it the current scene.
     Open(Box<Document>),
-    /// Drop the lab on stage, with its edits.
+    /// Close the current scene, and lose its edits.
     Close {
         /// The scene to go to.
         then: String,
@@ -37,8 +35,10 @@ pub enum Request {
     Restore,
     /// Go over to a scene as if it had just been opened: one read again from its file, or the built-in one.
     Reload(Box<Scene>),
-    /// Note that the lab of this name had this scene kept in a file or link.
-    Stored(String, Box<Scene>),
+    /// Note that this version of an open scene was saved in a file or link.
+    Stored(Entity, Box<Scene>),
+    /// Note how many steps of an open scene's lesson have been taken.
+    StepsTaken(Entity, usize),
     /// Train on to the end of the budget.
     Train,
     /// Stop where things are.
@@ -87,7 +87,7 @@ impl Requests {
         self.0.lock().is_ok_and(|queue| !queue.is_empty())
     }
 
-    /// Whether a request to put another scene on stage is waiting.
+    /// Whether a request to go to another scene is waiting.
     pub fn changes_stage(&self) -> bool {
         let changes = |request: &Request| matches!(request, Request::Switch(_) | Request::Open(_));
         self.0.lock().is_ok_and(|queue| queue.iter().any(changes))
@@ -98,162 +98,113 @@ impl Requests {
     }
 }
 
-fn follow_layout(layout: Layout, lab: Res<Lab>, requests: Res<Requests>) {
+/// Moving a key, door or checkpoint entity edits the scene's map.
+fn follow_layout(layout: Layout, current: CurrentScene, requests: Res<Requests>) {
     if let Some(grid) = layout.moved() {
-        requests.edit(lab.scene(), |scene| scene.world = WorldSpec::Grid(grid));
+        requests.edit(&current.experiment.scene, |scene| scene.world = WorldSpec::Grid(grid));
     }
 }
 
-#[derive(SystemParam)]
-struct Desk<'w> {
-    lab: ResMut<'w, Lab>,
-    tables: ResMut<'w, QTables>,
-    shelf: ResMut<'w, Shelf>,
-    playback: ResMut<'w, Playback>,
-    seats: ResMut<'w, Seats>,
-    notices: ResMut<'w, Notices>,
-}
-
-fn carry_out(requests: Res<Requests>, mut desk: Desk) {
-    let (changes_stage, mut requests) = (requests.changes_stage(), requests.take());
-    // An edit was made from the scene on stage, even if it was asked for after another scene was.
+fn carry_out(world: &mut World) {
+    let queue = world.resource::<Requests>();
+    let (changes_stage, mut requests) = (queue.changes_stage(), queue.take());
+    // An edit belongs to the scene that was current, even if it was asked for after another scene was.
     if changes_stage {
         requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
     }
     for request in requests {
         match request {
-            Request::Switch(slot) => desk.switch(&slot),
-            Request::Open(document) => desk.open(*document),
-            Request::Close { then } => desk.close(&then),
-            Request::Edit(scene) => desk.edit(*scene),
-            Request::Restore => desk.edit(desk.lab.original.clone()),
-            Request::Reload(scene) => {
-                desk.edit(Scene::clone(&scene));
-                if *desk.lab.scene() == *scene {
-                    (desk.lab.original, desk.lab.stored) = (Scene::clone(&scene), *scene);
-                }
+            Request::Switch(slot) => scenes::switch(world, &slot),
+            Request::Open(document) => scenes::open(world, *document),
+            Request::Close { then } => scenes::close(world, &then),
+            Request::Edit(scene) => edit(world, *scene),
+            Request::Restore => edit(world, Lab::current(world).original.clone()),
+            Request::Reload(scene) => reload(world, *scene),
+            Request::Stored(entity, scene) => {
+                world.get_mut::<OpenScene>(entity).into_iter().for_each(|mut open| open.stored.clone_from(&scene));
             }
-            Request::Stored(slot, scene) => desk.note_stored(&slot, *scene),
-            Request::Train => desk.start(Activity::Train),
-            Request::Pause => desk.pause(),
-            Request::Reset => desk.reset(),
-            Request::Step => desk.step(),
-            Request::Episode => desk.rush(|run| run.episodes() + 1),
-            Request::Batch => desk.rush(|run| run.mark_from(run.episodes() + 1)),
-            Request::Finish => desk.rush(|_| u64::MAX),
-            Request::Run => desk.start(Activity::Run),
-            Request::Play => desk.show(Activity::Play),
-            Request::Act(action) => {
-                desk.show(Activity::Play);
-                desk.playback.asked = Some(action);
+            Request::StepsTaken(scene, taken) => scenes::set_steps_taken(world, scene, taken),
+            Request::Train => show(world, Activity::Train).running = true,
+            Request::Pause => {
+                let playback = world.resource_mut::<Playback>().into_inner();
+                playback.stop(playback.activity);
             }
-            Request::Speed(speed) => desk.playback.speed = speed,
-            Request::Pace(pace) => desk.playback.pace = pace,
+            Request::Reset => reset(world),
+            Request::Step => {
+                let playback = show(world, Activity::Train);
+                (playback.running, playback.steps) = (false, playback.steps + 1);
+            }
+            Request::Episode => train_to(world, |run| run.episodes() + 1),
+            Request::Batch => train_to(world, |run| run.mark_from(run.episodes() + 1)),
+            Request::Finish => train_to(world, |_| u64::MAX),
+            Request::Run => show(world, Activity::Run).running = true,
+            Request::Play => _ = show(world, Activity::Play),
+            Request::Act(action) => show(world, Activity::Play).asked = Some(action),
+            Request::Speed(speed) => world.resource_mut::<Playback>().speed = speed,
+            Request::Pace(pace) => world.resource_mut::<Playback>().pace = pace,
         }
     }
 }
 
-impl Desk<'_> {
-    fn switch(&mut self, slot: &str) {
-        if slot != self.lab.slot {
-            let fresh = || builtin::find(slot).map(|builtin| Lab::open(Document::builtin(builtin)));
-            if let Some(next) = self.shelf.take(slot).or_else(fresh) {
-                self.stage(next);
-            }
+fn edit(world: &mut World, scene: Scene) {
+    let lab = Lab::current(world);
+    let built = lab.experiment.edited(scene).map_err(|fault| fault.cause);
+    match built.and_then(|built| check_size(&built).map(|()| built)) {
+        Ok(experiment) => {
+            let targets = world.resource::<Playback>().targets.values().copied();
+            let furthest = targets.chain(lab.runs().map(Run::episodes)).max().unwrap_or(0);
+            let target = if lab.is_trained() && !lab.is_untouched() { u64::MAX } else { furthest };
+            let (scene, earlier) = (lab.entity, lab.agents().map(|agent| agent.entity).collect());
+            world.entity_mut(scene).insert(experiment);
+            agents::assign(world, scene, earlier);
+
+            let targets = Lab::current(world).agents().filter(|_| target > 0).map(|it| (it.entity, target)).collect();
+            let playback = world.resource_mut::<Playback>().into_inner();
+            (playback.targets, playback.asked) = (targets, None);
+            world.resource_mut::<Notices>().drop_refusal();
         }
+        Err(cause) => world.resource_mut::<Notices>().refuse(cause),
     }
+    // Even a refused edit may have come from entities that were moved, and these must go back.
+    stages::respawn(world);
+}
 
-    fn open(&mut self, mut document: Document) {
-        // A document takes the place of its namesake only if no work goes with it.
-        let has_work =
-            |slot: &str| self.shelf.labs().chain([&*self.lab]).any(|lab| lab.slot == slot && !lab.is_as_opened());
-        let slot = free_slot(&document.slot, has_work);
-        document.slot.clone_from(&slot);
-        self.stage(Lab::open(document));
-        self.shelf.take(&slot);
+fn reload(world: &mut World, scene: Scene) {
+    edit(world, scene.clone());
+    if *Lab::current(world).scene() == scene
+        && let Some(mut open) = world.get_mut::<OpenScene>(scenes::current(world))
+    {
+        (open.original, open.stored) = (scene.clone(), scene);
     }
+}
 
-    fn close(&mut self, then: &str) {
-        let slot = self.lab.slot.clone();
-        self.switch(then);
-        self.shelf.take(&slot);
+fn reset(world: &mut World) {
+    let scene = scenes::current(world);
+    world.entity_mut(scene).despawn_related::<agents::Agents>();
+    agents::assign(world, scene, Vec::new());
+    world.resource_mut::<Playback>().stop(Activity::Train);
+    stages::respawn(world);
+}
+
+/// Goes over to `activity`. Rollouts begin afresh, but agents that are catching up go on doing so.
+fn show(world: &mut World, activity: Activity) -> &mut Playback {
+    let playback = world.resource_mut::<Playback>().into_inner();
+    if playback.activity != activity {
+        let targets = std::mem::take(&mut playback.targets);
+        playback.stop(activity);
+        playback.targets = targets;
+        stages::respawn(world);
     }
+    world.resource_mut::<Playback>().into_inner()
+}
 
-    fn stage(&mut self, (mut lab, tables): (Lab, QTables)) {
-        lab.generation = self.lab.generation + 1;
-        self.shelf.put(std::mem::replace(&mut self.lab, lab), std::mem::replace(&mut self.tables, tables));
-        self.playback.rest(Activity::Train);
-        self.seats.clear();
-        self.notices.drop_refusal();
-    }
-
-    fn edit(&mut self, scene: Scene) {
-        // Even a refused edit may have come from entities that were moved, and these must go back.
-        self.seats.clear();
-        let built = self
-            .lab
-            .experiment
-            .edited(scene)
-            .map_err(|fault| fault.cause)
-            .and_then(|built| check_size(&built).map(|()| built));
-        let experiment = match built {
-            Ok(experiment) => experiment,
-            Err(cause) => return self.notices.refuse(cause),
-        };
-        self.notices.drop_refusal();
-        let heading_for =
-            self.playback.targets.iter().copied().chain(self.lab.runs.iter().map(|run| run.episodes())).max();
-        let target =
-            if self.lab.is_trained() && !self.lab.is_untouched() { u64::MAX } else { heading_for.unwrap_or(0) };
-        *self.tables = self.lab.replace(experiment, std::mem::take(&mut self.tables));
-        self.lab.generation += 1;
-        self.playback.targets = if target > 0 { vec![target; self.lab.runs.len()] } else { Vec::new() };
-        self.playback.asked = None;
-    }
-
-    fn note_stored(&mut self, slot: &str, scene: Scene) {
-        if let Some(lab) = self.shelf.labs_mut().chain([&mut *self.lab]).find(|lab| lab.slot == slot) {
-            lab.stored = scene;
-        }
-    }
-
-    fn reset(&mut self) {
-        *self.tables = self.lab.reset();
-        self.playback.rest(Activity::Train);
-        self.seats.clear();
-    }
-
-    /// Puts `activity` on stage. Rollouts begin afresh, but agents that are catching up go on doing so.
-    fn show(&mut self, activity: Activity) {
-        if self.playback.activity != activity {
-            let targets = std::mem::take(&mut self.playback.targets);
-            self.playback.rest(activity);
-            self.playback.targets = targets;
-            self.seats.clear();
-        }
-    }
-
-    fn start(&mut self, activity: Activity) {
-        self.show(activity);
-        self.playback.running = true;
-    }
-
-    fn pause(&mut self) {
-        let activity = self.playback.activity;
-        self.playback.rest(activity);
-    }
-
-    fn step(&mut self) {
-        self.show(Activity::Train);
-        self.playback.running = false;
-        self.playback.steps += 1;
-    }
-
-    fn rush(&mut self, target: impl Fn(&crate::experiment::Run) -> u64) {
-        self.show(Activity::Train);
-        self.playback.running = false;
-        let earlier = self.playback.targets.iter().copied().chain(std::iter::repeat(0));
-        self.playback.targets =
-            self.lab.runs.iter().zip(earlier).map(|(run, earlier)| target(run).max(earlier)).collect();
+/// Trains each agent at full speed up to the episode that `target` gives for it.
+fn train_to(world: &mut World, target: impl Fn(&Run) -> u64) {
+    let targets = Vec::from_iter(Lab::current(world).agents().map(|agent| (agent.entity, target(agent.run))));
+    let playback = show(world, Activity::Train);
+    playback.running = false;
+    for (agent, target) in targets {
+        let earlier = playback.targets.entry(agent).or_default();
+        *earlier = target.max(*earlier);
     }
 }

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Activity, Lab, Pace, Playback, QTables, Seat, TICK_RATE, Trail};
+use super::{Activity, CurrentScene, Pace, Playback, QTables, StageOf, StepTime, TICK_RATE, Trail};
 use crate::{
+    experiment::Run,
     learn::{Choice, Decision, Episode, Process, Step, update::Rates},
     mdp::{Draw, Environment, Stream, Streams},
     worlds::{Order, Transition},
@@ -79,16 +80,17 @@ impl Rollout {
 
 /// Orders each rollout's next step when it is due. All wait for the slowest, and then start a new episode together.
 pub(super) fn decide(
-    lab: Res<Lab>,
+    scene: CurrentScene,
+    runs: Query<&Run>,
     tables: Res<QTables>,
-    time: Res<Time>,
+    clock: Res<Time>,
     mut playback: ResMut<Playback>,
-    mut stages: Query<(&mut Seat, &mut Order, &mut Rollout)>,
+    mut stages: Query<(&StageOf, &mut StepTime, &mut Order, &mut Rollout)>,
 ) {
-    if playback.activity == Activity::Train || playback.is_rushing() {
+    if playback.activity == Activity::Train || playback.is_catching_up() {
         return;
     }
-    let (description, playing) = (&lab.experiment.world.description, playback.activity == Activity::Play);
+    let (description, playing) = (&scene.experiment.world.description, playback.activity == Activity::Play);
     let resting = description.resting;
     let rate = match (description.pace, playback.pace) {
         (natural, _) if playing && resting.is_some() => natural * PLAYING_SHARE,
@@ -103,31 +105,33 @@ pub(super) fn decide(
         let linger = if rate < TICK_RATE || playback.pace != Pace::Fast { LINGER_SECONDS + 1.0 / rate } else { 0.1 };
         let rested = stages
             .iter()
-            .filter_map(|(seat, ..)| seat.moved_at)
-            .all(|at| (time.elapsed() - at).as_secs_f64() >= linger);
+            .filter_map(|(_, time, ..)| time.taken_at)
+            .all(|at| (clock.elapsed() - at).as_secs_f64() >= linger);
         let goes_on = if playback.running { rested } else { playback.asked.take().is_some() };
         if goes_on {
-            for (mut seat, mut order, mut rollout) in &mut stages {
-                let process = &lab.runs[seat.agent].agent.process;
+            for (&StageOf(agent), mut time, mut order, mut rollout) in &mut stages {
+                let Ok(process) = runs.get(agent).map(|run| &run.agent.process) else { continue };
                 *rollout = Rollout::next(process, rollout.episodes.clone(), rollout.tally);
-                (seat.moved_at, order.place, playback.credit) =
+                (time.taken_at, order.place, playback.credit) =
                     (None, Some(process.state(rollout.episode.situation)), 0.0);
             }
         }
         return;
     }
 
-    let is_due = if playback.running { playback.beat(rate) } else { playback.asked.is_some() };
+    let is_due = if playback.running { playback.is_step_due(rate) } else { playback.asked.is_some() };
     if !is_due {
         return;
     }
     let steered = playback.asked.take().or(playback.held).or(resting).filter(|_| playing);
-    for (mut seat, mut order, mut rollout) in stages.iter_mut().filter(|(.., rollout)| rollout.ending.is_none()) {
-        let (table, row) = (&tables[seat.agent], rollout.episode.situation.observation);
+    for (&StageOf(agent), mut time, mut order, mut rollout) in
+        stages.iter_mut().filter(|(.., rollout)| rollout.ending.is_none())
+    {
+        let (table, row) = (&tables[&agent], rollout.episode.situation.observation);
         let action = steered.unwrap_or_else(|| table.greedy(row, &description.tie_order));
         if table.legal(row).contains(action) {
             rollout.draw = rollout.draws.draw();
-            (order.act, seat.stride) = (Some((action, rollout.draw.chance())), Duration::from_secs_f64(1.0 / rate));
+            (order.act, time.interval) = (Some((action, rollout.draw.chance())), Duration::from_secs_f64(1.0 / rate));
         }
     }
 }
@@ -135,13 +139,14 @@ pub(super) fn decide(
 /// Follows the transitions of the rollout stages, and keeps the tally.
 pub(super) fn follow(
     mut transitions: MessageReader<Transition>,
-    lab: Res<Lab>,
-    time: Res<Time>,
-    mut stages: Query<(&mut Seat, &mut Rollout)>,
+    runs: Query<&Run>,
+    clock: Res<Time>,
+    mut stages: Query<(&StageOf, &mut StepTime, &mut Rollout)>,
 ) {
     for transition in transitions.read() {
-        let Ok((mut seat, mut rollout)) = stages.get_mut(transition.stage) else { continue };
-        let (agent, Rollout { episode, ending, trail, tally, draw, .. }) = (&lab.runs[seat.agent].agent, &mut *rollout);
+        let Ok((&StageOf(agent), mut time, mut rollout)) = stages.get_mut(transition.stage) else { continue };
+        let Ok(Run { agent, .. }) = runs.get(agent) else { continue };
+        let Rollout { episode, ending, trail, tally, draw, .. } = &mut *rollout;
         let (from, outcome) = agent.process.witness(episode.situation, transition);
         let over = episode.follow(&outcome, agent.settings.limit());
         let decision = Decision { choice: Choice { action: transition.action, explored: false }, draw: *draw };
@@ -162,6 +167,6 @@ pub(super) fn follow(
         tally.successes += u64::from(outcome.scored);
         tally.failures += u64::from(*ending == Some(Ending::Failure));
         tally.time_outs += u64::from(*ending == Some(Ending::TimeOut));
-        seat.moved_at = Some(time.elapsed());
+        time.taken_at = Some(clock.elapsed());
     }
 }

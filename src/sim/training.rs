@@ -3,13 +3,15 @@
 
 use std::time::Duration;
 
-use bevy::{platform::time::Instant, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, platform::time::Instant, prelude::*};
 
-use super::{Activity, Lab, Playback, QTables, Seat, Speed, TICK_RATE, Trail, budget::Budget};
+use super::{
+    Activity, CurrentScene, History, Playback, QTables, Speed, StageOf, Stages, StepTime, TICK_RATE, Trail,
+    budget::Budget,
+};
 use crate::{
     experiment::Run,
     learn::{Decision, QTable},
-    mdp::Situation,
     worlds::{Order, Transition},
 };
 
@@ -18,79 +20,63 @@ const EPISODES_A_SECOND: f64 = 5.0;
 /// How long the whole budget takes at [`Speed::Batches`].
 const BATCHES_SECONDS: f64 = 4.0;
 
-/// An agent's latest steps of training.
-#[derive(Clone, Debug, Default)]
-pub struct History {
-    /// The episode under way, or the one that has just finished.
-    pub trail: Trail,
-    /// Whether the last of them was taken slowly enough to be read.
-    pub watched: bool,
-}
-
 /// The decision that a training stage is carrying out.
 #[derive(Component, Default)]
 pub(super) struct Pending(Option<Decision>);
 
-impl History {
-    /// Where the agent is seen. It lingers at the end of an episode until the next one's first step.
-    pub fn shown(&self, run: &Run) -> Situation {
-        self.trail.back().map_or(run.trainer.progress().episode.situation, |step| step.outcome.next)
-    }
-}
-
 /// Takes as many steps as the speed asks for and the frame's time allows, and computes any score that is due.
-pub(super) fn rush(
-    mut lab: ResMut<Lab>,
+pub(super) fn train_fast(
+    mut agents: Query<(Entity, &mut Run, &mut History, &Stages)>,
+    mut stages: Query<(&mut StepTime, &mut Order)>,
     mut tables: ResMut<QTables>,
     mut playback: ResMut<Playback>,
     mut budget: ResMut<Budget>,
-    mut stages: Query<(&mut Seat, &mut Order), With<Pending>>,
 ) {
-    let targets = targets(&lab, &mut playback);
-    if lab.runs.iter().zip(&targets).all(|(run, &target)| run.has_reached(target)) {
+    let longest = agents.iter().map(|(_, run, ..)| run.agent.settings.episodes).max().unwrap_or(0);
+    let due = episodes_due(&mut playback, longest);
+    let target = |agent: Entity, run: &Run| playback.targets.get(&agent).copied().unwrap_or(run.episodes() + due);
+    if agents.iter().all(|(agent, run, ..)| run.has_reached(target(agent, run))) {
         playback.targets.clear();
     } else {
-        let Lab { runs, histories, .. } = &mut *lab;
-        let agents = runs.iter_mut().zip(tables.iter_mut()).zip(histories.iter_mut()).zip(targets);
-        let mut agents: Vec<Runner> = agents
-            .map(|(((run, table), history), target)| Runner { run, table, history, target, moved: false })
-            .collect();
-        budget.spend(|deadline| share(&mut agents, deadline));
-        for (mut seat, mut order) in &mut stages {
-            let Runner { run, history, moved, .. } = &agents[seat.agent];
-            if *moved {
-                (seat.moved_at, order.place) = (None, Some(run.agent.process.state(history.shown(run))));
+        let mut tables = EntityHashMap::from_iter(tables.iter_mut().map(|(&agent, table)| (agent, table)));
+        let mut runners = Vec::from_iter(agents.iter_mut().filter_map(|(agent, run, history, stages)| {
+            let (run, history, table) = (run.into_inner(), history.into_inner(), tables.remove(&agent)?);
+            Some(Runner { target: target(agent, run), run, table, history, stage: stages.training, moved: false })
+        }));
+        budget.spend(|deadline| share(&mut runners, deadline));
+        for Runner { run, history, stage, .. } in runners.iter().filter(|runner| runner.moved) {
+            if let Ok((mut time, mut order)) = stages.get_mut(*stage) {
+                (time.taken_at, order.place) = (None, Some(run.agent.process.state(history.shown(run))));
             }
         }
     }
-    if playback.activity == Activity::Train && lab.is_trained() {
+    if playback.activity == Activity::Train && agents.iter().all(|(_, run, ..)| run.is_finished()) {
         (playback.running, playback.steps) = (false, 0);
     }
 }
 
-/// The episode that each agent should reach on this tick.
-fn targets(lab: &Lab, playback: &mut Playback) -> Vec<u64> {
-    if playback.is_rushing() {
-        return playback.targets.clone();
+/// How many episodes the speed asks for on this tick, where the `longest` budget has so many.
+fn episodes_due(playback: &mut Playback, longest: u64) -> u64 {
+    if !playback.running || playback.activity != Activity::Train || playback.is_catching_up() {
+        return 0;
     }
-    let longest = lab.runs.iter().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
     playback.credit += match playback.speed {
-        _ if !playback.running || playback.activity != Activity::Train || playback.speed.is_watched() => {
-            return lab.runs.iter().map(Run::episodes).collect();
-        }
+        Speed::Reading | Speed::Steps => return 0,
         Speed::Episodes => EPISODES_A_SECOND / TICK_RATE,
         Speed::Batches => longest as f64 / BATCHES_SECONDS / TICK_RATE,
-        _ => longest as f64,
+        Speed::Full => longest as f64,
     };
     let episodes = playback.credit as u64;
     playback.credit = playback.credit.fract();
-    lab.runs.iter().map(|run| run.episodes() + episodes).collect()
+    episodes
 }
 
+/// One agent during a tick of fast training.
 struct Runner<'a> {
     run: &'a mut Run,
     table: &'a mut QTable,
     history: &'a mut History,
+    stage: Entity,
     target: u64,
     moved: bool,
 }
@@ -112,7 +98,7 @@ fn take_turns(agents: &mut [&mut Runner], deadline: Instant) {
     while Instant::now() < deadline && agents.iter().any(|agent| !agent.run.has_reached(agent.target)) {
         agents.iter_mut().for_each(|agent| agent.slice());
     }
-    // Out of time, an agent is anywhere in an episode that nobody recorded. One recorded episode gives it a trail again.
+    // When time runs out, an agent is somewhere in an unrecorded episode. Recording the next gives it a trail to draw.
     for agent in agents.iter_mut().filter(|agent| agent.moved && agent.history.trail.is_empty()) {
         for _ in 0..2 {
             agent.record();
@@ -134,7 +120,7 @@ impl Runner<'_> {
 
     /// Steps to the end of the episode, or for a slice of work, and keeps the trail.
     fn record(&mut self) {
-        let Self { run, table, history, target, moved } = self;
+        let Self { run, table, history, target, moved, .. } = self;
         if !run.settle(table, Run::SLICE) || run.has_reached(*target) {
             return;
         }
@@ -151,32 +137,33 @@ impl Runner<'_> {
 
 /// When a watched step is due, lets each agent choose, and orders its stage to carry the choice out.
 pub(super) fn decide(
-    mut lab: ResMut<Lab>,
+    scene: CurrentScene,
+    mut agents: Query<(&mut Run, &History), With<Stages>>,
+    mut stages: Query<(&StageOf, &mut StepTime, &mut Order, &mut Pending)>,
     tables: Res<QTables>,
     mut playback: ResMut<Playback>,
-    mut stages: Query<(&mut Seat, &mut Order, &mut Pending)>,
 ) {
-    if playback.activity != Activity::Train || playback.is_rushing() || lab.is_scoring() {
+    let is_scoring = agents.iter().any(|(run, _)| !run.has_reached(run.episodes()));
+    if playback.activity != Activity::Train || playback.is_catching_up() || is_scoring {
         return;
     }
     let reading = playback.steps > 0 || playback.speed == Speed::Reading;
-    let rate = if reading { READING_STEPS_A_SECOND } else { 2.0 * lab.experiment.world.description.pace };
+    let rate = if reading { READING_STEPS_A_SECOND } else { 2.0 * scene.experiment.world.description.pace };
     if playback.steps > 0 {
         playback.steps -= 1;
-    } else if !(playback.running && playback.speed.is_watched() && playback.beat(rate)) {
+    } else if !(playback.running && playback.speed.is_watched() && playback.is_step_due(rate)) {
         return;
     }
 
-    let Lab { runs, histories, .. } = &mut *lab;
-    for (mut seat, mut order, mut pending) in &mut stages {
-        let (run, history) = (&mut runs[seat.agent], &histories[seat.agent]);
+    for (&StageOf(agent), mut time, mut order, mut pending) in &mut stages {
+        let Ok((mut run, history)) = agents.get_mut(agent) else { continue };
         if !run.is_finished() {
-            let decision = run.trainer.decide(&tables[seat.agent]);
+            let decision = run.trainer.decide(&tables[&agent]);
             if history.trail.back().is_some_and(|step| step.over) {
                 order.place = Some(run.agent.process.state(run.trainer.progress().episode.situation));
             }
             order.act = Some((decision.choice.action, decision.draw.chance()));
-            (pending.0, seat.stride) = (Some(decision), Duration::from_secs_f64(1.0 / rate));
+            (pending.0, time.interval) = (Some(decision), Duration::from_secs_f64(1.0 / rate));
         }
     }
 }
@@ -184,19 +171,18 @@ pub(super) fn decide(
 /// Updates the Q-tables from the transitions that the environment systems emitted.
 pub(super) fn learn(
     mut transitions: MessageReader<Transition>,
-    mut lab: ResMut<Lab>,
+    mut agents: Query<(&mut Run, &mut History)>,
+    mut stages: Query<(&StageOf, &mut StepTime, &mut Pending)>,
     mut tables: ResMut<QTables>,
-    time: Res<Time>,
-    mut stages: Query<(&mut Seat, &mut Pending)>,
+    clock: Res<Time>,
 ) {
     for transition in transitions.read() {
-        let Ok((mut seat, mut pending)) = stages.get_mut(transition.stage) else { continue };
-        let Some(decision) = pending.0.take() else { continue };
-        let Lab { runs, histories, .. } = &mut *lab;
-        let Run { agent, trainer, .. } = &mut runs[seat.agent];
+        let Ok((&StageOf(entity), mut time, mut pending)) = stages.get_mut(transition.stage) else { continue };
+        let Some((decision, table)) = pending.0.take().zip(tables.get_mut(&entity)) else { continue };
+        let Ok((run, mut history)) = agents.get_mut(entity) else { continue };
+        let Run { agent, trainer, .. } = run.into_inner();
         let (from, outcome) = agent.process.witness(trainer.progress().episode.situation, transition);
-        let history = &mut histories[seat.agent];
-        history.trail.push(trainer.learn(&agent.process, &mut tables[seat.agent], from, decision, outcome));
-        (history.watched, seat.moved_at) = (true, Some(time.elapsed()));
+        history.trail.push(trainer.learn(&agent.process, table, from, decision, outcome));
+        (history.watched, time.taken_at) = (true, Some(clock.elapsed()));
     }
 }

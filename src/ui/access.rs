@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use super::Interface;
 use crate::{
     experiment::Scene,
-    sim::{Lab, Notices, Playback, Request, Requests, Shelf},
+    sim::{Lab, Notices, Playback, Request, Requests},
 };
 
 /// The lab, as a panel sees it.
 pub trait Access {
     /// The experiment on stage.
-    fn lab(&self) -> &Lab;
-    /// The experiment on stage, and then those on the shelf.
-    fn labs(&self) -> impl Iterator<Item = &Lab>;
+    fn lab(&self) -> Lab<'_>;
+    /// The current scene, and then the other open ones.
+    fn labs(&self) -> impl Iterator<Item = Lab<'_>>;
     /// What the stage is doing.
     fn playback(&self) -> &Playback;
     /// The interface's own state.
@@ -29,12 +29,12 @@ pub trait Access {
 }
 
 impl Access for World {
-    fn lab(&self) -> &Lab {
-        self.resource()
+    fn lab(&self) -> Lab<'_> {
+        Lab::current(self)
     }
 
-    fn labs(&self) -> impl Iterator<Item = &Lab> {
-        [self.lab()].into_iter().chain(self.resource::<Shelf>().labs())
+    fn labs(&self) -> impl Iterator<Item = Lab<'_>> {
+        Lab::all(self)
     }
 
     fn playback(&self) -> &Playback {

@@ -28,11 +28,11 @@ struct Autosave {
     has_warned: bool,
 }
 
-type Mark = (u64, usize, bool);
+type Mark = (sim::Revision, usize, bool);
 
 /// Changes whenever the work on stage does, and when another scene goes on stage.
 fn mark(lab: &Lab) -> Mark {
-    (lab.generation, lab.steps_taken(), lab.is_unsaved())
+    (lab.revision(), lab.steps_taken(), lab.is_unsaved())
 }
 
 /// Brings back the work in `store`, and keeps it there from now on. Call it before the first frame.
@@ -44,11 +44,12 @@ pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<
     sim::resume(world, kept, slot);
     world.insert_resource(Autosave { archive: Some(archive), saving: None, mark: None, has_warned: false });
 
-    let edited: Vec<&str> = world.labs().filter(|lab| lesson::has_own_edits(lab)).map(|lab| &*lab.slot).collect();
+    let edited: Vec<String> =
+        world.labs().filter(|lab| lesson::has_own_edits(lab)).map(|lab| lab.slot.clone()).collect();
     let (edited, on_stage) = (edited.join(", "), world.lab().slot.clone());
     if let Some(fault) = faults.first() {
         world.notices().fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
-    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(world.lab()) {
+    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&world.lab()) {
         world.notices().tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
     } else if !edited.is_empty() {
         world.notices().tell(format!("Your edits to {edited} are as you left them."));
@@ -57,11 +58,11 @@ pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<
 
 fn save(world: &mut World) {
     collect(world);
-    let (context, now) = (world.interface().context.clone(), Some(mark(world.lab())));
+    let (context, now) = (world.interface().context.clone(), Some(mark(&world.lab())));
     let autosave = world.resource::<Autosave>();
     // A slider edits the scene on every frame, so saving waits until it is let go.
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
-        let works: Vec<Work> = world.labs().filter_map(Lab::work).collect();
+        let works: Vec<Work> = world.labs().filter_map(|lab| lab.work()).collect();
         let mut autosave = world.resource_mut::<Autosave>();
         let mut archive = autosave.archive.take();
         autosave.mark = now;
@@ -96,7 +97,7 @@ fn collect(world: &mut World) {
 /// Whether the latest change is still on its way to the store.
 pub fn is_saving(world: &World) -> bool {
     let autosave = world.get_resource::<Autosave>();
-    autosave.is_some_and(|autosave| autosave.saving.is_some() || autosave.mark != Some(mark(world.lab())))
+    autosave.is_some_and(|autosave| autosave.saving.is_some() || autosave.mark != Some(mark(&world.lab())))
 }
 
 /// Whether the store holds `lab` with the scene that it has now.

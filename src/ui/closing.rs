@@ -54,7 +54,7 @@ fn close_window(context: &Context, world: &mut World) {
 
 fn close_scene(context: &Context, world: &mut World) {
     let (lab, slot) = (world.lab(), world.lab().slot.clone());
-    let unsaved = (lab.is_unsaved() && lesson::has_own_edits(lab)).then(|| slot.clone());
+    let unsaved = (lab.is_unsaved() && lesson::has_own_edits(&lab)).then(|| slot.clone());
     let losses = Vec::from_iter(unsaved.iter().map(|slot| format!("your edits to {slot}")));
     let Some(closes) = confirm(context, world, &format!("Close {slot}?"), &losses, unsaved) else { return };
     world.remove_resource::<ClosingScene>();

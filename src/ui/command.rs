@@ -152,7 +152,7 @@ impl Command {
                 world.interface_mut().tab = tabs.get(next).map(|tab| tab.id);
             }
             Self::NextLessonStep => lesson::take_next(world),
-            Self::TrainOrPause if playback.running || playback.is_rushing() => world.request(Request::Pause),
+            Self::TrainOrPause if playback.running || playback.is_catching_up() => world.request(Request::Pause),
             Self::TrainOrPause if playback.activity == Activity::Run || world.lab().is_trained() => {
                 world.request(Request::Run)
             }

@@ -13,7 +13,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let (lab, palette, metric) = (world.lab(), Palette::of(ui), chart::metric(world));
-    let marks = Vec::from_iter(lab.runs.iter().map(|run| run.curve.last().map_or(0, |point| point.episode)));
+    let marks = Vec::from_iter(lab.runs().map(|run| run.curve.last().map_or(0, |point| point.episode)));
     let (least, scored) = (marks.iter().copied().min().unwrap_or(0), marks.iter().copied().max().unwrap_or(0));
     ui.horizontal(|ui| {
         ui.label(widgets::strong(
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             14.0,
         ));
         let whose = if metric == Metric::TrainingReturn { "" } else { "greedy policy " };
-        let words = match lab.runs.iter().any(|run| run.episodes() > scored) {
+        let words = match lab.runs().any(|run| run.episodes() > scored) {
             _ if least < scored => format!("{whose}after {} to {}", count(least), counted(scored, "episode")),
             true => format!("{whose}last scored after {}", counted(scored, "episode")),
             false => format!("{whose}after {}", counted(scored, "episode")),
@@ -36,8 +36,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         ui.label(widgets::quiet(words).font(font));
     });
 
-    let (room, count) = (ui.available_rect_before_wrap(), lab.runs.len());
-    if let [run] = &lab.runs[..] {
+    let (room, count) = (ui.available_rect_before_wrap(), lab.runs().len());
+    if count == 1 {
+        let run = lab.run(0);
         return alone(ui, room, run, metric);
     }
     let columns = if count > 3 { 2 } else { 1 };
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         room.center() - vec2(0.0, 4.0),
         vec2(room.width(), room.height().min(rows as f32 * 76.0)),
     );
-    for ((agent, run), rect) in lab.runs.iter().enumerate().zip(shapes::tiles(room, columns, rows, 8.0)) {
+    for ((agent, run), rect) in lab.runs().enumerate().zip(shapes::tiles(room, columns, rows, 8.0)) {
         let rect = rect.with_max_x(rect.right() - if agent % columns + 1 < columns { 12.0 } else { 0.0 });
         let Some(score) = run.curve.last().map(|point| point.score) else { continue };
         let (painter, colour) = (ui.painter().with_clip_rect(rect.expand(3.0)), agent_colour(agent, palette));

@@ -23,13 +23,13 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         }
         metric
     });
-    let (metric, runs, palette) = (heading.inner, &world.lab().runs, Palette::of(ui));
-    let curves = runs.iter().enumerate().map(|(agent, run)| Curve {
+    let (metric, runs, palette) = (heading.inner, world.lab().runs(), Palette::of(ui));
+    let curves = runs.clone().enumerate().map(|(agent, run)| Curve {
         name: run.agent.name.to_string(),
         colour: agent_colour(agent, palette),
         band: metric.band([run.curve.as_slice()].into_iter()),
         dashed: false,
     });
-    let last = runs.iter().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
+    let last = runs.clone().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
     chart::show(ui, world, metric, last, &curves.collect::<Vec<_>>());
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     files::{self, FileError, saved},
-    sim::{Document, QTables, Request, RequestSystems},
+    sim::{Document, Request, RequestSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -139,7 +139,7 @@ fn save_then(world: &World, name: &str, bytes: Vec<u8>, request: Option<Request>
 
 /// The request that notes the scene on stage as kept.
 pub fn stored(world: &World) -> Request {
-    Request::Stored(world.lab().slot.clone(), Box::new(world.lab().scene().clone()))
+    Request::Stored(world.lab().entity, Box::new(world.lab().scene().clone()))
 }
 
 /// Saves the scene with all its edits.
@@ -150,12 +150,12 @@ pub fn save_scene(world: &World) {
 
 /// Saves every agent as it is now, even in the middle of an episode.
 pub fn save_agents(world: &mut World) {
-    let (lab, tables) = (world.lab(), world.resource::<QTables>());
+    let lab = world.lab();
     let name = format!("{}-agent.ron", lab.scene().name);
     // The stage holds one seed, however many the Study tab is set to.
     let mut experiment = lab.experiment.clone();
     experiment.scene.seeds = 1;
-    match saved::write(&name, &experiment, lab.runs.iter().zip(tables.iter())) {
+    match saved::write(&name, &experiment, lab.agents().map(|agent| (agent.run, agent.table))) {
         Ok(text) => save_then(world, &name, text.into(), Some(stored(world))),
         Err(error) => world.notices().fail(error),
     }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Interface, access::Access};
 use crate::{
     experiment::History,
-    sim::{Lab, Request, RequestSystems},
+    sim::{CurrentScene, Request, RequestSystems, Revision},
 };
 
 pub const UNDO: isize = -1;
@@ -21,11 +21,17 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Histories(HashMap<String, History>);
 
-fn follow(lab: Res<Lab>, interface: Res<Interface>, mut histories: ResMut<Histories>, mut noted: Local<Option<u64>>) {
-    let history = histories.0.entry(lab.slot.clone()).or_insert_with(|| History::new(lab.scene().clone()));
+fn follow(
+    lab: CurrentScene,
+    interface: Res<Interface>,
+    mut histories: ResMut<Histories>,
+    mut noted: Local<Option<Revision>>,
+) {
+    let history =
+        histories.0.entry(lab.open.slot.clone()).or_insert_with(|| History::new(lab.experiment.scene.clone()));
     // A slider edits the scene on every frame of a drag, which is undone as one edit.
-    if !interface.context.input(|input| input.pointer.any_down()) && noted.replace(lab.generation) != *noted {
-        history.follow(lab.scene());
+    if !interface.context.input(|input| input.pointer.any_down()) && noted.replace(lab.revision()) != *noted {
+        history.follow(&lab.experiment.scene);
     }
 }
 

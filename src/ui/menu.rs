@@ -13,7 +13,7 @@ use crate::{
     experiment::Run,
     files::{builtin, export},
     render::{Palette, text},
-    sim::QTables,
+    sim::AgentRef,
 };
 
 const GROUPS: [&[Command]; 4] = [
@@ -63,9 +63,9 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 }
 
 fn exports(ui: &mut Ui, world: &World) {
-    let (lab, tables) = (world.lab(), world.resource::<QTables>());
+    let lab = world.lab();
     let description = &lab.experiment.world.description;
-    for (Run { agent, .. }, table) in lab.runs.iter().zip(tables.iter()) {
+    for AgentRef { run: Run { agent, .. }, table, .. } in lab.agents() {
         let name = format!("{}-{}", lab.scene().name, agent.name);
         if ui.button(format!("{}, for NumPy…", agent.name)).clicked() {
             documents::save(world, &format!("{name}.npy"), export::npy(description, &agent.process, table).1);

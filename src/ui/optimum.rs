@@ -9,7 +9,7 @@ use super::{
 use crate::{
     experiment::{Metric, Run},
     plan::Optimum,
-    sim::{Background, Lab, RequestSystems},
+    sim::{Background, CurrentScene, RequestSystems},
     worlds::WorldSpec,
 };
 
@@ -20,20 +20,19 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 struct Best {
-    generation: Option<u64>,
     /// What it was found for. `None` where agents have different limits, and so no common best.
     question: Option<(WorldSpec, crate::mdp::Limit)>,
     search: Option<Background<Optimum>>,
     found: Option<Optimum>,
 }
 
-fn find(mut best: ResMut<Best>, lab: Res<Lab>, interface: Res<Interface>) {
-    if best.generation.replace(lab.generation) != Some(lab.generation) {
-        let limit = lab.scene().settings(0).limit();
-        let question =
-            lab.runs.iter().all(|run| run.agent.settings.limit() == limit).then(|| (lab.scene().world.clone(), limit));
+fn find(mut best: ResMut<Best>, scene: CurrentScene, interface: Res<Interface>) {
+    if scene.experiment.is_changed() {
+        let (agents, scene) = (&scene.experiment.agents, &scene.experiment.scene);
+        let limit = scene.settings(0).limit();
+        let question = agents.iter().all(|agent| agent.settings.limit() == limit).then(|| (scene.world.clone(), limit));
         if best.question != question {
-            let search = lab.runs[0].agent.optimum().filter(|_| question.is_some());
+            let search = agents[0].optimum().filter(|_| question.is_some());
             best.search = search.map(|mut search| Background::spawn(move || search(5 * Run::SLICE)));
             (best.question, best.found) = (question, None);
         }

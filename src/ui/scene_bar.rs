@@ -35,8 +35,11 @@ static BUILTIN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// The built-in scenes, and then the documents that were opened.
 pub fn entries(world: &World) -> Vec<Entry> {
-    let mut opened: Vec<&String> =
-        world.labs().map(|lab| &lab.slot).filter(|slot| BUILTIN.iter().all(|entry| entry.slot != **slot)).collect();
+    let mut opened: Vec<&String> = world
+        .labs()
+        .map(|lab| &lab.open.slot)
+        .filter(|slot| BUILTIN.iter().all(|entry| entry.slot != **slot))
+        .collect();
     opened.sort();
     BUILTIN
         .iter()

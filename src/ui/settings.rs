@@ -105,7 +105,7 @@ fn more(ui: &mut Ui, world: &mut World) {
 /// The agent whose settings are being edited, or none for all of them.
 fn whose(ui: &Ui, world: &World) -> Option<usize> {
     let chosen = ui.data(|data| data.get_temp::<Option<usize>>(Id::new(("whose settings", &world.lab().slot))));
-    chosen.flatten().filter(|&agent| agent < world.lab().runs.len())
+    chosen.flatten().filter(|&agent| agent < world.lab().runs().len())
 }
 
 /// Lets `widgets` change a copy of the settings, and asks for just those that they changed.

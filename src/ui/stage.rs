@@ -80,7 +80,7 @@ struct Places {
 
 /// Shares out the `room`. Where that is too small for everything, panes keep a readable size and the rest scrolls.
 fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
-    let (views, shown, agents) = (world.resource::<Views>(), &world.lab().experiment.world, world.lab().runs.len());
+    let (views, shown, agents) = (world.resource::<Views>(), &world.lab().experiment.world, world.lab().runs().len());
     let suited = |width: f32| views.height(shown, width - 26.0) + TRIM;
 
     // The curves go beside a lone square pane, or beside flat ones that can all stand one above another.

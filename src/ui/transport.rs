@@ -28,7 +28,7 @@ const PACES: [(Pace, &str, ControlId); 3] = [
 /// Train, Run agent and Play. One of them leads: Train until the budget is spent, and then Run agent.
 pub fn lead(ui: &mut Ui, world: &mut World) {
     let (playback, trained) = (world.playback(), world.lab().is_trained());
-    let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_rushing());
+    let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_catching_up());
     let width = ui.available_width() - 12.0;
     ui.horizontal(|ui| {
         let mut button = |label: &str, leads: bool, share: f32, hint: &str| {
@@ -123,7 +123,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         widgets::segmented(ui, &mut speed, &SPEEDS, width).then(|| world.request(Request::Speed(speed)));
     }
 
-    let Some(run) = lab.runs.iter().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
+    let Some(run) = lab.runs().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
     let (done, budget) = (run.episodes(), run.agent.settings.episodes);
     let bar = widgets::strip(ui, 5.0);
     widgets::meter(ui, bar, done as f32 / budget.max(1) as f32, Palette::of(ui).accent);
@@ -132,7 +132,7 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
     };
     let schedules = |run: &Run| (run.agent.settings.alpha, run.agent.settings.epsilon, run.agent.settings.episodes);
-    let is_typical = lab.runs.iter().all(|other| schedules(other) == schedules(run));
+    let is_typical = lab.runs().all(|other| schedules(other) == schedules(run));
     let whose = if is_typical { String::new() } else { format!("{}: ", run.agent.name) };
     let alpha = text::number(run.trainer.rates().alpha, 4);
     let words = format!("{whose}{} of {} episodes · α {alpha} · {randomness}", count(done), count(budget));

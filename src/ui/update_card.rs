@@ -16,14 +16,14 @@ const LINE_SECONDS: f32 = 0.22;
 pub fn applies(world: &World) -> bool {
     world.playback().activity == Activity::Train
         && !world.lab().is_trained()
-        && world.lab().histories.iter().any(|history| history.watched)
+        && world.lab().agents().any(|agent| agent.history.watched)
 }
 
 pub fn show(ui: &mut Ui, world: &mut World) {
     let (lab, palette, id) = (world.lab(), Palette::of(ui), Id::new("whose update"));
-    let mut agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs.len()).unwrap_or(0);
-    let (run, algorithm) = (&lab.runs[agent], lab.runs[agent].agent.settings.algorithm);
-    let step = lab.histories[agent].trail.back();
+    let mut agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs().len()).unwrap_or(0);
+    let (run, algorithm) = (lab.run(agent), lab.run(agent).agent.settings.algorithm);
+    let step = lab.agent(agent).history.trail.back();
     let since = Pane::live(world, agent, palette).map_or(f32::INFINITY, |pane| pane.since);
 
     ui.spacing_mut().item_spacing.y = 2.0;

@@ -18,7 +18,7 @@ use bevy_egui::{
 use super::{Interface, Opened, chords, closing, compositing, documents, layout, picture};
 use crate::{
     render,
-    sim::{Document, Lab, SimPlugin},
+    sim::{CurrentScene, Document, SimPlugin},
 };
 
 /// The whole lab in `window`, with `document` on stage. Any other `file`, such as a log, is opened on the first frame.
@@ -59,8 +59,8 @@ fn title(slot: &str) -> String {
     format!("{slot} · Markov Lab")
 }
 
-fn retitle(lab: Res<Lab>, mut window: Single<&mut Window, With<PrimaryWindow>>) {
-    let title = title(&lab.slot);
+fn retitle(scene: CurrentScene, mut window: Single<&mut Window, With<PrimaryWindow>>) {
+    let title = title(&scene.open.slot);
     if window.title != title {
         window.title = title;
     }

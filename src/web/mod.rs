@@ -100,10 +100,10 @@ fn copy(mut output: Single<&mut EguiFullOutput>) {
 
 /// Tells the page what it must know at once when a key is pressed or the tab is closed.
 fn report(world: &World, window: Single<&Window, With<PrimaryWindow>>) {
-    let (interface, lab) = (world.resource::<Interface>(), world.resource::<Lab>());
+    let (interface, lab) = (world.resource::<Interface>(), Lab::current(world));
     let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::losses(world).is_empty());
-    page::report(&window.title, lab.generation as f64, interface.embed, interface.dark, typing, unsaved);
-    page::set_kept_slot(ui::is_kept(world, lab).then_some(&lab.slot));
+    page::report(&window.title, lab.revision().tick.get().into(), interface.embed, interface.dark, typing, unsaved);
+    page::set_kept_slot(ui::is_kept(world, &lab).then_some(&lab.slot));
 }
 
 /// Left to itself, the engine would stop without a word.

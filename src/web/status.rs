@@ -5,14 +5,14 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::JsValue;
 
 use crate::{
-    sim::{Lab, Notices, Playback, QTables},
+    sim::{AgentRef, Lab, Notices, Playback},
     ui::Interface,
 };
 
 /// The lab as it is now. `web/bridge.js` gives the type.
 pub fn of(world: &World) -> JsValue {
-    let (lab, interface) = (world.resource::<Lab>(), world.resource::<Interface>());
-    let runs = lab.runs.iter().zip(world.resource::<QTables>().iter()).map(|(run, table)| {
+    let (lab, interface) = (Lab::current(world), world.resource::<Interface>());
+    let runs = lab.agents().map(|AgentRef { run, table, .. }| {
         object(&[
             ("agent", (*run.agent.name).into()),
             ("episodes", (run.episodes() as f64).into()),

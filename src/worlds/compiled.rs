@@ -61,8 +61,9 @@ impl CompiledWorld {
     }
 
     /// Makes `entity` a [`Stage`] of this world, with its parts in `state`.
-    pub fn spawn(&self, entity: &mut EntityCommands, state: State) {
-        self.body.clone().spawn(entity, state);
+    pub fn spawn(&self, mut entity: EntityWorldMut, state: State) -> Entity {
+        self.body.clone().spawn(&mut entity, state);
+        entity.id()
     }
 
     /// The state that the parts of `stage` are in, where an episode has just `ended` or not.
@@ -72,12 +73,12 @@ impl CompiledWorld {
 }
 
 trait AnyBody: Any + Send + Sync {
-    fn spawn(self: Arc<Self>, entity: &mut EntityCommands, state: State);
+    fn spawn(self: Arc<Self>, entity: &mut EntityWorldMut, state: State);
     fn read(&self, parts: &Parts, ended: bool) -> Option<State>;
 }
 
 impl<W: Embodied> AnyBody for Body<W> {
-    fn spawn(self: Arc<Self>, entity: &mut EntityCommands, state: State) {
+    fn spawn(self: Arc<Self>, entity: &mut EntityWorldMut, state: State) {
         if let Some(state) = self.typed(state) {
             entity.with_children(|stage| self.rule.spawn(stage, state));
         }

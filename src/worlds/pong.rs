@@ -115,7 +115,7 @@ impl Finite for Pong {
 }
 
 impl Embodied for Pong {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, (ball, paddle): Self::State) {
+    fn spawn(&self, stage: &mut ChildSpawner, (ball, paddle): Self::State) {
         stage.spawn(ball);
         stage.spawn(paddle);
     }

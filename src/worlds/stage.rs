@@ -62,7 +62,7 @@ pub struct Transition {
 /// its ball and paddle, write all three methods.
 pub trait Embodied: Rule + Sized + Send + Sync + 'static {
     /// Spawns the parts, in `state`.
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, state: Self::State) {
+    fn spawn(&self, stage: &mut ChildSpawner, state: Self::State) {
         stage.spawn(Whole(state));
     }
 

@@ -108,7 +108,7 @@ impl Finite for Taxi {
 }
 
 impl Embodied for Taxi {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, (cab, passenger): Self::State) {
+    fn spawn(&self, stage: &mut ChildSpawner, (cab, passenger): Self::State) {
         stage.spawn(cab);
         stage.spawn(passenger);
     }

@@ -92,7 +92,7 @@ fn a_slider_changes_every_agent_and_they_train_again() {
     let mut screen = Screen::new("cliff");
     let rail = screen.find("γ  discount") + vec2(100.0, 0.0);
     screen.drag(rail, rail + vec2(5.0, 0.0));
-    let gammas: Vec<f64> = screen.lab().runs.iter().map(|run| run.agent.settings.gamma).collect();
+    let gammas: Vec<f64> = screen.lab().runs().map(|run| run.agent.settings.gamma).collect();
     assert!(gammas[0] < 0.9 && gammas[0] == gammas[1], "{gammas:?}");
     screen.train();
     screen.click("Undo edits");

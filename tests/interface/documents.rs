@@ -4,7 +4,6 @@ use bevy::{prelude::Entity, window::FileDragAndDrop};
 use markov_lab::{
     experiment::Run,
     files::{builtin, scene},
-    sim::QTables,
     ui::{Contents, Opened},
 };
 
@@ -17,7 +16,7 @@ fn open(screen: &mut Screen, name: &str, bytes: &[u8]) {
 }
 
 fn tables(screen: &Screen) -> Vec<String> {
-    screen.app.world().resource::<QTables>().iter().map(|table| table.fingerprint()).collect()
+    screen.lab().agents().map(|agent| agent.table.fingerprint()).collect()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use markov_lab::{
     experiment::Scene,
     files::{self, builtin, link},
     learn::Schedule,
-    sim::{Request, Requests, Shelf},
+    sim::{Lab, Request, Requests},
     worlds::WorldSpec,
 };
 
@@ -37,7 +37,7 @@ fn saved() -> Scene {
 }
 
 fn left_behind(screen: &Screen) -> Scene {
-    screen.app.world().resource::<Shelf>().labs().find(|lab| lab.slot == "gridworld").unwrap().scene().clone()
+    Lab::all(screen.app.world()).find(|lab| lab.slot == "gridworld").unwrap().scene().clone()
 }
 
 #[test]
@@ -121,11 +121,11 @@ fn a_budget_typed_while_paused_trains_nothing() {
     let mut screen = Screen::tall("gridworld");
     screen.press("b");
     screen.settle();
-    let reached = screen.lab().runs[0].episodes();
+    let reached = screen.lab().run(0).episodes();
     screen.type_beside("episodes", "5000");
     screen.hit(Key::Enter);
     screen.settle();
-    assert_eq!((screen.lab().scene().training.episodes, screen.lab().runs[0].episodes()), (5000, reached));
+    assert_eq!((screen.lab().scene().training.episodes, screen.lab().run(0).episodes()), (5000, reached));
 }
 
 #[test]

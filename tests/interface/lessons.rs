@@ -15,7 +15,7 @@ pub fn take(screen: &mut Screen, steps: usize) {
         screen.press("n");
         screen.until(|screen| {
             let playback = screen.playback();
-            !playback.is_rushing() && (playback.activity != Activity::Train || !playback.is_busy())
+            !playback.is_catching_up() && (playback.activity != Activity::Train || !playback.is_busy())
         });
         screen.frames(3);
     }

@@ -64,13 +64,13 @@ fn no_key_changes_the_scene_behind_a_question() {
     screen.press("d");
     screen.app.insert_resource(Closing);
     screen.frames(3);
-    let before = screen.lab().generation;
+    let before = screen.lab().revision();
     screen.press("dn1");
     screen.press_at(KeyCode::Delete, "");
     screen.press_with_control("z");
     screen.holding(KeyCode::ControlLeft, |screen| screen.arrows("↓"));
     screen.paste("#scene=cliff");
-    assert_eq!(screen.lab().generation, before);
+    assert_eq!(screen.lab().revision(), before);
     screen.click("Stay");
     screen.press_with_control("z");
     assert_eq!(map(&screen), "K..S.DG");

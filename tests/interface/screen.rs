@@ -241,8 +241,8 @@ impl Screen {
         self.texts.iter().any(|(text, _)| text.contains(words))
     }
 
-    pub fn lab(&self) -> &Lab {
-        self.app.world().resource()
+    pub fn lab(&self) -> Lab<'_> {
+        Lab::current(self.app.world())
     }
 
     pub fn playback(&self) -> &Playback {

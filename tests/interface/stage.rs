@@ -76,7 +76,7 @@ fn with_large_text_every_pane_is_in_sight_down_to_its_legend() {
         let mut screen = Screen::new(builtin.name);
         screen.size = vec2(SIZES[1].0, SIZES[1].1);
         screen.frames(4);
-        assert_eq!(visible(&screen, "unvisited").count(), screen.lab().runs.len(), "{}", builtin.name);
+        assert_eq!(visible(&screen, "unvisited").count(), screen.lab().runs().len(), "{}", builtin.name);
     }
 }
 

@@ -25,7 +25,7 @@ fn a_study_compares_pinned_settings() {
     let rail = screen.find("α  step size") + vec2(80.0, 0.0);
     screen.drag(rail, rail + vec2(5.0, 0.0));
     screen.settle();
-    let alpha = screen.lab().runs[0].agent.settings.alpha;
+    let alpha = screen.lab().run(0).agent.settings.alpha;
     screen.find("agent alpha=0.5");
     screen.find(&format!("agent alpha={alpha}"));
 

@@ -60,10 +60,11 @@ fn a_cancelled_touch_changes_nothing_and_the_next_tap_works() {
 #[test]
 fn scrolling_past_an_embed_makes_no_edit_at_all() {
     let (mut screen, places) = editor(true);
+    let before = screen.lab().revision();
     for place in places {
         touch(&mut screen, place, place + vec2(9.0, -90.0), TouchPhase::Cancel, 1);
     }
-    assert_eq!(screen.lab().generation, 0);
+    assert_eq!(screen.lab().revision(), before);
 }
 
 #[test]

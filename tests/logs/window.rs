@@ -48,7 +48,7 @@ fn learning_by_playing_changes_the_scene_and_back() {
     let mut screen = Screen::new("tic-tac-toe");
     for (label, episodes) in [("Learn by playing", 500_000), ("Learn from a log", 100_000)] {
         screen.choose(label);
-        assert_eq!(screen.lab().runs[0].agent.settings.episodes, episodes);
+        assert_eq!(screen.lab().run(0).agent.settings.episodes, episodes);
     }
 }
 

@@ -25,7 +25,7 @@ fn a_failure_is_explained_and_repaired() {
 
     screen.click("Add key");
     screen.until(|screen| screen.lab().is_trained() && screen.shows("✓ Markov"));
-    assert_eq!(screen.lab().runs[0].curve.last().unwrap().score.success_rate, Some(1.0));
+    assert_eq!(screen.lab().run(0).curve.last().unwrap().score.success_rate, Some(1.0));
     assert!(screen.app.world().resource::<Display>().shaded.iter().flatten().all(|hatched| !hatched));
 }
 

@@ -1,8 +1,8 @@
 //! Changing a scene, and changing scenes.
 
 use markov_lab::{
-    experiment::Experiment,
-    sim::{Document, Notices, Request, Requests, Shelf, Speed},
+    experiment::{Experiment, Run},
+    sim::{Document, Lab, Notices, QTables, Request, Requests, Speed},
 };
 
 use super::{Bench, headless, scene};
@@ -64,7 +64,7 @@ fn opening_a_namesake_keeps_the_trained_one() {
     bench.train(Speed::Full);
     bench.send(Request::Open(Box::new(Document::linked(Experiment::new(scene).unwrap()).unwrap())));
     assert!(bench.lab().is_untouched());
-    assert!(bench.0.world().resource::<Shelf>().labs().any(|lab| lab.slot == "gridworld" && lab.is_trained()));
+    assert!(Lab::all(bench.0.world()).any(|lab| lab.slot == "gridworld" && lab.is_trained()));
 }
 
 #[test]
@@ -76,4 +76,46 @@ fn an_edit_stays_with_its_scene_when_the_same_frame_goes_to_another() {
     assert_eq!(*bench.lab().scene(), scene("cliff", &[]));
     bench.finish(Request::Switch("gridworld".to_owned()));
     assert_eq!(*bench.lab().scene(), edited);
+}
+
+#[test]
+fn an_agent_keeps_its_entity_and_table_when_the_agents_are_reordered() {
+    let mut scene = scene("pong", &[]);
+    let mut bench = Bench::new(&scene);
+    bench.finish(Request::Batch);
+    let agents = |bench: &Bench| Vec::from_iter(bench.lab().agents().map(|it| (it.entity, it.table.fingerprint())));
+    let mut before = agents(&bench);
+    scene.agents.reverse();
+    before.reverse();
+    bench.finish(Request::Edit(Box::new(scene)));
+    assert_eq!(agents(&bench), before);
+}
+
+#[test]
+fn closing_a_scene_despawns_its_agents_and_their_tables() {
+    let mut bench = Bench::new(&scene("pong", &[]));
+    bench.finish(Request::Edit(Box::new(scene("pong", &[("alpha", "0.5")]))));
+    bench.finish(Request::Reset);
+    let closed = bench.lab().entity;
+    bench.finish(Request::Close { then: "gridworld".to_owned() });
+
+    let agents = bench.lab().agents().len();
+    let world = bench.0.world_mut();
+    assert!(world.get_entity(closed).is_err());
+    assert_eq!((world.query::<&Run>().iter(world).count(), world.resource::<QTables>().len()), (agents, agents));
+}
+
+#[test]
+fn only_an_edit_or_a_switch_marks_the_experiment_as_changed() {
+    let mut bench = Bench::new(&scene("gridworld", &[]));
+    let entity = bench.lab().entity;
+    let mut changes = |request: Request| {
+        let before = bench.lab().revision();
+        bench.finish(request);
+        bench.lab().revision() != before
+    };
+    assert!(!changes(Request::Batch) && !changes(Request::Reset) && !changes(Request::StepsTaken(entity, 1)));
+    assert!(!changes(Request::Stored(entity, Box::new(scene("gridworld", &[("gamma", "0.5")])))));
+    assert!(changes(Request::Edit(Box::new(scene("gridworld", &[("gamma", "0.5")])))));
+    assert!(changes(Request::Switch("cliff".to_owned())) && changes(Request::Switch("gridworld".to_owned())));
 }

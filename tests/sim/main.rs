@@ -18,7 +18,7 @@ use markov_lab::{
     experiment::{Experiment, Run, Scene},
     files::builtin,
     learn::QTable,
-    sim::{Document, Lab, Playback, QTables, Request, Requests, SimPlugin, Speed, TICK_RATE},
+    sim::{Document, Lab, Playback, Request, Requests, SimPlugin, Speed, Stages, TICK_RATE},
 };
 
 /// An app in which every frame is one tick.
@@ -61,12 +61,17 @@ impl Bench {
         assert!(self.lab().is_trained());
     }
 
-    fn lab(&self) -> &Lab {
-        self.0.world().resource()
+    fn lab(&self) -> Lab<'_> {
+        Lab::current(self.0.world())
     }
 
     fn tables(&self) -> Vec<QTable> {
-        self.0.world().resource::<QTables>().0.clone()
+        self.lab().agents().map(|agent| agent.table.clone()).collect()
+    }
+
+    /// The stages of each agent.
+    fn stages(&self) -> Vec<Stages> {
+        self.lab().agents().map(|agent| *self.0.world().get(agent.entity).unwrap()).collect()
     }
 }
 

@@ -2,14 +2,14 @@
 
 use markov_lab::{
     files,
-    sim::{Pace, Playback, Request, Rollout, Seats, Speed, Tally},
+    sim::{Pace, Playback, Request, Rollout, Speed, Tally},
 };
 
 use super::{Bench, headless, scene};
 
 fn tallies(bench: &Bench) -> Vec<Tally> {
     let world = bench.0.world();
-    world.resource::<Seats>().iter().map(|[_, rollout]| world.get::<Rollout>(*rollout).unwrap().tally).collect()
+    bench.stages().iter().map(|stages| world.get::<Rollout>(stages.rollout).unwrap().tally).collect()
 }
 
 #[test]
@@ -18,14 +18,14 @@ fn running_and_playing_in_mid_episode_change_no_table() {
     let mut bench = Bench::new(&scene);
     bench.finish(Request::Batch);
     bench.finish(Request::Step);
-    let before = (bench.tables(), bench.lab().runs[0].trainer.progress().clone());
+    let before = (bench.tables(), bench.lab().run(0).trainer.progress().clone());
 
     bench.send(Request::Pace(Pace::Fast));
     bench.send(Request::Run);
     bench.ticks(400);
     assert_ne!(tallies(&bench), [Tally::default()]);
     (0..40).for_each(|press| bench.finish(Request::Act(press % 4)));
-    assert!(before == (bench.tables(), bench.lab().runs[0].trainer.progress().clone()));
+    assert!(before == (bench.tables(), bench.lab().run(0).trainer.progress().clone()));
 
     bench.train(Speed::Full);
     assert!(bench.tables() == headless(&scene));

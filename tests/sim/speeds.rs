@@ -16,7 +16,7 @@ fn step_by_step(scene: &Scene) -> Vec<QTable> {
     while !bench.lab().is_trained() {
         bench.send(Request::Step);
     }
-    assert!(bench.lab().histories.iter().all(|history| history.watched), "a step went round the environment systems");
+    assert!(bench.lab().agents().all(|agent| agent.history.watched), "a step went round the environment systems");
     bench.tables()
 }
 
@@ -101,15 +101,15 @@ fn any_mix_of_speeds_and_pauses_gives_the_same_tables_and_curves() {
     let mut unbroken = Bench::new(&scene);
     unbroken.train(Speed::Full);
     assert!(bench.tables() == headless(&scene));
-    assert!(bench.lab().runs.iter().zip(&unbroken.lab().runs).all(|(mixed, unbroken)| mixed.curve == unbroken.curve));
+    assert!(bench.lab().runs().zip(unbroken.lab().runs()).all(|(mixed, unbroken)| mixed.curve == unbroken.curve));
 }
 
 #[test]
 fn an_episode_and_a_batch_stop_where_they_say() {
     let mut bench = Bench::new(&scene("pong", &[]));
     bench.finish(Request::Episode);
-    assert!(bench.lab().runs.iter().all(|run| run.episodes() == 1));
-    assert!(bench.lab().histories.iter().all(|history| history.trail.back().unwrap().over));
+    assert!(bench.lab().runs().all(|run| run.episodes() == 1));
+    assert!(bench.lab().agents().all(|agent| agent.history.trail.back().unwrap().over));
     bench.finish(Request::Batch);
-    assert!(bench.lab().runs.iter().all(|run| run.episodes() == 250 && run.curve.len() == 2));
+    assert!(bench.lab().runs().all(|run| run.episodes() == 250 && run.curve.len() == 2));
 }

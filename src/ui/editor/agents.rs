@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(ui: &mut Ui, world: &mut World) {
-    let (palette, agents) = (Palette::of(ui), world.lab().runs.len());
+    let (palette, agents) = (Palette::of(ui), world.lab().runs().len());
     for index in 0..agents {
         ui.push_id((&world.lab().slot, index), |ui| {
             Frame::new().stroke((1.0, palette.line)).corner_radius(9).inner_margin(8).show(ui, |ui| {

@@ -61,13 +61,13 @@ fn show(ui: &mut Ui, world: &mut World) {
 fn passage(ui: &mut Ui, world: &World, standing: &Standing) {
     let (lab, palette) = (world.lab(), Palette::of(ui));
     if lab.is_trained() && !standing.conclusion.is_empty() {
-        conclusion(ui, lab, standing);
+        conclusion(ui, &lab, standing);
     } else if standing.has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
     } else if !lab.scene().lesson.setup.is_empty() && !stacked::leads_with_setup(world) {
-        ui.label(prose(&lab.scene().lesson.setup, lab, palette));
+        ui.label(prose(&lab.scene().lesson.setup, &lab, palette));
     }
 }
 
@@ -102,7 +102,7 @@ fn step(ui: &mut Ui, world: &mut World, index: usize) -> bool {
         let response = if index == next { response.on_hover_text("Do this step (N)") } else { response };
         let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.add_space(2.0);
-            ui.add(Label::new(prose(&step.say, world.lab(), palette)).wrap().sense(Sense::CLICK))
+            ui.add(Label::new(prose(&step.say, &world.lab(), palette)).wrap().sense(Sense::CLICK))
         });
         response.union(words.inner).on_hover_cursor(CursorIcon::PointingHand).clicked()
     });
@@ -143,7 +143,7 @@ fn way_back(ui: &mut Ui, world: &World) {
 
 /// `text` with each `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` taken from the run.
 fn filled(text: &str, lab: &Lab) -> String {
-    let scores = lab.runs.iter().filter_map(|run| Some((&run.agent.name, run.curve.last()?.score)));
+    let scores = lab.runs().filter_map(|run| Some((&run.agent.name, run.curve.last()?.score)));
     scores.fold(text.to_owned(), |text, (name, score)| {
         text.replace(
             &format!("{{{name}.success}}"),

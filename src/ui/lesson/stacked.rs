@@ -33,7 +33,7 @@ pub(super) fn leads_with_setup(world: &World) -> bool {
 pub fn show_setup(ui: &mut Ui, world: &World) {
     let setup = &world.lab().scene().lesson.setup;
     if leads_with_setup(world) && !setup.is_empty() && !world.resource::<Standing>().has_other_agents {
-        ui.label(prose(setup, world.lab(), Palette::of(ui)));
+        ui.label(prose(setup, &world.lab(), Palette::of(ui)));
     }
 }
 
@@ -70,7 +70,7 @@ fn new_conclusion(ui: &mut Ui, world: &World) {
     }
     let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let card = ui.scope(|ui| conclusion(ui, lab, standing)).response;
+        let card = ui.scope(|ui| conclusion(ui, &lab, standing)).response;
         if ui.interact(card.rect, id, Sense::CLICK).clicked() {
             ui.data_mut(|data| data.insert_temp(id, None::<usize>));
         }

@@ -6,7 +6,7 @@ use crate::{
     experiment::{AgentSpec, LessonStep, Scene},
     files::builtin,
     mdp::{Description, Invalid, Observer},
-    sim::Lab,
+    sim::{Lab, Revision},
     worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
@@ -27,9 +27,10 @@ pub struct Standing {
     pub displaced: Option<Scene>,
 }
 
-pub fn follow(lab: Res<Lab>, mut standing: ResMut<Standing>, mut generation: Local<Option<u64>>) {
-    if generation.replace(lab.generation) != *generation {
-        *standing = Standing::of(&lab);
+pub fn follow(world: &mut World, mut revision: Local<Option<Revision>>) {
+    let lab = Lab::current(world);
+    if revision.replace(lab.revision()) != *revision {
+        world.insert_resource(Standing::of(&lab));
     }
 }
 
@@ -154,7 +155,7 @@ pub fn has_own_edits(lab: &Lab) -> bool {
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.
 pub fn as_seen(world: &World) -> Scene {
-    let (lab, standing) = (world.resource::<Lab>(), world.resource::<Standing>());
+    let (lab, standing) = (Lab::current(world), world.resource::<Standing>());
     let mut scene = lab.scene().clone();
     // Of a built-in lesson, their lab knows by itself which scene it was written for.
     let is_known = builtin_of(&scene).is_some_and(|builtin| builtin.lesson == scene.lesson);

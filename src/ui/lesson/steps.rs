@@ -7,7 +7,7 @@ use crate::{
     experiment::{LessonStep, Press, TabId},
     files::builtin::Builtin,
     mdp::Invalid,
-    sim::{Activity, Document, Lab, Request, Shelf},
+    sim::{self, Activity, Document, Request},
     ui::{
         access::Access,
         cue::{self, Cue, Subject},
@@ -21,7 +21,7 @@ pub fn next(world: &World) -> usize {
 }
 
 fn note(world: &mut World, taken: usize) {
-    world.resource_mut::<Lab>().set_steps_taken(taken);
+    sim::set_steps_taken(world, world.lab().entity, taken);
 }
 
 /// A step that was done with the window's own controls counts as taken.
@@ -50,15 +50,12 @@ pub fn revisit(world: &mut World, builtin: &Builtin) {
     let scene = builtin.scene();
     let unchanged = world.labs().find(|lab| *lab.scene() == scene).map(|lab| lab.slot.clone());
     let mut opened = world.labs().filter(|lab| lab.original == scene);
-    let stepped = opened.find_map(|lab| Some((lab.slot.clone(), standing::made_by_step(lab)?)));
+    let stepped = opened.find_map(|lab| Some((lab.entity, lab.slot.clone(), standing::made_by_step(&lab)?)));
     drop(opened);
     match (unchanged, stepped) {
         (Some(slot), _) => world.request(Request::Switch(slot)),
-        (None, Some((slot, step))) => {
-            world.resource_scope(|world, mut shelf: Mut<Shelf>| {
-                let shelved = shelf.labs_mut().find(|lab| lab.slot == slot);
-                shelved.unwrap_or(world.resource_mut::<Lab>().into_inner()).set_steps_taken(step);
-            });
+        (None, Some((entity, slot, step))) => {
+            sim::set_steps_taken(world, entity, step);
             [Request::Switch(slot), Request::Restore].into_iter().for_each(|request| world.request(request));
             world.notices().tell("This is the scene as it was before the lesson's repair.");
         }
@@ -69,8 +66,8 @@ pub fn revisit(world: &mut World, builtin: &Builtin) {
 /// Takes back the lesson's steps, their settings and the training. A person's own edits stay.
 pub fn start_again(world: &mut World) {
     world.request(Request::Reset);
-    if standing::made_by_step(world.lab()).is_some() {
-        world.request(Request::Edit(Box::new(standing::start(world.lab()))));
+    if standing::made_by_step(&world.lab()).is_some() {
+        world.request(Request::Edit(Box::new(standing::start(&world.lab()))));
     }
     note(world, 0);
     world.interface_mut().tab = None;
@@ -130,12 +127,12 @@ pub fn take(world: &mut World, index: usize) {
 /// person has edited it since.
 fn set(world: &World, index: usize) -> Result<(), Invalid> {
     let (lab, steps) = (world.lab(), &world.lab().scene().lesson.steps);
-    let from = match standing::made_by_step(lab) {
-        Some(later) if later > index => &standing::start(lab),
+    let from = match standing::made_by_step(&lab) {
+        Some(later) if later > index => &standing::start(&lab),
         _ if steps[index].settings().is_empty() => return Ok(()),
         _ => lab.scene(),
     };
-    let scene = standing::after(from, &steps[..=index], &standing::taught(lab))?;
+    let scene = standing::after(from, &steps[..=index], &standing::taught(&lab))?;
     if scene != *lab.scene() {
         world.request(Request::Edit(Box::new(scene)));
     }

@@ -11,7 +11,7 @@ use crate::{
         replay::{Appraisal, Recorder, by_playing},
     },
     render::{Palette, agent_colour},
-    sim::{QTables, Request},
+    sim::Request,
     ui::{
         access::Access,
         documents,
@@ -38,7 +38,7 @@ fn is_on_stage(world: &World) -> bool {
 
 /// What an `agent` knows of `board`. Where it has several rows for that, the most visited speaks for them.
 fn appraise(world: &World, agent: usize, board: Board) -> Appraisal {
-    let (experiment, table) = (&world.lab().experiment, &world.resource::<QTables>()[agent]);
+    let (experiment, table) = (&world.lab().experiment, world.lab().agent(agent).table);
     let row = || {
         let state = experiment.world.body::<TicTacToe>()?.untyped(board, false)?.index()?;
         table.most_visited(experiment.agents[agent].process.finite()?.rows_of(state))

@@ -11,7 +11,7 @@ use crate::{
     markov::{self, Best, LogReport, Objective, Report, Verdict},
     mdp::Limit,
     render::Display,
-    sim::Lab,
+    sim::{CurrentScene, Stages},
     ui::Interface,
 };
 
@@ -43,8 +43,8 @@ pub enum Finding {
 }
 
 impl Check {
-    fn new(lab: &Lab, agent: &Agent) -> Self {
-        let (process, seed) = (agent.process.clone(), lab.scene().seed);
+    fn new(lab: &crate::sim::SceneDataItem, agent: &Agent) -> Self {
+        let (process, seed) = (agent.process.clone(), lab.experiment.scene.seed);
         let actions = &lab.experiment.world.description.actions;
         let finding = match process.finite() {
             Some(observed) => Finding::Exact(Job::new(markov::check(observed))),
@@ -124,16 +124,17 @@ pub fn objective(metric: Metric) -> Option<Objective> {
 pub fn follow(
     In(charted): In<Metric>,
     mut checks: ResMut<Checks>,
-    lab: Res<Lab>,
+    lab: CurrentScene,
+    runs: Query<&crate::experiment::Run, With<Stages>>,
     interface: Res<Interface>,
     mut display: ResMut<Display>,
 ) {
-    if checks.slot != lab.slot {
-        *checks = Checks { slot: lab.slot.clone(), ..default() };
+    if checks.slot != lab.open.slot {
+        *checks = Checks { slot: lab.open.slot.clone(), ..default() };
     }
     let mut earlier = std::mem::take(&mut checks.agents);
     for agent in &lab.experiment.agents {
-        let kept = earlier.iter().position(|check| check.is_for(agent, lab.scene().seed));
+        let kept = earlier.iter().position(|check| check.is_for(agent, lab.experiment.scene.seed));
         let mut check = kept.map_or_else(|| Check::new(&lab, agent), |index| earlier.remove(index));
         if check.limit != agent.settings.limit() {
             (check.limit, check.bests) = (agent.settings.limit(), Vec::new());
@@ -149,7 +150,8 @@ pub fn follow(
         && checks.agents.iter_mut().enumerate().all(|(index, check)| {
             let Some(natural) = check.process.finite().map(Objective::natural) else { return true };
             // A line is of no use before there is a curve, and the search would keep a fresh window busy.
-            let has_line = check.verdict() != Some(Verdict::Markov) && !lab.is_untouched();
+            let has_line = check.verdict() != Some(Verdict::Markov)
+                && runs.iter().any(|run| run.episodes() > 0 || run.trainer.progress().episode.steps > 0);
             let line = objective(charted).filter(|_| has_line);
             let wanted = [line, (in_tab == Some(index)).then(|| objective(charted).unwrap_or(natural))];
             // A search that is no longer wanted would otherwise never be collected.

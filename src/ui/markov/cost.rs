@@ -22,7 +22,7 @@ const CLOSE: f64 = 0.02;
 /// The best policy known for `agent`: that of the search, or its own if training has beaten that.
 fn best(world: &World, agent: usize, objective: Objective) -> Option<Best> {
     let found = world.resource::<Checks>().agents.get(agent)?.best(objective)?.answer()?.as_ref().as_ref()?;
-    let learned = world.lab().runs.get(agent)?.curve.iter().map(|point| objective.of(&point.score));
+    let learned = world.lab().runs().nth(agent)?.curve.iter().map(|point| objective.of(&point.score));
     let (value, ceiling) = (learned.fold(found.value, f64::max), found.ceiling);
     Some(Best { objective, policy: Vec::new(), value, ceiling })
 }
@@ -35,7 +35,7 @@ pub fn label(best: &Best) -> &'static str {
 /// A line for each agent that is not known to be Markov.
 pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
     let Some(objective) = objective(metric) else { return Vec::new() };
-    let checks = world.resource::<Checks>().agents.iter().zip(&world.lab().runs).enumerate();
+    let checks = world.resource::<Checks>().agents.iter().zip(world.lab().runs()).enumerate();
     let levels =
         checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
             let best = best(world, agent, objective)?;
@@ -50,7 +50,7 @@ pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
 
 /// What `agent` is judged by, which follows the chart where it can, and its latest score.
 fn learned(world: &World, agent: usize) -> Option<(Objective, f64)> {
-    let run = &world.lab().runs[agent];
+    let run = world.lab().run(agent);
     let objective = objective(chart::metric(world)).unwrap_or(Objective::natural(run.agent.process.finite()?));
     Some((objective, run.curve.last().map_or(0.0, |point| objective.of(&point.score))))
 }
@@ -71,7 +71,7 @@ pub fn bars(ui: &mut Ui, world: &World, agent: usize) {
     if let Some(best) = &best {
         bar(&format!("The {} on this observation", label(best)), best.value, palette.faint);
     }
-    let episodes = world.lab().runs[agent].curve.last().map_or(0, |point| point.episode);
+    let episodes = world.lab().run(agent).curve.last().map_or(0, |point| point.episode);
     bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));
 }
 
@@ -88,7 +88,7 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
         return;
     };
     let (is_trained, is_hopeless) =
-        (world.lab().runs[agent].is_finished(), objective == Objective::Success && best.value == 0.0);
+        (world.lab().run(agent).is_finished(), objective == Objective::Success && best.value == 0.0);
     let gap = best.value - learned;
     let conclusion = match (is_hopeless, best.is_proved()) {
         (true, true) if check.verdict() == Some(Verdict::Markov) => {

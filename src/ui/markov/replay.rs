@@ -74,8 +74,8 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
     let (top, experiment) = (ui.cursor().top(), &world.lab().experiment);
     let Some(model) = experiment.world.model() else { return };
     // It plays from the start whenever it comes into view, or is about something else.
-    let (id, subject, frame) = (Id::new("witness"), (world.lab().generation, agent), ui.ctx().cumulative_frame_nr());
-    let earlier = ui.data(|data| data.get_temp::<(Playhead, (u64, usize), u64)>(id));
+    let (id, subject, frame) = (Id::new("witness"), (world.lab().revision(), agent), ui.ctx().cumulative_frame_nr());
+    let earlier = ui.data(|data| data.get_temp::<(Playhead, (crate::sim::Revision, usize), u64)>(id));
     let mut head = earlier.filter(|it| it.1 == subject && frame <= it.2 + 1).map(|it| it.0).unwrap_or_default();
     head.witness = head.witness.min(report.witnesses.len() - 1);
 

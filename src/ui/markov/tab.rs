@@ -118,7 +118,7 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
 /// Offers the observation that the scene was opened with, if that has changed.
 fn way_back(ui: &mut Ui, world: &World, agent: usize) {
     let spec = &world.lab().scene().agents[agent];
-    let original = world.lab().original.agents.iter().find(|original| original.name == spec.name);
+    let original = world.lab().open.original.agents.iter().find(|original| original.name == spec.name);
     if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
         && ui.button("Back to what it saw at first").clicked()
     {

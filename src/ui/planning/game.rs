@@ -10,7 +10,7 @@ use crate::{
         Overlay, Palette, Pane, agent_colour,
         stones::{self, Take},
     },
-    sim::{Activity, QTables},
+    sim::Activity,
     ui::{
         access::Access,
         cue,
@@ -104,7 +104,7 @@ impl Match {
 /// In training the agent moves first, so a person who starts can hand it a pile that it never faced. Both players have
 /// the same moves, so the pile that would be worst for the agent is also the worst to be left with.
 fn agents_move(world: &World, body: &Body<Stones>, left: u32) -> (u32, Option<String>) {
-    let (table, process) = (&world.resource::<QTables>()[0], &world.lab().runs[0].agent.process);
+    let (table, process) = (world.lab().agent(0).table, &world.lab().run(0).agent.process);
     let learned = |pile: u32| {
         let rows = process.finite()?.rows_of(body.untyped(Pile(pile), false).and_then(State::index)?);
         table.most_visited(rows).filter(|&row| table.row_visits(row) > 0)

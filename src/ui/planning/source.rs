@@ -15,7 +15,7 @@ use crate::{
     learn::{Process, QTable},
     plan::Values,
     render::{Display, Palette, Scale, Substitute},
-    sim::{Lab, QTables, RequestSystems},
+    sim::{RequestSystems, Revision},
     ui::{
         access::Access,
         hooks::{self, Card, Hooks},
@@ -48,9 +48,9 @@ struct Shown {
     /// One for each discount among the agents.
     solutions: Vec<Solution>,
     /// The lab's generation, and its world seen whole.
-    whole: Option<(u64, Arc<Process>)>,
+    whole: Option<(Revision, Arc<Process>)>,
     /// What the substitutes on stage were made from: the source, the generation, and how far things had come.
-    made: Option<(Source, u64, u64)>,
+    made: Option<(Source, Revision, u64)>,
 }
 
 fn switch(ui: &mut Ui, world: &mut World) {
@@ -97,13 +97,13 @@ fn substitute(world: &mut World) {
             }
             return;
         }
-        if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.generation) {
-            shown.whole = solution::whole_process(&lab.experiment).map(|process| (lab.generation, process));
+        if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.revision()) {
+            shown.whole = solution::whole_process(lab.experiment).map(|process| (lab.revision(), process));
         }
-        let generation = lab.generation;
+        let generation = lab.revision();
         let progress = if shown.source == Source::Sweeps { sweeps::advance(world) } else { shown.solve(world) };
         if shown.made.replace((shown.source, generation, progress)) != shown.made {
-            let substitutes = (0..world.lab().runs.len()).map(|agent| shown.substitute(world, agent)).collect();
+            let substitutes = (0..world.lab().runs().len()).map(|agent| shown.substitute(world, agent)).collect();
             world.resource_mut::<Display>().substitutes = substitutes;
             world.interface().context.request_repaint();
         }
@@ -115,7 +115,7 @@ impl Shown {
     fn solve(&mut self, world: &World) -> u64 {
         let lab = world.lab();
         let Some(model) = lab.experiment.world.model() else { return 0 };
-        let gammas = lab.runs.iter().map(|run| run.agent.settings.gamma);
+        let gammas = lab.runs().map(|run| run.agent.settings.gamma);
         self.solutions.retain(|solution| gammas.clone().any(|gamma| solution.is_for(model, gamma)));
         for gamma in gammas {
             if !self.solutions.iter().any(|solution| solution.is_for(model, gamma)) {
@@ -127,16 +127,16 @@ impl Shown {
             solution.advance(&world.interface().context);
             world.interface().context.request_repaint();
         }
-        let progress = lab.runs.iter().map(|run| run.trainer.progress());
+        let progress = lab.runs().map(|run| run.trainer.progress());
         let steps: u64 = progress.map(|progress| progress.steps + u64::from(progress.episode.steps)).sum();
         self.solutions.iter_mut().filter(pending).count() as u64
             + if self.source == Source::Difference { steps << 8 } else { 0 }
     }
 
     fn substitute(&self, world: &World, agent: usize) -> Option<Substitute> {
-        let lab: &Lab = world.lab();
+        let lab = world.lab();
         let (model, process) = (lab.experiment.world.model()?, self.whole.as_ref()?.1.clone());
-        let gamma = lab.runs[agent].agent.settings.gamma;
+        let gamma = lab.run(agent).agent.settings.gamma;
         let exact = || self.solutions.iter().find(|solution| solution.is_for(model, gamma))?.result()?.ok();
         let (caption, table, scale) = match (self.source, exact()) {
             (Source::Sweeps, _) => {
@@ -144,8 +144,7 @@ impl Shown {
                 (caption, table, None)
             }
             (Source::Difference, Some(exact)) => {
-                let table =
-                    difference(&process, &lab.runs[agent].agent.process, &world.resource::<QTables>()[agent], exact)?;
+                let table = difference(&process, &lab.run(agent).agent.process, world.lab().agent(agent).table, exact)?;
                 let most = Scale::of(&table, model.best_reward.abs().max(1.0) / 10.0).high;
                 ("learned − exact".to_owned(), table, Some(Scale { low: -most, high: most }))
             }

@@ -16,8 +16,8 @@ use crate::{
 
 /// Every agent of a scene under every seed.
 pub struct Batch {
-    /// The [`Lab::generation`] that it was started for.
-    pub generation: u64,
+    /// The [`Lab::revision`] that it was started for.
+    pub generation: crate::sim::Revision,
     pub seeds: u32,
     /// What each agent's finished runs have found.
     pub findings: Vec<Finding>,
@@ -58,7 +58,7 @@ impl Batch {
             }
         }
         let findings = known.iter().map(|finding| finding.within(seeds)).collect();
-        let mut batch = Self { generation: lab.generation, seeds, findings, optima, work: None };
+        let mut batch = Self { generation: lab.revision(), seeds, findings, optima, work: None };
         batch.go_on();
         batch
     }

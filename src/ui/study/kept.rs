@@ -23,7 +23,7 @@ pub struct Study {
 impl Study {
     /// The runs of the scene as it is now, and the pinned findings.
     pub fn follow(&mut self, lab: &Lab) -> (&mut Batch, &mut Vec<Finding>) {
-        let stale = self.batch.take_if(|batch| batch.generation != lab.generation);
+        let stale = self.batch.take_if(|batch| batch.generation != lab.revision());
         let batch = self.batch.get_or_insert_with(|| {
             let mut earlier = mem::take(&mut self.fullest);
             if let Some(stale) = stale {
@@ -46,7 +46,7 @@ impl Study {
 
 /// Unless the scene says, the default, but no more than the `pinned` findings have: those are to be compared.
 fn seeds(lab: &Lab, pinned: &[Finding]) -> u32 {
-    let is_long = lab.runs.iter().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET;
+    let is_long = lab.runs().map(|run| run.agent.settings.episodes).sum::<u64>() > LONG_BUDGET;
     let usual = if is_long { FEW_SEEDS } else { DEFAULT_SEEDS };
     match lab.scene().seeds {
         1 => pinned.iter().map(|pin| pin.summary.runs.len() as u32).fold(usual, u32::min),

@@ -22,7 +22,7 @@ use crate::{
     experiment::{Metric, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
-    sim::Lab,
+    sim::CurrentScene,
     words::{count, counted},
 };
 use batch::Batch;
@@ -46,14 +46,14 @@ fn pins(world: &World) -> Vec<String> {
 struct Studies(HashMap<String, Study>);
 
 /// Runs of a scene that has changed or left the stage may be of no use, and would take the cores.
-fn abandon(mut studies: ResMut<Studies>, lab: Res<Lab>) {
+fn abandon(mut studies: ResMut<Studies>, lab: CurrentScene) {
     let batches = studies.0.values_mut().filter_map(|study| study.batch.as_mut());
-    batches.filter(|batch| batch.generation != lab.generation).for_each(Batch::stop);
+    batches.filter(|batch| batch.generation != lab.revision()).for_each(Batch::stop);
 }
 
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, studies: Mut<Studies>| {
-        let (batch, pinned) = studies.into_inner().0.entry(world.lab().slot.clone()).or_default().follow(world.lab());
+        let (batch, pinned) = studies.into_inner().0.entry(world.lab().slot.clone()).or_default().follow(&world.lab());
         if batch.poll(ui.input(|input| input.time)) {
             ui.ctx().request_repaint();
         }

@@ -122,7 +122,7 @@ impl Finite for Blackjack {
 }
 
 impl Embodied for Blackjack {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, (player, dealer): Self::State) {
+    fn spawn(&self, stage: &mut ChildSpawner, (player, dealer): Self::State) {
         stage.spawn(player);
         stage.spawn(dealer);
     }

@@ -48,7 +48,7 @@ pub struct Checkpoint {
 }
 
 impl Embodied for Grid {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, walk: Walk) {
+    fn spawn(&self, stage: &mut ChildSpawner, walk: Walk) {
         stage.spawn(walk.position);
         for (cell, tile) in self.map.cells() {
             match tile {

@@ -129,7 +129,7 @@ impl Rule for MountainCar {
 }
 
 impl Embodied for MountainCar {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, car: Car) {
+    fn spawn(&self, stage: &mut ChildSpawner, car: Car) {
         stage.spawn(car);
     }
 

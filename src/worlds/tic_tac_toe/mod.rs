@@ -81,7 +81,7 @@ impl Finite for TicTacToe {
 }
 
 impl Embodied for TicTacToe {
-    fn spawn(&self, stage: &mut ChildSpawnerCommands, board: Board) {
+    fn spawn(&self, stage: &mut ChildSpawner, board: Board) {
         for (index, mark) in board.0.into_iter().enumerate() {
             stage.spawn(Cell { index, mark });
         }

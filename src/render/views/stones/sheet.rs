@@ -150,7 +150,7 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, row: Option<u32>) {
         text::centred(painter, strip.center(), "never faced", text::regular(11.0), palette.faint.gamma_multiply(0.7));
         return;
     };
-    let history = &pane.world.resource::<Lab>().histories[pane.agent];
+    let history = Lab::current(pane.world).agent(pane.agent).history;
     // Monte Carlo reports no updates along the way, and changes all that it did when the episode is over.
     let is_over = history.trail.back().is_some_and(|step| step.over);
     let steps = history.trail.iter().filter(|step| step.update.map_or(is_over, |update| update.new != update.old));

@@ -79,7 +79,7 @@ struct Tools {
 /// The scene's world, and the edit that is being made to it while a button is held.
 struct Sheet {
     /// The lab's generation, until an edit is sent, which may be refused.
-    generation: Option<u64>,
+    generation: Option<crate::sim::Revision>,
     committed: Draft,
     survey: Survey,
     draft: Draft,
@@ -96,7 +96,7 @@ impl Sheet {
     fn of(world: &World) -> Option<Self> {
         let body = world.lab().experiment.world.body::<Grid>()?;
         let (draft, survey) = (Draft::new(&body.rule.spec).ok()?, Survey::new(body)?);
-        Some(Self { generation: Some(world.lab().generation), committed: draft.clone(), survey, draft, stroke: None })
+        Some(Self { generation: Some(world.lab().revision()), committed: draft.clone(), survey, draft, stroke: None })
     }
 }
 
@@ -104,7 +104,7 @@ fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, editor: Mut<Editor>| {
         let Editor { sheet, tools } = editor.into_inner();
         let is_current = |sheet: &Sheet| match sheet.generation {
-            Some(generation) => generation == world.lab().generation,
+            Some(generation) => generation == world.lab().revision(),
             None => world.resource::<Requests>().is_waiting(),
         };
         *sheet = sheet.take().filter(is_current).or_else(|| Sheet::of(world));

@@ -53,7 +53,7 @@ struct Bellman {
     opened: Option<usize>,
     average: Option<Average>,
     /// The lab's generation, and the state that was clicked on one of its stages.
-    picked: Option<(u64, u32)>,
+    picked: Option<(crate::sim::Revision, u32)>,
 }
 
 impl Bellman {
@@ -68,7 +68,7 @@ impl Bellman {
 fn follow_clicks(world: &mut World) {
     let context = world.interface().context.clone();
     let Some(state) = render::take_picked(&context) else { return };
-    world.resource_mut::<Bellman>().picked = Some((world.lab().generation, state));
+    world.resource_mut::<Bellman>().picked = Some((world.lab().revision(), state));
     if context.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary)) {
         world.interface_mut().tab = Some(TabId::Bellman);
     }
@@ -113,7 +113,7 @@ fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
     );
     let (of_action, picked) = (*of_action, bellman.picked.take());
     let Some(subject) = bellman.subject(world) else { return };
-    if let Some((_, state)) = picked.filter(|picked| picked.0 == world.lab().generation) {
+    if let Some((_, state)) = picked.filter(|picked| picked.0 == world.lab().revision()) {
         subject.pick(subject.own_state(world, state));
     }
     let (model, mut state) = (subject.model.clone(), subject.state);

@@ -77,7 +77,7 @@ fn policy(ui: &mut Ui, world: &World, subject: &Subject) {
 
 fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
     let Some((name, listed)) = table.spec.states.0.get(place.0 as usize) else { return };
-    let opened = if let WorldSpec::Table(spec) = &world.lab().original.world { spec } else { &table.spec };
+    let opened = if let WorldSpec::Table(spec) = &world.lab().open.original.world { spec } else { &table.spec };
     // The rail comes from the scene as it was opened, so that it does not grow under a hand that drags to its end.
     let rewards = opened.states.0.iter().flat_map(|state| &state.1.0).flat_map(|action| &action.1);
     let reach = (rewards.fold(1.0, |most, branch| branch.reward.abs().max(most)) * 3.0).ceil();

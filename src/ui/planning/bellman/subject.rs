@@ -171,7 +171,7 @@ impl Subject {
     pub fn table(&self, world: &World) -> Option<(&Process, &QTable)> {
         let values = self.values().ok()?;
         let made = self.table.get_or_init(|| {
-            let process = solution::whole_process(&world.lab().experiment)?;
+            let process = solution::whole_process(world.lab().experiment)?;
             let summary = |state: u32| {
                 let state = self.own_state(world, state);
                 let marked = if self.optimal {

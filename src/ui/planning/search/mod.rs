@@ -14,7 +14,7 @@ use crate::{
     learn::QTable,
     mdp::{Model, Observed},
     plan::{Backup, Effort, Leaf, Search, SearchSettings},
-    sim::QTables,
+    sim::Revision,
     ui::{
         access::Access,
         cue,
@@ -55,7 +55,7 @@ struct Searching {
 /// All that is computed for one position.
 struct Work {
     /// The generation of the lab, its steps of training, and the choices that it is for.
-    about: (u64, u64, Choices),
+    about: (Revision, u64, Choices),
     model: Arc<Model>,
     settings: SearchSettings,
     search: Search,
@@ -84,10 +84,10 @@ impl Learned<'_> {
 
 fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     world.resource_scope(|world, searching: Mut<Searching>| {
-        let (searching, top, run) = (searching.into_inner(), ui.cursor().top(), &world.lab().runs[0]);
+        let (searching, top, run) = (searching.into_inner(), ui.cursor().top(), world.lab().run(0));
         let Some(observed) = run.agent.process.finite() else { return };
         let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
-        let learned = Learned { observed, table: &world.resource::<QTables>()[0], steps };
+        let learned = Learned { observed, table: world.lab().agent(0).table, steps };
         ui.spacing_mut().item_spacing.y = GAP;
         ui.horizontal_wrapped(|ui| searching.controls(ui, &observed.world));
         searching.advance(ui, world, learned);
@@ -167,10 +167,10 @@ impl Searching {
     /// Does a frame's work. After a change the search is run again to the same count, so the two can be compared.
     fn advance(&mut self, ui: &Ui, world: &World, learned: Learned) {
         let (lab, model, root) = (world.lab(), &learned.observed.world, self.root(&learned.observed.world));
-        let about = (lab.generation, learned.steps, self.choices);
+        let about = (lab.revision(), learned.steps, self.choices);
         let backup = if self.choices.mean_backups { Backup::Mean } else { Backup::Best };
         let settings =
-            SearchSettings { backup, ..SearchSettings::new(gamma(world), lab.runs[0].agent.settings.max_steps) };
+            SearchSettings { backup, ..SearchSettings::new(gamma(world), lab.run(0).agent.settings.max_steps) };
         let earlier = self.work.take_if(|work| work.about != about || work.search.simulations() > self.until);
         let work = self.work.get_or_insert_with(|| {
             let is_alike = |work: &Work| {

@@ -1,0 +1,198 @@
+//! Each open scene is an entity, with its [`Experiment`], an [`OpenScene`] and its [`Agents`](super::Agents).
+//!
+//! A scene keeps its edits and training while another is current. Closing it despawns it, so whatever else belongs to
+//! one scene is best kept as a component of its entity.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use bevy::{
+    ecs::{change_detection::Tick, query::QueryData},
+    prelude::*,
+};
+
+use super::{Activity, Document, Lab, Notices, Playback, agents, stages};
+use crate::{
+    experiment::{Experiment, Scene},
+    files::{builtin, store::free_slot},
+};
+
+/// Where an open scene came from, and how much of it is saved.
+#[derive(Component)]
+pub struct OpenScene {
+    /// Its name in the scene bar.
+    pub slot: String,
+    /// The scene file that it came from.
+    pub path: Option<PathBuf>,
+    /// The scene as it was opened.
+    pub original: Scene,
+    /// The scene as it was last opened or saved.
+    pub stored: Scene,
+    /// How many steps have been taken of each lesson, by its question: painting a map gives a scene another lesson.
+    pub(super) steps_taken: BTreeMap<String, usize>,
+}
+
+/// Marks the one scene that is shown and trained.
+#[derive(Component)]
+pub struct Current;
+
+/// The open scenes in order, which a query cannot give.
+#[derive(Resource)]
+pub(super) struct Opened {
+    pub current: Entity,
+    /// In the order in which they were left.
+    pub others: Vec<Entity>,
+}
+
+/// The current scene, as a system parameter.
+pub type CurrentScene<'w, 's> = Single<'w, 's, SceneData, With<Current>>;
+
+/// The components of an open scene.
+#[derive(QueryData)]
+pub struct SceneData {
+    /// The scene's entity.
+    pub entity: Entity,
+    /// Marked as changed by an edit and when the scene becomes current, and by nothing else.
+    pub experiment: Ref<'static, Experiment>,
+    /// Where it came from.
+    pub open: Ref<'static, OpenScene>,
+}
+
+impl SceneDataItem<'_, '_> {
+    /// See [`Revision`].
+    pub fn revision(&self) -> Revision {
+        Revision::of(self.entity, &self.experiment)
+    }
+}
+
+/// A run condition: the current scene was edited, or another has become current.
+pub fn scene_changed(scene: CurrentScene) -> bool {
+    scene.experiment.is_changed()
+}
+
+/// A scene, and when its [`Experiment`] was last marked as changed. Code that is no system, and so cannot ask
+/// `is_changed`, keeps this beside what it derived from the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision {
+    /// The scene's entity.
+    pub scene: Entity,
+    /// Bevy's change tick.
+    pub tick: Tick,
+}
+
+impl Revision {
+    pub(super) fn of(scene: Entity, experiment: &Ref<Experiment>) -> Self {
+        Self { scene, tick: experiment.last_changed() }
+    }
+}
+
+pub(super) fn current(world: &World) -> Entity {
+    world.resource::<Opened>().current
+}
+
+/// Opens the app's first scene.
+pub(super) fn begin(world: &mut World, document: Document) {
+    let current = spawn(world, document);
+    world.insert_resource(Opened { current, others: Vec::new() });
+    show(world, current);
+}
+
+fn spawn(world: &mut World, Document { slot, path, experiment, trained, work }: Document) -> Entity {
+    let (original, is_saved, steps_taken) = match work {
+        Some(work) => (work.original, work.is_saved, work.steps_taken),
+        None => (experiment.scene.clone(), true, BTreeMap::new()),
+    };
+    let stored = if is_saved { &experiment.scene } else { &original }.clone();
+    let scene = world.spawn((experiment, OpenScene { slot, path, original, stored, steps_taken })).id();
+    let trained = trained.into_iter().map(|trained| agents::spawn(world, trained)).collect();
+    agents::assign(world, scene, trained);
+    scene
+}
+
+/// Makes `scene` the current one.
+fn show(world: &mut World, scene: Entity) {
+    let opened = world.resource_mut::<Opened>().into_inner();
+    let left = std::mem::replace(&mut opened.current, scene);
+    opened.others.push(left);
+    opened.others.retain(|&other| other != scene);
+    world.entity_mut(left).remove::<Current>();
+    world.entity_mut(scene).insert(Current).entry::<Experiment>().and_modify(|mut it| it.set_changed());
+    world.resource_mut::<Playback>().stop(Activity::Train);
+    world.resource_mut::<Notices>().drop_refusal();
+    stages::respawn(world);
+}
+
+/// Despawns `scene`, unless it is the current one.
+fn discard(world: &mut World, scene: Entity) {
+    if scene != current(world) {
+        world.resource_mut::<Opened>().others.retain(|&other| other != scene);
+        world.despawn(scene);
+    }
+}
+
+fn find(world: &World, slot: &str) -> Option<Entity> {
+    Lab::all(world).find(|lab| lab.slot == slot).map(|lab| lab.entity)
+}
+
+/// Goes to the open scene called `slot`, or else opens the built-in one.
+pub(super) fn switch(world: &mut World, slot: &str) {
+    let found = find(world, slot).or_else(|| Some(spawn(world, Document::builtin(builtin::find(slot)?))));
+    if let Some(scene) = found.filter(|&scene| scene != current(world)) {
+        show(world, scene);
+    }
+}
+
+/// Opens `document`. It replaces a scene of the same name only if that has no edits and no training.
+pub(super) fn open(world: &mut World, mut document: Document) {
+    let has_work = |slot: &str| Lab::all(world).any(|lab| lab.slot == slot && !lab.is_as_opened());
+    document.slot = free_slot(&document.slot, has_work);
+    let replaced = find(world, &document.slot);
+    let scene = spawn(world, document);
+    show(world, scene);
+    replaced.into_iter().for_each(|replaced| discard(world, replaced));
+}
+
+/// Closes the current scene, and goes to the one called `then`.
+pub(super) fn close(world: &mut World, then: &str) {
+    let closed = current(world);
+    switch(world, then);
+    discard(world, closed);
+}
+
+/// Notes that so many steps of the lesson of `scene` have been `taken`.
+pub fn set_steps_taken(world: &mut World, scene: Entity, taken: usize) {
+    if let Ok((experiment, mut open)) = world.query::<(&Experiment, &mut OpenScene)>().get_mut(world, scene) {
+        let question = &experiment.scene.lesson.question;
+        if open.steps_taken.get(question).copied().unwrap_or(0) != taken {
+            open.steps_taken.insert(question.clone(), taken);
+            open.steps_taken.retain(|_, taken| *taken > 0);
+        }
+    }
+}
+
+/// Opens the documents that were `kept` from earlier visits, before the first frame.
+///
+/// One of them replaces the first scene if it is the same scene or file, or has the `slot` that was asked for.
+/// Otherwise the first scene stays, under a name that none of them has.
+pub fn resume(world: &mut World, kept: Vec<Document>, slot: Option<&str>) {
+    let kept = Vec::from_iter(kept.into_iter().map(|document| spawn(world, document)));
+    world.resource_mut::<Opened>().others = kept;
+    let (first, kept) = (Lab::current(world), Vec::from_iter(Lab::all(world).skip(1)));
+    // Saved agents come with training, which no kept scene has.
+    let is_same = |lab: &Lab| lab.scene() == first.scene() && first.path.is_none() && first.is_untouched();
+    let matches: [&dyn Fn(&Lab) -> bool; 4] = [
+        // If two tabs have edited one scene, each reloads its own version, whichever has the slot now.
+        &|lab| is_same(lab) && *lab.scene() != lab.original,
+        &|lab| Some(&*lab.slot) == slot,
+        &|lab| lab.path.is_some() && lab.path == first.path,
+        &is_same,
+    ];
+    let found = matches.iter().find_map(|matches| kept.iter().find(|lab| matches(lab))).map(|lab| lab.entity);
+    let (first, free) = (first.entity, free_slot(&first.slot, |slot| kept.iter().any(|lab| lab.slot == slot)));
+    match found {
+        Some(scene) => {
+            show(world, scene);
+            discard(world, first);
+        }
+        None => _ = world.entity_mut(first).entry::<OpenScene>().and_modify(|mut open| open.slot = free),
+    }
+}
