@@ -10,8 +10,8 @@ mod wording;
 pub use best::{Best, Objective, best_policy};
 pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
 pub use logged::{
-    LEVEL, LogReport, LoggedOffender, LoggedWitness, Past, RECORDED_ROWS, check_log, check_recorded, log_features,
-    observe_log,
+    LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, RECORDED_ROWS, check_log,
+    check_recorded, log_features, observe_log,
 };
 pub use sliced::Sliced;
 pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

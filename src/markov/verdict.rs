@@ -9,7 +9,7 @@ pub enum Verdict {
     NotMarkov,
     /// The exact search reached its limit with neither a proof nor a witness.
     TooLarge,
-    /// In this log, the previous step predicts no better than chance would have it.
+    /// In this log, the past predicts no better than chance would have it.
     NoEvidence,
     /// This log cannot be tested.
     TooLittleData,

@@ -1,6 +1,9 @@
 //! Findings in sentences, the same in the window and in the terminal.
 
-use super::{Affects, Best, Frames, History, LEVEL, LogReport, Objective, Past, Possibility, Repairs, Report, Verdict};
+use super::{
+    Affects, Best, Frames, History, LEVEL, LogReport, LoggedHistory, Objective, Possibility, Repairs, Report, Verdict,
+    logged::LEAST_P_VALUE,
+};
 use crate::{
     mdp::{Description, MAX_FRAMES},
     words::{count, counted, decimal, figure, percent},
@@ -75,23 +78,19 @@ impl History {
     }
 }
 
-fn paid(reward: f64, is_mean: bool) -> String {
-    format!("{}reward {}", if is_mean { "mean " } else { "" }, decimal(reward, 4))
-}
-
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        let parts = [&*self.observation, &paid(self.reward, self.is_mean), if self.ended { "ends" } else { "" }];
+        let paid = format!("{}reward {}", if self.is_mean { "mean " } else { "" }, decimal(self.reward, 4));
+        let parts = [&*self.observation, &paid, if self.ended { "ends" } else { "" }];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }
 }
 
-impl Past {
+impl LoggedHistory {
     /// How it reads.
     pub fn label(&self) -> String {
-        let Self { state, action, reward, is_mean, rows } = self;
-        format!("{action} in {state}, {} ({})", paid(*reward, *is_mean), counted(*rows as u64, "row"))
+        format!("{} ({})", self.fact, counted(self.rows as u64, "row"))
     }
 }
 
@@ -128,35 +127,38 @@ impl LogReport {
             return format!("The test cannot tell: {}.", self.reason.as_deref().unwrap_or_default());
         };
         let basis = format!(
-            "p = {}{}, on {} of {}",
+            "p {} {}, on {} of {}",
+            if p_value <= LEAST_P_VALUE { "≤" } else { "=" },
             decimal(p_value, 3),
-            if p_value * f64::from(self.shuffles + 1) < 1.5 { ", the least that the test can give" } else { "" },
             count(self.tested as u64),
             counted(self.rows as u64, "row")
         );
         if self.verdict == Verdict::NotMarkov {
             let what =
                 if self.affects == Affects::default() { "what follows".to_owned() } else { self.affects.phrase() };
-            format!("The previous step predicts {what} ({basis}).")
+            let past = self.past.as_ref().map(|past| format!(" What matters most is {past}."));
+            format!("History predicts {what} ({basis}).{}", past.unwrap_or_default())
         } else {
             format!(
-                "The previous step does not improve the prediction at the {} level ({basis}). That is no proof: older \
-                 steps, or states that the log seldom reaches, still might.",
+                "Earlier states, actions and rewards do not improve the prediction at the {} level ({basis}). That is \
+                 no proof: a weak dependence, or one in states that the log seldom reaches, can go unseen.",
                 percent(LEVEL)
             )
         }
     }
 
-    /// What stacking frames does to the evidence, if there is any.
+    /// What stacking frames does to the dependence, if there is one.
     pub fn remedy(&self) -> Option<String> {
         self.frames.map(|frames| match frames {
-            Frames::Enough(frames) => format!(
-                "With {frames} frames there is no evidence left. Each frame also thins the data, so that is no proof."
+            Frames::Enough(frames) => {
+                format!("Stacking {frames} frames removes this dependence, and the log shows no other.")
+            }
+            Frames::Never => format!(
+                "No number of frames up to {MAX_FRAMES} is enough in this log. The state itself must record what matters."
             ),
-            Frames::Never => format!("Even {MAX_FRAMES} frames leave evidence."),
-            Frames::MoreThan(1) => "There is too little data to test stacked frames.".to_owned(),
+            Frames::MoreThan(1) => "There is too little data to tell whether stacking frames would help.".to_owned(),
             Frames::MoreThan(frames) => {
-                format!("{frames} frames still leave evidence, and there is too little data to test more.")
+                format!("{frames} frames are not enough, and there is too little data to tell whether more would be.")
             }
         })
     }

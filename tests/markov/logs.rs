@@ -1,4 +1,4 @@
-//! The check for logs: its false alarms, its power, and what it refuses to judge.
+//! The check for logs: what it finds in the built-in scenes, and what it refuses to judge.
 
 use markov_lab::{
     learn::{
@@ -12,35 +12,20 @@ use markov_lab::{
 use crate::*;
 
 /// A log of the scene's first agent, which either learns or acts at random.
-fn record(experiment: &Experiment, learning: bool, seed: u64, rows: u64) -> Log {
+pub fn record(experiment: &Experiment, learning: bool, seed: u64, rows: u64) -> Log {
     let agent = &experiment.agents[0];
     let settings = Settings { episodes: MAX_EPISODES, ..agent.settings };
     let settings = if learning { settings } else { Recorder::at_random(settings) };
     Recorder::new(agent.process.clone(), &experiment.world.description.actions, settings, seed, rows).finish()
 }
 
-fn tested(log: Log) -> LogReport {
+pub fn tested(log: Log) -> LogReport {
     check_log(Arc::new(log), 1).finish()
 }
 
-fn without_episodes(mut log: Log) -> Log {
+pub fn without_episodes(mut log: Log) -> Log {
     log.rows.iter_mut().for_each(|row| (row.episode, row.ended) = (0, false));
     Log { has_episodes: false, ..log }
-}
-
-#[test]
-fn false_alarms_match_the_level() {
-    let scenes = ["frozen-lake", "robot", "stones", "frozen-lake-8x8"].map(built_in);
-    let p_values: Vec<f64> = (0..400)
-        .map(|seed| {
-            let log = record(&scenes[seed % 4], seed / 4 % 2 == 0, seed as u64, 4000);
-            tested(if seed / 8 % 2 == 0 { log } else { without_episodes(log) }).p_value.unwrap()
-        })
-        .collect();
-    let below = |level: f64| p_values.iter().filter(|&&p| p <= level).count();
-    println!("of 400 Markov logs, {} have p ≤ 0.01, {} p ≤ 0.1 and {} p ≤ 0.5", below(0.01), below(0.1), below(0.5));
-    // Each bound holds 99.7% of its binomial distribution.
-    assert!(below(0.01) <= 10 && (22..=58).contains(&below(0.1)) && (170..=230).contains(&below(0.5)));
 }
 
 #[test]
@@ -87,6 +72,17 @@ fn it_says_what_and_where() {
     let witness = door.witness.unwrap();
     assert_eq!([&door.offenders[0].state, &witness.state, &witness.action], ["r0c4", "r0c4", "right"]);
     assert!(keys(tested(record(&built_in("checkpoints"), false, 1, 20_000)).affects).starts_with(&["reward"]));
+}
+
+#[test]
+fn no_frames_are_advised_where_they_would_only_thin_the_data() {
+    for (scene, past) in [("key-door", "the state r0c0 was visited"), ("checkpoints", "a reward of 1 was paid")] {
+        for seed in 0..5 {
+            let report = tested(record(&built_in(scene), false, seed, 20_000));
+            assert_eq!(report.frames, Some(Frames::Never), "{scene}");
+            assert!(report.past.unwrap().contains(past), "{scene}");
+        }
+    }
 }
 
 #[test]
@@ -170,23 +166,4 @@ fn a_log_of_named_features_can_be_narrowed() {
     let found = tested(observe_log(&whole, &["Position".to_owned()]).unwrap());
     assert_eq!((found.verdict, found.tested, found.affects), (Verdict::NotMarkov, narrow.tested, narrow.affects));
     assert!(observe_log(&whole, &["postion".to_owned()]).unwrap_err().cause.contains("did you mean `position`"));
-}
-
-#[test]
-#[ignore = "slow: it measures the false alarms quoted in docs/markov.md"]
-fn false_alarms_by_scene() {
-    for scene in ["frozen-lake", "robot", "stones", "frozen-lake-8x8"] {
-        let experiment = built_in(scene);
-        for learning in [false, true] {
-            let logs = (0..2000).map(|seed| record(&experiment, learning, seed, 4000));
-            let p_values: Vec<f64> = logs.map(|log| tested(log).p_value.unwrap()).collect();
-            let below = |level: f64| p_values.iter().filter(|&&p| p <= level).count();
-            println!(
-                "{scene}, learning {learning}: of 2,000, {} have p ≤ 0.01 and {} p ≤ 0.1",
-                below(0.01),
-                below(0.1)
-            );
-            assert!(below(0.01) <= 35);
-        }
-    }
 }

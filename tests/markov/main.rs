@@ -2,14 +2,18 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod agreement;
 mod best;
 mod command;
 mod enumeration;
+mod false_alarms;
 mod logs;
+mod memory;
 #[cfg(feature = "gui")]
 #[allow(dead_code, reason = "these tests use only a part of it")]
 #[path = "../interface/screen.rs"]
 mod screen;
+mod simulation;
 mod verdicts;
 #[cfg(feature = "gui")]
 mod window;

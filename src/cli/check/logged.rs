@@ -6,7 +6,7 @@ use super::{SHOWN, affects_json, frames_json, prediction_json, print_predictions
 use crate::{
     cli::{failure::Failure, output},
     files::log::Account,
-    markov::{LEVEL, LogReport, LoggedWitness, Past},
+    markov::{LEVEL, LogReport, LoggedHistory, LoggedWitness},
     words::{count, figure},
 };
 
@@ -17,12 +17,12 @@ pub fn print(subject: &str, report: &LogReport, account: Account, as_json: bool)
     output::print(subject)?;
     account.remarks().iter().try_for_each(|remark| output::print(remark))?;
     output::print(&format!("\n{}. {}", report.verdict.title(), report.explanation()))?;
-    if let Some(LoggedWitness { state, action, pasts: [a, b], possibilities }) = &report.witness {
-        output::print(&format!("\nTwo previous steps reach {state}\n  A: {}\n  B: {}", a.label(), b.label()))?;
-        print_predictions(action, possibilities)?;
+    if let Some(LoggedWitness { state, action, histories: [a, b], summary, .. }) = &report.witness {
+        output::print(&format!("\nTwo kinds of history reach {state}\n  A: {}\n  B: {}", a.label(), b.label()))?;
+        print_predictions(action, summary)?;
     }
     if !report.offenders.is_empty() {
-        output::print("\nWhere, and the information that the previous step gives beyond chance")?;
+        output::print("\nWhere, and the information that this past gives beyond chance")?;
         let rows = report.offenders.iter().take(SHOWN);
         let rows = rows.map(|it| vec![format!("  {}", it.state), count(it.rows as u64), figure(it.bits)]);
         output::table(&["  state", "rows", "bits"], 1, rows)?;
@@ -45,6 +45,7 @@ fn object(report: &LogReport, account: Account) -> Value {
         "row_order": account.order,
         "tested_rows": report.tested,
         "affects": affects_json(report.affects),
+        "past": report.past,
         "repairs": [],
         "repair_frames": frames_json(report.frames),
         "witness": report.witness.as_ref().map(witness_object),
@@ -53,14 +54,17 @@ fn object(report: &LogReport, account: Account) -> Value {
 }
 
 fn witness_object(witness: &LoggedWitness) -> Value {
-    let history = |(side, past): (usize, &Past)| {
+    let history = |(side, history): (usize, &LoggedHistory)| {
+        let steps =
+            history.steps.iter().map(|it| json!({ "action": it.action, "reward": it.reward, "observation": it.state }));
         json!({
-            "start": past.state,
-            "steps": [{ "action": past.action, "reward": past.reward, "observation": witness.state }],
-            "rows": past.rows,
+            "past": history.fact,
+            "start": history.start,
+            "steps": steps.collect::<Value>(),
+            "rows": history.rows,
             "prediction": prediction_json(&witness.possibilities, side),
         })
     };
-    let histories: Value = witness.pasts.iter().enumerate().map(history).collect();
+    let histories: Value = witness.histories.iter().enumerate().map(history).collect();
     json!({ "observation": witness.state, "action": witness.action, "histories": histories })
 }

@@ -1,92 +1,135 @@
-//! The rows of a log, linked, as small numbers that can be counted.
+//! The rows of a log, episode by episode and in the order in which they happened, as small numbers that can be counted.
+//!
+//! Everywhere in this check a row is known by its place in that order, so the row `n` steps back is `n` places back.
 
-use std::hash::Hash;
+use super::counting::{BATCH, grouped, number, runs};
+use crate::{
+    learn::replay::{Log, Row},
+    markov::{Aspect, sliced::Meter},
+    mdp::Invalid,
+};
 
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
+/// More distinct values than this are compared in a few ranges. Rewards that never repeat would otherwise make every
+/// row unique, and hide any evidence.
+const DISTINCT: usize = 8;
 
-use crate::{learn::replay::Log, markov::sliced::Meter, mdp::Invalid};
+/// A log's rows in order. Each list has an entry for each row.
+pub struct Chain<'a> {
+    pub log: &'a Log,
+    /// Its place in the log.
+    places: Vec<u32>,
+    /// How many steps of its episode came before it. A break in the chain of states begins a new episode.
+    pub ages: Vec<u32>,
+    pub states: Vec<u32>,
+    pub actions: Vec<u32>,
 
-/// A state and action with more distinct rewards than this has them compared in a few ranges. Rewards that never
-/// repeat would otherwise make every row unique, and hide any evidence.
-const DISTINCT_REWARDS: usize = 8;
-/// Rows between looks at the meter.
-pub const BATCH: usize = 1024;
-
-/// A log's rows, linked.
-pub struct Chain {
-    /// For each row, the one before it in its episode.
-    pub previous: Vec<Option<u32>>,
-    /// For each row, the number of its state and action.
-    pub pairs: Vec<u32>,
-    /// For each row, the class of its reward within its state and action.
-    pub rewards: Vec<u8>,
+    /// Its reward among all those of the log.
+    pub paid: Ranges,
+    /// The range of its reward among those of its state and action.
+    pub rewards: Vec<u32>,
+    /// The number of its next state and end.
+    pub nexts: Vec<u32>,
+    /// The number of its next state, end and range of reward.
+    pub outcomes: Vec<u32>,
 }
 
-impl Chain {
-    pub async fn new(log: &Log, meter: &Meter) -> Result<Self, Invalid> {
-        let previous = log.previous()?;
-        meter.spend(3 * previous.len()).await;
-        let pairs = number(log.rows.iter().map(|row| (row.state, row.action)), meter).await;
+/// Values, sorted into a few ranges.
+pub struct Ranges {
+    /// The range of each value.
+    pub numbers: Vec<u32>,
+    /// The least and the greatest value in each range.
+    pub extents: Vec<[f64; 2]>,
+}
 
-        let (mut rewards, mut sorted) = (vec![0; log.rows.len()], Vec::new());
-        let rows = grouped((0..log.rows.len() as u32).collect(), &pairs, meter).await;
-        for rows in rows.chunk_by(|&a, &b| pairs[a as usize] == pairs[b as usize]) {
-            sorted.clear();
-            sorted.extend(rows.iter().map(|&row| log.rows[row as usize].reward));
-            sorted.sort_unstable_by(f64::total_cmp);
-            let bounds = bounds(&mut sorted);
-            for &row in rows {
-                // A reward that equals a bound is a class of its own, since one value may fill most rows.
-                let reward = log.rows[row as usize].reward;
-                let class = bounds.iter().map(|&bound| u8::from(bound <= reward) + u8::from(bound < reward));
-                rewards[row as usize] = class.sum();
+impl<'a> Chain<'a> {
+    pub async fn new(log: &'a Log, meter: &Meter) -> Result<Self, Invalid> {
+        let (places, ages) = in_order(&log.previous()?, meter).await;
+        let rows = || places.iter().map(|&place| &log.rows[place as usize]);
+        let pairs = number(rows().map(|row| (row.state, row.action)), meter).await;
+
+        let mut rewards = vec![0; places.len()];
+        for pair in runs(&grouped((0..places.len() as u32).collect(), &pairs, meter).await, &pairs) {
+            let ranges = Ranges::new(pair.iter().map(|&row| log.rows[places[row as usize] as usize].reward), 2);
+            pair.iter().zip(ranges.numbers).for_each(|(&row, range)| rewards[row as usize] = range);
+            meter.spend(10 * pair.len()).await;
+        }
+        let nexts = number(rows().map(|row| (row.next, row.ended)), meter).await;
+        let outcomes = number(nexts.iter().zip(&rewards), meter).await;
+        let (states, actions) = rows().map(|row| (row.state, row.action)).unzip();
+        let paid = Ranges::new(rows().map(|row| row.reward), 4);
+        meter.spend(12 * places.len()).await;
+        Ok(Self { log, places, ages, states, actions, paid, rewards, nexts, outcomes })
+    }
+
+    pub fn row(&self, row: u32) -> &'a Row {
+        &self.log.rows[self.places[row as usize] as usize]
+    }
+
+    /// The rows that have at least so many `steps` of their episode before them.
+    pub fn rows_after(&self, steps: u32) -> Vec<u32> {
+        (0..).zip(&self.ages).filter(|it| *it.1 >= steps).map(|it| it.0).collect()
+    }
+
+    /// Those of them that have this `aspect`: an end has no next observation.
+    pub fn rows_with(&self, aspect: Aspect, steps: u32) -> Vec<u32> {
+        let mut rows = self.rows_after(steps);
+        rows.retain(|&row| aspect != Aspect::Observation || !self.row(row).ended);
+        rows
+    }
+
+    /// For each row, the number of one `aspect` of its outcome.
+    pub fn aspect(&self, aspect: Aspect) -> Vec<u32> {
+        match aspect {
+            Aspect::Observation => self.nexts.clone(),
+            Aspect::Reward => self.rewards.clone(),
+            Aspect::End => (0..self.ages.len() as u32).map(|row| self.row(row).ended.into()).collect(),
+        }
+    }
+}
+
+/// The places of the rows, episode by episode, and their ages.
+async fn in_order(previous: &[Option<u32>], meter: &Meter) -> (Vec<u32>, Vec<u32>) {
+    let mut following = vec![None; previous.len()];
+    for (place, &previous) in (0..).zip(previous) {
+        previous.into_iter().for_each(|previous| following[previous as usize] = Some(place));
+    }
+    let (mut places, mut ages) = (Vec::with_capacity(previous.len()), Vec::with_capacity(previous.len()));
+    for first in (0..previous.len() as u32).filter(|&place| previous[place as usize].is_none()) {
+        for (age, place) in (0..).zip(std::iter::successors(Some(first), |&place| following[place as usize])) {
+            places.push(place);
+            ages.push(age);
+            if places.len() % BATCH == 0 {
+                meter.spend(6 * BATCH).await;
             }
-            meter.spend(8 * rows.len()).await;
         }
-        Ok(Self { previous, pairs, rewards })
+    }
+    (places, ages)
+}
+
+impl Ranges {
+    /// A range for each distinct value if those are few, and otherwise so many equal `parts`, split at any wide gap.
+    pub fn new(values: impl Iterator<Item = f64> + Clone, parts: usize) -> Self {
+        let bounds = bounds(values.clone().collect(), parts);
+        let mut extents = vec![[f64::INFINITY, f64::NEG_INFINITY]; 2 * bounds.len() + 1];
+        let numbers = values.map(|value| {
+            // A value that equals a bound is a range of its own, since it may fill most rows.
+            let range: u32 = bounds.iter().map(|&bound| u32::from(bound <= value) + u32::from(bound < value)).sum();
+            let [least, greatest] = &mut extents[range as usize];
+            (*least, *greatest) = (least.min(value), greatest.max(value));
+            range
+        });
+        Self { numbers: numbers.collect(), extents }
     }
 }
 
-/// The rewards that part `sorted` ones into classes: each distinct one, or else the median and any wide gaps.
-fn bounds(sorted: &mut Vec<f64>) -> Vec<f64> {
-    let (median, range) = (sorted[sorted.len() / 2], sorted[sorted.len() - 1] - sorted[0]);
-    sorted.dedup();
-    if sorted.len() <= DISTINCT_REWARDS {
-        return sorted.clone();
+fn bounds(mut values: Vec<f64>, parts: usize) -> Vec<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    let quantiles: Vec<f64> = (1..parts).filter_map(|part| values.get(values.len() * part / parts)).copied().collect();
+    values.dedup();
+    if values.len() <= DISTINCT {
+        return values;
     }
-    let gaps = sorted.windows(2).filter(|pair| pair[1] - pair[0] > range / 5.0);
-    gaps.map(|pair| pair[0].midpoint(pair[1])).chain([median]).collect()
-}
-
-/// For each of `keys`, a number that it shares with its equals, counting from 0 in order of appearance.
-pub async fn number<K: Hash + Eq>(keys: impl Iterator<Item = K>, meter: &Meter) -> Vec<u32> {
-    let (mut distinct, mut numbers) = (IndexSet::<K, FixedState>::default(), Vec::new());
-    for key in keys {
-        numbers.push(distinct.insert_full(key).0 as u32);
-        if numbers.len() % BATCH == 0 {
-            meter.spend(8 * BATCH).await;
-        }
-    }
-    numbers
-}
-
-/// `items` in order of their `keys`, and otherwise as they were: a counting sort that can pause.
-pub async fn grouped(items: Vec<u32>, keys: &[u32], meter: &Meter) -> Vec<u32> {
-    let mut places = vec![0_u32; keys.iter().max().map_or(0, |&last| last as usize + 1)];
-    for batch in items.chunks(BATCH) {
-        batch.iter().for_each(|&item| places[keys[item as usize] as usize] += 1);
-        meter.spend(batch.len()).await;
-    }
-    places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-    let mut sorted = vec![0; items.len()];
-    for batch in items.chunks(BATCH) {
-        for &item in batch {
-            let place = &mut places[keys[item as usize] as usize];
-            sorted[*place as usize] = item;
-            *place += 1;
-        }
-        meter.spend(2 * batch.len()).await;
-    }
-    sorted
+    let wide = (values[values.len() - 1] - values[0]) / 5.0;
+    let gaps = values.windows(2).filter(|pair| pair[1] - pair[0] > wide);
+    gaps.map(|pair| pair[0].midpoint(pair[1])).chain(quantiles).collect()
 }

@@ -1,136 +1,218 @@
-//! Where in a log the evidence lies.
+//! Where a log is not Markov, and an example.
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::{permutation::Tables, stacked::Stacked};
-use crate::{
-    learn::replay::{Log, Row},
-    markov::{Possibility, sliced::Meter},
+use super::{
+    combined::Test,
+    counting::{number, runs, varies},
+    past::Past,
+    permutation::{Effort, Tables},
+    stacked::Stacked,
 };
+use crate::markov::{Affects, Aspect, Possibility, sliced::Meter};
 
 /// The most states that are listed.
 const LISTED: usize = 20;
 /// Of the pasts of a state and action, so many of the most frequent are compared for a witness.
 const COMPARED: usize = 12;
+/// The most steps of an example history.
+const SPELLED: u32 = 100;
 
-/// A state in which the previous step predicts more than chance explains.
+/// A state in which the past predicts more than chance explains.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoggedOffender {
     /// The state.
     pub state: String,
     /// Its rows in which both the past and the outcome vary.
     pub rows: usize,
-    /// The information that the previous step gives over all those rows, beyond what it does in shuffles.
+    /// The information that the past gives over all those rows, beyond what it does in shuffles.
     pub bits: f64,
 }
 
-/// Two previous steps after which one state and action turn out most differently. They were picked for that, so the
-/// gap between them overstates the true one.
+/// Two pasts after which one state and action turn out most differently. They were picked for that, so the gap between
+/// them overstates the true one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoggedWitness {
     /// The state.
     pub state: String,
     /// The action.
     pub action: String,
-    /// The two previous steps.
-    pub pasts: [Past; 2],
+    /// The two pasts.
+    pub histories: [LoggedHistory; 2],
     /// What followed, with its frequency after each.
     pub possibilities: Vec<Possibility>,
+    /// The same, but without the next state if that varies and the past does not predict it.
+    pub summary: Vec<Possibility>,
 }
 
-/// A previous step.
+/// The rows of a witness that have one past.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Past {
-    /// Its state.
-    pub state: String,
-    /// Its action.
-    pub action: String,
-    /// Its reward.
-    pub reward: f64,
-    /// Whether that is the mean of a range of rewards.
-    pub is_mean: bool,
-    /// How many rows it comes before.
+pub struct LoggedHistory {
+    /// What is true of them all, such as "the action 2 steps back was left".
+    pub fact: String,
+    /// How many they are.
     pub rows: usize,
+    /// The state from which one of them was reached.
+    pub start: String,
+    /// The steps from there.
+    pub steps: Vec<LoggedStep>,
 }
 
-/// The states that offend most, worst first.
-pub(super) fn offenders(log: &Log, tables: &Tables) -> Vec<LoggedOffender> {
-    let mut states = IndexMap::<u32, (usize, f64, f64), FixedState>::default();
-    for stratum in &tables.strata {
-        let (rows, nats, variance) =
-            states.entry(log.rows[tables.items[stratum.items.start] as usize].state).or_default();
-        *rows += stratum.items.len();
-        *nats += stratum.excess().mean();
-        *variance += stratum.excess().deviation() * stratum.excess().deviation();
-    }
-    let mut states: Vec<_> = states.into_iter().collect();
-    states.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
-    // Thinly spread evidence may stand out nowhere, and then the worst state is still worth a look.
-    let worst = states.first().map(|first| first.0);
-    let clear = states
-        .into_iter()
-        .filter(|&(state, (_, nats, variance))| Some(state) == worst || nats > 3.0 * variance.sqrt().max(0.1));
-    let offender = |(state, (rows, nats, _))| LoggedOffender {
-        state: log.states.get(state).to_owned(),
-        rows,
-        bits: nats / std::f64::consts::LN_2,
-    };
-    clear.take(LISTED).map(offender).collect()
+/// A step of an example history.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoggedStep {
+    /// What was done.
+    pub action: String,
+    /// What it paid.
+    pub reward: f64,
+    /// Where it led.
+    pub state: String,
 }
 
-/// The witness in the state and action with the most evidence. `pasts` and `outcomes` number those of each row.
-pub(super) async fn witness(
-    stacked: &Stacked<'_>,
-    tables: &Tables,
-    [pasts, outcomes]: [&[u32]; 2],
-    meter: &Meter,
-) -> Option<LoggedWitness> {
-    let Stacked { log, chain, .. } = stacked;
-    let stratum = tables.strata.iter().max_by(|a, b| a.excess().mean().total_cmp(&b.excess().mean()))?;
-    let rows = &tables.items[stratum.items.clone()];
-    let mut runs: Vec<&[u32]> = rows.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    runs.truncate(COMPARED);
+/// What one fact about the past predicts in each state and action.
+pub(super) struct Evidence<'a> {
+    stacked: &'a Stacked<'a>,
+    pub past: Past,
+    /// The number of each row's past.
+    pasts: Vec<u32>,
 
-    // For each outcome: a row that has it, its mean reward, and its count after each past.
-    let mut table = IndexMap::<u32, (Row, Mean, [f64; COMPARED]), FixedState>::default();
-    for (past, run) in runs.iter().enumerate() {
-        for &index in *run {
-            let row = log.rows[index as usize];
-            let entry = table.entry(outcomes[index as usize]).or_insert((row, Mean::default(), [0.0; COMPARED]));
-            entry.1.add(row.reward);
-            entry.2[past] += 1.0;
-            meter.spend(4).await;
+    tables: Tables,
+    /// How far the log lies from its shuffles, in standard deviations.
+    strength: f64,
+}
+
+impl<'a> Evidence<'a> {
+    /// That of the fact which best explains what `test` found.
+    pub async fn strongest(test: &'a Test<'a>, meter: &Meter) -> Option<Self> {
+        let (stacked, chain, mut strongest) = (&test.stacked, test.stacked.chain, None::<Self>);
+        for (past, aspect) in test.suspects() {
+            let pasts = past.numbers(chain, meter).await;
+            let outcomes = chain.aspect(aspect.unwrap_or(Aspect::Observation));
+            let grains = [&*outcomes, if aspect.is_some() { &outcomes } else { &chain.outcomes }];
+            let mut tables = Tables::new(chain.rows_after(0), &stacked.strata, [&pasts, &pasts], grains, meter).await;
+            let excess = tables.test(Effort::Size, meter).await.excess;
+            let strength = excess.mean() / excess.deviation().max(0.1);
+            // So few shuffles leave `strength` uncertain by about a fifth, which is no reason to leave a simpler fact.
+            if strongest.as_ref().is_none_or(|it| strength > 1.4 * it.strength.max(0.0)) {
+                strongest = Some(Self { stacked, past, pasts, tables, strength });
+            }
         }
+        strongest
     }
-    let shares = |counts: &[f64; COMPARED], pair: [usize; 2]| pair.map(|past| counts[past] / runs[past].len() as f64);
-    // A gap counts for less between few rows, where chance makes large ones.
-    let clarity = |pair: &[usize; 2]| {
-        let gap: f64 = table.values().map(|entry| shares(&entry.2, *pair)).map(|[a, b]| (a - b).abs()).sum();
-        gap * gap / pair.iter().map(|&past| 0.02 + 1.0 / runs[past].len() as f64).sum::<f64>()
-    };
-    let pairs = (0..runs.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-    let (_, pair) = pairs.map(|pair| (clarity(&pair), pair)).max_by(|a, b| a.0.total_cmp(&b.0))?;
 
-    let possibilities = table.values().map(|(row, reward, counts)| Possibility {
-        observation: log.states.get(row.next).to_owned(),
-        reward: reward.value,
-        is_mean: reward.varies,
-        ended: row.ended,
-        probabilities: shares(counts, pair),
-    });
-    let mut possibilities: Vec<_> = possibilities.filter(|it| it.probabilities != [0.0; 2]).collect();
-    Possibility::sort(&mut possibilities);
-    let names = |row: u32| (stacked.label(row), log.actions.get(log.rows[row as usize].action).to_owned());
-    let [first, second] = pair.map(|past| {
-        let before = runs[past].iter().filter_map(|&row| chain.previous[row as usize]);
-        let mut reward = Mean::default();
-        let (state, action) = names(before.inspect(|&row| reward.add(log.rows[row as usize].reward)).last()?);
-        Some(Past { state, action, reward: reward.value, is_mean: reward.varies, rows: runs[past].len() })
-    });
-    let (state, action) = names(rows[0]);
-    Some(LoggedWitness { state, action, pasts: [first?, second?], possibilities })
+    /// The states that offend most, worst first.
+    pub fn offenders(&self) -> Vec<LoggedOffender> {
+        let (chain, mut states) = (self.stacked.chain, IndexMap::<u32, (usize, f64, f64), FixedState>::default());
+        for stratum in &self.tables.strata {
+            let (rows, nats, variance) =
+                states.entry(chain.row(self.tables.items[stratum.items.start]).state).or_default();
+            *rows += stratum.items.len();
+            *nats += stratum.excess().mean();
+            *variance += stratum.excess().deviation() * stratum.excess().deviation();
+        }
+        let mut states: Vec<_> = states.into_iter().collect();
+        states.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+        // Thinly spread evidence may stand out nowhere, and then the worst state is still worth a look.
+        let worst = states.first().map(|first| first.0);
+        let clear = states
+            .into_iter()
+            .filter(|&(state, (_, nats, variance))| Some(state) == worst || nats > 3.0 * variance.sqrt().max(0.1));
+        let offender = |(state, (rows, nats, _))| LoggedOffender {
+            state: chain.log.states.get(state).to_owned(),
+            rows,
+            bits: nats / std::f64::consts::LN_2,
+        };
+        clear.take(LISTED).map(offender).collect()
+    }
+
+    /// The witness in the state and action with the most evidence.
+    pub async fn witness(&self, affects: Affects, meter: &Meter) -> Option<LoggedWitness> {
+        let (chain, strata) = (self.stacked.chain, &self.tables.strata);
+        let stratum = strata.iter().max_by(|a, b| a.excess().mean().total_cmp(&b.excess().mean()))?;
+        let rows = &self.tables.items[stratum.items.clone()];
+        let outcomes = if affects.contains(Aspect::Reward) { &chain.outcomes } else { &chain.nexts };
+        let is_next_noise =
+            affects != Affects::default() && !affects.contains(Aspect::Observation) && varies(rows, &chain.nexts);
+        let payoffs =
+            number((0..).zip(&chain.rewards).map(|(row, reward)| (reward, chain.row(row).ended)), meter).await;
+        let sides = clearest_pair(runs(rows, &self.pasts).collect(), if is_next_noise { &payoffs } else { outcomes })?;
+        meter.spend(16 * rows.len()).await;
+
+        let possibilities = self.possibilities(sides, &chain.outcomes);
+        let summary = if is_next_noise {
+            let unnamed = |it| Possibility { observation: String::new(), ..it };
+            self.possibilities(sides, &payoffs).into_iter().map(unnamed).collect()
+        } else {
+            possibilities.clone()
+        };
+        Some(LoggedWitness {
+            state: self.stacked.label(rows[0]),
+            action: chain.log.actions.get(chain.row(rows[0]).action).to_owned(),
+            histories: [self.history(sides[0])?, self.history(sides[1])?],
+            possibilities,
+            summary,
+        })
+    }
+
+    /// The frequency of each of `outcomes` among the rows of both `sides`.
+    fn possibilities(&self, sides: [&[u32]; 2], outcomes: &[u32]) -> Vec<Possibility> {
+        let (chain, mut table) = (self.stacked.chain, IndexMap::<u32, (u32, Mean, [f64; 2]), FixedState>::default());
+        for (side, rows) in sides.into_iter().enumerate() {
+            for &row in rows {
+                let entry = table.entry(outcomes[row as usize]).or_insert((row, Mean::default(), [0.0; 2]));
+                entry.1.add(chain.row(row).reward);
+                entry.2[side] += 1.0;
+            }
+        }
+        let possibilities = table.into_values().map(|(row, reward, counts)| Possibility {
+            observation: chain.log.states.get(chain.row(row).next).to_owned(),
+            reward: reward.value,
+            is_mean: reward.varies,
+            ended: chain.row(row).ended,
+            probabilities: [0, 1].map(|side| counts[side] / sides[side].len() as f64),
+        });
+        let mut possibilities: Vec<_> = possibilities.collect();
+        Possibility::sort(&mut possibilities);
+        possibilities
+    }
+
+    /// What `rows` have in common, with the shortest of their histories as an example.
+    fn history(&self, rows: &[u32]) -> Option<LoggedHistory> {
+        let chain = self.stacked.chain;
+        let (reach, last) = rows.iter().map(|&row| (self.past.reach(row, chain), row)).min()?;
+        let first = last - reach.min(SPELLED);
+        let step = |row: u32| LoggedStep {
+            action: chain.log.actions.get(chain.row(row).action).to_owned(),
+            reward: chain.row(row).reward,
+            state: self.stacked.label(row + 1),
+        };
+        Some(LoggedHistory {
+            fact: self.past.fact(last, chain),
+            rows: rows.len(),
+            start: self.stacked.label(first),
+            steps: (first..last).map(step).collect(),
+        })
+    }
+}
+
+/// The two `groups` of rows that differ most clearly in their `outcomes`.
+fn clearest_pair<'a>(mut groups: Vec<&'a [u32]>, outcomes: &[u32]) -> Option<[&'a [u32]; 2]> {
+    groups.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+    groups.truncate(COMPARED);
+    let mut shares = IndexMap::<u32, [f64; COMPARED], FixedState>::default();
+    for (group, rows) in groups.iter().enumerate() {
+        rows.iter()
+            .for_each(|&row| shares.entry(outcomes[row as usize]).or_default()[group] += 1.0 / rows.len() as f64);
+    }
+    // A gap counts for less between few rows, where chance makes large ones.
+    let clarity = |[a, b]: [usize; 2]| {
+        let gap: f64 = shares.values().map(|shares| (shares[a] - shares[b]).abs()).sum();
+        gap * gap / (0.04 + 1.0 / groups[a].len() as f64 + 1.0 / groups[b].len() as f64)
+    };
+    let pairs = (0..groups.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let (_, pair) = pairs.map(|pair| (clarity(pair), pair)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(pair.map(|group| groups[group]))
 }
 
 /// A running mean, which is exact when all values are the same.

@@ -1,32 +1,41 @@
-//! The check for logs: does the previous step improve the prediction, given the state and action?
+//! The check for logs: does anything earlier in the episode improve the prediction, given the state and action?
 //!
-//! A log shows only some histories, and this looks only one step back, so it can refute the property but not prove it.
+//! A log shows only some histories, and only some facts about them are tried, so it can refute the property but not
+//! prove it.
 
 mod chain;
+mod combined;
+mod counting;
 mod evidence;
 mod features;
+mod frames;
+mod likelihood;
+mod past;
 mod permutation;
+mod power;
+mod search;
 mod stacked;
 
 use std::sync::Arc;
 
-pub use evidence::{LoggedOffender, LoggedWitness, Past};
+pub use evidence::{LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness};
 pub use features::{log_features, observe_log};
 
-use super::{Affects, Aspect, Frames, Sliced, Verdict, sliced::Meter};
-use crate::{
-    learn::{
-        MAX_EPISODES, Process, Settings,
-        replay::{Log, Recorder},
-    },
-    mdp::MAX_FRAMES,
+use super::{Affects, Frames, Sliced, Verdict, sliced::Meter};
+use crate::learn::{
+    MAX_EPISODES, Process, Settings,
+    replay::{Log, Recorder},
 };
-use chain::{BATCH, Chain, number};
-use permutation::{Effort, Finding, Grains, Tables};
+use chain::Chain;
+use combined::Test;
+use counting::BATCH;
+use evidence::Evidence;
 use stacked::Stacked;
 
-/// The share of Markov logs that are wrongly called not Markov.
+/// At most this share of Markov logs are wrongly called not Markov.
 pub const LEVEL: f64 = 0.01;
+/// Smaller p-values are reported as this one, since neither test is exact that far out.
+pub const LEAST_P_VALUE: f64 = 0.001;
 /// How many rows are recorded to check a world that has no finite model.
 pub const RECORDED_ROWS: u64 = 400_000;
 
@@ -41,17 +50,19 @@ pub struct LogReport {
     pub rows: usize,
     /// Those that were tested: they follow another, in a state and action with enough such rows.
     pub tested: usize,
-    /// How often a Markov log would look at least this far from it.
+    /// At most how often a Markov log would look this far from it.
     pub p_value: Option<f64>,
-    /// How many shuffles that rests on. It cannot be below 1 / (shuffles + 1).
+    /// How many shuffles the test of the previous step took: none if there was no doubt without it.
     pub shuffles: u32,
     /// The aspects for which there is evidence on their own.
     pub affects: Affects,
-    /// The states that offend most, worst first.
+    /// The fact about the past that predicts best, such as "the action 2 steps back".
+    pub past: Option<String>,
+    /// The states in which it matters most, worst first.
     pub offenders: Vec<LoggedOffender>,
     /// An example.
     pub witness: Option<LoggedWitness>,
-    /// How many of the log's states, stacked, leave no evidence.
+    /// How many of the log's states, stacked, remove the dependence.
     pub frames: Option<Frames>,
 }
 
@@ -73,77 +84,39 @@ pub fn check_recorded(process: Arc<Process>, actions: &[String], settings: Setti
 }
 
 async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
-    let untested = |reason: String, tested: usize| LogReport {
+    let untested = LogReport {
         verdict: Verdict::TooLittleData,
-        reason: Some(reason),
+        reason: None,
         rows: log.rows.len(),
-        tested,
+        tested: 0,
         p_value: None,
         shuffles: 0,
         affects: Affects::default(),
+        past: None,
         offenders: Vec::new(),
         witness: None,
         frames: None,
     };
     let chain = match Chain::new(log, meter).await {
         Ok(chain) => chain,
-        Err(disorder) => return untested(disorder.cause, 0),
+        Err(disorder) => return LogReport { reason: Some(disorder.cause), ..untested },
     };
-    let mut stacked = Stacked::new(log, &chain);
-    while stacked.frames < frames {
-        stacked.deepen(meter).await;
+    let test = Test::new(Stacked::new(&chain, frames, meter).await, f64::INFINITY, meter).await;
+    let tested = test.power.shuffled();
+    // Evidence in a few rows refutes the property, but its absence says nothing of the many that could show none.
+    if let Some(reason) = test.power.shortage().filter(|_| test.p_value > LEVEL) {
+        return LogReport { reason: Some(reason), tested, ..untested };
     }
-    let outcomes = log.rows.iter().zip(&chain.rewards).map(|(row, reward)| (row.next, reward, row.ended));
-    let (outcomes, pasts) = (number(outcomes, meter).await, stacked.pasts(meter).await);
-    let nexts = number(log.rows.iter().map(|row| (row.next, row.ended)), meter).await;
-    let (pasts, outcomes) = ([&*pasts[0], &pasts[1]], [&*nexts, &outcomes]);
-    let mut tables = Tables::new(stacked.chained(), &stacked.strata, pasts, outcomes, meter).await;
-    let Finding { p_value, shuffles } = tables.test(Effort::PValue, meter).await;
-    // Evidence in a few rows refutes the property, but its absence says nothing of the many that were not tested.
-    if let Some(reason) = stacked.shortage(&tables).filter(|_| p_value > LEVEL) {
-        return untested(reason, tables.tested);
-    }
-    let report = LogReport { reason: None, p_value: Some(p_value), shuffles, ..untested(String::new(), tables.tested) };
-    if p_value > LEVEL {
+    let shuffles = test.permutation.map_or(0, |finding| finding.shuffles);
+    let report = LogReport { tested, p_value: Some(test.p_value), shuffles, ..untested };
+    if test.p_value > LEVEL {
         return LogReport { verdict: Verdict::NoEvidence, ..report };
     }
-    LogReport {
-        verdict: Verdict::NotMarkov,
-        affects: affects(&stacked, pasts, meter).await,
-        offenders: evidence::offenders(log, &tables),
-        witness: evidence::witness(&stacked, &tables, [pasts[1], outcomes[1]], meter).await,
-        frames: Some(enough_frames(stacked, outcomes, meter).await),
-        ..report
-    }
-}
-
-async fn affects(stacked: &Stacked<'_>, pasts: Grains<'_>, meter: &Meter) -> Affects {
-    let (rows, mut found) = (&stacked.log.rows, Vec::new());
-    for aspect in Aspect::ALL {
-        let mut items = stacked.chained();
-        items.retain(|&row| aspect != Aspect::Observation || !rows[row as usize].ended);
-        let outcomes: Vec<u32> = match aspect {
-            Aspect::Observation => rows.iter().map(|row| row.next).collect(),
-            Aspect::Reward => stacked.chain.rewards.iter().map(|&class| class.into()).collect(),
-            Aspect::End => rows.iter().map(|row| row.ended.into()).collect(),
-        };
-        let mut tables = Tables::new(items, &stacked.strata, pasts, [&outcomes; 2].map(Vec::as_slice), meter).await;
-        if tables.test(Effort::Verdict, meter).await.p_value <= LEVEL {
-            found.push(aspect);
-        }
-    }
-    found.into_iter().collect()
-}
-
-async fn enough_frames(mut stacked: Stacked<'_>, outcomes: Grains<'_>, meter: &Meter) -> Frames {
-    while stacked.frames < MAX_FRAMES {
-        stacked.deepen(meter).await;
-        let [coarse, fine] = stacked.pasts(meter).await;
-        let mut tables = Tables::new(stacked.chained(), &stacked.strata, [&coarse, &fine], outcomes, meter).await;
-        if tables.test(Effort::Verdict, meter).await.p_value > LEVEL {
-            let is_thin = stacked.shortage(&tables).is_some();
-            return if is_thin { Frames::MoreThan(stacked.frames - 1) } else { Frames::Enough(stacked.frames) };
-        }
-    }
-    Frames::Never
+    let affects = test.affects(meter).await;
+    let (past, offenders, witness) = match Evidence::strongest(&test, meter).await {
+        Some(it) => (Some(it.past.name(&chain)), it.offenders(), it.witness(affects, meter).await),
+        None => Default::default(),
+    };
+    let frames = Some(frames::enough_frames(test, meter).await);
+    LogReport { verdict: Verdict::NotMarkov, affects, past, offenders, witness, frames, ..report }
 }

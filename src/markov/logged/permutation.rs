@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::{
     LEVEL,
-    chain::{BATCH, grouped},
+    counting::{BATCH, grouped, runs, span, varies},
 };
 use crate::{
     markov::sliced::Meter,
@@ -22,6 +22,8 @@ pub const FEWEST_ROWS: usize = 5;
 /// The test stops once so many shuffles have matched the log, since its p-value is then known well enough
 /// (Besag and Clifford's sequential p-value).
 const MATCHES: u32 = 20;
+/// So many shuffles tell the mean and spread of the statistic well enough.
+const ESTIMATE: u32 = 16;
 /// Statistics are whole multiples of this share of a nat, so that ties are exact.
 const NAT: f64 = 65_536.0;
 
@@ -34,8 +36,6 @@ pub struct Tables {
     pub strata: Vec<Stratum>,
     /// The items, by stratum and then by past.
     pub items: Vec<u32>,
-    /// How many items lie in strata of at least [`FEWEST_ROWS`].
-    pub tested: usize,
     /// The outcome of each item, numbered within its stratum, at each grain.
     outcomes: Vec<[u32; 2]>,
     /// At each grain, the items that share a past, where there are at least two.
@@ -68,6 +68,8 @@ pub struct Excess {
 pub struct Finding {
     pub p_value: f64,
     pub shuffles: u32,
+    /// Summed over all strata and both grains.
+    pub excess: Excess,
 }
 
 /// How many shuffles a test is worth.
@@ -77,6 +79,8 @@ pub enum Effort {
     PValue,
     /// Only its verdict will, so it may stop once that is beyond doubt.
     Verdict,
+    /// Only the size of the excess is wanted.
+    Size,
 }
 
 impl Excess {
@@ -99,15 +103,10 @@ impl Tables {
     pub async fn new(items: Vec<u32>, strata: &[u32], pasts: Grains<'_>, outcomes: Grains<'_>, meter: &Meter) -> Self {
         let items = grouped(grouped(items, pasts[1], meter).await, pasts[0], meter).await;
         let (items, mut tables) = (grouped(items, strata, meter).await, Self::default());
-        let mut local = outcomes.map(|outcomes| vec![None; outcomes.iter().max().map_or(0, |&last| last as usize + 1)]);
-        for items in items.chunk_by(|&a, &b| strata[a as usize] == strata[b as usize]) {
+        let mut local = outcomes.map(|outcomes| vec![None; span(outcomes)]);
+        for items in runs(&items, strata) {
             meter.spend(12 * items.len()).await;
-            if items.len() < FEWEST_ROWS {
-                continue;
-            }
-            tables.tested += items.len();
-            let varies = |values: &[u32]| items.iter().any(|&item| values[item as usize] != values[items[0] as usize]);
-            if !varies(pasts[1]) || !varies(outcomes[1]) {
+            if items.len() < FEWEST_ROWS || !varies(items, pasts[1]) || !varies(items, outcomes[1]) {
                 continue;
             }
             let start = tables.items.len();
@@ -116,7 +115,7 @@ impl Tables {
             let runs = [0, 1].map(|grain| {
                 let (pasts, outcomes, local) = (pasts[grain], outcomes[grain], &mut local[grain]);
                 let (first, mut end, mut distinct) = (tables.runs[grain].len(), start, 0..);
-                for run in items.chunk_by(|&a, &b| pasts[a as usize] == pasts[b as usize]) {
+                for run in runs(items, pasts) {
                     end += run.len();
                     tables.runs[grain].extend((run.len() > 1).then_some(end - run.len()..end));
                 }
@@ -134,7 +133,11 @@ impl Tables {
 
     /// Shuffles until the p-value is known. A test for its verdict alone reports 0 when that is beyond doubt.
     pub async fn test(&mut self, effort: Effort, meter: &Meter) -> Finding {
-        let most = if self.items.len() <= 50_000 { 999 } else { 199 };
+        let most = match effort {
+            Effort::Size => ESTIMATE,
+            _ if self.items.len() <= 50_000 => 999,
+            _ => 199,
+        };
         let mut counter = Counter::new(self.strata.iter().map(|it| it.items.len()).max().unwrap_or(0), meter).await;
         let mut observed = Vec::new();
         for stratum in &self.strata {
@@ -161,14 +164,14 @@ impl Tables {
             matches += u32::from(total <= 0);
             let least = f64::from(matches + 1) / f64::from(most + 1);
             if matches == MATCHES || effort == Effort::Verdict && least > LEVEL {
-                return Finding { p_value: least.max(f64::from(matches) / f64::from(shuffles)), shuffles };
+                return Finding { p_value: least.max(f64::from(matches) / f64::from(shuffles)), shuffles, excess };
             }
             // No distribution at all has 1% of its weight more than ten deviations above its mean.
-            if effort == Effort::Verdict && shuffles >= 12 && excess.mean() > 30.0 + 15.0 * excess.deviation() {
-                return Finding { p_value: 0.0, shuffles };
+            if effort == Effort::Verdict && shuffles >= ESTIMATE && excess.mean() > 30.0 + 15.0 * excess.deviation() {
+                return Finding { p_value: 0.0, shuffles, excess };
             }
         }
-        Finding { p_value: f64::from(matches + 1) / f64::from(most + 1), shuffles: most }
+        Finding { p_value: f64::from(matches + 1) / f64::from(most + 1), shuffles: most, excess }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use bevy_egui::egui::{DragValue, Id, Ui};
+use bevy_egui::egui::{Id, Label, Ui};
 
 use super::{
     job::{Job, slices},
@@ -14,7 +14,10 @@ use crate::{
     mdp::MAX_FRAMES,
     render::{Palette, text},
     sim::Background,
-    ui::widgets::{self, GAP},
+    ui::{
+        field::Number,
+        widgets::{self, GAP},
+    },
     words::counted,
 };
 
@@ -62,7 +65,7 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
     show(
         ui,
         report.as_deref(),
-        "by a permutation test",
+        "by a statistical test of the log",
         |_| {},
         |ui| {
             ui.horizontal_wrapped(|ui| {
@@ -72,7 +75,7 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
                 }
                 ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
                 let unit = if *frames == 1 { " frame" } else { " frames" };
-                ui.add(DragValue::new(frames).range(1..=MAX_FRAMES).speed(0.05).suffix(unit));
+                ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).between("", unit));
                 if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
                     && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
                 {
@@ -106,14 +109,14 @@ pub fn show(
     let Some(report) = report else { return };
     if let Some(witness) = &report.witness {
         widgets::sheet(ui, |ui| {
-            ui.label(widgets::strong("Two previous steps, one state", 14.0));
+            ui.label(widgets::strong("Two kinds of history, one state", 14.0));
             ui.label(format!(
                 "Both lead to {}. This is what “{}” then led to in the log.",
                 witness.state, witness.action
             ));
             parts::columns(ui, 2, |ui, side| {
-                parts::history_heading(ui, side, &witness.pasts[side].label().replace("reward -", "reward −"));
-                parts::bars(ui, &witness.possibilities, side);
+                parts::history_heading(ui, side, Label::new(witness.histories[side].label()).wrap());
+                parts::bars(ui, &witness.summary, side);
             });
         });
     }
@@ -121,7 +124,7 @@ pub fn show(
         widgets::sheet(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.label(widgets::strong("Where it matters most", 14.0));
-                ui.label(widgets::quiet("what the previous step tells beyond chance, over all of a state's rows"));
+                ui.label(widgets::quiet("what this past tells beyond chance, over all of a state's rows"));
             });
             let listed = &report.offenders[..report.offenders.len().min(LISTED)];
             parts::columns(ui, 2, |ui, column| {

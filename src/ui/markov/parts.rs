@@ -76,12 +76,12 @@ pub fn columns(ui: &mut Ui, count: usize, mut contents: impl FnMut(&mut Ui, usiz
 }
 
 /// The heading of one of a witness's two histories.
-pub fn history_heading(ui: &mut Ui, side: usize, words: &str) {
+pub fn history_heading(ui: &mut Ui, side: usize, words: Label) {
     ui.horizontal(|ui| {
         let (palette, rect) = (Palette::of(ui), ui.allocate_space(vec2(22.0, 22.0)).1);
         ui.painter().circle_filled(rect.center(), 11.0, palette.accent);
         text::centred(ui.painter(), rect.center(), ["A", "B"][side], text::bold(13.0), palette.on_accent);
-        ui.add(Label::new(words).truncate());
+        ui.add(words);
     });
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::World;
-use bevy_egui::egui::{Align, Id, Layout, Ui};
+use bevy_egui::egui::{Align, Id, Label, Layout, Ui};
 
 use super::parts;
 use crate::{
@@ -111,7 +111,7 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
         if witness.histories[0].observation != witness.histories[1].observation {
             words = format!("From {}: {words}", history.observation);
         }
-        parts::history_heading(ui, side, &words);
+        parts::history_heading(ui, side, Label::new(words).truncate());
         let suited = views.height(&experiment.world, ui.available_width());
         let room = widgets::strip(ui, if narrow { suited.min(190.0) } else { spare.clamp(150.0, suited.max(150.0)) });
 

@@ -1,0 +1,152 @@
+//! How much likelier a log's outcomes are if they depend on some fact about the past than if they do not.
+//!
+//! Without the fact, the outcomes of a stratum (a state and action) have one distribution. With it, each value of the
+//! fact has its own, drawn from a Dirichlet prior around that one. In a Markov log the ratio of the two likelihoods is
+//! a martingale, under any policy and however episodes are cut, so it passes `k` in at most one log in `k`. That bound
+//! is for the true distribution. The observed frequencies stand in for it, which tends to lower the ratio.
+
+use super::counting::{grouped, runs, span, varies};
+use crate::markov::sliced::Meter;
+
+/// The weights of the prior, in rows: from a fact that decides the outcome to one that barely shifts it.
+const PRIOR_ROWS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];
+/// The shares of the strata in which the fact may matter. The ratio is averaged over these and the weights.
+const SHARES: [f64; 4] = [1.0, 0.3, 0.03, 0.003];
+/// A stratum costs about as much work as so many rows.
+const STRATUM_WORK: usize = 40;
+
+/// The outcomes to predict. Strata in which they never vary are left out: their ratio is 1.
+pub struct Outcomes {
+    /// The rows, by stratum and then by outcome.
+    rows: Vec<u32>,
+    /// For each stratum, how many rows have each outcome.
+    strata: Vec<Vec<u32>>,
+}
+
+impl Outcomes {
+    /// Each of `rows` has a number in `strata` and in `outcomes`.
+    pub async fn new(rows: Vec<u32>, strata: &[u32], outcomes: &[u32], meter: &Meter) -> Self {
+        let mut kept = Self { rows: Vec::new(), strata: Vec::new() };
+        for rows in runs(&grouped(grouped(rows, outcomes, meter).await, strata, meter).await, strata) {
+            if varies(rows, outcomes) {
+                kept.rows.extend(rows);
+                kept.strata.push(runs(rows, outcomes).map(|run| run.len() as u32).collect());
+            }
+            meter.spend(2 * rows.len()).await;
+        }
+        kept
+    }
+
+    /// What one call of [`Self::evidence`] costs.
+    pub fn work(&self) -> usize {
+        2 * self.rows.len() + STRATUM_WORK * self.strata.len()
+    }
+
+    /// The logarithm of the ratio, for the fact that has these numbers in the rows.
+    pub async fn evidence(&self, pasts: &[u32], meter: &Meter) -> f64 {
+        let mut mixtures = [[Product::ONE; SHARES.len()]; PRIOR_ROWS.len()];
+        let mut tallies = [(); 2].map(|()| Tally::new(if self.rows.is_empty() { 0 } else { span(pasts) }));
+        let mut rest = &self.rows[..];
+        for counts in &self.strata {
+            let rows;
+            (rows, rest) = rest.split_at(counts.iter().sum::<u32>() as usize);
+            for (mixtures, ratio) in mixtures.iter_mut().zip(log_ratios(rows, counts, pasts, &mut tallies)) {
+                // Each factor is 1 − share + share × ratio, with a large ratio taken out so that it cannot overflow.
+                let small = libm::exp(-ratio.abs().min(200.0));
+                let (without, with) = if ratio > 0.0 { (small, 1.0) } else { (1.0, small) };
+                for (mixture, share) in mixtures.iter_mut().zip(SHARES) {
+                    mixture.log += ratio.max(0.0);
+                    mixture.multiply((1.0 - share) * without + share * with);
+                }
+            }
+            meter.spend(2 * rows.len() + STRATUM_WORK).await;
+        }
+        let logs: Vec<f64> = mixtures.as_flattened().iter().map(Product::ln).collect();
+        log_sum(&logs) - libm::log(logs.len() as f64)
+    }
+}
+
+/// The logarithm of one stratum's ratio, under each prior. `counts` says how many of its `rows` have each outcome.
+fn log_ratios(rows: &[u32], counts: &[u32], pasts: &[u32], [cells, totals]: &mut [Tally; 2]) -> [f64; 4] {
+    let ([mut above, mut below], mut rest) = ([[Product::ONE; PRIOR_ROWS.len()]; 2], rows);
+    for &count in counts {
+        let (run, frequency) = (&rest[..count as usize], f64::from(count) / rows.len() as f64);
+        rest = &rest[run.len()..];
+        run.iter().for_each(|&row| cells.add(pasts[row as usize], 1));
+        cells.drain(|past, count| {
+            totals.add(past, count);
+            rise(&mut above, count, frequency);
+        });
+    }
+    totals.drain(|_, count| rise(&mut below, count, 1.0));
+    std::array::from_fn(|prior| above[prior].log - below[prior].log + libm::log(above[prior].rest / below[prior].rest))
+}
+
+/// Multiplies each of `products` by 1 + i / a for every i below `count`, where a is this `share` of its prior's rows.
+fn rise(products: &mut [Product; 4], count: u32, share: f64) {
+    if count < 2 {
+        return;
+    }
+    for (product, rows) in products.iter_mut().zip(PRIOR_ROWS) {
+        let (a, n) = (share * rows, f64::from(count));
+        if count <= 12 {
+            let step = a.recip();
+            product.multiply((1..count).map(|i| 1.0 + f64::from(i) * step).product());
+        } else {
+            product.log += libm::lgamma(a + n) - libm::lgamma(a) - n * libm::log(a);
+        }
+    }
+}
+
+/// The logarithm of the sum of the numbers that have these `logs`.
+pub fn log_sum(logs: &[f64]) -> f64 {
+    let largest = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    largest + libm::log(logs.iter().map(|log| libm::exp(log - largest)).sum())
+}
+
+/// A product of any size, e to the `log` times `rest`, which seldom has to take a logarithm.
+#[derive(Clone, Copy)]
+struct Product {
+    log: f64,
+    rest: f64,
+}
+
+impl Product {
+    const ONE: Self = Self { log: 0.0, rest: 1.0 };
+
+    fn multiply(&mut self, factor: f64) {
+        self.rest *= factor;
+        if !(1e-100..1e100).contains(&self.rest) {
+            *self = Self { log: self.ln(), rest: 1.0 };
+        }
+    }
+
+    fn ln(&self) -> f64 {
+        self.log + libm::log(self.rest)
+    }
+}
+
+/// Counts of small numbers, which can be read and cleared without a look at those that did not occur.
+struct Tally {
+    counts: Vec<u32>,
+    seen: Vec<u32>,
+}
+
+impl Tally {
+    fn new(span: usize) -> Self {
+        Self { counts: vec![0; span], seen: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, number: u32, times: u32) {
+        let count = &mut self.counts[number as usize];
+        if *count == 0 {
+            self.seen.push(number);
+        }
+        *count += times;
+    }
+
+    fn drain(&mut self, mut visit: impl FnMut(u32, u32)) {
+        self.seen.drain(..).for_each(|number| visit(number, std::mem::take(&mut self.counts[number as usize])));
+    }
+}

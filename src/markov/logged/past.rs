@@ -1,0 +1,201 @@
+//! The facts about a row's past that the check tries as predictors, and the words for them.
+
+use super::{
+    chain::Chain,
+    counting::{number, span},
+};
+use crate::{
+    markov::{sliced::Meter, verdict::listed},
+    words::{counted, decimal},
+};
+
+/// An odd number with well-mixed bits: 2⁶⁴ over the golden ratio.
+const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+const JUST_BEGUN: &str = "the episode had just begun";
+
+/// A part of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    State,
+    Action,
+    Reward,
+}
+
+/// A fact about what came before a row in its episode.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Past {
+    /// A part of the step so many steps back.
+    Back(Part, u32),
+    /// These parts of so many of the latest steps, taken together.
+    Latest(&'static [Part], u32),
+    /// A part of the episode's first step.
+    First(Part),
+    /// Whether a part had this number in any earlier step.
+    Ever(Part, u32),
+    /// Whether there were at least so many steps.
+    Lasted(u32),
+}
+
+impl Part {
+    pub const ALL: [Self; 3] = [Self::State, Self::Action, Self::Reward];
+
+    /// Its number in each row.
+    pub fn numbers<'a>(self, chain: &'a Chain) -> &'a [u32] {
+        match self {
+            Self::State => &chain.states,
+            Self::Action => &chain.actions,
+            Self::Reward => &chain.paid.numbers,
+        }
+    }
+
+    /// The numbers that it has had before some rows and not before others, those that split the rows most evenly first.
+    pub fn events(self, chain: &Chain) -> Vec<u32> {
+        let numbers = self.numbers(chain);
+        let (mut rows_after, mut counted_until) = (vec![0; span(numbers)], vec![0; span(numbers)]);
+        let mut end = 0;
+        for episode in chain.ages.chunk_by(|_, &age| age > 0) {
+            end += episode.len();
+            for row in end - episode.len()..end {
+                if std::mem::replace(&mut counted_until[numbers[row] as usize], end) != end {
+                    rows_after[numbers[row] as usize] += end - row - 1;
+                }
+            }
+        }
+        let mut events: Vec<u32> = (0..).zip(&rows_after).filter(|it| *it.1 > 0).map(|it| it.0).collect();
+        events.sort_by_key(|&event| (2 * rows_after[event as usize]).abs_diff(numbers.len()));
+        events
+    }
+
+    /// Whether it differs among the rows that another follows.
+    pub fn varies(self, chain: &Chain) -> bool {
+        let mut numbers =
+            self.numbers(chain).iter().zip(chain.ages.iter().skip(1)).filter(|it| *it.1 > 0).map(|it| it.0);
+        numbers.next().is_some_and(|first| numbers.any(|number| number != first))
+    }
+
+    fn name(self) -> &'static str {
+        ["state", "action", "reward"][self as usize]
+    }
+
+    fn label(self, number: u32, chain: &Chain) -> String {
+        match self {
+            Self::State => chain.log.states.get(number).to_owned(),
+            Self::Action => chain.log.actions.get(number).to_owned(),
+            Self::Reward => {
+                let [least, greatest] = chain.paid.extents[number as usize].map(|reward| decimal(reward, 4));
+                if least == greatest { least } else { format!("{least} to {greatest}") }
+            }
+        }
+    }
+}
+
+impl Past {
+    /// For each row, a number that it shares with the rows of which the same is true.
+    pub async fn numbers(self, chain: &Chain<'_>, meter: &Meter) -> Vec<u32> {
+        meter.spend(chain.ages.len()).await;
+        let rows = chain.ages.iter().copied().enumerate();
+        // 0 stands for a step before the episode began.
+        let back = |numbers: &[u32], (row, age): (usize, u32), steps: u32| {
+            if steps <= age { numbers[row - steps as usize] + 1 } else { 0 }
+        };
+        match self {
+            Self::Back(part, steps) => rows.map(|row| back(part.numbers(chain), row, steps)).collect(),
+            Self::First(part) => rows.map(|row| back(part.numbers(chain), row, row.1.max(1))).collect(),
+            Self::Latest(parts, steps) => {
+                // A 64-bit hash stands in for each sequence, which saves storing them.
+                let mix = |hash: u64, number| (hash.rotate_left(29) ^ u64::from(number)).wrapping_mul(MIXER);
+                let hashes = rows.map(|row| {
+                    let add = |hash, part: &Part| {
+                        (1..=steps).map(|steps| back(part.numbers(chain), row, steps)).fold(hash, mix)
+                    };
+                    parts.iter().fold(1, add)
+                });
+                number(hashes, meter).await
+            }
+            Self::Ever(part, event) => {
+                let mut has_happened = false;
+                let flags = chain.ages.iter().zip(part.numbers(chain)).map(|(&age, &number)| {
+                    let before = has_happened && age > 0;
+                    has_happened = before || number == event;
+                    u32::from(before)
+                });
+                flags.collect()
+            }
+            Self::Lasted(steps) => chain.ages.iter().map(|&age| u32::from(age >= steps)).collect(),
+        }
+    }
+
+    /// Whether a stack of so many `frames` shows it, whatever the log.
+    pub fn is_within(self, frames: usize) -> bool {
+        matches!(self, Self::Back(Part::State, steps) | Self::Latest([Part::State], steps) if (steps as usize) < frames)
+    }
+
+    /// How many steps before `row` it takes to show it.
+    pub fn reach(self, row: u32, chain: &Chain) -> u32 {
+        let age = chain.ages[row as usize];
+        match self {
+            Self::Back(_, steps) | Self::Latest(_, steps) | Self::Lasted(steps) => steps.min(age),
+            Self::First(_) | Self::Ever(..) => age,
+        }
+    }
+
+    /// What it is, such as "the action 2 steps back".
+    pub fn name(self, chain: &Chain) -> String {
+        match self {
+            Self::Back(part, 1) => format!("the previous {}", part.name()),
+            Self::Back(part, steps) => format!("the {} {steps} steps back", part.name()),
+            Self::Latest(parts, 1) => {
+                format!("the previous {}", listed(&Vec::from_iter(parts.iter().map(|part| part.name()))))
+            }
+            Self::Latest(parts, steps) => {
+                let names: Vec<String> = parts.iter().map(|part| format!("{}s", part.name())).collect();
+                format!("the previous {steps} {}", names.join(" and "))
+            }
+            Self::First(part) => format!("the first {} of the episode", part.name()),
+            Self::Ever(part, event) => format!("whether {} earlier in the episode", happened(part, event, true, chain)),
+            Self::Lasted(_) => "how long the episode has lasted".to_owned(),
+        }
+    }
+
+    /// What is true of `row`, such as "the action 2 steps back was left".
+    pub fn fact(self, row: u32, chain: &Chain) -> String {
+        let (age, name) = (chain.ages[row as usize], self.name(chain));
+        let back = |part: Part, steps: u32| part.label(part.numbers(chain)[(row - steps) as usize], chain);
+        match self {
+            Self::Ever(part, event) => {
+                let has_happened = part.numbers(chain)[(row - age) as usize..row as usize].contains(&event);
+                format!("{} earlier", happened(part, event, has_happened, chain))
+            }
+            Self::Lasted(steps) if steps <= age => {
+                format!("the episode had lasted {} or more", counted(steps.into(), "step"))
+            }
+            Self::Lasted(steps) | Self::Back(_, steps) if steps > age.max(1) => {
+                format!("the episode had lasted under {steps} steps")
+            }
+            Self::Lasted(_) => JUST_BEGUN.to_owned(),
+            _ if age == 0 => JUST_BEGUN.to_owned(),
+
+            Self::Back(part, steps) => format!("{name} was {}", back(part, steps)),
+            Self::First(part) => format!("{name} was {}", back(part, age)),
+            Self::Latest(parts, steps) => {
+                let step = |steps: u32| Vec::from_iter(parts.iter().map(|&part| back(part, steps))).join(", ");
+                let steps = (1..=steps).rev().map(|steps| if steps > age { "_".to_owned() } else { step(steps) });
+                let steps = Vec::from_iter(steps);
+                let repeats = steps.chunk_by(|a, b| a == b).map(|run| match run.len() {
+                    1 => run[0].clone(),
+                    times => format!("{} ×{times}", run[0]),
+                });
+                format!("{name} were {}", Vec::from_iter(repeats).join(" > "))
+            }
+        }
+    }
+}
+
+fn happened(part: Part, event: u32, has_happened: bool, chain: &Chain) -> String {
+    let (label, was) = (part.label(event, chain), if has_happened { "was" } else { "was not" });
+    match part {
+        Part::State => format!("the state {label} {was} visited"),
+        Part::Action => format!("the action {label} {was} taken"),
+        Part::Reward => format!("a reward of {label} {was} paid"),
+    }
+}
