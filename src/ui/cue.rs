@@ -53,6 +53,12 @@ pub fn point_at(context: &Context, subject: Subject) {
     context.request_repaint();
 }
 
+/// Whether a step of a lesson has just been taken.
+pub fn is_pointing(context: &Context) -> bool {
+    let wanted = context.data(|data| data.get_temp::<(Subject, u64)>(Id::new("subject")));
+    wanted.is_some_and(|(_, deadline)| context.cumulative_pass_nr() <= deadline)
+}
+
 /// Says that `subject` is in this `rect`.
 pub fn reveal(ui: &Ui, subject: Subject, rect: Rect) {
     let wanted = ui.data(|data| data.get_temp::<(Subject, u64)>(Id::new("subject"))).filter(|it| it.0 == subject);

@@ -1,7 +1,11 @@
 //! The check in the window, driven through its widgets.
 
-use markov_lab::experiment::TabId;
-use markov_lab::{files::builtin, render::Display, ui::Interface};
+use markov_lab::{
+    experiment::TabId,
+    files::builtin,
+    render::Display,
+    ui::{self, Contents, Interface, Opened},
+};
 
 use crate::screen::Screen;
 
@@ -44,6 +48,31 @@ fn every_scene_gets_a_verdict_and_then_rests() {
             screen.frames(300);
         }
     }
+}
+
+#[test]
+fn with_a_log_open_the_tab_is_about_the_log_unless_the_scene_is_asked_for() {
+    let mut screen = Screen::new("key-door");
+    let swing = "left,go,0,middle\nmiddle,go,0,right\nright,go,1,middle\nmiddle,go,0,left\n".repeat(60);
+    let contents = Contents::Memory(format!("s,a,r,s2\n{swing}").as_bytes().into());
+    ui::open(screen.app.world_mut(), &Opened { name: "swing.csv".to_owned(), contents });
+    screen.until(|screen| screen.shows("Q-table"));
+    let (log, scene) = ("the previous state was left", "left ×3, right ×4");
+    let mut follow = |labels: &[&str], wanted: &str, unwanted: &str| {
+        for label in labels {
+            screen.settle();
+            screen.click(label);
+        }
+        screen.until(|screen| screen.shows(wanted));
+        screen.frames(20);
+        assert!(screen.shows(wanted) && !screen.shows(unwanted) && !screen.shows("--"), "{labels:?}");
+    };
+    follow(&["Markov"], log, scene);
+    follow(&["Scene: Key and door"], scene, log);
+    follow(&["Stage", "Markov"], log, scene);
+    follow(&["Stage", "✗ Not Markov"], scene, log);
+    follow(&["Log: swing.csv", "Stack 2 frames"], "No evidence", log);
+    follow(&["Stage", "See why position is not Markov."], scene, "No evidence");
 }
 
 #[test]

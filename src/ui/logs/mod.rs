@@ -1,5 +1,6 @@
 //! Logs in the window: the tic-tac-toe scene's own panels, and the Log tab for a file that was opened.
 
+mod check;
 mod columns;
 mod controls;
 mod desk;
@@ -13,5 +14,5 @@ mod work;
 use bevy::app::App;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((page::plugin, scene::plugin));
+    app.add_plugins((check::plugin, page::plugin, scene::plugin));
 }

@@ -5,13 +5,9 @@ use bevy_egui::egui::{CursorIcon, Ui};
 
 use super::{
     checks::{Check, Checks, Finding},
-    parts,
+    parts, subject,
 };
-use crate::{
-    experiment::TabId,
-    render::Palette,
-    ui::{access::Access, widgets},
-};
+use crate::{render::Palette, ui::widgets};
 
 pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
     let Some(check) = world.resource::<Checks>().agents.get(agent) else { return };
@@ -26,7 +22,7 @@ pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
     });
     if response.clicked() {
         world.resource_mut::<Checks>().chosen = agent;
-        world.interface_mut().tab = Some(TabId::Markov);
+        subject::open_scene(world);
     }
 }
 

@@ -7,12 +7,14 @@ mod job;
 mod logged;
 mod parts;
 mod replay;
+mod subject;
 mod summary;
 mod tab;
 
 use bevy::prelude::*;
 
 pub use logged::log_check;
+pub use subject::LogSource;
 
 use super::{
     chart,
@@ -23,9 +25,15 @@ use crate::{experiment::TabId, sim::RequestSystems};
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<checks::Checks>()
         .init_resource::<summary::Experiments>()
+        .init_resource::<subject::SceneWanted>()
+        .add_systems(Update, subject::forget_on_leaving.after(RequestSystems))
         .add_systems(Update, chart::metric.pipe(checks::follow).after(RequestSystems));
     let mut hooks = Hooks::of(app);
-    hooks.tabs.push(Tab { id: TabId::Markov, name: "Markov", takes_over: false, applies: |_| true, show: tab::show });
+    // One tab with two pages, of which one applies at a time. The log's has no use for the scene's controls.
+    let log =
+        Tab { id: TabId::Markov, name: "Markov", takes_over: true, applies: subject::is_log, show: subject::show_log };
+    let scene = Tab { takes_over: false, applies: |world| !subject::is_log(world), show: tab::show, ..log };
+    hooks.tabs.extend([log, scene]);
     hooks.tabs.push(Tab {
         id: TabId::Summary,
         name: "Summary",

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{cost, job::Job, parts};
+use super::{cost, job::Job, parts, subject};
 use crate::{
-    experiment::{Estimate, Experiment, Run, TabId},
+    experiment::{Estimate, Experiment, Run},
     files::builtin,
     learn::QTable,
     markov::{self, Best, Frames, Objective, Repairs, Report},
@@ -109,7 +109,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     });
     if let Some(builtin) = opened.and_then(builtin::find) {
         lesson::revisit(world, builtin);
-        world.interface_mut().tab = Some(TabId::Markov);
+        subject::open_scene(world);
     }
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Ui, Vec2};
 
 use super::{
     checks::{Checks, Finding},
-    cost, logged, parts, replay,
+    cost, logged, parts, replay, subject,
 };
 use crate::{
     markov::{Frames, Repairs, Report, Verdict},
@@ -24,6 +24,7 @@ const FOOT: f32 = 112.0;
 pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
     let (top, scene) = (ui.cursor().top(), world.lab().scene().clone());
     ui.spacing_mut().item_spacing.y = GAP;
+    subject::switch(ui, world);
     let agent = world.resource::<Checks>().chosen;
     let (options, mut chosen) = (widgets::agents(&scene), agent);
     let choose = |ui: &mut Ui| {
