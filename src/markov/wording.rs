@@ -136,7 +136,7 @@ impl LogReport {
         if self.verdict == Verdict::NotMarkov {
             let what =
                 if self.affects == Affects::default() { "what follows".to_owned() } else { self.affects.phrase() };
-            let past = self.past.as_ref().map(|past| format!(" What matters most is {past}."));
+            let past = self.past.as_ref().map(|past| format!(" What matters here is {past}."));
             format!("History predicts {what} ({basis}).{}", past.unwrap_or_default())
         } else {
             format!(

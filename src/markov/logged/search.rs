@@ -81,13 +81,13 @@ impl Search {
     /// The clue to show: a simpler one than the strongest, if that has much of its evidence.
     pub fn plainest(&self) -> Option<Clue> {
         let best = self.best()?;
-        let simpler = |is_simple: fn(Past) -> bool, share: f64| {
-            strongest(self.0.iter().filter(|clue| is_simple(clue.past))).filter(|clue| clue.nats >= share * best.nats)
-        };
+        let with_share = |share: f64| self.0.iter().filter(move |clue| clue.nats >= share * best.nats);
+        let is_sequence = |clue: &Clue| matches!(clue.past, Past::Latest(..));
         // Any fact about an old step also tells that the episode has lasted so long, which may be all that matters.
-        let length = simpler(|past| matches!(past, Past::Lasted(_)), 0.8);
-        // A sequence of steps is hard to read.
-        length.or(simpler(|past| !matches!(past, Past::Latest(..)), 0.33)).or(Some(best))
+        let length = strongest(with_share(0.8).filter(|clue| matches!(clue.past, Past::Lasted(_))));
+        // A sequence of steps is hard to read, so the latest step that tells a good part of it takes its place.
+        let part = with_share(0.33).find(|clue| is_sequence(&best) && !is_sequence(clue));
+        length.or(part.copied()).or(Some(best))
     }
 }
 
