@@ -43,13 +43,13 @@ pub struct Args {
     /// Also search for the best score of any deterministic policy on this observation
     #[arg(long)]
     best: bool,
-    /// The steps after which an episode is cut short, for --best and for the mountain car's log
+    /// The steps after which an episode is cut short, for --best and for a continuous world's log
     #[arg(long, value_name = "N")]
     max_steps: Option<String>,
-    /// Mountain car: cells per unit of position and of velocity, such as 10x100
+    /// In a continuous world: cells per unit of each feature, such as 10x100
     #[arg(long, value_name = "PxV")]
     resolution: Option<String>,
-    /// Mountain car: the seed of the log that is recorded [default: the scene's]
+    /// In a continuous world: the seed of the log that is recorded [default: the scene's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Print one JSON object

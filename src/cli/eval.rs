@@ -42,10 +42,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn trained(args: &Args, saved: &Saved) -> Result<(), Failure> {
     // The score comes from the table and not from the saved curve, since people may edit the table.
-    let results = saved.runs.iter().map(|(run, table)| RunResult {
-        score: Evaluation::score(&run.agent.process, table, run.agent.settings.limit()),
-        ..RunResult::of(run, table)
-    });
+    let results =
+        saved.runs.iter().map(|(run, table)| RunResult { score: run.evaluate(table), ..RunResult::of(run, table) });
     report::print(&saved.experiment, &Summary::of(&saved.experiment.agents, results), args.json)
 }
 

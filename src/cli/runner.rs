@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{failure::Failure, interrupt, output};
 use crate::{
     experiment::{Agent, Experiment, Run, RunResult},
-    learn::{Lane, QTable},
+    learn::QTable,
 };
 
 /// The most curve points that the runs of one call may come to, which bounds its memory.
@@ -75,7 +75,7 @@ pub fn run(jobs: Vec<Job>, threads: Option<u16>, keep: bool) -> Result<Vec<Done>
 /// Groups neighbours among the `jobs` that are faster side by side, in teams that share out evenly among the `threads`.
 fn teams(jobs: Vec<Job>, threads: usize) -> Vec<Vec<Job>> {
     let share = jobs.len().div_ceil(threads);
-    let room = |agent: &Agent| Lane::width(&agent.process, &agent.settings, share);
+    let room = |agent: &Agent| agent.runs_per_group(share);
     let mut teams: Vec<Vec<Job>> = Vec::new();
     for job in jobs {
         let joins = |team: &&mut Vec<Job>| {

@@ -42,7 +42,7 @@ macro_rules! flags {
 flags! {
     /// How many of the latest frames are observed
     frames: "K",
-    /// Mountain car: cells per unit of position and of velocity, such as 10x100
+    /// In a continuous world: cells per unit of each feature, such as 10x100
     resolution: "PxV",
     /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo or dyna-q
     algorithm: "NAME",

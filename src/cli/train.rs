@@ -17,7 +17,6 @@ use crate::{
         disk::{self, Kind},
         saved::{self, Saved},
     },
-    learn::Trainer,
 };
 
 /// Train a scene's agents and score their greedy policies
@@ -149,7 +148,7 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
                 run.episodes()
             )));
         }
-        let trainer = Trainer::resume(agent.settings, run.trainer.progress().clone(), run.trainer.memory().clone());
+        let trainer = run.trainer.with_settings(agent.settings);
         Ok((Run::resume(agent, run.seed, trainer, run.curve), table))
     });
     Ok(Saved { runs: runs.collect::<Result<_, Failure>>()?, experiment })

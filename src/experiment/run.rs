@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use crate::{
-    learn::{Algorithm, Evaluation, Lane, QTable, Trainer},
+    learn::{Evaluation, QTable, Trainer, lanes},
     plan::Score,
 };
 
@@ -17,7 +17,7 @@ use crate::{
 pub struct Point {
     /// Episodes finished.
     pub episode: u64,
-    /// The score of the greedy policy then.
+    /// The score of the agent's policy then, without exploration.
     pub score: Score,
     /// The sum of all returns earned in training until then.
     pub earned: f64,
@@ -101,12 +101,12 @@ impl Run {
         let episodes = |runs: &[(Self, QTable)]| runs.iter().map(|(run, _)| run.episodes()).sum::<u64>();
         let before = episodes(runs);
         let (process, steps) = (first.agent.process.clone(), first.steps_in(work));
-        let lanes = runs.iter_mut().filter_map(|(run, table)| {
+        let training = runs.iter_mut().filter_map(|(run, table)| {
             assert!(Arc::ptr_eq(&run.agent.process, &process), "runs side by side share one process");
             let episodes = run.next_stop(table, u64::MAX, work)?;
-            Some(Lane { trainer: &mut run.trainer, table, episodes })
+            Some((&mut run.trainer, table, episodes))
         });
-        Lane::train(&process, &mut lanes.collect::<Vec<_>>(), steps);
+        lanes::train(&process, &mut Vec::from_iter(training), steps);
         episodes(runs) - before
     }
 
@@ -123,7 +123,8 @@ impl Run {
             if exact.is_some_and(|(exact, _)| !exact.solve(work)) {
                 return false;
             }
-            let Some(score) = self.evaluation.advance(&self.agent.process, table, self.agent.settings.limit(), work)
+            let (process, limit) = (&self.agent.process, self.agent.settings.limit());
+            let Some(score) = self.evaluation.advance(process, &self.trainer.policy(process, table), limit, work)
             else {
                 return false;
             };
@@ -139,11 +140,16 @@ impl Run {
         true
     }
 
-    /// The score of the greedy policy of `table` as it is now.
+    /// The score of the agent's policy with `table` as it is now.
     pub fn score(&self, table: &QTable) -> Score {
         let fresh = |point: &&Point| point.episode == self.episodes() && self.trainer.progress().episode.steps == 0;
-        let evaluate = || Evaluation::score(&self.agent.process, table, self.agent.settings.limit());
-        self.curve.last().filter(fresh).map_or_else(evaluate, |point| point.score)
+        self.curve.last().filter(fresh).map_or_else(|| self.evaluate(table), |point| point.score)
+    }
+
+    /// As [`Self::score`], but computed afresh even if the curve has it.
+    pub fn evaluate(&self, table: &QTable) -> Score {
+        let process = &self.agent.process;
+        Evaluation::default().finish(process, self.trainer.policy(process, table), self.agent.settings.limit())
     }
 
     fn is_due(&self) -> bool {
@@ -165,13 +171,6 @@ impl Run {
 
     /// How many steps of this agent's algorithm make about so much `work`.
     pub fn steps_in(&self, work: u64) -> u64 {
-        let settings = &self.agent.settings;
-        work.div_ceil(match settings.algorithm {
-            Algorithm::DynaQ => 2 + 2 * u64::from(settings.planning_steps),
-            Algorithm::SarsaLambda => {
-                (10.0 / (1.0 - settings.gamma * settings.lambda)).min(settings.max_steps.into()) as u64
-            }
-            _ => 1,
-        })
+        work.div_ceil(self.trainer.work_per_step())
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Lesson;
 use crate::{
     learn::{Overrides, Settings},
-    mdp::{Invalid, unknown_name},
+    mdp::{Invalid, Resolution, unknown_name},
     worlds::WorldSpec,
 };
 
@@ -64,9 +64,9 @@ pub struct AgentSpec {
     /// How many of the latest frames it observes.
     #[serde(default = "one")]
     pub frames: usize,
-    /// For the mountain car, cells per unit of position and of velocity.
+    /// In a continuous world, cells per unit of each feature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub resolution: Option<(u32, u32)>,
+    pub resolution: Option<Resolution>,
     /// Where it differs from the scene's training.
     #[serde(default, skip_serializing_if = "is_default")]
     pub training: Overrides,
@@ -99,12 +99,7 @@ impl AgentSpec {
                     Some(value.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
             }
             "frames" => self.frames = value.trim().parse().map_err(|_| unreadable("a whole number"))?,
-            "resolution" => {
-                let parsed = value
-                    .split_once(['x', 'X', '×', ':'])
-                    .and_then(|(x, v)| x.trim().parse().ok().zip(v.trim().parse().ok()));
-                self.resolution = Some(parsed.ok_or_else(|| unreadable("two whole numbers such as 10x100"))?);
-            }
+            "resolution" => self.resolution = Some(value.parse().map_err(unreadable)?),
             _ => {
                 let mut settings = base.with(&self.training);
                 settings.set(key, value)?;

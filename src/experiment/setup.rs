@@ -6,7 +6,7 @@ use bevy::prelude::Component;
 
 use super::{AgentSpec, Exact, Scene};
 use crate::{
-    learn::{Process, Settings},
+    learn::{Process, Settings, lanes},
     mdp::{Invalid, Observer},
     worlds::CompiledWorld,
 };
@@ -30,12 +30,20 @@ pub struct Experiment {
 pub struct Agent {
     /// Its name.
     pub name: Arc<str>,
-    /// The world through its eyes.
+    /// The world, as it observes it.
     pub process: Arc<Process>,
     /// How it learns.
     pub settings: Settings,
-    /// What it would learn if all went well, where that can be solved quickly.
+    /// The optimal values, where they can be solved quickly.
     pub exact: Option<Arc<Exact>>,
+}
+
+impl Agent {
+    /// How many of this agent's runs to give to [`super::Run::advance_together`] at once, when a thread has a `share`
+    /// of that many to do.
+    pub fn runs_per_group(&self, share: usize) -> usize {
+        lanes::width(&self.process, &self.settings, share)
+    }
 }
 
 impl Experiment {

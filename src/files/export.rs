@@ -23,23 +23,17 @@ fn layout(description: &Description, process: &Process) -> Option<Layout> {
     if observer.frames > 1 || observer.noise {
         return None;
     }
-    let rows = 0..process.rows() as u32;
-    let (mut shape, places): (Vec<u64>, Vec<u64>) = match process {
-        Process::Car(cells) => {
-            (observer.features.iter().map(|&axis| cells.shape()[axis].into()).collect(), rows.map(u64::from).collect())
-        }
-        Process::Finite(observed) => {
-            let shape: Vec<u64> =
-                observer.features.iter().map(|&feature| description.features[feature].labels.len() as u64).collect();
-            let size = shape.iter().try_fold(description.actions.len() as u64, |size, &axis| size.checked_mul(axis));
-            size.filter(|&size| size <= MAX_OUTCOMES as u64)?;
-            let place = |row: u32| {
-                observed.values(row).iter().zip(&shape).fold(0, |place, (&value, size)| place * size + u64::from(value))
-            };
-            let places = rows.map(place).collect();
-            (shape, places)
-        }
+    let mut shape = Vec::from_iter(process.feature_sizes().into_iter().map(u64::from));
+    let size = shape.iter().try_fold(description.actions.len() as u64, |size, &axis| size.checked_mul(axis));
+    size.filter(|&size| size <= MAX_OUTCOMES as u64)?;
+    let place = |row: u32| {
+        process
+            .feature_values(row)
+            .into_iter()
+            .zip(&shape)
+            .fold(0, |place, (value, size)| place * size + u64::from(value))
     };
+    let places = Vec::from_iter((0..process.rows() as u32).map(place));
     if description.single_axis {
         shape = vec![shape.iter().product()];
     }

@@ -1,12 +1,15 @@
 //! Saved agents: a scene, and for each of its runs the table and all that resuming needs.
 
+mod progress;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use self::progress::SavedProgress;
 use super::{FileError, notation};
 use crate::{
     experiment::{Agent, Experiment, Point, Run, Scene},
-    learn::{Algorithm, MAX_EPISODES, MAX_STEPS, Memory, Progress, QTable, Trainer},
+    learn::{Algorithm, LearnerState, MAX_EPISODES, MAX_STEPS, Progress, QTable, Trainer},
     mdp::Invalid,
 };
 
@@ -38,12 +41,12 @@ struct SavedAgent {
 struct SavedRun {
     agent: String,
     seed: u64,
-    progress: Progress,
+    progress: SavedProgress,
     curve: Vec<Point>,
     actions: Vec<String>,
     table: IndexMap<String, SavedRow>,
-    #[serde(default, skip_serializing_if = "Memory::is_empty")]
-    memory: Memory,
+    #[serde(default, skip_serializing_if = "LearnerState::is_empty")]
+    memory: LearnerState,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,14 +68,15 @@ pub fn write<'a>(
             q: actions.clone().map(|action| table.get(row, action)).collect(),
             visits: actions.clone().map(|action| table.visits(row, action)).collect(),
         };
+        let memory = run.trainer.learner_state();
         SavedRun {
             agent: run.agent.name.to_string(),
             seed: run.seed,
-            progress: run.trainer.progress().clone(),
+            progress: SavedProgress::new(run.trainer.progress(), memory.next_action),
             curve: run.curve.clone(),
             actions: experiment.world.description.actions.clone(),
             table: (0..table.rows() as u32).map(|index| (run.agent.process.label(index), row(index))).collect(),
-            memory: run.trainer.memory().clone(),
+            memory,
         }
     });
     let file = SavedAgent { version: VERSION, scene: experiment.scene.clone(), runs: runs.collect() };
@@ -136,11 +140,10 @@ pub fn read(name: &str, text: &str) -> Result<Saved, FileError> {
 impl SavedRun {
     fn restore(self, agent: &Agent) -> Result<(Run, QTable), Invalid> {
         let table = self.table(agent).map_err(|fault| fault.within("table"))?;
-        let Progress { episodes, steps, episode, .. } = self.progress;
+        let (progress, next_action) = self.progress.into_parts();
+        let Progress { episodes, steps, episode, .. } = progress;
         let possible = agent.process.holds(episode.situation)
-            && episode
-                .committed
-                .is_none_or(|choice| table.legal(episode.situation.observation).contains(choice.action))
+            && next_action.is_none_or(|choice| table.legal(episode.situation.observation).contains(choice.action))
             && episodes <= MAX_EPISODES
             && steps <= episodes * u64::from(MAX_STEPS)
             && episode.steps < MAX_STEPS
@@ -150,7 +153,7 @@ impl SavedRun {
             && self.curve.iter().all(|point| point.episode <= episodes);
         Invalid::unless(ordered, "curve", || "the curve's episodes must rise, up to those of the progress".to_owned())?;
         Invalid::unless(self.memory.fits(&table), "memory", || "this memory does not belong to this table".to_owned())?;
-        let trainer = Trainer::resume(agent.settings, self.progress, self.memory);
+        let trainer = Trainer::resume(agent.settings, progress, LearnerState { next_action, ..self.memory });
         Ok((Run::resume(agent, self.seed, trainer, self.curve), table))
     }
 

@@ -10,7 +10,6 @@ use crate::{
     experiment::{Experiment, Metric, RunResult, Summary},
     learn::Settings,
     plan::Score,
-    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 /// What a study's folder calls the file of [`runs`].
@@ -36,11 +35,10 @@ impl<'a> Series<'a> {
     /// The `summary` of the agent at `index` of `experiment`.
     pub fn new(experiment: &Experiment, index: usize, summary: &'a Summary) -> Self {
         let (agent, spec) = (&experiment.agents[index], &experiment.scene.agents[index]);
-        let resolution = agent.process.finite().is_none().then(|| spec.resolution.unwrap_or(DEFAULT_RESOLUTION));
         let observation = [
             agent.process.observer().names(&experiment.world.description).join(" "),
             spec.frames.to_string(),
-            text(resolution.map(|(position, velocity)| format!("{position}x{velocity}"))),
+            text(agent.process.resolution()),
         ];
         let columns = OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()).collect();
         Self { summary, columns }

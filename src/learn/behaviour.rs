@@ -31,12 +31,12 @@ impl Behaviour {
         match self {
             Self::EpsilonGreedy(epsilon) => {
                 let explored = draw.explores(epsilon);
-                let action = if explored { q.legal(row).pick(draw.pick()) } else { q.best(row).pick(draw.pick()) };
+                let action = if explored { q.pick_legal(row, draw.pick()) } else { q.pick_best(row, draw.pick()) };
                 Choice { action, explored }
             }
             Self::Softmax(temperature) => {
                 let action = sample_softmax(q, row, temperature, draw.exploration());
-                Choice { action, explored: !q.best(row).contains(action) }
+                Choice { action, explored: q.get(row, action) < q.max(row) }
             }
         }
     }
@@ -46,36 +46,45 @@ impl Behaviour {
     pub fn expected_value(self, q: &QTable, row: u32) -> f64 {
         match self {
             Self::EpsilonGreedy(epsilon) => {
-                let (sum, count) = q
-                    .legal(row)
-                    .iter()
-                    .fold((0.0, 0.0), |(sum, count), action| (sum + q.get(row, action), count + 1.0));
+                let (sum, count) = q.legal_sum(row);
                 epsilon * sum / count + (1.0 - epsilon) * q.max(row)
             }
-            Self::Softmax(temperature) => {
-                let (weights, total) = softmax(q, row, temperature);
-                weights.iter().map(|&(action, weight)| weight / total * q.get(row, action)).sum()
-            }
+            Self::Softmax(temperature) => softmax_mean(q, row, temperature),
         }
     }
 }
 
-/// Each legal action with its weight, and the sum of the weights.
-fn softmax(q: &QTable, row: u32, temperature: f64) -> (ArrayVec<(usize, f64), MAX_ACTIONS>, f64) {
+type Weights = ArrayVec<f64, MAX_ACTIONS>;
+
+/// Fills `weights` with that of each legal action, and gives their sum.
+#[inline(always)]
+fn weigh(q: &QTable, row: u32, temperature: f64, weights: &mut Weights) -> f64 {
     // At temperature 0 the best actions would divide 0 by 0. `libm` gives the same bits on every platform.
     let weight = |gap: f64| if gap == 0.0 { 1.0 } else { libm::exp(gap / temperature) };
-    let weights: ArrayVec<_, MAX_ACTIONS> =
-        q.legal(row).iter().map(|action| (action, weight(q.get(row, action) - q.max(row)))).collect();
-    let total = weights.iter().map(|weighted| weighted.1).sum();
-    (weights, total)
+    let (entries, max) = (q.entries(row), q.max(row));
+    for action in q.legal(row).iter() {
+        weights.push(weight(entries[action].value - max));
+    }
+    weights.iter().sum()
 }
 
+#[inline(never)]
+fn softmax_mean(q: &QTable, row: u32, temperature: f64) -> f64 {
+    let mut weights = Weights::new();
+    let total = weigh(q, row, temperature, &mut weights);
+    q.legal(row).iter().zip(&weights).map(|(action, weight)| weight / total * q.get(row, action)).sum()
+}
+
+#[inline(never)]
 fn sample_softmax(q: &QTable, row: u32, temperature: f64, unit: f64) -> usize {
-    let (weights, total) = softmax(q, row, temperature);
-    let mut rest = unit * total;
-    let passed = weights[..weights.len() - 1].iter().take_while(|weighted| {
-        rest -= weighted.1;
-        rest >= 0.0
-    });
-    weights[passed.count()].0
+    let mut weights = Weights::new();
+    let mut rest = unit * weigh(q, row, temperature, &mut weights);
+    let mut drawn = 0;
+    for (action, weight) in q.legal(row).iter().zip(&weights) {
+        (drawn, rest) = (action, rest - weight);
+        if rest < 0.0 {
+            break;
+        }
+    }
+    drawn
 }

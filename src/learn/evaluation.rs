@@ -1,86 +1,83 @@
-//! Scoring the greedy policy of a table. This draws nothing from a run's streams, so it never changes the run.
+//! Scoring a policy. This draws nothing from a run's streams, so it never changes the run.
 
-use super::{Process, QTable};
+use super::{Discretised, Episode, Process, QTable};
 use crate::{
-    mdp::{Environment, Limit, Situation, Streams},
-    plan::{Score, Scoring},
-    worlds::mountain_car::{Car, Cells},
+    mdp::{Environment, Limit, Representation, Streams},
+    plan::{ActionDistribution, Score, Scoring},
 };
 
-/// How many evenly spaced starts the car is scored on.
-const CAR_STARTS: u32 = 100;
+/// How many evenly spaced starts a continuous world is scored on.
+const TRIALS: u32 = 100;
 
-/// A score in the making: exact for a finite world, and over evenly spaced starts for the car.
+/// A score that is being computed: exactly for a finite world, and from trial episodes for a continuous one.
 #[derive(Clone, Debug, Default)]
 pub struct Evaluation {
     scoring: Option<Scoring>,
-    trials: Vec<Trial>,
-}
-
-/// One episode of the car.
-#[derive(Clone, Debug)]
-struct Trial {
-    situation: Situation,
-    steps: u32,
-    earned: f64,
-    arrived: bool,
+    /// Each trial, and whether it is over.
+    trials: Vec<(Episode, bool)>,
 }
 
 impl Evaluation {
     /// The score of the greedy policy of `table`, in one go.
     pub fn score(process: &Process, table: &QTable, limit: Limit) -> Score {
-        let mut evaluation = Self::default();
+        let tie_order = &process.description().tie_order;
+        Self::default().finish(process, |observation| table.greedy(observation, tie_order).into(), limit)
+    }
+
+    /// The score of `policy`, which gives the actions for each observation, in one go.
+    pub fn finish(mut self, process: &Process, policy: impl Fn(u32) -> ActionDistribution, limit: Limit) -> Score {
         loop {
-            if let Some(score) = evaluation.advance(process, table, limit, u64::MAX) {
+            if let Some(score) = self.advance(process, &policy, limit, u64::MAX) {
                 return score;
             }
         }
     }
 
-    /// Follows about `work` steps, and gives the score once it is known. The table must not change meanwhile.
-    pub fn advance(&mut self, process: &Process, table: &QTable, limit: Limit, work: u64) -> Option<Score> {
+    /// Follows about `work` steps, and gives the score once it is known. The policy must not change meanwhile.
+    pub fn advance(
+        &mut self,
+        process: &Process,
+        policy: &dyn Fn(u32) -> ActionDistribution,
+        limit: Limit,
+        work: u64,
+    ) -> Option<Score> {
         match process {
             Process::Finite(observed) => {
-                let policy =
-                    |node: u32| table.greedy(observed.observation(node), &observed.world.description.tie_order);
-                self.scoring.get_or_insert_with(|| Scoring::new(&observed.nodes, limit)).advance(
-                    &observed.nodes,
-                    policy,
-                    work,
-                )
+                let scoring = self.scoring.get_or_insert_with(|| Scoring::new(&observed.nodes, limit));
+                scoring.advance(&observed.nodes, |node| policy(observed.observation(node)), work)
             }
-            Process::Car(cells) => self.drive(cells, table, limit, work),
+            Process::Discretised(grid) => self.run_trials(grid, policy, limit, work),
         }
     }
 
-    fn drive(&mut self, cells: &Cells, table: &QTable, limit: Limit, work: u64) -> Option<Score> {
+    fn run_trials(
+        &mut self,
+        grid: &Discretised,
+        policy: &dyn Fn(u32) -> ActionDistribution,
+        limit: Limit,
+        work: u64,
+    ) -> Option<Score> {
         if self.trials.is_empty() {
-            let start = |index: u32| cells.enter(Car::start(f64::from(index) / f64::from(CAR_STARTS - 1)), index);
-            self.trials = (0..CAR_STARTS)
-                .map(|index| Trial { situation: start(index), steps: 0, earned: 0.0, arrived: false })
-                .collect();
+            let start = |index: u32| grid.start_at(f64::from(index) / f64::from(TRIALS - 1), index);
+            self.trials = (0..TRIALS).map(|index| (Episode::at(start(index)), false)).collect();
         }
-        let running = |trial: &Trial| !trial.arrived && trial.steps < limit.steps;
-        for _ in 0..work.div_ceil(CAR_STARTS.into()) {
-            let Some(steps) = self.trials.iter().find(|trial| running(trial)).map(|trial| trial.steps) else { break };
-            // Only an agent that observes noise uses these draws.
-            let mut noise = Streams::Display.of(steps.into());
-            for trial in self.trials.iter_mut().filter(|trial| running(trial)) {
-                let action = table.greedy(trial.situation.observation, &[0, 1, 2]);
-                let outcome = cells.step(trial.situation, action, noise.draw().chance());
-                *trial = Trial {
-                    situation: outcome.next,
-                    steps: steps + 1,
-                    earned: trial.earned + outcome.reward,
-                    arrived: outcome.ended,
-                };
+        for _ in 0..work.div_ceil(TRIALS.into()) {
+            let Some((first, _)) = self.trials.iter().find(|(_, over)| !over) else { break };
+            // Seeded by the step, so that the score does not depend on how the work is sliced.
+            let mut draws = Streams::Display.of(first.steps.into());
+            for (episode, over) in self.trials.iter_mut().filter(|(_, over)| !over) {
+                let draw = draws.draw();
+                let action = policy(episode.situation.observation).sample(draw.exploration());
+                *over = episode.follow(&grid.step(episode.situation, action, draw.chance()), limit);
             }
         }
-        let mean = |of: fn(&Trial) -> f64| self.trials.iter().map(of).sum::<f64>() / f64::from(CAR_STARTS);
-        (!self.trials.iter().any(running)).then(|| Score {
-            success_rate: Some(mean(|trial| trial.arrived.into())),
-            mean_steps: mean(|trial| trial.steps.into()),
-            mean_return: mean(|trial| trial.earned),
+        let mean = |of: fn(&Episode) -> f64| {
+            self.trials.iter().map(|(episode, _)| of(episode)).sum::<f64>() / f64::from(TRIALS)
+        };
+        self.trials.iter().all(|&(_, over)| over).then(|| Score {
+            success_rate: grid.description().words.map(|_| mean(|episode| (episode.hits > 0).into())),
+            mean_steps: mean(|episode| episode.steps.into()),
+            mean_return: mean(|episode| episode.earned),
         })
     }
 }

@@ -1,60 +1,97 @@
-//! Several runs on one core, a step of each in turn, so that one's work fills the time that another waits.
+//! Several runs on one core, a step of each in turn. This only saves time: each learns exactly what it would alone.
+//!
+//! Within one run, each step of a continuous world waits for the result of the last. With several runs, each in a
+//! *lane*, the processor works on the others meanwhile.
 
 use std::{array, mem};
 
-use super::{Algorithm, Exploration, Process, QTable, Settings, Trainer, trainer::Method};
-use crate::worlds::mountain_car::Cells;
+use super::{
+    Algorithm, Behaviour, Choice, Context, Decision, Discretised, Experience, Exploration, Learner, Process, QTable,
+    Settings, Trainer, Update, algorithms::QLearning, training::Training,
+};
+use crate::mdp::{Draw, Environment, Outcome};
 
 /// Fewer lanes than this are no faster than one run after another.
 const LEAST: usize = 3;
 const MOST: usize = 8;
 /// Larger tables would crowd each other out of the cache.
 const MOST_ROWS: usize = 10_000;
-/// The other methods do more for each step, and wait less.
-const METHOD: Method = (Algorithm::QLearning, Exploration::EpsilonGreedy);
 
-/// One of the runs that train side by side.
-pub struct Lane<'a> {
-    /// Its trainer.
-    pub trainer: &'a mut Trainer,
-    /// Its table.
-    pub table: &'a mut QTable,
-    /// How many finished episodes it stops at.
-    pub episodes: u64,
+/// A run's trainer and table, and how many finished episodes it stops at.
+pub type Lane<'a> = (&'a mut Trainer, &'a mut QTable, u64);
+
+/// How many runs with these `settings` to train together, so that a thread's `share` of runs divides evenly.
+pub fn width(process: &Process, settings: &Settings, share: usize) -> usize {
+    let gains = process.discretised().is_some() && process.rows() <= MOST_ROWS && suits(settings);
+    if gains && share > 0 { share.div_ceil(share.div_ceil(MOST)) } else { 1 }
 }
 
-impl Lane<'_> {
-    /// How many runs with these `settings` to train side by side, so that a thread's `share` of them makes even teams.
-    /// A finite world's step is too short to wait for.
-    pub fn width(process: &Process, settings: &Settings, share: usize) -> usize {
-        let gain = matches!(process, Process::Car(cells) if cells.rows() <= MOST_ROWS);
-        if gain && (settings.algorithm, settings.exploration) == METHOD && share > 0 {
-            share.div_ceil(share.div_ceil(MOST))
-        } else {
-            1
-        }
-    }
+/// The other methods do more in each step, so they wait less and gain nothing.
+fn suits(settings: &Settings) -> bool {
+    (settings.algorithm, settings.exploration) == (Algorithm::QLearning, Exploration::EpsilonGreedy)
+}
 
-    /// Trains each of `lanes` for up to so many `steps`, and may stop when any has reached its episodes.
-    /// Each learns exactly what it would alone.
-    pub fn train(process: &Process, lanes: &mut [Self], steps: u64) {
-        let gain = (LEAST..=MOST).contains(&lanes.len()) && lanes.iter().all(|lane| lane.trainer.method() == METHOD);
-        let (Process::Car(cells), true) = (process, gain) else {
-            return lanes.iter_mut().for_each(|lane| lane.trainer.train(process, lane.table, lane.episodes, steps));
-        };
-        // Side by side in memory too, the loop reaches them without following a pointer.
-        let (mut trainers, mut tables): (Vec<Trainer>, Vec<QTable>) =
-            lanes.iter_mut().map(|lane| (lane.trainer.lend(), mem::take(lane.table))).unzip();
-        let episodes = array::from_fn(|lane| lanes.get(lane).map_or(0, |lane| lane.episodes));
-        drive(cells, &mut trainers, &mut tables, episodes, steps);
-        for ((lane, trainer), table) in lanes.iter_mut().zip(trainers).zip(tables) {
-            (*lane.trainer, *lane.table) = (trainer, table);
-        }
+/// Trains each of `lanes` for up to so many `steps`. May stop as soon as one has reached its episodes.
+pub fn train(process: &Process, lanes: &mut [Lane], steps: u64) {
+    let gains = (LEAST..=MOST).contains(&lanes.len()) && lanes.iter().all(|lane| suits(&lane.0.training.settings));
+    let Some(grid) = process.discretised().filter(|_| gains) else {
+        return lanes.iter_mut().for_each(|(trainer, table, episodes)| trainer.train(process, table, *episodes, steps));
+    };
+    // Moved next to each other, so that the loop reaches them without following a pointer.
+    let (mut trainings, mut tables): (Vec<Training>, Vec<QTable>) =
+        lanes.iter_mut().map(|(trainer, table, _)| (trainer.training.clone(), mem::take(*table))).unzip();
+    let episodes = array::from_fn(|lane| lanes.get(lane).map_or(0, |lane| lane.2));
+    interleave(grid, &mut trainings, &mut tables, episodes, steps);
+    for (((trainer, own_table, _), training), table) in lanes.iter_mut().zip(trainings).zip(tables) {
+        (trainer.training, **own_table) = (training, table);
     }
 }
 
-/// A function of its own, in which the compiler knows that these three do not overlap.
+/// [`Training::run`] for every lane. In a function of its own, the compiler knows that the arguments do not overlap.
 #[inline(never)]
-fn drive(cells: &Cells, trainers: &mut [Trainer], tables: &mut [QTable], episodes: [u64; MOST], steps: u64) {
-    Trainer::train_lanes(METHOD, cells, trainers, tables, episodes, steps);
+fn interleave(
+    world: &Discretised,
+    trainings: &mut [Training],
+    tables: &mut [QTable],
+    episodes: [u64; MOST],
+    steps: u64,
+) {
+    let lanes = trainings.len().clamp(1, MOST);
+    let (trainings, tables) = (&mut trainings[..lanes], &mut tables[..lanes]);
+    let mut done = (0..lanes).any(|lane| trainings[lane].progress.episodes >= episodes[lane]);
+    let mut moves = [(Decision::default(), Outcome::default()); MOST];
+    for _ in 0..steps {
+        if done {
+            break;
+        }
+        for lane in 0..lanes {
+            let training = &mut trainings[lane];
+            let decision @ Decision { choice, draw } = training.decide(&mut InLane, &tables[lane]);
+            moves[lane] = (decision, world.step(training.progress.episode.situation, choice.action, draw.chance()));
+        }
+        for lane in 0..lanes {
+            let (training, (decision, outcome)) = (&mut trainings[lane], moves[lane]);
+            if training.learn(&mut InLane, world, &mut tables[lane], decision, outcome).over {
+                done |= training.progress.episodes >= episodes[lane];
+            }
+        }
+    }
+}
+
+/// ε-greedy Q-learning with few branches, because a wrongly predicted branch throws away the work of every lane.
+struct InLane;
+
+impl Learner for InLane {
+    #[inline(always)]
+    fn act(&mut self, q: &QTable, observation: u32, behaviour: Behaviour, draw: Draw) -> Choice {
+        assert!(matches!(behaviour, Behaviour::EpsilonGreedy(_)), "only ε-greedy runs are put in lanes");
+        behaviour.choose(q, observation, draw)
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
+        let update = QLearning::update(q, step, context.rates);
+        q.set_without_branching(step.row, step.action, update.new);
+        Some(update)
+    }
 }

@@ -1,13 +1,9 @@
 //! Where a run stands: its counts, its episode under way and its random streams.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Behaviour, Choice, Experience, QTable};
 use crate::mdp::{Environment, Limit, Outcome, Situation, Stream, Streams};
 
-/// How far training has come. With the table and [`super::Memory`], this is all that resuming needs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// How far training has come. With the table and [`super::LearnerState`], this is all that resuming needs.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
     /// Episodes finished.
     pub episodes: u64,
@@ -17,14 +13,16 @@ pub struct Progress {
     pub earned: f64,
     /// The episode under way.
     pub episode: Episode,
-    starts: Stream,
-    pub(super) draws: Stream,
-    pub(super) planning: Stream,
+    /// The draws that pick starts.
+    pub starts: Stream,
+    /// The draws of steps.
+    pub draws: Stream,
+    /// The draws of imagined steps.
+    pub planning: Stream,
 }
 
 /// An episode so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Episode {
     /// Where the agent is.
     pub situation: Situation,
@@ -34,8 +32,6 @@ pub struct Episode {
     pub hits: u32,
     /// The sum of rewards.
     pub earned: f64,
-    /// The next action, which Sarsa chooses before it updates and must then take.
-    pub committed: Option<Choice>,
 }
 
 impl Episode {
@@ -61,7 +57,7 @@ impl Episode {
 
 impl Progress {
     /// The start of the first episode under `seed`.
-    pub(super) fn new(world: &impl Environment, seed: u64) -> Self {
+    pub(super) fn new(world: &(impl Environment + ?Sized), seed: u64) -> Self {
         let (mut starts, draws, planning) =
             (Streams::Starts.of(seed), Streams::Steps.of(seed), Streams::Planning.of(seed));
         Self {
@@ -77,19 +73,10 @@ impl Progress {
 
     /// Counts the episode that is over, and begins the next.
     #[inline(always)]
-    pub(super) fn next_episode(&mut self, world: &impl Environment) {
+    pub(super) fn next_episode(&mut self, world: &(impl Environment + ?Sized)) {
         self.episodes += 1;
         self.steps += u64::from(self.episode.steps);
         self.earned += self.episode.earned;
-        // Field by field, because copying a whole episode's padding stalls the processor.
-        let Episode { situation, steps, hits, earned, committed } = &mut self.episode;
-        (*situation, *steps, *hits, *earned, *committed) = (world.start(self.starts.draw()), 0, 0, 0.0, None);
-    }
-
-    /// Chooses the action that follows `step`, with the draw that the next step will have.
-    #[inline(always)]
-    pub(super) fn commit(&mut self, q: &QTable, step: Experience, behaviour: Behaviour) -> usize {
-        let Some(next) = step.next else { return 0 };
-        self.episode.committed.insert(behaviour.choose(q, next, self.draws.peek())).action
+        self.episode = Episode::at(world.start(self.starts.draw()));
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::Schedule;
+use super::{Behaviour, Schedule, update::Rates};
 use crate::mdp::{Invalid, Limit, check_reward, unknown_name};
 
 /// The largest budget of episodes.
@@ -170,6 +170,16 @@ impl Settings {
     #[inline]
     pub fn limit(&self) -> Limit {
         Limit { steps: self.max_steps, hits: (self.max_hits > 0).then_some(self.max_hits) }
+    }
+
+    /// The rates and the behaviour in the episode that follows so many `finished` ones.
+    #[inline(always)]
+    pub(super) fn scheduled(&self, finished: u64) -> (Rates, Behaviour) {
+        let behaviour = match self.exploration {
+            Exploration::EpsilonGreedy => Behaviour::EpsilonGreedy(self.epsilon.at(finished)),
+            Exploration::Softmax => Behaviour::Softmax(self.temperature.at(finished)),
+        };
+        (Rates { alpha: self.alpha.at(finished), gamma: self.gamma }, behaviour)
     }
 
     /// Refuses a setting that is out of its range.

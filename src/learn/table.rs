@@ -1,36 +1,49 @@
 //! The Q-table.
 
-use crate::mdp::{ActionSet, MAX_ACTIONS};
+use super::ranking::{Ranking, TIED, pick_among_many};
+use crate::mdp::{ActionSet, SmallActionSet};
 
 /// A value and a count of visits for each observation (a row) and action.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct QTable {
     actions: usize,
-    /// Whether [`Self::set`] ranks its row every time. That is more work than its shortcuts, but has no branch to
-    /// guess wrong, which pays while other runs fill the wait. It changes no result.
-    pub(super) always_rank: bool,
-    rows: Vec<Row>,
+    /// Row by row, each as wide as the world's actions.
+    entries: Vec<Entry>,
+    summaries: Vec<Summary>,
+    /// The best actions that [`Self::present`] gave each row. Empty in a table that is trained.
+    presented: Vec<Option<ActionSet>>,
 }
 
-/// A row also keeps its maximum and the actions that reach it, so that acting and bootstrapping search nothing.
-///
-/// The order of the fields keeps all that a step touches within two cache lines.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-struct Row {
-    max: f64,
-    /// No value is larger than this, once one best action is left out.
-    runner_up: f64,
-    best: ActionSet,
-    legal: ActionSet,
-    entries: [Entry; MAX_ACTIONS],
-}
-
+/// What an agent knows of one action under one observation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Entry {
-    /// An illegal action holds −∞, so that no maximum counts it.
-    value: f64,
-    visits: u64,
+pub struct Entry {
+    /// Q. An illegal action holds −∞, so that no maximum counts it.
+    pub value: f64,
+    /// How often the action was taken.
+    pub visits: u64,
+}
+
+/// What follows from a row's entries, kept up to date so that acting and bootstrapping search nothing.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+struct Summary {
+    ranking: Ranking,
+    /// The legal actions, as far as it can hold them.
+    legal: SmallActionSet,
+    legal_count: u32,
+}
+
+impl Entry {
+    /// Whether the action is on offer.
+    #[inline(always)]
+    pub fn is_legal(&self) -> bool {
+        self.value > f64::NEG_INFINITY
+    }
+
+    /// The sum of the visits of `entries`.
+    pub(super) fn total_visits(entries: &[Self]) -> u64 {
+        entries.iter().fold(0, |sum, entry| sum.saturating_add(entry.visits))
+    }
 }
 
 impl QTable {
@@ -39,102 +52,147 @@ impl QTable {
 
     /// A table with a row for each set of `legal` actions, every value `initial`.
     pub fn new(actions: usize, legal: impl Iterator<Item = ActionSet>, initial: f64) -> Self {
-        let row = |legal: ActionSet| {
-            let value = |present: bool| if present { initial } else { f64::NEG_INFINITY };
-            let entries = std::array::from_fn(|action| Entry { value: value(legal.contains(action)), visits: 0 });
-            Row { max: initial, runner_up: value(legal.len() > 1), best: legal, legal, entries }
-        };
-        Self { actions, always_rank: false, rows: legal.map(row).collect() }
+        let rows = legal.size_hint().0;
+        let (mut entries, mut summaries) = (Vec::with_capacity(rows * actions), Vec::with_capacity(rows));
+        for legal in legal {
+            let value = |action: usize| if legal.contains(action) { initial } else { f64::NEG_INFINITY };
+            entries.extend((0..actions).map(|action| Entry { value: value(action), visits: 0 }));
+            // At first the best actions are just the legal ones.
+            let ranking = Ranking::of(&entries[entries.len() - actions..], |entry| entry.value);
+            summaries.push(Summary { ranking, legal: ranking.best, legal_count: legal.len() as u32 });
+        }
+        Self { actions, entries, summaries, presented: Vec::new() }
     }
 
     /// How many observations have a row.
     pub fn rows(&self) -> usize {
-        self.rows.len()
+        self.summaries.len()
     }
 
     /// How many actions the world has.
+    #[inline(always)]
     pub fn actions(&self) -> usize {
         self.actions
     }
 
+    /// The entry of each of the world's actions in `row`.
+    #[inline(always)]
+    pub fn entries(&self, row: u32) -> &[Entry] {
+        &self.entries[self.place(row, 0)..][..self.actions]
+    }
+
     /// Q(row, action).
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: u32, action: usize) -> f64 {
-        self.rows[row as usize].entries[action].value
+        self.entries[self.place(row, action)].value
     }
 
     /// The largest value among the legal actions of `row`.
-    #[inline]
+    #[inline(always)]
     pub fn max(&self, row: u32) -> f64 {
-        self.rows[row as usize].max
+        self.summaries[row as usize].ranking.max
     }
 
     /// Every action that has the largest value in `row`.
-    #[inline]
     pub fn best(&self, row: u32) -> ActionSet {
-        self.rows[row as usize].best
+        let ranked = || self.summaries[row as usize].ranking.all_best(self.entries(row), |entry| entry.value);
+        self.presented.get(row as usize).copied().flatten().unwrap_or_else(ranked)
     }
 
     /// The actions that `row` offers.
     #[inline]
     pub fn legal(&self, row: u32) -> ActionSet {
-        self.rows[row as usize].legal
+        if self.actions <= SmallActionSet::CAPACITY {
+            self.summaries[row as usize].legal.into()
+        } else {
+            ActionSet::matching(self.entries(row), Entry::is_legal)
+        }
+    }
+
+    /// One of the best actions of `row`, each equally likely when `random` is uniform.
+    #[inline(always)]
+    pub fn pick_best(&self, row: u32, random: u16) -> usize {
+        self.summaries[row as usize].ranking.pick(self.actions, random, move || self.best(row))
+    }
+
+    /// One of the legal actions of `row`, each equally likely when `random` is uniform.
+    #[inline(always)]
+    pub fn pick_legal(&self, row: u32, random: u16) -> usize {
+        if self.actions <= SmallActionSet::CAPACITY {
+            self.summaries[row as usize].legal.pick(random)
+        } else {
+            pick_among_many(move || self.legal(row), random)
+        }
+    }
+
+    /// The sum of the values of the legal actions of `row`, and how many there are.
+    #[inline(always)]
+    pub fn legal_sum(&self, row: u32) -> (f64, f64) {
+        let (entries, count) = (self.entries(row), self.summaries[row as usize].legal_count);
+        let sum = if count as usize == entries.len() {
+            entries.iter().fold(0.0, |sum, entry| sum + entry.value)
+        } else {
+            self.legal(row).iter().fold(0.0, |sum, action| sum + entries[action].value)
+        };
+        (sum, count.into())
     }
 
     /// The greedy policy's action in `row`: the first best one in `tie_order`.
     #[inline]
     pub fn greedy(&self, row: u32, tie_order: &[usize]) -> usize {
-        self.best(row).first_in(tie_order).unwrap_or_default()
+        match self.summaries[row as usize].ranking.sole_best {
+            TIED => self.best(row).first_in(tie_order).unwrap_or_default(),
+            action => action as usize,
+        }
     }
 
     /// How often `action` was taken in `row`.
     pub fn visits(&self, row: u32, action: usize) -> u64 {
-        self.rows[row as usize].entries[action].visits
+        self.entries[self.place(row, action)].visits
     }
 
     /// How often any action was taken in `row`.
     pub fn row_visits(&self, row: u32) -> u64 {
-        self.rows[row as usize].entries[..self.actions].iter().fold(0, |sum, entry| sum.saturating_add(entry.visits))
+        Entry::total_visits(self.entries(row))
     }
 
-    /// Of several `rows` for one state, as with stacked frames, the one that speaks for them.
+    /// The most visited of several `rows` for one state, as with stacked frames.
     pub fn most_visited(&self, rows: &[u32]) -> Option<u32> {
         if let [only] = rows { Some(*only) } else { rows.iter().copied().max_by_key(|&row| self.row_visits(row)) }
     }
 
     /// Counts `visits` more of `action` in `row`.
-    #[inline]
+    #[inline(always)]
     pub fn visit(&mut self, row: u32, action: usize, visits: u64) {
-        let entry = &mut self.rows[row as usize].entries[action];
+        let entry = self.entry_mut(row, action);
         entry.visits = entry.visits.wrapping_add(visits);
     }
 
     /// Gives a legal `action` of `row` a finite `value`.
     #[inline(always)]
     pub fn set(&mut self, row: u32, action: usize, value: f64) {
-        let row = &mut self.rows[row as usize];
-        row.entries[action].value = value;
-        if !self.always_rank && row.keeps_its_order(action, value) {
-            return;
+        let old = std::mem::replace(&mut self.entry_mut(row, action).value, value);
+        if !self.summaries[row as usize].ranking.absorb(action, old, value) {
+            self.summaries[row as usize].ranking = Ranking::of(self.entries(row), |entry| entry.value);
         }
-        // The usual widths, spelled out so that the compiler unrolls them.
-        match self.actions {
-            ..=3 => row.rank(3),
-            4 => row.rank(4),
-            5 | 6 => row.rank(6),
-            actions => row.rank(actions),
-        }
-        if self.always_rank {
-            // A bound that costs nothing to find, while nothing reads it.
-            row.runner_up = row.max;
-        }
+    }
+
+    /// The same as [`Self::set`], with more instructions but no branch that depends on the values.
+    #[inline(always)]
+    pub(super) fn set_without_branching(&mut self, row: u32, action: usize, value: f64) {
+        self.entry_mut(row, action).value = value;
+        let ranking = Ranking::of(self.entries(row), |entry| entry.value);
+        // The maximum is a valid bound on the runner-up, and spares the work of finding it.
+        self.summaries[row as usize].ranking = Ranking { runner_up: ranking.max, ..ranking };
     }
 
     /// Makes `row` read as worth `value`, with these `best` actions, whatever its entries. For a table that is only
     /// shown, such as a policy's values, whose V is not the largest Q.
     pub fn present(&mut self, row: u32, value: f64, best: ActionSet) {
-        let row = &mut self.rows[row as usize];
-        (row.max, row.best) = (value, best);
+        let ranking = &mut self.summaries[row as usize].ranking;
+        (ranking.max, ranking.sole_best) = (value, TIED);
+        self.presented.resize(self.summaries.len(), None);
+        self.presented[row as usize] = Some(best);
     }
 
     /// A hash of every bit of every value, the same on every platform. Equal fingerprints mean equal tables.
@@ -142,51 +200,25 @@ impl QTable {
         let mix = |hash: u64, entry: &Entry| {
             (hash.rotate_left(23) ^ entry.value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        let entries = self.rows.iter().flat_map(|row| &row.entries[..self.actions]);
-        format!("{:016x}", entries.fold((self.rows() * self.actions) as u64, mix))
+        format!("{:016x}", self.entries.iter().fold(self.entries.len() as u64, mix))
+    }
+
+    #[inline(always)]
+    fn entry_mut(&mut self, row: u32, action: usize) -> &mut Entry {
+        let place = self.place(row, action);
+        &mut self.entries[place]
+    }
+
+    #[inline(always)]
+    fn place(&self, row: u32, action: usize) -> usize {
+        debug_assert!(action < self.actions);
+        row as usize * self.actions + action
     }
 }
 
-/// The rest of a row follows from its entries.
-impl PartialEq for Row {
+/// The rest of a table follows from its entries.
+impl PartialEq for QTable {
     fn eq(&self, other: &Self) -> bool {
-        self.entries == other.entries
+        (self.actions, &self.entries) == (other.actions, &other.entries)
     }
-}
-
-impl Row {
-    /// Most updates leave the one best action the best, or another action short of it. Takes note of such a `value`.
-    #[inline(always)]
-    fn keeps_its_order(&mut self, action: usize, value: f64) -> bool {
-        if self.best == ActionSet::NONE.with(action, true) {
-            if value > self.runner_up {
-                self.max = value;
-                return true;
-            }
-        } else if value < self.max && !self.best.contains(action) {
-            self.runner_up = larger(value, self.runner_up);
-            return true;
-        }
-        false
-    }
-
-    #[inline(always)]
-    fn rank(&mut self, actions: usize) {
-        (self.max, self.runner_up, self.best) = rank(self.entries[..actions].iter().map(|entry| entry.value));
-    }
-}
-
-/// The largest of `values`, the largest of the rest, and every place that has the largest.
-#[inline(always)]
-pub(super) fn rank(values: impl Iterator<Item = f64> + Clone) -> (f64, f64, ActionSet) {
-    let (max, runner_up) = values.clone().fold((f64::NEG_INFINITY, f64::NEG_INFINITY), |(max, runner_up), value| {
-        (larger(value, max), larger(if value < max { value } else { max }, runner_up))
-    });
-    (max, runner_up, values.enumerate().fold(ActionSet::NONE, |best, (action, value)| best.with(action, value >= max)))
-}
-
-/// A single instruction, which `f64::max` is not, having NaN to think of.
-#[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

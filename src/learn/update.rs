@@ -1,10 +1,10 @@
-//! The one-step update rules, as the textbook writes them.
+//! The temporal-difference update, as the textbook writes it:
 //!
-//! Each is Q(s, a) ← Q(s, a) + α [r + γ · *next value* − Q(s, a)], and they differ only in the next value.
+//! Q(s, a) ← Q(s, a) + α [r + γ · *next value* − Q(s, a)]
+//!
+//! Each algorithm in `algorithms/` has its own *next value*. Q-learning's is max Q(s′, ·).
 
 use serde::{Deserialize, Serialize};
-
-use super::{Behaviour, QTable};
 
 /// One step, as the agent experienced it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,33 +49,4 @@ pub struct Rates {
 pub fn temporal_difference(old: f64, reward: f64, next_value: f64, Rates { alpha, gamma }: Rates) -> Update {
     let error = reward + gamma * next_value - old;
     Update { old, reward, next_value, error, new: old + alpha * error }
-}
-
-/// Q-learning: the next value is that of the best next action.
-#[inline(always)]
-pub fn q_learning(q: &mut QTable, step: Experience, rates: Rates) -> Update {
-    let next_value = step.next.map_or(0.0, |next| q.max(next));
-    back_up(q, step, next_value, rates)
-}
-
-/// Sarsa: the next value is that of the action that will really be taken.
-#[inline(always)]
-pub fn sarsa(q: &mut QTable, step: Experience, next_action: usize, rates: Rates) -> Update {
-    let next_value = step.next.map_or(0.0, |next| q.get(next, next_action));
-    back_up(q, step, next_value, rates)
-}
-
-/// Expected Sarsa: the next value is the average over the actions that might be taken.
-#[inline(always)]
-pub fn expected_sarsa(q: &mut QTable, step: Experience, behaviour: Behaviour, rates: Rates) -> Update {
-    let next_value = step.next.map_or(0.0, |next| behaviour.expected_value(q, next));
-    back_up(q, step, next_value, rates)
-}
-
-/// Updates the entry of `step` in the table.
-#[inline(always)]
-pub fn back_up(q: &mut QTable, step: Experience, next_value: f64, rates: Rates) -> Update {
-    let update = temporal_difference(q.get(step.row, step.action), step.reward, next_value, rates);
-    q.set(step.row, step.action, update.new);
-    update
 }

@@ -1,6 +1,6 @@
 //! What a world says about itself: the names of its actions, features and endings, and how it is played.
 
-use super::{Invalid, unknown_name};
+use super::{Invalid, Resolution, unknown_name};
 
 /// All that the lab knows of a world beside its rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Description {
     pub tie_order: Vec<usize>,
     /// The parts of a state that an agent may observe.
     pub features: Vec<Feature>,
+    /// In a continuous world, the grid that an agent has unless it asks for another.
+    pub resolution: Option<Resolution>,
     /// What success and failure are called. `None` where there is no goal: a rule that scores gets [`Words::PLAIN`].
     pub words: Option<Words>,
     /// The Gymnasium environment whose numbering exports follow.
@@ -90,6 +92,7 @@ impl Description {
             arrows: actions.iter().zip(0..).filter_map(|(name, action)| Some((Arrow::named(name)?, action))).collect(),
             actions,
             features,
+            resolution: None,
             words: None,
             gymnasium: None,
             single_axis: false,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Draw, Outcome};
+use super::{Chance, Draw, Outcome, Point, continuous};
 
 /// The state of any world, without its type.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub enum State {
     /// A state of a compiled model.
     Finite(u32),
     /// A point in a continuous world.
-    Continuous([f64; 2]),
+    Continuous(Point),
 }
 
 impl State {
@@ -20,7 +20,7 @@ impl State {
     }
 
     /// The coordinates of a continuous state.
-    pub fn point(self) -> Option<[f64; 2]> {
+    pub fn point(self) -> Option<Point> {
         if let Self::Continuous(point) = self { Some(point) } else { None }
     }
 }
@@ -34,7 +34,8 @@ pub struct Situation {
     /// In a finite world, the node of the agent's [`super::Observed`] model.
     pub node: u32,
     /// In a continuous world, the state.
-    pub point: [f64; 2],
+    #[serde(serialize_with = "continuous::write_point", deserialize_with = "continuous::read_point")]
+    pub point: Point,
 }
 
 /// A world as one agent experiences it.

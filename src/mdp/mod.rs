@@ -1,6 +1,7 @@
 //! What a world is: a rule, its features, what an agent observes of them, and the flat model they compile to.
 
 mod actions;
+mod continuous;
 mod description;
 mod draw;
 mod environment;
@@ -8,9 +9,12 @@ mod invalid;
 mod model;
 mod observed;
 mod observer;
+mod representation;
 mod rule;
 
+pub(crate) use actions::SmallActionSet;
 pub use actions::{ActionSet, MAX_ACTIONS};
+pub use continuous::{Continuous, MAX_DIMENSIONS, Point, Resolution};
 pub use description::{Arrow, Description, Feature, Words};
 pub use draw::{Chance, Draw, Stream, Streams};
 pub use environment::{Environment, Limit, Situation, State};
@@ -18,4 +22,5 @@ pub use invalid::{Invalid, unknown_name};
 pub use model::{MAX_OUTCOMES, MAX_STATES, Model, States};
 pub use observed::Observed;
 pub use observer::{MAX_FRAMES, NOISE_VALUES, Observer};
+pub use representation::Representation;
 pub use rule::{Finite, MAX_REWARD, Outcome, Rule, check_reward, sample};

@@ -12,7 +12,7 @@ use super::{
 
 /// The most states that a model may have.
 pub const MAX_STATES: usize = 500_000;
-/// The most that states × actions × outcomes of the widest action may come to.
+/// The most outcomes that a model may have, and the most that states × actions may come to.
 pub const MAX_OUTCOMES: usize = 6_000_000;
 
 /// Every state that can be reached, numbered from 0, with the outcomes of its actions in the rule's order.
@@ -32,9 +32,10 @@ pub struct Model {
     start_bounds: Vec<Chance>,
     legal: Vec<ActionSet>,
     features: Vec<u32>,
-    /// Every action is padded to this many outcomes, so that finding them takes no look-up.
-    width: usize,
-    counts: Vec<u32>,
+    /// For each state and action, where its outcomes begin. They end where those of the next begin.
+    firsts: Vec<u32>,
+    /// How many outcomes every legal action has, if that is one number and each state offers its first few actions.
+    width: Option<usize>,
     outcomes: Vec<Outcome<u32>>,
     bounds: Vec<Chance>,
 }
@@ -68,42 +69,41 @@ impl Model {
         let starts: Vec<(f64, u32)> =
             rule.starts().into_iter().map(|(weight, state)| (weight, states.number(state, false))).collect();
 
-        let (mut legal, mut features, mut counts, mut listed, mut width) = (vec![], vec![], vec![], vec![], 1);
+        let (mut legal, mut features, mut firsts) = (vec![], vec![], vec![0]);
+        let (mut outcomes, mut outcome_bounds) = (vec![], vec![]);
+        let (all, mut widths) = (ActionSet::all(actions), IndexSet::<usize, FixedState>::default());
         while let Some(&(state, ended)) = states.0.get_index(legal.len()) {
-            let offered = if ended { ActionSet::NONE } else { rule.legal(state).unwrap_or(ActionSet::all(actions)) };
+            let offered = if ended { ActionSet::NONE } else { rule.legal(state).unwrap_or(all) };
             legal.push(offered);
             features.extend(rule.features(state));
             for action in 0..actions {
-                let outcomes =
-                    if offered.contains(action) { rule.possible_outcomes(state, action) } else { Vec::new() };
-                width = width.max(outcomes.len());
-                counts.push(outcomes.len() as u32);
-                listed.extend(outcomes.iter().map(|it| it.leading_to(states.number(it.next, it.ended))));
+                if offered.contains(action) {
+                    let own = rule.possible_outcomes(state, action);
+                    widths.insert(own.len());
+                    outcome_bounds.extend(bounds(own.iter().map(|outcome| outcome.probability)));
+                    outcomes.extend(own.iter().map(|it| it.leading_to(states.number(it.next, it.ended))));
+                }
+                firsts.push(outcomes.len() as u32);
             }
-            check_size(states.0.len(), actions * width)?;
+            check_size(states.0.len(), actions, outcomes.len())?;
         }
 
-        let (outcomes, bounds) = pad(&listed, &counts, width);
-        let start_bounds = start_bounds(&starts);
-        let can_fail = listed.iter().any(|outcome| outcome.ended && !outcome.scored);
-        let best_reward = listed.iter().map(|outcome| outcome.reward).fold(f64::MIN, f64::max);
-        Ok((
-            Self {
-                description,
-                best_reward,
-                can_fail,
-                actions,
-                starts,
-                start_bounds,
-                legal,
-                features,
-                width,
-                counts,
-                outcomes,
-                bounds,
-            },
-            states,
-        ))
+        let has_no_gap = |offered: &ActionSet| offered.iter().zip(0..).all(|(action, place)| action == place);
+        let model = Self {
+            description,
+            best_reward: outcomes.iter().map(|outcome| outcome.reward).fold(f64::MIN, f64::max),
+            can_fail: outcomes.iter().any(|outcome| outcome.ended && !outcome.scored),
+            actions,
+            start_bounds: start_bounds(&starts),
+            starts,
+            width: widths.first().copied().filter(|_| widths.len() == 1 && legal.iter().all(has_no_gap)),
+            legal,
+            features,
+            firsts,
+            outcomes,
+            bounds: outcome_bounds,
+        };
+        Ok((model, states))
     }
 
     /// How many states there are, terminal ones included.
@@ -118,7 +118,7 @@ impl Model {
 
     /// Whether every action has a single outcome.
     pub fn is_deterministic(&self) -> bool {
-        self.width == 1
+        self.firsts.windows(2).all(|pair| pair[1] - pair[0] <= 1)
     }
 
     /// The start states, each with a weight in proportion to its probability.
@@ -154,7 +154,7 @@ impl Model {
     #[inline]
     pub fn outcomes(&self, state: u32, action: usize) -> &[Outcome<u32>] {
         let pair = state as usize * self.actions + action;
-        &self.outcomes[pair * self.width..][..self.counts[pair] as usize]
+        &self.outcomes[self.firsts[pair] as usize..self.firsts[pair + 1] as usize]
     }
 
     /// The start that `chance` draws.
@@ -174,7 +174,7 @@ impl Model {
         &self.outcomes[self.slot(state, action, chance)]
     }
 
-    /// Every outcome of every action, with its padding.
+    /// Every outcome of every action.
     #[inline(always)]
     pub(super) fn slots(&self) -> &[Outcome<u32>] {
         &self.outcomes
@@ -183,42 +183,30 @@ impl Model {
     /// Where [`Self::step`] finds its outcome among the [`Self::slots`].
     #[inline(always)]
     pub(super) fn slot(&self, state: u32, action: usize, chance: Chance) -> usize {
-        let pair = state as usize * self.actions + action;
+        let first_pair = state as usize * self.actions;
+        let first = |action: usize| self.firsts[first_pair + action] as usize;
         let among =
-            |width: usize| pair * width + drawn(self.bounds[pair * width..][..width - 1].iter().copied(), chance);
-        // The usual widths, spelled out so that the compiler unrolls them.
+            |first: usize, count: usize| first + drawn(self.bounds[first..][..count - 1].iter().copied(), chance);
+        // The usual widths look up only the state, so the processor can do that while the action is being chosen.
         match self.width {
-            1 => pair,
-            3 => among(3),
-            width => among(width),
+            Some(1) => first(0) + action,
+            Some(3) => among(first(0) + 3 * action, 3),
+            _ => among(first(action), first(action + 1) - first(action)),
         }
     }
 }
 
-fn check_size(states: usize, outcomes_per_state: usize) -> Result<(), Invalid> {
+fn check_size(states: usize, actions: usize, outcomes: usize) -> Result<(), Invalid> {
     let passed = if states > MAX_STATES {
         format!("more than {MAX_STATES} states")
-    } else if states * outcomes_per_state > MAX_OUTCOMES {
-        format!("more than {MAX_OUTCOMES} outcomes (states × actions × outcomes of the widest action)")
+    } else if states * actions > MAX_OUTCOMES {
+        format!("more than {MAX_OUTCOMES} states × actions")
+    } else if outcomes > MAX_OUTCOMES {
+        format!("more than {MAX_OUTCOMES} outcomes")
     } else {
         return Ok(());
     };
     Err(Invalid::new(format!("this comes to {passed}, which is the limit: use a smaller world or fewer frames")))
-}
-
-fn pad(mut listed: &[Outcome<u32>], counts: &[u32], width: usize) -> (Vec<Outcome<u32>>, Vec<Chance>) {
-    let mut outcomes = Vec::with_capacity(counts.len() * width);
-    let mut limits = Vec::with_capacity(counts.len() * width);
-    for &count in counts {
-        let own;
-        (own, listed) = listed.split_at(count as usize);
-        let end = outcomes.len() + width;
-        outcomes.extend_from_slice(own);
-        outcomes.resize(end, Outcome::default());
-        limits.extend(bounds(own.iter().map(|outcome| outcome.probability)));
-        limits.resize(end, Chance::CERTAIN);
-    }
-    (outcomes, limits)
 }
 
 fn start_bounds(starts: &[(f64, u32)]) -> Vec<Chance> {

@@ -1,10 +1,10 @@
-//! A finite world through one agent's eyes.
+//! A finite world, as one agent observes it.
 
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    ActionSet, Chance, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, Model, Observer, Outcome, Rule,
-    Situation,
+    ActionSet, Chance, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, Model, Observer, Outcome, Point,
+    Representation, Rule, Situation, State,
 };
 
 /// A finite world with an observation on each of its nodes.
@@ -52,11 +52,11 @@ impl Observed {
             legal: world.legal(state),
         }));
 
-        let memory = Memory { world: &world, observer: &observer, sight_of: &sight_of };
+        let rule = WithFrames { world: &world, observer: &observer, sight_of: &sight_of };
         let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.frames == 1 && !observer.noise {
-            (world.clone(), states.flat_map(|state| memory.entering(state, [BLANK; MAX_FRAMES])).collect())
+            (world.clone(), states.flat_map(|state| rule.entering(state, [BLANK; MAX_FRAMES])).collect())
         } else {
-            let (model, contents) = Model::compile(&memory).map_err(|fault| fault.within("frames"))?;
+            let (model, contents) = Model::compile(&rule).map_err(|fault| fault.within("frames"))?;
             let contents = (0..model.states() as u32).map(|node| contents.get(node)).collect();
             (Arc::new(model), contents)
         };
@@ -105,7 +105,7 @@ impl Observed {
     /// Being at `node`.
     #[inline]
     pub fn situation(&self, node: u32) -> Situation {
-        Situation { observation: self.observation(node), node, point: [0.0; 2] }
+        Situation { observation: self.observation(node), node, point: Point::default() }
     }
 
     /// The first node at which the world is in `state`.
@@ -113,7 +113,7 @@ impl Observed {
         self.state_of.iter().position(|&known| known == state).map(|node| node as u32)
     }
 
-    /// The rows that the agent may be using while the world is in `state`: one, unless it has memory or noise.
+    /// The rows that the agent may be using while the world is in `state`: one, unless it stacks frames or observes noise.
     pub fn rows_of(&self, state: u32) -> &[u32] {
         &self.rows_of_state.get_or_init(|| {
             let mut rows = vec![Vec::new(); self.world.states()];
@@ -169,7 +169,56 @@ impl Environment for Observed {
     fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
         let slot = self.nodes.slot(from.node, action, chance);
         let outcome = &self.nodes.slots()[slot];
-        outcome.leading_to(Situation { observation: self.observation_after[slot], node: outcome.next, point: [0.0; 2] })
+        outcome.leading_to(Situation { observation: self.observation_after[slot], node: outcome.next, ..from })
+    }
+}
+
+impl Representation for Observed {
+    fn description(&self) -> &Description {
+        &self.world.description
+    }
+
+    fn observer(&self) -> &Observer {
+        &self.observer
+    }
+
+    fn rows(&self) -> usize {
+        self.rows
+    }
+
+    fn legal(&self, observation: u32) -> ActionSet {
+        self.legal(observation)
+    }
+
+    fn label(&self, observation: u32) -> String {
+        self.label(observation)
+    }
+
+    fn feature_sizes(&self) -> Vec<u32> {
+        let features = &self.world.description.features;
+        self.observer.features.iter().map(|&feature| features[feature].labels.len() as u32).collect()
+    }
+
+    fn feature_values(&self, observation: u32) -> Vec<u32> {
+        self.values(observation).to_vec()
+    }
+
+    fn state(&self, situation: Situation) -> State {
+        State::Finite(self.state(situation.node))
+    }
+
+    fn situation_in(&self, state: State) -> Option<Situation> {
+        self.node(state.index()?).map(|node| self.situation(node))
+    }
+
+    fn for_each_row_in(&self, state: State, visit: &mut dyn FnMut(u32)) {
+        state.index().into_iter().flat_map(|state| self.rows_of(state)).copied().for_each(visit);
+    }
+
+    fn holds(&self, situation: Situation) -> bool {
+        (situation.observation as usize) < self.rows
+            && (situation.node as usize) < self.nodes.states()
+            && self.situation(situation.node) == situation
     }
 }
 
@@ -188,13 +237,13 @@ fn number<T: Ord + Clone>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) 
 }
 
 /// The world and the agent's frames, as one rule.
-struct Memory<'a> {
+struct WithFrames<'a> {
     world: &'a Model,
     observer: &'a Observer,
     sight_of: &'a [u32],
 }
 
-impl Memory<'_> {
+impl WithFrames<'_> {
     /// The equally likely nodes reached by entering `state` with the frames `before`.
     fn entering(&self, state: u32, before: Frames) -> impl Iterator<Item = (u32, Frames)> {
         let (depth, values) = (self.observer.frames, self.observer.noise_values());
@@ -207,7 +256,7 @@ impl Memory<'_> {
     }
 }
 
-impl Rule for Memory<'_> {
+impl Rule for WithFrames<'_> {
     type State = (u32, Frames);
 
     fn describe(&self) -> Description {
@@ -224,7 +273,7 @@ impl Rule for Memory<'_> {
     }
 }
 
-impl Finite for Memory<'_> {
+impl Finite for WithFrames<'_> {
     fn starts(&self) -> Vec<(f64, Self::State)> {
         let starts = self.world.start_weights().iter();
         starts

@@ -20,7 +20,7 @@ mod values;
 pub use effort::Effort;
 pub(crate) use elimination::Elimination;
 pub use horizon::{Horizon, Optimum};
-pub use policy::Policy;
+pub use policy::{ActionDistribution, Policy};
 pub use sampling::Sampling;
 pub use score::{Score, Scoring};
 pub use search::{Backup, Edge, Leaf, Node, Search, SearchSettings};

@@ -2,6 +2,33 @@
 
 use crate::mdp::{ActionSet, Model};
 
+/// What a policy does in one state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ActionDistribution {
+    /// Always this action.
+    Certain(usize),
+    /// Each of these legal actions with its probability. The probabilities sum to 1.
+    Mixed(Vec<(usize, f64)>),
+}
+
+impl ActionDistribution {
+    /// The action that a number in [0, 1) draws.
+    #[inline]
+    pub fn sample(&self, unit: f64) -> usize {
+        match self {
+            Self::Certain(action) => *action,
+            Self::Mixed(actions) => sample(actions.iter().copied(), unit).unwrap_or_default(),
+        }
+    }
+}
+
+impl From<usize> for ActionDistribution {
+    #[inline]
+    fn from(action: usize) -> Self {
+        Self::Certain(action)
+    }
+}
+
 /// π(action | state), for every state of a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
@@ -49,14 +76,24 @@ impl Policy {
     }
 
     /// The action that a number in [0, 1) draws in `state`. A terminal state has none.
-    pub fn draw(&self, state: u32, mut unit: f64) -> Option<usize> {
-        let mut drawn = None;
-        for (action, probability) in self.taken(state) {
-            if unit >= 0.0 {
-                drawn = Some(action);
-            }
-            unit -= probability;
-        }
-        drawn
+    pub fn draw(&self, state: u32, unit: f64) -> Option<usize> {
+        sample(self.taken(state), unit)
     }
+
+    /// What the policy does in `state`.
+    pub fn distribution(&self, state: u32) -> ActionDistribution {
+        ActionDistribution::Mixed(self.taken(state).collect())
+    }
+}
+
+/// The action at which the running sum of probabilities passes `unit`: the last, if rounding leaves the sum short.
+fn sample(actions: impl Iterator<Item = (usize, f64)>, mut unit: f64) -> Option<usize> {
+    let mut drawn = None;
+    for (action, probability) in actions {
+        if unit >= 0.0 {
+            drawn = Some(action);
+        }
+        unit -= probability;
+    }
+    drawn
 }

@@ -1,8 +1,11 @@
-//! The exact score of a deterministic policy, found by pushing the start distribution through the model.
+//! The exact score of a policy, found by pushing the start distribution through the model.
 
 use serde::{Deserialize, Serialize};
 
-use super::krylov::{Krylov, Next, Sums};
+use super::{
+    ActionDistribution,
+    krylov::{Krylov, Next, Sums},
+};
 use crate::mdp::{Limit, Model};
 
 /// How well a policy does in one episode, on average over starts and the world's chance.
@@ -17,7 +20,7 @@ pub struct Score {
     pub mean_return: f64,
 }
 
-/// A score in the making. On a large world it takes many frames, so it can stop and go on.
+/// A score that is being computed. On a large world it takes many frames, so it can stop and go on.
 #[derive(Clone, Debug)]
 pub struct Scoring {
     limit: Limit,
@@ -60,8 +63,8 @@ impl Scoring {
         Self { limit, steps: 0, running, entries: Vec::new(), sums: Sums::default(), skip: None }
     }
 
-    /// The score of `policy`, which gives a legal action for each state, in one go.
-    pub fn exact(model: &Model, limit: Limit, policy: impl Fn(u32) -> usize) -> Score {
+    /// The score of `policy`, which gives each state a legal action or a distribution over them, in one go.
+    pub fn exact<A: Into<ActionDistribution>>(model: &Model, limit: Limit, policy: impl Fn(u32) -> A) -> Score {
         let mut scoring = Self::new(model, limit);
         while !scoring.is_over() {
             scoring.step(model, &policy);
@@ -71,11 +74,15 @@ impl Scoring {
     }
 
     /// Follows about `work` transitions, and gives the score once every episode is over.
-    pub fn advance(&mut self, model: &Model, policy: impl Fn(u32) -> usize, work: u64) -> Option<Score> {
+    pub fn advance<A: Into<ActionDistribution>>(
+        &mut self,
+        model: &Model,
+        policy: impl Fn(u32) -> A,
+        work: u64,
+    ) -> Option<Score> {
         let mut done = 0;
         while !self.is_over() && done < work {
-            done += 4 * self.running.len() as u64;
-            self.step(model, &policy);
+            done += 4 * self.step(model, &policy);
             done += self.skip_ahead();
         }
         self.is_over().then(|| self.score(model))
@@ -112,38 +119,54 @@ impl Scoring {
         work
     }
 
-    fn step(&mut self, model: &Model, policy: &impl Fn(u32) -> usize) {
+    /// Takes one step of every running episode, and says how many actions it followed.
+    fn step<A: Into<ActionDistribution>>(&mut self, model: &Model, policy: &impl Fn(u32) -> A) -> u64 {
         self.steps += 1;
+        let room = Vec::with_capacity(self.running.len() + 8);
+        let mut followed = 0;
+        for (place, weight) in std::mem::replace(&mut self.running, room) {
+            self.sums[0] += weight;
+            let distribution = policy(place.state).into();
+            let actions = match &distribution {
+                ActionDistribution::Certain(action) => &[(*action, 1.0)],
+                ActionDistribution::Mixed(actions) => actions.as_slice(),
+            };
+            for &(action, probability) in actions {
+                self.follow(model, place, action, weight * probability);
+                followed += 1;
+            }
+        }
+        followed
+    }
+
+    /// Shares out the `weight` of the episodes that take `action` at a place among its outcomes.
+    #[inline(always)]
+    fn follow(&mut self, model: &Model, Place { state, hits }: Place, action: usize, weight: f64) {
         // Without a limit on hits, only the first one matters.
         let most_hits = self.limit.hits.unwrap_or(1);
-        let [steps, rewards, successes] = &mut self.sums;
-        let mut next: Vec<(Place, f64)> = Vec::with_capacity(self.running.len() + 8);
-        for &(Place { state, hits }, weight) in &self.running {
-            *steps += weight;
-            for outcome in model.outcomes(state, policy(state)) {
-                let weight = weight * outcome.probability;
-                *rewards += weight * outcome.reward;
-                if outcome.scored && hits == 0 {
-                    *successes += weight;
-                }
-                let place = Place { state: outcome.next, hits: (hits + u32::from(outcome.scored)).min(most_hits) };
-                if outcome.ended || self.limit.reached(self.steps, place.hits) || weight.abs() < NEGLIGIBLE {
-                    continue;
-                }
-                let slot = place.hits as usize * model.states() + place.state as usize;
-                if slot >= self.entries.len() {
-                    self.entries.resize((place.hits as usize + 1) * model.states(), 0);
-                }
-                match next.get_mut(self.entries[slot] as usize).filter(|entry| entry.0 == place) {
-                    Some(entry) => entry.1 += weight,
-                    None => {
-                        self.entries[slot] = next.len() as u32;
-                        next.push((place, weight));
-                    }
+        let [_, rewards, successes] = &mut self.sums;
+        for outcome in model.outcomes(state, action) {
+            let weight = weight * outcome.probability;
+            *rewards += weight * outcome.reward;
+            if outcome.scored && hits == 0 {
+                *successes += weight;
+            }
+            let place = Place { state: outcome.next, hits: (hits + u32::from(outcome.scored)).min(most_hits) };
+            if outcome.ended || self.limit.reached(self.steps, place.hits) || weight.abs() < NEGLIGIBLE {
+                continue;
+            }
+            let slot = place.hits as usize * model.states() + place.state as usize;
+            if slot >= self.entries.len() {
+                self.entries.resize((place.hits as usize + 1) * model.states(), 0);
+            }
+            match self.running.get_mut(self.entries[slot] as usize).filter(|entry| entry.0 == place) {
+                Some(entry) => entry.1 += weight,
+                None => {
+                    self.entries[slot] = self.running.len() as u32;
+                    self.running.push((place, weight));
                 }
             }
         }
-        self.running = next;
     }
 
     fn score(&self, model: &Model) -> Score {

@@ -8,7 +8,7 @@ use super::{Activity, CurrentScene, Pace, Playback, QTables, StageOf, StepTime, 
 use crate::{
     experiment::Run,
     learn::{Choice, Decision, Episode, Process, Step, update::Rates},
-    mdp::{Draw, Environment, Stream, Streams},
+    mdp::{Draw, Stream, Streams},
     worlds::{Order, Transition},
 };
 
@@ -147,7 +147,7 @@ pub(super) fn follow(
         let Ok((&StageOf(agent), mut time, mut rollout)) = stages.get_mut(transition.stage) else { continue };
         let Ok(Run { agent, .. }) = runs.get(agent) else { continue };
         let Rollout { episode, ending, trail, tally, draw, .. } = &mut *rollout;
-        let (from, outcome) = agent.process.witness(episode.situation, transition);
+        let (from, outcome) = agent.process.perceive(episode.situation, transition);
         let over = episode.follow(&outcome, agent.settings.limit());
         let decision = Decision { choice: Choice { action: transition.action, explored: false }, draw: *draw };
         trail.push(Step {

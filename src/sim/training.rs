@@ -181,7 +181,7 @@ pub(super) fn learn(
         let Some((decision, table)) = pending.0.take().zip(tables.get_mut(&entity)) else { continue };
         let Ok((run, mut history)) = agents.get_mut(entity) else { continue };
         let Run { agent, trainer, .. } = run.into_inner();
-        let (from, outcome) = agent.process.witness(trainer.progress().episode.situation, transition);
+        let (from, outcome) = agent.process.perceive(trainer.progress().episode.situation, transition);
         history.trail.push(trainer.learn(&agent.process, table, from, decision, outcome));
         (history.watched, time.taken_at) = (true, Some(clock.elapsed()));
     }

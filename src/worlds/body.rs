@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::soundness;
-use crate::mdp::{Finite, Invalid, Model, Rule, State};
+use crate::mdp::{Finite, Invalid, Model, Point, Rule, State};
 
 type Typed<S> = Box<dyn Fn(State) -> Option<S> + Send + Sync>;
 type Untyped<S> = Box<dyn Fn(S, bool) -> Option<State> + Send + Sync>;
@@ -34,7 +34,7 @@ impl<W: Finite<State: 'static>> Body<W> {
     }
 }
 
-impl<W: Rule<State: From<[f64; 2]> + Into<[f64; 2]>>> Body<W> {
+impl<W: Rule<State: From<Point> + Into<Point>>> Body<W> {
     /// Wraps a `rule` whose states are points.
     pub(super) fn continuous(rule: W) -> Self {
         Self {

@@ -4,8 +4,8 @@ use std::{any::Any, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{Body, Embodied, Parts, Stage, mountain_car::MountainCar};
-use crate::mdp::{Description, Finite, Invalid, Model, Rule, State};
+use super::{Body, ContinuousWorld, Embodied, Parts, Stage};
+use crate::mdp::{Description, Finite, Invalid, Model, Point, State};
 
 /// A checked world. Cloning shares it.
 #[derive(Clone)]
@@ -22,8 +22,8 @@ pub struct CompiledWorld {
 pub enum Dynamics {
     /// A world that compiled to a model.
     Finite(Arc<Model>),
-    /// The one continuous world.
-    MountainCar,
+    /// A world whose states are points.
+    Continuous(ContinuousWorld),
 }
 
 /// A world as a scene file gives it. Most rules are just their settings, and so compile by themselves.
@@ -45,9 +45,13 @@ impl CompiledWorld {
         Ok(Self { description: model.description.clone(), dynamics: Dynamics::Finite(model), body: Arc::new(body) })
     }
 
-    pub(super) fn mountain_car() -> Self {
-        let (description, body) = (Arc::new(MountainCar.describe()), Arc::new(Body::continuous(MountainCar)));
-        Self { description, dynamics: Dynamics::MountainCar, body }
+    /// Wraps a continuous `rule`.
+    pub fn continuous<W>(rule: W) -> Self
+    where
+        W: Embodied<State: From<Point> + Into<Point>> + Into<ContinuousWorld> + Clone,
+    {
+        let (description, dynamics) = (Arc::new(rule.describe()), Dynamics::Continuous(rule.clone().into()));
+        Self { description, dynamics, body: Arc::new(Body::continuous(rule)) }
     }
 
     /// The model of a finite world.

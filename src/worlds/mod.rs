@@ -2,6 +2,7 @@
 
 mod body;
 mod compiled;
+mod continuous;
 mod soundness;
 mod stage;
 
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use body::Body;
 pub use compiled::{Compile, CompiledWorld, Dynamics};
+pub use continuous::ContinuousWorld;
 pub use stage::{Agent, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, Transition, environment};
 
 use crate::mdp::Invalid;

@@ -20,7 +20,7 @@ fn a_wrong_call_is_status_2_with_its_cause() {
         ("train pong --episodes 1e11", "episodes must be from 0 to 10000000000"),
         ("train pong --seeds 0", "seeds must be from 1"),
         ("train pong --threads 0", "--threads"),
-        ("train pong --resolution 10x100", "only the mountain car"),
+        ("train pong --resolution 10x100", "only a continuous world"),
         ("train mountain-car --resolution 10,100", "such as 10x100"),
         ("train pong --seeds 100000 --curve-points 1000", "split them by seed"),
         ("sweep pong --out study --episodes 10,000", "a comma separates values"),

@@ -2,8 +2,8 @@
 
 use markov_lab::{
     learn::Process,
-    mdp::{Chance, Environment},
-    worlds::mountain_car::{Car, Cells},
+    mdp::{Chance, Resolution, State},
+    worlds::mountain_car::Car,
 };
 use serde::Deserialize;
 
@@ -28,18 +28,22 @@ fn drives_agree_to_1e_12_and_pass_through_the_same_cells() {
     for (drive, (grid, agent)) in
         drives.iter().flat_map(|drive| experiment.agents.iter().enumerate().map(move |it| (drive, it)))
     {
-        let Process::Car(cells) = &*agent.process else { panic!("the car is not finite") };
-        let mut at = cells.enter(Car { position: drive.start, velocity: 0.0 }, 0);
+        let cells = agent.process.discretised().unwrap();
+        let mut at = agent.process.situation_in(State::Continuous([drive.start, 0.0, 0.0, 0.0])).unwrap();
         for (step, action) in (1..).zip(drive.actions.bytes()) {
             let outcome = agent.process.step(at, usize::from(action - b'0'), Chance(0));
             at = outcome.next;
             assert_eq!((outcome.reward, outcome.ended), (-1.0, drive.ended && step == drive.actions.len()));
-            assert_eq!(cells.newest(at.observation).unwrap(), drive.cells[grid][2 * step - 2..2 * step], "step {step}");
+            assert_eq!(
+                cells.newest(at.observation).unwrap()[..2],
+                drive.cells[grid][2 * step - 2..2 * step],
+                "step {step}"
+            );
             if let Some(&(_, position, velocity)) = drive.states.iter().find(|state| state.0 == step) {
                 let gap = (at.point[0] - position).abs().max((at.point[1] - velocity).abs());
                 assert!(gap <= 1e-12, "step {step} from {}: {gap:e}", drive.start);
             }
-            struck_the_wall |= at.point == [-1.2, 0.0];
+            struck_the_wall |= at.point[..2] == [-1.2, 0.0];
         }
     }
     assert!(struck_the_wall && drives.iter().any(|drive| drive.ended));
@@ -49,13 +53,14 @@ fn drives_agree_to_1e_12_and_pass_through_the_same_cells() {
 #[test]
 fn the_coarse_grid_is_19_by_15_and_rounds_half_to_even() {
     let (experiment, _) = recording::<Drive>("mountain-car");
-    let Process::Car(cells) = &*experiment.agents[0].process else { panic!("the car is not finite") };
-    assert_eq!(cells.shape(), [19, 15]);
-    assert_eq!(cells.cell(Car { position: 0.6, velocity: 0.07 }), [18, 14]);
-    assert_eq!(cells.cell(Car { position: -1.2, velocity: -0.07 }), [0, 0]);
+    let cells = experiment.agents[0].process.discretised().unwrap();
+    assert_eq!([cells.cells(0), cells.cells(1)], [19, 15]);
+    assert_eq!(cells.cell(Car { position: 0.6, velocity: 0.07 }.into())[..2], [18, 14]);
+    assert_eq!(cells.cell(Car { position: -1.2, velocity: -0.07 }.into())[..2], [0, 0]);
+    assert_eq!(cells.cell([7.0, -3.0, 0.0, 0.0])[..2], [18, 0], "beyond the grid, the nearest cell");
     // As `f32`, these lie exactly 2.5 and 7.5 cells from the wall.
     let from_the_wall = |distance: f32| Car { position: (distance - 1.2).into(), velocity: 0.0 };
-    assert_eq!([0.25, 0.75].map(|distance| cells.cell(from_the_wall(distance))[0]), [2, 8]);
+    assert_eq!([0.25, 0.75].map(|distance| cells.cell(from_the_wall(distance).into())[0]), [2, 8]);
 }
 
 #[test]
@@ -63,7 +68,8 @@ fn every_resolution_rounds_as_numpy_does_right_up_to_a_cells_edge() {
     let (experiment, _) = recording::<Drive>("mountain-car");
     let observer = experiment.agents[0].process.observer();
     for (across, up) in [(1, 1), (10, 100), (40, 600), (333, 7), (250_000, 1), (1, 1_000_000)] {
-        let cells = Cells::new(observer.clone(), (across, up)).unwrap();
+        let process = Process::new(&experiment.world, observer.clone(), Resolution::new(&[across, up])).unwrap();
+        let cells = process.discretised().unwrap();
         let numpy = |value: f64, low: f32, scale: u32| {
             (f64::from(value as f32 - low) * f64::from(scale)).round_ties_even() as u32
         };
@@ -73,7 +79,11 @@ fn every_resolution_rounds_as_numpy_does_right_up_to_a_cells_edge() {
                 (low + (cell + 0.5) / f64::from(scale) + nudge * span).clamp(low, low + span)
             };
             let car = Car { position: near(-1.2, 1.8, across), velocity: near(-0.07, 0.14, up) };
-            assert_eq!(cells.cell(car), [numpy(car.position, -1.2, across), numpy(car.velocity, -0.07, up)], "{car:?}");
+            assert_eq!(
+                cells.cell(car.into())[..2],
+                [numpy(car.position, -1.2, across), numpy(car.velocity, -0.07, up)],
+                "{car:?}"
+            );
         }
     }
 }

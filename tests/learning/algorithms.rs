@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use markov_lab::{
     experiment::Agent,
     learn::{Algorithm, QTable, Step, Trainer},
-    mdp::Environment,
 };
 
 use crate::{agent, assert_near, experiment};

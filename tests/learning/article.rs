@@ -2,8 +2,8 @@
 
 use markov_lab::{
     learn::{
-        Evaluation, Experience,
-        update::{Rates, q_learning},
+        Evaluation,
+        update::{Rates, temporal_difference},
     },
     mdp::Rule,
     worlds::pong::{Ball, Paddle, Pong},
@@ -60,7 +60,8 @@ fn replay(name: &str) -> Vec<u32> {
             hits += u32::from(outcome.scored);
             // Unlike our trainer, the article does not bootstrap on the third hit.
             let next = (!outcome.ended && hits < 3).then(|| row(outcome.next));
-            q_learning(&mut q, Experience { row: here, action, reward: outcome.reward, next }, rates);
+            let next_value = next.map_or(0.0, |next| q.max(next));
+            q.set(here, action, temporal_difference(q.get(here, action), outcome.reward, next_value, rates).new);
             if next.is_none() {
                 break;
             }

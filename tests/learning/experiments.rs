@@ -3,7 +3,7 @@
 use markov_lab::{
     experiment::{Run, RunResult},
     learn::Trainer,
-    mdp::{Environment, Streams},
+    mdp::Streams,
 };
 
 use crate::{agent, assert_near, builtin, results};

@@ -4,7 +4,7 @@
 
 use markov_lab::{
     experiment::Run,
-    mdp::{ActionSet, Environment, Streams},
+    mdp::{ActionSet, Streams},
 };
 
 use crate::{every_method, experiment, results};

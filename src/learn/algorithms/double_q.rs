@@ -1,66 +1,71 @@
-//! Double Q-learning: one estimate picks the best next action and the other values it, so luck is not taken for merit.
+//! Double Q-learning: one estimate picks the best next action and the other values it, which removes the upward bias
+//! of a maximum over noisy values.
 
-use serde::{Deserialize, Serialize};
+use super::LearnerState;
+use crate::learn::{Context, Experience, Learner, QTable, Update, ranking::Ranking, update::temporal_difference};
 
-use crate::{
-    learn::{
-        Experience, QTable, Update,
-        table::rank,
-        update::{Rates, temporal_difference},
-    },
-    mdp::{ActionSet, Draw},
-};
+/// Two tables, row by row. Both are empty until the first step.
+pub type Estimates = [Vec<f64>; 2];
 
-/// Two tables, row by row. The agent's Q-table holds their mean, and it acts on that.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Estimates([Vec<f64>; 2]);
+/// The agent's Q-table holds the mean of the two estimates, and it acts on that.
+#[derive(Debug)]
+pub struct DoubleQ {
+    estimates: Estimates,
+}
 
-impl Estimates {
-    /// Updates the estimate that the coin of `draw` picks.
+impl DoubleQ {
+    pub fn resume(state: LearnerState) -> Self {
+        Self { estimates: state.estimates }
+    }
+
+    #[cold]
+    fn begin(&mut self, q: &QTable) {
+        let values = Vec::from_iter((0..q.rows() as u32).flat_map(|row| q.entries(row)).map(|entry| entry.value));
+        self.estimates = [values.clone(), values];
+    }
+}
+
+impl Learner for DoubleQ {
+    /// Updates the estimate that a coin picks.
     #[inline(always)]
-    pub fn learn(&mut self, q: &mut QTable, step: Experience, draw: Draw, rates: Rates) -> Update {
-        if self.0[0].is_empty() {
+    fn learn(&mut self, q: &mut QTable, step: Experience, Context { draw, rates, .. }: Context) -> Option<Update> {
+        if self.estimates[0].is_empty() {
             self.begin(q);
         }
         let (actions, coin) = (q.actions(), usize::from(draw.coin()));
-        let (own, other) = (&self.0[coin], &self.0[1 - coin]);
+        let (own, other) = (&self.estimates[coin], &self.estimates[1 - coin]);
         let next_value = match step.next.map(|next| next as usize * actions) {
-            Some(row) => other[row + best(&own[row..][..actions]).pick(draw.pick())],
+            Some(row) => other[row + pick_best(&own[row..][..actions], draw.pick())],
             None => 0.0,
         };
         let entry = step.row as usize * actions + step.action;
         let update = temporal_difference(own[entry], step.reward, next_value, rates);
         q.set(step.row, step.action, (update.new + other[entry]) / 2.0);
-        self.0[coin][entry] = update.new;
-        update
+        self.estimates[coin][entry] = update.new;
+        Some(update)
     }
 
-    #[cold]
-    fn begin(&mut self, q: &QTable) {
-        let values: Vec<f64> =
-            (0..q.rows() as u32).flat_map(|row| (0..q.actions()).map(move |action| q.get(row, action))).collect();
-        self.0 = [values.clone(), values];
-    }
-
-    pub(super) fn fits(&self, q: &QTable) -> bool {
-        let fits = |(entry, &value): (usize, &f64)| {
-            let legal = q.legal((entry / q.actions()) as u32).contains(entry % q.actions());
-            if legal { value.abs() <= QTable::MAX_VALUE } else { value == f64::NEG_INFINITY }
-        };
-        self.0.iter().all(Vec::is_empty)
-            || self.0.iter().all(|values| values.len() == q.rows() * q.actions() && values.iter().enumerate().all(fits))
+    fn save(&self) -> LearnerState {
+        LearnerState { estimates: self.estimates.clone(), ..LearnerState::default() }
     }
 }
 
-/// Every place that has the largest of `values`.
+/// One of the places that have the largest of `values`, each equally likely when `random` is uniform.
 #[inline(always)]
-fn best(values: &[f64]) -> ActionSet {
-    // The usual widths, spelled out so that the compiler unrolls them.
-    match values.len() {
-        3 => rank(values[..3].iter().copied()).2,
-        4 => rank(values[..4].iter().copied()).2,
-        6 => rank(values[..6].iter().copied()).2,
-        _ => rank(values.iter().copied()).2,
-    }
+fn pick_best(values: &[f64], random: u16) -> usize {
+    let rank = move || Ranking::of(values, |&value| value);
+    Ranking::of(values, |&value| value).pick(values.len(), random, move || rank().all_best(values, |&value| value))
+}
+
+pub fn is_empty(estimates: &Estimates) -> bool {
+    estimates.iter().all(Vec::is_empty)
+}
+
+pub fn fits(estimates: &Estimates, q: &QTable) -> bool {
+    let fits = |(entry, &value): (usize, &f64)| {
+        let legal = q.entries((entry / q.actions()) as u32)[entry % q.actions()].is_legal();
+        if legal { value.abs() <= QTable::MAX_VALUE } else { value == f64::NEG_INFINITY }
+    };
+    is_empty(estimates)
+        || estimates.iter().all(|values| values.len() == q.rows() * q.actions() && values.iter().enumerate().all(fits))
 }

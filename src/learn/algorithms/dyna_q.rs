@@ -2,49 +2,40 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 
-use super::could_happen;
+use super::{LearnerState, QLearning, could_happen};
 use crate::{
-    learn::{
-        Experience, QTable, Update,
-        update::{Rates, q_learning},
-    },
-    mdp::Stream,
+    learn::{Context, Experience, Learner, QTable, Settings, Update},
+    mdp::Draw,
 };
 
 /// For each row and action tried, its outcomes and how often each was seen.
 ///
 /// The textbook keeps only the latest outcome, which is right only where the world is not random.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct LearnedModel(IndexMap<(u32, usize), Vec<(Experience, u64)>, FixedState>);
+pub type LearnedModel = IndexMap<(u32, usize), Vec<(Experience, u64)>, FixedState>;
 
-impl LearnedModel {
-    /// Learns from the real `step`, then from `replays` imagined ones.
-    pub fn learn(
-        &mut self,
-        q: &mut QTable,
-        step: Experience,
-        replays: u32,
-        stream: &mut Stream,
-        rates: Rates,
-    ) -> Update {
-        let update = q_learning(q, step, rates);
-        let seen = self.0.entry((step.row, step.action)).or_default();
-        match seen.iter_mut().find(|known| known.0 == step) {
-            Some(known) => known.1 += 1,
-            None => seen.push((step, 1)),
-        }
-        for _ in 0..replays {
-            q_learning(q, self.imagine(stream), rates);
-        }
-        update
+#[derive(Debug)]
+pub struct DynaQ {
+    model: LearnedModel,
+}
+
+impl DynaQ {
+    pub fn resume(state: LearnerState) -> Self {
+        Self { model: state.model }
     }
 
-    fn imagine(&self, stream: &mut Stream) -> Experience {
-        let draw = stream.draw();
-        let seen = &self.0[draw.chance().below(self.0.len())];
+    fn remember(&mut self, step: Experience) {
+        let seen = self.model.entry((step.row, step.action)).or_default();
+        match seen.iter_mut().find(|(known, _)| *known == step) {
+            Some((_, count)) => *count += 1,
+            None => seen.push((step, 1)),
+        }
+    }
+
+    /// A row and action that were tried, with one of their outcomes in proportion to how often it was seen.
+    #[inline(always)]
+    fn imagine(&self, draw: Draw) -> Experience {
+        let seen = &self.model[draw.chance().below(self.model.len())];
         let mut rest = (draw.exploration() * seen.iter().map(|known| known.1).sum::<u64>() as f64) as u64;
         for &(step, count) in &seen[1..] {
             match rest.checked_sub(count) {
@@ -54,9 +45,30 @@ impl LearnedModel {
         }
         seen[0].0
     }
+}
 
-    pub(super) fn fits(&self, q: &QTable) -> bool {
-        let fits = |&(step, count): &(Experience, u64)| could_happen(q, &step) && count < 1 << 44;
-        self.0.values().all(|seen| !seen.is_empty() && seen.iter().all(fits))
+impl Learner for DynaQ {
+    fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
+        let update = QLearning::update(q, step, context.rates);
+        q.set(step.row, step.action, update.new);
+        self.remember(step);
+        for _ in 0..context.settings.planning_steps {
+            let imagined = self.imagine(context.planning.draw());
+            q.set(imagined.row, imagined.action, QLearning::update(q, imagined, context.rates).new);
+        }
+        Some(update)
     }
+
+    fn save(&self) -> LearnerState {
+        LearnerState { model: self.model.clone(), ..LearnerState::default() }
+    }
+
+    fn work_per_step(&self, settings: &Settings) -> u64 {
+        2 + 2 * u64::from(settings.planning_steps)
+    }
+}
+
+pub fn fits(model: &LearnedModel, q: &QTable) -> bool {
+    let fits = |&(step, count): &(Experience, u64)| could_happen(q, &step) && count < 1 << 44;
+    model.values().all(|seen| !seen.is_empty() && seen.iter().all(fits))
 }

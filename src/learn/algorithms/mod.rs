@@ -1,46 +1,59 @@
-//! The algorithms that remember more than the Q-table.
+//! The algorithms: one [`super::Learner`] in each file.
 
 mod double_q;
 mod dyna_q;
+mod expected_sarsa;
 mod monte_carlo;
+mod q_learning;
+mod sarsa;
 mod sarsa_lambda;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Experience, QTable};
+pub use double_q::DoubleQ;
+pub use dyna_q::DynaQ;
+pub use expected_sarsa::ExpectedSarsa;
+pub use monte_carlo::MonteCarlo;
+pub use q_learning::QLearning;
+pub use sarsa::Sarsa;
+pub use sarsa_lambda::SarsaLambda;
 
-/// What an algorithm keeps beside the table. Each uses one field, and the others stay empty.
+use super::{Choice, Experience, QTable};
+
+/// A copy of a learner's state, as a saved agent holds it. Each learner fills its own fields, and the rest stay empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Memory {
+pub struct LearnerState {
+    /// The action that Sarsa has chosen and not yet taken. A file stores it with the episode.
+    #[serde(skip)]
+    pub next_action: Option<Choice>,
     /// Double Q-learning's two estimates.
-    #[serde(skip_serializing_if = "is_empty")]
+    #[serde(skip_serializing_if = "double_q::is_empty")]
     pub estimates: double_q::Estimates,
     /// Sarsa(λ)'s eligibility traces.
-    #[serde(skip_serializing_if = "is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traces: sarsa_lambda::Traces,
-    /// The episode that Monte Carlo is waiting to see the end of.
-    #[serde(skip_serializing_if = "is_empty")]
-    pub trajectory: monte_carlo::Trajectory,
+    /// The steps of Monte Carlo's unfinished episode.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trajectory: Vec<Experience>,
     /// Dyna-Q's model of the world.
-    #[serde(skip_serializing_if = "is_empty")]
+    #[serde(skip_serializing_if = "dyna_q::LearnedModel::is_empty")]
     pub model: dyna_q::LearnedModel,
 }
 
-impl Memory {
-    /// Whether there is nothing to keep.
+impl LearnerState {
+    /// Whether serialising it would write no field.
     pub fn is_empty(&self) -> bool {
-        is_empty(self)
+        *self == Self { next_action: self.next_action, ..Self::default() }
     }
 
-    /// Whether this memory, read from a file, can belong to `table`.
+    /// Whether this state, read from a file, can belong to `table`.
     pub fn fits(&self, table: &QTable) -> bool {
-        self.estimates.fits(table) && self.traces.fits(table) && self.trajectory.fits(table) && self.model.fits(table)
+        double_q::fits(&self.estimates, table)
+            && sarsa_lambda::fits(&self.traces, table)
+            && self.trajectory.iter().all(|step| could_happen(table, step))
+            && dyna_q::fits(&self.model, table)
     }
-}
-
-fn is_empty<T: Default + PartialEq>(part: &T) -> bool {
-    *part == T::default()
 }
 
 fn has_entry(table: &QTable, row: u32, action: usize) -> bool {

@@ -1,43 +1,41 @@
 //! Every-visit Monte Carlo control with a step size: wait for the end, then move each value towards the real return.
 
-use serde::{Deserialize, Serialize};
+use super::LearnerState;
+use crate::learn::{Context, Experience, Learner, QTable, Update, update::temporal_difference};
 
-use super::could_happen;
-use crate::learn::{
-    Behaviour, Experience, QTable, Update,
-    update::{Rates, back_up},
-};
+#[derive(Debug)]
+pub struct MonteCarlo {
+    /// The steps of the episode so far.
+    trajectory: Vec<Experience>,
+}
 
-/// The steps of the episode so far.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Trajectory(Vec<Experience>);
+impl MonteCarlo {
+    pub fn resume(state: LearnerState) -> Self {
+        Self { trajectory: state.trajectory }
+    }
+}
 
-impl Trajectory {
-    /// Keeps `step`. Once the episode is `over`, learns from all of it and gives the update of this last step.
-    pub fn learn(
-        &mut self,
-        q: &mut QTable,
-        step: Experience,
-        over: bool,
-        behaviour: Behaviour,
-        rates: Rates,
-    ) -> Option<Update> {
-        self.0.push(step);
-        if !over {
-            return None;
-        }
-        // An episode that was cut short has no real return beyond the cut, so the table stands in for it.
-        let mut later_return = step.next.map_or(0.0, |next| behaviour.expected_value(q, next));
-        let mut last = None;
-        for step in self.0.drain(..).rev() {
-            last.get_or_insert(back_up(q, step, later_return, rates));
-            later_return = step.reward + rates.gamma * later_return;
-        }
-        last
+impl Learner for MonteCarlo {
+    #[inline(always)]
+    fn learn(&mut self, _: &mut QTable, step: Experience, _: Context) -> Option<Update> {
+        self.trajectory.push(step);
+        None
     }
 
-    pub(super) fn fits(&self, q: &QTable) -> bool {
-        self.0.iter().all(|step| could_happen(q, step))
+    fn end_episode(&mut self, q: &mut QTable, Context { rates, behaviour, .. }: Context) -> Option<Update> {
+        // An episode that was cut short has no real return beyond the cut, so the table stands in for it.
+        let mut later_return = self.trajectory.last()?.next.map_or(0.0, |next| behaviour.expected_value(q, next));
+        let mut of_last_step = None;
+        for step in self.trajectory.drain(..).rev() {
+            let update = temporal_difference(q.get(step.row, step.action), step.reward, later_return, rates);
+            q.set(step.row, step.action, update.new);
+            of_last_step.get_or_insert(update);
+            later_return = step.reward + rates.gamma * later_return;
+        }
+        of_last_step
+    }
+
+    fn save(&self) -> LearnerState {
+        LearnerState { trajectory: self.trajectory.clone(), ..LearnerState::default() }
     }
 }

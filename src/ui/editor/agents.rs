@@ -5,7 +5,6 @@ use bevy_egui::egui::{Button, Frame, RichText, Stroke, Ui, vec2};
 
 use crate::{
     experiment::{AgentSpec, Scene},
-    learn::Process,
     mdp::{MAX_FRAMES, NOISE_VALUES, Observer},
     render::{Palette, agent_colour},
     sim::MAX_PANES,
@@ -16,7 +15,6 @@ use crate::{
         widgets,
     },
     words::{count, counted},
-    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -119,14 +117,14 @@ fn frames(ui: &mut Ui, world: &World, index: usize) {
 }
 
 fn resolution(ui: &mut Ui, world: &World, index: usize) {
-    let Process::Car(cells) = &*world.lab().experiment.agents[index].process else { return };
-    let before = world.lab().scene().agents[index].resolution.unwrap_or(DEFAULT_RESOLUTION);
+    let process = &world.lab().experiment.agents[index].process;
+    let (Some(grid), Some(before)) = (process.discretised(), process.resolution()) else { return };
     let mut after = before;
     widgets::labelled(ui, "cells per unit", |ui| {
-        for (feature, (name, scale)) in [("x ", &mut after.0), ("v ", &mut after.1)].into_iter().enumerate() {
+        for (feature, (scale, name)) in after.iter_mut().zip(["x ", "v ", "θ ", "ω "]).enumerate() {
             let field = Number::new("cells per unit", scale, 1..=100_000).between(name, "");
-            ui.add_enabled(cells.observer.features.contains(&feature), field)
-                .on_hover_text(format!("{} across", counted(cells.shape()[feature].into(), "cell")));
+            ui.add_enabled(process.observer().features.contains(&feature), field)
+                .on_hover_text(format!("{} across", counted(grid.cells(feature).into(), "cell")));
         }
     });
     if after != before {
@@ -137,12 +135,10 @@ fn resolution(ui: &mut Ui, world: &World, index: usize) {
 fn table_size(ui: &mut Ui, world: &World, index: usize) {
     let experiment = &world.lab().experiment;
     let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
-    let grid = match &**process {
-        Process::Car(cells) => {
-            format!("\nGrid: {} × {} cells", count(cells.shape()[0].into()), count(cells.shape()[1].into()))
-        }
-        Process::Finite(_) => String::new(),
-    };
+    let grid = process.discretised().map_or_else(String::new, |grid| {
+        let cells = (0..experiment.world.description.features.len()).map(|feature| count(grid.cells(feature).into()));
+        format!("\nGrid: {} cells", Vec::from_iter(cells).join(" × "))
+    });
     let size = format!("Table: {} × {}{grid}", counted(process.rows() as u64, "row"), counted(actions, "action"));
     ui.label(widgets::quiet(size)).on_hover_text("A row for each observation that can occur");
 }

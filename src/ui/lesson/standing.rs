@@ -7,7 +7,6 @@ use crate::{
     files::builtin,
     mdp::{Description, Invalid, Observer},
     sim::{Lab, Revision},
-    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 /// How the scene on stage stands to its lesson.
@@ -124,7 +123,7 @@ fn holds(needs: &[String], meant: &Scene, now: &Scene, description: &Description
     let agents = |scene: &Scene| {
         let described = scene.agents.iter().enumerate().map(|(index, agent)| {
             let observer = Observer::new(description, agent.observe.as_deref(), agent.frames).ok();
-            (agent.name.clone(), observer, agent.resolution.unwrap_or(DEFAULT_RESOLUTION), scene.settings(index))
+            (agent.name.clone(), observer, agent.resolution.or(description.resolution), scene.settings(index))
         });
         Vec::from_iter(described)
     };

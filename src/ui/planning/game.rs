@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Button, Ui, vec2};
 
 use crate::{
     experiment::{ControlId, TabId},
-    mdp::{MAX_ACTIONS, State},
+    mdp::State,
     render::{
         Overlay, Palette, Pane, agent_colour,
         stones::{self, Take},
@@ -43,7 +43,7 @@ fn settings(ui: &mut Ui, world: &mut World) {
     let WorldSpec::Stones(before) = world.lab().scene().world else { return };
     let mut game = before;
     ui.add(Slider::new("pile", &mut game.pile, 1..=MAX_PILE).logarithmic());
-    ui.add(Slider::new("largest take", &mut game.largest_take, 1..=MAX_ACTIONS as u32).logarithmic());
+    ui.add(Slider::new("largest take", &mut game.largest_take, 1..=crate::worlds::stones::MAX_TAKE).logarithmic());
     let opponents = [
         (Opponent::Random, "random", ControlId::RandomOpponent),
         (Opponent::Perfect, "perfect", ControlId::PerfectOpponent),

@@ -8,7 +8,7 @@ use std::sync::{
 use super::finding::Finding;
 use crate::{
     experiment::{Run, RunResult},
-    learn::{Lane, QTable},
+    learn::QTable,
     mdp::Limit,
     plan::Optimum,
     sim::{Background, Lab},
@@ -71,7 +71,7 @@ impl Batch {
         for ((index, finding), agent) in self.findings.iter().enumerate().zip(&agents) {
             let seeds = (0..self.seeds.into()).map(|offset| finding.experiment.scene.seed.wrapping_add(offset));
             let seeds: Vec<u64> = seeds.filter(|&seed| !finding.has(seed)).collect();
-            let teams = seeds.chunks(Lane::width(&agent.process, &agent.settings, share));
+            let teams = seeds.chunks(agent.runs_per_group(share));
             jobs.extend(teams.map(|team| (index, team.to_vec())));
         }
         // Seed by seed, so that every agent's band grows together.

@@ -6,7 +6,6 @@ use crate::{
     experiment::{Agent, Experiment, RunResult, Summary},
     learn::QTable,
     sim::Lab,
-    worlds::mountain_car::DEFAULT_RESOLUTION,
 };
 
 /// One agent's runs.
@@ -74,10 +73,10 @@ impl Finding {
     /// All that decides the runs, apart from the world.
     fn traits(&self) -> Vec<(&'static str, String)> {
         let (scene, agent) = (&self.experiment.scene, self.agent());
-        let (across, up) = scene.agents[self.index].resolution.unwrap_or(DEFAULT_RESOLUTION);
+        let resolution = agent.process.resolution().map(|cells| cells.to_string()).unwrap_or_default();
         let mut traits = agent.settings.written();
         traits.push(("sees", agent.process.observer().summary(&self.experiment.world.description)));
-        traits.extend([("resolution", format!("{across}x{up}")), ("seed", scene.seed.to_string())]);
+        traits.extend([("resolution", resolution), ("seed", scene.seed.to_string())]);
         traits
     }
 

@@ -11,10 +11,12 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Embodied;
-use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, MAX_ACTIONS, Outcome, Rule, Words};
+use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The largest pile.
 pub const MAX_PILE: u32 = 1000;
+/// The most stones that a game may let one move take.
+pub const MAX_TAKE: u32 = 16;
 
 /// The game's settings, which are all there is to the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +107,7 @@ impl Finite for Stones {
 
     fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("pile", self.pile, 1..=MAX_PILE)?;
-        Invalid::unless_in("largest_take", self.largest_take, 1..=MAX_ACTIONS as u32)
+        Invalid::unless_in("largest_take", self.largest_take, 1..=MAX_TAKE)
     }
 }
 

@@ -5,9 +5,9 @@ use bevy_egui::egui::{
 };
 
 use crate::{
-    learn::Process,
+    learn::Discretised,
     render::{Overlay, Pane, explain, mix, shapes, text},
-    worlds::mountain_car::{Car, Cells, MAX_SPEED, TRACK},
+    worlds::mountain_car::{Car, MAX_SPEED, TRACK},
 };
 
 /// Left, coast and right.
@@ -18,7 +18,7 @@ const PUSHES: [(Color32, &str); 3] = [
 ];
 
 pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
-    let Process::Car(cells) = pane.process else { return };
+    let Some(cells) = pane.process.discretised() else { return };
     let (painter, palette, table) = (ui.painter(), pane.palette, pane.table);
     let rows = busiest_rows(cells, pane);
     let most_visits = rows.iter().flatten().map(|&row| table.row_visits(row)).max().unwrap_or(0) as f32;
@@ -33,7 +33,7 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
 
     let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() / 2.6 + 42.0)));
     let plots = Rect::from_min_max(room.min + vec2(34.0, 18.0), room.max - vec2(0.0, 27.0));
-    let [columns, speeds] = cells.shape();
+    let [columns, speeds] = [cells.cells(0), cells.cells(1)];
     axes(painter, plots, &format!("position →     {columns} × {speeds} cells"), pane);
     let titles = if by_action { ["Q of left", "Q of coasting", "Q of right"] } else { ["Value", "Policy", "Visits"] };
     for (map, (plot, title)) in shapes::tiles(plots, 3, 1, 8.0).zip(titles).enumerate() {
@@ -59,19 +59,19 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         painter.line(path.map(|car| place(plot, car)).collect(), Stroke::new(1.3, palette.ink.gamma_multiply(0.85)));
         painter.circle(place(plot, car), 4.0, pane.colour, Stroke::new(1.5, palette.card));
         explain(ui, plot, pane, |point| {
-            let [position, velocity] = cells.cell(car_at(plot, point));
+            let [position, velocity, ..] = cells.cell(car_at(plot, point).into());
             let index = position * speeds + velocity;
-            rows.get(index as usize)?.or((cells.rows() == rows.len()).then_some(index))
+            rows.get(index as usize)?.or((table.rows() == rows.len()).then_some(index))
         });
     }
 }
 
 /// For each cell, its most visited row, if it has been visited. Only frames or noise give a cell several.
-fn busiest_rows(cells: &Cells, pane: &Pane) -> Vec<Option<u32>> {
-    let [columns, speeds] = cells.shape();
+fn busiest_rows(cells: &Discretised, pane: &Pane) -> Vec<Option<u32>> {
+    let [columns, speeds] = [cells.cells(0), cells.cells(1)];
     let mut rows: Vec<Option<u32>> = vec![None; (columns * speeds) as usize];
     for row in (0..pane.table.rows() as u32).filter(|&row| pane.is_visited(row)) {
-        let Some([position, velocity]) = cells.newest(row) else { continue };
+        let Some([position, velocity, ..]) = cells.newest(row) else { continue };
         let busiest = &mut rows[(position * speeds + velocity) as usize];
         if busiest.is_none_or(|other| pane.table.row_visits(other) < pane.table.row_visits(row)) {
             *busiest = Some(row);
@@ -123,9 +123,9 @@ fn car_at(plot: Rect, point: Pos2) -> Car {
 }
 
 /// Cells are centred on their grid points, so those at the edges are half as wide.
-fn cell_rect(cells: &Cells, plot: Rect, cell: [u32; 2]) -> Rect {
+fn cell_rect(cells: &Discretised, plot: Rect, cell: [u32; 2]) -> Rect {
     let corner = |side: f64| {
-        let along = |axis: usize| ((f64::from(cell[axis]) + side) / cells.scale()[axis]).clamp(-10.0, 10.0);
+        let along = |axis: usize| ((f64::from(cell[axis]) + side) / cells.scale(axis)).clamp(-10.0, 10.0);
         place(plot, Car { position: TRACK.start() + along(0), velocity: along(1) - MAX_SPEED })
     };
     Rect::from_two_pos(corner(-0.5), corner(0.5)).intersect(plot)

@@ -1,22 +1,18 @@
 //! Gymnasium's MountainCar-v0.
 //!
 //! - **Actions:** push left, coast, push right.
-//! - **Features:** `position` and `velocity`, each rounded to a cell (see [`Cells`]).
+//! - **Features:** `position` and `velocity`, each rounded to a cell.
 //! - **Rewards:** −1 a step.
 //! - **Start:** at rest, anywhere from −0.6 to −0.4.
 //! - **End:** the car reaches the flag at 0.5 without rolling back.
-
-mod cells;
 
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use cells::{Cells, DEFAULT_RESOLUTION};
-
 use super::{Agent, Compile, CompiledWorld, Embodied, Parts};
-use crate::mdp::{Description, Feature, Invalid, Outcome, Rule, Words};
+use crate::mdp::{Chance, Continuous, Description, Feature, Invalid, Outcome, Point, Resolution, Rule, Words};
 
 /// From the wall to the end of the track.
 pub const TRACK: RangeInclusive<f64> = -1.2..=0.6;
@@ -38,7 +34,7 @@ pub struct Spec {}
 
 impl Compile for Spec {
     fn compile(&self) -> Result<CompiledWorld, Invalid> {
-        Ok(CompiledWorld::mountain_car())
+        Ok(CompiledWorld::continuous(MountainCar))
     }
 }
 
@@ -53,19 +49,13 @@ pub struct Car {
 }
 
 impl Car {
-    /// The start that lies a `fraction` of the way through the range of starts.
-    #[inline]
-    pub fn start(fraction: f64) -> Self {
-        Self { position: -0.6 + 0.2 * fraction, velocity: 0.0 }
-    }
-
     /// The one outcome of `action`.
     #[inline(always)]
     pub fn drive(self, action: usize) -> Outcome<Self> {
         static PUSHES: [f64; 3] = [-FORCE, 0.0, FORCE];
         let velocity = self.velocity + (PUSHES[action] - slope(self.position) * GRAVITY);
         let position = self.position + velocity;
-        // The limits are seldom met. Behind a rare branch they stay off the chain of results that each step waits for.
+        // The limits are seldom met, so they are applied in a rare branch, where they do not delay the usual step.
         if velocity.abs() <= MAX_SPEED && *TRACK.start() < position && position < FLAG {
             return Outcome::sure(Self { position, velocity }, -1.0);
         }
@@ -94,17 +84,17 @@ fn slope(x: f64) -> f64 {
     (low + u4 * middle) + (u4 * u4) * high
 }
 
-impl From<[f64; 2]> for Car {
+impl From<Point> for Car {
     #[inline]
-    fn from([position, velocity]: [f64; 2]) -> Self {
+    fn from([position, velocity, ..]: Point) -> Self {
         Self { position, velocity }
     }
 }
 
-impl From<Car> for [f64; 2] {
+impl From<Car> for Point {
     #[inline]
     fn from(car: Car) -> Self {
-        [car.position, car.velocity]
+        [car.position, car.velocity, 0.0, 0.0]
     }
 }
 
@@ -116,6 +106,8 @@ impl Rule for MountainCar {
         let features = ["position", "velocity"].map(|name| Feature::new(name, ["low", "high"]));
         Description {
             words: Some(Words { successes: "summits", failures: "failures" }),
+            // The classic grid of 19 × 15 cells.
+            resolution: Resolution::new(&[10, 100]),
             resting: Some(1),
             pace: 60.0,
             gymnasium: Some("MountainCar-v0".to_owned()),
@@ -125,6 +117,24 @@ impl Rule for MountainCar {
 
     fn outcomes(&self, car: Car, action: usize) -> Vec<Outcome<Car>> {
         vec![car.drive(action)]
+    }
+}
+
+impl Continuous for MountainCar {
+    #[inline(always)]
+    fn ranges(&self) -> &'static [RangeInclusive<f64>] {
+        const { &[TRACK, -MAX_SPEED..=MAX_SPEED] }
+    }
+
+    #[inline(always)]
+    fn start(&self, fraction: f64) -> Point {
+        Car { position: -0.6 + 0.2 * fraction, velocity: 0.0 }.into()
+    }
+
+    #[inline(always)]
+    fn step(&self, point: Point, action: usize, _: Chance) -> Outcome<Point> {
+        let outcome = Car::from(point).drive(action);
+        outcome.leading_to(outcome.next.into())
     }
 }
 

@@ -1,0 +1,61 @@
+//! What the training loop asks of an algorithm.
+
+use super::{Behaviour, Choice, Experience, LearnerState, QTable, Settings, Update, update::Rates};
+use crate::{
+    mdp::{Draw, Stream},
+    plan::ActionDistribution,
+};
+
+/// A learning algorithm, with all its state but the Q-table, which the window keeps in a resource.
+///
+/// Only [`Self::learn`] is required. Mark what runs at every step `#[inline(always)]`: the web export is compiled for
+/// size, and inlines little by itself.
+pub trait Learner {
+    /// Chooses the action to take on `observation` in training.
+    #[inline(always)]
+    fn act(&mut self, q: &QTable, observation: u32, behaviour: Behaviour, draw: Draw) -> Choice {
+        behaviour.choose(q, observation, draw)
+    }
+
+    /// Learns from one `step`. Gives the update of that step's own value, if there was one.
+    fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update>;
+
+    /// Called after learning from the last step of an episode, whether it ended or was cut short. Gives the update
+    /// of that step's value, if it is made only now.
+    #[inline(always)]
+    fn end_episode(&mut self, _q: &mut QTable, _context: Context) -> Option<Update> {
+        None
+    }
+
+    /// The policy that has been learned, which is the one scored. Unless overridden it is greedy, and breaks ties in
+    /// `tie_order`.
+    fn policy(&self, q: &QTable, observation: u32, tie_order: &[usize]) -> ActionDistribution {
+        q.greedy(observation, tie_order).into()
+    }
+
+    /// What a saved agent must hold for this learner to resume.
+    fn save(&self) -> LearnerState {
+        LearnerState::default()
+    }
+
+    /// About how many of Q-learning's steps one step takes as long as. The window sizes its slices of work by this.
+    fn work_per_step(&self, _settings: &Settings) -> u64 {
+        1
+    }
+}
+
+/// What the loop gives a learner to learn with.
+pub struct Context<'a> {
+    /// The agent's settings.
+    pub settings: &'a Settings,
+    /// α and γ in this episode.
+    pub rates: Rates,
+    /// How actions are picked in this episode.
+    pub behaviour: Behaviour,
+    /// The draw of the step just taken.
+    pub draw: Draw,
+    /// The stream of the steps to come, to [peek](Stream::peek) at.
+    pub next_draws: &'a Stream,
+    /// A stream of the learner's own, for imagined steps.
+    pub planning: &'a mut Stream,
+}
