@@ -14,7 +14,9 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Requests>().add_systems(Update, (follow_layout, carry_out).chain().in_set(RequestSystems));
+    app.init_resource::<Requests>()
+        .add_observer(scenes::set_steps_taken)
+        .add_systems(Update, (follow_layout, carry_out).chain().in_set(RequestSystems));
 }
 
 /// Something for the lab to do.
@@ -37,8 +39,6 @@ pub enum Request {
     Reload(Box<Scene>),
     /// Note that this version of an open scene was saved in a file or link.
     Stored(Entity, Box<Scene>),
-    /// Note how many steps of an open scene's lesson have been taken.
-    StepsTaken(Entity, usize),
     /// Train on to the end of the budget.
     Train,
     /// Stop where things are.
@@ -123,7 +123,6 @@ fn carry_out(world: &mut World) {
             Request::Stored(entity, scene) => {
                 world.get_mut::<OpenScene>(entity).into_iter().for_each(|mut open| open.stored.clone_from(&scene));
             }
-            Request::StepsTaken(scene, taken) => scenes::set_steps_taken(world, scene, taken),
             Request::Train => show(world, Activity::Train).running = true,
             Request::Pause => {
                 let playback = world.resource_mut::<Playback>().into_inner();

@@ -158,9 +158,13 @@ pub(super) fn close(world: &mut World, then: &str) {
     discard(world, closed);
 }
 
-/// Notes that so many steps of the lesson of `scene` have been `taken`.
-pub fn set_steps_taken(world: &mut World, scene: Entity, taken: usize) {
-    if let Ok((experiment, mut open)) = world.query::<(&Experiment, &mut OpenScene)>().get_mut(world, scene) {
+/// Notes that so many steps of a scene's lesson have been taken. Unlike a request, it does not wait for the next frame.
+#[derive(Event)]
+pub struct StepsTaken(pub Entity, pub usize);
+
+pub(super) fn set_steps_taken(event: On<StepsTaken>, mut scenes: Query<(&Experiment, &mut OpenScene)>) {
+    let StepsTaken(scene, taken) = *event;
+    if let Ok((experiment, mut open)) = scenes.get_mut(scene) {
         let question = &experiment.scene.lesson.question;
         if open.steps_taken.get(question).copied().unwrap_or(0) != taken {
             open.steps_taken.insert(question.clone(), taken);

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{access::Access, lesson};
+use super::{Interface, lesson};
 use crate::{
     files::{
         FileError,
         store::{Archive, Store},
         work::Work,
     },
-    sim::{self, Background, Document, Lab, RequestSystems},
+    sim::{self, Background, Document, Lab, Notices, RequestSystems},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -39,30 +39,34 @@ fn mark(lab: &Lab) -> Mark {
 ///
 /// The scene on stage stays as it is, beside any kept scene of its name, unless the person asked for a `slot`.
 pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<&str>) {
-    let (mut archive, name) = (Archive::new(store), world.lab().slot.clone());
+    let (mut archive, name) = (Archive::new(store), Lab::current(world).slot.clone());
     let (kept, faults) = archive.load(Document::kept);
     sim::resume(world, kept, slot);
     world.insert_resource(Autosave { archive: Some(archive), saving: None, mark: None, has_warned: false });
 
     let edited: Vec<String> =
-        world.labs().filter(|lab| lesson::has_own_edits(lab)).map(|lab| lab.slot.clone()).collect();
-    let (edited, on_stage) = (edited.join(", "), world.lab().slot.clone());
+        Lab::all(world).filter(|lab| lesson::has_own_edits(lab)).map(|lab| lab.slot.clone()).collect();
+    let (edited, on_stage) = (edited.join(", "), Lab::current(world).slot.clone());
     if let Some(fault) = faults.first() {
-        world.notices().fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
-    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&world.lab()) {
-        world.notices().tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
+        world
+            .resource_mut::<Notices>()
+            .fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
+    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&Lab::current(world)) {
+        world
+            .resource_mut::<Notices>()
+            .tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
     } else if !edited.is_empty() {
-        world.notices().tell(format!("Your edits to {edited} are as you left them."));
+        world.resource_mut::<Notices>().tell(format!("Your edits to {edited} are as you left them."));
     }
 }
 
 fn save(world: &mut World) {
     collect(world);
-    let (context, now) = (world.interface().context.clone(), Some(mark(&world.lab())));
+    let (context, now) = (world.resource::<Interface>().context.clone(), Some(mark(&Lab::current(world))));
     let autosave = world.resource::<Autosave>();
     // A slider edits the scene on every frame, so saving waits until it is let go.
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
-        let works: Vec<Work> = world.labs().filter_map(|lab| lab.work()).collect();
+        let works: Vec<Work> = Lab::all(world).filter_map(|lab| lab.work()).collect();
         let mut autosave = world.resource_mut::<Autosave>();
         let mut archive = autosave.archive.take();
         autosave.mark = now;
@@ -89,15 +93,16 @@ fn collect(world: &mut World) {
         && !unsaved(world).is_empty()
     {
         world.resource_mut::<Autosave>().has_warned = true;
-        let advice = "To keep them, save the scene or copy its link.";
-        world.notices().fail(format!("Your edits cannot be kept for next time ({fault}). {advice}"));
+        world.resource_mut::<Notices>().fail(format!(
+            "Your edits cannot be kept for next time ({fault}). To keep them, save the scene or copy its link."
+        ));
     }
 }
 
 /// Whether the latest change is still on its way to the store.
 pub fn is_saving(world: &World) -> bool {
     let autosave = world.get_resource::<Autosave>();
-    autosave.is_some_and(|autosave| autosave.saving.is_some() || autosave.mark != Some(mark(&world.lab())))
+    autosave.is_some_and(|autosave| autosave.saving.is_some() || autosave.mark != Some(mark(&Lab::current(world))))
 }
 
 /// Whether the store holds `lab` with the scene that it has now.
@@ -108,6 +113,6 @@ pub fn is_kept(world: &World, lab: &Lab) -> bool {
 
 /// The names of the scenes with edits that are in no store, file or link.
 pub fn unsaved(world: &World) -> Vec<String> {
-    let labs = world.labs().filter(|lab| lab.is_unsaved() && !is_kept(world, lab) && lesson::has_own_edits(lab));
+    let labs = Lab::all(world).filter(|lab| lab.is_unsaved() && !is_kept(world, lab) && lesson::has_own_edits(lab));
     labs.map(|lab| lab.slot.clone()).collect()
 }

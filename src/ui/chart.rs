@@ -1,14 +1,14 @@
 //! Learning curves, with their bands and reference lines. The stage and studies both draw them here.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Color32, Rect, Stroke, Ui, Vec2b, pos2, vec2};
 use egui_plot::{
     AxisHints, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotBounds, PlotPoint, Points,
 };
 
 use super::{
-    access::Access,
+    context::PanelContext,
     hooks::{self, Level},
+    interface::UiRequest,
     widgets,
 };
 use crate::{
@@ -33,8 +33,8 @@ pub struct Curve {
     pub dashed: bool,
 }
 
-fn is_on_offer(world: &World, metric: Metric) -> bool {
-    let experiment = &world.lab().experiment;
+fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
+    let experiment = &cx.lab().experiment;
     match metric {
         Metric::Success => experiment.world.description.words.is_some(),
         Metric::Distance => experiment.agents.iter().any(|agent| agent.exact.is_some()),
@@ -43,13 +43,13 @@ fn is_on_offer(world: &World, metric: Metric) -> bool {
 }
 
 /// What the charts show: the person's choice, or else the lesson's.
-pub fn metric(world: &World) -> Metric {
-    let wishes = [world.interface().metric, world.lab().scene().lesson.chart, Some(Metric::Success)];
-    wishes.into_iter().flatten().find(|&metric| is_on_offer(world, metric)).unwrap_or(Metric::Return)
+pub fn metric(cx: &PanelContext) -> Metric {
+    let wishes = [cx.interface().metric, cx.lab().scene().lesson.chart, Some(Metric::Success)];
+    wishes.into_iter().flatten().find(|&metric| is_on_offer(cx, metric)).unwrap_or(Metric::Return)
 }
 
 /// Lets the person choose among the metrics that this scene has, and gives the one chosen.
-pub fn choose_metric(ui: &mut Ui, world: &mut World) -> Metric {
+pub fn choose_metric(ui: &mut Ui, cx: &PanelContext) -> Metric {
     let short = ui.available_width() < 420.0;
     let label = |metric: Metric| match metric {
         Metric::Success => "Success",
@@ -62,12 +62,12 @@ pub fn choose_metric(ui: &mut Ui, world: &mut World) -> Metric {
     };
     let options: Vec<(Metric, &str)> = Metric::ALL
         .into_iter()
-        .filter(|&metric| is_on_offer(world, metric))
+        .filter(|&metric| is_on_offer(cx, metric))
         .map(|metric| (metric, label(metric)))
         .collect();
-    let mut metric = metric(world);
+    let mut metric = metric(cx);
     if widgets::segmented(ui, &mut metric, &options, None) {
-        world.interface_mut().metric = Some(metric);
+        cx.send(UiRequest::Metric(Some(metric)));
     }
     metric
 }
@@ -78,8 +78,8 @@ pub fn reading(metric: Metric, value: f64) -> String {
 }
 
 /// Fills the rest of `ui` with a chart of `curves`, from episode 0 to `last`.
-pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Curve]) {
-    let (palette, levels, size) = (Palette::of(ui), levels(world, metric), ui.available_size());
+pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &[Curve]) {
+    let (palette, levels, size) = (Palette::of(ui), levels(cx, metric), ui.available_size());
     if size.min_elem() < 50.0 {
         return;
     }
@@ -158,7 +158,7 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
         curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra));
     });
 
-    if world.lab().is_untouched() && curves.iter().all(|curve| curve.band.len() < 2) {
+    if cx.lab().is_untouched() && curves.iter().all(|curve| curve.band.len() < 2) {
         let words = ui.painter().layout_no_wrap(
             "Training draws the curves here".to_owned(),
             text::regular(13.0),
@@ -183,8 +183,8 @@ pub fn show(ui: &mut Ui, world: &World, metric: Metric, last: u64, curves: &[Cur
 }
 
 /// The reference lines, less those of agents that can do as well as anyone.
-fn levels(world: &World, metric: Metric) -> Vec<Level> {
-    let mut levels = hooks::levels(world, metric);
+fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
+    let mut levels = hooks::levels(cx, metric);
     let best = levels.iter().find(|level| level.agent.is_none()).map(|level| reading(metric, level.value));
     levels.retain(|level| level.agent.is_none() || Some(reading(metric, level.value)) != best);
     levels

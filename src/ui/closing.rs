@@ -3,74 +3,110 @@
 use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_egui::egui::{Context, Ui};
 
-use super::{access::Access, autosave, documents, hooks::Hooks, lesson, scene_bar, widgets};
+use super::{
+    autosave,
+    context::{PanelContext, StateApp},
+    documents, field,
+    hooks::Hooks,
+    lesson, scene_list, widgets,
+};
 use crate::sim::Request;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, ask.run_if(on_message::<WindowCloseRequested>));
+    app.init_panel_state::<ClosingScene>()
+        .add_message::<WindowCloseRequested>()
+        .add_systems(Update, ask_about_window.run_if(on_message::<WindowCloseRequested>))
+        .add_observer(answer);
 }
 
 /// The person has asked to close the window.
 #[derive(Resource)]
 pub struct Closing;
 
-/// The person has asked to close the scene on stage.
-#[derive(Resource)]
-pub struct ClosingScene;
+/// Whether the person has asked to close the current scene.
+#[derive(Default)]
+struct ClosingScene(bool);
 
-fn ask(mut commands: Commands) {
+/// Whether the window is to close after all.
+#[derive(Event)]
+struct CloseWindow(bool);
+
+fn ask_about_window(mut commands: Commands) {
     commands.insert_resource(Closing);
 }
 
-/// What closing the window or leaving the page would lose, each in a few words.
-pub fn losses(world: &World) -> Vec<String> {
-    let edits = autosave::unsaved(world).into_iter().map(|slot| format!("your edits to {slot}"));
-    edits.chain(world.resource::<Hooks>().unkept.iter().flat_map(|unkept| unkept(world))).collect()
+/// Closes the current scene, asking first if that would lose edits.
+pub fn ask_about_scene(cx: &PanelContext) {
+    cx.state_mut::<ClosingScene>().0 = true;
+    cx.interface().context.request_repaint();
 }
 
-pub fn show(context: &Context, world: &mut World) {
-    if world.contains_resource::<Closing>() {
-        close_window(context, world);
-    } else if world.contains_resource::<ClosingScene>() {
-        close_scene(context, world);
+fn answer(closes: On<CloseWindow>, mut commands: Commands) {
+    if closes.0 {
+        commands.write_message(AppExit::Success);
+    } else {
+        commands.remove_resource::<Closing>();
     }
 }
 
-fn close_window(context: &Context, world: &mut World) {
-    if autosave::is_saving(world) {
+/// What closing the window or leaving the page would lose, as a sentence for each thing.
+pub fn losses(cx: &PanelContext) -> Vec<String> {
+    let edits = autosave::unsaved(cx).into_iter().map(|slot| lost_edits(&slot));
+    edits.chain(cx.resource::<Hooks>().unkept.iter().flat_map(|unkept| unkept(cx))).collect()
+}
+
+fn lost_edits(slot: &str) -> String {
+    format!("You would lose your edits to {slot}.")
+}
+
+pub fn show(context: &Context, cx: &PanelContext) {
+    match (field::is_busy(context), cx.contains_resource::<Closing>()) {
+        (true, true) => field::commit(context),
+        (false, true) => close_window(context, cx),
+        (false, false) if cx.state::<ClosingScene>().0 => close_scene(context, cx),
+        _ => {}
+    }
+}
+
+fn close_window(context: &Context, cx: &PanelContext) {
+    if autosave::is_saving(cx) {
         // Saving waits for a drag to end.
         return context.stop_dragging();
     }
-    let unsaved = autosave::unsaved(world).into_iter().next();
-    if let Some(slot) = unsaved.clone().filter(|slot| *slot != world.lab().slot) {
-        world.request(Request::Switch(slot));
+    let unsaved = autosave::unsaved(cx).into_iter().next();
+    if let Some(slot) = unsaved.clone().filter(|slot| *slot != cx.lab().slot) {
+        cx.request(Request::Switch(slot));
     }
-    match confirm(context, world, "Close the window?", &losses(world), unsaved) {
-        Some(true) => drop(world.write_message(AppExit::Success)),
-        Some(false) => drop(world.remove_resource::<Closing>()),
-        None => {}
+    if let Some(closes) = confirm(context, cx, "Close the window?", &losses(cx), unsaved) {
+        cx.send(CloseWindow(closes));
     }
 }
 
-fn close_scene(context: &Context, world: &mut World) {
-    let (lab, slot) = (world.lab(), world.lab().slot.clone());
-    let unsaved = (lab.is_unsaved() && lesson::has_own_edits(&lab)).then(|| slot.clone());
-    let losses = Vec::from_iter(unsaved.iter().map(|slot| format!("your edits to {slot}")));
-    let Some(closes) = confirm(context, world, &format!("Close {slot}?"), &losses, unsaved) else { return };
-    world.remove_resource::<ClosingScene>();
+fn close_scene(context: &Context, cx: &PanelContext) {
+    let lab = cx.lab();
+    let unsaved = (lab.is_unsaved() && lesson::has_own_edits(&lab)).then(|| lab.slot.clone());
+    let losses = Vec::from_iter(unsaved.as_deref().map(lost_edits));
+    let Some(closes) = confirm(context, cx, &format!("Close {}?", lab.slot), &losses, unsaved) else { return };
+    cx.state_mut::<ClosingScene>().0 = false;
     if closes {
-        world.request(Request::Close { then: scene_bar::neighbour(world, -1).slot });
+        cx.request(Request::Close { then: scene_list::neighbour(cx, -1).slot });
     }
 }
 
 /// Whether to close, once that is decided. With no `losses` nobody is asked. An `unsaved` scene is offered for saving.
-fn confirm(context: &Context, world: &World, title: &str, losses: &[String], unsaved: Option<String>) -> Option<bool> {
+fn confirm(
+    context: &Context,
+    cx: &PanelContext,
+    title: &str,
+    losses: &[String],
+    unsaved: Option<String>,
+) -> Option<bool> {
     if losses.is_empty() {
         return Some(true);
     }
     let buttons = |ui: &mut Ui| {
         if unsaved.is_some_and(|slot| ui.button(format!("Save {slot}…")).clicked()) {
-            documents::save_scene(world);
+            documents::save_scene(cx);
         }
         let (closes, stays) = (ui.button("Close without saving").clicked(), ui.button("Stay").clicked());
         (closes || stays).then_some(closes)
@@ -78,7 +114,7 @@ fn confirm(context: &Context, world: &World, title: &str, losses: &[String], uns
     let question = widgets::modal(context, "closing").show(context, |ui| {
         ui.set_max_width((context.viewport_rect().width() - 60.0).clamp(40.0, 380.0));
         ui.heading(title);
-        ui.label(format!("You would lose {}.", losses.join(", and ")));
+        ui.label(losses.join("\n"));
         ui.horizontal_wrapped(buttons).inner
     });
     question.inner.or(question.should_close().then_some(false))

@@ -1,9 +1,8 @@
 //! The agents' latest scores, side by side.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Color32, Rect, Ui, pos2, vec2};
 
-use super::{access::Access, chart, widgets};
+use super::{chart, context::PanelContext, widgets};
 use crate::{
     experiment::{Metric, Run},
     plan::Score,
@@ -11,8 +10,8 @@ use crate::{
     words::{count, counted},
 };
 
-pub fn show(ui: &mut Ui, world: &mut World) {
-    let (lab, palette, metric) = (world.lab(), Palette::of(ui), chart::metric(world));
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (lab, palette, metric) = (cx.lab(), Palette::of(ui), chart::metric(cx));
     let marks = Vec::from_iter(lab.runs().map(|run| run.curve.last().map_or(0, |point| point.episode)));
     let (least, scored) = (marks.iter().copied().min().unwrap_or(0), marks.iter().copied().max().unwrap_or(0));
     ui.horizontal(|ui| {

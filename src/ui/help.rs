@@ -1,12 +1,12 @@
 //! The sheet of every key.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Context, Key, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
-    access::Access,
-    command::SHEET,
+    command::{Keys, SHEET},
+    context::PanelContext,
     editor::{self, MAP_KEYS},
+    interface::UiRequest,
     widgets,
 };
 use crate::render::{Palette, text};
@@ -20,14 +20,15 @@ const OTHERS: [(&str, &str); 3] = [
     ("Esc", "Leave a control, or close this"),
 ];
 
-pub fn show(context: &Context, world: &mut World) {
-    if !world.interface().help {
+pub fn show(context: &Context, cx: &PanelContext) {
+    if !cx.interface().help {
         return;
     }
-    let everywhere = SHEET.iter().map(|row| (row.1, row.2)).filter(|row| !row.0.is_empty()).chain(OTHERS).collect();
-    let on_the_map = MAP_KEYS.iter().map(|row| (row.0, row.2)).collect();
-    let mut groups: [(&str, Vec<(&str, &str)>); 2] = [("Keys", everywhere), ("Keys on the Map tab", on_the_map)];
-    if editor::shows_map(world) {
+    let everywhere = SHEET.iter().filter(|row| row.1 != Keys::None).map(|row| (row.1.text(), row.2));
+    let everywhere = everywhere.chain(OTHERS.map(|row| (row.0.to_owned(), row.1))).collect();
+    let on_the_map = MAP_KEYS.iter().map(|row| (row.0.to_owned(), row.2)).collect();
+    let mut groups: [(&str, Vec<(String, &str)>); 2] = [("Keys", everywhere), ("Keys on the Map tab", on_the_map)];
+    if editor::shows_map(cx) {
         groups.reverse();
     }
     let window = context.viewport_rect().size();
@@ -42,7 +43,7 @@ pub fn show(context: &Context, world: &mut World) {
                 ui.heading(*title);
                 ui.columns(columns, |uis| {
                     for (ui, rows) in uis.iter_mut().zip(rows.chunks(rows.len().div_ceil(columns))) {
-                        rows.iter().for_each(|&(keys, label)| row(ui, keys, label));
+                        rows.iter().for_each(|(keys, label)| row(ui, keys, label));
                     }
                 });
                 ui.add_space(6.0);
@@ -51,7 +52,7 @@ pub fn show(context: &Context, world: &mut World) {
         ui.button("Close").clicked()
     });
     if sheet.inner || sheet.should_close() {
-        world.interface_mut().help = false;
+        cx.send(UiRequest::Help(false));
     }
 }
 

@@ -1,48 +1,42 @@
 //! Undo and redo of any edit to a scene, wherever it came from.
 
-use std::collections::HashMap;
-
 use bevy::prelude::*;
 
-use super::{Interface, access::Access};
+use super::context::{PanelContext, StateApp};
 use crate::{
     experiment::History,
-    sim::{CurrentScene, Request, RequestSystems, Revision},
+    sim::{Request, RequestSystems, Revision},
 };
 
 pub const UNDO: isize = -1;
 pub const REDO: isize = 1;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Histories>().add_systems(Update, follow.after(RequestSystems));
+    app.init_scene_state::<Versions>().add_systems(Update, record.after(RequestSystems));
 }
 
-/// The history of each scene, by its name in the scene bar.
-#[derive(Resource, Default)]
-struct Histories(HashMap<String, History>);
+/// The versions of a scene, from when it first became the current one.
+#[derive(Default)]
+struct Versions(Option<History>);
 
-fn follow(
-    lab: CurrentScene,
-    interface: Res<Interface>,
-    mut histories: ResMut<Histories>,
-    mut noted: Local<Option<Revision>>,
-) {
-    let history =
-        histories.0.entry(lab.open.slot.clone()).or_insert_with(|| History::new(lab.experiment.scene.clone()));
+fn record(cx: PanelContext, mut recorded: Local<Option<Revision>>) {
+    let (lab, mut versions) = (cx.lab(), cx.scene_state::<Versions>());
+    let history = versions.0.get_or_insert_with(|| History::new(lab.scene().clone()));
     // A slider edits the scene on every frame of a drag, which is undone as one edit.
-    if !interface.context.input(|input| input.pointer.any_down()) && noted.replace(lab.revision()) != *noted {
-        history.follow(&lab.experiment.scene);
+    if !cx.interface().context.input(|input| input.pointer.any_down()) && recorded.replace(lab.revision()) != *recorded
+    {
+        history.follow(lab.scene());
     }
 }
 
 /// Whether there is anything to [`UNDO`] or to [`REDO`].
-pub fn can_go(world: &World, edits: isize) -> bool {
-    world.resource::<Histories>().0.get(&world.lab().slot).is_some_and(|history| history.can_go(edits))
+pub fn can_go(cx: &PanelContext, edits: isize) -> bool {
+    cx.scene_state::<Versions>().0.as_ref().is_some_and(|history| history.can_go(edits))
 }
 
 /// Does an [`UNDO`] or a [`REDO`].
-pub fn go(world: &mut World, edits: isize) {
-    let slot = world.lab().slot.clone();
-    let scene = world.resource_mut::<Histories>().0.get_mut(&slot).and_then(|history| history.go(edits).cloned());
-    scene.into_iter().for_each(|scene| world.request(Request::Edit(Box::new(scene))));
+pub fn go(cx: &PanelContext, edits: isize) {
+    if let Some(scene) = cx.scene_state::<Versions>().0.as_mut().and_then(|history| history.go(edits)) {
+        cx.request(Request::Edit(Box::new(scene.clone())));
+    }
 }

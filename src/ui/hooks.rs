@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{access::Access, platform::Opened};
+use super::{context::PanelContext, platform::Opened};
 use crate::experiment::{Metric, TabId};
 
 /// Everything that features have plugged in.
@@ -14,23 +14,23 @@ pub struct Hooks {
     /// The folding sections of the side panel.
     pub sections: Vec<Section>,
     /// Drawn from right to left in the title row of each agent's pane.
-    pub badges: Vec<fn(&mut Ui, &mut World, usize)>,
+    pub badges: Vec<fn(&mut Ui, &PanelContext, usize)>,
     /// Drawn in the row above the stage.
-    pub stage_tools: Vec<fn(&mut Ui, &mut World)>,
+    pub stage_tools: Vec<fn(&mut Ui, &PanelContext)>,
     /// The first that applies takes the place of the results beside the curves.
     pub cards: Vec<Card>,
     /// Reference lines for the charts.
-    pub levels: Vec<fn(&World, Metric) -> Vec<Level>>,
+    pub levels: Vec<fn(&PanelContext, Metric) -> Vec<Level>>,
     /// Each is offered a file that was opened, before scenes and saved agents are tried, and says whether it took it.
-    pub openers: Vec<fn(&mut World, &Opened) -> bool>,
+    pub openers: Vec<fn(&PanelContext, &Opened) -> bool>,
     /// For a tab, what saves the agents while that tab is on show, if they are not the scene's.
     pub savers: Vec<(TabId, Saver)>,
-    /// Each names what it holds that is not kept between visits, such as "the open log", so that closing asks first.
-    pub unkept: Vec<fn(&World) -> Vec<String>>,
+    /// Each gives a sentence for what it holds that is not kept between visits, so that closing asks first.
+    pub unkept: Vec<fn(&PanelContext) -> Vec<String>>,
 }
 
 /// Saves agents to a file of the person's choice.
-pub type Saver = fn(&mut World);
+pub type Saver = fn(&PanelContext);
 
 /// A tab of the main area.
 #[derive(Clone, Copy)]
@@ -42,33 +42,44 @@ pub struct Tab {
     /// Whether it is about something other than the scene, whose question and controls then make way for it.
     pub takes_over: bool,
     /// Whether it is on offer now.
-    pub applies: fn(&World) -> bool,
+    pub applies: fn(&PanelContext) -> bool,
     /// Draws it. The size is what can be seen without scrolling; anything taller scrolls.
-    pub show: fn(&mut Ui, &mut World, egui::Vec2),
+    pub show: fn(&mut Ui, &PanelContext, egui::Vec2),
+}
+
+/// The sections of the side panel, from top to bottom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SectionId {
+    Lesson,
+    Equation,
+    Game,
+    Settings,
+    Agents,
+    Algorithm,
 }
 
 /// A folding section of the side panel.
 #[derive(Clone, Copy)]
 pub struct Section {
+    /// Which one it is.
+    pub id: SectionId,
     /// Its heading.
     pub title: &'static str,
-    /// Lower comes first. The lesson is 0, and the settings are 60.
-    pub order: u8,
     /// Whether it is unfolded at first.
     pub open: bool,
     /// Whether it is on offer now.
-    pub applies: fn(&World) -> bool,
+    pub applies: fn(&PanelContext) -> bool,
     /// Draws it.
-    pub show: fn(&mut Ui, &mut World),
+    pub show: fn(&mut Ui, &PanelContext),
 }
 
 /// The contents of the card beside the curves.
 #[derive(Clone, Copy)]
 pub struct Card {
     /// Whether it wants the card now.
-    pub applies: fn(&World) -> bool,
+    pub applies: fn(&PanelContext) -> bool,
     /// Draws it.
-    pub show: fn(&mut Ui, &mut World),
+    pub show: fn(&mut Ui, &PanelContext),
 }
 
 /// A dashed line across a chart.
@@ -90,26 +101,30 @@ impl Hooks {
 }
 
 /// The tabs on offer, in order.
-pub fn tabs(world: &World) -> Vec<Tab> {
-    let mut tabs: Vec<Tab> =
-        world.resource::<Hooks>().tabs.iter().copied().filter(|tab| (tab.applies)(world)).collect();
+pub fn tabs(cx: &PanelContext) -> Vec<Tab> {
+    let mut tabs: Vec<Tab> = cx.resource::<Hooks>().tabs.iter().copied().filter(|tab| (tab.applies)(cx)).collect();
     tabs.sort_by_key(|tab| tab.id);
     tabs
 }
 
 /// The tab on show, unless that is the stage.
-pub fn open_tab(world: &World) -> Option<Tab> {
-    let id = world.interface().tab?;
-    world.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.id == id && (tab.applies)(world))
+pub fn open_tab(cx: &PanelContext) -> Option<Tab> {
+    let id = cx.interface().tab?;
+    cx.resource::<Hooks>().tabs.iter().copied().find(|tab| tab.id == id && (tab.applies)(cx))
+}
+
+/// Whether the tab on show is about something other than the scene.
+pub fn is_taken_over(cx: &PanelContext) -> bool {
+    open_tab(cx).is_some_and(|tab| tab.takes_over)
 }
 
 /// How the tab on show saves its own agents, if it has any.
-pub fn saver(world: &World) -> Option<Saver> {
-    let tab = open_tab(world)?;
-    world.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.id).map(|saver| saver.1)
+pub fn saver(cx: &PanelContext) -> Option<Saver> {
+    let tab = open_tab(cx)?;
+    cx.resource::<Hooks>().savers.iter().find(|saver| saver.0 == tab.id).map(|saver| saver.1)
 }
 
 /// The reference lines for `metric`.
-pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
-    world.resource::<Hooks>().levels.iter().flat_map(|levels| levels(world, metric)).collect()
+pub fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
+    cx.resource::<Hooks>().levels.iter().flat_map(|levels| levels(cx, metric)).collect()
 }

@@ -9,18 +9,20 @@ use bevy::{
 use bevy_egui::egui::Event;
 
 use super::{
-    access::Access,
-    command::{Command, SHEET, paste, steered},
-    editor::MapKey,
+    Interface,
+    command::{Command, Keys, MapKey, Pasted, SHEET},
+    context::PanelContext,
     field,
+    platform::Dialogs,
 };
 use crate::{
+    experiment::Experiment,
     mdp::Arrow,
-    sim::{Playback, RequestSystems, Requests},
+    sim::{Current, Notices, Playback, RequestSystems, Requests},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (read.pipe(obey), hear_paste, hold).chain().before(RequestSystems));
+    app.add_systems(Update, (read.pipe(send), send_pasted, hold).chain().before(RequestSystems));
 }
 
 /// The most presses of one key that may be waiting.
@@ -53,7 +55,7 @@ struct Modifiers {
 
 fn read(
     mut presses: MessageReader<KeyboardInput>,
-    interface: Res<super::Interface>,
+    interface: Res<Interface>,
     mut held: Local<Modifiers>,
 ) -> Vec<Command> {
     let (typing, focused) =
@@ -126,13 +128,16 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
         _ if matches!(press.key_code, KeyCode::Delete | KeyCode::Backspace) => Command::Map(MapKey::Erase),
         (_, "c") => Command::Map(MapKey::Brush(if held.shift { -1 } else { 1 })),
         (_, "d") => Command::Map(MapKey::Paint),
-        (_, typed) => SHEET.iter().find(|row| row.1.len() == 1 && row.1.eq_ignore_ascii_case(typed))?.0,
+        (_, typed) => {
+            let key = Keys::Char(typed.to_uppercase().parse().ok()?);
+            SHEET.iter().find(|row| row.1 == key)?.0
+        }
     })
 }
 
 /// What a key does depends on what the keys before it did, so after one that asks something of the lab, the rest wait
 /// for the next frame.
-fn obey(
+fn send(
     In(commands): In<Vec<Command>>,
     world: &mut World,
     mut waiting: Local<VecDeque<Command>>,
@@ -144,18 +149,23 @@ fn obey(
             waiting.push_back(command);
         }
     }
-    let context = world.interface().context.clone();
+    let context = world.resource::<Interface>().context.clone();
     if !waiting.is_empty() && field::is_busy(&context) {
         *awaits_field = true;
         field::commit(&context);
         return context.request_repaint();
     }
     // A key that was meant for the typed value must not save or copy the scene without it.
-    if std::mem::take(&mut *awaits_field) && world.notices().shows_refusal() {
+    if std::mem::take(&mut *awaits_field) && world.resource::<Notices>().shows_refusal() {
         waiting.clear();
     }
     while let Some(command) = waiting.pop_front() {
-        command.carry_out(world);
+        if command != Command::Paste {
+            world.trigger(command);
+        } else if let Some(text) = (world.resource::<Dialogs>().clipboard)(world) {
+            world.trigger(Pasted(text));
+        }
+        world.flush();
         if world.resource::<Requests>().is_waiting() {
             return context.request_repaint();
         }
@@ -163,17 +173,20 @@ fn obey(
 }
 
 /// A browser hands the clipboard over in an event. egui answers any event with another frame, which finds it there.
-fn hear_paste(world: &mut World) {
-    let context = world.interface().context.clone();
-    let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+fn send_pasted(cx: PanelContext) {
+    let context = &cx.interface().context;
+    let pasted = |event: &Event| if let Event::Paste(text) = event { Some(Pasted(text.clone())) } else { None };
     let text = context.input(|input| input.events.iter().find_map(pasted));
-    text.filter(|_| !context.text_edit_focused()).into_iter().for_each(|text| paste(world, &text));
+    text.filter(|_| !context.text_edit_focused()).into_iter().for_each(|text| cx.send(text));
 }
 
 /// In a world that does not wait, an arrow acts for as long as it is held.
-fn hold(world: &mut World) {
-    let keys = world.resource::<ButtonInput<KeyCode>>();
-    let held = keys.get_pressed().find_map(|&key| steered(world, arrow(key)?));
-    let flows = world.lab().experiment.world.description.resting.is_some();
-    world.resource_mut::<Playback>().held = held.filter(|_| flows);
+fn hold(
+    keys: Res<ButtonInput<KeyCode>>,
+    experiment: Single<&Experiment, With<Current>>,
+    mut playback: ResMut<Playback>,
+) {
+    let description = &experiment.world.description;
+    let held = keys.get_pressed().find_map(|&key| description.steered(arrow(key)?));
+    playback.held = held.filter(|_| description.resting.is_some());
 }

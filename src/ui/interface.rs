@@ -1,9 +1,19 @@
-//! What the interface remembers of itself.
+//! The choices that all panels share, and the requests that change them.
+
+use std::mem;
 
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::experiment::{Metric, TabId};
+use crate::{
+    experiment::{Metric, TabId},
+    render::{Display, Overlay, Substitute},
+    sim::Notices,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Interface>().add_observer(apply);
+}
 
 /// The choices that belong to no scene.
 #[derive(Resource)]
@@ -47,9 +57,60 @@ impl Default for Interface {
     }
 }
 
-impl Interface {
-    /// Scales the interface up or down by so many `notches`.
-    pub fn zoom_by(&mut self, notches: i32) {
-        self.zoom = (self.zoom * 1.12f32.powi(notches)).clamp(0.6, 2.5);
+/// A change to what all panels share. Panels send these, as they send a `Request` to change the simulation.
+#[derive(Event)]
+pub enum UiRequest {
+    /// Go to a tab or, with none, to the stage.
+    Tab(Option<TabId>),
+    /// Chart a metric or, with none, the lesson's.
+    Metric(Option<Metric>),
+    /// Open or close the sheet of keys.
+    Help(bool),
+    /// Use the dark theme, or the light one.
+    Dark(bool),
+    /// Hide or show the side panel.
+    HideSide(bool),
+    /// Scale the interface up or down by so many notches.
+    Zoom(i32),
+    /// Hide the controls for a picture, or bring them back.
+    Picture(bool),
+    /// Choose how tables show on the stage.
+    Overlay(Overlay),
+    /// Draw these tables in place of the agents' own.
+    Substitutes(Vec<Option<Substitute>>),
+    /// Hatch these rows of each agent's table.
+    Shade(Vec<Vec<bool>>),
+    /// Say that something was done.
+    Tell(String),
+    /// Say why something was not done.
+    Fail(String),
+    /// Say why an edit was not made.
+    Refuse(String),
+    /// Take down the notice on show.
+    Dismiss,
+}
+
+fn apply(
+    mut request: On<UiRequest>,
+    mut interface: ResMut<Interface>,
+    mut display: ResMut<Display>,
+    mut notices: ResMut<Notices>,
+) {
+    match request.event_mut() {
+        UiRequest::Tab(tab) => interface.tab = *tab,
+        UiRequest::Metric(metric) => interface.metric = *metric,
+        UiRequest::Help(is_open) => interface.help = *is_open,
+        UiRequest::Dark(is_dark) => interface.dark = *is_dark,
+        UiRequest::HideSide(is_hidden) => interface.side_hidden = *is_hidden,
+        UiRequest::Zoom(notches) => interface.zoom = (interface.zoom * 1.12f32.powi(*notches)).clamp(0.6, 2.5),
+        UiRequest::Picture(is_taken) => interface.posing = *is_taken,
+        UiRequest::Overlay(overlay) => display.overlay = *overlay,
+        UiRequest::Substitutes(tables) => display.substitutes = mem::take(tables),
+        UiRequest::Shade(rows) => display.shaded = mem::take(rows),
+        UiRequest::Tell(text) => notices.tell(text),
+        UiRequest::Fail(cause) => notices.fail(cause),
+        UiRequest::Refuse(cause) => notices.refuse(cause),
+        UiRequest::Dismiss => notices.0 = None,
     }
+    interface.context.request_repaint();
 }

@@ -2,20 +2,29 @@
 
 use bevy::prelude::*;
 
-use super::{access::Access, documents, lesson, platform};
+use super::{
+    context::{PanelContext, StateApp},
+    documents,
+    interface::UiRequest,
+    lesson, platform,
+};
 use crate::{
     files::{FileError, link},
     sim::{Document, Request},
 };
 
+pub(super) fn plugin(app: &mut App) {
+    app.init_panel_state::<Host>();
+}
+
 /// The address of the hosted lab that the last pasted link led to.
-#[derive(Resource)]
-struct Host(String);
+#[derive(Default)]
+struct Host(Option<String>);
 
 /// Copies a link to the scene with all its edits and its seed.
-pub fn copy(world: &mut World) {
-    let address = platform::page_address().or_else(|| Some(world.get_resource::<Host>()?.0.clone()));
-    let fragment = link::write(&lesson::as_seen(world));
+pub fn copy(cx: &PanelContext) {
+    let address = platform::page_address().or_else(|| cx.state::<Host>().0.clone());
+    let fragment = link::write(&lesson::as_seen(cx));
     let (copied, notice) = match address {
         Some(address) => (
             format!("{address}#{fragment}"),
@@ -28,41 +37,37 @@ pub fn copy(world: &mut World) {
                 .to_owned(),
         ),
     };
-    world.interface().context.copy_text(copied);
-    world.request(documents::stored(world));
-    world.notices().tell(notice);
+    cx.interface().context.copy_text(copied);
+    cx.request(documents::stored(cx));
+    cx.tell(notice);
 }
 
-/// Goes to what a link names, or says why not. An experiment that is already open keeps its training.
-pub fn follow(world: &mut World, fragment: &str) {
-    match going_to(world, fragment) {
-        Ok(request) => {
-            world.notices().0 = None;
-            request.into_iter().for_each(|request| world.request(request));
-        }
-        Err(fault) => refuse(world, &fault),
-    }
+/// Goes to what a link names, and says whether it could. An experiment that is already open keeps its training.
+pub fn follow(cx: &PanelContext, fragment: &str) -> bool {
+    let Ok(request) = going_to(cx, fragment).inspect_err(|fault| refuse(cx, fault)) else { return false };
+    cx.send(UiRequest::Dismiss);
+    request.into_iter().for_each(|request| cx.request(request));
+    true
 }
 
 /// Says why a link was not followed.
-pub fn refuse(world: &mut World, fault: &FileError) {
-    world.notices().fail(format!("Could not open {fault}"));
+pub fn refuse(cx: &PanelContext, fault: &FileError) {
+    cx.fail(format!("Could not open {fault}"));
 }
 
-fn going_to(world: &World, fragment: &str) -> Result<Option<Request>, FileError> {
+fn going_to(cx: &PanelContext, fragment: &str) -> Result<Option<Request>, FileError> {
     let Some(linked) = link::read(fragment)? else { return Ok(None) };
-    Ok(Some(match world.labs().find(|lab| *lab.scene() == linked.scene) {
+    Ok(Some(match cx.labs().find(|lab| *lab.scene() == linked.scene) {
         Some(lab) => Request::Switch(lab.slot.clone()),
         None => Request::Open(Box::new(Document::linked(linked)?)),
     }))
 }
 
 /// Follows a link that was pasted, from the web `address` before its `#` if it had one.
-pub fn follow_pasted(world: &mut World, address: Option<&str>, fragment: &str) {
-    follow(world, fragment);
-    if world.notices().is_none() {
-        world.interface_mut().tab = None;
-        world.notices().tell("Opened the link. Train to get its results.");
-        address.into_iter().for_each(|address| world.insert_resource(Host(address.to_owned())));
+pub fn follow_pasted(cx: &PanelContext, address: Option<&str>, fragment: &str) {
+    if follow(cx, fragment) {
+        cx.show_tab(None);
+        cx.tell("Opened the link. Train to get its results.");
+        address.into_iter().for_each(|address| cx.state_mut::<Host>().0 = Some(address.to_owned()));
     }
 }

@@ -1,13 +1,13 @@
 //! The menu of files, links and looks.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, containers::menu::SubMenuButton, vec2};
 
 use super::{
-    access::Access,
-    closing::ClosingScene,
     command::{self, Command},
-    documents, widgets,
+    context::PanelContext,
+    documents,
+    interface::UiRequest,
+    widgets,
 };
 use crate::{
     experiment::Run,
@@ -24,7 +24,7 @@ const GROUPS: [&[Command]; 4] = [
 ];
 
 /// The menu's button and the help button, from right to left.
-pub fn show(ui: &mut Ui, world: &mut World) {
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let ink = Palette::of(ui).ink;
     let button = round_button(ui).on_hover_text("Files, links and looks");
     for offset in [-5.0, 0.0, 5.0] {
@@ -37,19 +37,14 @@ pub fn show(ui: &mut Ui, world: &mut World) {
             if index > 0 {
                 ui.separator();
             }
-            for &command in group {
-                let (keys, label) = command::describe(command);
-                if ui.add(Button::new(label).shortcut_text(widgets::quiet(keys))).clicked() {
-                    command.carry_out(world);
-                }
-            }
+            group.iter().for_each(|&command| item(ui, cx, command));
             if index == 0 {
                 // egui's own arrow for a submenu is not in our font.
                 let button = Button::new("Export a Q-table").right_text(widgets::quiet("→"));
-                SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, world));
-                let is_built_in = builtin::ALL.iter().any(|builtin| builtin.name == world.lab().slot);
-                if !is_built_in && ui.button("Close this scene").clicked() {
-                    world.insert_resource(ClosingScene);
+                SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, cx));
+                let is_built_in = builtin::ALL.iter().any(|builtin| builtin.name == cx.lab().slot);
+                if !is_built_in {
+                    item(ui, cx, Command::CloseScene);
                 }
             }
         }
@@ -58,20 +53,27 @@ pub fn show(ui: &mut Ui, world: &mut World) {
     let help = round_button(ui).on_hover_text("Every key");
     text::centred(ui.painter(), help.rect.center(), "?", text::bold(15.0), ink);
     if help.clicked() {
-        world.interface_mut().help = true;
+        cx.send(UiRequest::Help(true));
     }
 }
 
-fn exports(ui: &mut Ui, world: &World) {
-    let lab = world.lab();
+fn item(ui: &mut Ui, cx: &PanelContext, command: Command) {
+    let (keys, label) = command::describe(command);
+    if ui.add(Button::new(label).shortcut_text(widgets::quiet(keys.text()))).clicked() {
+        cx.send(command);
+    }
+}
+
+fn exports(ui: &mut Ui, cx: &PanelContext) {
+    let lab = cx.lab();
     let description = &lab.experiment.world.description;
     for AgentRef { run: Run { agent, .. }, table, .. } in lab.agents() {
         let name = format!("{}-{}", lab.scene().name, agent.name);
         if ui.button(format!("{}, for NumPy…", agent.name)).clicked() {
-            documents::save(world, &format!("{name}.npy"), export::npy(description, &agent.process, table).1);
+            documents::save(cx, &format!("{name}.npy"), export::npy(description, &agent.process, table).1);
         }
         if ui.button(format!("{}, as CSV…", agent.name)).clicked() {
-            documents::save(world, &format!("{name}.csv"), export::csv(description, &agent.process, table));
+            documents::save(cx, &format!("{name}.csv"), export::csv(description, &agent.process, table));
         }
     }
 }

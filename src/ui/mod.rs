@@ -1,18 +1,21 @@
-//! The egui panels and hotkeys. They are derived from the lab on every frame, and change it only by requests.
+//! The egui panels and hotkeys. A panel reads the app through a [`PanelContext`], and changes it only by sending commands.
 
-mod access;
 mod autosave;
+mod callbacks;
 mod chart;
 mod chords;
 mod closing;
 mod command;
 mod comparison;
 mod compositing;
+mod context;
 mod cue;
 mod curves;
+mod dispatch;
 mod documents;
 mod editor;
 mod field;
+mod frame;
 mod help;
 mod history;
 mod hooks;
@@ -30,6 +33,7 @@ mod picture;
 mod planning;
 mod platform;
 mod scene_bar;
+mod scene_list;
 mod settings;
 mod side;
 mod stage;
@@ -44,23 +48,32 @@ mod window;
 use bevy::prelude::*;
 
 pub use autosave::{autosave_to, is_kept, is_saving, unsaved};
+pub use callbacks::later;
 pub use closing::{Closing, losses};
-pub use documents::{Answer, Dialogs, document, later, open};
-pub use interface::Interface;
-pub use layout::show;
+pub use context::PanelContext;
+pub use documents::{document, open};
+pub use frame::show;
+pub use interface::{Interface, UiRequest};
 #[cfg(target_arch = "wasm32")]
 pub use lesson::as_seen;
 #[cfg(target_arch = "wasm32")]
 pub use links::{follow as follow_link, refuse as refuse_link};
 #[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
-pub use platform::{Contents, Opened};
+pub use platform::{Answer, Contents, Dialogs, Opened};
 pub use window::app;
 
 /// Adds the panels and hotkeys. It needs no window: [`show`] draws them into any egui context.
 pub fn plugin(app: &mut App) {
     app.init_resource::<hooks::Hooks>()
-        .init_resource::<Interface>()
+        .add_plugins((
+            callbacks::plugin,
+            closing::plugin,
+            dispatch::plugin,
+            interface::plugin,
+            layout::plugin,
+            links::plugin,
+        ))
         .add_plugins((
             autosave::plugin,
             documents::plugin,

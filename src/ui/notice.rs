@@ -1,17 +1,16 @@
 //! The message at the foot of the window.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Order, RichText, vec2};
 
-use super::access::Access;
+use super::{context::PanelContext, interface::UiRequest};
 use crate::{render::Palette, sim::Notices};
 
 /// Good news stays for so long, and longer if it takes longer to read.
 const SECONDS: f32 = 4.0;
 const LETTERS_A_SECOND: f32 = 12.0;
 
-pub fn show(context: &Context, world: &mut World) {
-    let Some(notice) = world.resource::<Notices>().0.clone() else { return };
+pub fn show(context: &Context, cx: &PanelContext) {
+    let Some(notice) = cx.resource::<Notices>().0.clone() else { return };
     // Counted frame by frame, because the clock leaps when the window wakes from a sleep.
     let (id, frame) = (Id::new(("notice", &notice.text)), context.input(|input| input.unstable_dt.min(0.1)));
     let shown = context.data(|data| data.get_temp(id)).unwrap_or(0.0) + frame;
@@ -21,7 +20,7 @@ pub fn show(context: &Context, world: &mut World) {
 
     Area::new(id)
         .order(Order::Foreground)
-        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, if world.interface().narrow { -64.0 } else { -14.0 }))
+        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, if cx.interface().narrow { -64.0 } else { -14.0 }))
         .show(context, |ui| {
             let palette = Palette::of(ui);
             let colour = if notice.is_error { palette.bad } else { palette.good };
@@ -37,7 +36,7 @@ pub fn show(context: &Context, world: &mut World) {
         });
     if done {
         context.data_mut(|data| data.remove::<f32>(id));
-        world.notices().0 = None;
+        cx.send(UiRequest::Dismiss);
     }
     if done || !notice.is_error {
         context.request_repaint();

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Interface,
+    context::PanelContext,
     hooks::{Hooks, Level},
 };
 use crate::{
@@ -45,8 +46,8 @@ fn find(mut best: ResMut<Best>, scene: CurrentScene, interface: Res<Interface>) 
     }
 }
 
-fn levels(world: &World, metric: Metric) -> Vec<Level> {
-    let value = world.resource::<Best>().found.as_ref().and_then(|optimum| match metric {
+fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
+    let value = cx.resource::<Best>().found.as_ref().and_then(|optimum| match metric {
         Metric::Success => optimum.success_rate,
         Metric::Return | Metric::TrainingReturn => Some(optimum.mean_return),
         Metric::Steps | Metric::Distance => None,

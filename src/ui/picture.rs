@@ -7,10 +7,11 @@ use bevy::{
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
 
-use super::{Interface, access::Access, documents};
+use super::{Interface, context::PanelContext, documents, interface::UiRequest};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, shoot.run_if(resource_exists::<Countdown>))
+    app.add_observer(|_: On<TakePicture>, mut commands: Commands| commands.insert_resource(Countdown(8)))
+        .add_systems(Update, shoot.run_if(resource_exists::<Countdown>))
         .add_systems(Update, stay_awake.run_if(any_with_component::<Screenshot>));
 }
 
@@ -18,10 +19,13 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 struct Countdown(u8);
 
+#[derive(Event)]
+struct TakePicture;
+
 /// Takes the picture, and saves it.
-pub fn take(world: &mut World) {
-    world.notices().0 = None;
-    world.insert_resource(Countdown(8));
+pub fn take(cx: &PanelContext) {
+    cx.send(UiRequest::Dismiss);
+    cx.send(TakePicture);
 }
 
 fn shoot(mut countdown: ResMut<Countdown>, mut interface: ResMut<Interface>, mut commands: Commands) {
@@ -30,17 +34,15 @@ fn shoot(mut countdown: ResMut<Countdown>, mut interface: ResMut<Interface>, mut
     countdown.0 -= 1;
     if countdown.0 == 0 {
         commands.remove_resource::<Countdown>();
-        commands.spawn(Screenshot::primary_window()).observe(|shot: On<ScreenshotCaptured>, mut commands: Commands| {
-            let image = shot.image.clone();
-            commands.queue(|world: &mut World| {
-                world.interface_mut().posing = false;
-                world.interface().context.request_repaint();
-                match png(image) {
-                    Ok(bytes) => documents::save(world, &format!("{}.png", world.lab().scene().name), bytes),
-                    Err(cause) => world.notices().fail(format!("The picture could not be made: {cause}")),
-                }
-            });
-        });
+        commands.spawn(Screenshot::primary_window()).observe(save);
+    }
+}
+
+fn save(shot: On<ScreenshotCaptured>, cx: PanelContext) {
+    cx.send(UiRequest::Picture(false));
+    match png(shot.image.clone()) {
+        Ok(bytes) => documents::save(&cx, &format!("{}.png", cx.lab().scene().name), bytes),
+        Err(cause) => cx.fail(format!("The picture could not be made: {cause}")),
     }
 }
 

@@ -1,73 +1,21 @@
 //! The row of scenes, with their keys.
 
-use std::sync::LazyLock;
-
-use bevy::prelude::World;
 use bevy_egui::egui::{Align, Align2, Layout, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::{access::Access, menu, widgets};
-use crate::{
-    files::builtin,
-    render::{
-        Palette,
-        art::{AGENT, Pose},
-        text,
-    },
-    sim::Request,
+use super::{
+    context::PanelContext,
+    menu,
+    scene_list::{Entry, entries, go_to},
+    widgets,
+};
+use crate::render::{
+    Palette,
+    art::{AGENT, Pose},
+    text,
 };
 
-/// Something that can be put on stage.
-#[derive(Clone)]
-pub struct Entry {
-    /// What [`Request::Switch`] calls it.
-    pub slot: String,
-    /// What people call it.
-    pub title: String,
-    key: Option<u8>,
-}
-
-static BUILTIN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    builtin::ALL
-        .iter()
-        .map(|scene| Entry { slot: scene.name.to_owned(), title: scene.scene().heading().to_owned(), key: scene.key })
-        .collect()
-});
-
-/// The built-in scenes, and then the documents that were opened.
-pub fn entries(world: &World) -> Vec<Entry> {
-    let mut opened: Vec<&String> = world
-        .labs()
-        .map(|lab| &lab.open.slot)
-        .filter(|slot| BUILTIN.iter().all(|entry| entry.slot != **slot))
-        .collect();
-    opened.sort();
-    BUILTIN
-        .iter()
-        .cloned()
-        .chain(opened.into_iter().map(|slot| Entry { slot: slot.clone(), title: slot.clone(), key: None }))
-        .collect()
-}
-
-/// The entry so many `places` on from the one on stage, going round at the ends.
-pub fn neighbour(world: &World, places: isize) -> Entry {
-    let mut entries = entries(world);
-    let here = entries.iter().position(|entry| entry.slot == world.lab().slot).unwrap_or(0);
-    entries.swap_remove((here as isize + places).rem_euclid(entries.len() as isize) as usize)
-}
-
-/// Shows the stage of the scene called `slot`.
-pub fn go_to(world: &mut World, slot: &str) {
-    world.request(Request::Switch(slot.to_owned()));
-    world.interface_mut().tab = None;
-}
-
-/// Goes so many `places` on through the scenes.
-pub fn go_on(world: &mut World, places: isize) {
-    go_to(world, &neighbour(world, places).slot);
-}
-
-pub fn show(ui: &mut Ui, world: &mut World) {
-    let (entries, current) = (entries(world), world.lab().slot.clone());
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (entries, current) = (entries(cx), cx.lab().slot.clone());
     ui.horizontal(|ui| {
         ui.set_min_height(30.0);
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -87,17 +35,17 @@ pub fn show(ui: &mut Ui, world: &mut World) {
         };
         let spare = ui.available_width() - 70.0;
         let here = entries.iter().position(|entry| entry.slot == current).unwrap_or(0);
-        let label: String = if here < fitting(spare - 56.0) {
-            "More".to_owned()
+        let is_in_row = here < fitting(spare - 56.0);
+        let label: String = if is_in_row { "More".to_owned() } else { entries[here].title.chars().take(18).collect() };
+        let shown = fitting(spare - widgets::text_width(ui, &label, text::regular(13.0)) - 26.0).min(if is_in_row {
+            usize::MAX
         } else {
-            entries[here].title.chars().take(18).collect()
-        };
-        let shown = fitting(spare - widgets::text_width(ui, &label, text::regular(13.0)) - 26.0)
-            .min(if label == "More" { usize::MAX } else { here });
+            here
+        });
 
         for entry in &entries[..shown] {
             if chip(ui, entry, entry.slot == current, None).clicked() {
-                go_to(world, &entry.slot);
+                go_to(cx, &entry.slot);
             }
         }
         if shown < entries.len() {
@@ -109,12 +57,12 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for entry in &entries[shown..] {
                     if chip(ui, entry, entry.slot == current, Some(190.0)).clicked() {
-                        go_to(world, &entry.slot);
+                        go_to(cx, &entry.slot);
                     }
                 }
             });
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| menu::show(ui, world));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| menu::show(ui, cx));
     });
 }
 

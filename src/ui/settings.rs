@@ -1,15 +1,15 @@
 //! The live settings. Moving one trains the agents again at once, up to where they were.
 
-use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+use std::{any::TypeId, fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, ComboBox, Id, Label, Layout, Ui, emath::Numeric};
+use bevy_egui::egui::{Align, ComboBox, Label, Layout, Ui, emath::Numeric};
 
 use super::{
-    access::Access,
+    context::{PanelContext, StateApp},
     cue::Cue,
     field::{Number, Slider},
-    hooks::{Hooks, Section},
+    hooks::{Hooks, Section, SectionId},
     widgets,
 };
 use crate::{
@@ -24,21 +24,32 @@ use crate::{
 const MAX_TEMPERATURE: f64 = 1e6;
 
 pub(super) fn plugin(app: &mut App) {
+    app.init_scene_state::<EditedAgent>();
     let mut hooks = Hooks::of(app);
-    hooks.sections.push(Section { title: "Settings", order: 60, open: true, applies: |_| true, show: main });
     hooks.sections.push(Section {
+        id: SectionId::Settings,
+        title: "Settings",
+        open: true,
+        applies: |_| true,
+        show: main,
+    });
+    hooks.sections.push(Section {
+        id: SectionId::Algorithm,
         title: "Algorithm and schedules",
-        order: 70,
         open: false,
         applies: |_| true,
         show: more,
     });
 }
 
-fn main(ui: &mut Ui, world: &mut World) {
-    let scene = world.lab().scene();
+/// The agent whose settings are being edited, or none for all of them.
+#[derive(Default)]
+struct EditedAgent(Option<usize>);
+
+fn main(ui: &mut Ui, cx: &PanelContext) {
+    let scene = cx.lab().scene();
     if scene.agents.len() > 1 {
-        let mut whose = whose(ui, world);
+        let mut whose = whose(cx);
         let options: Vec<_> = [(None, "all agents", ControlId::AllAgents.into())]
             .into_iter()
             .chain(
@@ -50,7 +61,7 @@ fn main(ui: &mut Ui, world: &mut World) {
             )
             .collect();
         if widgets::segmented(ui, &mut whose, &options, Some(ui.available_width())) {
-            ui.data_mut(|data| data.insert_temp(Id::new(("whose settings", &world.lab().slot)), whose));
+            cx.scene_state::<EditedAgent>().0 = whose;
         }
         let rates =
             |agent: usize| Some(scene.settings(agent)).map(|own| (own.alpha, own.gamma, own.epsilon, own.episodes));
@@ -58,7 +69,7 @@ fn main(ui: &mut Ui, world: &mut World) {
             ui.label(widgets::quiet(format!("They differ. Shown: {}.", scene.agents[0].name)));
         }
     }
-    edit(ui, world, |ui, settings| {
+    edit(ui, cx, |ui, settings| {
         schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
         ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
         match settings.exploration {
@@ -70,20 +81,20 @@ fn main(ui: &mut Ui, world: &mut World) {
         ui.add(Slider::new("episodes", &mut settings.episodes, 0..=MAX_EPISODES).rail(10..=10_000_000).logarithmic());
     });
 
-    let mut seed = world.lab().scene().seed;
+    let mut seed = cx.lab().scene().seed;
     widgets::labelled(ui, "seed", |ui| {
         ui.add(Number::new("seed", &mut seed, 0..=u64::MAX).width(ui.available_width() - 96.0));
         if ui.button("Next seed").clicked() {
             seed = seed.wrapping_add(1);
         }
     });
-    if seed != world.lab().scene().seed {
-        world.edit(|scene| scene.seed = seed);
+    if seed != cx.lab().scene().seed {
+        cx.edit(|scene| scene.seed = seed);
     }
 }
 
-fn more(ui: &mut Ui, world: &mut World) {
-    edit(ui, world, |ui, settings| {
+fn more(ui: &mut Ui, cx: &PanelContext) {
+    edit(ui, cx, |ui, settings| {
         choice(ui, "algorithm", &mut settings.algorithm, Algorithm::ALL);
         match settings.algorithm {
             Algorithm::SarsaLambda => drop(ui.add(Slider::new("λ  traces", &mut settings.lambda, 0.0..=1.0))),
@@ -102,24 +113,23 @@ fn more(ui: &mut Ui, world: &mut World) {
     });
 }
 
-/// The agent whose settings are being edited, or none for all of them.
-fn whose(ui: &Ui, world: &World) -> Option<usize> {
-    let chosen = ui.data(|data| data.get_temp::<Option<usize>>(Id::new(("whose settings", &world.lab().slot))));
-    chosen.flatten().filter(|&agent| agent < world.lab().runs().len())
+/// The chosen agent, unless it has been removed.
+fn whose(cx: &PanelContext) -> Option<usize> {
+    cx.scene_state::<EditedAgent>().0.filter(|&agent| agent < cx.lab().runs().len())
 }
 
 /// Lets `widgets` change a copy of the settings, and asks for just those that they changed.
-fn edit(ui: &mut Ui, world: &mut World, widgets: impl FnOnce(&mut Ui, &mut Settings)) {
-    let whose = whose(ui, world);
-    let before = world.lab().scene().settings(whose.unwrap_or(0));
+fn edit(ui: &mut Ui, cx: &PanelContext, widgets: impl FnOnce(&mut Ui, &mut Settings)) {
+    let whose = whose(cx);
+    let before = cx.lab().scene().settings(whose.unwrap_or(0));
     let mut after = before;
     widgets(ui, &mut after);
     if after != before {
-        let mut scene = Box::new(world.lab().scene().clone());
+        let mut scene = Box::new(cx.lab().scene().clone());
         let mut changed = after.written().into_iter().zip(before.written()).filter(|(after, before)| after != before);
         match changed.try_for_each(|((key, value), _)| scene.set(whose, key, &value)) {
-            Ok(()) => world.request(Request::Edit(scene)),
-            Err(fault) => world.notices().refuse(fault),
+            Ok(()) => cx.request(Request::Edit(scene)),
+            Err(fault) => cx.refuse(fault),
         }
     }
 }
@@ -192,13 +202,16 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
     }
 }
 
-fn choice<T: Copy + PartialEq + ToString>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
+fn choice<T: Copy + PartialEq + ToString + 'static>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
     widgets::labelled(ui, label, |ui| {
-        ComboBox::from_id_salt(label).width(ui.available_width()).selected_text(chosen.to_string()).show_ui(ui, |ui| {
-            for &option in all {
-                ui.selectable_value(chosen, option, option.to_string());
-            }
-        })
+        ComboBox::from_id_salt(TypeId::of::<T>()).width(ui.available_width()).selected_text(chosen.to_string()).show_ui(
+            ui,
+            |ui| {
+                for &option in all {
+                    ui.selectable_value(chosen, option, option.to_string());
+                }
+            },
+        )
     });
 }
 

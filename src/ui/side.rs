@@ -2,25 +2,25 @@
 //!
 //! An edit in one section may add words to another, or take them away. What is under the pointer stays where it is.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{CollapsingHeader, Id, Pos2, Ui, style::ScrollAnimation, vec2};
 
-use super::{access::Access, hooks::Hooks, transport, widgets};
+use super::{context::PanelContext, hooks::Hooks, transport, widgets};
 
-pub fn show(ui: &mut Ui, world: &mut World) {
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
     ui.set_width(ui.available_width());
-    transport::show(ui, world);
-    let mut sections = world.resource::<Hooks>().sections.clone();
-    sections.retain(|section| (section.applies)(world));
-    sections.sort_by_key(|section| section.order);
+    transport::show(ui, cx);
+    let mut sections = cx.resource::<Hooks>().sections.clone();
+    sections.retain(|section| (section.applies)(cx));
+    sections.sort_by_key(|section| section.id);
     let pointer = last_pointer(ui).filter(|pointer| ui.max_rect().x_range().contains(pointer.x));
     for section in sections {
         ui.separator();
-        let (id, top) = (Id::new(("section's height", &world.lab().slot, section.title)), ui.cursor().top());
+        let (id, top) = (Id::new(("section's height", cx.lab().entity, section.id)), ui.cursor().top());
         let before = ui.data(|data| data.get_temp::<f32>(id));
         let kept = before.filter(|height| pointer.is_some_and(|pointer| pointer.y > top + height));
-        let header = CollapsingHeader::new(widgets::strong(section.title, 14.0)).default_open(section.open);
-        header.show_unindented(ui, |ui| (section.show)(ui, world));
+        let header =
+            CollapsingHeader::new(widgets::strong(section.title, 14.0)).id_salt(section.id).default_open(section.open);
+        header.show_unindented(ui, |ui| (section.show)(ui, cx));
 
         // A section above the pointer is padded if it has shrunk, and scrolled up by as much as it has grown.
         let growth = kept.map_or(0.0, |height| ui.cursor().top() - top - height);

@@ -1,15 +1,14 @@
 //! The stage: a titled pane for each agent, with the curves beneath.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, TextFormat, Ui, UiBuilder, Vec2, vec2};
 
 use super::{
-    Interface,
-    access::Access,
-    comparison,
+    Interface, comparison,
+    context::PanelContext,
     cue::{self, Subject},
     curves,
     hooks::Hooks,
+    interface::UiRequest,
     update_card,
     widgets::{self, GAP},
 };
@@ -31,26 +30,26 @@ const BADGE_ROOM: f32 = 132.0;
 /// How long after a step something may still be moving.
 const SETTLING_SECONDS: f32 = 1.5;
 
-pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
+pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
-    let Interface { posing, narrow, side_hidden, .. } = *world.interface();
+    let Interface { posing, narrow, side_hidden, .. } = *cx.interface();
     if posing || narrow && side_hidden {
         // Out of sight, they still answer to a lesson's steps.
-        tools(&mut ui.new_child(UiBuilder::new().invisible()), world);
+        tools(&mut ui.new_child(UiBuilder::new().invisible()), cx);
     } else {
-        tools(ui, world);
+        tools(ui, cx);
     }
-    let Places { panes, chart, card } = places(ui, world, vec2(room.x, room.y - (ui.cursor().top() - top)));
+    let Places { panes, chart, card } = places(ui, cx, vec2(room.x, room.y - (ui.cursor().top() - top)));
     cue::reveal(ui, Subject::Main, panes.iter().copied().fold(Rect::NOTHING, Rect::union));
     let titled = panes.into_iter().enumerate().map(|(agent, rect)| {
         widgets::card(ui, rect, |ui| {
-            title(ui, world, agent);
+            title(ui, cx, agent);
             ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()))
         })
     });
     let insides: Vec<Ui> = titled.collect();
-    let panes: Vec<Pane> = (0..insides.len()).map_while(|agent| Pane::live(world, agent, Palette::of(ui))).collect();
+    let panes: Vec<Pane> = (0..insides.len()).map_while(|agent| Pane::live(cx, agent, Palette::of(ui))).collect();
     if panes.len() < insides.len() || panes.iter().any(|pane| pane.since < SETTLING_SECONDS) {
         ui.ctx().request_repaint();
     }
@@ -61,15 +60,15 @@ pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
         view(&mut ui, &pane);
     }
 
-    let plugged = world.resource::<Hooks>().cards.iter().find(|card| (card.applies)(world)).map(|card| card.show);
-    let own = if update_card::applies(world) { update_card::show } else { comparison::show };
+    let plugged = cx.resource::<Hooks>().cards.iter().find(|card| (card.applies)(cx)).map(|card| card.show);
+    let own = if update_card::applies(cx) { update_card::show } else { comparison::show };
     // If only one of the two is in sight, let it be the card while that explains what is happening on the stage.
-    let explains = plugged.is_some() || update_card::applies(world);
+    let explains = plugged.is_some() || update_card::applies(cx);
     let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
     let (chart, card) = if is_swapped { (card, chart) } else { (chart, card) };
     cue::reveal(ui, Subject::Curves, chart);
-    widgets::card(ui, chart, |ui| curves::show(ui, world));
-    widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, world));
+    widgets::card(ui, chart, |ui| curves::show(ui, cx));
+    widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, cx));
 }
 
 struct Places {
@@ -79,8 +78,8 @@ struct Places {
 }
 
 /// Shares out the `room`. Where that is too small for everything, panes keep a readable size and the rest scrolls.
-fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
-    let (views, shown, agents) = (world.resource::<Views>(), &world.lab().experiment.world, world.lab().runs().len());
+fn places(ui: &mut Ui, cx: &PanelContext, room: Vec2) -> Places {
+    let (views, shown, agents) = (cx.resource::<Views>(), &cx.lab().experiment.world, cx.lab().runs().len());
     let suited = |width: f32| views.height(shown, width - 26.0) + TRIM;
 
     // The curves go beside a lone square pane, or beside flat ones that can all stand one above another.
@@ -119,23 +118,26 @@ fn places(ui: &mut Ui, world: &World, room: Vec2) -> Places {
     }
 }
 
-fn tools(ui: &mut Ui, world: &mut World) {
+fn tools(ui: &mut Ui, cx: &PanelContext) {
     ui.horizontal_wrapped(|ui| {
         let options = [
             (Overlay::Values, "Values", ControlId::Values),
             (Overlay::Actions, "Q-values", ControlId::QValues),
             (Overlay::Nothing, "World only", ControlId::WorldOnly),
         ];
-        widgets::tool(ui, &mut world.resource_mut::<Display>().overlay, &options);
-        for tool in world.resource::<Hooks>().stage_tools.clone() {
-            tool(ui, world);
+        let mut overlay = cx.resource::<Display>().overlay;
+        if widgets::tool(ui, &mut overlay, &options) {
+            cx.send(UiRequest::Overlay(overlay));
+        }
+        for tool in cx.resource::<Hooks>().stage_tools.clone() {
+            tool(ui, cx);
         }
     });
 }
 
 /// The agent's name, its badges, and what it observes: beside the name if that fits, and otherwise beneath.
-fn title(ui: &mut Ui, world: &mut World, agent: usize) {
-    let (experiment, colour) = (&world.lab().experiment, agent_colour(agent, Palette::of(ui)));
+fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
+    let (experiment, colour) = (&cx.lab().experiment, agent_colour(agent, Palette::of(ui)));
     let name = widgets::strong(&*experiment.agents[agent].name, 16.0).color(colour);
     let mut sights = experiment
         .agents
@@ -159,8 +161,8 @@ fn title(ui: &mut Ui, world: &mut World, agent: usize) {
             Some(sees)
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for badge in world.resource::<Hooks>().badges.clone() {
-                badge(ui, world, agent);
+            for badge in cx.resource::<Hooks>().badges.clone() {
+                badge(ui, cx, agent);
             }
         });
         beneath

@@ -8,7 +8,7 @@ use std::{collections::VecDeque, mem};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Context, Event, PointerState, Pos2, RawInput, TouchId, TouchPhase};
 
-use super::{access::Access, field};
+use super::{context::PanelContext, field};
 use crate::{
     experiment::Scene,
     sim::{Activity, Request, RequestSystems, Requests},
@@ -22,26 +22,26 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Undoes the edits of a touch that was cancelled after its press had reached the controls.
-fn take_back(world: &mut World, mut before: Local<Option<(String, Scene)>>) {
+fn take_back(cx: PanelContext, mut before: Local<Option<(Entity, Scene)>>) {
     // While a person plays, a finger that rests on a button must act at once.
-    let delays = world.interface().embed && world.playback().activity != Activity::Play;
+    let delays = cx.interface().embed && cx.playback().activity != Activity::Play;
     // A value that is committed because the finger came down elsewhere is not the finger's edit.
-    let is_typing = field::is_busy(&world.interface().context);
-    let filter = world.interface().context.plugin_or_default::<Filter>();
+    let is_typing = field::is_busy(&cx.interface().context);
+    let filter = cx.interface().context.plugin_or_default::<Filter>();
     let mut filter = filter.lock();
     filter.delays = delays;
-    let lab = world.lab();
+    let lab = cx.lab();
     if mem::take(&mut filter.was_cancelled)
-        && let Some((slot, scene)) = before.take()
-        && slot == lab.slot
-        && (scene != *lab.scene() || world.resource::<Requests>().is_waiting())
+        && let Some((touched, scene)) = before.take()
+        && touched == lab.entity
+        && (scene != *lab.scene() || cx.resource::<Requests>().is_waiting())
     {
-        world.request(Request::Edit(Box::new(scene)));
+        cx.request(Request::Edit(Box::new(scene)));
     }
     if filter.finger.is_none() || is_typing {
         *before = None;
     } else if before.is_none() {
-        *before = Some((lab.slot.clone(), lab.scene().clone()));
+        *before = Some((lab.entity, lab.scene().clone()));
     }
 }
 

@@ -1,9 +1,8 @@
 //! The buttons that start and stop things, and the speed.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Button, Sense, Ui, vec2};
 
-use super::{access::Access, widgets};
+use super::{context::PanelContext, widgets};
 use crate::{
     experiment::{ControlId, Run},
     learn::Behaviour,
@@ -26,8 +25,8 @@ const PACES: [(Pace, &str, ControlId); 3] = [
 ];
 
 /// Train, Run agent and Play. One of them leads: Train until the budget is spent, and then Run agent.
-pub fn lead(ui: &mut Ui, world: &mut World) {
-    let (playback, trained) = (world.playback(), world.lab().is_trained());
+pub fn lead(ui: &mut Ui, cx: &PanelContext) {
+    let (playback, trained) = (cx.playback(), cx.lab().is_trained());
     let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_catching_up());
     let width = ui.available_width() - 12.0;
     ui.horizontal(|ui| {
@@ -44,36 +43,36 @@ pub fn lead(ui: &mut Ui, world: &mut World) {
         if button(label, !trained && !going(Activity::Run), 0.39, "Learn until the budget of episodes is spent (Space)")
         {
             if going(Activity::Train) {
-                world.request(Request::Pause);
+                cx.request(Request::Pause);
             } else {
-                trained.then(|| world.request(Request::Reset));
-                world.request(Request::Train);
+                trained.then(|| cx.request(Request::Reset));
+                cx.request(Request::Train);
             }
         }
         let label = if going(Activity::Run) { "Pause" } else { "Run agent" };
         if button(label, trained || going(Activity::Run), 0.37, "Follow the greedy policy, without learning (R)") {
-            world.request(if going(Activity::Run) { Request::Pause } else { Request::Run });
+            cx.request(if going(Activity::Run) { Request::Pause } else { Request::Run });
         }
         if button("Play", false, 0.24, "Take the controls yourself (P)") {
-            world.request(Request::Play);
+            cx.request(Request::Play);
         }
     });
     if playback.activity == Activity::Play {
-        actions(ui, world);
+        actions(ui, cx);
     }
 }
 
 /// A button for each action, for fingers and for worlds with more actions than arrows.
-fn actions(ui: &mut Ui, world: &World) {
-    let description = &world.lab().experiment.world.description;
-    let Some(pane) = Pane::live(world, 0, Palette::of(ui)) else { return };
+fn actions(ui: &mut Ui, cx: &PanelContext) {
+    let description = &cx.lab().experiment.world.description;
+    let Some(pane) = Pane::live(cx, 0, Palette::of(ui)) else { return };
     let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
-    let legal = world.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
+    let legal = cx.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
     let (mut held, flows) = (None, description.resting.is_some());
     ui.horizontal_wrapped(|ui| {
-        if is_over && !world.playback().running {
+        if is_over && !cx.playback().running {
             if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {
-                world.request(Request::Act(0));
+                cx.request(Request::Act(0));
             }
             return;
         }
@@ -85,16 +84,16 @@ fn actions(ui: &mut Ui, world: &World) {
             });
             let button = ui.add_enabled(is_over || legal.is_none_or(|legal| legal.contains(action)), button);
             held = held.or(button.is_pointer_button_down_on().then_some(action));
-            if button.clicked() && !(flows && world.playback().running) || (flows && held == Some(action)) {
-                world.request(Request::Act(action));
+            if button.clicked() && !(flows && cx.playback().running) || (flows && held == Some(action)) {
+                cx.request(Request::Act(action));
             }
         }
     });
 }
 
 /// The smaller steps, the speed, and how far training has come.
-pub fn show(ui: &mut Ui, world: &mut World) {
-    let (playback, lab) = (world.playback(), world.lab());
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (playback, lab) = (cx.playback(), cx.lab());
     ui.columns(4, |uis| {
         let buttons = [
             ("Step", "One update, with its numbers (S)", Request::Step, !lab.is_trained()),
@@ -111,16 +110,16 @@ pub fn show(ui: &mut Ui, world: &mut World) {
                 .on_hover_text(hint)
                 .clicked()
             {
-                world.request(request);
+                cx.request(request);
             }
         }
     });
 
     let (mut speed, mut pace, width) = (playback.speed, playback.pace, Some(ui.available_width()));
     if playback.activity == Activity::Run {
-        widgets::segmented(ui, &mut pace, &PACES, width).then(|| world.request(Request::Pace(pace)));
+        widgets::segmented(ui, &mut pace, &PACES, width).then(|| cx.request(Request::Pace(pace)));
     } else {
-        widgets::segmented(ui, &mut speed, &SPEEDS, width).then(|| world.request(Request::Speed(speed)));
+        widgets::segmented(ui, &mut speed, &SPEEDS, width).then(|| cx.request(Request::Speed(speed)));
     }
 
     let Some(run) = lab.runs().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
@@ -143,10 +142,10 @@ pub fn show(ui: &mut Ui, world: &mut World) {
 }
 
 /// Goes so many `notches` faster, in training or in rollouts.
-pub fn shift_speed(world: &World, notches: isize) {
-    let playback = world.playback();
+pub fn shift_speed(cx: &PanelContext, notches: isize) {
+    let playback = cx.playback();
     let shifted = |index: usize, count: usize| index.saturating_add_signed(notches).min(count - 1);
-    world.request(match playback.activity {
+    cx.request(match playback.activity {
         Activity::Run => Request::Pace(PACES[shifted(playback.pace as usize, PACES.len())].0),
         _ => Request::Speed(SPEEDS[shifted(playback.speed as usize, SPEEDS.len())].0),
     });

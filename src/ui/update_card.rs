@@ -1,9 +1,8 @@
 //! One step of training: the algorithm's few lines with the current one lit, and the update with its numbers filled in.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 
-use super::{access::Access, widgets};
+use super::{context::PanelContext, widgets};
 use crate::{
     learn::{Algorithm, Behaviour, Step, Update},
     render::{Palette, Pane, mix, text},
@@ -13,18 +12,18 @@ use crate::{
 /// How long each line stays lit before the update's own.
 const LINE_SECONDS: f32 = 0.22;
 
-pub fn applies(world: &World) -> bool {
-    world.playback().activity == Activity::Train
-        && !world.lab().is_trained()
-        && world.lab().agents().any(|agent| agent.history.watched)
+pub fn applies(cx: &PanelContext) -> bool {
+    cx.playback().activity == Activity::Train
+        && !cx.lab().is_trained()
+        && cx.lab().agents().any(|agent| agent.history.watched)
 }
 
-pub fn show(ui: &mut Ui, world: &mut World) {
-    let (lab, palette, id) = (world.lab(), Palette::of(ui), Id::new("whose update"));
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (lab, palette, id) = (cx.lab(), Palette::of(ui), Id::new("whose update"));
     let mut agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs().len()).unwrap_or(0);
     let (run, algorithm) = (lab.run(agent), lab.run(agent).agent.settings.algorithm);
     let step = lab.agent(agent).history.trail.back();
-    let since = Pane::live(world, agent, palette).map_or(f32::INFINITY, |pane| pane.since);
+    let since = Pane::live(cx, agent, palette).map_or(f32::INFINITY, |pane| pane.since);
 
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {

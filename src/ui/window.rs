@@ -15,7 +15,7 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use super::{Interface, Opened, chords, closing, compositing, documents, layout, picture};
+use super::{Interface, Opened, chords, compositing, context::PanelContext, documents, frame, picture};
 use crate::{
     render,
     sim::{CurrentScene, Document, SimPlugin},
@@ -33,7 +33,7 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
         DefaultPlugins.set(window).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
     )
     .add_plugins((EguiPlugin { bindless_mode_array_size: None }, SimPlugin(document), render::plugin, super::plugin))
-    .add_plugins((chords::plugin, closing::plugin, compositing::plugin, picture::plugin))
+    .add_plugins((chords::plugin, compositing::plugin, picture::plugin))
     // A frame is drawn only when there is input, or when something asks egui for one.
     .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
     .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
@@ -43,7 +43,7 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
     .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
     .add_systems(EguiPrimaryContextPass, draw);
     if let Some(file) = file {
-        app.add_systems(Startup, move |world: &mut World| documents::open(world, &file));
+        app.add_systems(Startup, move |cx: PanelContext| documents::open(&cx, &file));
     }
     app
 }
@@ -94,6 +94,6 @@ fn drop_idle_events(mut input: Single<&mut EguiInput>, mut last: Local<egui::Mod
 fn draw(world: &mut World) -> Result {
     let context =
         world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>().single_mut(world)?.get_mut().clone();
-    layout::show(&context, world);
+    frame::show(&context, world);
     Ok(())
 }

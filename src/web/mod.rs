@@ -16,8 +16,8 @@ use wasm_bindgen::prelude::Closure;
 
 use crate::{
     files::{builtin, link},
-    sim::{Document, Lab, Notices, RequestSystems},
-    ui::{self, Interface},
+    sim::{Document, RequestSystems},
+    ui::{self, Interface, PanelContext, UiRequest},
 };
 
 /// Opens the lab on the page's canvas, with what the page's address asks for.
@@ -47,7 +47,7 @@ pub fn main() {
     let mut interface = app.world_mut().resource_mut::<Interface>();
     (interface.embed, interface.dark) = (embed, page::prefers_dark());
     if let Some(fault) = fault {
-        ui::refuse_link(app.world_mut(), &fault);
+        app.add_systems(Startup, move |cx: PanelContext| ui::refuse_link(&cx, &fault));
     }
 
     let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
@@ -61,28 +61,34 @@ pub fn main() {
 }
 
 /// Does what the page has asked for since the last frame.
-fn serve(world: &mut World) {
-    while let Some(wish) = page::next_wish() {
-        match wish.as_str() {
-            "follow-link" => follow(world, &page::fragment()),
-            "follow-theme" => world.resource_mut::<Interface>().dark = page::prefers_dark(),
-            "open-dropped" => ui::take_dropped(ui::later(world, |world, dropped| match dropped {
-                Ok(opened) => ui::open(world, &opened),
-                Err(cause) => world.resource_mut::<Notices>().fail(cause),
-            })),
-            "drop-notice" => world.resource_mut::<Notices>().0 = None,
-            "tell-link" => page::set_link(&link::shortest(&ui::as_seen(world))),
-            "tell-status" => page::set_status(status::of(world)),
-            _ => {}
-        }
+fn serve(world: &mut World) -> Result {
+    // One at a time, so that each sees what the one before it did.
+    while let Some(request) = page::next_wish() {
+        world.run_system_cached_with(answer, request)?;
+    }
+    Ok(())
+}
+
+fn answer(In(request): In<String>, cx: PanelContext) {
+    match request.as_str() {
+        "follow-link" => follow(&cx, &page::fragment()),
+        "follow-theme" => cx.send(UiRequest::Dark(page::prefers_dark())),
+        "open-dropped" => ui::take_dropped(ui::later(&cx, |cx, dropped| match dropped {
+            Ok(opened) => ui::open(cx, &opened),
+            Err(cause) => cx.fail(cause),
+        })),
+        "drop-notice" => cx.send(UiRequest::Dismiss),
+        "tell-link" => page::set_link(&link::shortest(&ui::as_seen(&cx))),
+        "tell-status" => page::set_status(status::of(&cx)),
+        _ => {}
     }
 }
 
 /// Goes to what a new `fragment` names. Only the full lab has the visitor's work, so becoming an embed starts afresh,
 /// and so does the reverse.
-fn follow(world: &mut World, fragment: &str) {
-    if link::is_embed(fragment) == world.resource::<Interface>().embed {
-        ui::follow_link(world, fragment);
+fn follow(cx: &PanelContext, fragment: &str) {
+    if link::is_embed(fragment) == cx.interface().embed {
+        ui::follow_link(cx, fragment);
     } else {
         page::reload();
     }
@@ -99,11 +105,11 @@ fn copy(mut output: Single<&mut EguiFullOutput>) {
 }
 
 /// Tells the page what it must know at once when a key is pressed or the tab is closed.
-fn report(world: &World, window: Single<&Window, With<PrimaryWindow>>) {
-    let (interface, lab) = (world.resource::<Interface>(), Lab::current(world));
-    let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::losses(world).is_empty());
+fn report(cx: PanelContext, window: Single<&Window, With<PrimaryWindow>>) {
+    let (interface, lab) = (cx.interface(), cx.lab());
+    let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::losses(&cx).is_empty());
     page::report(&window.title, lab.revision().tick.get().into(), interface.embed, interface.dark, typing, unsaved);
-    page::set_kept_slot(ui::is_kept(world, &lab).then_some(&lab.slot));
+    page::set_kept_slot(ui::is_kept(&cx, &lab).then_some(&lab.slot));
 }
 
 /// Left to itself, the engine would stop without a word.

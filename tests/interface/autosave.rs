@@ -245,7 +245,7 @@ fn closing_asks_about_a_map_that_is_being_typed() {
     let mut screen = home.open("gridworld");
     screen.click("Map");
     screen.click("As text…");
-    assert!(ui::losses(screen.app.world()).is_empty());
+    assert!(screen.app.world_mut().run_system_cached(|cx: ui::PanelContext| ui::losses(&cx)).unwrap().is_empty());
     screen.frame(vec![Event::Text("S..#".to_owned())]);
     assert!(!closes(&mut screen) && screen.shows("the map that you were typing"));
 }

@@ -1,5 +1,6 @@
 //! The tic-tac-toe panels and the Log tab, drawn with no display and worked by their words.
 
+use bevy::prelude::In;
 use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
     files::log::agent,
@@ -24,7 +25,8 @@ impl Screen {
 
     fn open_log(&mut self, name: &str, text: &str) {
         let opened = Opened { name: name.to_owned(), contents: Contents::Memory(text.as_bytes().into()) };
-        ui::open(self.app.world_mut(), &opened);
+        let open = |In(opened): In<Opened>, cx: ui::PanelContext| ui::open(&cx, &opened);
+        self.app.world_mut().run_system_cached_with(open, opened).unwrap();
     }
 }
 

@@ -1,5 +1,6 @@
 //! The check in the window, driven through its widgets.
 
+use bevy::ecs::system::RunSystemOnce;
 use markov_lab::{
     experiment::TabId,
     files::builtin,
@@ -55,7 +56,9 @@ fn with_a_log_open_the_tab_is_about_the_log_unless_the_scene_is_asked_for() {
     let mut screen = Screen::new("key-door");
     let swing = "left,go,0,middle\nmiddle,go,0,right\nright,go,1,middle\nmiddle,go,0,left\n".repeat(60);
     let contents = Contents::Memory(format!("s,a,r,s2\n{swing}").as_bytes().into());
-    ui::open(screen.app.world_mut(), &Opened { name: "swing.csv".to_owned(), contents });
+    let opened = Opened { name: "swing.csv".to_owned(), contents };
+    let open = move |cx: ui::PanelContext| ui::open(&cx, &opened);
+    screen.app.world_mut().run_system_once(open).unwrap();
     screen.until(|screen| screen.shows("Q-table"));
     let (log, scene) = ("the previous state was left", "left ×3, right ×4");
     let mut follow = |labels: &[&str], wanted: &str, unwanted: &str| {

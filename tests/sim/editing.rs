@@ -114,8 +114,11 @@ fn only_an_edit_or_a_switch_marks_the_experiment_as_changed() {
         bench.finish(request);
         bench.lab().revision() != before
     };
-    assert!(!changes(Request::Batch) && !changes(Request::Reset) && !changes(Request::StepsTaken(entity, 1)));
+    assert!(!changes(Request::Batch) && !changes(Request::Reset));
     assert!(!changes(Request::Stored(entity, Box::new(scene("gridworld", &[("gamma", "0.5")])))));
     assert!(changes(Request::Edit(Box::new(scene("gridworld", &[("gamma", "0.5")])))));
     assert!(changes(Request::Switch("cliff".to_owned())) && changes(Request::Switch("gridworld".to_owned())));
+    let before = bench.lab().revision();
+    bench.0.world_mut().trigger(markov_lab::sim::StepsTaken(entity, 1));
+    assert_eq!((bench.lab().steps_taken(), bench.lab().revision()), (1, before));
 }

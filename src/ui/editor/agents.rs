@@ -9,37 +9,37 @@ use crate::{
     render::{Palette, agent_colour},
     sim::MAX_PANES,
     ui::{
-        access::Access,
+        context::PanelContext,
         field::{self, Number},
-        hooks::{Hooks, Section},
+        hooks::{Hooks, Section, SectionId},
         widgets,
     },
     words::{count, counted},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let section = Section { title: "What the agents see", order: 65, open: true, applies: |_| true, show };
+    let section = Section { id: SectionId::Agents, title: "What the agents see", open: true, applies: |_| true, show };
     Hooks::of(app).sections.push(section);
 }
 
-fn show(ui: &mut Ui, world: &mut World) {
-    let (palette, agents) = (Palette::of(ui), world.lab().runs().len());
+fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (palette, agents) = (Palette::of(ui), cx.lab().runs().len());
     for index in 0..agents {
-        ui.push_id((&world.lab().slot, index), |ui| {
+        ui.push_id((cx.lab().entity, index), |ui| {
             Frame::new().stroke((1.0, palette.line)).corner_radius(9).inner_margin(8).show(ui, |ui| {
                 ui.set_width(ui.available_width());
-                title(ui, world, index);
-                features(ui, world, index);
-                frames(ui, world, index);
-                resolution(ui, world, index);
-                table_size(ui, world, index);
+                title(ui, cx, index);
+                features(ui, cx, index);
+                frames(ui, cx, index);
+                resolution(ui, cx, index);
+                table_size(ui, cx, index);
             });
         });
     }
     let button = ui.add_enabled(agents < MAX_PANES, Button::new("+ Add an agent"));
     let button = button.on_hover_text("A copy of the last one, to change and compare");
     if button.on_disabled_hover_text(format!("The window shows up to {MAX_PANES} agents")).clicked() {
-        world.edit(|scene| add(scene, AgentSpec { name: "agent".to_owned(), ..scene.agents[agents - 1].clone() }));
+        cx.edit(|scene| add(scene, AgentSpec { name: "agent".to_owned(), ..scene.agents[agents - 1].clone() }));
     }
 }
 
@@ -61,25 +61,25 @@ fn rename(scene: &mut Scene, index: usize, name: &str) {
     scene.lesson.rename_agent(&old, name);
 }
 
-fn title(ui: &mut Ui, world: &World, index: usize) {
-    let (agents, colour) = (&world.lab().scene().agents, agent_colour(index, Palette::of(ui)));
+fn title(ui: &mut Ui, cx: &PanelContext, index: usize) {
+    let (agents, colour) = (&cx.lab().scene().agents, agent_colour(index, Palette::of(ui)));
     ui.horizontal(|ui| {
         widgets::dot(ui, colour);
         let mut name = agents[index].name.clone();
         if field::name(ui, &mut name, ui.available_width() - 32.0, colour).on_hover_text("Its name").changed() {
-            world.edit(|scene| rename(scene, index, &name));
+            cx.edit(|scene| rename(scene, index, &name));
         }
 
         ui.spacing_mut().button_padding.x = 8.0;
         let remove = ui.add_enabled(agents.len() > 1, Button::new("×").frame_when_inactive(false));
         if remove.on_hover_text("Remove this agent").on_disabled_hover_text("A scene needs an agent").clicked() {
-            world.edit(|scene| drop(scene.agents.remove(index)));
+            cx.edit(|scene| drop(scene.agents.remove(index)));
         }
     });
 }
 
-fn features(ui: &mut Ui, world: &World, index: usize) {
-    let (experiment, palette) = (&world.lab().experiment, Palette::of(ui));
+fn features(ui: &mut Ui, cx: &PanelContext, index: usize) {
+    let (experiment, palette) = (&cx.lab().experiment, Palette::of(ui));
     let (description, colour) = (&experiment.world.description, agent_colour(index, palette));
     let seen = experiment.agents[index].process.observer().names(description);
     // A feature with one value, such as the key on a map without one, tells nothing.
@@ -103,21 +103,21 @@ fn features(ui: &mut Ui, world: &World, index: usize) {
             if ui.add(chip).on_hover_text(hint).clicked() {
                 let others = seen.iter().filter(|seen| *seen != name).cloned();
                 let names = others.chain((!ticked).then(|| name.to_owned())).collect();
-                world.edit(|scene| scene.agents[index].observe = Some(names));
+                cx.edit(|scene| scene.agents[index].observe = Some(names));
             }
         }
     });
 }
 
-fn frames(ui: &mut Ui, world: &World, index: usize) {
-    let mut frames = world.lab().scene().agents[index].frames;
+fn frames(ui: &mut Ui, cx: &PanelContext, index: usize) {
+    let mut frames = cx.lab().scene().agents[index].frames;
     if field::stepper(ui, "last frames", &mut frames, 1..=MAX_FRAMES) {
-        world.edit(|scene| scene.agents[index].frames = frames);
+        cx.edit(|scene| scene.agents[index].frames = frames);
     }
 }
 
-fn resolution(ui: &mut Ui, world: &World, index: usize) {
-    let process = &world.lab().experiment.agents[index].process;
+fn resolution(ui: &mut Ui, cx: &PanelContext, index: usize) {
+    let process = &cx.lab().experiment.agents[index].process;
     let (Some(grid), Some(before)) = (process.discretised(), process.resolution()) else { return };
     let mut after = before;
     widgets::labelled(ui, "cells per unit", |ui| {
@@ -128,12 +128,12 @@ fn resolution(ui: &mut Ui, world: &World, index: usize) {
         }
     });
     if after != before {
-        world.edit(|scene| scene.agents[index].resolution = Some(after));
+        cx.edit(|scene| scene.agents[index].resolution = Some(after));
     }
 }
 
-fn table_size(ui: &mut Ui, world: &World, index: usize) {
-    let experiment = &world.lab().experiment;
+fn table_size(ui: &mut Ui, cx: &PanelContext, index: usize) {
+    let experiment = &cx.lab().experiment;
     let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
     let grid = process.discretised().map_or_else(String::new, |grid| {
         let cells = (0..experiment.world.description.features.len()).map(|feature| count(grid.cells(feature).into()));

@@ -7,7 +7,7 @@ mod reload;
 
 use bevy::app::App;
 
-pub use map::{MAP_KEYS, MapKey, paste_map, shows_map};
+pub use map::{MAP_KEYS, paste_map, press, shows_map};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((agents::plugin, map::plugin));

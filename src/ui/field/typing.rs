@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Context, Event, Id, Key, RawInput};
 
 use crate::{
     sim::{Notices, RequestSystems, Requests},
-    ui::{Interface, hooks::Hooks},
+    ui::{Interface, context::PanelContext, hooks::Hooks},
 };
 
 pub(in crate::ui) fn plugin(app: &mut App) {
@@ -17,10 +17,10 @@ pub(in crate::ui) fn plugin(app: &mut App) {
     Hooks::of(app).unkept.push(half_typed);
 }
 
-fn half_typed(world: &World) -> Vec<String> {
-    with_typing(&world.resource::<Interface>().context, |typing| {
+fn half_typed(cx: &PanelContext) -> Vec<String> {
+    with_typing(&cx.interface().context, |typing| {
         let changed = typing.open.iter().filter(|open| open.typed != open.untouched);
-        changed.map(|_| "the value that you were typing".to_owned()).collect()
+        changed.map(|_| "You would lose the value that you were typing.".to_owned()).collect()
     })
 }
 

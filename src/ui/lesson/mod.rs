@@ -15,14 +15,14 @@ pub use standing::{as_seen, has_own_edits};
 pub use steps::{keep_up, revisit, take_next};
 
 use super::{
-    access::Access,
-    hooks::{Hooks, Section},
-    scene_bar, widgets,
+    context::PanelContext,
+    hooks::{Hooks, Section, SectionId},
+    scene_list, widgets,
 };
 use crate::{
     experiment::Lesson,
     render::{Palette, agent_colour, text},
-    sim::{Lab, Request, RequestSystems},
+    sim::{Lab, Request, RequestSystems, scene_changed},
     words,
 };
 use standing::Standing;
@@ -32,41 +32,41 @@ const TO_THE_TOP: f32 = 1e5;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Standing>()
-        .add_systems(Update, (standing::follow, steps::keep_up).chain().after(RequestSystems));
-    let applies = |world: &World| world.lab().scene().lesson != Lesson::default();
-    Hooks::of(app).sections.push(Section { title: "Lesson", order: 0, open: true, applies, show });
+        .add_systems(Update, (standing::follow.run_if(scene_changed), steps::keep_up).chain().after(RequestSystems));
+    let applies = |cx: &PanelContext| cx.lab().scene().lesson != Lesson::default();
+    Hooks::of(app).sections.push(Section { id: SectionId::Lesson, title: "Lesson", open: true, applies, show });
 }
 
-fn show(ui: &mut Ui, world: &mut World) {
-    passage(ui, world, world.resource());
-    let count = world.lab().scene().lesson.steps.len();
+fn show(ui: &mut Ui, cx: &PanelContext) {
+    passage(ui, cx, cx.resource());
+    let count = cx.lab().scene().lesson.steps.len();
     for index in 0..count {
         // Where the panels are stacked, what the step does is further up.
-        if step(ui, world, index) && world.interface().narrow {
+        if step(ui, cx, index) && cx.interface().narrow {
             ui.scroll_with_delta_animation(vec2(0.0, TO_THE_TOP), ScrollAnimation::none());
         }
     }
     ui.horizontal_wrapped(|ui| {
-        if world.lab().is_trained() || steps::next(world) == count {
-            onward(ui, world);
+        if cx.lab().is_trained() || steps::next(cx) == count {
+            onward(ui, cx);
         }
-        if count > 0 && steps::next(world) == count {
-            again(ui, world);
+        if count > 0 && steps::next(cx) == count {
+            again(ui, cx);
         }
-        way_back(ui, world);
+        way_back(ui, cx);
     });
 }
 
 /// What one needs to know first or, after training, what to conclude.
-fn passage(ui: &mut Ui, world: &World, standing: &Standing) {
-    let (lab, palette) = (world.lab(), Palette::of(ui));
+fn passage(ui: &mut Ui, cx: &PanelContext, standing: &Standing) {
+    let (lab, palette) = (cx.lab(), Palette::of(ui));
     if lab.is_trained() && !standing.conclusion.is_empty() {
         conclusion(ui, &lab, standing);
     } else if standing.has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
-    } else if !lab.scene().lesson.setup.is_empty() && !stacked::leads_with_setup(world) {
+    } else if !lab.scene().lesson.setup.is_empty() && !stacked::leads_with_setup(cx) {
         ui.label(prose(&lab.scene().lesson.setup, &lab, palette));
     }
 }
@@ -80,8 +80,8 @@ fn conclusion(ui: &mut Ui, lab: &Lab, standing: &Standing) {
 }
 
 /// The button of the step at `index`, with its words. Says whether it was pressed.
-fn step(ui: &mut Ui, world: &mut World, index: usize) -> bool {
-    let (palette, next, step) = (Palette::of(ui), steps::next(world), &world.lab().scene().lesson.steps[index]);
+fn step(ui: &mut Ui, cx: &PanelContext, index: usize) -> bool {
+    let (palette, next, step) = (Palette::of(ui), steps::next(cx), &cx.lab().scene().lesson.steps[index]);
     let row = ui.horizontal_top(|ui| {
         let (disc, response) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::click());
         let (fill, ink) = if index == next {
@@ -102,42 +102,42 @@ fn step(ui: &mut Ui, world: &mut World, index: usize) -> bool {
         let response = if index == next { response.on_hover_text("Do this step (N)") } else { response };
         let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.add_space(2.0);
-            ui.add(Label::new(prose(&step.say, &world.lab(), palette)).wrap().sense(Sense::CLICK))
+            ui.add(Label::new(prose(&step.say, &cx.lab(), palette)).wrap().sense(Sense::CLICK))
         });
         response.union(words.inner).on_hover_cursor(CursorIcon::PointingHand).clicked()
     });
-    row.inner.then(|| steps::take(world, index)).is_some()
+    row.inner.then(|| steps::take(cx, index)).is_some()
 }
 
 /// The button to the next scene. It leads once every step is taken.
-fn onward(ui: &mut Ui, world: &mut World) {
-    let (palette, label) = (Palette::of(ui), format!("Next: {} →", scene_bar::neighbour(world, 1).title));
-    let button = if steps::next(world) == world.lab().scene().lesson.steps.len() {
+fn onward(ui: &mut Ui, cx: &PanelContext) {
+    let (palette, label) = (Palette::of(ui), format!("Next: {} →", scene_list::neighbour(cx, 1).title));
+    let button = if steps::next(cx) == cx.lab().scene().lesson.steps.len() {
         Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
     } else {
         Button::new(label)
     };
-    if !world.interface().embed && ui.add(button).clicked() {
-        scene_bar::go_on(world, 1);
+    if !cx.interface().embed && ui.add(button).clicked() {
+        scene_list::go_on(cx, 1);
     }
 }
 
-fn again(ui: &mut Ui, world: &mut World) {
+fn again(ui: &mut Ui, cx: &PanelContext) {
     if ui.button("Start again").on_hover_text("Take back the lesson's steps and the training").clicked() {
-        steps::start_again(world);
+        steps::start_again(cx);
     }
 }
 
-fn way_back(ui: &mut Ui, world: &World) {
-    let standing = world.resource::<Standing>();
+fn way_back(ui: &mut Ui, cx: &PanelContext) {
+    let standing = cx.resource::<Standing>();
     if standing.is_edited {
         if ui.button("Undo edits").on_hover_text("Back to the scene as it was opened").clicked() {
-            world.request(Request::Restore);
+            cx.request(Request::Restore);
         }
-    } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !world.interface().embed)
+    } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !cx.interface().embed)
         && ui.button("Back to the built-in scene").clicked()
     {
-        world.request(Request::Reload(Box::new(builtin.clone())));
+        cx.request(Request::Reload(Box::new(builtin.clone())));
     }
 }
 

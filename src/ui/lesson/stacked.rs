@@ -1,7 +1,6 @@
 //! The lesson where the panels are stacked, as on a phone. Its own section is then far below the stage, so the setup
 //! stands under the question, and each conclusion and the next step in the bottom bar.
 
-use bevy::prelude::*;
 use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
 use super::{Standing, again, conclusion, onward, prose, step, steps};
@@ -9,7 +8,7 @@ use crate::{
     experiment::Press,
     render::Palette,
     ui::{
-        access::Access,
+        context::PanelContext,
         cue::{self, Subject},
         hooks,
     },
@@ -21,39 +20,39 @@ const MOST_HEIGHT: f32 = 0.25;
 const LEAST_HEIGHT_FOR_SETUP: f32 = 500.0;
 
 /// Whether the setup stands under the question.
-pub(super) fn leads_with_setup(world: &World) -> bool {
-    let interface = world.interface();
+pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
+    let interface = cx.interface();
     interface.narrow
         && interface.context.viewport_rect().height() >= LEAST_HEIGHT_FOR_SETUP
         && !(interface.embed || interface.posing || interface.side_hidden)
-        && hooks::open_tab(world).is_none()
+        && hooks::open_tab(cx).is_none()
 }
 
 /// What one needs to know first.
-pub fn show_setup(ui: &mut Ui, world: &World) {
-    let setup = &world.lab().scene().lesson.setup;
-    if leads_with_setup(world) && !setup.is_empty() && !world.resource::<Standing>().has_other_agents {
-        ui.label(prose(setup, &world.lab(), Palette::of(ui)));
+pub fn show_setup(ui: &mut Ui, cx: &PanelContext) {
+    let setup = &cx.lab().scene().lesson.setup;
+    if leads_with_setup(cx) && !setup.is_empty() && !cx.resource::<Standing>().has_other_agents {
+        ui.label(prose(setup, &cx.lab(), Palette::of(ui)));
     }
 }
 
 /// The next step, under any conclusion that the last one has led to.
-pub fn show_next(ui: &mut Ui, world: &mut World) {
-    new_conclusion(ui, world);
-    let (next, steps) = (steps::next(world), &world.lab().scene().lesson.steps);
+pub fn show_next(ui: &mut Ui, cx: &PanelContext) {
+    new_conclusion(ui, cx);
+    let (next, steps) = (steps::next(cx), &cx.lab().scene().lesson.steps);
     if next < steps.len() {
-        step(ui, world, next);
+        step(ui, cx, next);
     } else if next > 0 {
         ui.horizontal_wrapped(|ui| {
-            onward(ui, world);
-            again(ui, world);
+            onward(ui, cx);
+            again(ui, cx);
         });
     }
 }
 
 /// Shows a conclusion from when it is reached until the next step is taken, or until it is tapped.
-fn new_conclusion(ui: &mut Ui, world: &World) {
-    let (lab, standing, next) = (world.lab(), world.resource::<Standing>(), steps::next(world));
+fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
+    let (lab, standing, next) = (cx.lab(), cx.resource::<Standing>(), steps::next(cx));
     if !lab.is_trained() || standing.conclusion.is_empty() {
         return;
     }

@@ -6,7 +6,8 @@ use crate::{
     experiment::{AgentSpec, LessonStep, Scene},
     files::builtin,
     mdp::{Description, Invalid, Observer},
-    sim::{Lab, Revision},
+    sim::Lab,
+    ui::context::PanelContext,
 };
 
 /// How the scene on stage stands to its lesson.
@@ -26,11 +27,8 @@ pub struct Standing {
     pub displaced: Option<Scene>,
 }
 
-pub fn follow(world: &mut World, mut revision: Local<Option<Revision>>) {
-    let lab = Lab::current(world);
-    if revision.replace(lab.revision()) != *revision {
-        world.insert_resource(Standing::of(&lab));
-    }
+pub fn follow(cx: PanelContext, mut commands: Commands) {
+    commands.insert_resource(Standing::of(&cx.lab()));
 }
 
 impl Standing {
@@ -153,8 +151,8 @@ pub fn has_own_edits(lab: &Lab) -> bool {
 }
 
 /// The scene on stage for someone else, with no more of its lesson than is on show here.
-pub fn as_seen(world: &World) -> Scene {
-    let (lab, standing) = (Lab::current(world), world.resource::<Standing>());
+pub fn as_seen(cx: &PanelContext) -> Scene {
+    let (lab, standing) = (Lab::current(cx), cx.resource::<Standing>());
     let mut scene = lab.scene().clone();
     // Of a built-in lesson, their lab knows by itself which scene it was written for.
     let is_known = builtin_of(&scene).is_some_and(|builtin| builtin.lesson == scene.lesson);

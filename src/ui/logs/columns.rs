@@ -1,27 +1,28 @@
 //! Choosing how a log is read, and why a file could not be.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, vec2};
 
-use super::desk::Arrival;
+use super::state::Import;
 use crate::{
     files::log::{
         DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit, Totals,
     },
     render::Palette,
-    ui::{documents, field::Number, widgets},
+    ui::{context::PanelContext, documents, field::Number, widgets},
 };
 
 /// The most characters of a cell that are shown.
 const SHOWN: usize = 24;
 
 /// Says whether the file is still wanted.
-pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
-    let Arrival { file, options, proposal, fault, .. } = arrival;
+pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
+    let Import { file, options, proposal, fault, .. } = import;
     let missing = proposal.as_ref().and_then(|proposal| missing(&proposal.dialect, options));
     let objection = proposal.as_ref().and_then(|proposal| proposal.fault.as_ref());
-    let title = if fault.is_some() { "was not opened" } else { "· which column is which?" };
-    ui.add(Label::new(widgets::strong(format!("{} {title}", file.name), 16.0)).wrap());
+    let name = &file.name;
+    let title =
+        if fault.is_some() { format!("{name} was not opened") } else { format!("{name} · which column is which?") };
+    ui.add(Label::new(widgets::strong(title, 16.0)).wrap());
     // Until all is chosen, the fault is only that it is not.
     if let Some(fault) = objection.filter(|_| missing.is_none()).or(fault.as_ref()) {
         ui.add(Label::new(RichText::new(fault.to_string()).color(Palette::of(ui).bad)).wrap());
@@ -33,18 +34,18 @@ pub fn show(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
         form(ui, &proposal.dialect, options);
     }
     if *options != before {
-        arrival.propose();
+        import.propose();
         ui.ctx().request_repaint();
     }
     ui.add_space(4.0);
     let buttons = ui.horizontal_wrapped(|ui| {
-        let label = if arrival.fault.is_some() { "Try again" } else { "Open" };
+        let label = if import.fault.is_some() { "Try again" } else { "Open" };
         let open = |ui: &mut Ui| widgets::lead_button(ui, label, is_ready, vec2(96.0, 26.0)).clicked();
         if ui.add_enabled_ui(is_ready, open).inner {
-            arrival.read();
+            import.read();
         }
         if ui.button("Another file…").clicked() {
-            documents::pick(world);
+            documents::pick(cx);
         }
         let is_wanted = !ui.button("Cancel").clicked();
         ui.add(Label::new(widgets::quiet(missing.unwrap_or_default())).extend());
@@ -196,7 +197,7 @@ fn choice(ui: &mut Ui, dialect: &Dialect, role: Role, hint: &str) -> Option<Vec<
     let (chosen, mut change) = (&dialect.columns[role], None);
     let several = role.takes_several() && (role != Role::Next || dialect.columns[Role::State].len() > 1);
     let shown = if chosen.is_empty() { RichText::new(hint).weak() } else { RichText::new(dialect.names_of(role)) };
-    let list = ComboBox::from_id_salt(role.name()).width(ui.available_width()).height(320.0).truncate();
+    let list = ComboBox::from_id_salt(role as usize).width(ui.available_width()).height(320.0).truncate();
     list.selected_text(shown).show_ui(ui, |ui| {
         if role != Role::State && ui.selectable_label(chosen.is_empty(), "None").clicked() {
             change = Some(Vec::new());

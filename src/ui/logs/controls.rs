@@ -1,10 +1,9 @@
 //! The side of the Log tab: what the policy rests on, how it is learned, and saving it.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align, Button, Label, Layout, RichText, TextFormat, Ui, text::LayoutJob, vec2};
 
 use super::{
-    desk::{Desk, OpenLog},
+    state::{LogTab, OpenLog},
     work::{Rows, Work},
 };
 use crate::{
@@ -15,7 +14,7 @@ use crate::{
     learn::replay::{Actions, FEW_ROWS, LogAgent, MAX_PASSES, Method},
     mdp::MAX_FRAMES,
     render::{Palette, text},
-    ui::{access::Access, documents, field::Slider, widgets},
+    ui::{context::PanelContext, documents, field::Slider, widgets},
     words::{count, counted, percent},
 };
 
@@ -23,12 +22,12 @@ use crate::{
 const MOST_PASSES: u32 = 1000;
 
 /// What is to become of the open log.
-pub enum Wish {
+pub enum LogAction {
     Columns,
     Close,
 }
 
-pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> {
+pub fn show(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) -> Option<LogAction> {
     widgets::sheet(ui, |ui| {
         heading(ui, open);
         let changes_columns = open.rows.as_ref().is_some_and(|rows| reading(ui, rows, open.learned.agent.method));
@@ -37,20 +36,23 @@ pub fn show(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> Option<Wish> 
         ui.separator();
         settings(ui, open);
         ui.separator();
-        files(ui, world, open).then_some(Wish::Close).or(changes_columns.then_some(Wish::Columns))
+        files(ui, cx, open).then_some(LogAction::Close).or(changes_columns.then_some(LogAction::Columns))
     })
 }
 
 fn heading(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.add(Label::new(widgets::strong(&open.source.file.name, 16.0)).truncate());
-    let sizes =
-        [(coverage.rows, "row"), (coverage.states, "state"), (open.learned.agent.actions.len() as u64, "action")];
+    let sizes = [
+        (coverage.rows, "row", "rows"),
+        (coverage.states, "state", "states"),
+        (open.learned.agent.actions.len() as u64, "action", "actions"),
+    ];
     ui.columns(3, |uis| {
-        for (ui, (number, name)) in uis.iter_mut().zip(sizes) {
+        for (ui, (number, one, many)) in uis.iter_mut().zip(sizes) {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.add(Label::new(widgets::strong(count(number), 16.0).color(palette.accent)).truncate());
-            ui.label(widgets::quiet(format!("{name}{}", if number == 1 { "" } else { "s" })));
+            ui.label(widgets::quiet(if number == 1 { one } else { many }));
         }
     });
 }
@@ -88,10 +90,12 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
 fn coverage(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.label(widgets::strong("Coverage", 14.0));
-    let thin = format!("the best action rests on fewer than {FEW_ROWS} rows");
-    for (states, what) in [(coverage.thin, thin.as_str()), (coverage.unrivalled, "only one action was logged")] {
+    let thin: fn(String, String) -> String =
+        |states, share| format!("{states} ({share}) where the best action rests on fewer than {FEW_ROWS} rows");
+    let unrivalled = |states, share| format!("{states} ({share}) where only one action was logged");
+    for (states, wording) in [(coverage.thin, thin), (coverage.unrivalled, unrivalled)] {
         let share = states as f64 / coverage.states as f64;
-        ui.label(format!("{} ({}) where {what}", counted(states, "state"), percent(share)));
+        ui.label(wording(counted(states, "state"), percent(share)));
         let bar = widgets::strip(ui, 5.0);
         widgets::meter(ui, bar, share as f32, palette.spark);
     }
@@ -154,8 +158,8 @@ const KINDS: [Kind; 3] = [
 ];
 
 /// Saves the agent of the log on show, once it is that of the settings on show.
-pub fn save_agent(world: &mut World) {
-    if let Desk { open: Some(open), arrival: None } = &mut *world.resource_mut::<Desk>() {
+pub fn save_agent(cx: &PanelContext) {
+    if let LogTab { open: Some(open), import: None } = &mut *cx.state_mut::<LogTab>() {
         open.awaits_saving = true;
     }
 }
@@ -168,11 +172,11 @@ fn save(open: &mut OpenLog, (_, ending, write): Kind) {
 }
 
 /// Says whether the log is to be closed.
-fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
+fn files(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) -> bool {
     let is_idle = open.learning.is_none() && open.writing.is_none();
     if is_idle && std::mem::take(&mut open.awaits_saving) {
         match &open.failure {
-            Some(cause) => world.notices().fail(format!("Not saved: {cause}")),
+            Some(cause) => cx.fail(format!("Not saved: {cause}")),
             None => save(open, KINDS[0]),
         }
     }
@@ -184,13 +188,13 @@ fn files(ui: &mut Ui, world: &mut World, open: &mut OpenLog) -> bool {
         }
     });
     match Work::collect(&mut open.writing) {
-        Some(Ok((name, bytes))) => documents::save(world, &name, bytes),
-        Some(Err(error)) => world.notices().fail(error),
+        Some(Ok((name, bytes))) => documents::save(cx, &name, bytes),
+        Some(Err(error)) => cx.fail(error),
         None => {}
     }
     let buttons = ui.horizontal_wrapped(|ui| {
         if ui.button("Open another…").clicked() {
-            documents::pick(world);
+            documents::pick(cx);
         }
         ui.button("Close").clicked()
     });

@@ -3,12 +3,12 @@
 mod check;
 mod columns;
 mod controls;
-mod desk;
 mod game;
 mod odds;
 mod page;
 mod q_table;
 mod scene;
+mod state;
 mod work;
 
 use bevy::app::App;

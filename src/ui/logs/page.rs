@@ -5,9 +5,9 @@ use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 
 use super::{
     columns,
-    controls::{self, Wish},
-    desk::{Arrival, Desk, Face, OpenLog},
+    controls::{self, LogAction},
     q_table,
+    state::{Import, LogTab, LogView, OpenLog},
 };
 use crate::{
     experiment::TabId,
@@ -15,7 +15,7 @@ use crate::{
     render::{Palette, agent_colour},
     ui::{
         Opened,
-        access::Access,
+        context::{PanelContext, StateApp},
         hooks::{Hooks, Tab},
         markov,
         widgets::{self, GAP},
@@ -25,72 +25,70 @@ use crate::{
 const SIDE_WIDTH: f32 = 310.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Desk>();
-    let applies =
-        |world: &World| world.get_resource::<Desk>().is_some_and(|desk| desk.open.is_some() || desk.arrival.is_some());
+    app.init_panel_state::<LogTab>();
+    let applies = |cx: &PanelContext| {
+        let LogTab { open, import } = &*cx.state();
+        open.is_some() || import.is_some()
+    };
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { id: TabId::Log, name: "Log", takes_over: true, applies, show });
     hooks.openers.push(open);
     hooks.savers.push((TabId::Log, controls::save_agent));
-    hooks.unkept.push(|world| {
-        let Desk { open, arrival } = world.resource();
-        let source = open.as_ref().map(|open| &open.source).or(arrival.as_ref().filter(|it| it.options != default()));
-        Vec::from_iter(source.map(|source| format!("the open log {}", source.file.name)))
+    hooks.unkept.push(|cx| {
+        let LogTab { open, import } = &*cx.state();
+        let source = open.as_ref().map(|open| &open.source).or(import.as_ref().filter(|it| it.options != default()));
+        Vec::from_iter(source.map(|source| format!("You would lose the open log {}.", source.file.name)))
     });
 }
 
-fn open(world: &mut World, file: &Opened) -> bool {
+fn open(cx: &PanelContext, file: &Opened) -> bool {
     let is_ours = !file.is_ron() || file.reader().is_ok_and(|source| log::agent::is_in(source.0));
     if is_ours {
-        world.resource_mut::<Desk>().arrival = Some(Arrival::new(file.clone()));
-        world.interface_mut().tab = Some(TabId::Log);
+        cx.state_mut::<LogTab>().import = Some(Import::new(file.clone()));
+        cx.show_tab(Some(TabId::Log));
     }
     is_ours
 }
 
-fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    world.resource_scope(|world, desk: Mut<Desk>| {
-        let desk = desk.into_inner();
-        ui.spacing_mut().item_spacing.y = GAP;
-        match (&mut desk.arrival, &mut desk.open) {
-            (Some(arrival), _) => {
-                let stays = ui.vertical_centered(|ui| {
-                    ui.add_space(if arrival.work.is_some() { room.y * 0.25 } else { 0.0 });
-                    ui.set_max_width(room.x.min(680.0));
-                    ui.with_layout(Layout::top_down(Align::Min), |ui| {
-                        widgets::sheet(ui, |ui| arriving(ui, world, arrival))
-                    })
+fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let tab = &mut *cx.state_mut::<LogTab>();
+    ui.spacing_mut().item_spacing.y = GAP;
+    match (&mut tab.import, &mut tab.open) {
+        (Some(import), _) => {
+            let stays = ui.vertical_centered(|ui| {
+                ui.add_space(if import.work.is_some() { room.y * 0.25 } else { 0.0 });
+                ui.set_max_width(room.x.min(680.0));
+                ui.with_layout(Layout::top_down(Align::Min), |ui| widgets::sheet(ui, |ui| importing(ui, cx, import)))
                     .inner
-                });
-                desk.arrival.take_if(|_| !stays.inner);
-            }
-            (None, Some(open)) => match opened(ui, world, open, room) {
-                Some(Wish::Columns) => desk.arrival = Some(open.again()),
-                Some(Wish::Close) => desk.open = None,
-                None => {}
-            },
-            (None, None) => {}
+            });
+            tab.import.take_if(|_| !stays.inner);
         }
-        if desk.poll() {
-            ui.ctx().request_repaint();
-        }
-    });
+        (None, Some(open)) => match opened(ui, cx, open, room) {
+            Some(LogAction::Columns) => tab.import = Some(open.again()),
+            Some(LogAction::Close) => tab.open = None,
+            None => {}
+        },
+        (None, None) => {}
+    }
+    if tab.poll() {
+        ui.ctx().request_repaint();
+    }
 }
 
 /// Says whether the file is still wanted.
-fn arriving(ui: &mut Ui, world: &mut World, arrival: &mut Arrival) -> bool {
-    let Some(work) = &arrival.work else { return columns::show(ui, world, arrival) };
-    ui.add(Label::new(widgets::strong(format!("Reading {}", arrival.file.name), 16.0)).truncate());
+fn importing(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
+    let Some(work) = &import.work else { return columns::show(ui, cx, import) };
+    ui.add(Label::new(widgets::strong(format!("Reading {}", import.file.name), 16.0)).truncate());
     let bar = widgets::strip(ui, 8.0);
     widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
     !ui.button("Cancel").clicked()
 }
 
-fn opened(ui: &mut Ui, world: &mut World, open: &mut OpenLog, room: egui::Vec2) -> Option<Wish> {
-    if world.interface().narrow {
+fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) -> Option<LogAction> {
+    if cx.interface().narrow {
         // The table scrolls by itself, so it must leave some of the page to take hold of.
         main(ui, open, vec2(room.x, room.y * 0.85));
-        return controls::show(ui, world, open);
+        return controls::show(ui, cx, open);
     }
     let columns = ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -106,7 +104,7 @@ fn opened(ui: &mut Ui, world: &mut World, open: &mut OpenLog, room: egui::Vec2) 
         ui.add_space(GAP);
         let side = ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, room.y), layout, |ui| {
             column(ui, SIDE_WIDTH);
-            controls::show(ui, world, open)
+            controls::show(ui, cx, open)
         });
         side.inner
     });
@@ -115,24 +113,24 @@ fn opened(ui: &mut Ui, world: &mut World, open: &mut OpenLog, room: egui::Vec2) 
 
 fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
     let top = ui.cursor().top();
-    let faces = [
-        (open.learned.plays_tic_tac_toe, Face::Board, "Board"),
-        (true, Face::Table, "Q-table"),
-        (open.rows.is_some(), Face::Check, "Is its state Markov?"),
+    let views = [
+        (open.learned.plays_tic_tac_toe, LogView::Board, "Board"),
+        (true, LogView::Table, "Q-table"),
+        (open.rows.is_some(), LogView::Check, "Is its state Markov?"),
     ];
-    let faces: Vec<(Face, &str)> = faces.into_iter().filter(|face| face.0).map(|face| (face.1, face.2)).collect();
-    if faces.iter().all(|face| face.0 != open.face) {
-        open.face = Face::Table;
+    let views: Vec<(LogView, &str)> = views.into_iter().filter(|view| view.0).map(|view| (view.1, view.2)).collect();
+    if views.iter().all(|view| view.0 != open.view) {
+        open.view = LogView::Table;
     }
-    if faces.len() > 1 {
-        widgets::segmented(ui, &mut open.face, &faces, Some(room.x));
+    if views.len() > 1 {
+        widgets::segmented(ui, &mut open.view, &views, Some(room.x));
     }
     let room = room - vec2(0.0, ui.cursor().top() - top);
-    match (open.face, &open.rows) {
-        (Face::Board, _) => {
+    match (open.view, &open.rows) {
+        (LogView::Board, _) => {
             open.game.show(ui, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
-        (Face::Check, Some(rows)) => {
+        (LogView::Check, Some(rows)) => {
             if markov::log_check(ui, &rows.whole, &mut open.method.frames) {
                 open.learn_again();
             }

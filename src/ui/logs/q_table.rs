@@ -82,13 +82,12 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
                 search.restart();
             }
             let is_done = search.advance(learned);
-            let (found, all) = (search.found.len(), learned.states.len() as u64);
-            let listed = if found > MOST_LISTED {
-                format!(", the first {} listed", count(MOST_LISTED as u64))
+            let (found, all) = (count(search.found.len() as u64), counted(learned.states.len() as u64, "state"));
+            let tally = if search.found.len() > MOST_LISTED {
+                format!("{found} of {all}, the first {} listed", count(MOST_LISTED as u64))
             } else {
-                String::new()
+                format!("{found} of {all}")
             };
-            let tally = format!("{} of {}{listed}", count(found as u64), counted(all, "state"));
             ui.add(Label::new(widgets::quiet(tally)).extend());
             !is_done
         });

@@ -13,7 +13,7 @@ use crate::{
     render::{Palette, agent_colour},
     sim::Request,
     ui::{
-        access::Access,
+        context::{PanelContext, StateApp},
         documents,
         hooks::{Card, Hooks, Tab},
         update_card, widgets,
@@ -22,23 +22,23 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<SceneMatch>();
+    app.init_panel_state::<SceneMatch>();
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { id: TabId::Game, name: "Game", takes_over: false, applies: is_on_stage, show: game });
     hooks.cards.push(Card { applies: has_odds, show: odds_card });
     hooks.stage_tools.push(source);
 }
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 struct SceneMatch(Match);
 
-fn is_on_stage(world: &World) -> bool {
-    world.lab().experiment.world.body::<TicTacToe>().is_some()
+fn is_on_stage(cx: &PanelContext) -> bool {
+    cx.lab().experiment.world.body::<TicTacToe>().is_some()
 }
 
 /// What an `agent` knows of `board`. Where it has several rows for that, the most visited speaks for them.
-fn appraise(world: &World, agent: usize, board: Board) -> Appraisal {
-    let (experiment, table) = (&world.lab().experiment, world.lab().agent(agent).table);
+fn appraise(cx: &PanelContext, agent: usize, board: Board) -> Appraisal {
+    let (experiment, table) = (&cx.lab().experiment, cx.lab().agent(agent).table);
     let row = || {
         let state = experiment.world.body::<TicTacToe>()?.untyped(board, false)?.index()?;
         table.most_visited(experiment.agents[agent].process.finite()?.rows_of(state))
@@ -46,50 +46,49 @@ fn appraise(world: &World, agent: usize, board: Board) -> Appraisal {
     row().map_or_else(Appraisal::default, |row| Appraisal::of_row(table, row))
 }
 
-fn game(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
+fn game(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let colour = agent_colour(0, Palette::of(ui));
-    world.resource_scope(|world, mut game: Mut<SceneMatch>| {
-        game.0.show(ui, room, colour, &|board| appraise(world, 0, board));
-    });
+    let game = &mut *cx.state_mut::<SceneMatch>();
+    game.0.show(ui, room, colour, &|board| appraise(cx, 0, board));
 }
 
 /// The odds are exact only for a policy that goes by the board alone.
-fn has_odds(world: &World) -> bool {
-    let agents = &world.lab().experiment.agents;
+fn has_odds(cx: &PanelContext) -> bool {
+    let agents = &cx.lab().experiment.agents;
     let by_board = agents.iter().map(|agent| agent.process.observer()).all(|sees| sees.frames == 1 && !sees.noise);
-    is_on_stage(world) && by_board && agents.len() <= 3 && !update_card::applies(world)
+    is_on_stage(cx) && by_board && agents.len() <= 3 && !update_card::applies(cx)
 }
 
-fn odds_card(ui: &mut Ui, world: &mut World) {
-    let agents = &world.lab().experiment.agents;
+fn odds_card(ui: &mut Ui, cx: &PanelContext) {
+    let agents = &cx.lab().experiment.agents;
     let policies = agents.iter().enumerate().map(|(index, agent)| {
         let name = if agents.len() == 1 { "this policy" } else { &agent.name };
-        (name, Appraisal::odds(|board| appraise(world, index, board)))
+        (name, Appraisal::odds(|board| appraise(cx, index, board)))
     });
     odds::show(ui, &policies.collect::<Vec<_>>());
 }
 
 /// The choice between a log of random games and the agent's own play.
-fn source(ui: &mut Ui, world: &mut World) {
-    if !is_on_stage(world) {
+fn source(ui: &mut Ui, cx: &PanelContext) {
+    if !is_on_stage(cx) {
         return;
     }
-    let (settings, original) = (world.lab().scene().settings(0), world.lab().original.training);
+    let (settings, original) = (cx.lab().scene().settings(0), cx.lab().original.training);
     let mut plays = Recorder::at_random(settings) != settings;
     if widgets::tool(
         ui,
         &mut plays,
         &[(false, "Learn from a log", ControlId::LearnFromLog), (true, "Learn by playing", ControlId::LearnByPlaying)],
     ) {
-        world.edit(|scene| {
+        cx.edit(|scene| {
             scene.training = if plays { by_playing(original) } else { Recorder::at_random(original) };
             scene.agents.iter_mut().for_each(|agent| agent.training = Overrides::default());
         });
-        world.request(Request::Reset);
-        world.request(Request::Train);
+        cx.request(Request::Reset);
+        cx.request(Request::Train);
     }
-    if !world.interface().embed && ui.button("Open a log…").on_hover_text("Learn from a CSV file of your own").clicked()
+    if !cx.interface().embed && ui.button("Open a log…").on_hover_text("Learn from a CSV file of your own").clicked()
     {
-        documents::pick(world);
+        documents::pick(cx);
     }
 }

@@ -1,16 +1,19 @@
 //! The check on the stage: each pane's verdict, and the switch for hatching.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{CursorIcon, Ui};
 
 use super::{
     checks::{Check, Checks, Finding},
     parts, subject,
 };
-use crate::{render::Palette, ui::widgets};
+use crate::{
+    render::Palette,
+    ui::{context::PanelContext, widgets},
+};
 
-pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
-    let Some(check) = world.resource::<Checks>().agents.get(agent) else { return };
+pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize) {
+    let mut checks = cx.state_mut::<Checks>();
+    let Some(check) = checks.agents.get(agent) else { return };
     let (label, colour) = parts::badge(check.verdict(), Palette::of(ui));
     let response = widgets::pill(ui, &label, colour).on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
         let explanation = match &check.finding {
@@ -21,13 +24,13 @@ pub fn show(ui: &mut Ui, world: &mut World, agent: usize) {
         ui.label(widgets::quiet("Click for the evidence"));
     });
     if response.clicked() {
-        world.resource_mut::<Checks>().chosen = agent;
-        subject::open_scene(world);
+        checks.chosen = agent;
+        subject::open_scene(cx);
     }
 }
 
-pub fn shading_switch(ui: &mut Ui, world: &mut World) {
-    let mut checks = world.resource_mut::<Checks>();
+pub fn shading_switch(ui: &mut Ui, cx: &PanelContext) {
+    let mut checks = cx.state_mut::<Checks>();
     if checks.agents.iter().filter_map(Check::report).any(|report| !report.offenders.is_empty()) {
         let mut shading = checks.is_shading();
         let hint = "The observations at which two histories predict different things";

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
-
 use super::job::Job;
 use crate::{
     experiment::{Agent, Metric, TabId},
@@ -11,11 +9,11 @@ use crate::{
     markov::{self, Best, LogReport, Objective, Report, Verdict},
     mdp::Limit,
     render::Display,
-    sim::{CurrentScene, Stages},
-    ui::Interface,
+    sim::Lab,
+    ui::{chart, context::PanelContext, interface::UiRequest},
 };
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub struct Checks {
     /// In the scene's order.
     pub agents: Vec<Check>,
@@ -23,7 +21,6 @@ pub struct Checks {
     pub chosen: usize,
     /// Whether to hatch the offending observations, if the person has said.
     pub shading: Option<bool>,
-    slot: String,
 }
 
 pub struct Check {
@@ -43,8 +40,8 @@ pub enum Finding {
 }
 
 impl Check {
-    fn new(lab: &crate::sim::SceneDataItem, agent: &Agent) -> Self {
-        let (process, seed) = (agent.process.clone(), lab.experiment.scene.seed);
+    fn new(lab: &Lab, agent: &Agent) -> Self {
+        let (process, seed) = (agent.process.clone(), lab.scene().seed);
         let actions = &lab.experiment.world.description.actions;
         let finding = match process.finite() {
             Some(observed) => Finding::Exact(Job::new(markov::check(observed))),
@@ -120,21 +117,18 @@ pub fn objective(metric: Metric) -> Option<Objective> {
     }
 }
 
+/// Another scene starts with no checks, and none of the person's choices.
+pub fn forget(cx: PanelContext) {
+    *cx.state_mut() = Checks::default();
+}
+
 /// Keeps a check for each agent, and lets the work go on. On the web that takes the frame's time, so one at a time.
-pub fn follow(
-    In(charted): In<Metric>,
-    mut checks: ResMut<Checks>,
-    lab: CurrentScene,
-    runs: Query<&crate::experiment::Run, With<Stages>>,
-    interface: Res<Interface>,
-    mut display: ResMut<Display>,
-) {
-    if checks.slot != lab.open.slot {
-        *checks = Checks { slot: lab.open.slot.clone(), ..default() };
-    }
+pub fn follow(cx: PanelContext) {
+    let (lab, interface, charted, checks) =
+        (cx.lab(), cx.interface(), chart::metric(&cx), &mut *cx.state_mut::<Checks>());
     let mut earlier = std::mem::take(&mut checks.agents);
     for agent in &lab.experiment.agents {
-        let kept = earlier.iter().position(|check| check.is_for(agent, lab.experiment.scene.seed));
+        let kept = earlier.iter().position(|check| check.is_for(agent, lab.scene().seed));
         let mut check = kept.map_or_else(|| Check::new(&lab, agent), |index| earlier.remove(index));
         if check.limit != agent.settings.limit() {
             (check.limit, check.bests) = (agent.settings.limit(), Vec::new());
@@ -150,8 +144,7 @@ pub fn follow(
         && checks.agents.iter_mut().enumerate().all(|(index, check)| {
             let Some(natural) = check.process.finite().map(Objective::natural) else { return true };
             // A line is of no use before there is a curve, and the search would keep a fresh window busy.
-            let has_line = check.verdict() != Some(Verdict::Markov)
-                && runs.iter().any(|run| run.episodes() > 0 || run.trainer.progress().episode.steps > 0);
+            let has_line = check.verdict() != Some(Verdict::Markov) && !lab.is_untouched();
             let line = objective(charted).filter(|_| has_line);
             let wanted = [line, (in_tab == Some(index)).then(|| objective(charted).unwrap_or(natural))];
             // A search that is no longer wanted would otherwise never be collected.
@@ -163,7 +156,7 @@ pub fn follow(
     }
 
     let shown = if checks.is_shading() { &checks.agents[..] } else { &[] };
-    if !display.shaded.iter().eq(shown.iter().map(|check| &check.offending)) {
-        display.shaded = shown.iter().map(|check| check.offending.clone()).collect();
+    if !cx.resource::<Display>().shaded.iter().eq(shown.iter().map(|check| &check.offending)) {
+        cx.send(UiRequest::Shade(shown.iter().map(|check| check.offending.clone()).collect()));
     }
 }

@@ -1,6 +1,5 @@
 //! What an observation costs: the best policy on it, beside what the agent has learned.
 
-use bevy::prelude::World;
 use bevy_egui::egui::Ui;
 
 use super::{
@@ -12,7 +11,7 @@ use crate::{
     markov::{Best, Objective, Verdict},
     render::{Palette, agent_colour},
     sim::Request,
-    ui::{access::Access, chart, hooks::Level, widgets},
+    ui::{chart, context::PanelContext, hooks::Level, widgets},
     words::counted,
 };
 
@@ -20,9 +19,10 @@ use crate::{
 const CLOSE: f64 = 0.02;
 
 /// The best policy known for `agent`: that of the search, or its own if training has beaten that.
-fn best(world: &World, agent: usize, objective: Objective) -> Option<Best> {
-    let found = world.resource::<Checks>().agents.get(agent)?.best(objective)?.answer()?.as_ref().as_ref()?;
-    let learned = world.lab().runs().nth(agent)?.curve.iter().map(|point| objective.of(&point.score));
+fn best(cx: &PanelContext, agent: usize, objective: Objective) -> Option<Best> {
+    let checks = cx.state::<Checks>();
+    let found = checks.agents.get(agent)?.best(objective)?.answer()?.as_ref().as_ref()?;
+    let learned = cx.lab().runs().nth(agent)?.curve.iter().map(|point| objective.of(&point.score));
     let (value, ceiling) = (learned.fold(found.value, f64::max), found.ceiling);
     Some(Best { objective, policy: Vec::new(), value, ceiling })
 }
@@ -33,12 +33,13 @@ pub fn label(best: &Best) -> &'static str {
 }
 
 /// A line for each agent that is not known to be Markov.
-pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
+pub fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
     let Some(objective) = objective(metric) else { return Vec::new() };
-    let checks = world.resource::<Checks>().agents.iter().zip(world.lab().runs()).enumerate();
+    let checks = cx.state::<Checks>();
+    let checks = checks.agents.iter().zip(cx.lab().runs()).enumerate();
     let levels =
         checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
-            let best = best(world, agent, objective)?;
+            let best = best(cx, agent, objective)?;
             Some(Level {
                 label: format!("{} for {}", label(&best), run.agent.name),
                 value: best.value,
@@ -49,15 +50,15 @@ pub fn levels(world: &World, metric: Metric) -> Vec<Level> {
 }
 
 /// What `agent` is judged by, which follows the chart where it can, and its latest score.
-fn learned(world: &World, agent: usize) -> Option<(Objective, f64)> {
-    let run = world.lab().run(agent);
-    let objective = objective(chart::metric(world)).unwrap_or(Objective::natural(run.agent.process.finite()?));
+fn learned(cx: &PanelContext, agent: usize) -> Option<(Objective, f64)> {
+    let run = cx.lab().run(agent);
+    let objective = objective(chart::metric(cx)).unwrap_or(Objective::natural(run.agent.process.finite()?));
     Some((objective, run.curve.last().map_or(0.0, |point| objective.of(&point.score))))
 }
 
-pub fn bars(ui: &mut Ui, world: &World, agent: usize) {
-    let Some((objective, learned)) = learned(world, agent) else { return };
-    let (palette, best) = (Palette::of(ui), best(world, agent, objective));
+pub fn bars(ui: &mut Ui, cx: &PanelContext, agent: usize) {
+    let Some((objective, learned)) = learned(cx, agent) else { return };
+    let (palette, best) = (Palette::of(ui), best(cx, agent, objective));
     ui.horizontal(|ui| {
         ui.label(widgets::strong("Information or learning?", 14.0));
         ui.label(widgets::quiet(if objective == Objective::Success { "success rate" } else { "mean return" }));
@@ -71,14 +72,14 @@ pub fn bars(ui: &mut Ui, world: &World, agent: usize) {
     if let Some(best) = &best {
         bar(&format!("The {} on this observation", label(best)), best.value, palette.faint);
     }
-    let episodes = world.lab().run(agent).curve.last().map_or(0, |point| point.episode);
+    let episodes = cx.lab().run(agent).curve.last().map_or(0, |point| point.episode);
     bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));
 }
 
-pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
-    let Some((objective, learned)) = learned(world, agent) else { return };
-    let check = &world.resource::<Checks>().agents[agent];
-    let Some(best) = best(world, agent, objective) else {
+pub fn reading(ui: &mut Ui, cx: &PanelContext, agent: usize) {
+    let Some((objective, learned)) = learned(cx, agent) else { return };
+    let check = &cx.state::<Checks>().agents[agent];
+    let Some(best) = best(cx, agent, objective) else {
         let is_over = check.best(objective).is_some_and(|job| job.answer().is_some());
         ui.label(if is_over {
             "This world is too large to search for the best policy."
@@ -88,7 +89,7 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
         return;
     };
     let (is_trained, is_hopeless) =
-        (world.lab().run(agent).is_finished(), objective == Objective::Success && best.value == 0.0);
+        (cx.lab().run(agent).is_finished(), objective == Objective::Success && best.value == 0.0);
     let gap = best.value - learned;
     let conclusion = match (is_hopeless, best.is_proved()) {
         (true, true) if check.verdict() == Some(Verdict::Markov) => {
@@ -105,10 +106,10 @@ pub fn reading(ui: &mut Ui, world: &World, agent: usize) {
     ui.horizontal_wrapped(|ui| {
         ui.label(widgets::strong(conclusion, 14.0));
         if !is_trained
-            && !world.playback().is_busy()
+            && !cx.playback().is_busy()
             && ui.button(if is_hopeless { "Try anyway" } else { "Train" }).clicked()
         {
-            world.request(Request::Train);
+            cx.request(Request::Train);
         }
     });
     ui.label(best.explanation());

@@ -17,22 +17,22 @@ pub use logged::log_check;
 pub use subject::LogSource;
 
 use super::{
-    chart,
+    context::{StateApp, scene_switched},
     hooks::{Hooks, Tab},
 };
 use crate::{experiment::TabId, sim::RequestSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<checks::Checks>()
-        .init_resource::<summary::Experiments>()
-        .init_resource::<subject::SceneWanted>()
+    app.init_panel_state::<checks::Checks>()
+        .init_panel_state::<summary::Experiments>()
+        .init_panel_state::<subject::SceneWanted>()
         .add_systems(Update, subject::forget_on_leaving.after(RequestSystems))
-        .add_systems(Update, chart::metric.pipe(checks::follow).after(RequestSystems));
+        .add_systems(Update, (checks::forget.run_if(scene_switched), checks::follow).chain().after(RequestSystems));
     let mut hooks = Hooks::of(app);
     // One tab with two pages, of which one applies at a time. The log's has no use for the scene's controls.
     let log =
         Tab { id: TabId::Markov, name: "Markov", takes_over: true, applies: subject::is_log, show: subject::show_log };
-    let scene = Tab { takes_over: false, applies: |world| !subject::is_log(world), show: tab::show, ..log };
+    let scene = Tab { takes_over: false, applies: |cx| !subject::is_log(cx), show: tab::show, ..log };
     hooks.tabs.extend([log, scene]);
     hooks.tabs.push(Tab {
         id: TabId::Summary,

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align, Id, Label, Layout, Ui};
 
 use super::parts;
@@ -11,7 +10,7 @@ use crate::{
     markov::{Aspect, History, Report, Witness},
     mdp::{Chance, Model, State},
     render::{Moved, Palette, Pane, Views, text},
-    ui::{access::Access, widgets},
+    ui::{context::PanelContext, widgets},
 };
 
 /// The seconds that the start is shown for, and the observation that both histories reach.
@@ -70,11 +69,11 @@ impl Script {
 }
 
 /// Draws a witness of `report`, in about this `height`.
-pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, height: f32) {
-    let (top, experiment) = (ui.cursor().top(), &world.lab().experiment);
+pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, height: f32) {
+    let (top, experiment) = (ui.cursor().top(), &cx.lab().experiment);
     let Some(model) = experiment.world.model() else { return };
     // It plays from the start whenever it comes into view, or is about something else.
-    let (id, subject, frame) = (Id::new("witness"), (world.lab().revision(), agent), ui.ctx().cumulative_frame_nr());
+    let (id, subject, frame) = (Id::new("witness"), (cx.lab().revision(), agent), ui.ctx().cumulative_frame_nr());
     let earlier = ui.data(|data| data.get_temp::<(Playhead, (crate::sim::Revision, usize), u64)>(id));
     let mut head = earlier.filter(|it| it.1 == subject && frame <= it.2 + 1).map(|it| it.0).unwrap_or_default();
     head.witness = head.witness.min(report.witnesses.len() - 1);
@@ -94,7 +93,7 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
         witness.affects.phrase()
     ));
 
-    let (views, narrow) = (world.resource::<Views>(), parts::is_narrow(ui));
+    let (views, narrow) = (cx.resource::<Views>(), parts::is_narrow(ui));
     let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 58.0;
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
@@ -117,7 +116,7 @@ pub fn show(ui: &mut Ui, world: &World, agent: usize, report: &Arc<Report>, heig
 
         let trail = trail(model, history, begun);
         let state = trail.last().map_or(State::Finite(history.start), |last| last.outcome.next);
-        let mut pane = Pane::still(world, agent, state, palette);
+        let mut pane = Pane::still(cx, agent, state, palette);
         (pane.trail, pane.since, pane.blend) = (trail, since as f32, (since / script.stride / 0.7).min(1.0) as f32);
         views.draw(ui, room, &pane);
 

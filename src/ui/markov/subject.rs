@@ -5,53 +5,53 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::{
     experiment::TabId,
-    ui::{Interface, access::Access, cue, widgets},
+    ui::{context::PanelContext, cue, widgets},
 };
 
 /// How the tab reaches the log that is open.
 #[derive(Resource)]
 pub struct LogSource {
     /// The name of its file, if one is open.
-    pub name: fn(&World) -> Option<&str>,
+    pub name: fn(&PanelContext) -> Option<String>,
     /// Draws its check.
-    pub show: fn(&mut Ui, &mut World),
+    pub show: fn(&mut Ui, &PanelContext),
 }
 
 /// Whether the scene was asked for. That holds until the tab is left.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub struct SceneWanted(bool);
 
-fn log_name(world: &World) -> Option<&str> {
-    (world.get_resource::<LogSource>()?.name)(world)
+fn log_name(cx: &PanelContext) -> Option<String> {
+    (cx.get_resource::<LogSource>()?.name)(cx)
 }
 
 /// Whether the tab is about the log. A step of a lesson always means the scene.
-pub fn is_log(world: &World) -> bool {
-    log_name(world).is_some() && !world.resource::<SceneWanted>().0 && !cue::is_pointing(&world.interface().context)
+pub fn is_log(cx: &PanelContext) -> bool {
+    log_name(cx).is_some() && !cx.state::<SceneWanted>().0 && !cue::is_pointing(&cx.interface().context)
 }
 
 /// Opens the tab on the scene's verdict.
-pub fn open_scene(world: &mut World) {
-    world.resource_mut::<SceneWanted>().0 = true;
-    world.interface_mut().tab = Some(TabId::Markov);
+pub fn open_scene(cx: &PanelContext) {
+    cx.state_mut::<SceneWanted>().0 = true;
+    cx.show_tab(Some(TabId::Markov));
 }
 
-pub fn forget_on_leaving(interface: Res<Interface>, mut wanted: ResMut<SceneWanted>) {
-    wanted.0 &= interface.tab == Some(TabId::Markov);
+pub fn forget_on_leaving(cx: PanelContext) {
+    cx.state_mut::<SceneWanted>().0 &= cx.interface().tab == Some(TabId::Markov);
 }
 
 /// The choice between the log and the scene, if there is one to make.
-pub fn switch(ui: &mut Ui, world: &mut World) {
-    let Some(log) = log_name(world).map(|name| format!("Log: {name}")) else { return };
-    let (scene, mut is_scene) = (format!("Scene: {}", world.lab().scene().heading()), !is_log(world));
+pub fn switch(ui: &mut Ui, cx: &PanelContext) {
+    let Some(log) = log_name(cx).map(|name| format!("Log: {name}")) else { return };
+    let (scene, mut is_scene) = (format!("Scene: {}", cx.lab().scene().heading()), !is_log(cx));
     if widgets::segmented(ui, &mut is_scene, &[(false, &*log), (true, &*scene)], None) {
         ui.ctx().request_repaint();
     }
-    world.resource_mut::<SceneWanted>().0 = is_scene;
+    cx.state_mut::<SceneWanted>().0 = is_scene;
 }
 
-pub fn show_log(ui: &mut Ui, world: &mut World, _room: egui::Vec2) {
+pub fn show_log(ui: &mut Ui, cx: &PanelContext, _room: egui::Vec2) {
     ui.spacing_mut().item_spacing.y = widgets::GAP;
-    switch(ui, world);
-    (world.resource::<LogSource>().show)(ui, world);
+    switch(ui, cx);
+    (cx.resource::<LogSource>().show)(ui, cx);
 }

@@ -13,7 +13,7 @@ use crate::{
     render::{Palette, Pane, Views, agent_colour},
     sim::Background,
     ui::{
-        access::Access,
+        context::PanelContext,
         lesson,
         widgets::{self, GAP},
     },
@@ -29,7 +29,7 @@ const SCENES: [(&str, &str, &str); 3] = [
 const SEEDS: u64 = 30;
 
 /// The built-in experiments, measured once the summary is first shown.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub struct Experiments(Vec<Column>);
 
 struct Column {
@@ -71,12 +71,12 @@ impl Column {
     }
 }
 
-pub fn applies(world: &World) -> bool {
-    SCENES.iter().any(|scene| scene.0 == world.lab().slot)
+pub fn applies(cx: &PanelContext) -> bool {
+    SCENES.iter().any(|scene| scene.0 == cx.lab().slot)
 }
 
-pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    let columns = &mut world.resource_mut::<Experiments>().into_inner().0;
+pub fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let columns = &mut cx.state_mut::<Experiments>().0;
     if columns.is_empty() {
         columns.extend(SCENES.iter().filter_map(|scene| Column::new(scene.0)));
     }
@@ -87,7 +87,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
     }
 
     ui.spacing_mut().item_spacing.y = GAP;
-    let (columns, mut opened) = (&world.resource::<Experiments>().0, None);
+    let (columns, mut opened) = (&*columns, None);
     let picture = if parts::is_narrow(ui) {
         150.0
     } else {
@@ -98,7 +98,7 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         ui.label("In each pair the world, the algorithm and the budget are the same. Only the observation differs.");
         ui.add_space(4.0);
         parts::columns(ui, columns.len(), |ui, index| {
-            if column(ui, world, &columns[index], SCENES[index], picture) {
+            if column(ui, cx, &columns[index], SCENES[index], picture) {
                 opened = Some(SCENES[index].0);
             }
         });
@@ -108,13 +108,19 @@ pub fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
         )));
     });
     if let Some(builtin) = opened.and_then(builtin::find) {
-        lesson::revisit(world, builtin);
-        subject::open_scene(world);
+        lesson::revisit(cx, builtin);
+        subject::open_scene(cx);
     }
 }
 
 /// Says whether its scene was asked for.
-fn column(ui: &mut Ui, world: &World, column: &Column, (_, kind, missing): (&str, &str, &str), picture: f32) -> bool {
+fn column(
+    ui: &mut Ui,
+    cx: &PanelContext,
+    column: &Column,
+    (_, kind, missing): (&str, &str, &str),
+    picture: f32,
+) -> bool {
     let (experiment, palette) = (&column.experiment, Palette::of(ui));
     let title = ui.horizontal(|ui| {
         ui.label(widgets::strong(experiment.scene.heading(), 15.0));
@@ -122,9 +128,9 @@ fn column(ui: &mut Ui, world: &World, column: &Column, (_, kind, missing): (&str
     });
     let (room, report) = (widgets::strip(ui, picture), column.report.answer());
     if let Some(state) = report.and_then(|report| report.witnesses.first()?.histories[0].states().last()) {
-        let mut pane = Pane::still(world, 0, State::Finite(state), palette);
+        let mut pane = Pane::still(cx, 0, State::Finite(state), palette);
         (pane.experiment, pane.process, pane.table) = (experiment, &experiment.agents[0].process, &column.table);
-        world.resource::<Views>().draw(ui, room, &pane);
+        cx.resource::<Views>().draw(ui, room, &pane);
     }
 
     // Two lines each, so that the columns stay level.

@@ -1,6 +1,5 @@
 //! The Markov tab: one agent's verdict, the evidence, the repairs and the cost.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Ui, Vec2};
 
 use super::{
@@ -11,7 +10,7 @@ use crate::{
     markov::{Frames, Repairs, Report, Verdict},
     render::{Palette, Pane, Views},
     ui::{
-        access::Access,
+        context::PanelContext,
         cue,
         widgets::{self, GAP},
     },
@@ -21,26 +20,27 @@ use crate::{
 /// The height kept for the card under the witness.
 const FOOT: f32 = 112.0;
 
-pub fn show(ui: &mut Ui, world: &mut World, room: Vec2) {
-    let (top, scene) = (ui.cursor().top(), world.lab().scene().clone());
+pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
+    let (top, scene) = (ui.cursor().top(), cx.lab().scene().clone());
     ui.spacing_mut().item_spacing.y = GAP;
-    subject::switch(ui, world);
-    let agent = world.resource::<Checks>().chosen;
+    subject::switch(ui, cx);
+    let agent = cx.state::<Checks>().chosen;
     let (options, mut chosen) = (widgets::agents(&scene), agent);
     let choose = |ui: &mut Ui| {
         if options.len() > 1 && widgets::segmented(ui, &mut chosen, &options, None) {
             ui.ctx().request_repaint();
         }
     };
-    findings(ui, world, agent, top + room.y, choose);
-    world.resource_mut::<Checks>().chosen = chosen;
+    findings(ui, cx, agent, top + room.y, choose);
+    cx.state_mut::<Checks>().chosen = chosen;
 }
 
 /// Fills `ui` down to about `bottom`. `choose` stands before the verdict.
-fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choose: impl FnMut(&mut Ui)) {
-    let agents = &world.lab().experiment.agents;
-    let Some((check, own)) = world.resource::<Checks>().agents.get(agent).zip(agents.get(agent)) else { return };
-    let subject = format!("seeing {}", own.process.observer().summary(&world.lab().experiment.world.description));
+fn findings(ui: &mut Ui, cx: &PanelContext, agent: usize, bottom: f32, mut choose: impl FnMut(&mut Ui)) {
+    let agents = &cx.lab().experiment.agents;
+    let checks = cx.state::<Checks>();
+    let Some((check, own)) = checks.agents.get(agent).zip(agents.get(agent)) else { return };
+    let subject = format!("seeing {}", own.process.observer().summary(&cx.lab().experiment.world.description));
     let report = match &check.finding {
         Finding::Exact(job) => job.answer().cloned(),
         Finding::Recorded(job) => {
@@ -48,40 +48,41 @@ fn findings(ui: &mut Ui, world: &mut World, agent: usize, bottom: f32, mut choos
             return logged::show(ui, job.answer().map(|report| &**report), &subject, choose, |_| {});
         }
     };
+    drop(checks);
     let Some(report) = report else { return widgets::sheet(ui, |ui| parts::headline(ui, choose, None, &subject, "")) };
 
     widgets::sheet(ui, |ui| {
         parts::columns(ui, if report.verdict == Verdict::Markov { 1 } else { 2 }, |ui, column| match column {
             0 => parts::headline(ui, &mut choose, Some(report.verdict), &subject, &report.explanation()),
-            _ => repairs(ui, world, agent, &report),
+            _ => repairs(ui, cx, agent, &report),
         });
     });
     if !report.witnesses.is_empty() {
         let height = bottom - ui.cursor().top() - FOOT - GAP;
         widgets::sheet(ui, |ui| {
-            replay::show(ui, world, agent, &report, height - 22.0);
+            replay::show(ui, cx, agent, &report, height - 22.0);
             cue::reveal(ui, cue::Subject::Main, ui.min_rect());
         });
     }
     widgets::sheet(ui, |ui| {
         parts::columns(ui, 2, |ui, column| match column {
-            0 => cost::bars(ui, world, agent),
-            _ => cost::reading(ui, world, agent),
+            0 => cost::bars(ui, cx, agent),
+            _ => cost::reading(ui, cx, agent),
         });
     });
     if report.verdict == Verdict::Markov {
         let height = bottom - ui.cursor().top() - 24.0;
         widgets::sheet(ui, |ui| {
             parts::columns(ui, 2, |ui, column| match column {
-                0 => meaning(ui, world, agent),
-                _ => stage(ui, world, agent, height),
+                0 => meaning(ui, cx, agent),
+                _ => stage(ui, cx, agent, height),
             });
         });
     }
 }
 
-fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
-    let lab = world.lab();
+fn repairs(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Report) {
+    let lab = cx.lab();
     let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
     let mut show_where = false;
     ui.spacing_mut().interact_size.y = 28.0;
@@ -93,37 +94,37 @@ fn repairs(ui: &mut Ui, world: &mut World, agent: usize, report: &Report) {
             for added in &repairs.features {
                 if repair(ui, &Repairs::addition(added, description)) {
                     let names = Repairs::widen(observer, added).names(description);
-                    world.edit(|scene| scene.agents[agent].observe = Some(names));
+                    cx.edit(|scene| scene.agents[agent].observe = Some(names));
                 }
             }
             if let Frames::Enough(frames) = repairs.frames
                 && repair(ui, &format!("Stack {frames} frames"))
             {
-                world.edit(|scene| scene.agents[agent].frames = frames);
+                cx.edit(|scene| scene.agents[agent].frames = frames);
             }
             show_where = ui.button("Show where").on_hover_ui(|ui| offenders(ui, report)).clicked();
         }
         if report.verdict != Verdict::Markov {
-            way_back(ui, world, agent);
+            way_back(ui, cx, agent);
         }
     });
     if let Some(remarks) = report.repairs.as_ref().map(Repairs::remarks).filter(|remarks| !remarks.is_empty()) {
         ui.label(widgets::quiet(remarks.join(" ")));
     }
     if show_where {
-        world.resource_mut::<Checks>().shading = Some(true);
-        world.interface_mut().tab = None;
+        cx.state_mut::<Checks>().shading = Some(true);
+        cx.show_tab(None);
     }
 }
 
 /// Offers the observation that the scene was opened with, if that has changed.
-fn way_back(ui: &mut Ui, world: &World, agent: usize) {
-    let spec = &world.lab().scene().agents[agent];
-    let original = world.lab().open.original.agents.iter().find(|original| original.name == spec.name);
+fn way_back(ui: &mut Ui, cx: &PanelContext, agent: usize) {
+    let spec = &cx.lab().scene().agents[agent];
+    let original = cx.lab().open.original.agents.iter().find(|original| original.name == spec.name);
     if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
         && ui.button("Back to what it saw at first").clicked()
     {
-        world.edit(|scene| {
+        cx.edit(|scene| {
             (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
         });
     }
@@ -141,11 +142,11 @@ fn offenders(ui: &mut Ui, report: &Report) {
 }
 
 /// The agent itself, in about this `height`, so that a repair can be seen to work.
-fn stage(ui: &mut Ui, world: &World, agent: usize, height: f32) {
-    let (views, palette) = (world.resource::<Views>(), Palette::of(ui));
-    let suited = views.height(&world.lab().experiment.world, ui.available_width());
-    let room = widgets::strip(ui, if world.interface().narrow { suited } else { height.max(220.0) });
-    let Some(pane) = Pane::live(world, agent, palette) else { return ui.ctx().request_repaint() };
+fn stage(ui: &mut Ui, cx: &PanelContext, agent: usize, height: f32) {
+    let (views, palette) = (cx.resource::<Views>(), Palette::of(ui));
+    let suited = views.height(&cx.lab().experiment.world, ui.available_width());
+    let room = widgets::strip(ui, if cx.interface().narrow { suited } else { height.max(220.0) });
+    let Some(pane) = Pane::live(cx, agent, palette) else { return ui.ctx().request_repaint() };
     views.draw(ui, room, &pane);
     if pane.since < replay::SETTLING as f32 {
         ui.ctx().request_repaint();
@@ -153,14 +154,14 @@ fn stage(ui: &mut Ui, world: &World, agent: usize, height: f32) {
 }
 
 /// What a Markov verdict promises, and a way to lose it.
-fn meaning(ui: &mut Ui, world: &World, agent: usize) {
+fn meaning(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     ui.label(widgets::strong("What that gives you", 14.0));
     ui.label(
         "One row for each observation is enough: remembering more could not improve a single prediction. So the Bellman \
          equations hold for this table, and Q-learning approaches the optimal values if it keeps trying every action and \
          its step size shrinks slowly enough. Chance does no harm, as long as the past says nothing about it.",
     );
-    let lab = world.lab();
+    let lab = cx.lab();
     let (observer, description) = (lab.experiment.agents[agent].process.observer(), &lab.experiment.world.description);
     ui.add_space(6.0);
     ui.label(widgets::strong("Try losing it", 14.0));
@@ -172,9 +173,9 @@ fn meaning(ui: &mut Ui, world: &World, agent: usize) {
             let name = &description.features[feature].name;
             if ui.button(format!("Hide {name}")).clicked() {
                 let names = observer.names(description).into_iter().filter(|other| other != name).collect();
-                world.edit(|scene| scene.agents[agent].observe = Some(names));
+                cx.edit(|scene| scene.agents[agent].observe = Some(names));
             }
         }
-        way_back(ui, world, agent);
+        way_back(ui, cx, agent);
     });
 }

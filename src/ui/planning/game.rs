@@ -12,10 +12,10 @@ use crate::{
     },
     sim::Activity,
     ui::{
-        access::Access,
+        context::{PanelContext, StateApp},
         cue,
         field::Slider,
-        hooks::{Hooks, Section, Tab},
+        hooks::{Hooks, Section, SectionId, Tab},
         widgets::{self, GAP},
     },
     words::counted,
@@ -29,18 +29,24 @@ use crate::{
 const THINKING_SECONDS: f64 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Match>();
+    app.init_panel_state::<Match>();
     let mut hooks = Hooks::of(app);
-    hooks.sections.push(Section { title: "The game", order: 55, open: true, applies: is_stones, show: settings });
+    hooks.sections.push(Section {
+        id: SectionId::Game,
+        title: "The game",
+        open: true,
+        applies: is_stones,
+        show: settings,
+    });
     hooks.tabs.push(Tab { id: TabId::Versus, name: "Versus", takes_over: false, applies: is_stones, show });
 }
 
-pub fn is_stones(world: &World) -> bool {
-    world.lab().experiment.world.body::<Stones>().is_some()
+pub fn is_stones(cx: &PanelContext) -> bool {
+    cx.lab().experiment.world.body::<Stones>().is_some()
 }
 
-fn settings(ui: &mut Ui, world: &mut World) {
-    let WorldSpec::Stones(before) = world.lab().scene().world else { return };
+fn settings(ui: &mut Ui, cx: &PanelContext) {
+    let WorldSpec::Stones(before) = cx.lab().scene().world else { return };
     let mut game = before;
     ui.add(Slider::new("pile", &mut game.pile, 1..=MAX_PILE).logarithmic());
     ui.add(Slider::new("largest take", &mut game.largest_take, 1..=crate::worlds::stones::MAX_TAKE).logarithmic());
@@ -50,12 +56,12 @@ fn settings(ui: &mut Ui, world: &mut World) {
     ];
     widgets::labelled(ui, "opponent", |ui| widgets::segmented(ui, &mut game.opponent, &opponents, None));
     if game != before {
-        world.edit(|scene| scene.world = WorldSpec::Stones(game));
+        cx.edit(|scene| scene.world = WorldSpec::Stones(game));
     }
 }
 
 /// Games between a person and the first agent's greedy policy.
-#[derive(Resource, Default)]
+#[derive(Default)]
 struct Match {
     game: Option<Stones>,
     agent_starts: bool,
@@ -89,10 +95,10 @@ impl Match {
     }
 
     /// Makes the agent's move, once it is due.
-    fn answer(&mut self, world: &World, body: &Body<Stones>, now: f64) {
+    fn answer(&mut self, cx: &PanelContext, body: &Body<Stones>, now: f64) {
         let since = now - self.moves.last().map_or(self.began, |last| last.1);
         if self.left() > 0 && self.is_agents(self.moves.len()) && since >= THINKING_SECONDS {
-            let (count, remark) = agents_move(world, body, self.left());
+            let (count, remark) = agents_move(cx, body, self.left());
             self.remark = remark;
             self.take(count, now);
         }
@@ -103,76 +109,74 @@ impl Match {
 ///
 /// In training the agent moves first, so a person who starts can hand it a pile that it never faced. Both players have
 /// the same moves, so the pile that would be worst for the agent is also the worst to be left with.
-fn agents_move(world: &World, body: &Body<Stones>, left: u32) -> (u32, Option<String>) {
-    let (table, process) = (world.lab().agent(0).table, &world.lab().run(0).agent.process);
+fn agents_move(cx: &PanelContext, body: &Body<Stones>, left: u32) -> (u32, Option<String>) {
+    let (table, process) = (cx.lab().agent(0).table, &cx.lab().run(0).agent.process);
     let learned = |pile: u32| {
         let rows = process.finite()?.rows_of(body.untyped(Pile(pile), false).and_then(State::index)?);
         table.most_visited(rows).filter(|&row| table.row_visits(row) > 0)
     };
     if let Some(row) = learned(left) {
-        return (table.greedy(row, &world.lab().experiment.world.description.tie_order) as u32 + 1, None);
+        return (table.greedy(row, &cx.lab().experiment.world.description.tie_order) as u32 + 1, None);
     }
     let left_with = |count: u32| if count == left { Some(f64::MIN) } else { Some(table.max(learned(left - count)?)) };
     let options = (1..=left.min(body.rule.largest_take)).filter_map(|count| Some((count, left_with(count)?)));
     let unknown = format!("It never faced {} in training", counted(left.into(), "stone"));
-    match options.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !world.lab().is_untouched()) {
+    match options.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !cx.lab().is_untouched()) {
         Some((count, _)) if count == left => (count, None),
         Some((count, _)) => (count, Some(format!("{unknown}, so it left you the pile that its table values least."))),
         None => (1, Some(format!("{unknown}, so it could only guess."))),
     }
 }
 
-fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    world.resource_scope(|world, mut contest: Mut<Match>| {
-        let Some(body) = world.lab().experiment.world.body::<Stones>() else { return };
-        let (now, top, palette) = (ui.input(|input| input.time), ui.cursor().top(), Palette::of(ui));
-        if contest.game != Some(body.rule) {
-            *contest = Match { game: Some(body.rule), agent_starts: contest.agent_starts, began: now, ..default() };
-        }
-        contest.answer(world, body, now);
-        ui.spacing_mut().item_spacing.y = GAP;
-        ui.horizontal_wrapped(|ui| controls(ui, &mut contest, body.rule, now));
+fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let contest = &mut *cx.state_mut::<Match>();
+    let Some(body) = cx.lab().experiment.world.body::<Stones>() else { return };
+    let (now, top, palette) = (ui.input(|input| input.time), ui.cursor().top(), Palette::of(ui));
+    if contest.game != Some(body.rule) {
+        *contest = Match { game: Some(body.rule), agent_starts: contest.agent_starts, began: now, ..default() };
+    }
+    contest.answer(cx, body, now);
+    ui.spacing_mut().item_spacing.y = GAP;
+    ui.horizontal_wrapped(|ui| controls(ui, contest, body.rule, now));
 
-        let (left, turn) = (contest.left(), contest.moves.len());
-        let is_yours = left > 0 && !contest.is_agents(turn);
-        let title = match (left, contest.is_agents(turn)) {
-            (0, true) => "You win".to_owned(),
-            (0, false) => "The agent wins".to_owned(),
-            (_, true) => format!("{}: its move", counted(left.into(), "stone")),
-            (_, false) => format!("{}: your move", counted(left.into(), "stone")),
-        };
-        let takes = contest.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, &(count, at))| {
-            let (who, colour) =
-                if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
-            Take { who, count, colour, since: (now - at) as f32 }
-        });
-        let takes: Vec<Take> = takes.collect();
-        let note = match &contest.remark {
-            _ if world.lab().is_untouched() => "The agent is untrained. Beat it, then train it and try again.",
-            Some(remark) => remark,
-            None => "It plays the starred move of its table.",
-        };
-
-        let rect =
-            widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 240.0 }));
-        cue::reveal(ui, cue::Subject::Main, rect);
-        let clicked = widgets::card(ui, rect, |ui| {
-            ui.label(widgets::quiet(note));
-            let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);
-            let faced = if is_yours || left == 0 { left + takes.last().map_or(0, |last| last.count) } else { left };
-            let state = body.untyped(Pile(faced), false).filter(|_| turn > 0 || contest.agent_starts);
-            let mut pane = Pane::still(world, 0, state.or(body.untyped(Pile(0), true))?, palette);
-            (pane.overlay, pane.activity) = (Overlay::Values, Activity::Run);
-            stones::table(body, ui, table?, &pane);
-            stones::pile(ui, heap, &body.rule, left, &takes, &title, is_yours)
-        });
-        if let Some(count) = clicked {
-            contest.take(count, now);
-        }
-        if clicked.is_some() || left > 0 && !is_yours || takes.last().is_some_and(|last| last.since < 1.0) {
-            ui.ctx().request_repaint();
-        }
+    let (left, turn) = (contest.left(), contest.moves.len());
+    let is_yours = left > 0 && !contest.is_agents(turn);
+    let title = match (left, contest.is_agents(turn)) {
+        (0, true) => "You win".to_owned(),
+        (0, false) => "The agent wins".to_owned(),
+        (_, true) => format!("{}: its move", counted(left.into(), "stone")),
+        (_, false) => format!("{}: your move", counted(left.into(), "stone")),
+    };
+    let takes = contest.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, &(count, at))| {
+        let (who, colour) =
+            if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
+        Take { who, count, colour, since: (now - at) as f32 }
     });
+    let takes: Vec<Take> = takes.collect();
+    let note = match &contest.remark {
+        _ if cx.lab().is_untouched() => "The agent is untrained. Beat it, then train it and try again.",
+        Some(remark) => remark,
+        None => "It plays the starred move of its table.",
+    };
+
+    let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top)).max(if room.x < 640.0 { 540.0 } else { 240.0 }));
+    cue::reveal(ui, cue::Subject::Main, rect);
+    let clicked = widgets::card(ui, rect, |ui| {
+        ui.label(widgets::quiet(note));
+        let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);
+        let faced = if is_yours || left == 0 { left + takes.last().map_or(0, |last| last.count) } else { left };
+        let state = body.untyped(Pile(faced), false).filter(|_| turn > 0 || contest.agent_starts);
+        let mut pane = Pane::still(cx, 0, state.or(body.untyped(Pile(0), true))?, palette);
+        (pane.overlay, pane.activity) = (Overlay::Values, Activity::Run);
+        stones::table(body, ui, table?, &pane);
+        stones::pile(ui, heap, &body.rule, left, &takes, &title, is_yours)
+    });
+    if let Some(count) = clicked {
+        contest.take(count, now);
+    }
+    if clicked.is_some() || left > 0 && !is_yours || takes.last().is_some_and(|last| last.since < 1.0) {
+        ui.ctx().request_repaint();
+    }
 }
 
 fn controls(ui: &mut Ui, contest: &mut Match, game: Stones, now: f64) {

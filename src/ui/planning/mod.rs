@@ -11,7 +11,7 @@ mod sweeps;
 use bevy::prelude::*;
 use bevy_egui::egui::Context;
 
-use super::access::Access;
+use super::context::PanelContext;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((bellman::plugin, game::plugin, search::plugin, source::plugin, sweeps::plugin));
@@ -38,11 +38,11 @@ impl Playing {
     }
 }
 
-fn is_finite(world: &World) -> bool {
-    world.lab().experiment.world.model().is_some()
+fn is_finite(cx: &PanelContext) -> bool {
+    cx.lab().experiment.world.model().is_some()
 }
 
 /// The discount that planning uses: the first agent's.
-fn gamma(world: &World) -> f64 {
-    world.lab().experiment.agents[0].settings.gamma
+fn gamma(cx: &PanelContext) -> f64 {
+    cx.lab().experiment.agents[0].settings.gamma
 }

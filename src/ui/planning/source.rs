@@ -14,20 +14,22 @@ use crate::{
     experiment::ControlId,
     learn::{Process, QTable},
     plan::Values,
-    render::{Display, Palette, Scale, Substitute},
+    render::{Palette, Scale, Substitute},
     sim::{RequestSystems, Revision},
     ui::{
-        access::Access,
+        context::{PanelContext, StateApp, scene_switched},
         hooks::{self, Card, Hooks},
+        interface::UiRequest,
         widgets,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Shown>().add_systems(Update, substitute.after(RequestSystems));
+    app.init_panel_state::<Shown>()
+        .add_systems(Update, (show_learned.run_if(scene_switched), substitute).chain().after(RequestSystems));
     let mut hooks = Hooks::of(app);
     hooks.stage_tools.insert(0, switch);
-    hooks.cards.push(Card { applies: |world| world.resource::<Shown>().source == Source::Sweeps, show: sweeps::card });
+    hooks.cards.push(Card { applies: |cx| cx.state::<Shown>().source == Source::Sweeps, show: sweeps::card });
 }
 
 /// Whose values are on the stage.
@@ -40,11 +42,10 @@ enum Source {
     Sweeps,
 }
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 struct Shown {
     source: Source,
-    /// The scene that it was chosen in.
-    slot: String,
+
     /// One for each discount among the agents.
     solutions: Vec<Solution>,
     /// The lab's generation, and its world seen whole.
@@ -53,11 +54,11 @@ struct Shown {
     made: Option<(Source, Revision, u64)>,
 }
 
-fn switch(ui: &mut Ui, world: &mut World) {
-    if !is_finite(world) {
+fn switch(ui: &mut Ui, cx: &PanelContext) {
+    if !is_finite(cx) {
         return;
     }
-    let mut shown = world.resource_mut::<Shown>();
+    let mut shown = cx.state_mut::<Shown>();
     let options = [
         (Source::Learned, "Learned", ControlId::Learned),
         (Source::Exact, "Exact", ControlId::Exact),
@@ -68,7 +69,7 @@ fn switch(ui: &mut Ui, world: &mut World) {
         ui.ctx().request_repaint();
     }
     if shown.source == Source::Sweeps {
-        return sweeps::button(ui, world);
+        return sweeps::button(ui, cx);
     }
     for solution in &shown.solutions {
         match solution.result() {
@@ -82,38 +83,39 @@ fn switch(ui: &mut Ui, world: &mut World) {
     }
 }
 
+/// Someone who comes to another scene and trains must see what is learned.
+fn show_learned(cx: PanelContext) {
+    cx.state_mut::<Shown>().source = Source::Learned;
+}
+
 /// Keeps the tables on stage in step with the choice, the scene and the training.
-fn substitute(world: &mut World) {
-    world.resource_scope(|world, shown: Mut<Shown>| {
-        let (shown, lab) = (shown.into_inner(), world.lab());
-        // Someone who comes to another scene and trains must see what is learned.
-        if shown.slot != lab.slot || !is_finite(world) {
-            (shown.source, shown.slot) = (Source::Learned, lab.slot.clone());
+fn substitute(cx: PanelContext) {
+    let (cx, lab, shown) = (&cx, cx.lab(), &mut *cx.state_mut::<Shown>());
+    if !is_finite(cx) {
+        shown.source = Source::Learned;
+    }
+    if shown.source == Source::Learned || hooks::open_tab(cx).is_some() {
+        shown.solutions.clear();
+        if shown.made.take().is_some() {
+            cx.send(UiRequest::Substitutes(Vec::new()));
         }
-        if shown.source == Source::Learned || hooks::open_tab(world).is_some() {
-            shown.solutions.clear();
-            if shown.made.take().is_some() {
-                world.resource_mut::<Display>().substitutes.clear();
-            }
-            return;
-        }
-        if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.revision()) {
-            shown.whole = solution::whole_process(lab.experiment).map(|process| (lab.revision(), process));
-        }
-        let generation = lab.revision();
-        let progress = if shown.source == Source::Sweeps { sweeps::advance(world) } else { shown.solve(world) };
-        if shown.made.replace((shown.source, generation, progress)) != shown.made {
-            let substitutes = (0..world.lab().runs().len()).map(|agent| shown.substitute(world, agent)).collect();
-            world.resource_mut::<Display>().substitutes = substitutes;
-            world.interface().context.request_repaint();
-        }
-    });
+        return;
+    }
+    if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.revision()) {
+        shown.whole = solution::whole_process(lab.experiment).map(|process| (lab.revision(), process));
+    }
+    let generation = lab.revision();
+    let progress = if shown.source == Source::Sweeps { sweeps::advance(cx) } else { shown.solve(cx) };
+    if shown.made.replace((shown.source, generation, progress)) != shown.made {
+        let substitutes = (0..cx.lab().runs().len()).map(|agent| shown.substitute(cx, agent)).collect();
+        cx.send(UiRequest::Substitutes(substitutes));
+    }
 }
 
 impl Shown {
     /// Works on the exact values, and gives a number that changes whenever the tables to show do.
-    fn solve(&mut self, world: &World) -> u64 {
-        let lab = world.lab();
+    fn solve(&mut self, cx: &PanelContext) -> u64 {
+        let lab = cx.lab();
         let Some(model) = lab.experiment.world.model() else { return 0 };
         let gammas = lab.runs().map(|run| run.agent.settings.gamma);
         self.solutions.retain(|solution| gammas.clone().any(|gamma| solution.is_for(model, gamma)));
@@ -124,8 +126,8 @@ impl Shown {
         }
         let pending = |solution: &&mut Solution| solution.result().is_none();
         if let Some(solution) = self.solutions.iter_mut().find(pending) {
-            solution.advance(&world.interface().context);
-            world.interface().context.request_repaint();
+            solution.advance(&cx.interface().context);
+            cx.interface().context.request_repaint();
         }
         let progress = lab.runs().map(|run| run.trainer.progress());
         let steps: u64 = progress.map(|progress| progress.steps + u64::from(progress.episode.steps)).sum();
@@ -133,18 +135,18 @@ impl Shown {
             + if self.source == Source::Difference { steps << 8 } else { 0 }
     }
 
-    fn substitute(&self, world: &World, agent: usize) -> Option<Substitute> {
-        let lab = world.lab();
+    fn substitute(&self, cx: &PanelContext, agent: usize) -> Option<Substitute> {
+        let lab = cx.lab();
         let (model, process) = (lab.experiment.world.model()?, self.whole.as_ref()?.1.clone());
         let gamma = lab.run(agent).agent.settings.gamma;
         let exact = || self.solutions.iter().find(|solution| solution.is_for(model, gamma))?.result()?.ok();
         let (caption, table, scale) = match (self.source, exact()) {
             (Source::Sweeps, _) => {
-                let (caption, table) = world.resource::<Sweeping>().table(&process)?;
+                let (caption, table) = cx.state::<Sweeping>().table(&process)?;
                 (caption, table, None)
             }
             (Source::Difference, Some(exact)) => {
-                let table = difference(&process, &lab.run(agent).agent.process, world.lab().agent(agent).table, exact)?;
+                let table = difference(&process, &lab.run(agent).agent.process, cx.lab().agent(agent).table, exact)?;
                 let most = Scale::of(&table, model.best_reward.abs().max(1.0) / 10.0).high;
                 ("learned − exact".to_owned(), table, Some(Scale { low: -most, high: most }))
             }

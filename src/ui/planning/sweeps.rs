@@ -16,23 +16,17 @@ use crate::{
     mdp::Model,
     plan::{Method, Policy, Sweeps},
     render::Palette,
-    ui::{access::Access, widgets},
+    ui::{
+        context::{PanelContext, StateApp},
+        widgets,
+    },
     words::{count, counted},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Sweeping {
-        method: Method::ValueIteration,
-        run: None,
-        until: 0,
-        is_playing: false,
-        playing: default(),
-        round: None,
-        runs: 0,
-    });
+    app.init_panel_state::<Sweeping>();
 }
 
-#[derive(Resource)]
 pub struct Sweeping {
     method: Method,
     run: Option<Run>,
@@ -46,6 +40,13 @@ pub struct Sweeping {
     runs: u64,
 }
 
+impl Default for Sweeping {
+    fn default() -> Self {
+        let method = Method::ValueIteration;
+        Self { method, run: None, until: 0, is_playing: false, playing: default(), round: None, runs: 0 }
+    }
+}
+
 struct Run {
     model: Arc<Model>,
     sweeps: Sweeps,
@@ -54,10 +55,10 @@ struct Run {
 }
 
 /// Does a frame's sweeping, and gives a number that changes whenever the values do.
-pub fn advance(world: &mut World) -> u64 {
-    let (gamma, context) = (gamma(world), world.interface().context.clone());
-    let Some(model) = world.lab().experiment.world.model().cloned() else { return 0 };
-    let sweeping = world.resource_mut::<Sweeping>().into_inner();
+pub fn advance(cx: &PanelContext) -> u64 {
+    let (gamma, context) = (gamma(cx), cx.interface().context.clone());
+    let Some(model) = cx.lab().experiment.world.model().cloned() else { return 0 };
+    let sweeping = &mut *cx.state_mut::<Sweeping>();
     let method = sweeping.method;
     if sweeping.run.take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method).is_some() {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (0, false, None);
@@ -116,8 +117,8 @@ impl Sweeping {
 }
 
 /// The buttons that sweep, for the row above the stage.
-pub fn button(ui: &mut Ui, world: &mut World) {
-    let mut sweeping = world.resource_mut::<Sweeping>();
+pub fn button(ui: &mut Ui, cx: &PanelContext) {
+    let mut sweeping = cx.state_mut::<Sweeping>();
     let (done, goes_on) = (sweeping.run.as_ref().map_or(0, |run| run.sweeps.count), !sweeping.is_over());
     if widgets::lead_button(ui, "Sweep", goes_on, vec2(70.0, 26.0)).clicked() {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (done + 1, false, None);
@@ -140,8 +141,8 @@ pub fn button(ui: &mut Ui, world: &mut World) {
 }
 
 /// The card beside the curves: the method, its formula, and how far it has come.
-pub fn card(ui: &mut Ui, world: &mut World) {
-    let (mut sweeping, palette) = (world.resource_mut::<Sweeping>(), Palette::of(ui));
+pub fn card(ui: &mut Ui, cx: &PanelContext) {
+    let (mut sweeping, palette) = (cx.state_mut::<Sweeping>(), Palette::of(ui));
     let options = [
         (Method::ValueIteration, "Value iteration", ControlId::ValueIteration),
         (Method::PolicyEvaluation, "Policy evaluation", ControlId::PolicyEvaluation),

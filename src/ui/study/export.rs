@@ -1,6 +1,5 @@
 //! What a study hands in: its chart, its figures, and each curve's best table.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{TextWrapMode, Ui};
 
 use super::finding::Finding;
@@ -11,13 +10,13 @@ use crate::{
         spreadsheet::in_memory,
         study::{self, Series},
     },
-    ui::{access::Access, documents, widgets},
+    ui::{context::PanelContext, documents, widgets},
 };
 
 /// The first so many of `all` are `live`, and the rest pinned.
-pub fn menu(ui: &mut Ui, world: &World, metric: Metric, all: &[&Finding], live: usize) {
-    let scene = world.lab().scene();
-    let save = |ending: &str, bytes: Vec<u8>| documents::save(world, &format!("{}-{ending}", scene.name), bytes);
+pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], live: usize) {
+    let scene = cx.lab().scene();
+    let save = |ending: &str, bytes: Vec<u8>| documents::save(cx, &format!("{}-{ending}", scene.name), bytes);
     let findings = all.iter().filter(|finding| !finding.summary.runs.is_empty());
     let series = || Vec::from_iter(findings.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
     ui.menu_button("Export…", |ui| {

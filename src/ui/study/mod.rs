@@ -6,14 +6,12 @@ mod finding;
 mod kept;
 mod table;
 
-use std::collections::HashMap;
-
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Label, Ui};
 
 use super::{
-    access::Access,
     chart::{self, Curve},
+    context::{PanelContext, StateApp},
     field::Number,
     hooks::{Hooks, Tab},
     widgets::{self, GAP},
@@ -22,7 +20,6 @@ use crate::{
     experiment::{Metric, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
-    sim::CurrentScene,
     words::{count, counted},
 };
 use batch::Batch;
@@ -30,89 +27,82 @@ use finding::Finding;
 use kept::{MOST_SEEDS, Study};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Studies>().add_systems(Update, abandon);
+    app.init_scene_state::<Study>().add_systems(Update, abandon);
     Hooks::of(app).tabs.push(Tab { id: TabId::Study, name: "Study", takes_over: false, applies: |_| true, show });
     Hooks::of(app).unkept.push(pins);
 }
 
-fn pins(world: &World) -> Vec<String> {
-    let studies = &world.resource::<Studies>().0;
-    let pinned = world.labs().filter(|lab| studies.get(&lab.slot).is_some_and(|study| !study.pinned.is_empty()));
-    pinned.map(|lab| format!("the pinned curves of {}", lab.slot)).collect()
+fn pins(cx: &PanelContext) -> Vec<String> {
+    let pinned = cx.labs().filter(|lab| !cx.state_of::<Study>(lab.entity).pinned.is_empty());
+    pinned.map(|lab| format!("You would lose the pinned curves of {}.", lab.slot)).collect()
 }
-
-/// For each scene, its study.
-#[derive(Resource, Default)]
-struct Studies(HashMap<String, Study>);
 
 /// Runs of a scene that has changed or left the stage may be of no use, and would take the cores.
-fn abandon(mut studies: ResMut<Studies>, lab: CurrentScene) {
-    let batches = studies.0.values_mut().filter_map(|study| study.batch.as_mut());
-    batches.filter(|batch| batch.generation != lab.revision()).for_each(Batch::stop);
+fn abandon(cx: PanelContext) {
+    for lab in cx.labs() {
+        let batch = &mut cx.state_of::<Study>(lab.entity).batch;
+        batch.iter_mut().filter(|batch| batch.generation != cx.lab().revision()).for_each(Batch::stop);
+    }
 }
 
-fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    world.resource_scope(|world, studies: Mut<Studies>| {
-        let (batch, pinned) = studies.into_inner().0.entry(world.lab().slot.clone()).or_default().follow(&world.lab());
-        if batch.poll(ui.input(|input| input.time)) {
-            ui.ctx().request_repaint();
-        }
-        let is_current = |pin: &Finding, batch: &Batch| batch.findings.iter().any(|finding| pin.is_same(finding));
-        // The pins that are on show come first.
-        pinned.sort_by_cached_key(|pin| is_current(pin, batch));
-        let shown = pinned.partition_point(|pin| !is_current(pin, batch));
-        finding::name(&mut Vec::from_iter(batch.findings.iter_mut().chain(&mut pinned[..shown])));
-        for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
-            pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
-        }
-        let all: Vec<&Finding> = batch.findings.iter().chain(&pinned[..shown]).collect();
-        let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
+fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let mut study = cx.scene_state::<Study>();
+    let (batch, pinned) = study.follow(&cx.lab());
+    if batch.poll(ui.input(|input| input.time)) {
+        ui.ctx().request_repaint();
+    }
+    let is_current = |pin: &Finding, batch: &Batch| batch.findings.iter().any(|finding| pin.is_same(finding));
+    // The pins that are on show come first.
+    pinned.sort_by_cached_key(|pin| is_current(pin, batch));
+    let shown = pinned.partition_point(|pin| !is_current(pin, batch));
+    finding::name(&mut Vec::from_iter(batch.findings.iter_mut().chain(&mut pinned[..shown])));
+    for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
+        pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
+    }
+    let all: Vec<&Finding> = batch.findings.iter().chain(&pinned[..shown]).collect();
+    let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
 
-        ui.spacing_mut().item_spacing.y = GAP;
-        let top = ui.cursor().top();
-        let toolbar = ui.horizontal_wrapped(|ui| {
-            let metric = chart::choose_metric(ui, world);
-            let mut wanted = batch.seeds;
-            if ui.add(Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS).between("", " seeds")).changed() {
-                world.edit(|scene| scene.seeds = wanted);
-            }
-            let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
-            let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
-            ui.add_enabled_ui(has_results, |ui| export::menu(ui, world, metric, &all, batch.findings.len()));
-            if shown == 0 && has_results {
-                let hint =
-                    if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
-                ui.add(Label::new(widgets::quiet(hint)).extend());
-            }
-            (metric, pin, clear)
-        });
-        let (metric, pin, clear) = toolbar.inner;
-
-        let table_height = table::height(summaries.len());
-        let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
-        let switch = widgets::card(ui, rect, |ui| {
-            let switch = ui.horizontal_wrapped(|ui| heading(ui, metric, batch)).inner;
-            plot(ui, world, metric, &all, batch.findings.len());
-            switch
-        });
-        let rect = widgets::strip(ui, table_height);
-        widgets::card(ui, rect, |ui| {
-            table::show(ui, &summaries, world.lab().experiment.world.description.words.is_some())
-        });
-
-        if pin {
-            pinned.truncate(shown);
-            pinned.extend(batch.findings.iter().cloned());
+    ui.spacing_mut().item_spacing.y = GAP;
+    let top = ui.cursor().top();
+    let toolbar = ui.horizontal_wrapped(|ui| {
+        let metric = chart::choose_metric(ui, cx);
+        let mut wanted = batch.seeds;
+        if ui.add(Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS).between("", " seeds")).changed() {
+            cx.edit(|scene| scene.seeds = wanted);
         }
-        if clear {
-            pinned.clear();
+        let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
+        let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
+        ui.add_enabled_ui(has_results, |ui| export::menu(ui, cx, metric, &all, batch.findings.len()));
+        if shown == 0 && has_results {
+            let hint = if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
+            ui.add(Label::new(widgets::quiet(hint)).extend());
         }
-        match switch {
-            true if batch.is_running() => batch.stop(),
-            true => batch.go_on(),
-            false => {}
-        }
+        (metric, pin, clear)
     });
+    let (metric, pin, clear) = toolbar.inner;
+
+    let table_height = table::height(summaries.len());
+    let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
+    let switch = widgets::card(ui, rect, |ui| {
+        let switch = ui.horizontal_wrapped(|ui| heading(ui, metric, batch)).inner;
+        plot(ui, cx, metric, &all, batch.findings.len());
+        switch
+    });
+    let rect = widgets::strip(ui, table_height);
+    widgets::card(ui, rect, |ui| table::show(ui, &summaries, cx.lab().experiment.world.description.words.is_some()));
+
+    if pin {
+        pinned.truncate(shown);
+        pinned.extend(batch.findings.iter().cloned());
+    }
+    if clear {
+        pinned.clear();
+    }
+    match switch {
+        true if batch.is_running() => batch.stop(),
+        true => batch.go_on(),
+        false => {}
+    }
 }
 
 /// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
@@ -158,7 +148,7 @@ fn duration(seconds: f64) -> String {
 }
 
 /// The first so many of `all` are `live`, and the rest pinned.
-fn plot(ui: &mut Ui, world: &World, metric: Metric, all: &[&Finding], live: usize) {
+fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], live: usize) {
     let curves = all.iter().enumerate().map(|(index, finding)| Curve {
         name: finding.summary.agent.to_string(),
         colour: agent_colour(index, Palette::of(ui)),
@@ -166,5 +156,5 @@ fn plot(ui: &mut Ui, world: &World, metric: Metric, all: &[&Finding], live: usiz
         dashed: index >= live,
     });
     let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
-    chart::show(ui, world, metric, last.unwrap_or(0), &curves);
+    chart::show(ui, cx, metric, last.unwrap_or(0), &curves);
 }

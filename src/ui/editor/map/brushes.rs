@@ -1,17 +1,11 @@
-//! The row of brushes above the map, and the buttons below it.
+//! The row of brushes above the map.
 
-use bevy::prelude::World;
-use bevy_egui::egui::{
-    Align, Button, Label, Layout, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, Vec2, text::LayoutJob, vec2,
-};
+use bevy_egui::egui::{Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::{MAP_KEYS, Sheet, Tools, canvas};
+use super::{Sheet, canvas};
 use crate::{
     render::{Palette, shapes, text, tile_art},
-    ui::{
-        history::{self, REDO, UNDO},
-        widgets,
-    },
+    ui::widgets,
     worlds::grid::Tile,
 };
 
@@ -28,10 +22,9 @@ const BRUSHES: [(Tile, &str, &str); 10] = [
     (Tile::Cliff, "Cliff", "Sends the agent back to the start."),
 ];
 const HEIGHT: f32 = 54.0;
-/// The height of the foot, where it is wide enough for two rows.
-pub const FOOT: f32 = 54.0;
+
 /// From this width on, the brushes stand in one row and the foot in two.
-const WIDE: f32 = 490.0;
+pub const WIDE: f32 = 490.0;
 
 /// The brush so many `places` on from `brush`, going round at the ends.
 pub fn neighbour(brush: Tile, places: isize) -> Tile {
@@ -44,7 +37,7 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
     let strip = widgets::strip(ui, HEIGHT * rows as f32);
     for ((tile, name, _), rect) in BRUSHES.into_iter().zip(shapes::tiles(strip, BRUSHES.len() / rows, rows, 1.0)) {
         // They have a key of their own, so Tab passes them by.
-        let response = ui.interact(rect, ui.id().with(name), Sense::CLICK);
+        let response = ui.interact(rect, ui.id().with(std::mem::discriminant(&tile)), Sense::CLICK);
         if response.clicked() {
             *brush = tile;
         }
@@ -65,44 +58,7 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
     }
 }
 
-/// Undo and redo, what the brush does, the zoom, and the keys.
-pub fn foot(ui: &mut Ui, world: &mut World, tools: &mut Tools) {
-    let hint = BRUSHES.iter().find(|brush| brush.0 == tools.brush).map_or("", |brush| brush.2);
-    let has_room = ui.available_width() >= WIDE;
-    ui.horizontal(|ui| {
-        for (label, keys, edits) in [("↺ Undo", "Ctrl Z", UNDO), ("↻ Redo", "Ctrl Y", REDO)] {
-            if ui.add_enabled(history::can_go(world, edits), Button::new(label)).on_hover_text(keys).clicked() {
-                history::go(world, edits);
-            }
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            tools.lens.buttons(ui);
-            if has_room {
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add_space(6.0);
-                    ui.add(Label::new(widgets::quiet(hint)).truncate());
-                });
-            }
-        });
-    });
-    if !has_room {
-        ui.label(widgets::quiet(hint));
-    }
-    if canvas::has_keys(ui) {
-        keys(ui);
-    }
-}
-
-fn keys(ui: &mut Ui) {
-    if ui.memory(|memory| memory.focused().is_some()) {
-        ui.label(widgets::quiet("Esc gives the arrows back to the map."));
-        return;
-    }
-    let (palette, mut job) = (Palette::of(ui), LayoutJob::default());
-    for (keys, word, _) in MAP_KEYS.iter().filter(|row| !row.1.is_empty()) {
-        let keys = format!("{keys} ").replace(' ', "\u{a0}");
-        job.append(&keys, 0.0, TextFormat::simple(text::bold(12.0), palette.ink));
-        job.append(&format!("{word}    "), 0.0, TextFormat::simple(text::regular(12.0), palette.faint));
-    }
-    ui.label(job);
+/// How `brush` is used.
+pub fn hint(brush: Tile) -> &'static str {
+    BRUSHES.iter().find(|other| other.0 == brush).map_or("", |brush| brush.2)
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Vec2, vec2,
 };
 
-use super::{Sheet, Tools, keys};
+use super::{Sheet, Tools};
 use crate::{
     render::{
         Palette,
@@ -21,7 +21,7 @@ use crate::{
 pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
     ui.add_space(4.0);
     let canvas = ui.allocate_response(vec2(ui.available_width(), height - 4.0).max(Vec2::ZERO), Sense::DRAG);
-    let cursor = keys::inside(tools.cursor, &sheet.draft);
+    let cursor = inside(tools.cursor, &sheet.draft);
     let board = tools.lens.board(ui, &canvas, &sheet.draft, tools.is_keyed.then_some(cursor));
     let palette = Palette::of(ui);
     paint(ui, &canvas, board, sheet, tools.brush);
@@ -56,6 +56,14 @@ pub fn has_keys(ui: &Ui) -> bool {
 pub fn pose(ui: &Ui, sheet: &Sheet) {
     let board = Board::new(ui.max_rect(), sheet.draft.width(), sheet.draft.height(), 160.0);
     draw(ui.painter(), board, &sheet.draft, Some(&sheet.survey), Palette::of(ui));
+}
+
+/// The cell of the map that is nearest to `cell`.
+pub fn inside(cell: Position, draft: &Draft) -> Position {
+    Position {
+        column: cell.column.clamp(0, draft.width() as i32 - 1),
+        row: cell.row.clamp(0, draft.height() as i32 - 1),
+    }
 }
 
 fn cell_at(board: Board, point: Pos2) -> Position {

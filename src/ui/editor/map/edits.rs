@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     experiment::{Lesson, LessonStep, Press, Scene, TabId},
     files::builtin,
-    ui::access::Access,
+    ui::context::PanelContext,
     worlds::{
         WorldSpec,
         grid::{Spec, draft::Draft},
@@ -18,9 +18,9 @@ pub fn grid(scene: &Scene) -> Option<&Spec> {
 }
 
 /// Asks for `draft` to become the scene's world.
-pub fn commit(world: &World, draft: &Draft) {
-    if let Some(original) = grid(&world.lab().original).or(grid(world.lab().scene())) {
-        world.edit(|scene| adopt(scene, draft.spec(original), &world.lab().original));
+pub fn commit(cx: &PanelContext, draft: &Draft) {
+    if let Some(original) = grid(&cx.lab().original).or(grid(cx.lab().scene())) {
+        cx.edit(|scene| adopt(scene, draft.spec(original), &cx.lab().original));
     }
 }
 

@@ -2,29 +2,15 @@
 
 use std::mem::discriminant;
 
-use bevy::prelude::World;
-
-use super::{Editor, Tools, brushes, edits};
+use super::{Editor, Tools, brushes, canvas::inside, edits};
 use crate::{
     mdp::Arrow,
-    ui::access::Access,
+    ui::{command::MapKey, context::PanelContext},
     worlds::grid::{
         Position, Tile,
         draft::{Draft, Stroke},
     },
 };
-
-/// What a key does on the Map tab.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MapKey {
-    Move(Arrow),
-    Line(Arrow),
-    Resize(Arrow),
-    /// Takes the brush so many places on.
-    Brush(isize),
-    Paint,
-    Erase,
-}
 
 /// Each key, with a word for the tab's foot and what it does for the sheet of keys.
 pub const MAP_KEYS: [(&str, &str, &str); 7] = [
@@ -37,42 +23,40 @@ pub const MAP_KEYS: [(&str, &str, &str); 7] = [
     ("Ctrl V", "", "Paste a map"),
 ];
 
-impl MapKey {
-    /// Does it.
-    pub fn carry_out(self, world: &mut World) {
-        let Some(draft) = edits::grid(world.lab().scene()).and_then(|spec| Draft::new(spec).ok()) else { return };
-        let tools = &mut world.resource_mut::<Editor>().into_inner().tools;
-        let edited = self.applied(tools, draft.clone());
-        if edited != draft {
-            edits::commit(world, &edited);
-        }
+/// Does what `key` does.
+pub fn press(cx: &PanelContext, key: MapKey) {
+    let Some(draft) = edits::grid(cx.lab().scene()).and_then(|spec| Draft::new(spec).ok()) else { return };
+    let tools = &mut cx.state_mut::<Editor>().tools;
+    let edited = applied(key, tools, draft.clone());
+    if edited != draft {
+        edits::commit(cx, &edited);
     }
+}
 
-    fn applied(self, tools: &mut Tools, draft: Draft) -> Draft {
-        let from = inside(tools.cursor, &draft);
-        if let Self::Move(arrow) | Self::Line(arrow) = self {
-            let (right, down) = way(arrow);
-            tools.cursor = inside(Position { column: from.column + right, row: from.row + down }, &draft);
+fn applied(key: MapKey, tools: &mut Tools, draft: Draft) -> Draft {
+    let from = inside(tools.cursor, &draft);
+    if let MapKey::Move(arrow) | MapKey::Line(arrow) = key {
+        let (right, down) = way(arrow);
+        tools.cursor = inside(Position { column: from.column + right, row: from.row + down }, &draft);
+    }
+    tools.is_keyed = true;
+    let dab = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
+    match key {
+        MapKey::Line(_) => [from, tools.cursor].into_iter().fold(draft, |draft, cell| {
+            let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
+            if has_it { draft } else { dab(&draft, tools.brush, cell) }
+        }),
+        MapKey::Resize(arrow) => draft.resized(
+            draft.width().saturating_add_signed(way(arrow).0 as isize),
+            draft.height().saturating_add_signed(way(arrow).1 as isize),
+        ),
+        MapKey::Brush(places) => {
+            tools.brush = brushes::neighbour(tools.brush, places);
+            draft
         }
-        tools.is_keyed = true;
-        let dab = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
-        match self {
-            Self::Line(_) => [from, tools.cursor].into_iter().fold(draft, |draft, cell| {
-                let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
-                if has_it { draft } else { dab(&draft, tools.brush, cell) }
-            }),
-            Self::Resize(arrow) => draft.resized(
-                draft.width().saturating_add_signed(way(arrow).0 as isize),
-                draft.height().saturating_add_signed(way(arrow).1 as isize),
-            ),
-            Self::Brush(places) => {
-                tools.brush = brushes::neighbour(tools.brush, places);
-                draft
-            }
-            Self::Paint => dab(&draft, tools.brush, from),
-            Self::Erase => dab(&draft, Tile::Floor, from),
-            Self::Move(_) => draft,
-        }
+        MapKey::Paint => dab(&draft, tools.brush, from),
+        MapKey::Erase => dab(&draft, Tile::Floor, from),
+        MapKey::Move(_) => draft,
     }
 }
 
@@ -83,13 +67,5 @@ fn way(arrow: Arrow) -> (i32, i32) {
         Arrow::Right => (1, 0),
         Arrow::Up => (0, -1),
         Arrow::Down => (0, 1),
-    }
-}
-
-/// The cell of the map that is nearest to `cell`.
-pub fn inside(cell: Position, draft: &Draft) -> Position {
-    Position {
-        column: cell.column.clamp(0, draft.width() as i32 - 1),
-        row: cell.row.clamp(0, draft.height() as i32 - 1),
     }
 }

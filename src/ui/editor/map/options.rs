@@ -1,13 +1,12 @@
 //! The world's size, slip and rewards, and ways to bring a map in and take it out.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Button, Ui, vec2};
 
 use super::{Sheet, Tools, paste};
 use crate::{
     mdp::MAX_REWARD,
     ui::{
-        access::Access,
+        context::PanelContext,
         documents,
         field::{self, Number, Slider},
         links, widgets,
@@ -22,13 +21,13 @@ pub fn size(ui: &mut Ui, sheet: &mut Sheet) {
     }
 }
 
-pub fn show(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools) {
+pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools) {
     ui.label(widgets::strong("Map", 14.0));
     size(ui, sheet);
-    rest(ui, world, sheet, tools);
+    rest(ui, cx, sheet, tools);
 }
 
-pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools) {
+pub fn rest(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools) {
     match pair(ui, [("As text…", "Paste a map, or copy this one"), ("Clear", "Take off all but the start")]) {
         [true, _] => tools.text = Some(paste::Text::new(sheet.draft.rows().join("\n"), &sheet.draft)),
         [_, true] => sheet.draft = sheet.draft.cleared(),
@@ -46,11 +45,11 @@ pub fn rest(ui: &mut Ui, world: &mut World, sheet: &mut Sheet, tools: &mut Tools
         ui,
         [("Save scene…", "The map, agents and settings (Ctrl Shift S)"), ("Copy link", "It holds the whole scene (L)")],
     ) {
-        [true, _] => documents::save_scene(world),
-        [_, true] => links::copy(world),
+        [true, _] => documents::save_scene(cx),
+        [_, true] => links::copy(cx),
         _ => {}
     }
-    if world.lab().is_unsaved() {
+    if cx.lab().is_unsaved() {
         ui.label(widgets::quiet("These edits are in no file or link yet."));
     }
 }

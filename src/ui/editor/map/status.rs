@@ -1,6 +1,5 @@
 //! Whether the goal can be reached, and the one-click way from a painted map to an experiment.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Button, RichText, Ui};
 
 use super::Sheet;
@@ -9,7 +8,7 @@ use crate::{
     learn::{MAX_EPISODES, MAX_STEPS, Schedule, Settings},
     render::{Palette, text},
     sim::{MAX_PANES, Request},
-    ui::{access::Access, editor::agents, widgets},
+    ui::{context::PanelContext, editor::agents, widgets},
     words::{count, counted},
     worlds::grid::{
         Tile,
@@ -17,8 +16,8 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
-    let (palette, survey, lab) = (Palette::of(ui), &sheet.survey, world.lab());
+pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
+    let (palette, survey, lab) = (Palette::of(ui), &sheet.survey, cx.lab());
     let headline = |ui: &mut Ui, words: &str, colour| ui.label(widgets::strong(words, 14.5).color(colour));
     let (Some(steps), scene) = (survey.steps(), lab.scene()) else {
         let obstacle = survey.route.as_ref().err().unwrap_or(&Obstacle::CutOff);
@@ -48,24 +47,24 @@ pub fn show(ui: &mut Ui, world: &mut World, sheet: &Sheet) {
     let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
     ui.label(widgets::quiet(format!("{}{}", moral(sheet), advice.unwrap_or_default())));
 
-    let (contrast, is_trained) = (contrast(world), lab.is_trained());
+    let (contrast, is_trained) = (contrast(cx), lab.is_trained());
     ui.horizontal_wrapped(|ui| {
         let button = |ui: &mut Ui, label: &str, leads: bool| {
             let lead = Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
             ui.add(if leads { lead } else { Button::new(label) }).clicked()
         };
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
-            world.edit(|scene| suit(scene, survey));
+            cx.edit(|scene| suit(scene, survey));
         }
         if let Some((label, agent)) = contrast
             && button(ui, label, false)
         {
-            world.edit(|scene| agents::add(scene, agent));
+            cx.edit(|scene| agents::add(scene, agent));
         }
         if steps <= limit && button(ui, "Train on this map →", raises.is_none()) {
-            is_trained.then(|| world.request(Request::Reset));
-            world.request(Request::Train);
-            world.interface_mut().tab = None;
+            is_trained.then(|| cx.request(Request::Reset));
+            cx.request(Request::Train);
+            cx.show_tab(None);
         }
     });
 }
@@ -80,8 +79,8 @@ fn moral(sheet: &Sheet) -> &'static str {
 }
 
 /// Where the position is not the whole state, the agent that the scene lacks for a comparison.
-fn contrast(world: &World) -> Option<(&'static str, AgentSpec)> {
-    let (experiment, position) = (&world.lab().experiment, "position");
+fn contrast(cx: &PanelContext) -> Option<(&'static str, AgentSpec)> {
+    let (experiment, position) = (&cx.lab().experiment, "position");
     let (description, first) = (&experiment.world.description, experiment.scene.agents.first()?);
     let (whole, alone) = (description.varying_features(), [description.feature(position).ok()?]);
     let lacks =

@@ -16,7 +16,7 @@ use crate::{
     mdp::State,
     render::{self, Overlay, Palette, Pane, Scale, Views, text},
     ui::{
-        access::Access,
+        context::{PanelContext, StateApp},
         cue,
         hooks::{Hooks, Tab},
         widgets::{self, GAP},
@@ -30,7 +30,7 @@ use subject::Subject;
 const MOST_LISTED: usize = 300;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Bellman>().add_plugins(sliders::plugin).add_systems(Update, follow_clicks);
+    app.init_panel_state::<Bellman>().add_plugins(sliders::plugin).add_systems(Update, follow_clicks);
     Hooks::of(app).tabs.push(Tab { id: TabId::Bellman, name: "Bellman", takes_over: false, applies: is_finite, show });
 }
 
@@ -43,7 +43,7 @@ struct Equation {
     optimal: bool,
 }
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 struct Bellman {
     equation: Equation,
     subject: Option<Subject>,
@@ -58,48 +58,47 @@ struct Bellman {
 
 impl Bellman {
     /// Follows the scene, and gives what the diagram is about.
-    fn subject(&mut self, world: &World) -> Option<&mut Subject> {
-        self.subject = Subject::follow(self.subject.take(), world, self.equation.optimal);
+    fn subject(&mut self, cx: &PanelContext) -> Option<&mut Subject> {
+        self.subject = Subject::follow(self.subject.take(), cx, self.equation.optimal);
         self.subject.as_mut()
     }
 }
 
 /// A click on a state chooses it for the diagram, and a double click also opens that.
-fn follow_clicks(world: &mut World) {
-    let context = world.interface().context.clone();
+fn follow_clicks(cx: PanelContext) {
+    let context = cx.interface().context.clone();
     let Some(state) = render::take_picked(&context) else { return };
-    world.resource_mut::<Bellman>().picked = Some((world.lab().revision(), state));
+    cx.state_mut::<Bellman>().picked = Some((cx.lab().revision(), state));
     if context.input(|input| input.pointer.button_double_clicked(egui::PointerButton::Primary)) {
-        world.interface_mut().tab = Some(TabId::Bellman);
+        cx.show_tab(Some(TabId::Bellman));
     }
     context.request_repaint();
 }
 
-fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    world.resource_scope(|world, bellman: Mut<Bellman>| {
-        let (bellman, top) = (bellman.into_inner(), ui.cursor().top());
-        ui.spacing_mut().item_spacing.y = GAP;
-        ui.horizontal_wrapped(|ui| choices(ui, world, bellman));
-        let Some(subject) = bellman.subject(world) else { return };
-        subject.solve(ui.ctx());
+fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let bellman = &mut *cx.state_mut::<Bellman>();
+    let (bellman, top) = (bellman, ui.cursor().top());
+    ui.spacing_mut().item_spacing.y = GAP;
+    ui.horizontal_wrapped(|ui| choices(ui, cx, bellman));
+    let Some(subject) = bellman.subject(cx) else { return };
+    subject.solve(ui.ctx());
 
-        let is_wide = room.x >= 640.0;
-        let height = room.y - (ui.cursor().top() - top);
-        let below = (height * 0.33).clamp(180.0, 280.0).round();
-        backup(ui, bellman, if is_wide { height - below - GAP } else { 0.0 }, height);
-        let (left, right) = if is_wide {
-            let strip = widgets::strip(ui, below);
-            (strip.with_max_x(strip.center().x - GAP / 2.0), strip.with_min_x(strip.center().x + GAP / 2.0))
-        } else {
-            (widgets::strip(ui, 260.0), widgets::strip(ui, 200.0))
-        };
-        let Bellman { subject: Some(subject), equation, average, .. } = bellman else { return };
-        widgets::card(ui, left, |ui| picture(ui, world, subject));
-        widgets::card(ui, right, |ui| average::show(ui, average, subject, *equation, world.lab().scene().seed));
-    });
+    let is_wide = room.x >= 640.0;
+    let height = room.y - (ui.cursor().top() - top);
+    let below = (height * 0.33).clamp(180.0, 280.0).round();
+    backup(ui, bellman, if is_wide { height - below - GAP } else { 0.0 }, height);
+    let (left, right) = if is_wide {
+        let strip = widgets::strip(ui, below);
+        (strip.with_max_x(strip.center().x - GAP / 2.0), strip.with_min_x(strip.center().x + GAP / 2.0))
+    } else {
+        (widgets::strip(ui, 260.0), widgets::strip(ui, 200.0))
+    };
+    let Bellman { subject: Some(subject), equation, average, .. } = bellman else { return };
+    widgets::card(ui, left, |ui| picture(ui, cx, subject));
+    widgets::card(ui, right, |ui| average::show(ui, average, subject, *equation, cx.lab().scene().seed));
 }
 
-fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
+fn choices(ui: &mut Ui, cx: &PanelContext, bellman: &mut Bellman) {
     let Equation { of_action, optimal } = &mut bellman.equation;
     widgets::tool(
         ui,
@@ -112,9 +111,9 @@ fn choices(ui: &mut Ui, world: &World, bellman: &mut Bellman) {
         &[(false, "V of a state", ControlId::StateValue), (true, "Q of an action", ControlId::ActionValue)],
     );
     let (of_action, picked) = (*of_action, bellman.picked.take());
-    let Some(subject) = bellman.subject(world) else { return };
-    if let Some((_, state)) = picked.filter(|picked| picked.0 == world.lab().revision()) {
-        subject.pick(subject.own_state(world, state));
+    let Some(subject) = bellman.subject(cx) else { return };
+    if let Some((_, state)) = picked.filter(|picked| picked.0 == cx.lab().revision()) {
+        subject.pick(subject.own_state(cx, state));
     }
     let (model, mut state) = (subject.model.clone(), subject.state);
     if ui.available_size_before_wrap().x < 200.0 {
@@ -192,20 +191,20 @@ fn backup(ui: &mut Ui, bellman: &mut Bellman, height: f32, visible: f32) {
 }
 
 /// The world in the chosen state, coloured by the values that the equation is about.
-fn picture(ui: &mut Ui, world: &World, subject: &Subject) {
+fn picture(ui: &mut Ui, cx: &PanelContext, subject: &Subject) {
     let (room, palette) = (ui.max_rect(), Palette::of(ui));
     let hint = |ui: &Ui, words: &str| {
         ui.painter().text(room.left_top(), Align2::LEFT_TOP, words, text::regular(12.0), palette.faint)
     };
-    let Some(state) = subject.world_state(world, subject.state) else {
+    let Some(state) = subject.world_state(cx, subject.state) else {
         hint(ui, "The start never leads to this state.");
         return;
     };
-    let mut pane = Pane::still(world, 0, State::Finite(state), palette);
-    if let Some((process, table)) = subject.table(world) {
+    let mut pane = Pane::still(cx, 0, State::Finite(state), palette);
+    if let Some((process, table)) = subject.table(cx) {
         (pane.process, pane.table, pane.overlay) = (process, table, Overlay::Values);
         pane.scale = Scale::of(table, subject.model.best_reward);
     }
     let taken = hint(ui, "Click a state, here or above");
-    world.resource::<Views>().draw(ui, Rect::from_min_max(room.min + vec2(0.0, taken.height() + 2.0), room.max), &pane);
+    cx.resource::<Views>().draw(ui, Rect::from_min_max(room.min + vec2(0.0, taken.height() + 2.0), room.max), &pane);
 }

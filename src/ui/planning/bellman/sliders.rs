@@ -8,9 +8,9 @@ use crate::{
     experiment::TabId,
     mdp::MAX_REWARD,
     ui::{
-        access::Access,
+        context::PanelContext,
         field::Slider,
-        hooks::{self, Hooks, Section},
+        hooks::{self, Hooks, Section, SectionId},
         planning::gamma,
         widgets,
     },
@@ -24,26 +24,31 @@ use crate::{
 const MOST_OUTCOMES: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
-    let applies = |world: &World| hooks::open_tab(world).is_some_and(|tab| tab.id == TabId::Bellman);
-    Hooks::of(app).sections.push(Section { title: "The equation's numbers", order: 40, open: true, applies, show });
+    let applies = |cx: &PanelContext| hooks::open_tab(cx).is_some_and(|tab| tab.id == TabId::Bellman);
+    Hooks::of(app).sections.push(Section {
+        id: SectionId::Equation,
+        title: "The equation's numbers",
+        open: true,
+        applies,
+        show,
+    });
 }
 
-fn show(ui: &mut Ui, world: &mut World) {
-    world.resource_scope(|world, mut bellman: Mut<Bellman>| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        let mut gamma = gamma(world);
-        if share(ui, "γ  discount", &mut gamma) {
-            world.edit(|scene| drop(scene.set(None, "gamma", &gamma.to_string())));
-        }
-        let optimal = bellman.equation.optimal;
-        let Some(subject) = bellman.subject(world) else { return };
-        if !optimal {
-            policy(ui, world, subject);
-        }
-        if let Some(body) = world.lab().experiment.world.body::<Table>() {
-            outcomes(ui, world, &body.rule, Place(subject.state));
-        }
-    });
+fn show(ui: &mut Ui, cx: &PanelContext) {
+    let bellman = &mut *cx.state_mut::<Bellman>();
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let mut gamma = gamma(cx);
+    if share(ui, "γ  discount", &mut gamma) {
+        cx.edit(|scene| drop(scene.set(None, "gamma", &gamma.to_string())));
+    }
+    let optimal = bellman.equation.optimal;
+    let Some(subject) = bellman.subject(cx) else { return };
+    if !optimal {
+        policy(ui, cx, subject);
+    }
+    if let Some(body) = cx.lab().experiment.world.body::<Table>() {
+        outcomes(ui, cx, &body.rule, Place(subject.state));
+    }
 }
 
 /// A slider from 0 to 1. Says whether it was moved.
@@ -56,7 +61,7 @@ fn heading(ui: &mut Ui, words: String) {
     ui.label(widgets::quiet(words));
 }
 
-fn policy(ui: &mut Ui, world: &World, subject: &Subject) {
+fn policy(ui: &mut Ui, cx: &PanelContext, subject: &Subject) {
     let (model, state) = (&subject.model, subject.state);
     heading(ui, format!("The policy in {}", subject.name(state)));
     let legal: Vec<usize> = model.legal(state).iter().collect();
@@ -66,18 +71,18 @@ fn policy(ui: &mut Ui, world: &World, subject: &Subject) {
             rebalance(&mut shares, index);
             let names = legal.iter().map(|&action| model.description.actions[action].clone());
             let row = names.zip(shares.iter().copied()).collect();
-            world.edit(|scene| drop(scene.bellman_policy.insert(subject.name(state), row)));
+            cx.edit(|scene| drop(scene.bellman_policy.insert(subject.name(state), row)));
         }
     }
     ui.add_space(3.0);
     if ui.button("Uniform in every state").clicked() {
-        world.edit(|scene| scene.bellman_policy.clear());
+        cx.edit(|scene| scene.bellman_policy.clear());
     }
 }
 
-fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
+fn outcomes(ui: &mut Ui, cx: &PanelContext, table: &Table, place: Place) {
     let Some((name, listed)) = table.spec.states.0.get(place.0 as usize) else { return };
-    let opened = if let WorldSpec::Table(spec) = &world.lab().open.original.world { spec } else { &table.spec };
+    let opened = if let WorldSpec::Table(spec) = &cx.lab().open.original.world { spec } else { &table.spec };
     // The rail comes from the scene as it was opened, so that it does not grow under a hand that drags to its end.
     let rewards = opened.states.0.iter().flat_map(|state| &state.1.0).flat_map(|action| &action.1);
     let reach = (rewards.fold(1.0, |most, branch| branch.reward.abs().max(most)) * 3.0).ceil();
@@ -98,7 +103,7 @@ fn outcomes(ui: &mut Ui, world: &World, table: &Table, place: Place) {
             } else if !is_repaid {
                 continue;
             }
-            world.edit(|scene| {
+            cx.edit(|scene| {
                 let WorldSpec::Table(spec) = &mut scene.world else { return };
                 let branches = &mut spec.states.0[place.0 as usize].1.0[slot].1;
                 branches[index].reward = reward;

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use bevy::prelude::World;
+use bevy::prelude::Entity;
 use bevy_egui::egui::Context;
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     mdp::{Model, State, States},
     plan::{Policy, Values},
     ui::{
-        access::Access,
+        context::PanelContext,
         planning::{
             gamma,
             solution::{self, Solution},
@@ -36,7 +36,7 @@ pub struct Subject {
     /// What the scene said of `policy`.
     named_policy: NamedPolicy,
     states_by_name: OnceLock<HashMap<String, u32>>,
-    slot: String,
+    scene: Entity,
     world_model: Arc<Model>,
     /// For a table, the place and the name behind each state.
     places: Option<(States<Place>, Vec<String>)>,
@@ -47,13 +47,13 @@ pub struct Subject {
 
 impl Subject {
     /// The subject for the scene as it is now. It keeps as much of the `earlier` one as still makes sense.
-    pub fn follow(earlier: Option<Self>, world: &World, optimal: bool) -> Option<Self> {
-        let (current, gamma) = (world.lab().experiment.world.model()?, gamma(world));
+    pub fn follow(earlier: Option<Self>, cx: &PanelContext, optimal: bool) -> Option<Self> {
+        let (current, gamma) = (cx.lab().experiment.world.model()?, gamma(cx));
         let mut subject = match earlier {
             Some(earlier) if Arc::ptr_eq(&earlier.world_model, current) => earlier,
-            earlier => Self::new(world, current, earlier)?,
+            earlier => Self::new(cx, current, earlier)?,
         };
-        let named = &world.lab().scene().bellman_policy;
+        let named = &cx.lab().scene().bellman_policy;
         if subject.named_policy != *named {
             (subject.policy, subject.named_policy, subject.solution) = (subject.resolve(named), named.clone(), None);
         }
@@ -64,8 +64,8 @@ impl Subject {
         Some(subject)
     }
 
-    fn new(world: &World, world_model: &Arc<Model>, earlier: Option<Self>) -> Option<Self> {
-        let lab = world.lab();
+    fn new(cx: &PanelContext, world_model: &Arc<Model>, earlier: Option<Self>) -> Option<Self> {
+        let lab = cx.lab();
         let whole = lab.experiment.world.body::<Table>().and_then(|body| {
             let (model, places) = body.rule.whole_model().ok()?;
             Some((Arc::new(model), (places, body.rule.spec.states.names().map(str::to_owned).collect())))
@@ -78,7 +78,7 @@ impl Subject {
             states_by_name: OnceLock::new(),
             action: model.legal(state).iter().next()?,
             version: earlier.as_ref().map_or(0, |earlier| earlier.version),
-            slot: lab.slot.clone(),
+            scene: lab.entity,
             world_model: world_model.clone(),
             optimal: false,
             solution: None,
@@ -88,7 +88,7 @@ impl Subject {
             places,
         };
         // A slider recompiles the world. A table's states keep their numbers, and others are found by their features.
-        let Some(earlier) = earlier.filter(|earlier| earlier.slot == lab.slot) else { return Some(subject) };
+        let Some(earlier) = earlier.filter(|earlier| earlier.scene == lab.entity) else { return Some(subject) };
         let (new, old) = (subject.model.clone(), &earlier.model);
         let is_same =
             |own: u32, other: u32| new.features(own) == old.features(other) && new.legal(own) == old.legal(other);
@@ -135,15 +135,15 @@ impl Subject {
     }
 
     /// The number here of the world's own `state`.
-    pub fn own_state(&self, world: &World, state: u32) -> u32 {
-        let body = world.lab().experiment.world.body::<Table>().filter(|_| self.places.is_some());
+    pub fn own_state(&self, cx: &PanelContext, state: u32) -> u32 {
+        let body = cx.lab().experiment.world.body::<Table>().filter(|_| self.places.is_some());
         let is_known = (state as usize) < self.world_model.states();
         body.filter(|_| is_known).and_then(|body| body.typed(State::Finite(state))).map_or(state, |place| place.0)
     }
 
     /// The world's own number for `state`, if an episode can reach it.
-    pub fn world_state(&self, world: &World, state: u32) -> Option<u32> {
-        match self.places.as_ref().zip(world.lab().experiment.world.body::<Table>()) {
+    pub fn world_state(&self, cx: &PanelContext, state: u32) -> Option<u32> {
+        match self.places.as_ref().zip(cx.lab().experiment.world.body::<Table>()) {
             Some(((places, _), body)) => body.untyped(places.get(state), false)?.index(),
             None => Some(state),
         }
@@ -168,12 +168,12 @@ impl Subject {
     }
 
     /// The values as a table that the world's view can draw.
-    pub fn table(&self, world: &World) -> Option<(&Process, &QTable)> {
+    pub fn table(&self, cx: &PanelContext) -> Option<(&Process, &QTable)> {
         let values = self.values().ok()?;
         let made = self.table.get_or_init(|| {
-            let process = solution::whole_process(world.lab().experiment)?;
+            let process = solution::whole_process(cx.lab().experiment)?;
             let summary = |state: u32| {
-                let state = self.own_state(world, state);
+                let state = self.own_state(cx, state);
                 let marked = if self.optimal {
                     values.best(&self.model, state)
                 } else {
@@ -183,7 +183,7 @@ impl Subject {
             };
             let table = solution::table(
                 &process,
-                |state, action| values.q(&self.model, self.own_state(world, state), action),
+                |state, action| values.q(&self.model, self.own_state(cx, state), action),
                 summary,
             );
             Some((process, table))

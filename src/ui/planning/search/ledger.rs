@@ -1,6 +1,5 @@
 //! Planning beside learning: what each says of one position, what each costs, and what joining them saves.
 
-use bevy::prelude::World;
 use bevy_egui::egui::{Align2, Ui};
 
 use super::{BUDGET, Learned, Work};
@@ -9,7 +8,7 @@ use crate::{
     plan::Effort,
     render::{Palette, Scale, agent_colour, shapes, stones::Cell, text},
     sim::Request,
-    ui::{access::Access, widgets},
+    ui::{context::PanelContext, widgets},
     words::{count, counted, decimal},
 };
 
@@ -20,7 +19,7 @@ pub fn height(model: &Model) -> f32 {
     400.0 + ROW * model.actions() as f32
 }
 
-pub fn show(ui: &mut Ui, world: &World, work: &Work, learned: Learned) {
+pub fn show(ui: &mut Ui, cx: &PanelContext, work: &Work, learned: Learned) {
     ui.spacing_mut().item_spacing.y = 4.0;
     let root = work.search.nodes[0].state;
     ui.label(widgets::strong(format!("With {} left", work.model.label(root)), 14.0));
@@ -70,7 +69,7 @@ pub fn show(ui: &mut Ui, world: &World, work: &Work, learned: Learned) {
         Effort::SEARCHES
     )));
     if learned.steps == 0 && ui.button("Train the table").clicked() {
-        world.request(Request::Train);
+        cx.request(Request::Train);
     }
 }
 

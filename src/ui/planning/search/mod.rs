@@ -16,7 +16,7 @@ use crate::{
     plan::{Backup, Effort, Leaf, Search, SearchSettings},
     sim::Revision,
     ui::{
-        access::Access,
+        context::{PanelContext, StateApp},
         cue,
         hooks::{Hooks, Tab},
         widgets::{self, GAP},
@@ -29,7 +29,7 @@ const BUDGET: u32 = 10_000;
 const STEPS: u64 = WORK / 20;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Searching>();
+    app.init_panel_state::<Searching>();
     Hooks::of(app).tabs.push(Tab { id: TabId::Search, name: "Search", takes_over: false, applies: is_stones, show });
 }
 
@@ -42,7 +42,7 @@ struct Choices {
     mean_backups: bool,
 }
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 struct Searching {
     choices: Choices,
     /// The simulation that has been asked for.
@@ -82,32 +82,31 @@ impl Learned<'_> {
     }
 }
 
-fn show(ui: &mut Ui, world: &mut World, room: egui::Vec2) {
-    world.resource_scope(|world, searching: Mut<Searching>| {
-        let (searching, top, run) = (searching.into_inner(), ui.cursor().top(), world.lab().run(0));
-        let Some(observed) = run.agent.process.finite() else { return };
-        let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
-        let learned = Learned { observed, table: world.lab().agent(0).table, steps };
-        ui.spacing_mut().item_spacing.y = GAP;
-        ui.horizontal_wrapped(|ui| searching.controls(ui, &observed.world));
-        searching.advance(ui, world, learned);
-        let Some(work) = &searching.work else { return };
+fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
+    let searching = &mut *cx.state_mut::<Searching>();
+    let (searching, top, run) = (searching, ui.cursor().top(), cx.lab().run(0));
+    let Some(observed) = run.agent.process.finite() else { return };
+    let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
+    let learned = Learned { observed, table: cx.lab().agent(0).table, steps };
+    ui.spacing_mut().item_spacing.y = GAP;
+    ui.horizontal_wrapped(|ui| searching.controls(ui, &observed.world));
+    searching.advance(ui, cx, learned);
+    let Some(work) = &searching.work else { return };
 
-        let (left, right) = if room.x >= 760.0 {
-            // The tree stays whole in sight, even if the ledger beside it runs on below.
-            let height = (room.y - (ui.cursor().top() - top)).max(260.0);
-            let strip = widgets::strip(ui, height.max(ledger::height(&work.model)));
-            (
-                Rect::from_min_size(strip.min, vec2(strip.width() - 310.0 - GAP, height)),
-                strip.with_min_x(strip.right() - 310.0),
-            )
-        } else {
-            (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
-        };
-        cue::reveal(ui, cue::Subject::Main, left);
-        widgets::card(ui, left, |ui| tree::show(ui, &work.model, &work.search));
-        widgets::card(ui, right, |ui| ledger::show(ui, world, work, learned));
-    });
+    let (left, right) = if room.x >= 760.0 {
+        // The tree stays whole in sight, even if the ledger beside it runs on below.
+        let height = (room.y - (ui.cursor().top() - top)).max(260.0);
+        let strip = widgets::strip(ui, height.max(ledger::height(&work.model)));
+        (
+            Rect::from_min_size(strip.min, vec2(strip.width() - 310.0 - GAP, height)),
+            strip.with_min_x(strip.right() - 310.0),
+        )
+    } else {
+        (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
+    };
+    cue::reveal(ui, cue::Subject::Main, left);
+    widgets::card(ui, left, |ui| tree::show(ui, &work.model, &work.search));
+    widgets::card(ui, right, |ui| ledger::show(ui, cx, work, learned));
 }
 
 impl Searching {
@@ -165,12 +164,11 @@ impl Searching {
     }
 
     /// Does a frame's work. After a change the search is run again to the same count, so the two can be compared.
-    fn advance(&mut self, ui: &Ui, world: &World, learned: Learned) {
-        let (lab, model, root) = (world.lab(), &learned.observed.world, self.root(&learned.observed.world));
+    fn advance(&mut self, ui: &Ui, cx: &PanelContext, learned: Learned) {
+        let (lab, model, root) = (cx.lab(), &learned.observed.world, self.root(&learned.observed.world));
         let about = (lab.revision(), learned.steps, self.choices);
         let backup = if self.choices.mean_backups { Backup::Mean } else { Backup::Best };
-        let settings =
-            SearchSettings { backup, ..SearchSettings::new(gamma(world), lab.run(0).agent.settings.max_steps) };
+        let settings = SearchSettings { backup, ..SearchSettings::new(gamma(cx), lab.run(0).agent.settings.max_steps) };
         let earlier = self.work.take_if(|work| work.about != about || work.search.simulations() > self.until);
         let work = self.work.get_or_insert_with(|| {
             let is_alike = |work: &Work| {

@@ -17,15 +17,15 @@ use crate::{
 };
 
 /// Everything behind the Log tab.
-#[derive(Resource, Default)]
-pub struct Desk {
+#[derive(Default)]
+pub struct LogTab {
     pub open: Option<OpenLog>,
     /// Until it has been read, what is open stays.
-    pub arrival: Option<Arrival>,
+    pub import: Option<Import>,
 }
 
 /// A file that is being read, or whose columns are being chosen.
-pub struct Arrival {
+pub struct Import {
     pub file: Opened,
     /// What the person has chosen.
     pub options: Options,
@@ -43,7 +43,7 @@ type Written = Result<(String, Vec<u8>), FileError>;
 
 /// What the main part of the page shows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Face {
+pub enum LogView {
     Board,
     Table,
     Check,
@@ -52,7 +52,7 @@ pub enum Face {
 /// A log or saved agent that is on show.
 pub struct OpenLog {
     /// The file, and how it was read.
-    pub source: Arrival,
+    pub source: Import,
     pub rows: Option<Rows>,
     pub learned: Learned,
     pub method: Method,
@@ -65,18 +65,18 @@ pub struct OpenLog {
     pub awaits_saving: bool,
     /// A file that is being made ready to save.
     pub writing: Option<Work<Written>>,
-    pub face: Face,
+    pub view: LogView,
     pub game: Match,
     pub search: Search,
 }
 
-impl Arrival {
+impl Import {
     /// Begins to read `file`, whose columns may have their usual names.
     pub fn new(file: Opened) -> Self {
-        let mut arrival = Self { file, options: default(), proposal: None, work: None, fault: None, settings: None };
-        arrival.propose();
-        arrival.read();
-        arrival
+        let mut import = Self { file, options: default(), proposal: None, work: None, fault: None, settings: None };
+        import.propose();
+        import.read();
+        import
     }
 
     /// Finds out how the file would be read under the options as they are now.
@@ -98,13 +98,13 @@ impl Arrival {
     }
 }
 
-impl Desk {
+impl LogTab {
     /// Takes in whatever work has finished, and says whether any is left.
     pub fn poll(&mut self) -> bool {
-        if let Some(arrival) = &mut self.arrival {
-            match Work::collect(&mut arrival.work) {
-                Some(Ok(contents)) => self.open = self.arrival.take().map(|source| OpenLog::new(source, contents)),
-                Some(Err(fault)) => arrival.fault = Some(fault),
+        if let Some(import) = &mut self.import {
+            match Work::collect(&mut import.work) {
+                Some(Ok(contents)) => self.open = self.import.take().map(|source| OpenLog::new(source, contents)),
+                Some(Err(fault)) => import.fault = Some(fault),
                 None => {}
             }
         }
@@ -115,14 +115,14 @@ impl Desk {
             open.search.restart();
         }
         let is_busy = |open: &OpenLog| {
-            open.learning.is_some() || open.writing.is_some() || (open.awaits_saving && self.arrival.is_none())
+            open.learning.is_some() || open.writing.is_some() || (open.awaits_saving && self.import.is_none())
         };
-        self.arrival.as_ref().is_some_and(|arrival| arrival.work.is_some()) || self.open.as_ref().is_some_and(is_busy)
+        self.import.as_ref().is_some_and(|import| import.work.is_some()) || self.open.as_ref().is_some_and(is_busy)
     }
 }
 
 impl OpenLog {
-    fn new(source: Arrival, Contents { rows, learned }: Contents) -> Self {
+    fn new(source: Import, Contents { rows, learned }: Contents) -> Self {
         let (method, passes) = source.settings.unwrap_or((learned.agent.method, 1));
         let mut open = Self {
             source,
@@ -133,7 +133,7 @@ impl OpenLog {
             failure: None,
             awaits_saving: false,
             writing: None,
-            face: if learned.plays_tic_tac_toe { Face::Board } else { Face::Table },
+            view: if learned.plays_tic_tac_toe { LogView::Board } else { LogView::Table },
             game: Match::default(),
             search: Search::default(),
             learned,
@@ -146,10 +146,10 @@ impl OpenLog {
     }
 
     /// The same file and settings, with its columns to be chosen again.
-    pub fn again(&self) -> Arrival {
-        let Arrival { file, options, proposal, .. } = &self.source;
+    pub fn again(&self) -> Import {
+        let Import { file, options, proposal, .. } = &self.source;
         let (file, options, proposal) = (file.clone(), options.clone(), proposal.clone());
-        Arrival { file, options, proposal, work: None, fault: None, settings: Some((self.method, self.passes)) }
+        Import { file, options, proposal, work: None, fault: None, settings: Some((self.method, self.passes)) }
     }
 
     /// Learns the log anew, under the settings as they are now.
