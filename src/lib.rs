@@ -14,6 +14,7 @@ pub mod plan;
 #[cfg(feature = "gui")]
 pub mod render;
 pub mod sim;
+pub mod task;
 #[cfg(feature = "gui")]
 pub mod ui;
 #[cfg(all(feature = "gui", target_arch = "wasm32"))]

@@ -9,7 +9,7 @@ use crate::{
     files::disk,
     learn::Settings,
     mdp::{Limit, Model},
-    plan::{Horizon, Optimum, Policy, Solver, Values},
+    plan::{Optimum, Policy, Solver, Values},
     words::{counted, decimal, percent},
     worlds::{CompiledWorld, table::Table},
 };
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let spinner = output::progress(0, "Solving").with_style(indicatif::ProgressStyle::default_spinner());
     let values = solver.finish(&model).map_err(|cause| Failure::Job(cause.to_string()))?;
     let limit = settings.limit();
-    let optimum = optimal.then(|| Horizon::new(&model, limit).advance(&model, HORIZON_WORK)).flatten();
+    let optimum = optimal.then(|| Optimum::find(model.clone(), limit).advance(HORIZON_WORK)).flatten();
     spinner.finish_and_clear();
 
     let answer = Answer { model, states, values, optimal, optimum: optimum.map(|optimum| (limit, optimum)) };

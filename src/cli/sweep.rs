@@ -12,7 +12,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    experiment::{Agent, Experiment, Metric, Run, Summary},
+    experiment::{Agent, Experiment, Keep, Metric, Run, Summary},
     files::{
         FileError, chart,
         disk::{self, Kind},
@@ -74,14 +74,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Charted::Steps => Metric::Steps,
         Charted::TrainingReturn => Metric::TrainingReturn,
     };
-    let jobs = runner::jobs(&experiment)?;
+    let ids = runner::all_runs(&experiment)?;
     let (scene_path, scene_text) = (args.out.join("scene.ron"), scene::write(&experiment.scene));
     let files = Files::open(args, &scene_path, &scene_text)?;
     schedules::note_unfinished(&args.settings, &opened.scene, &experiment);
     schedules::note_exhausted(&args.settings, &experiment);
 
-    let planned = jobs.len();
-    let results = runner::run(jobs, args.settings.threads, false)?.into_iter().filter_map(|done| done.result);
+    let planned = ids.len();
+    let (results, _) = runner::run(&experiment, &ids, runner::Runs::new(), args.settings.threads, Keep::Results)?;
     let mut summaries = Summary::of(&experiment.agents, results);
     let finished: usize = summaries.iter().map(|summary| summary.runs.len()).sum();
     if finished == 0 {

@@ -6,12 +6,12 @@ use super::{
     destination::{Destination, Force},
     failure::Failure,
     output, report,
-    runner::{self, Job},
+    runner::{self, Runs},
     schedules,
     settings::Settings,
 };
 use crate::{
-    experiment::{Run, RunResult, Scene, Summary},
+    experiment::{Keep, Run, RunId, Scene, Summary},
     files::{
         FileError,
         disk::{self, Kind},
@@ -58,40 +58,33 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 
     // Agents that `--agent` leaves out of a resumed file are saved again as they were.
-    let chosen = args
-        .settings
-        .agent
-        .as_ref()
-        .and_then(|name| experiment.scene.agent(name).ok())
-        .map(|index| &experiment.agents[index].name);
-    let (resumed, resting): (Vec<_>, Vec<_>) =
-        runs.into_iter().partition(|(run, _)| chosen.is_none_or(|name| *name == run.agent.name));
-    let jobs = match args.resume {
-        Some(_) => resumed.into_iter().map(|run| Job::Resumed(Box::new(run))).collect(),
-        None => runner::jobs(&experiment)?,
+    let chosen = args.settings.agent.as_ref().and_then(|name| experiment.scene.agent(name).ok());
+    let with_id = |(run, table): (Run, _)| {
+        Ok((RunId { agent: experiment.scene.agent(&run.agent.name)?, seed: run.seed }, (run, table)))
+    };
+    let resumed: Runs = runs.into_iter().map(with_id).collect::<Result<_, Failure>>()?;
+    let ids = match args.resume {
+        Some(_) => resumed.keys().copied().filter(|id| chosen.is_none_or(|agent| agent == id.agent)).collect(),
+        None => runner::all_runs(&experiment)?,
     };
     if args.resume.is_none() {
         schedules::note_unfinished(&args.settings, &opened.scene, &experiment);
     }
     schedules::note_exhausted(&args.settings, &experiment);
-    let done = runner::run(jobs, args.settings.threads, args.save.is_some())?;
+    let keep = if args.save.is_some() { Keep::Runs } else { Keep::Results };
+    let (results, runs) = runner::run(&experiment, &ids, resumed, args.settings.threads, keep)?;
 
     let saving = destination.map(|destination| {
-        let mut runs: Vec<_> = done
-            .iter()
-            .filter_map(|done| done.kept.as_deref())
-            .chain(&resting)
-            .map(|(run, table)| (run, table))
-            .collect();
-        runs.sort_by_key(|(run, _)| experiment.scene.agent(&run.agent.name).ok());
-        destination.write(saved::write(destination.name(), &experiment, runs.into_iter())?.as_bytes())?;
+        let mut runs = Vec::from_iter(&runs);
+        runs.sort_by_key(|(id, _)| runner::order(&experiment, **id));
+        let runs = runs.into_iter().map(|(_, (run, table))| (run, table));
+        destination.write(saved::write(destination.name(), &experiment, runs)?.as_bytes())?;
         output::note(&format!("Saved {}", destination.name()));
         Ok::<_, Failure>(())
     });
     // The scores are worth having even if the disk turns out to be full.
-    let results = done.into_iter().map(|done| done.result).collect::<Option<Vec<RunResult>>>();
-    let reported =
-        results.map(|results| report::print(&experiment, &Summary::of(&experiment.agents, results), args.json));
+    let reported = (results.len() == ids.len())
+        .then(|| report::print(&experiment, &Summary::of(&experiment.agents, results), args.json));
     let advice = saving.transpose()?.map_or("", |()| ". To go on from the saved file, use --resume");
     reported.unwrap_or_else(|| Err(Failure::Job(format!("interrupted{advice}"))))
 }

@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Estimate, Point, Run};
+use super::{Agent, Estimate, Optima, Point, Run};
 use crate::{
     learn::QTable,
-    plan::{Horizon, Optimum, Score},
+    plan::{Optimum, Score},
 };
 
-/// Beyond so many states × steps, the best possible score is not worth the wait.
-const MOST_WORK: u64 = 50_000_000;
-
 /// What is kept of a run once its table is dropped.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunResult {
     /// The agent's name.
     pub agent: Arc<str>,
@@ -160,17 +157,6 @@ impl RunResult {
     }
 }
 
-impl Agent {
-    /// Each call does about so much work on the best score within this agent's limit, until one gives it. There is
-    /// none in a world that is continuous or too large.
-    pub fn optimum(&self) -> Option<impl FnMut(u64) -> Option<Optimum> + Send + use<>> {
-        let (model, limit) = (self.process.finite()?.world.clone(), self.settings.limit());
-        let mut horizon =
-            (model.states() as u64 * u64::from(limit.steps) <= MOST_WORK).then(|| Horizon::new(&model, limit))?;
-        Some(move |work| horizon.advance(&model, work))
-    }
-}
-
 impl Summary {
     /// What the columns mean that do not speak for themselves, in a table of summaries.
     pub const LEGEND: &str = "spread: the standard deviation of the return between seeds\n\
@@ -187,15 +173,13 @@ impl Summary {
             }
         }
         // In a large world the optimum can cost more than a short training did.
-        let mut optima = Vec::new();
-        for summary in summaries.iter_mut().filter(|it| it.runs.iter().any(|run| run.steady_from().is_some())) {
-            summary.optimum = agents.iter().find(|agent| agent.name == summary.agent).and_then(|agent| {
-                let limit = agent.settings.limit();
-                if optima.iter().all(|known: &(_, _)| known.0 != limit) {
-                    optima.push((limit, agent.optimum().and_then(|mut search| search(u64::MAX))));
-                }
-                optima.iter().find(|known| known.0 == limit)?.1
-            });
+        let steady_agent = |summary: &Self| {
+            let agent = agents.iter().find(|agent| agent.name == summary.agent);
+            agent.filter(|_| summary.runs.iter().any(|run| run.steady_from().is_some()))
+        };
+        let optima = Optima::find(summaries.iter().filter_map(steady_agent)).finish();
+        for summary in &mut summaries {
+            summary.optimum = steady_agent(summary).and_then(|agent| optima.of(agent));
         }
         summaries
     }

@@ -3,7 +3,6 @@
 mod best;
 mod exact;
 mod logged;
-mod sliced;
 mod verdict;
 mod wording;
 
@@ -13,5 +12,4 @@ pub use logged::{
     LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, RECORDED_ROWS, check_log,
     check_recorded, log_features, observe_log,
 };
-pub use sliced::Sliced;
 pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

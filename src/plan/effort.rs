@@ -1,54 +1,52 @@
 //! How many simulations tree search needs to find a best move, measured over several seeds.
 
-use super::{Leaf, Search, SearchSettings};
-use crate::mdp::{ActionSet, Model};
+use std::sync::Arc;
 
-/// A measurement under way. One search says little: the count varies tenfold from seed to seed.
+use super::{Leaf, Search, SearchSettings};
+use crate::{
+    mdp::{ActionSet, Model},
+    task::Task,
+};
+
+/// What several searches needed. One says little: the count varies tenfold from seed to seed.
 #[derive(Clone, Debug)]
 pub struct Effort {
-    /// For each finished search, the simulation from which it recommended a best move all the way to the end of its
-    /// budget. `None` if it ended on another move.
+    /// For each search, the simulation from which it recommended a best move all the way to the end of its budget.
+    /// `None` if it ended on another move.
     pub needed: Vec<Option<u32>>,
-    best: ActionSet,
-    settings: SearchSettings,
-    budget: u32,
-    search: Search,
-    last_wrong: u32,
 }
 
 impl Effort {
     /// How many searches are run, with seeds from 1.
     pub const SEARCHES: usize = 21;
 
-    /// Begins on searches of `budget` simulations from `state`, where the `best` moves are known.
-    pub fn new(model: &Model, state: u32, best: ActionSet, settings: SearchSettings, budget: u32) -> Self {
-        let search = Search::new(model, state, settings, 1);
-        Self { needed: Vec::new(), best, settings, budget, search, last_wrong: 0 }
-    }
-
-    /// Simulates about `work` steps. Says whether every search is finished.
-    pub fn advance(&mut self, model: &Model, leaf: Option<Leaf>, mut work: u64) -> bool {
-        while !self.is_finished() && work > 0 {
-            let before = self.search.steps;
-            self.search.simulate(model, leaf);
-            work = work.saturating_sub(1 + self.search.steps - before);
-            let done = self.search.simulations();
-            if !self.search.choice().is_some_and(|action| self.best.contains(action)) {
-                self.last_wrong = done;
+    /// Runs searches of `budget` simulations from `state`, where the `best` moves are known. A new node is scored by
+    /// its state's entry in `leaves`, or without those by a random playout.
+    pub fn measure(
+        model: Arc<Model>,
+        state: u32,
+        best: ActionSet,
+        settings: SearchSettings,
+        budget: u32,
+        leaves: Option<Vec<f64>>,
+    ) -> Task<Self> {
+        Task::new(move |meter| async move {
+            let (mut needed, leaf) = (Vec::new(), leaves.map(|leaves| move |state: u32| leaves[state as usize]));
+            for seed in 1..=Self::SEARCHES as u64 {
+                let (mut search, mut last_wrong) = (Search::new(&model, state, settings, seed), 0);
+                for simulation in 1..=budget {
+                    let before = search.steps;
+                    search.simulate(&model, leaf.as_ref().map(|leaf| leaf as Leaf));
+                    if !search.choice().is_some_and(|action| best.contains(action)) {
+                        last_wrong = simulation;
+                    }
+                    meter.spend(((1 + search.steps - before) * Search::STEP_COST) as usize).await;
+                }
+                needed.push((last_wrong < budget).then_some(last_wrong + 1));
+                meter.report(seed as f32 / Self::SEARCHES as f32);
             }
-            if done >= self.budget {
-                self.needed.push((self.last_wrong < done).then_some(self.last_wrong + 1));
-                let seed = self.needed.len() as u64 + 1;
-                (self.search, self.last_wrong) =
-                    (Search::new(model, self.search.nodes[0].state, self.settings, seed), 0);
-            }
-        }
-        self.is_finished()
-    }
-
-    /// Whether every search is finished.
-    pub fn is_finished(&self) -> bool {
-        self.needed.len() >= Self::SEARCHES
+            Self { needed }
+        })
     }
 
     /// The median of the simulations needed. `None` if most searches needed more than their budget.

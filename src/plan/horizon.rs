@@ -2,7 +2,12 @@
 //!
 //! It is a ceiling on every agent's curve: the policy behind it sees the whole state and also the clock.
 
-use crate::mdp::{Limit, Model};
+use std::sync::Arc;
+
+use crate::{
+    mdp::{Limit, Model},
+    task::Task,
+};
 
 /// The best that any policy can score. Each figure has its own best policy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,52 +18,40 @@ pub struct Optimum {
     pub mean_return: f64,
 }
 
-/// An optimum in the making. A large world takes many frames, so it can stop and go on.
-#[derive(Clone, Debug)]
-pub struct Horizon {
+impl Optimum {
+    /// The search for the best scores in `model` within `limit`.
+    pub fn find(model: Arc<Model>, limit: Limit) -> Task<Self> {
+        Task::new(move |meter| async move {
+            let layers = 1 + limit.hits.unwrap_or(1).clamp(1, limit.steps.max(1)) as usize;
+            let mut horizon = Horizon { limit, known: vec![0.0; layers * model.states()] };
+            let mut longer = Vec::new();
+            for _ in 0..limit.steps {
+                for layer in 0..layers {
+                    for state in 0..model.states() as u32 {
+                        longer.push(horizon.back_up(&model, layer, state));
+                        meter.spend(4 * model.actions()).await;
+                    }
+                }
+                // Once another step adds nothing, neither will any further one.
+                if longer == horizon.known {
+                    break;
+                }
+                std::mem::swap(&mut horizon.known, &mut longer);
+                longer.clear();
+            }
+            horizon.optimum(&model)
+        })
+    }
+}
+
+/// The best scores with some number of steps left.
+struct Horizon {
     limit: Limit,
-    /// The steps left that `known` is for.
-    steps: u32,
     /// By state: first the chance of a success, then the return with 1, 2, … hits left before the limit.
     known: Vec<f64>,
-    /// The same with one more step left, as far as it has come.
-    fresh: Vec<f64>,
 }
 
 impl Horizon {
-    /// Begins with no steps left.
-    pub fn new(model: &Model, limit: Limit) -> Self {
-        let layers = 1 + limit.hits.unwrap_or(1).clamp(1, limit.steps.max(1)) as usize;
-        Self { limit, steps: 0, known: vec![0.0; layers * model.states()], fresh: Vec::new() }
-    }
-
-    /// The optimum, in one go.
-    pub fn finish(mut self, model: &Model) -> Optimum {
-        self.advance(model, u64::MAX);
-        self.optimum(model)
-    }
-
-    /// Follows about `work` outcomes, and gives the optimum once it is known.
-    pub fn advance(&mut self, model: &Model, mut work: u64) -> Option<Optimum> {
-        while self.steps < self.limit.steps {
-            let (layer, first) = (self.fresh.len() / model.states(), self.fresh.len() % model.states());
-            for state in first..model.states() {
-                if work == 0 {
-                    return None;
-                }
-                self.fresh.push(self.back_up(model, layer, state as u32));
-                work = work.saturating_sub(4 * model.actions() as u64);
-            }
-            if self.fresh.len() == self.known.len() {
-                // Once another step adds nothing, neither will any further one.
-                self.steps = if self.fresh == self.known { self.limit.steps } else { self.steps + 1 };
-                std::mem::swap(&mut self.known, &mut self.fresh);
-                self.fresh.clear();
-            }
-        }
-        Some(self.optimum(model))
-    }
-
     #[inline]
     fn back_up(&self, model: &Model, layer: usize, state: u32) -> f64 {
         let known = |layer: usize, state: u32| self.known[layer * model.states() + state as usize];

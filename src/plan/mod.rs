@@ -19,7 +19,7 @@ mod values;
 
 pub use effort::Effort;
 pub(crate) use elimination::Elimination;
-pub use horizon::{Horizon, Optimum};
+pub use horizon::Optimum;
 pub use policy::{ActionDistribution, Policy};
 pub use sampling::Sampling;
 pub use score::{Score, Scoring};

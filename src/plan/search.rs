@@ -87,6 +87,9 @@ pub struct Search {
 }
 
 impl Search {
+    /// The work of one simulated step, in the units of a [`Meter`](crate::task::Meter).
+    pub const STEP_COST: u64 = 20;
+
     /// A tree that is only its root, at `state`.
     pub fn new(model: &Model, state: u32, settings: SearchSettings, seed: u64) -> Self {
         let (stream, range) = (Streams::Planning.of(seed), (f64::INFINITY, f64::NEG_INFINITY));
@@ -104,9 +107,9 @@ impl Search {
         tried.max_by(|a, b| a.visits.cmp(&b.visits).then(a.value.total_cmp(&b.value))).map(|edge| edge.action)
     }
 
-    /// Simulates about `work` steps towards simulation number `until`. Says whether it is there.
+    /// Does about so much `work` towards simulation number `until`. Says whether it is there.
     pub fn advance(&mut self, model: &Model, leaf: Option<Leaf>, until: u32, work: u64) -> bool {
-        let stop = self.steps.saturating_add(work);
+        let stop = self.steps.saturating_add(work.div_ceil(Self::STEP_COST));
         while self.simulations() < until && self.steps < stop {
             self.simulate(model, leaf);
         }

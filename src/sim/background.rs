@@ -1,38 +1,89 @@
-//! Long work that must not stall a frame: on a thread where there are threads, and in slices on the web.
+//! Runs a [`Task`] without stalling a frame: on a thread where there are threads, and in slices on the web.
 
-pub use platform::Background;
+use crate::task::{Meter, Task};
+
+/// About a millisecond's work.
+const SLICE: u64 = 200_000;
+
+/// A task under way, and then its answer. Dropping it stops the work after its current slice.
+pub struct Background<T> {
+    running: Option<platform::Running<T>>,
+    answer: Option<Box<T>>,
+    meter: Meter,
+}
+
+impl<T: Send + 'static> Background<T> {
+    /// Starts `task`.
+    pub fn spawn(task: Task<T>) -> Self {
+        Self { meter: task.meter().clone(), running: Some(platform::Running::new(task)), answer: None }
+    }
+
+    /// Does so much `work` on `task` at once, so that a quick answer is on screen in the same frame, and spawns the rest.
+    pub fn spawn_after(work: u64, mut task: Task<T>) -> Self {
+        match task.advance(work) {
+            None => Self::spawn(task),
+            answer => Self { running: None, answer: answer.map(Box::new), meter: task.meter().clone() },
+        }
+    }
+
+    /// Says whether the answer is there. Call this every frame until then: on the web, it is what does the work.
+    pub fn poll(&mut self) -> bool {
+        if let Some(answer) = self.running.as_mut().and_then(platform::Running::poll) {
+            (self.running, self.answer) = (None, Some(Box::new(answer)));
+        }
+        self.answer.is_some()
+    }
+
+    /// The answer, once a poll has found it.
+    pub fn answer(&self) -> Option<&T> {
+        self.answer.as_deref()
+    }
+
+    /// Polls the task in `slot`. If it is done, empties the slot and gives the answer.
+    pub fn collect(slot: &mut Option<Self>) -> Option<T> {
+        slot.take_if(Self::poll)?.answer.map(|answer| *answer)
+    }
+
+    /// The share of the work that is done, if the task reports it.
+    pub fn share(&self) -> f32 {
+        self.meter.share()
+    }
+}
+
+impl Background<()> {
+    /// How many tasks can really run at once.
+    pub fn workers() -> usize {
+        // A page has no threads, and there this is an error.
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+}
 
 #[cfg(not(target_arch = "wasm32"))]
 mod platform {
     use std::sync::{Arc, Mutex};
 
-    /// Work under way. Dropping it stops the work after its current slice.
-    pub struct Background<T>(Arc<Mutex<Option<T>>>);
+    use super::{SLICE, Task};
 
-    impl<T: Send + 'static> Background<T> {
-        /// Calls `slice`, which should take a millisecond or so, until it gives a result.
-        pub fn spawn(mut slice: impl FnMut() -> Option<T> + Send + 'static) -> Self {
-            let mailbox = Arc::new(Mutex::new(None));
-            let address = Arc::downgrade(&mailbox);
+    pub struct Running<T>(Arc<Mutex<Option<T>>>);
+
+    impl<T: Send + 'static> Running<T> {
+        pub fn new(mut task: Task<T>) -> Self {
+            let answer = Arc::new(Mutex::new(None));
+            let wanted = Arc::downgrade(&answer);
             std::thread::spawn(move || {
-                let result = std::iter::from_fn(|| (address.strong_count() > 0).then(&mut slice)).flatten().next();
-                if let Some(mailbox) = address.upgrade()
-                    && let Ok(mut slot) = mailbox.lock()
+                let mut slices = std::iter::from_fn(|| (wanted.strong_count() > 0).then(|| task.advance(SLICE)));
+                let found = slices.find_map(|answer| answer);
+                if let Some(answer) = wanted.upgrade()
+                    && let Ok(mut answer) = answer.lock()
                 {
-                    *slot = result;
+                    *answer = found;
                 }
             });
-            Self(mailbox)
+            Self(answer)
         }
 
-        /// The result, the first time that it is there. Call this every frame until then.
         pub fn poll(&mut self) -> Option<T> {
             self.0.lock().ok()?.take()
-        }
-
-        /// How many pieces of work can really run at once.
-        pub fn workers() -> usize {
-            std::thread::available_parallelism().map_or(1, usize::from)
         }
     }
 }
@@ -43,6 +94,8 @@ mod platform {
 
     use bevy::platform::{cell::SyncCell, time::Instant};
 
+    use super::{SLICE, Task};
+
     thread_local! {
         static LAST_TURN_ENDED: Cell<Instant> = Cell::new(Instant::now());
     }
@@ -52,29 +105,19 @@ mod platform {
         (LAST_TURN_ENDED.get().elapsed() * 3 / 4).clamp(Duration::from_millis(10), Duration::from_millis(100))
     }
 
-    type Slice<T> = Box<dyn FnMut() -> Option<T> + Send>;
+    pub struct Running<T>(SyncCell<Task<T>>);
 
-    /// Work under way. It goes on only while it is polled.
-    pub struct Background<T>(Option<SyncCell<Slice<T>>>);
-
-    impl<T: Send + 'static> Background<T> {
-        /// Calls `slice`, which should take a millisecond or so, until it gives a result.
-        pub fn spawn(slice: impl FnMut() -> Option<T> + Send + 'static) -> Self {
-            Self(Some(SyncCell::new(Box::new(slice))))
+    impl<T: Send + 'static> Running<T> {
+        pub fn new(task: Task<T>) -> Self {
+            Self(SyncCell::new(task))
         }
 
-        /// The result, the first time that it is there. Call this every frame until then.
         pub fn poll(&mut self) -> Option<T> {
-            let (slice, deadline) = (self.0.as_mut()?.get(), Instant::now() + turn());
-            let result = std::iter::from_fn(|| (Instant::now() < deadline).then(&mut *slice)).flatten().next();
+            let (task, deadline) = (self.0.get(), Instant::now() + turn());
+            let answer =
+                std::iter::from_fn(|| (Instant::now() < deadline).then(|| task.advance(SLICE))).flatten().next();
             LAST_TURN_ENDED.set(Instant::now());
-            self.0.take_if(|_| result.is_some());
-            result
-        }
-
-        /// How many pieces of work can really run at once.
-        pub fn workers() -> usize {
-            1
+            answer
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::{
         work::Work,
     },
     sim::{self, Background, Document, Lab, Notices, RequestSystems},
+    task::Task,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -68,13 +69,14 @@ fn save(world: &mut World) {
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
         let works: Vec<Work> = Lab::all(world).filter_map(|lab| lab.work()).collect();
         let mut autosave = world.resource_mut::<Autosave>();
-        let mut archive = autosave.archive.take();
+        let archive = autosave.archive.take();
         autosave.mark = now;
-        autosave.saving = Some(Background::spawn(move || {
-            let mut archive = archive.take()?;
-            let outcome = archive.save(&works);
-            Some((archive, outcome))
-        }));
+        autosave.saving = archive.map(|mut archive| {
+            Background::spawn(Task::new(|_| async move {
+                let outcome = archive.save(&works);
+                (archive, outcome)
+            }))
+        });
         // On a page this does the work, so the edit is kept before any other event can close the tab.
         collect(world);
     }
@@ -86,8 +88,8 @@ fn save(world: &mut World) {
 /// Takes the outcome of the save under way, if it has one.
 fn collect(world: &mut World) {
     let mut autosave = world.resource_mut::<Autosave>();
-    let Some((archive, outcome)) = autosave.saving.as_mut().and_then(Background::poll) else { return };
-    (autosave.archive, autosave.saving) = (Some(archive), None);
+    let Some((archive, outcome)) = Background::collect(&mut autosave.saving) else { return };
+    autosave.archive = Some(archive);
     autosave.has_warned &= outcome.is_err();
     if let (Err(fault), false) = (outcome, autosave.has_warned)
         && !unsaved(world).is_empty()

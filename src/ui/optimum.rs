@@ -1,4 +1,4 @@
-//! The best that any policy can do, as a reference line on the charts.
+//! The best that any policy can do, for the reference line on the charts and for the Study tab.
 
 use bevy::prelude::*;
 
@@ -8,7 +8,8 @@ use super::{
     hooks::{Hooks, Level},
 };
 use crate::{
-    experiment::{Metric, Run},
+    experiment::{Agent, Metric, Optima},
+    mdp::Limit,
     plan::Optimum,
     sim::{Background, CurrentScene, RequestSystems},
     worlds::WorldSpec,
@@ -19,35 +20,39 @@ pub(super) fn plugin(app: &mut App) {
     Hooks::of(app).levels.push(levels);
 }
 
+/// The search for the optima of the current scene.
 #[derive(Resource, Default)]
 struct Best {
-    /// What it was found for. `None` where agents have different limits, and so no common best.
-    question: Option<(WorldSpec, crate::mdp::Limit)>,
-    search: Option<Background<Optimum>>,
-    found: Option<Optimum>,
+    /// The world and the agents' distinct limits, which are all that it depends on.
+    asked: Option<(WorldSpec, Vec<Limit>)>,
+    search: Option<Background<Optima>>,
 }
 
 fn find(mut best: ResMut<Best>, scene: CurrentScene, interface: Res<Interface>) {
     if scene.experiment.is_changed() {
-        let (agents, scene) = (&scene.experiment.agents, &scene.experiment.scene);
-        let limit = scene.settings(0).limit();
-        let question = agents.iter().all(|agent| agent.settings.limit() == limit).then(|| (scene.world.clone(), limit));
-        if best.question != question {
-            let search = agents[0].optimum().filter(|_| question.is_some());
-            best.search = search.map(|mut search| Background::spawn(move || search(5 * Run::SLICE)));
-            (best.question, best.found) = (question, None);
+        let mut limits = Vec::from_iter(scene.experiment.agents.iter().map(|agent| agent.settings.limit()));
+        limits.dedup();
+        let asked = Some((scene.experiment.scene.world.clone(), limits));
+        if best.asked != asked {
+            *best = Best { asked, search: Some(Background::spawn(Optima::find(&scene.experiment.agents))) };
         }
     }
-    if let Some(search) = &mut best.search {
+    if let Some(search) = best.search.as_mut().filter(|search| search.answer().is_none()) {
+        search.poll();
         interface.context.request_repaint();
-        if let Some(optimum) = search.poll() {
-            (best.search, best.found) = (None, Some(optimum));
-        }
     }
 }
 
+/// The optimum of an `agent` of the current scene, once it is found.
+pub fn of(cx: &PanelContext, agent: &Agent) -> Option<Optimum> {
+    cx.resource::<Best>().search.as_ref()?.answer()?.of(agent)
+}
+
 fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
-    let value = cx.resource::<Best>().found.as_ref().and_then(|optimum| match metric {
+    let agents = &cx.lab().experiment.agents;
+    // Agents with different limits have no common best.
+    let is_shared = agents.iter().all(|agent| agent.settings.limit() == agents[0].settings.limit());
+    let value = of(cx, &agents[0]).filter(|_| is_shared).and_then(|optimum| match metric {
         Metric::Success => optimum.success_rate,
         Metric::Return | Metric::TrainingReturn => Some(optimum.mean_return),
         Metric::Steps | Metric::Distance => None,

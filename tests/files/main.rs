@@ -5,7 +5,9 @@
 mod damage;
 mod disk;
 mod exports;
+mod lessons;
 mod links;
+mod runner;
 mod samples;
 mod saved_agents;
 mod scenes;

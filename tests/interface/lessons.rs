@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
-    experiment::{AgentSpec, LessonStep, Press},
+    experiment::{AgentSpec, LessonStep, Press, TabId},
     files::{builtin, link},
     sim::Activity,
 };
@@ -135,6 +135,47 @@ fn an_edit_that_is_put_back_by_hand_brings_the_conclusion_back() {
         screen.train();
         assert!(screen.shows(words), "{words}");
     }
+}
+
+#[test]
+fn a_step_shows_the_agent_that_it_is_about_whichever_was_last_looked_at() {
+    let mut screen = at_full_speed("key-door");
+    screen.until(|screen| screen.texts.iter().filter(|text| text.0 == "Markov").count() > 1);
+    // The badge of `key` is the lowest of these, below the row of tabs.
+    let badge = screen.texts.iter().filter(|text| text.0 == "Markov").map(|text| text.1.center());
+    let badge = badge.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    screen.drag(badge, badge);
+    screen.until(|screen| screen.shows("seeing position, key"));
+    screen.click("See why position is not Markov.");
+    screen.until(|screen| screen.shows("Two histories"));
+
+    screen.edit(|scene| {
+        scene.lesson.steps[3].press = Some(Press::All(vec![Press::Tab(TabId::Markov), Press::Agent("key".to_owned())]));
+    });
+    screen.click("See why position is not Markov.");
+    screen.until(|screen| screen.shows("seeing position, key"));
+}
+
+#[test]
+fn a_conclusion_stays_while_the_agents_that_it_needs_are_unchanged() {
+    for (needs, stays) in [(&["key"][..], true), (&["position", "key"], false), (&[], false)] {
+        let mut scene = builtin::find("key-door").unwrap().scene();
+        (scene.name, scene.lesson.notice) = ("mine".to_owned(), "So it goes.".to_owned());
+        scene.lesson.needs = needs.iter().map(|name| name.to_string()).collect();
+        let mut screen = at_full_speed("pong");
+        screen.paste(&format!("#{}", link::write(&scene)));
+        screen.edit(|scene| scene.agents[0].frames = 2);
+        screen.train();
+        assert_eq!(screen.shows("So it goes."), stays, "{needs:?}");
+    }
+}
+
+#[test]
+fn a_step_with_a_label_that_matches_nothing_says_so() {
+    let mut screen = at_full_speed("gridworld");
+    screen.edit(|scene| scene.lesson.steps[0].press = Some(Press::Choose("Blue".to_owned())));
+    take(&mut screen, 1);
+    assert!(screen.shows("This step asks for"));
 }
 
 #[test]

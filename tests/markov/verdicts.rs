@@ -118,10 +118,9 @@ fn a_search_too_large_to_finish_claims_nothing() {
 #[test]
 fn slices_do_not_change_the_answer() {
     let process = seeing(&built_in("pong"), "x,y,paddle", 1);
-    let (mut sliced, mut slices) = (check(process.finite().unwrap()), 0);
-    while sliced.advance(1000).is_none() {
-        slices += 1;
-    }
+    let mut task = check(process.finite().unwrap());
+    let mut slices = std::iter::repeat_with(|| task.advance(1000)).enumerate();
+    let (slices, report) = slices.find_map(|(count, report)| Some((count, report?))).unwrap();
     assert!(slices > 100);
-    assert_eq!(sliced.finish(), checked(&process));
+    assert_eq!(report, checked(&process));
 }

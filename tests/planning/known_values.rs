@@ -1,6 +1,6 @@
 //! Values that a separate program computed.
 
-use markov_lab::plan::{Horizon, Method, Policy, Sampling, Solver, Sweeps};
+use markov_lab::plan::{Method, Optimum, Policy, Sampling, Solver, Sweeps};
 
 use crate::*;
 
@@ -74,8 +74,8 @@ fn the_best_score_within_the_limit() {
     ] {
         let experiment = built_in(name);
         let model = model_of(&experiment);
-        let mut horizon = Horizon::new(&model, experiment.scene.settings(0).limit());
-        let optimum = std::iter::repeat_with(|| horizon.advance(&model, 1000)).flatten().next().unwrap();
+        let mut search = Optimum::find(model.clone(), experiment.scene.settings(0).limit());
+        let optimum = std::iter::repeat_with(|| search.advance(1000)).flatten().next().unwrap();
         assert_near(optimum.success_rate.unwrap(), success.unwrap(), tolerance);
         assert_near(optimum.mean_return, mean_return, tolerance);
     }

@@ -3,7 +3,7 @@
 use markov_lab::{
     experiment::{Experiment, Run},
     mdp::Limit,
-    plan::{Horizon, Method, Policy, Scoring, Sweeps},
+    plan::{Method, Optimum, Policy, Scoring, Sweeps},
 };
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
@@ -72,8 +72,8 @@ proptest! {
         let (model, limit) = (model(&world), Limit { steps, hits: None });
         let values = optimal(&model, 1.0);
         let greedy = Scoring::exact(&model, limit, |state| values.best(&model, state).iter().next().unwrap());
-        prop_assert!(greedy.mean_return <= Horizon::new(&model, limit).finish(&model).mean_return + 1e-12);
-        let long = Horizon::new(&model, Limit { steps: 1000, hits: None }).finish(&model);
+        prop_assert!(greedy.mean_return <= Optimum::find(model.clone(), limit).finish().mean_return + 1e-12);
+        let long = Optimum::find(model.clone(), Limit { steps: 1000, hits: None }).finish();
         assert_near(long.mean_return, values.start(&model), 1e-9);
     }
 

@@ -3,16 +3,14 @@
 use markov_lab::{
     experiment::Run,
     learn::Process,
-    plan::{Backup, Effort, Leaf, Search, SearchSettings},
+    plan::{Backup, Effort, Search, SearchSettings},
 };
 
 use crate::*;
 
-fn effort(model: &Model, pile: usize, settings: SearchSettings, leaf: Option<Leaf>) -> Effort {
+fn effort(model: &std::sync::Arc<Model>, pile: usize, settings: SearchSettings, leaves: Option<Vec<f64>>) -> Effort {
     let winning = [pile % 4 - 1].into_iter().collect();
-    let mut effort = Effort::new(model, state(model, &pile.to_string()), winning, settings, 10_000);
-    while !effort.advance(model, leaf, 10_000) {}
-    effort
+    Effort::measure(model.clone(), state(model, &pile.to_string()), winning, settings, 10_000, leaves).finish()
 }
 
 #[test]
@@ -29,9 +27,8 @@ fn a_learned_table_at_the_leaves_saves_simulations() {
     let experiment = built_in("stones");
     let (model, agent, settings) = (model_of(&experiment), &experiment.agents[0], SearchSettings::new(0.95, 100));
     let (Process::Finite(observed), (_, table)) = (&*agent.process, Run::complete(agent, 1)) else { panic!() };
-    let learned = |state: u32| table.max(observed.observation(state));
-    let [alone, joined] =
-        [None, Some(&learned as Leaf)].map(|leaf| effort(&model, 15, settings, leaf).median().unwrap());
+    let learned = (0..model.states() as u32).map(|state| table.max(observed.observation(state))).collect();
+    let [alone, joined] = [None, Some(learned)].map(|leaf| effort(&model, 15, settings, leaf).median().unwrap());
     println!("{alone} simulations with playouts, {joined} with the table");
     assert!(2 * joined < alone);
 }

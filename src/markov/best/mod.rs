@@ -11,11 +11,11 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Sliced, sliced::Meter};
 use crate::{
     learn::Process,
     mdp::{Limit, Observed, Outcome},
     plan::{Score, Scoring},
+    task::{Meter, Task},
 };
 use prove::Proof;
 
@@ -75,8 +75,8 @@ impl Best {
 }
 
 /// Begins the search for the best policy in `process`. It finds none in a world that is continuous or too large.
-pub fn best_policy(process: Arc<Process>, limit: Limit, objective: Objective) -> Sliced<Option<Best>> {
-    Sliced::new(move |meter| async move {
+pub fn best_policy(process: Arc<Process>, limit: Limit, objective: Objective) -> Task<Option<Best>> {
+    Task::new(move |meter| async move {
         let observed = process.finite().filter(|it| it.nodes.states() * it.nodes.actions() <= MAX_PAIRS)?;
         let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
         let mut problem = Problem { observed, limit, meter, best, live: Vec::new() };

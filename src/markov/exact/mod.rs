@@ -13,8 +13,11 @@ use std::sync::Arc;
 pub use repair::Repairs;
 pub use witness::{History, Move, Witness};
 
-use super::{Affects, Sliced, Verdict, sliced::Meter};
-use crate::mdp::{Model, Observed, Observer};
+use super::{Affects, Verdict};
+use crate::{
+    mdp::{Model, Observed, Observer},
+    task::{Meter, Task},
+};
 use belief::View;
 use search::{BLANK, Budget, Search, states_agree};
 
@@ -56,10 +59,10 @@ pub struct Offender {
 }
 
 /// Begins the exact check of `observed`.
-pub fn check(observed: &Observed) -> Sliced<Report> {
+pub fn check(observed: &Observed) -> Task<Report> {
     // The noise is independent of all else, so it cannot change a verdict.
     let (world, observer) = (observed.world.clone(), Observer { noise: false, ..observed.observer.clone() });
-    Sliced::new(|meter| run(world, observer, meter))
+    Task::new(|meter| run(world, observer, meter))
 }
 
 async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {

@@ -8,8 +8,9 @@ use super::{
     search::{Budget, Search, states_agree},
 };
 use crate::{
-    markov::{Frames, sliced::Meter},
+    markov::Frames,
     mdp::{MAX_FRAMES, Observer},
+    task::Meter,
 };
 
 /// The work allowed for trying one repair.

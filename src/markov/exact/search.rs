@@ -13,10 +13,7 @@ use super::{
     basis::{Basis, Elimination},
     belief::{Difference, Forecast, Signal, View},
 };
-use crate::{
-    markov::{Affects, sliced::Meter},
-    mdp::MAX_FRAMES,
-};
+use crate::{markov::Affects, mdp::MAX_FRAMES, task::Meter};
 
 /// The sights of an observation, the newest first.
 pub type Stack = [u32; MAX_FRAMES];

@@ -5,8 +5,9 @@
 use super::counting::{BATCH, grouped, number, runs};
 use crate::{
     learn::replay::{Log, Row},
-    markov::{Aspect, sliced::Meter},
+    markov::Aspect,
     mdp::Invalid,
+    task::Meter,
 };
 
 /// More distinct values than this are compared in a few ranges. Rewards that never repeat would otherwise make every

@@ -11,7 +11,10 @@ use super::{
     search::{Clue, Search},
     stacked::Stacked,
 };
-use crate::markov::{Affects, Aspect, sliced::Meter};
+use crate::{
+    markov::{Affects, Aspect},
+    task::Meter,
+};
 
 /// The search's share of the level. Its p-values fall so fast with the evidence that a small share costs it little.
 const SEARCH_SHARE: f64 = 0.2;

@@ -2,10 +2,9 @@
 
 use std::hash::Hash;
 
+use crate::task::Meter;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
-
-use crate::markov::sliced::Meter;
 
 /// Rows between looks at the meter.
 pub const BATCH: usize = 1024;

@@ -10,7 +10,10 @@ use super::{
     permutation::{Effort, Tables},
     stacked::Stacked,
 };
-use crate::markov::{Affects, Aspect, Possibility, sliced::Meter};
+use crate::{
+    markov::{Affects, Aspect, Possibility},
+    task::Meter,
+};
 
 /// The most states that are listed.
 const LISTED: usize = 20;

@@ -11,8 +11,9 @@ use super::{
     stacked::Stacked,
 };
 use crate::{
-    markov::{Aspect, Frames, sliced::Meter},
+    markov::{Aspect, Frames},
     mdp::MAX_FRAMES,
+    task::Meter,
 };
 
 /// The share of a clue's evidence that a stack must give in its place.

@@ -6,7 +6,7 @@
 //! is for the true distribution. The observed frequencies stand in for it, which tends to lower the ratio.
 
 use super::counting::{grouped, runs, span, varies};
-use crate::markov::sliced::Meter;
+use crate::task::Meter;
 
 /// The weights of the prior, in rows: from a fact that decides the outcome to one that barely shifts it.
 const PRIOR_ROWS: [f64; 4] = [1.0, 8.0, 64.0, 512.0];

@@ -21,10 +21,13 @@ use std::sync::Arc;
 pub use evidence::{LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness};
 pub use features::{log_features, observe_log};
 
-use super::{Affects, Frames, Sliced, Verdict, sliced::Meter};
-use crate::learn::{
-    MAX_EPISODES, Process, Settings,
-    replay::{Log, Recorder},
+use super::{Affects, Frames, Verdict};
+use crate::{
+    learn::{
+        MAX_EPISODES, Process, Settings,
+        replay::{Log, Recorder},
+    },
+    task::{Meter, Task},
 };
 use chain::Chain;
 use combined::Test;
@@ -67,15 +70,15 @@ pub struct LogReport {
 }
 
 /// Begins the check of `log`, with its latest `frames` states taken together as the state.
-pub fn check_log(log: Arc<Log>, frames: usize) -> Sliced<LogReport> {
-    Sliced::new(move |meter| async move { run(&log, frames, &meter).await })
+pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
+    Task::new(move |meter| async move { run(&log, frames, &meter).await })
 }
 
 /// Begins to record `process` under random `actions`, in episodes as long as `settings` allow, and to check that log.
-pub fn check_recorded(process: Arc<Process>, actions: &[String], settings: Settings, seed: u64) -> Sliced<LogReport> {
+pub fn check_recorded(process: Arc<Process>, actions: &[String], settings: Settings, seed: u64) -> Task<LogReport> {
     let settings = Settings { episodes: MAX_EPISODES, max_steps: settings.max_steps, ..Settings::default() };
     let mut recorder = Recorder::new(process, actions, Recorder::at_random(settings), seed, RECORDED_ROWS);
-    Sliced::new(move |meter| async move {
+    Task::new(move |meter| async move {
         while !recorder.advance(BATCH as u64) {
             meter.spend(20 * BATCH).await;
         }

@@ -5,7 +5,8 @@ use super::{
     counting::{number, span},
 };
 use crate::{
-    markov::{sliced::Meter, verdict::listed},
+    markov::verdict::listed,
+    task::Meter,
     words::{counted, decimal},
 };
 

@@ -13,8 +13,8 @@ use super::{
     counting::{BATCH, grouped, runs, span, varies},
 };
 use crate::{
-    markov::sliced::Meter,
     mdp::{Stream, Streams},
+    task::Meter,
 };
 
 /// A stratum with fewer rows than this is left out.

@@ -9,7 +9,7 @@ use super::{
     stacked::Stacked,
 };
 use crate::{
-    markov::sliced::Meter,
+    task::Meter,
     words::{count, counted},
 };
 

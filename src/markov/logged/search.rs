@@ -10,10 +10,7 @@ use super::{
     past::{Part, Past},
     stacked::Stacked,
 };
-use crate::{
-    markov::{Aspect, sliced::Meter},
-    mdp::MAX_FRAMES,
-};
+use crate::{markov::Aspect, mdp::MAX_FRAMES, task::Meter};
 
 /// The work that decides how many facts are tried, so that a short log is searched further than a long one.
 const BUDGET: usize = 120_000_000;

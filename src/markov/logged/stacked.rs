@@ -6,7 +6,7 @@ use super::{
     likelihood::Outcomes,
     past::{Part, Past},
 };
-use crate::markov::{Aspect, sliced::Meter};
+use crate::{markov::Aspect, task::Meter};
 
 /// The rows of a log, each with the states before it stacked onto its own. Frames before the start are blank.
 pub struct Stacked<'a> {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align, Button, Label, Layout, RichText, TextFormat, Ui, te
 
 use super::{
     state::{LogTab, OpenLog},
-    work::{Rows, Work},
+    work::Rows,
 };
 use crate::{
     files::{
@@ -14,6 +14,8 @@ use crate::{
     learn::replay::{Actions, FEW_ROWS, LogAgent, MAX_PASSES, Method},
     mdp::MAX_FRAMES,
     render::{Palette, text},
+    sim::Background,
+    task::Task,
     ui::{context::PanelContext, documents, field::Slider, widgets},
     words::{count, counted, percent},
 };
@@ -168,7 +170,8 @@ fn save(open: &mut OpenLog, (_, ending, write): Kind) {
     let file = &open.source.file.name;
     let stem = file.rsplit_once('.').map_or(&**file, |parts| parts.0);
     let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
-    open.writing = Some(Work::spawn(move |_| Some(write(&name, &agent).map(|bytes| (name.clone(), bytes)))));
+    open.writing =
+        Some(Background::spawn(Task::new(|_| async move { write(&name, &agent).map(|bytes| (name, bytes)) })));
 }
 
 /// Says whether the log is to be closed.
@@ -187,7 +190,7 @@ fn files(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) -> bool {
             }
         }
     });
-    match Work::collect(&mut open.writing) {
+    match Background::collect(&mut open.writing) {
         Some(Ok((name, bytes))) => documents::save(cx, &name, bytes),
         Some(Err(error)) => cx.fail(error),
         None => {}

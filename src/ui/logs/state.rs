@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     game::Match,
     q_table::Search,
-    work::{self, Contents, Learned, Rows, Work},
+    work::{self, Contents, Learned, Rows},
 };
 use crate::{
     files::{
@@ -13,6 +13,7 @@ use crate::{
         log::{Dialect, LogError, Options, Proposal},
     },
     learn::replay::Method,
+    sim::Background,
     ui::Opened,
 };
 
@@ -31,7 +32,7 @@ pub struct Import {
     pub options: Options,
     /// How the file would be read under those choices, if it is a table of text.
     pub proposal: Option<Proposal>,
-    pub work: Option<Work<Result<Contents, LogError>>>,
+    pub work: Option<Background<Result<Contents, LogError>>>,
     /// Why the last reading failed.
     pub fault: Option<LogError>,
     /// The method and passes to go on with, if the file is open already.
@@ -58,13 +59,13 @@ pub struct OpenLog {
     pub method: Method,
     pub passes: u32,
     /// Learning anew, after a setting has changed.
-    pub learning: Option<Work<Result<Learned, String>>>,
+    pub learning: Option<Background<Result<Learned, String>>>,
     /// Why the settings give no agent. The one from before them stays on show.
     pub failure: Option<String>,
     /// Whether the agent is to be saved as soon as it is learned.
     pub awaits_saving: bool,
     /// A file that is being made ready to save.
-    pub writing: Option<Work<Written>>,
+    pub writing: Option<Background<Written>>,
     pub view: LogView,
     pub game: Match,
     pub search: Search,
@@ -91,8 +92,8 @@ impl Import {
 
     /// Begins to read the file under the options as they are now.
     pub fn read(&mut self) {
-        (self.work, self.fault) =
-            work::open(&self.file, &self.options).map_or_else(|fault| (None, Some(fault)), |work| (Some(work), None));
+        (self.work, self.fault) = work::open(&self.file, &self.options)
+            .map_or_else(|fault| (None, Some(fault)), |work| (Some(Background::spawn(work)), None));
         // A fault in the columns is the proposal's to tell, since it goes away as they are chosen.
         self.fault.take_if(|_| self.proposal.as_ref().is_some_and(|proposal| proposal.fault.is_some()));
     }
@@ -102,14 +103,14 @@ impl LogTab {
     /// Takes in whatever work has finished, and says whether any is left.
     pub fn poll(&mut self) -> bool {
         if let Some(import) = &mut self.import {
-            match Work::collect(&mut import.work) {
+            match Background::collect(&mut import.work) {
                 Some(Ok(contents)) => self.open = self.import.take().map(|source| OpenLog::new(source, contents)),
                 Some(Err(fault)) => import.fault = Some(fault),
                 None => {}
             }
         }
         if let Some(open) = &mut self.open
-            && let Some(learned) = Work::collect(&mut open.learning)
+            && let Some(learned) = Background::collect(&mut open.learning)
         {
             open.failure = learned.map(|learned| open.learned = learned).err();
             open.search.restart();
@@ -154,7 +155,9 @@ impl OpenLog {
 
     /// Learns the log anew, under the settings as they are now.
     pub fn learn_again(&mut self) {
-        self.learning =
-            self.rows.as_ref().map(|rows| Work::spawn(work::learning(rows.log.clone(), self.method, self.passes)));
+        self.learning = self
+            .rows
+            .as_ref()
+            .map(|rows| Background::spawn(work::learning(rows.log.clone(), self.method, self.passes)));
     }
 }

@@ -1,9 +1,6 @@
 //! Reading and learning a log, without stalling a frame.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU32, Ordering::Relaxed},
-};
+use std::sync::Arc;
 
 use crate::{
     files::{
@@ -13,9 +10,12 @@ use crate::{
     },
     learn::replay::{Change, Coverage, Log, LogAgent, Method, Replay},
     render::Scale,
-    sim::Background,
+    task::{Meter, Task},
     ui::Opened,
 };
+
+/// About the work of reading 10,000 rows, or of replaying 50,000.
+const SLICE: usize = 1_000_000;
 
 /// An agent, and all that the page shows of it that takes long to find.
 pub struct Learned {
@@ -58,37 +58,6 @@ impl Rows {
     }
 }
 
-/// Work under way, and how far it has come.
-pub struct Work<T> {
-    background: Background<T>,
-    share: Arc<AtomicU32>,
-}
-
-impl<T: Send + 'static> Work<T> {
-    /// Calls `slice` until it gives a result. It is handed the share that is done, to bring up to date.
-    pub fn spawn(mut slice: impl FnMut(&mut f32) -> Option<T> + Send + 'static) -> Self {
-        let (share, mut done) = (Arc::new(AtomicU32::new(0)), 0.0);
-        let reported = share.clone();
-        let background = Background::spawn(move || {
-            let result = slice(&mut done);
-            reported.store(done.to_bits(), Relaxed);
-            result
-        });
-        Self { background, share }
-    }
-
-    pub fn share(&self) -> f32 {
-        f32::from_bits(self.share.load(Relaxed))
-    }
-
-    /// The result of the work in `slot`, which is then empty.
-    pub fn collect(slot: &mut Option<Self>) -> Option<T> {
-        let result = slot.as_mut()?.background.poll()?;
-        *slot = None;
-        Some(result)
-    }
-}
-
 impl Learned {
     fn new(agent: LogAgent, change: Option<Change>) -> Self {
         let states = agent.sorted_states();
@@ -106,58 +75,45 @@ impl Learned {
     }
 }
 
-/// The slices of learning `log`, which end with an agent or with why there is none.
-pub fn learning(
-    mut log: Arc<Log>,
-    method: Method,
-    passes: u32,
-) -> impl FnMut(&mut f32) -> Option<Result<Learned, String>> + Send {
-    let (mut replay, mut needs_preparing) =
-        (Some(Replay::new(method, passes)), method.frames > 1 || method.alpha.is_some());
-    move |share| {
-        if std::mem::take(&mut needs_preparing)
-            && let Err(fault) = Arc::make_mut(&mut log).prepare(method)
-        {
-            return Some(Err(fault.cause));
-        }
-        *share = replay.as_ref()?.progress(&log) as f32;
-        let replay = replay.take_if(|replay| replay.advance(&log, 50_000))?;
-        let (failure, change) = (replay.failure(), replay.changes().last().copied());
-        Some(failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.without_rows()), change)), Err))
+/// Learns `log`. The answer is an agent, or why there is none.
+pub fn learning(log: Arc<Log>, method: Method, passes: u32) -> Task<Result<Learned, String>> {
+    Task::new(move |meter| async move { learn(log, method, passes, &meter, 0.0).await })
+}
+
+/// The progress bar has already come to `share`.
+async fn learn(mut log: Arc<Log>, method: Method, passes: u32, meter: &Meter, share: f32) -> Result<Learned, String> {
+    if method.frames > 1 || method.alpha.is_some() {
+        Arc::make_mut(&mut log).prepare(method).map_err(|fault| fault.cause)?;
     }
+    let mut replay = Replay::new(method, passes);
+    while !replay.advance(&log, 50_000) {
+        meter.report(share + (1.0 - share) * replay.progress(&log) as f32);
+        meter.spend(SLICE).await;
+    }
+    let (failure, change) = (replay.failure(), replay.changes().last().copied());
+    failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.without_rows()), change)), Err)
 }
 
 /// Reads a saved agent, or reads a log and learns it as `markov-lab learn` would.
-pub fn open(file: &Opened, options: &Options) -> Result<Work<Result<Contents, LogError>>, LogError> {
+pub fn open(file: &Opened, options: &Options) -> Result<Task<Result<Contents, LogError>>, LogError> {
     /// About how much of the time goes on reading.
     const READING: f32 = 0.8;
     if file.is_ron() {
         let file = file.clone();
-        return Ok(Work::spawn(move |_| {
-            let agent = file.text(saved::MAX_BYTES).and_then(|text| agent::read(&file.name, &text));
-            Some(agent.map(|agent| Contents { rows: None, learned: Learned::new(agent, None) }).map_err(Into::into))
+        return Ok(Task::new(|_| async move {
+            let agent = agent::read(&file.name, &file.text(saved::MAX_BYTES)?)?;
+            Ok(Contents { rows: None, learned: Learned::new(agent, None) })
         }));
     }
-    let (source, size) = file.reader()?;
-    let name = file.name.clone();
-    let (mut reader, mut passes) = (Reader::new(&file.name, source, options, Log::default())?, None);
-    Ok(Work::spawn(move |share| {
-        let Some((rows, slice)) = &mut passes else {
-            *share = READING * reader.bytes() as f32 / size.max(1) as f32;
-            match reader.advance(10_000) {
-                Err(error) => return Some(Err(error)),
-                Ok(false) => {}
-                Ok(true) => {
-                    let rows = Rows::take(&mut reader);
-                    let slice = learning(rows.log.clone(), Method::default(), 1);
-                    passes = Some((Some(rows), slice));
-                }
-            }
-            return None;
-        };
-        let learned = slice(share);
-        *share = READING + (1.0 - READING) * *share;
-        let learned = learned?.map_err(|cause| FileError::new(&name, cause).into());
-        Some(learned.map(|learned| Contents { rows: rows.take(), learned }))
+    let ((source, size), name) = (file.reader()?, file.name.clone());
+    let mut reader = Reader::new(&file.name, source, options, Log::default())?;
+    Ok(Task::new(move |meter| async move {
+        while !reader.advance(10_000)? {
+            meter.report(READING * reader.bytes() as f32 / size.max(1) as f32);
+            meter.spend(SLICE).await;
+        }
+        let rows = Rows::take(&mut reader);
+        let learned = learn(rows.log.clone(), Method::default(), 1, &meter, READING).await;
+        Ok(Contents { rows: Some(rows), learned: learned.map_err(|cause| FileError::new(&name, cause))? })
     }))
 }

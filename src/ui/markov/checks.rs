@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::job::Job;
 use crate::{
     experiment::{Agent, Metric, TabId},
     learn::Process,
     markov::{self, Best, LogReport, Objective, Report, Verdict},
     mdp::Limit,
     render::Display,
-    sim::Lab,
+    sim::{Background, Lab},
     ui::{chart, context::PanelContext, interface::UiRequest},
 };
 
@@ -30,13 +29,13 @@ pub struct Check {
     pub finding: Finding,
     /// For each row of the agent's table, whether history matters there. Empty until that is known.
     offending: Vec<bool>,
-    bests: Vec<(Objective, Job<Option<Best>>)>,
+    bests: Vec<(Objective, Background<Option<Best>>)>,
 }
 
 pub enum Finding {
-    Exact(Job<Report>),
+    Exact(Background<Arc<Report>>),
     /// A continuous world is checked on a log.
-    Recorded(Job<LogReport>),
+    Recorded(Background<LogReport>),
 }
 
 impl Check {
@@ -44,8 +43,13 @@ impl Check {
         let (process, seed) = (agent.process.clone(), lab.scene().seed);
         let actions = &lab.experiment.world.description.actions;
         let finding = match process.finite() {
-            Some(observed) => Finding::Exact(Job::new(markov::check(observed))),
-            None => Finding::Recorded(Job::new(markov::check_recorded(process.clone(), actions, agent.settings, seed))),
+            Some(observed) => Finding::Exact(Background::spawn(markov::check(observed).map(Arc::new))),
+            None => Finding::Recorded(Background::spawn(markov::check_recorded(
+                process.clone(),
+                actions,
+                agent.settings,
+                seed,
+            ))),
         };
         Self { process, limit: agent.settings.limit(), seed, finding, offending: Vec::new(), bests: Vec::new() }
     }
@@ -67,7 +71,7 @@ impl Check {
     }
 
     /// The search for the best policy under `objective`, if one was begun.
-    pub fn best(&self, objective: Objective) -> Option<&Job<Option<Best>>> {
+    pub fn best(&self, objective: Objective) -> Option<&Background<Option<Best>>> {
         self.bests.iter().find(|best| best.0 == objective).map(|best| &best.1)
     }
 
@@ -94,7 +98,8 @@ impl Check {
     /// Says whether the search for the best policy under `objective` is over.
     fn seek(&mut self, objective: Objective) -> bool {
         if self.best(objective).is_none() {
-            self.bests.push((objective, Job::new(markov::best_policy(self.process.clone(), self.limit, objective))));
+            self.bests
+                .push((objective, Background::spawn(markov::best_policy(self.process.clone(), self.limit, objective))));
         }
         self.bests.iter_mut().filter(|best| best.0 == objective).all(|best| best.1.poll())
     }

@@ -21,7 +21,7 @@ const CLOSE: f64 = 0.02;
 /// The best policy known for `agent`: that of the search, or its own if training has beaten that.
 fn best(cx: &PanelContext, agent: usize, objective: Objective) -> Option<Best> {
     let checks = cx.state::<Checks>();
-    let found = checks.agents.get(agent)?.best(objective)?.answer()?.as_ref().as_ref()?;
+    let found = checks.agents.get(agent)?.best(objective)?.answer()?.as_ref()?;
     let learned = cx.lab().runs().nth(agent)?.curve.iter().map(|point| objective.of(&point.score));
     let (value, ceiling) = (learned.fold(found.value, f64::max), found.ceiling);
     Some(Best { objective, policy: Vec::new(), value, ceiling })

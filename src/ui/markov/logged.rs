@@ -4,16 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use bevy_egui::egui::{Id, Label, Ui};
 
-use super::{
-    job::{Job, slices},
-    parts,
-};
+use super::parts;
 use crate::{
     learn::replay::Log,
     markov::{self, Frames, LogReport},
     mdp::MAX_FRAMES,
     render::{Palette, text},
     sim::Background,
+    task::Task,
     ui::{
         field::Number,
         widgets::{self, GAP},
@@ -30,23 +28,26 @@ struct Inspection {
     /// The log's features, and whether each is observed.
     features: Vec<(String, bool)>,
     frames: usize,
-    job: Job<LogReport>,
+    job: Background<Arc<LogReport>>,
 }
 
 impl Inspection {
     fn new(log: &Arc<Log>, frames: usize) -> Self {
         let features = markov::log_features(log).into_iter().map(|name| (name, true)).collect();
-        Self { log: Arc::downgrade(log), features, frames, job: Job::new(markov::check_log(log.clone(), frames)) }
+        Self {
+            log: Arc::downgrade(log),
+            features,
+            frames,
+            job: Background::spawn(markov::check_log(log.clone(), frames).map(Arc::new)),
+        }
     }
 
     fn restart(&mut self, log: &Arc<Log>) {
         let names: Vec<String> = self.features.iter().filter(|it| it.1).map(|it| it.0.clone()).collect();
-        let (log, frames, is_whole, mut work) = (log.clone(), self.frames, names.len() == self.features.len(), None);
-        self.job = Job::Running(Background::spawn(move || {
-            work.get_or_insert_with(|| {
-                let narrowed = (!is_whole).then(|| markov::observe_log(&log, &names).ok()).flatten();
-                slices(markov::check_log(narrowed.map_or_else(|| log.clone(), Arc::new), frames))
-            })()
+        let (log, frames, is_whole) = (log.clone(), self.frames, names.len() == self.features.len());
+        self.job = Background::spawn(Task::new(move |meter| async move {
+            let narrowed = (!is_whole).then(|| markov::observe_log(&log, &names).ok()).flatten();
+            Arc::new(meter.run(markov::check_log(narrowed.map_or(log, Arc::new), frames)).await)
         }));
     }
 }

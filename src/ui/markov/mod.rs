@@ -3,7 +3,6 @@
 mod badge;
 mod checks;
 mod cost;
-mod job;
 mod logged;
 mod parts;
 mod replay;

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{cost, job::Job, parts, subject};
+use super::{cost, parts, subject};
 use crate::{
-    experiment::{Estimate, Experiment, Run},
+    experiment::{Estimate, Experiment, Finished, Job, Keep, RunId, Runner},
     files::builtin,
     learn::QTable,
     markov::{self, Best, Frames, Objective, Repairs, Report},
@@ -35,37 +35,34 @@ pub struct Experiments(Vec<Column>);
 struct Column {
     experiment: Experiment,
     table: QTable,
-    report: Job<Report>,
+    report: Background<Report>,
     /// Each agent's mean success rate.
-    results: Job<Vec<f64>>,
-    best: Job<Option<Best>>,
+    results: Background<Vec<f64>>,
+    best: Background<Option<Best>>,
 }
 
 impl Column {
     fn new(name: &str) -> Option<Self> {
         let experiment = builtin::find(name)?.experiment();
         let first = &experiment.agents[0];
-        let (agents, mut scores) = (experiment.agents.clone(), Vec::new());
-        let (seed, mut current) = (experiment.scene.seed, None);
-        let results = Background::spawn(move || {
-            let (agent, offset) = (scores.len() / SEEDS as usize, scores.len() as u64 % SEEDS);
-            let Some(agent) = agents.get(agent) else {
-                let means =
-                    scores.chunks(SEEDS as usize).filter_map(|scores: &[f64]| Estimate::of(scores.iter().copied()));
-                return Some(means.map(|estimate| estimate.mean).collect());
-            };
-            let (run, table) = current.get_or_insert_with(|| Run::new(agent, seed + offset));
-            if run.advance(table, u64::MAX, 2 * Run::SLICE) {
-                scores.push(Objective::Success.of(&run.score(table)));
-                current = None;
-            }
-            None
+        let (agents, seed) = (&experiment.agents, experiment.scene.seed);
+        let jobs = Job::split(agents, &RunId::all(agents.len(), seed..seed + SEEDS), 1);
+        let runner = Runner::new(agents, jobs, Keep::Results);
+        let results = runner.worker().map(move |()| {
+            let finished = runner.take_finished();
+            let success = |run: &Finished| Objective::Success.of(&run.result.score);
+            let by_agent = finished.chunk_by(|a, b| a.id.agent == b.id.agent);
+            by_agent.filter_map(|runs| Estimate::of(runs.iter().map(success))).map(|it| it.mean).collect()
         });
         Some(Self {
             table: first.process.table(0.0),
-            report: Job::new(markov::check(first.process.finite()?)),
-            results: Job::Running(results),
-            best: Job::new(markov::best_policy(first.process.clone(), first.settings.limit(), Objective::Success)),
+            report: Background::spawn(markov::check(first.process.finite()?)),
+            results: Background::spawn(results),
+            best: Background::spawn(markov::best_policy(
+                first.process.clone(),
+                first.settings.limit(),
+                Objective::Success,
+            )),
             experiment,
         })
     }
@@ -159,7 +156,7 @@ fn column(
     let mut bar = |label: &str, value: Option<f64>, colour| {
         parts::bar(ui, label, &value.map_or("…".to_owned(), percent), value.unwrap_or(0.0), colour);
     };
-    let (results, best) = (column.results.answer(), column.best.answer().and_then(|best| best.as_ref().as_ref()));
+    let (results, best) = (column.results.answer(), column.best.answer().and_then(|best| best.as_ref()));
     let result = |agent: usize| results.and_then(|results| results.get(agent).copied());
     bar("Without it, learned", result(0), agent_colour(0, palette));
     bar(&format!("Without it, {}", best.map_or("searching", cost::label)), best.map(|best| best.value), palette.faint);

@@ -45,7 +45,7 @@ fn findings(ui: &mut Ui, cx: &PanelContext, agent: usize, bottom: f32, mut choos
         Finding::Exact(job) => job.answer().cloned(),
         Finding::Recorded(job) => {
             let subject = format!("{subject}, on a log of random steps");
-            return logged::show(ui, job.answer().map(|report| &**report), &subject, choose, |_| {});
+            return logged::show(ui, job.answer(), &subject, choose, |_| {});
         }
     };
     drop(checks);

@@ -11,18 +11,14 @@ use crate::{
     mdp::{ActionSet, Model, Observer},
     plan::{Policy, Solver, Unsolved, Values},
     sim::Background,
+    task::Task,
 };
 
 /// The values of one model under one discount.
 pub struct Solution {
     model: Arc<Model>,
     gamma: f64,
-    state: State,
-}
-
-enum State {
-    Solving(Background<Result<Values, Unsolved>>),
-    Known(Result<Values, Unsolved>),
+    values: Background<Result<Values, Unsolved>>,
 }
 
 impl Solution {
@@ -31,11 +27,16 @@ impl Solution {
         let mut solver =
             policy.map_or_else(|| Solver::optimal(model, gamma), |it| Solver::evaluating(model, gamma, it));
         let own = model.clone();
-        let mut slice = move |work| solver.advance(&own, work).map(|result| result.cloned());
+        let task = Task::new(|meter| async move {
+            loop {
+                if let Some(result) = solver.advance(&own, WORK / 8) {
+                    return result.cloned();
+                }
+                meter.spend(WORK as usize / 8).await;
+            }
+        });
         // A small world is solved on the spot, so that sliders never flicker.
-        let state =
-            slice(WORK).map_or_else(|| State::Solving(Background::spawn(move || slice(WORK / 4))), State::Known);
-        Self { model: model.clone(), gamma, state }
+        Self { model: model.clone(), gamma, values: Background::spawn_after(WORK, task) }
     }
 
     /// Whether it is about this `model` and `gamma`.
@@ -45,15 +46,14 @@ impl Solution {
 
     /// Looks for the result, and asks for another frame while it is awaited.
     pub fn advance(&mut self, context: &Context) {
-        if let State::Solving(work) = &mut self.state {
-            work.poll().into_iter().for_each(|result| self.state = State::Known(result));
+        if !self.values.poll() {
             context.request_repaint();
         }
     }
 
     /// The values or why there are none, once that is known.
     pub fn result(&self) -> Option<Result<&Values, Unsolved>> {
-        if let State::Known(result) = &self.state { Some(result.as_ref().map_err(Clone::clone)) } else { None }
+        Some(self.values.answer()?.as_ref().map_err(Clone::clone))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a study hands in: its chart, its figures, and each curve's best table.
+//! What can be exported from a study: its chart, its figures, and each curve's best table.
 
 use bevy_egui::egui::{TextWrapMode, Ui};
 
@@ -39,7 +39,8 @@ pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], li
             let Some((run, table)) = finding.best.as_deref() else { continue };
             let name = &finding.summary.agent;
             if ui.button(format!("{name}, seed {}", run.seed)).clicked() {
-                let array = export::npy(&finding.experiment.world.description, &finding.agent().process, table);
+                let (agent, world) = (finding.agent(), &finding.experiment.world);
+                let array = export::npy(&world.description, &agent.process, &table.table(agent));
                 save(&format!("{name}-seed-{}.npy", run.seed), array.1);
             }
         }

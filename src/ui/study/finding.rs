@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    experiment::{Agent, Experiment, RunResult, Summary},
-    learn::QTable,
+    experiment::{Agent, Experiment, RunResult, Summary, TableData},
     sim::Lab,
 };
 
@@ -17,7 +16,7 @@ pub struct Finding {
     pub index: usize,
     pub summary: Summary,
     /// The [best](Summary::best) run, and its table.
-    pub best: Option<Arc<(RunResult, QTable)>>,
+    pub best: Option<Arc<(RunResult, TableData)>>,
 }
 
 impl Finding {
@@ -55,7 +54,7 @@ impl Finding {
     }
 
     /// Takes in a `run`, with its `table` if it may be the best. The order in which runs finish leaves no trace.
-    pub fn add(&mut self, run: RunResult, table: Option<QTable>) {
+    pub fn add(&mut self, run: RunResult, table: Option<TableData>) {
         if let Some(table) = table.filter(|_| self.best.as_ref().is_none_or(|best| run.beats(&best.0))) {
             self.best = Some(Arc::new((run.clone(), table)));
         }

@@ -23,7 +23,7 @@ pub struct Study {
 impl Study {
     /// The runs of the scene as it is now, and the pinned findings.
     pub fn follow(&mut self, lab: &Lab) -> (&mut Batch, &mut Vec<Finding>) {
-        let stale = self.batch.take_if(|batch| batch.generation != lab.revision());
+        let stale = self.batch.take_if(|batch| batch.revision != lab.revision());
         let batch = self.batch.get_or_insert_with(|| {
             let mut earlier = mem::take(&mut self.fullest);
             if let Some(stale) = stale {

@@ -14,6 +14,7 @@ use super::{
     context::{PanelContext, StateApp},
     field::Number,
     hooks::{Hooks, Tab},
+    optimum,
     widgets::{self, GAP},
 };
 use crate::{
@@ -41,7 +42,7 @@ fn pins(cx: &PanelContext) -> Vec<String> {
 fn abandon(cx: PanelContext) {
     for lab in cx.labs() {
         let batch = &mut cx.state_of::<Study>(lab.entity).batch;
-        batch.iter_mut().filter(|batch| batch.generation != cx.lab().revision()).for_each(Batch::stop);
+        batch.iter_mut().filter(|batch| batch.revision != cx.lab().revision()).for_each(Batch::stop);
     }
 }
 
@@ -50,6 +51,9 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let (batch, pinned) = study.follow(&cx.lab());
     if batch.poll(ui.input(|input| input.time)) {
         ui.ctx().request_repaint();
+    }
+    for finding in &mut batch.findings {
+        finding.summary.optimum = optimum::of(cx, finding.agent()).or(finding.summary.optimum);
     }
     let is_current = |pin: &Finding, batch: &Batch| batch.findings.iter().any(|finding| pin.is_same(finding));
     // The pins that are on show come first.

@@ -35,25 +35,28 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, work: &Work, learned: Learned) {
 
     ui.add_space(10.0);
     ui.label(widgets::strong("Simulations to find the best move", 14.0));
-    let Some([alone, joined]) = &work.efforts else { return };
+    if work.efforts[0].is_none() {
+        return;
+    }
     let palette = Palette::of(ui);
-    let most =
-        alone.median().unwrap_or(BUDGET).max(if joined.is_finished() { joined.median().unwrap_or(BUDGET) } else { 1 });
-    for (name, effort, colour) in
-        [("random playouts", alone, palette.faint), ("learned Q at leaves", joined, agent_colour(0, palette))]
-    {
+    // `None` while it is measured, and then its median.
+    let medians = work.efforts.each_ref().map(|effort| effort.as_ref()?.answer().map(Effort::median));
+    let most = medians.iter().flatten().map(|median| median.unwrap_or(BUDGET)).max().unwrap_or(BUDGET);
+    let rows = [("random playouts", palette.faint), ("learned Q at leaves", agent_colour(0, palette))];
+    for (index, (name, colour)) in rows.into_iter().enumerate() {
         let rect = widgets::strip(ui, 28.0);
-        let (reading, share) = match effort.median() {
-            _ if learned.steps == 0 && std::ptr::eq(effort, joined) => ("untrained".to_owned(), 0.0),
-            _ if !effort.is_finished() => (format!("measuring, {} of {}", effort.needed.len(), Effort::SEARCHES), 0.0),
-            Some(needed) => (count(needed.into()), needed as f32 / most as f32),
-            None => (format!("over {}", count(BUDGET.into())), 1.0),
+        let done = work.efforts[index].as_ref().map_or(0.0, |effort| effort.share() * Effort::SEARCHES as f32);
+        let (reading, share) = match medians[index] {
+            _ if index == 1 && learned.steps == 0 => ("untrained".to_owned(), 0.0),
+            None => (format!("measuring, {done:.0} of {}", Effort::SEARCHES), 0.0),
+            Some(Some(needed)) => (count(needed.into()), needed as f32 / most as f32),
+            Some(None) => (format!("over {}", count(BUDGET.into())), 1.0),
         };
         ui.painter().text(rect.left_top(), Align2::LEFT_TOP, name, text::regular(13.0), palette.ink);
         ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, reading, text::bold(13.0), palette.ink);
         widgets::meter(ui, rect.with_min_y(rect.bottom() - 8.0), share, colour);
     }
-    if let (true, Some(alone), Some(joined)) = (joined.is_finished(), alone.median(), joined.median()) {
+    if let [Some(Some(alone)), Some(Some(joined))] = medians {
         let times = |a: u32, b: u32| decimal(f64::from(a) / f64::from(b), 1);
         let verdict = match alone.cmp(&joined) {
             std::cmp::Ordering::Greater => {

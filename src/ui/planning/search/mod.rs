@@ -14,7 +14,7 @@ use crate::{
     learn::QTable,
     mdp::{Model, Observed},
     plan::{Backup, Effort, Leaf, Search, SearchSettings},
-    sim::Revision,
+    sim::{Background, Revision},
     ui::{
         context::{PanelContext, StateApp},
         cue,
@@ -25,8 +25,6 @@ use crate::{
 
 /// The simulations of a whole search.
 const BUDGET: u32 = 10_000;
-/// Simulated steps on one frame. Each costs far more than an outcome of a sweep.
-const STEPS: u64 = WORK / 20;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_panel_state::<Searching>();
@@ -60,8 +58,8 @@ struct Work {
     settings: SearchSettings,
     search: Search,
     exact: Solution,
-    /// With playouts, and with the learned table.
-    efforts: Option<[Effort; 2]>,
+    /// With playouts, and with the learned table. Each begins once what comes before it is known.
+    efforts: [Option<Background<Effort>>; 2],
 }
 
 /// The first agent's table.
@@ -177,7 +175,7 @@ impl Searching {
             };
             let (search, exact) =
                 (Search::new(model, root, settings, lab.scene().seed), Solution::new(model, settings.gamma, None));
-            let efforts = earlier.filter(is_alike).and_then(|work| work.efforts);
+            let efforts = earlier.filter(is_alike).map(|work| work.efforts).unwrap_or_default();
             Work { about, model: model.clone(), settings, search, exact, efforts }
         });
 
@@ -187,13 +185,17 @@ impl Searching {
             self.is_playing = done < BUDGET;
         }
         let mut is_done =
-            work.search.advance(model, self.choices.learned_leaves.then_some(&value as Leaf), self.until, STEPS);
+            work.search.advance(model, self.choices.learned_leaves.then_some(&value as Leaf), self.until, WORK);
         work.exact.advance(ui.ctx());
         if let Some(Ok(exact)) = work.exact.result() {
-            let effort = || Effort::new(model, root, exact.best(model, root), settings, BUDGET);
-            let [alone, joined] = work.efforts.get_or_insert_with(|| [effort(), effort()]);
-            is_done &=
-                alone.advance(model, None, STEPS) && (learned.steps == 0 || joined.advance(model, Some(&value), STEPS));
+            let effort = |leaves| {
+                let task = Effort::measure(model.clone(), root, exact.best(model, root), settings, BUDGET, leaves);
+                Background::spawn_after(WORK, task)
+            };
+            let leaves = || Some((0..model.states() as u32).map(value).collect());
+            let [alone, joined] = &mut work.efforts;
+            is_done &= alone.get_or_insert_with(|| effort(None)).poll()
+                && (learned.steps == 0 || joined.get_or_insert_with(|| effort(leaves())).poll());
         }
         if !is_done || self.is_playing {
             ui.ctx().request_repaint();
