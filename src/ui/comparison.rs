@@ -25,11 +25,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
             },
             14.0,
         ));
-        let whose = if metric == Metric::TrainingReturn { "" } else { "greedy policy " };
-        let words = match lab.runs().any(|run| run.episodes() > scored) {
-            _ if least < scored => format!("{whose}after {} to {}", count(least), counted(scored, "episode")),
-            true => format!("{whose}last scored after {}", counted(scored, "episode")),
-            false => format!("{whose}after {}", counted(scored, "episode")),
+        let is_behind = lab.runs().any(|run| run.episodes() > scored);
+        let (first, last) = (count(least), counted(scored, "episode"));
+        let words = match (metric == Metric::TrainingReturn, least < scored, is_behind) {
+            (true, true, _) => format!("after {first} to {last}"),
+            (true, _, true) => format!("last scored after {last}"),
+            (true, ..) => format!("after {last}"),
+            (false, true, _) => format!("greedy policy after {first} to {last}"),
+            (false, _, true) => format!("greedy policy last scored after {last}"),
+            (false, ..) => format!("greedy policy after {last}"),
         };
         let font = text::fitted(ui.painter(), &words, text::regular(12.0), ui.available_width());
         ui.label(widgets::quiet(words).font(font));

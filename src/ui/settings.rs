@@ -182,21 +182,24 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
     }) {
         *schedule = shapes[shape];
     }
-    let level = |words, value| Number::new(symbol, value, 0.0..=most).between(words, "");
+    let level = |value| Number::new(symbol, value, 0.0..=most);
     match schedule {
         Schedule::Constant(_) => {}
         Schedule::Linear { from, to, episodes } => {
             ui.horizontal_wrapped(|ui| {
-                ui.add(level("from ", from));
-                ui.add(level("to ", to));
-                ui.add(Number::new("the last episode", episodes, 1..=MAX_EPISODES).between("by episode ", ""));
+                ui.add(level(from).worded(&|number| format!("from {number}")));
+                ui.add(level(to).worded(&|number| format!("to {number}")));
+                ui.add(
+                    Number::new("the last episode", episodes, 1..=MAX_EPISODES)
+                        .worded(&|number| format!("by episode {number}")),
+                );
             });
         }
         Schedule::Decay { from, factor, floor } => {
             ui.horizontal_wrapped(|ui| {
-                ui.add(level("from ", from));
-                ui.add(Number::new("the factor", factor, 0.0..=1.0).between("× ", ""));
-                ui.add(level("floor ", floor));
+                ui.add(level(from).worded(&|number| format!("from {number}")));
+                ui.add(Number::new("the factor", factor, 0.0..=1.0).worded(&|number| format!("× {number}")));
+                ui.add(level(floor).worded(&|number| format!("floor {number}")));
             });
         }
     }

@@ -132,9 +132,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     };
     let schedules = |run: &Run| (run.agent.settings.alpha, run.agent.settings.epsilon, run.agent.settings.episodes);
     let is_typical = lab.runs().all(|other| schedules(other) == schedules(run));
-    let whose = if is_typical { String::new() } else { format!("{}: ", run.agent.name) };
+
     let alpha = text::number(run.trainer.rates().alpha, 4);
-    let words = format!("{whose}{} of {} episodes · α {alpha} · {randomness}", count(done), count(budget));
+    let (name, done, budget) = (&run.agent.name, count(done), count(budget));
+    let words = if is_typical {
+        format!("{done} of {budget} episodes · α {alpha} · {randomness}")
+    } else {
+        format!("{name}: {done} of {budget} episodes · α {alpha} · {randomness}")
+    };
     // It keeps to one line, or all beneath it would jump as the numbers change.
     let line = widgets::strip(ui, 15.0);
     let font = text::fitted(ui.painter(), &words, text::regular(12.0), line.width());

@@ -44,19 +44,18 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let (process, choice) = (&run.agent.process, step.decision.choice);
     let after = match (step.outcome.ended, step.over) {
         (true, _) => "the end".to_owned(),
-        (false, cut) => {
-            format!("{}{}", process.reading(step.outcome.next.observation), if cut { " (cut short)" } else { "" })
-        }
+        (false, true) => format!("{} (cut short)", process.reading(step.outcome.next.observation)),
+        (false, false) => process.reading(step.outcome.next.observation),
     };
     let action = &lab.experiment.world.description.actions[choice.action];
-    let reason = match run.trainer.behaviour() {
-        _ if !choice.explored => "exploiting",
-        Behaviour::EpsilonGreedy(1.0) => "at random",
-        _ => "exploring",
+    let chosen = match run.trainer.behaviour() {
+        _ if !choice.explored => format!("{action}, exploiting"),
+        Behaviour::EpsilonGreedy(1.0) => format!("{action}, at random"),
+        _ => format!("{action}, exploring"),
     };
     let lines = [
         ("Observe s", process.reading(step.from.observation)),
-        ("Choose a", format!("{action}, {reason}")),
+        ("Choose a", chosen),
         ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
         (formula(algorithm), String::new()),
     ];

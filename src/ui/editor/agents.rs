@@ -121,8 +121,9 @@ fn resolution(ui: &mut Ui, cx: &PanelContext, index: usize) {
     let (Some(grid), Some(before)) = (process.discretised(), process.resolution()) else { return };
     let mut after = before;
     widgets::labelled(ui, "cells per unit", |ui| {
-        for (feature, (scale, name)) in after.iter_mut().zip(["x ", "v ", "θ ", "ω "]).enumerate() {
-            let field = Number::new("cells per unit", scale, 1..=100_000).between(name, "");
+        for (feature, (scale, name)) in after.iter_mut().zip(["x", "v", "θ", "ω"]).enumerate() {
+            let wording = |number| format!("{name} {number}");
+            let field = Number::new("cells per unit", scale, 1..=100_000).worded(&wording);
             ui.add_enabled(process.observer().features.contains(&feature), field)
                 .on_hover_text(format!("{} across", counted(grid.cells(feature).into(), "cell")));
         }

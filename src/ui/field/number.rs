@@ -19,20 +19,19 @@ pub struct Number<'a, T> {
     name: &'a str,
     value: &'a mut T,
     range: RangeInclusive<T>,
-    before: &'a str,
-    after: &'a str,
+    wording: &'a dyn Fn(String) -> String,
     width: Option<f32>,
 }
 
 impl<'a, T> Number<'a, T> {
     /// A field that takes a `value` within `range`. A refusal calls it by its `name`.
     pub fn new(name: &'a str, value: &'a mut T, range: RangeInclusive<T>) -> Self {
-        Self { name, value, range, before: "", after: "", width: None }
+        Self { name, value, range, wording: &|number| number, width: None }
     }
 
-    /// Shows words `before` and `after` the number, except while it is typed.
-    pub fn between(self, before: &'a str, after: &'a str) -> Self {
-        Self { before, after, ..self }
+    /// Shows the number within the words of `wording`, except while it is typed.
+    pub fn worded(self, wording: &'a dyn Fn(String) -> String) -> Self {
+        Self { wording, ..self }
     }
 
     /// Gives it this `width`, in place of that of its text.
@@ -43,8 +42,8 @@ impl<'a, T> Number<'a, T> {
 
 impl<T: Numeric + FromStr + Display> Widget for Number<'_, T> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let Self { name, value, range, before, after, width } = self;
-        let (shown, font) = (format!("{before}{}{after}", written(*value)), text::regular(13.0));
+        let Self { name, value, range, wording, width } = self;
+        let (shown, font) = (wording(written(*value)), text::regular(13.0));
         let needed = || widgets::text_width(ui, &shown, font.clone()).ceil() + f32::from(2 * PADDING + 4);
         let (width, colour) = (width.unwrap_or_else(|| needed().max(60.0)), Palette::of(ui).ink);
         let field = Field { shown, editable: value.to_string(), width, font, colour, align: Align2::CENTER_CENTER };
@@ -65,10 +64,13 @@ fn refusal<T: Numeric + Display>(name: &str, typed: &str, range: &RangeInclusive
     // A label may be spaced out to line up with others.
     let name = Vec::from_iter(name.split_whitespace()).join(" ");
     let (least, most) = (written(*range.start()), written(*range.end()));
-    let rule = format!("{name} must be a {}number from {least} to {most}", if T::INTEGRAL { "whole " } else { "" });
     match fault {
-        Fault::Unfit if typed.is_empty() => format!("{rule}."),
-        Fault::Unfit => format!("{rule}, not “{typed}”."),
+        Fault::Unfit => match (T::INTEGRAL, typed.is_empty()) {
+            (true, true) => format!("{name} must be a whole number from {least} to {most}."),
+            (true, false) => format!("{name} must be a whole number from {least} to {most}, not “{typed}”."),
+            (false, true) => format!("{name} must be a number from {least} to {most}."),
+            (false, false) => format!("{name} must be a number from {least} to {most}, not “{typed}”."),
+        },
         Fault::Ambiguous => {
             format!("“{typed}” could be {} or {}. Type one of those.", typed.replace(',', ""), typed.replace(',', "."))
         }

@@ -27,12 +27,7 @@ fn best(cx: &PanelContext, agent: usize, objective: Objective) -> Option<Best> {
     Some(Best { objective, policy: Vec::new(), value, ceiling })
 }
 
-/// How the best policy is labelled. Only a finished search may call it the best possible.
-pub fn label(best: &Best) -> &'static str {
-    if best.is_proved() { "best possible" } else { "best found" }
-}
-
-/// A line for each agent that is not known to be Markov.
+/// A line for each agent that is not known to be Markov. Only a finished search may call it the best possible.
 pub fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
     let Some(objective) = objective(metric) else { return Vec::new() };
     let checks = cx.state::<Checks>();
@@ -41,7 +36,11 @@ pub fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
         checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
             let best = best(cx, agent, objective)?;
             Some(Level {
-                label: format!("{} for {}", label(&best), run.agent.name),
+                label: if best.is_proved() {
+                    format!("best possible for {}", run.agent.name)
+                } else {
+                    format!("best found for {}", run.agent.name)
+                },
                 value: best.value,
                 agent: Some(agent),
             })
@@ -70,7 +69,12 @@ pub fn bars(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         parts::bar(ui, label, &objective.show(value).replace('-', "−"), share, colour);
     };
     if let Some(best) = &best {
-        bar(&format!("The {} on this observation", label(best)), best.value, palette.faint);
+        let label = if best.is_proved() {
+            "The best possible on this observation"
+        } else {
+            "The best found on this observation"
+        };
+        bar(label, best.value, palette.faint);
     }
     let episodes = cx.lab().run(agent).curve.last().map_or(0, |point| point.episode);
     bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));

@@ -75,8 +75,9 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
                     widgets::checkbox(ui, observed, name);
                 }
                 ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
-                let unit = if *frames == 1 { " frame" } else { " frames" };
-                ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).between("", unit));
+                let is_one = *frames == 1;
+                let wording = |number| if is_one { format!("{number} frame") } else { format!("{number} frames") };
+                ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&wording));
                 if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
                     && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
                 {

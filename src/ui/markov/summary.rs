@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{cost, parts, subject};
+use super::{parts, subject};
 use crate::{
     experiment::{Estimate, Experiment, Finished, Job, Keep, RunId, Runner},
     files::builtin,
@@ -20,11 +20,11 @@ use crate::{
     words::percent,
 };
 
-/// Each experiment's scene, the kind of thing that its first agent misses, and the thing itself.
-const SCENES: [(&str, &str, &str); 3] = [
-    ("pong", "Dynamics", "how the ball is moving"),
-    ("key-door", "Memory", "whether the key was taken"),
-    ("checkpoints", "Reward context", "which checkpoint is next"),
+/// Each experiment's scene, and what its first agent misses.
+const SCENES: [(&str, &str); 3] = [
+    ("pong", "Dynamics: how the ball is moving"),
+    ("key-door", "Memory: whether the key was taken"),
+    ("checkpoints", "Reward context: which checkpoint is next"),
 ];
 const SEEDS: u64 = 30;
 
@@ -111,13 +111,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 }
 
 /// Says whether its scene was asked for.
-fn column(
-    ui: &mut Ui,
-    cx: &PanelContext,
-    column: &Column,
-    (_, kind, missing): (&str, &str, &str),
-    picture: f32,
-) -> bool {
+fn column(ui: &mut Ui, cx: &PanelContext, column: &Column, (_, missing): (&str, &str), picture: f32) -> bool {
     let (experiment, palette) = (&column.experiment, Palette::of(ui));
     let title = ui.horizontal(|ui| {
         ui.label(widgets::strong(experiment.scene.heading(), 15.0));
@@ -139,16 +133,15 @@ fn column(
             ui.label(words);
         });
     };
-    fact(ui, "What is missing", format!("{kind}: {missing}"));
+    fact(ui, "What is missing", missing.to_owned());
     fact(ui, "What history then predicts", report.map_or(String::new(), |report| report.affects.phrase()));
     let repairs = report.and_then(|report| report.repairs.as_ref()).map(|repairs| {
         let added = repairs.features.iter().map(|added| Repairs::addition(added, &experiment.world.description));
-        let stacked = if let Frames::Enough(frames) = repairs.frames {
-            format!(", or stack {frames} frames")
-        } else {
-            "; frames do not help".to_owned()
-        };
-        added.collect::<Vec<_>>().join(", or ") + &stacked
+        let added = added.collect::<Vec<_>>().join(", or ");
+        match repairs.frames {
+            Frames::Enough(frames) => format!("{added}, or stack {frames} frames"),
+            _ => format!("{added}; frames do not help"),
+        }
     });
     fact(ui, "The repair", repairs.unwrap_or_default());
 
@@ -159,7 +152,12 @@ fn column(
     let (results, best) = (column.results.answer(), column.best.answer().and_then(|best| best.as_ref()));
     let result = |agent: usize| results.and_then(|results| results.get(agent).copied());
     bar("Without it, learned", result(0), agent_colour(0, palette));
-    bar(&format!("Without it, {}", best.map_or("searching", cost::label)), best.map(|best| best.value), palette.faint);
+    let label = match best.map(Best::is_proved) {
+        None => "Without it, searching",
+        Some(true) => "Without it, best possible",
+        Some(false) => "Without it, best found",
+    };
+    bar(label, best.map(|best| best.value), palette.faint);
     bar("With it, learned", result(1), agent_colour(1, palette));
     title.inner
 }

@@ -40,11 +40,12 @@ fn findings(ui: &mut Ui, cx: &PanelContext, agent: usize, bottom: f32, mut choos
     let agents = &cx.lab().experiment.agents;
     let checks = cx.state::<Checks>();
     let Some((check, own)) = checks.agents.get(agent).zip(agents.get(agent)) else { return };
-    let subject = format!("seeing {}", own.process.observer().summary(&cx.lab().experiment.world.description));
+    let seen = own.process.observer().summary(&cx.lab().experiment.world.description);
+    let subject = format!("seeing {seen}");
     let report = match &check.finding {
         Finding::Exact(job) => job.answer().cloned(),
         Finding::Recorded(job) => {
-            let subject = format!("{subject}, on a log of random steps");
+            let subject = format!("seeing {seen}, on a log of random steps");
             return logged::show(ui, job.answer(), &subject, choose, |_| {});
         }
     };

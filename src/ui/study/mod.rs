@@ -71,7 +71,13 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let toolbar = ui.horizontal_wrapped(|ui| {
         let metric = chart::choose_metric(ui, cx);
         let mut wanted = batch.seeds;
-        if ui.add(Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS).between("", " seeds")).changed() {
+        if ui
+            .add(
+                Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS)
+                    .worded(&|number| format!("{number} seeds")),
+            )
+            .changed()
+        {
             cx.edit(|scene| scene.seeds = wanted);
         }
         let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());

@@ -65,12 +65,19 @@ fn pair(ui: &mut Ui, buttons: [(&str, &str); 2]) -> [bool; 2] {
 
 /// The rewards that this map can pay.
 fn rewards(ui: &mut Ui, sheet: &mut Sheet) {
-    let checkpoint = Tile::Checkpoint(0);
-    let paid_by = [Tile::Start, Tile::Goal, Tile::Trap, Tile::Hole, Tile::Cliff, checkpoint, checkpoint];
-    let is_paid = paid_by.map(|tile| sheet.draft.count(tile) > 0);
-    for ((key, reward), _) in sheet.draft.rewards.named().into_iter().zip(is_paid).filter(|reward| reward.1) {
-        let name = key.replace('_', " ");
-        let about = format!("the {name} reward");
-        widgets::labelled(ui, &name, |ui| ui.add(Number::new(&about, reward, -MAX_REWARD..=MAX_REWARD).width(104.0)));
+    // In the order of `Rewards::named`: the tile that pays it, its label, and what a refusal calls it.
+    let kinds = [
+        (Tile::Start, "step", "the step reward"),
+        (Tile::Goal, "goal", "the goal reward"),
+        (Tile::Trap, "trap", "the trap reward"),
+        (Tile::Hole, "hole", "the hole reward"),
+        (Tile::Cliff, "cliff", "the cliff reward"),
+        (Tile::Checkpoint(0), "checkpoint", "the checkpoint reward"),
+        (Tile::Checkpoint(0), "out of turn", "the out of turn reward"),
+    ];
+    let kinds = kinds.map(|(tile, label, name)| (sheet.draft.count(tile) > 0).then_some((label, name)));
+    for ((_, reward), kind) in sheet.draft.rewards.named().into_iter().zip(kinds) {
+        let Some((label, name)) = kind else { continue };
+        widgets::labelled(ui, label, |ui| ui.add(Number::new(name, reward, -MAX_REWARD..=MAX_REWARD).width(104.0)));
     }
 }

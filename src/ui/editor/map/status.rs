@@ -33,13 +33,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
 
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
-    let route = counted(steps.into(), "step") + if sheet.committed.slip > 0.0 { " at best" } else { "" };
-    if steps > limit {
-        let words = format!("✗ The goal takes {route}, but the step limit is {}", count(limit.into()));
-        headline(ui, &words, palette.bad);
-    } else {
-        headline(ui, &format!("✓ The goal can be reached, in {route}"), palette.good);
-    }
+    let (route, most) = (counted(steps.into(), "step"), count(limit.into()));
+    let words = match (steps > limit, sheet.committed.slip > 0.0) {
+        (true, true) => format!("✗ The goal takes {route} at best, but the step limit is {most}"),
+        (true, false) => format!("✗ The goal takes {route}, but the step limit is {most}"),
+        (false, true) => format!("✓ The goal can be reached, in {route} at best"),
+        (false, false) => format!("✓ The goal can be reached, in {route}"),
+    };
+    headline(ui, &words, if steps > limit { palette.bad } else { palette.good });
     // The settings that a scene came with were chosen for its world.
     let is_edited = scene.world != lab.original.world;
     let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());

@@ -53,8 +53,12 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
 
     let means: Vec<f64> = average.sampling.running_average().collect();
     ui.horizontal(|ui| {
-        let mean = means.last().map_or(String::new(), |&mean| format!(": {}", number(mean)));
-        ui.label(widgets::strong(format!("Average of {}{mean}", counted(means.len() as u64, "return")), 13.5));
+        let returns = counted(means.len() as u64, "return");
+        let title = match means.last() {
+            Some(&mean) => format!("Average of {returns}: {}", number(mean)),
+            None => format!("Average of {returns}"),
+        };
+        ui.label(widgets::strong(title, 13.5));
         if ui.available_width() > 190.0 {
             ui.label(widgets::quiet("a dot is one return"));
         }
