@@ -167,7 +167,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &
         text::tag(ui.painter(), drawn.response.rect.lerp_inside(vec2(0.5, 0.62)), words, palette.card);
     }
 
-    // No curve passes a best result, so labels stand above their lines. They step to the left past one another.
+    // No curve rises above a best result, so labels go above their lines. One that would overlap moves left.
     let mut taken: Vec<Rect> = Vec::new();
     for level in &levels {
         let y = drawn.transform.position_from_point(&PlotPoint::new(0.0, level.value)).y - LABEL_HEIGHT / 2.0 - 4.5;
@@ -182,7 +182,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &
     }
 }
 
-/// The reference lines, less those of agents that can do as well as anyone.
+/// The reference lines. An agent's own line is left out where it equals the best possible.
 fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
     let mut levels = hooks::levels(cx, metric);
     let best = levels.iter().find(|level| level.agent.is_none()).map(|level| reading(metric, level.value));

@@ -14,11 +14,11 @@ use bevy::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, hold_back.before(InputSystems));
+    app.add_systems(PreUpdate, delay_modifiers.before(InputSystems));
 }
 
 /// Once a key is pressed, the next change of Ctrl or ⌘ waits for another frame, with all that follows it.
-fn hold_back(
+fn delay_modifiers(
     mut messages: ResMut<Messages<KeyboardInput>>,
     mut cursor: Local<MessageCursor<KeyboardInput>>,
     mut waiting: Local<VecDeque<KeyboardInput>>,

@@ -84,7 +84,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     }
 }
 
-/// With no one to compare with, the score is set large, and its other parts stand in a row beneath.
+/// A single agent: its main score in large type, and the other scores in a row beneath.
 fn alone(ui: &Ui, room: Rect, run: &Run, metric: Metric) {
     let Some(score) = run.curve.last().map(|point| point.score) else { return };
     let (painter, palette) = (ui.painter(), Palette::of(ui));

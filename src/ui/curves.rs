@@ -12,7 +12,7 @@ use crate::render::{Palette, agent_colour, text};
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
     ui.spacing_mut().item_spacing.y = 4.0;
     let heading = ui.horizontal(|ui| {
-        if cx.interface().posing {
+        if cx.interface().takes_picture {
             ui.label(widgets::strong(chart::metric(cx).title(), 14.0));
             return chart::metric(cx);
         }

@@ -87,7 +87,7 @@ fn save_then(cx: &PanelContext, name: &str, bytes: Vec<u8>, request: Option<Requ
     (cx.resource::<Dialogs>().save)(&name, bytes, Box::new(done));
 }
 
-/// The request that notes the scene on stage as kept.
+/// The request that marks the current scene as saved.
 pub fn stored(cx: &PanelContext) -> Request {
     Request::Stored(cx.lab().entity, Box::new(cx.lab().scene().clone()))
 }

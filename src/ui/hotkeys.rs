@@ -74,7 +74,7 @@ fn read(
                     !press.repeat
                 }
                 _ if typing => false,
-                // A widget that has the keyboard keeps the keys that work it.
+                // A focused widget keeps Space and the arrows for itself.
                 _ if focused && (press.key_code == KeyCode::Space || arrow(press.key_code).is_some()) => false,
                 Command::Map(key) => !press.repeat || *key != MapKey::Paint,
                 Command::Step | Command::Episode | Command::Batch | Command::Steer(_) => true,
@@ -135,7 +135,7 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
     })
 }
 
-/// What a key does depends on what the keys before it did, so after one that asks something of the lab, the rest wait
+/// Sends the commands in order. Each may depend on the one before it, so once one has queued a `Request`, the rest wait
 /// for the next frame.
 fn send(
     In(commands): In<Vec<Command>>,
@@ -180,7 +180,7 @@ fn send_pasted(cx: PanelContext) {
     text.filter(|_| !context.text_edit_focused()).into_iter().for_each(|text| cx.send(text));
 }
 
-/// In a world that does not wait, an arrow acts for as long as it is held.
+/// In a real-time world such as Pong, an arrow acts for as long as it is held.
 fn hold(
     keys: Res<ButtonInput<KeyCode>>,
     experiment: Single<&Experiment, With<Current>>,

@@ -34,8 +34,8 @@ pub struct Interface {
     pub narrow: bool,
     /// Whether the side panel is out of the way.
     pub side_hidden: bool,
-    /// Whether a picture is being taken, which shows the main area alone and without its controls.
-    pub posing: bool,
+    /// Whether a picture is being taken. That shows the main area alone and without its controls.
+    pub takes_picture: bool,
     /// The context that the interface was last drawn in.
     pub context: egui::Context,
 }
@@ -51,7 +51,7 @@ impl Default for Interface {
             zoom: 1.0,
             narrow: false,
             side_hidden: false,
-            posing: false,
+            takes_picture: false,
             context: default(),
         }
     }
@@ -103,7 +103,7 @@ fn apply(
         UiRequest::Dark(is_dark) => interface.dark = *is_dark,
         UiRequest::HideSide(is_hidden) => interface.side_hidden = *is_hidden,
         UiRequest::Zoom(notches) => interface.zoom = (interface.zoom * 1.12f32.powi(*notches)).clamp(0.6, 2.5),
-        UiRequest::Picture(is_taken) => interface.posing = *is_taken,
+        UiRequest::Picture(is_taken) => interface.takes_picture = *is_taken,
         UiRequest::Overlay(overlay) => display.overlay = *overlay,
         UiRequest::Substitutes(tables) => display.substitutes = mem::take(tables),
         UiRequest::Shade(rows) => display.shaded = mem::take(rows),

@@ -32,18 +32,18 @@ pub fn show(context: &Context, cx: &PanelContext) {
     let palette = Palette::of(&ui);
     let frame = |x: i8, y: i8| Frame::new().fill(palette.card).inner_margin(Margin::symmetric(x, y));
 
-    let Interface { narrow, embed, posing, side_hidden, .. } = *cx.interface();
-    if !embed && !posing {
+    let Interface { narrow, embed, takes_picture, side_hidden, .. } = *cx.interface();
+    if !embed && !takes_picture {
         Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, cx));
     }
-    let has_controls = !posing && !side_hidden && !hooks::is_taken_over(cx);
+    let has_controls = !takes_picture && !side_hidden && !hooks::is_taken_over(cx);
     if has_controls && narrow {
         Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| bottom_bar(ui, cx));
     } else if has_controls {
         Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
             Frame::new()
                 .inner_margin(Margin { left: 14, right: 14, top: 12, bottom: 0 })
-                .show(ui, |ui| transport::lead(ui, cx));
+                .show(ui, |ui| transport::main_buttons(ui, cx));
             ScrollArea::vertical().id_salt(cx.lab().entity).auto_shrink(false).show(ui, |ui| {
                 Frame::new()
                     .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
@@ -60,20 +60,20 @@ pub fn show(context: &Context, cx: &PanelContext) {
 /// With the side panel far below, the main buttons and the lesson's next step stay in view here.
 fn bottom_bar(ui: &mut Ui, cx: &PanelContext) {
     if cx.interface().embed {
-        transport::lead(ui, cx);
+        transport::main_buttons(ui, cx);
     } else if ui.available_width() >= 640.0 {
         ui.columns_const(|[left, right]| {
-            transport::lead(left, cx);
+            transport::main_buttons(left, cx);
             let margin = Margin { left: 10, top: 6, ..Margin::ZERO };
             Frame::new().inner_margin(margin).show(right, |ui| lesson::show_next(ui, cx));
         });
     } else {
         lesson::show_next(ui, cx);
-        transport::lead(ui, cx);
+        transport::main_buttons(ui, cx);
     }
 }
 
-/// Going to another scene brings back its own chart, and leaves a tab that would hide it.
+/// After a switch of scene, chart its lesson's metric, and leave any tab that would hide the scene.
 fn forget_choices(cx: PanelContext) {
     cx.send(UiRequest::Metric(None));
     if hooks::is_taken_over(&cx) {
@@ -92,7 +92,7 @@ fn main_area(ui: &mut Ui, cx: &PanelContext, narrow: bool) {
             let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
             let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
             tab.map_or(stage::show as fn(&mut Ui, &PanelContext, egui::Vec2), |tab| tab.show)(ui, cx, room);
-            if narrow && !cx.interface().posing && !tab.is_some_and(|tab| tab.takes_over) {
+            if narrow && !cx.interface().takes_picture && !tab.is_some_and(|tab| tab.takes_over) {
                 let palette = Palette::of(ui);
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
                 Frame::new()
@@ -103,7 +103,7 @@ fn main_area(ui: &mut Ui, cx: &PanelContext, narrow: bool) {
                     .show(ui, |ui| side::show(ui, cx));
             }
         });
-        // Asked for last, or a scroll area within the tab would take it.
+        // This comes last, or a scroll area within the tab would consume the scroll.
         let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
         if pages != 0.0 && !cx.interface().help {
             ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
@@ -131,7 +131,7 @@ fn heading(ui: &mut Ui, cx: &PanelContext) {
         _ => &scene.lesson.question,
     }
     .to_owned();
-    if cx.interface().posing {
+    if cx.interface().takes_picture {
         ui.add(Label::new(widgets::strong(question, 24.0)).wrap());
         return;
     }

@@ -30,7 +30,7 @@ pub fn copy(cx: &PanelContext) {
             format!("{address}#{fragment}"),
             format!("Link copied. It opens this scene at {address}, with your edits and seed."),
         ),
-        // With no page to lead to, a link has to say for itself how it is used.
+        // Without a web address, the copied text explains how to use the link.
         None => (
             format!("To open this scene, paste this whole message into Markov Lab with Ctrl V: #{fragment}"),
             "Link copied, with your edits and seed. Whoever pastes it into Markov Lab (Ctrl V) opens this scene."

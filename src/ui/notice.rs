@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Orde
 use super::{context::PanelContext, interface::UiRequest};
 use crate::{render::Palette, sim::Notices};
 
-/// Good news stays for so long, and longer if it takes longer to read.
+/// A notice that is no error stays for at least so long, and longer if its text is long.
 const SECONDS: f32 = 4.0;
 const LETTERS_A_SECOND: f32 = 12.0;
 

@@ -29,7 +29,7 @@ pub fn take(cx: &PanelContext) {
 }
 
 fn shoot(mut countdown: ResMut<Countdown>, mut interface: ResMut<Interface>, mut commands: Commands) {
-    interface.posing = true;
+    interface.takes_picture = true;
     interface.context.request_repaint();
     countdown.0 -= 1;
     if countdown.0 == 0 {

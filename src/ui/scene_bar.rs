@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         ui.label(widgets::strong("Markov Lab", 15.0));
         ui.add_space(10.0);
 
-        // As many as fit stand in the row, and the rest in a list. Should the scene on stage be there, the list bears its name.
+        // Scenes that do not fit go into a menu. If the current scene is among them, the menu's button shows its name.
         let fitting = |spare: f32| {
             let mut edge = 0.0;
             let fits = |entry: &&Entry| {

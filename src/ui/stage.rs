@@ -33,8 +33,8 @@ const SETTLING_SECONDS: f32 = 1.5;
 pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     let top = ui.cursor().top();
     ui.spacing_mut().item_spacing.y = GAP;
-    let Interface { posing, narrow, side_hidden, .. } = *cx.interface();
-    if posing || narrow && side_hidden {
+    let Interface { takes_picture, narrow, side_hidden, .. } = *cx.interface();
+    if takes_picture || narrow && side_hidden {
         // Out of sight, they still answer to a lesson's steps.
         tools(&mut ui.new_child(UiBuilder::new().invisible()), cx);
     } else {

@@ -10,8 +10,8 @@ use crate::render::{Palette, mix, text};
 /// Installs the fonts and both themes. They take effect on the next frame.
 pub fn install(context: &Context) {
     context.set_fonts(text::fonts());
-    context.style_mut_of(Theme::Light, |style| dress(style, &Palette::LIGHT));
-    context.style_mut_of(Theme::Dark, |style| dress(style, &Palette::DARK));
+    context.style_mut_of(Theme::Light, |style| apply_palette(style, &Palette::LIGHT));
+    context.style_mut_of(Theme::Dark, |style| apply_palette(style, &Palette::DARK));
     context.options_mut(|options| options.zoom_with_keyboard = false);
 }
 
@@ -23,10 +23,10 @@ pub fn follow(context: &Context, interface: &Interface) {
     }
     let window = context.viewport_rect().size() * context.zoom_factor();
     let fitting = ((window / vec2(1360.0, 740.0)).min_elem().max(1.0) * 20.0 + 0.1).floor() / 20.0;
-    context.set_zoom_factor(if interface.posing { fitting } else { fitting * interface.zoom });
+    context.set_zoom_factor(if interface.takes_picture { fitting } else { fitting * interface.zoom });
 }
 
-fn dress(style: &mut Style, palette: &Palette) {
+fn apply_palette(style: &mut Style, palette: &Palette) {
     style.text_styles = [
         (TextStyle::Small, text::regular(12.0)),
         (TextStyle::Body, text::regular(13.5)),

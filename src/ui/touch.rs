@@ -18,11 +18,11 @@ use crate::{
 const SIDEWAYS: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, take_back.before(RequestSystems));
+    app.add_systems(Update, undo_cancelled_touch.before(RequestSystems));
 }
 
 /// Undoes the edits of a touch that was cancelled after its press had reached the controls.
-fn take_back(cx: PanelContext, mut before: Local<Option<(Entity, Scene)>>) {
+fn undo_cancelled_touch(cx: PanelContext, mut before: Local<Option<(Entity, Scene)>>) {
     // While a person plays, a finger that rests on a button must act at once.
     let delays = cx.interface().embed && cx.playback().activity != Activity::Play;
     // A value that is committed because the finger came down elsewhere is not the finger's edit.

@@ -24,8 +24,8 @@ const PACES: [(Pace, &str, ControlId); 3] = [
     (Pace::Fast, "Fast", ControlId::FastSpeed),
 ];
 
-/// Train, Run agent and Play. One of them leads: Train until the budget is spent, and then Run agent.
-pub fn lead(ui: &mut Ui, cx: &PanelContext) {
+/// Train, Run agent and Play. One of them is highlighted: Train until the budget is spent, and then Run agent.
+pub fn main_buttons(ui: &mut Ui, cx: &PanelContext) {
     let (playback, trained) = (cx.playback(), cx.lab().is_trained());
     let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_catching_up());
     let width = ui.available_width() - 12.0;

@@ -56,7 +56,7 @@ pub fn quiet(words: impl Into<String>) -> RichText {
     RichText::new(words).small().weak()
 }
 
-/// The one obvious button if it `leads`, and otherwise a plain one of the same `size`.
+/// A button of this `size`, in the accent colour if it `leads`, that is, if it is the obvious one to press next.
 pub fn lead_button(ui: &mut Ui, label: &str, leads: bool, size: Vec2) -> Response {
     let palette = Palette::of(ui);
     let button =

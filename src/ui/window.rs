@@ -66,8 +66,8 @@ fn retitle(scene: CurrentScene, mut window: Single<&mut Window, With<PrimaryWind
     }
 }
 
-/// The first frames load shaders and learn the system's theme, and no input asks for them. Nor does any after a
-/// resize, whose size egui learns a frame late.
+/// Requests the frames that no input would: the first few, which load shaders and read the system's theme, and the one
+/// after a resize, since egui learns the new size a frame late.
 fn warm_up(
     frames: Res<FrameCount>,
     window: Single<&Window, With<PrimaryWindow>>,

@@ -52,7 +52,8 @@ fn a_cancelled_touch_changes_nothing_and_the_next_tap_works() {
         }
         let train = screen.find("Train");
         touch(&mut screen, train, train, TouchPhase::End, phases_a_frame);
-        assert!(!screen.lab().is_untouched());
+        assert!(screen.playback().running);
+        screen.until(|screen| !screen.lab().is_untouched());
         assert_eq!(*screen.lab().scene(), screen.lab().original);
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
     let interface = cx.interface();
     interface.narrow
         && interface.context.viewport_rect().height() >= LEAST_HEIGHT_FOR_SETUP
-        && !(interface.embed || interface.posing || interface.side_hidden)
+        && !(interface.embed || interface.takes_picture || interface.side_hidden)
         && hooks::open_tab(cx).is_none()
 }
 

@@ -106,7 +106,7 @@ impl Check {
 }
 
 impl Checks {
-    /// Unless the person says otherwise, hatching is on where it points somewhere, and off where it would cover all.
+    /// Unless the person says otherwise, hatching is on only if it covers at most half of the observations.
     pub fn is_shading(&self) -> bool {
         let is_local = |report: &Arc<Report>| 2 * report.offenders.len() <= report.observations;
         self.shading.unwrap_or_else(|| self.agents.iter().filter_map(Check::report).all(is_local))

@@ -31,20 +31,20 @@ struct Playhead {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Act {
+enum Phase {
     Past,
     Present,
     Future,
 }
 
 /// When things happen. The shorter history starts later, so that both arrive together.
-struct Script {
+struct Timeline {
     stride: f64,
     meeting: f64,
     parting: f64,
 }
 
-impl Script {
+impl Timeline {
     fn of(witness: &Witness) -> Self {
         let steps = witness.histories.iter().map(|history| history.steps.len()).max().unwrap_or(0) as f64;
         let stride = STRIDE.min(LONGEST_HISTORY / steps.max(1.0));
@@ -52,8 +52,8 @@ impl Script {
         Self { stride, meeting, parting: meeting + PAUSES[1] }
     }
 
-    fn act(&self, seconds: f64) -> Act {
-        [Act::Past, Act::Present, Act::Future]
+    fn phase(&self, seconds: f64) -> Phase {
+        [Phase::Past, Phase::Present, Phase::Future]
             [usize::from(seconds >= self.meeting) + usize::from(seconds > self.parting)]
     }
 
@@ -80,8 +80,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
 
     controls(ui, report, &mut head);
     let (witness, palette) = (&report.witnesses[head.witness], Palette::of(ui));
-    let (script, action) = (Script::of(witness), &model.description.actions[witness.action]);
-    let end = if head.holds { script.parting } else { script.parting + SETTLING };
+    let (timeline, action) = (Timeline::of(witness), &model.description.actions[witness.action]);
+    let end = if head.holds { timeline.parting } else { timeline.parting + SETTLING };
     if head.seconds < end {
         head.seconds = (head.seconds + f64::from(ui.input(|input| input.stable_dt).min(0.1))).min(end);
         ui.ctx().request_repaint();
@@ -97,7 +97,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
     let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 58.0;
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
-        let (begun, since) = script.progress(history, head.seconds);
+        let (begun, since) = timeline.progress(history, head.seconds);
         let seen = history
             .steps
             .iter()
@@ -105,7 +105,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
             .take(begun)
             .last()
             .map_or(&history.observation, |it| &it.observation);
-        let colour = if script.act(head.seconds) == Act::Present { palette.accent } else { palette.faint };
+        let colour = if timeline.phase(head.seconds) == Phase::Present { palette.accent } else { palette.faint };
         let mut words = history.actions(&model.description);
         if witness.histories[0].observation != witness.histories[1].observation {
             words = format!("From {}: {words}", history.observation);
@@ -117,7 +117,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
         let trail = trail(model, history, begun);
         let state = trail.last().map_or(State::Finite(history.start), |last| last.outcome.next);
         let mut pane = Pane::still(cx, agent, state, palette);
-        (pane.trail, pane.since, pane.blend) = (trail, since as f32, (since / script.stride / 0.7).min(1.0) as f32);
+        (pane.trail, pane.since, pane.blend) = (trail, since as f32, (since / timeline.stride / 0.7).min(1.0) as f32);
         views.draw(ui, room, &pane);
 
         ui.horizontal(|ui| {
@@ -142,26 +142,26 @@ fn controls(ui: &mut Ui, report: &Report, head: &mut Playhead) {
             *head = Playhead { witness: head.witness, ..Playhead::default() };
         }
     };
-    let acts = |ui: &mut Ui, head: &mut Playhead| {
-        let script = Script::of(&report.witnesses[head.witness]);
-        let mut act = script.act(head.seconds);
+    let phases = |ui: &mut Ui, head: &mut Playhead| {
+        let timeline = Timeline::of(&report.witnesses[head.witness]);
+        let mut phase = timeline.phase(head.seconds);
         let options = [
-            (Act::Past, "▶ Replay", ControlId::Replay),
-            (Act::Present, "Same view", ControlId::SameView),
-            (Act::Future, "What follows", ControlId::WhatFollows),
+            (Phase::Past, "▶ Replay", ControlId::Replay),
+            (Phase::Present, "Same view", ControlId::SameView),
+            (Phase::Future, "What follows", ControlId::WhatFollows),
         ];
-        if widgets::segmented(ui, &mut act, &options, None) {
-            head.seconds = if act == Act::Past { 0.0 } else { script.parting };
-            head.holds = act == Act::Present;
+        if widgets::segmented(ui, &mut phase, &options, None) {
+            head.seconds = if phase == Phase::Past { 0.0 } else { timeline.parting };
+            head.holds = phase == Phase::Present;
         }
     };
     if parts::is_narrow(ui) {
         title(ui, head);
-        acts(ui, head);
+        phases(ui, head);
     } else {
         ui.horizontal(|ui| {
             title(ui, head);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| acts(ui, head));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| phases(ui, head));
         });
     }
 }

@@ -20,14 +20,14 @@ pub(super) fn plugin(app: &mut App) {
 /// Outcomes followed on one frame: a few milliseconds.
 const WORK: u64 = 1_200_000;
 
-/// A count that plays by itself: slowly while each step is worth watching, then ever faster.
+/// Paces sweeps or simulations that run by themselves: slowly at first, to be watched, then ever faster.
 #[derive(Default)]
-struct Playing {
-    /// The part of a step that time has paid for.
+struct AutoPlay {
+    /// The fraction of a step that is carried over to the next frame.
     credit: f32,
 }
 
-impl Playing {
+impl AutoPlay {
     /// The steps to take on this frame, with so many `done`.
     fn steps(&mut self, context: &Context, done: u64) -> u64 {
         context.request_repaint();

@@ -57,7 +57,7 @@ impl Solution {
     }
 }
 
-/// Why there are no values, without the marks that set a name off in a terminal.
+/// Why there are no values, with quotation marks in place of backticks.
 pub fn reason(cause: &Unsolved) -> String {
     cause.to_string().replacen('`', "“", 1).replace('`', "”")
 }

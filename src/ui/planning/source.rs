@@ -25,11 +25,11 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_panel_state::<Shown>()
+    app.init_panel_state::<ValueSource>()
         .add_systems(Update, (show_learned.run_if(scene_switched), substitute).chain().after(RequestSystems));
     let mut hooks = Hooks::of(app);
     hooks.stage_tools.insert(0, switch);
-    hooks.cards.push(Card { applies: |cx| cx.state::<Shown>().source == Source::Sweeps, show: sweeps::card });
+    hooks.cards.push(Card { applies: |cx| cx.state::<ValueSource>().source == Source::Sweeps, show: sweeps::card });
 }
 
 /// Whose values are on the stage.
@@ -43,22 +43,33 @@ enum Source {
 }
 
 #[derive(Default)]
-struct Shown {
+struct ValueSource {
     source: Source,
 
     /// One for each discount among the agents.
     solutions: Vec<Solution>,
-    /// The lab's generation, and its world seen whole.
+    /// The scene's revision, and its world seen whole.
     whole: Option<(Revision, Arc<Process>)>,
-    /// What the substitutes on stage were made from: the source, the generation, and how far things had come.
-    made: Option<(Source, Revision, u64)>,
+    /// What the tables on stage were made from.
+    inputs: Option<Inputs>,
+}
+
+/// All that the tables depend on, apart from the sweeps.
+#[derive(Clone, Copy, PartialEq)]
+struct Inputs {
+    source: Source,
+    revision: Revision,
+    /// How many solutions are still awaited.
+    unsolved: usize,
+    /// The steps of training, if the tables show learned values.
+    steps: Option<u64>,
 }
 
 fn switch(ui: &mut Ui, cx: &PanelContext) {
     if !is_finite(cx) {
         return;
     }
-    let mut shown = cx.state_mut::<Shown>();
+    let mut shown = cx.state_mut::<ValueSource>();
     let options = [
         (Source::Learned, "Learned", ControlId::Learned),
         (Source::Exact, "Exact", ControlId::Exact),
@@ -85,18 +96,18 @@ fn switch(ui: &mut Ui, cx: &PanelContext) {
 
 /// Someone who comes to another scene and trains must see what is learned.
 fn show_learned(cx: PanelContext) {
-    cx.state_mut::<Shown>().source = Source::Learned;
+    cx.state_mut::<ValueSource>().source = Source::Learned;
 }
 
 /// Keeps the tables on stage in step with the choice, the scene and the training.
 fn substitute(cx: PanelContext) {
-    let (cx, lab, shown) = (&cx, cx.lab(), &mut *cx.state_mut::<Shown>());
+    let (cx, lab, shown) = (&cx, cx.lab(), &mut *cx.state_mut::<ValueSource>());
     if !is_finite(cx) {
         shown.source = Source::Learned;
     }
     if shown.source == Source::Learned || hooks::open_tab(cx).is_some() {
         shown.solutions.clear();
-        if shown.made.take().is_some() {
+        if shown.inputs.take().is_some() {
             cx.send(UiRequest::Substitutes(Vec::new()));
         }
         return;
@@ -104,17 +115,21 @@ fn substitute(cx: PanelContext) {
     if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.revision()) {
         shown.whole = solution::whole_process(lab.experiment).map(|process| (lab.revision(), process));
     }
-    let generation = lab.revision();
-    let progress = if shown.source == Source::Sweeps { sweeps::advance(cx) } else { shown.solve(cx) };
-    if shown.made.replace((shown.source, generation, progress)) != shown.made {
+    let (has_swept, unsolved) =
+        if shown.source == Source::Sweeps { (sweeps::advance(cx), 0) } else { (false, shown.solve(cx)) };
+    let progress = lab.runs().map(|run| run.trainer.progress());
+    let steps = progress.map(|progress| progress.steps + u64::from(progress.episode.steps));
+    let steps = (shown.source == Source::Difference).then(|| steps.sum());
+    let inputs = Inputs { source: shown.source, revision: lab.revision(), unsolved, steps };
+    if shown.inputs.replace(inputs) != Some(inputs) || has_swept {
         let substitutes = (0..cx.lab().runs().len()).map(|agent| shown.substitute(cx, agent)).collect();
         cx.send(UiRequest::Substitutes(substitutes));
     }
 }
 
-impl Shown {
-    /// Works on the exact values, and gives a number that changes whenever the tables to show do.
-    fn solve(&mut self, cx: &PanelContext) -> u64 {
+impl ValueSource {
+    /// Works on the exact values, and says how many solutions are still awaited.
+    fn solve(&mut self, cx: &PanelContext) -> usize {
         let lab = cx.lab();
         let Some(model) = lab.experiment.world.model() else { return 0 };
         let gammas = lab.runs().map(|run| run.agent.settings.gamma);
@@ -129,10 +144,7 @@ impl Shown {
             solution.advance(&cx.interface().context);
             cx.interface().context.request_repaint();
         }
-        let progress = lab.runs().map(|run| run.trainer.progress());
-        let steps: u64 = progress.map(|progress| progress.steps + u64::from(progress.episode.steps)).sum();
-        self.solutions.iter_mut().filter(pending).count() as u64
-            + if self.source == Source::Difference { steps << 8 } else { 0 }
+        self.solutions.iter_mut().filter(pending).count()
     }
 
     fn substitute(&self, cx: &PanelContext, agent: usize) -> Option<Substitute> {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Button, Ui, vec2};
 
 use super::{
-    Playing, WORK, gamma,
+    AutoPlay, WORK, gamma,
     math::{self, Formula},
     solution::{self, Solution},
 };
@@ -33,17 +33,15 @@ pub struct Sweeping {
     /// The sweep that has been asked for.
     until: u64,
     is_playing: bool,
-    playing: Playing,
+    playing: AutoPlay,
     /// The improvement of the policy at which playing is to stop.
     round: Option<u32>,
-    /// How many runs were begun, which tells one's first sweep from another's.
-    runs: u64,
 }
 
 impl Default for Sweeping {
     fn default() -> Self {
         let method = Method::ValueIteration;
-        Self { method, run: None, until: 0, is_playing: false, playing: default(), round: None, runs: 0 }
+        Self { method, run: None, until: 0, is_playing: false, playing: default(), round: None }
     }
 }
 
@@ -54,25 +52,26 @@ struct Run {
     goal: Solution,
 }
 
-/// Does a frame's sweeping, and gives a number that changes whenever the values do.
-pub fn advance(cx: &PanelContext) -> u64 {
+/// Does a frame's sweeping, and says whether the values have changed.
+pub fn advance(cx: &PanelContext) -> bool {
     let (gamma, context) = (gamma(cx), cx.interface().context.clone());
-    let Some(model) = cx.lab().experiment.world.model().cloned() else { return 0 };
+    let Some(model) = cx.lab().experiment.world.model().cloned() else { return false };
     let sweeping = &mut *cx.state_mut::<Sweeping>();
     let method = sweeping.method;
     if sweeping.run.take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method).is_some() {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (0, false, None);
     }
+    let before = sweeping.run.as_ref().map(|run| run.sweeps.count);
     let run = sweeping.run.get_or_insert_with(|| {
         let policy = Policy::uniform(&model);
         let goal = Solution::new(&model, gamma, (method == Method::PolicyEvaluation).then(|| policy.clone()));
-        sweeping.runs += 1;
+
         Run { sweeps: Sweeps::new(&model, gamma, method, policy), goal, model }
     });
     run.goal.advance(&context);
     if run.sweeps.end.is_some() || matches!(run.goal.result(), Some(Err(_))) {
         (sweeping.until, sweeping.is_playing) = (sweeping.until.min(run.sweeps.count + 1), false);
-        // With no end to reach, a press is worth one sweep and no more.
+        // The sweeps have ended or cannot converge, so a press does at most one.
         sweeping.round = None;
     }
     if sweeping.is_playing {
@@ -89,7 +88,7 @@ pub fn advance(cx: &PanelContext) -> u64 {
         run.sweeps.advance(&run.model, run.sweeps.count + 1, WORK);
         context.request_repaint();
     }
-    sweeping.runs << 32 | run.sweeps.count
+    before != Some(run.sweeps.count)
 }
 
 impl Sweeping {

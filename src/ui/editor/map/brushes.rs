@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::{Sheet, canvas};
+use super::{EditedMap, canvas};
 use crate::{
     render::{Palette, shapes, text, tile_art},
     ui::widgets,
@@ -32,7 +32,7 @@ pub fn neighbour(brush: Tile, places: isize) -> Tile {
     BRUSHES[(here as isize + places).rem_euclid(BRUSHES.len() as isize) as usize].0
 }
 
-pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
+pub fn show(ui: &mut Ui, map: &EditedMap, brush: &mut Tile) {
     let (palette, rows) = (Palette::of(ui), if ui.available_width() < WIDE { 2 } else { 1 });
     let strip = widgets::strip(ui, HEIGHT * rows as f32);
     for ((tile, name, _), rect) in BRUSHES.into_iter().zip(shapes::tiles(strip, BRUSHES.len() / rows, rows, 1.0)) {
@@ -47,10 +47,10 @@ pub fn show(ui: &mut Ui, sheet: &Sheet, brush: &mut Tile) {
         } else if response.hovered() {
             ui.painter().rect_filled(rect, 8, palette.page);
         }
-        let next = sheet.draft.checkpoints().min(Tile::CHECKPOINTS - 1);
+        let next = map.draft.checkpoints().min(Tile::CHECKPOINTS - 1);
         let shown = if let Tile::Checkpoint(_) = tile { Tile::Checkpoint(next) } else { tile };
         let square = Rect::from_center_size(rect.center() - vec2(0.0, 7.0), Vec2::splat(30.0));
-        ui.painter().rect_filled(square, 4, canvas::ground(shown, true, palette));
+        ui.painter().rect_filled(square, 4, canvas::tile_colour(shown, true, palette));
         tile_art(ui.painter(), square, shown, palette);
         let ink = if *brush == tile { palette.accent } else { palette.faint };
         let font = text::fitted(ui.painter(), name, text::regular(11.0), rect.width() - 3.0);

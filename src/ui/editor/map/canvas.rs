@@ -1,11 +1,11 @@
-//! The map under the brush.
+//! Drawing the map, and painting on it with the pointer.
 
 use bevy_egui::egui::{
     self, Color32, CursorIcon, Event, Painter, PointerButton, Pos2, Rect, Response, Sense, StrokeKind, TouchPhase, Ui,
     Vec2, vec2,
 };
 
-use super::{Sheet, Tools};
+use super::{EditedMap, Tools};
 use crate::{
     render::{
         Palette,
@@ -18,17 +18,17 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+pub fn show(ui: &mut Ui, map: &mut EditedMap, tools: &mut Tools, height: f32) {
     ui.add_space(4.0);
     let canvas = ui.allocate_response(vec2(ui.available_width(), height - 4.0).max(Vec2::ZERO), Sense::DRAG);
-    let cursor = inside(tools.cursor, &sheet.draft);
-    let board = tools.lens.board(ui, &canvas, &sheet.draft, tools.is_keyed.then_some(cursor));
+    let cursor = inside(tools.cursor, &map.draft);
+    let board = tools.camera.board(ui, &canvas, &map.draft, tools.follows_cursor.then_some(cursor));
     let palette = Palette::of(ui);
-    paint(ui, &canvas, board, sheet, tools.brush);
+    paint(ui, &canvas, board, map, tools.brush);
 
     let painter = ui.painter_at(canvas.rect);
-    let draft = sheet.stroke.as_ref().map_or(&sheet.draft, Stroke::draft);
-    let survey = Some(&sheet.survey).filter(|_| *draft == sheet.committed && sheet.generation.is_some());
+    let draft = map.stroke.as_ref().map_or(&map.draft, Stroke::draft);
+    let survey = Some(&map.survey).filter(|_| *draft == map.committed && map.revision.is_some());
     draw(&painter, board, draft, survey, palette);
 
     if has_keys(ui) {
@@ -53,9 +53,9 @@ pub fn has_keys(ui: &Ui) -> bool {
 }
 
 /// The whole map alone, for a picture.
-pub fn pose(ui: &Ui, sheet: &Sheet) {
-    let board = Board::new(ui.max_rect(), sheet.draft.width(), sheet.draft.height(), 160.0);
-    draw(ui.painter(), board, &sheet.draft, Some(&sheet.survey), Palette::of(ui));
+pub fn picture(ui: &Ui, map: &EditedMap) {
+    let board = Board::new(ui.max_rect(), map.draft.width(), map.draft.height(), 160.0);
+    draw(ui.painter(), board, &map.draft, Some(&map.survey), Palette::of(ui));
 }
 
 /// The cell of the map that is nearest to `cell`.
@@ -72,10 +72,10 @@ fn cell_at(board: Board, point: Pos2) -> Position {
 }
 
 /// Follows the pointer event by event, so that a stroke is the same at any frame rate.
-fn paint(ui: &Ui, canvas: &Response, board: Board, sheet: &mut Sheet, brush: Tile) {
+fn paint(ui: &Ui, canvas: &Response, board: Board, map: &mut EditedMap, brush: Tile) {
     let (events, is_pinch) = ui.input(|input| (input.events.clone(), input.multi_touch().is_some()));
     if is_pinch || board.cell <= 0.0 {
-        sheet.stroke = None;
+        map.stroke = None;
         return;
     }
     let visible = canvas.interact_rect.intersect(board.rect);
@@ -88,32 +88,30 @@ fn paint(ui: &Ui, canvas: &Response, board: Board, sheet: &mut Sheet, brush: Til
                 if visible.contains(pos) && is_free(pos) && !ui.ctx().any_popup_open() =>
             {
                 let brush = if button == PointerButton::Primary { brush } else { Tile::Floor };
-                sheet.stroke = Some(Stroke::begin(&sheet.draft, brush, cell_at(board, pos)));
+                map.stroke = Some(Stroke::begin(&map.draft, brush, cell_at(board, pos)));
             }
-            Event::PointerMoved(point) => {
-                sheet.stroke.iter_mut().for_each(|stroke| stroke.extend(cell_at(board, point)))
-            }
-            Event::PointerButton { pressed: false, .. } => lift(sheet),
+            Event::PointerMoved(point) => map.stroke.iter_mut().for_each(|stroke| stroke.extend(cell_at(board, point))),
+            Event::PointerButton { pressed: false, .. } => finish_stroke(map),
             // The draft also holds what the same finger has done to the sliders beside the map.
             Event::Touch { phase: TouchPhase::Cancel, .. } => {
-                (sheet.stroke, sheet.draft) = (None, sheet.committed.clone());
+                (map.stroke, map.draft) = (None, map.committed.clone());
             }
             _ => {}
         }
     }
     if !ui.input(|input| input.pointer.any_down()) {
-        lift(sheet);
+        finish_stroke(map);
     }
 }
 
-fn lift(sheet: &mut Sheet) {
-    if let Some(stroke) = sheet.stroke.take() {
-        sheet.draft = stroke.finish();
+fn finish_stroke(map: &mut EditedMap) {
+    if let Some(stroke) = map.stroke.take() {
+        map.draft = stroke.finish();
     }
 }
 
 /// The colour under `tile`. Where there is no room for a drawing, the colour alone must tell what it is.
-pub fn ground(tile: Tile, is_detailed: bool, palette: &Palette) -> Color32 {
+pub fn tile_colour(tile: Tile, is_detailed: bool, palette: &Palette) -> Color32 {
     let tinted = |colour: Color32| mix(palette.card, colour, if is_detailed { 0.16 } else { 1.0 });
     match tile {
         Tile::Wall => palette.wall,
@@ -141,17 +139,17 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
 
     let mut cells = Cells::new(painter, board);
     if !board.is_detailed() {
-        cells.fill(board.rect, ground(Tile::Floor, false, palette));
+        cells.fill(board.rect, tile_colour(Tile::Floor, false, palette));
     }
     for (cell, square, tile) in in_view.clone() {
         match tile {
             Tile::Floor if is_marked(cell) => cells.fill(square, mix(palette.well, palette.accent, 0.24)),
             Tile::Floor if !board.is_detailed() => {}
-            _ => cells.fill(square, ground(tile, board.is_detailed(), palette)),
+            _ => cells.fill(square, tile_colour(tile, board.is_detailed(), palette)),
         }
     }
     drop(cells);
-    trace(painter, board, survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(), palette);
+    draw_route(painter, board, survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(), palette);
 
     for (_, square, tile) in in_view {
         match tile {
@@ -161,7 +159,7 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
                 painter.rect_filled(
                     Rect::from_center_size(square.center(), Vec2::splat(7.0)),
                     0,
-                    ground(tile, false, palette),
+                    tile_colour(tile, false, palette),
                 );
             }
             _ => {}
@@ -169,8 +167,8 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
     }
 }
 
-/// The route keeps to its right, so that the way there and the way back lie side by side.
-fn trace(painter: &Painter, board: Board, route: &[Position], palette: &Palette) {
+/// The line is offset to the right of its direction, so that the way there and the way back lie side by side.
+fn draw_route(painter: &Painter, board: Board, route: &[Position], palette: &Palette) {
     let line = egui::Stroke::new((board.cell * 0.055).max(1.2), mix(palette.well, palette.accent, 0.6));
     let mut before: Option<Pos2> = None;
     for step in route.windows(2) {

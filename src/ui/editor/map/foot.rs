@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, tools: &mut Tools) {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            tools.lens.buttons(ui);
+            tools.camera.buttons(ui);
             if has_room {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add_space(6.0);

@@ -39,12 +39,12 @@ fn applied(key: MapKey, tools: &mut Tools, draft: Draft) -> Draft {
         let (right, down) = way(arrow);
         tools.cursor = inside(Position { column: from.column + right, row: from.row + down }, &draft);
     }
-    tools.is_keyed = true;
-    let dab = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
+    tools.follows_cursor = true;
+    let paint_cell = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
     match key {
         MapKey::Line(_) => [from, tools.cursor].into_iter().fold(draft, |draft, cell| {
             let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
-            if has_it { draft } else { dab(&draft, tools.brush, cell) }
+            if has_it { draft } else { paint_cell(&draft, tools.brush, cell) }
         }),
         MapKey::Resize(arrow) => draft.resized(
             draft.width().saturating_add_signed(way(arrow).0 as isize),
@@ -54,8 +54,8 @@ fn applied(key: MapKey, tools: &mut Tools, draft: Draft) -> Draft {
             tools.brush = brushes::neighbour(tools.brush, places);
             draft
         }
-        MapKey::Paint => dab(&draft, tools.brush, from),
-        MapKey::Erase => dab(&draft, Tile::Floor, from),
+        MapKey::Paint => paint_cell(&draft, tools.brush, from),
+        MapKey::Erase => paint_cell(&draft, Tile::Floor, from),
         MapKey::Move(_) => draft,
     }
 }

@@ -1,11 +1,11 @@
 //! The Map tab, where a grid world is painted. The scene is the only lasting copy: each edit goes into it at once.
 
 mod brushes;
+mod camera;
 mod canvas;
 mod edits;
 mod foot;
 mod keys;
-mod lens;
 mod options;
 mod paste;
 mod status;
@@ -40,8 +40,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn typed_text(cx: &PanelContext) -> Vec<String> {
-    let Editor { sheet, tools } = &*cx.state::<Editor>();
-    let typed = tools.text.as_ref().zip(sheet.as_ref()).filter(|(text, sheet)| !text.is_map_of(&sheet.draft));
+    let Editor { map, tools } = &*cx.state::<Editor>();
+    let typed = tools.text.as_ref().zip(map.as_ref()).filter(|(text, map)| !text.is_map_of(&map.draft));
     Vec::from_iter(typed.map(|_| "You would lose the map that you were typing.".to_owned()))
 }
 
@@ -52,35 +52,35 @@ pub fn shows_map(cx: &PanelContext) -> bool {
 
 /// Shows how `text` is understood as a map, for the person to accept.
 pub fn paste_map(cx: &PanelContext, text: &str) {
-    let Editor { sheet, tools } = &mut *cx.state_mut::<Editor>();
-    if let (Some(sheet), None) = (sheet, &tools.text) {
-        tools.text = Some(paste::Text::new(text.to_owned(), &sheet.draft));
+    let Editor { map, tools } = &mut *cx.state_mut::<Editor>();
+    if let (Some(map), None) = (map, &tools.text) {
+        tools.text = Some(paste::Text::new(text.to_owned(), &map.draft));
     }
 }
 
 /// What the tab remembers from frame to frame.
 #[derive(Default)]
 struct Editor {
-    sheet: Option<Sheet>,
+    map: Option<EditedMap>,
     tools: Tools,
 }
 
-/// What outlasts a change of the world.
+/// The editor's choices, which stay the same when the map changes.
 struct Tools {
     brush: Tile,
     /// Where the keys paint. It may lie outside a map that has shrunk.
     cursor: Position,
     /// Whether a key has just been used, so that the cursor must come into view.
-    is_keyed: bool,
-    lens: lens::Lens,
+    follows_cursor: bool,
+    camera: camera::Camera,
     /// The map as text, while that is being edited.
     text: Option<paste::Text>,
 }
 
 /// The scene's world, and the edit that is being made to it while a button is held.
-struct Sheet {
-    /// The lab's generation, until an edit is sent, which may be refused.
-    generation: Option<crate::sim::Revision>,
+struct EditedMap {
+    /// The revision of the scene that this was read from. `None` once an edit was sent, since that may be refused.
+    revision: Option<crate::sim::Revision>,
     committed: Draft,
     survey: Survey,
     draft: Draft,
@@ -89,64 +89,76 @@ struct Sheet {
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { brush: Tile::Wall, cursor: Position { column: 0, row: 0 }, is_keyed: false, lens: default(), text: None }
+        Self {
+            brush: Tile::Wall,
+            cursor: Position { column: 0, row: 0 },
+            follows_cursor: false,
+            camera: default(),
+            text: None,
+        }
     }
 }
 
-impl Sheet {
+impl EditedMap {
     fn of(cx: &PanelContext) -> Option<Self> {
         let body = cx.lab().experiment.world.body::<Grid>()?;
         let (draft, survey) = (Draft::new(&body.rule.spec).ok()?, Survey::new(body)?);
-        Some(Self { generation: Some(cx.lab().revision()), committed: draft.clone(), survey, draft, stroke: None })
+        Some(Self { revision: Some(cx.lab().revision()), committed: draft.clone(), survey, draft, stroke: None })
     }
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let editor = &mut *cx.state_mut::<Editor>();
-    let Editor { sheet, tools } = editor;
-    let is_current = |sheet: &Sheet| match sheet.generation {
-        Some(generation) => generation == cx.lab().revision(),
+    let Editor { map, tools } = editor;
+    let is_current = |map: &EditedMap| match map.revision {
+        Some(revision) => revision == cx.lab().revision(),
         None => cx.resource::<Requests>().is_waiting(),
     };
-    *sheet = sheet.take().filter(is_current).or_else(|| Sheet::of(cx));
-    let Some(sheet) = sheet else { return };
+    *map = map.take().filter(is_current).or_else(|| EditedMap::of(cx));
+    let Some(map) = map else { return };
 
     ui.spacing_mut().item_spacing.y = GAP;
-    if cx.interface().posing {
+    if cx.interface().takes_picture {
         let rect = widgets::strip(ui, room.y);
-        return card(ui, rect, |ui| canvas::pose(ui, sheet));
+        return card(ui, rect, |ui| canvas::picture(ui, map));
     } else if room.x >= 780.0 {
         // In a low window the map takes all that can be seen, and its status is a scroll away.
         let height = if room.y >= 440.0 { room.y } else { room.y.max(270.0) + GAP + STATUS_HEIGHT };
-        side_by_side(ui, cx, sheet, tools, height);
+        side_by_side(ui, cx, map, tools, height);
     } else {
-        stacked(ui, cx, sheet, tools, room.y);
+        stacked(ui, cx, map, tools, room.y);
     }
-    paste::show(ui, sheet, &mut tools.text);
+    paste::show(ui, map, &mut tools.text);
 
-    if sheet.draft != sheet.committed && !ui.input(|input| input.pointer.any_down()) {
-        edits::commit(cx, &sheet.draft);
-        (sheet.committed, sheet.generation) = (sheet.draft.clone(), None);
+    if map.draft != map.committed && !ui.input(|input| input.pointer.any_down()) {
+        edits::commit(cx, &map.draft);
+        (map.committed, map.revision) = (map.draft.clone(), None);
     }
 }
 
-fn side_by_side(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+fn side_by_side(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Tools, height: f32) {
     let all = widgets::strip(ui, height);
     let (left, right) = all.split_left_right_at_x(all.right() - OPTIONS_WIDTH);
     let (top, status) = left.with_max_x(left.right() - GAP).split_top_bottom_at_y(all.bottom() - STATUS_HEIGHT);
     card(ui, top.with_max_y(top.bottom() - GAP), |ui| {
-        easel(ui, cx, sheet, tools, |ui| ui.available_height() - foot::HEIGHT);
+        painting_area(ui, cx, map, tools, |ui| ui.available_height() - foot::HEIGHT);
     });
-    card(ui, status, |ui| status::show(ui, cx, sheet));
-    card(ui, right, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| options::show(ui, cx, sheet, tools)));
+    card(ui, status, |ui| status::show(ui, cx, map));
+    card(ui, right, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| options::show(ui, cx, map, tools)));
 }
 
 /// The brushes, the map at the `height` that is left for it, and the foot.
-fn easel(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools, height: impl FnOnce(&Ui) -> f32) {
-    brushes::show(ui, sheet, &mut tools.brush);
-    canvas::show(ui, sheet, tools, height(ui));
+fn painting_area(
+    ui: &mut Ui,
+    cx: &PanelContext,
+    map: &mut EditedMap,
+    tools: &mut Tools,
+    height: impl FnOnce(&Ui) -> f32,
+) {
+    brushes::show(ui, map, &mut tools.brush);
+    canvas::show(ui, map, tools, height(ui));
     foot::show(ui, cx, tools);
-    if std::mem::take(&mut tools.is_keyed) {
+    if std::mem::take(&mut tools.follows_cursor) {
         ui.scroll_to_rect(ui.min_rect().expand(GAP), None);
     }
 }
@@ -158,12 +170,12 @@ fn card<R>(ui: &mut Ui, rect: egui::Rect, contents: impl FnOnce(&mut Ui) -> R) {
     });
 }
 
-fn stacked(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools, height: f32) {
+fn stacked(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Tools, height: f32) {
     widgets::sheet(ui, |ui| {
         // The height does not follow the map's, or resizing would move its own buttons from under the finger.
-        easel(ui, cx, sheet, tools, |ui| (height - 290.0).clamp(150.0, ui.available_width().max(150.0)));
+        painting_area(ui, cx, map, tools, |ui| (height - 290.0).clamp(150.0, ui.available_width().max(150.0)));
     });
-    widgets::sheet(ui, |ui| options::size(ui, sheet));
-    widgets::sheet(ui, |ui| status::show(ui, cx, sheet));
-    widgets::sheet(ui, |ui| options::rest(ui, cx, sheet, tools));
+    widgets::sheet(ui, |ui| options::size(ui, map));
+    widgets::sheet(ui, |ui| status::show(ui, cx, map));
+    widgets::sheet(ui, |ui| options::rest(ui, cx, map, tools));
 }

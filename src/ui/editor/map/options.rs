@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
-use super::{Sheet, Tools, paste};
+use super::{EditedMap, Tools, paste};
 use crate::{
     mdp::MAX_REWARD,
     ui::{
@@ -14,32 +14,32 @@ use crate::{
     worlds::grid::{MAX_SIDE, Tile},
 };
 
-pub fn size(ui: &mut Ui, sheet: &mut Sheet) {
-    let (mut width, mut height) = (sheet.draft.width(), sheet.draft.height());
+pub fn size(ui: &mut Ui, map: &mut EditedMap) {
+    let (mut width, mut height) = (map.draft.width(), map.draft.height());
     if field::stepper(ui, "columns", &mut width, 1..=MAX_SIDE) | field::stepper(ui, "rows", &mut height, 1..=MAX_SIDE) {
-        sheet.draft = sheet.draft.resized(width, height);
+        map.draft = map.draft.resized(width, height);
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools) {
+pub fn show(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Tools) {
     ui.label(widgets::strong("Map", 14.0));
-    size(ui, sheet);
-    rest(ui, cx, sheet, tools);
+    size(ui, map);
+    rest(ui, cx, map, tools);
 }
 
-pub fn rest(ui: &mut Ui, cx: &PanelContext, sheet: &mut Sheet, tools: &mut Tools) {
+pub fn rest(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Tools) {
     match pair(ui, [("As text…", "Paste a map, or copy this one"), ("Clear", "Take off all but the start")]) {
-        [true, _] => tools.text = Some(paste::Text::new(sheet.draft.rows().join("\n"), &sheet.draft)),
-        [_, true] => sheet.draft = sheet.draft.cleared(),
+        [true, _] => tools.text = Some(paste::Text::new(map.draft.rows().join("\n"), &map.draft)),
+        [_, true] => map.draft = map.draft.cleared(),
         _ => {}
     }
     ui.separator();
     ui.label(widgets::strong("Slip", 14.0));
-    ui.add(Slider::new("slip", &mut sheet.draft.slip, 0.0..=1.0).unlabelled())
+    ui.add(Slider::new("slip", &mut map.draft.slip, 0.0..=1.0).unlabelled())
         .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
     ui.separator();
     ui.label(widgets::strong("Rewards", 14.0));
-    rewards(ui, sheet);
+    rewards(ui, map);
     ui.separator();
     match pair(
         ui,
@@ -64,7 +64,7 @@ fn pair(ui: &mut Ui, buttons: [(&str, &str); 2]) -> [bool; 2] {
 }
 
 /// The rewards that this map can pay.
-fn rewards(ui: &mut Ui, sheet: &mut Sheet) {
+fn rewards(ui: &mut Ui, map: &mut EditedMap) {
     // In the order of `Rewards::named`: the tile that pays it, its label, and what a refusal calls it.
     let kinds = [
         (Tile::Start, "step", "the step reward"),
@@ -75,8 +75,8 @@ fn rewards(ui: &mut Ui, sheet: &mut Sheet) {
         (Tile::Checkpoint(0), "checkpoint", "the checkpoint reward"),
         (Tile::Checkpoint(0), "out of turn", "the out of turn reward"),
     ];
-    let kinds = kinds.map(|(tile, label, name)| (sheet.draft.count(tile) > 0).then_some((label, name)));
-    for ((_, reward), kind) in sheet.draft.rewards.named().into_iter().zip(kinds) {
+    let kinds = kinds.map(|(tile, label, name)| (map.draft.count(tile) > 0).then_some((label, name)));
+    for ((_, reward), kind) in map.draft.rewards.named().into_iter().zip(kinds) {
         let Some((label, name)) = kind else { continue };
         widgets::labelled(ui, label, |ui| ui.add(Number::new(name, reward, -MAX_REWARD..=MAX_REWARD).width(104.0)));
     }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
 
-use super::{Sheet, canvas};
+use super::{EditedMap, canvas};
 use crate::{
     mdp::Invalid,
     render::{Palette, board::Board},
@@ -26,14 +26,14 @@ impl Text {
         Self { read: draft.pasted(&typed), typed, is_new: true }
     }
 
-    /// Whether it says no more than `draft` does.
+    /// Whether the text is just the rows of `draft`.
     pub fn is_map_of(&self, draft: &Draft) -> bool {
         self.typed.lines().eq(draft.rows())
     }
 }
 
 /// Shows the `text`, if there is any.
-pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
+pub fn show(ui: &Ui, map: &mut EditedMap, text: &mut Option<Text>) {
     let Some(open) = text else { return };
     let modal = widgets::modal(ui.ctx(), "map as text").show(ui.ctx(), |ui| {
         let window = ui.ctx().viewport_rect();
@@ -41,13 +41,13 @@ pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
         ui.heading("The map as text");
         ui.label("Paste rows of letters, or a list such as FrozenLake's.");
         let height = (window.height() * 0.24).min(180.0);
-        ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| field(ui, open, &sheet.draft));
+        ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| field(ui, open, &map.draft));
         ui.label(widgets::quiet(LEGEND.replace(' ', "\u{a0}").replace("\u{a0}\u{a0}\u{a0}", "   ")));
         preview(ui, &open.read, height * 0.8);
         ui.horizontal(|ui| {
             let accepted = ui.add_enabled(open.read.is_ok(), Button::new("Use this map")).clicked();
-            if accepted && let Ok(draft) = sheet.draft.pasted(&open.typed) {
-                sheet.draft = draft;
+            if accepted && let Ok(draft) = map.draft.pasted(&open.typed) {
+                map.draft = draft;
             }
             if ui.button("Copy").clicked() {
                 ui.ctx().copy_text(open.typed.clone());
@@ -56,7 +56,7 @@ pub fn show(ui: &Ui, sheet: &mut Sheet, text: &mut Option<Text>) {
         })
         .inner
     });
-    // A stray click beside the sheet must not lose what was typed.
+    // A stray click beside the dialog must not lose what was typed.
     if modal.inner || ui.input(|input| input.key_pressed(Key::Escape)) {
         *text = None;
     }

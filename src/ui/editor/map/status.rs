@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, RichText, Ui};
 
-use super::Sheet;
+use super::EditedMap;
 use crate::{
     experiment::{AgentSpec, Scene},
     learn::{MAX_EPISODES, MAX_STEPS, Schedule, Settings},
@@ -16,8 +16,8 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
-    let (palette, survey, lab) = (Palette::of(ui), &sheet.survey, cx.lab());
+pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
+    let (palette, survey, lab) = (Palette::of(ui), &map.survey, cx.lab());
     let headline = |ui: &mut Ui, words: &str, colour| ui.label(widgets::strong(words, 14.5).color(colour));
     let (Some(steps), scene) = (survey.steps(), lab.scene()) else {
         let obstacle = survey.route.as_ref().err().unwrap_or(&Obstacle::CutOff);
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
     let (route, most) = (counted(steps.into(), "step"), count(limit.into()));
-    let words = match (steps > limit, sheet.committed.slip > 0.0) {
+    let words = match (steps > limit, map.committed.slip > 0.0) {
         (true, true) => format!("✗ The goal takes {route} at best, but the step limit is {most}"),
         (true, false) => format!("✗ The goal takes {route}, but the step limit is {most}"),
         (false, true) => format!("✓ The goal can be reached, in {route} at best"),
@@ -46,9 +46,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
     let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());
     let raises = raises.filter(|_| is_edited || steps > limit);
     let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
-    ui.label(widgets::quiet(format!("{}{}", moral(sheet), advice.unwrap_or_default())));
+    ui.label(widgets::quiet(format!("{}{}", route_remark(map), advice.unwrap_or_default())));
 
-    let (contrast, is_trained) = (contrast(cx), lab.is_trained());
+    let (missing_agent, is_trained) = (missing_agent(cx), lab.is_trained());
     ui.horizontal_wrapped(|ui| {
         let button = |ui: &mut Ui, label: &str, leads: bool| {
             let lead = Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
             cx.edit(|scene| suit(scene, survey));
         }
-        if let Some((label, agent)) = contrast
+        if let Some((label, agent)) = missing_agent
             && button(ui, label, false)
         {
             cx.edit(|scene| agents::add(scene, agent));
@@ -70,17 +70,17 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, sheet: &Sheet) {
     });
 }
 
-/// What the route says about the position as a state. A teacher who wants it to fail must make the route turn back.
-fn moral(sheet: &Sheet) -> &'static str {
-    match (sheet.survey.turns_back(), sheet.committed.count(Tile::Key) > 0 || sheet.committed.checkpoints() > 0) {
+/// Says whether the position alone is enough to follow the route. It is not if the route passes a cell twice.
+fn route_remark(map: &EditedMap) -> &'static str {
+    match (map.survey.turns_back(), map.committed.count(Tile::Key) > 0 || map.committed.checkpoints() > 0) {
         (true, _) => "The route leaves one cell in two ways, so position alone is not enough to follow it.",
         (false, true) => "The route passes no cell twice, so position alone is enough to follow it.",
         (false, false) => "The line shows a shortest route.",
     }
 }
 
-/// Where the position is not the whole state, the agent that the scene lacks for a comparison.
-fn contrast(cx: &PanelContext) -> Option<(&'static str, AgentSpec)> {
+/// If the position is not the whole state, an agent to add so that seeing only it can be compared with seeing all.
+fn missing_agent(cx: &PanelContext) -> Option<(&'static str, AgentSpec)> {
     let (experiment, position) = (&cx.lab().experiment, "position");
     let (description, first) = (&experiment.world.description, experiment.scene.agents.first()?);
     let (whole, alone) = (description.varying_features(), [description.feature(position).ok()?]);

@@ -18,8 +18,8 @@ const RETURNS: usize = 10_000;
 const SECONDS: f64 = 4.0;
 
 pub struct Average {
-    /// The values' version, the state and the action that it is for.
-    about: (u64, u32, Option<usize>),
+    /// The state and the action that it is for.
+    about: (u32, Option<usize>),
     policy: Policy,
     sampling: Sampling,
     began: f64,
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
         ui.label(widgets::quiet("Sampled returns show here once there is a value to settle on."));
         return;
     };
-    let (about, now) = ((subject.version, state, action), ui.input(|input| input.time));
+    let (about, now) = ((state, action), ui.input(|input| input.time));
     let begin = |rounds: u64| Average {
         policy: if equation.optimal {
             Policy::among(model, |state| values.best(model, state))

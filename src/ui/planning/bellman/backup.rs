@@ -22,13 +22,13 @@ pub struct Node {
     optimal: bool,
 }
 
-struct Grower<'a> {
+struct TreeBuilder<'a> {
     subject: &'a Subject,
     values: &'a Values,
     optimal: bool,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     fn state(&self, state: u32, depth: u8) -> Node {
         let (model, optimal) = (&self.subject.model, self.optimal);
         let (is_end, best) = (model.legal(state).is_empty(), self.values.best(model, state));
@@ -75,11 +75,11 @@ impl Grower<'_> {
 impl Node {
     /// The whole backup of the subject's state, or of its action.
     pub fn root(subject: &Subject, values: &Values, equation: Equation) -> Self {
-        let grower = Grower { subject, values, optimal: equation.optimal };
+        let builder = TreeBuilder { subject, values, optimal: equation.optimal };
         if !equation.of_action {
-            return grower.state(subject.state, 2);
+            return builder.state(subject.state, 2);
         }
-        let root = grower.action(subject.state, subject.action, 2);
+        let root = builder.action(subject.state, subject.action, 2);
         Self { name: format!("{}, {}", subject.name(subject.state), root.name), ..root }
     }
 

@@ -52,14 +52,17 @@ struct Bellman {
     /// The branch whose leaves are drawn, where there is no room for all.
     opened: Option<usize>,
     average: Option<Average>,
-    /// The lab's generation, and the state that was clicked on one of its stages.
+    /// The scene's revision, and the state that was clicked on one of its stages.
     picked: Option<(crate::sim::Revision, u32)>,
 }
 
 impl Bellman {
     /// Follows the scene, and gives what the diagram is about.
     fn subject(&mut self, cx: &PanelContext) -> Option<&mut Subject> {
-        self.subject = Subject::follow(self.subject.take(), cx, self.equation.optimal);
+        self.subject = Subject::follow(self.subject.take(), cx);
+        if self.subject.as_mut()?.refresh_values(cx, self.equation.optimal) {
+            self.average = None;
+        }
         self.subject.as_mut()
     }
 }

@@ -30,8 +30,7 @@ pub struct Subject {
     pub state: u32,
     /// The action at the top of a diagram for Q. It is legal in `state`.
     pub action: usize,
-    /// Changes whenever the values do.
-    pub version: u64,
+
     policy: Policy,
     /// What the scene said of `policy`.
     named_policy: NamedPolicy,
@@ -47,21 +46,27 @@ pub struct Subject {
 
 impl Subject {
     /// The subject for the scene as it is now. It keeps as much of the `earlier` one as still makes sense.
-    pub fn follow(earlier: Option<Self>, cx: &PanelContext, optimal: bool) -> Option<Self> {
-        let (current, gamma) = (cx.lab().experiment.world.model()?, gamma(cx));
-        let mut subject = match earlier {
-            Some(earlier) if Arc::ptr_eq(&earlier.world_model, current) => earlier,
-            earlier => Self::new(cx, current, earlier)?,
-        };
-        let named = &cx.lab().scene().bellman_policy;
-        if subject.named_policy != *named {
-            (subject.policy, subject.named_policy, subject.solution) = (subject.resolve(named), named.clone(), None);
+    pub fn follow(earlier: Option<Self>, cx: &PanelContext) -> Option<Self> {
+        let current = cx.lab().experiment.world.model()?;
+        match earlier {
+            Some(earlier) if Arc::ptr_eq(&earlier.world_model, current) => Some(earlier),
+            earlier => Self::new(cx, current, earlier),
         }
-        if subject.optimal != optimal || !subject.solution.as_ref().is_some_and(|it| it.is_for(&subject.model, gamma)) {
-            subject.solution = Some(Solution::new(&subject.model, gamma, (!optimal).then(|| subject.policy.clone())));
-            (subject.optimal, subject.table, subject.version) = (optimal, OnceLock::new(), subject.version + 1);
+    }
+
+    /// Starts solving again if the model, policy, discount or equation has changed, and says whether it has.
+    pub fn refresh_values(&mut self, cx: &PanelContext, optimal: bool) -> bool {
+        let (named, gamma) = (&cx.lab().scene().bellman_policy, gamma(cx));
+        if self.named_policy != *named {
+            (self.policy, self.named_policy, self.solution) = (self.resolve(named), named.clone(), None);
         }
-        Some(subject)
+        let is_stale =
+            self.optimal != optimal || !self.solution.as_ref().is_some_and(|it| it.is_for(&self.model, gamma));
+        if is_stale {
+            self.solution = Some(Solution::new(&self.model, gamma, (!optimal).then(|| self.policy.clone())));
+            (self.optimal, self.table) = (optimal, OnceLock::new());
+        }
+        is_stale
     }
 
     fn new(cx: &PanelContext, world_model: &Arc<Model>, earlier: Option<Self>) -> Option<Self> {
@@ -77,7 +82,7 @@ impl Subject {
             named_policy: NamedPolicy::new(),
             states_by_name: OnceLock::new(),
             action: model.legal(state).iter().next()?,
-            version: earlier.as_ref().map_or(0, |earlier| earlier.version),
+
             scene: lab.entity,
             world_model: world_model.clone(),
             optimal: false,

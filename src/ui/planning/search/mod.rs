@@ -1,6 +1,6 @@
 //! The Search tab: a tree growing from one pile, beside the Q-table's row for it.
 
-mod ledger;
+mod costs;
 mod tree;
 
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, ComboBox, Rect, Ui, vec2};
 
-use super::{Playing, WORK, game::is_stones, gamma, solution::Solution};
+use super::{AutoPlay, WORK, game::is_stones, gamma, solution::Solution};
 use crate::{
     experiment::{ControlId, TabId},
     learn::QTable,
@@ -27,7 +27,7 @@ use crate::{
 const BUDGET: u32 = 10_000;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_panel_state::<Searching>();
+    app.init_panel_state::<SearchTab>();
     Hooks::of(app).tabs.push(Tab { id: TabId::Search, name: "Search", takes_over: false, applies: is_stones, show });
 }
 
@@ -41,18 +41,18 @@ struct Choices {
 }
 
 #[derive(Default)]
-struct Searching {
+struct SearchTab {
     choices: Choices,
     /// The simulation that has been asked for.
     until: u32,
     is_playing: bool,
-    playing: Playing,
-    work: Option<Work>,
+    playing: AutoPlay,
+    analysis: Option<Analysis>,
 }
 
 /// All that is computed for one position.
-struct Work {
-    /// The generation of the lab, its steps of training, and the choices that it is for.
+struct Analysis {
+    /// The scene's revision, its steps of training, and the choices that it is for.
     about: (Revision, u64, Choices),
     model: Arc<Model>,
     settings: SearchSettings,
@@ -81,40 +81,40 @@ impl Learned<'_> {
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
-    let searching = &mut *cx.state_mut::<Searching>();
-    let (searching, top, run) = (searching, ui.cursor().top(), cx.lab().run(0));
+    let tab = &mut *cx.state_mut::<SearchTab>();
+    let (tab, top, run) = (tab, ui.cursor().top(), cx.lab().run(0));
     let Some(observed) = run.agent.process.finite() else { return };
     let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
     let learned = Learned { observed, table: cx.lab().agent(0).table, steps };
     ui.spacing_mut().item_spacing.y = GAP;
-    ui.horizontal_wrapped(|ui| searching.controls(ui, &observed.world));
-    searching.advance(ui, cx, learned);
-    let Some(work) = &searching.work else { return };
+    ui.horizontal_wrapped(|ui| tab.controls(ui, &observed.world));
+    tab.advance(ui, cx, learned);
+    let Some(analysis) = &tab.analysis else { return };
 
     let (left, right) = if room.x >= 760.0 {
-        // The tree stays whole in sight, even if the ledger beside it runs on below.
+        // The tree stays whole in sight, even if the card beside it runs on below.
         let height = (room.y - (ui.cursor().top() - top)).max(260.0);
-        let strip = widgets::strip(ui, height.max(ledger::height(&work.model)));
+        let strip = widgets::strip(ui, height.max(costs::height(&analysis.model)));
         (
             Rect::from_min_size(strip.min, vec2(strip.width() - 310.0 - GAP, height)),
             strip.with_min_x(strip.right() - 310.0),
         )
     } else {
-        (widgets::strip(ui, 460.0), widgets::strip(ui, ledger::height(&work.model)))
+        (widgets::strip(ui, 460.0), widgets::strip(ui, costs::height(&analysis.model)))
     };
     cue::reveal(ui, cue::Subject::Main, left);
-    widgets::card(ui, left, |ui| tree::show(ui, &work.model, &work.search));
-    widgets::card(ui, right, |ui| ledger::show(ui, cx, work, learned));
+    widgets::card(ui, left, |ui| tree::show(ui, &analysis.model, &analysis.search));
+    widgets::card(ui, right, |ui| costs::show(ui, cx, analysis, learned));
 }
 
-impl Searching {
+impl SearchTab {
     fn root(&self, model: &Model) -> u32 {
         let is_chosen = |&state: &u32| Some(model.features(state)[0]) == self.choices.pile;
         (0..model.states() as u32).find(is_chosen).unwrap_or(model.start_weights()[0].1)
     }
 
     fn controls(&mut self, ui: &mut Ui, model: &Model) {
-        let done = self.work.as_ref().map_or(0, |work| work.search.simulations());
+        let done = self.analysis.as_ref().map_or(0, |analysis| analysis.search.simulations());
         let label = if self.is_playing {
             "Pause"
         } else if done >= BUDGET {
@@ -167,33 +167,34 @@ impl Searching {
         let about = (lab.revision(), learned.steps, self.choices);
         let backup = if self.choices.mean_backups { Backup::Mean } else { Backup::Best };
         let settings = SearchSettings { backup, ..SearchSettings::new(gamma(cx), lab.run(0).agent.settings.max_steps) };
-        let earlier = self.work.take_if(|work| work.about != about || work.search.simulations() > self.until);
-        let work = self.work.get_or_insert_with(|| {
-            let is_alike = |work: &Work| {
-                (work.about.0, work.about.1, work.settings, work.search.nodes[0].state)
+        let earlier =
+            self.analysis.take_if(|analysis| analysis.about != about || analysis.search.simulations() > self.until);
+        let analysis = self.analysis.get_or_insert_with(|| {
+            let is_alike = |analysis: &Analysis| {
+                (analysis.about.0, analysis.about.1, analysis.settings, analysis.search.nodes[0].state)
                     == (about.0, about.1, settings, root)
             };
             let (search, exact) =
                 (Search::new(model, root, settings, lab.scene().seed), Solution::new(model, settings.gamma, None));
-            let efforts = earlier.filter(is_alike).map(|work| work.efforts).unwrap_or_default();
-            Work { about, model: model.clone(), settings, search, exact, efforts }
+            let efforts = earlier.filter(is_alike).map(|analysis| analysis.efforts).unwrap_or_default();
+            Analysis { about, model: model.clone(), settings, search, exact, efforts }
         });
 
-        let (done, value) = (work.search.simulations(), |state: u32| learned.value(state));
+        let (done, value) = (analysis.search.simulations(), |state: u32| learned.value(state));
         if self.is_playing {
             self.until = self.until.max((done + self.playing.steps(ui.ctx(), done.into()) as u32).min(BUDGET));
             self.is_playing = done < BUDGET;
         }
         let mut is_done =
-            work.search.advance(model, self.choices.learned_leaves.then_some(&value as Leaf), self.until, WORK);
-        work.exact.advance(ui.ctx());
-        if let Some(Ok(exact)) = work.exact.result() {
+            analysis.search.advance(model, self.choices.learned_leaves.then_some(&value as Leaf), self.until, WORK);
+        analysis.exact.advance(ui.ctx());
+        if let Some(Ok(exact)) = analysis.exact.result() {
             let effort = |leaves| {
                 let task = Effort::measure(model.clone(), root, exact.best(model, root), settings, BUDGET, leaves);
                 Background::spawn_after(WORK, task)
             };
             let leaves = || Some((0..model.states() as u32).map(value).collect());
-            let [alone, joined] = &mut work.efforts;
+            let [alone, joined] = &mut analysis.efforts;
             is_done &= alone.get_or_insert_with(|| effort(None)).poll()
                 && (learned.steps == 0 || joined.get_or_insert_with(|| effort(leaves())).poll());
         }

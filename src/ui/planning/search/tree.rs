@@ -118,7 +118,7 @@ impl Tree<'_> {
     }
 }
 
-/// The part at `index` of `span`, cut into so many equal `parts` with a margin that sets the family apart.
+/// The part at `index` of `span`, cut into so many equal `parts` with a margin between it and its neighbours.
 fn part(span: Rangef, index: usize, parts: usize) -> Rangef {
     let (left, width) = (span.min + span.span() * 0.03, span.span() * 0.94 / parts as f32);
     Rangef::new(left + width * index as f32, left + width * (index + 1) as f32)

@@ -14,20 +14,20 @@ const LARGEST_CELL: f32 = 72.0;
 const ZOOMED_CELL: f32 = 40.0;
 
 /// Which part of the map is on show.
-pub struct Lens {
+pub struct Camera {
     zoom: f32,
     most: f32,
     /// How far the middle of the view is from the middle of the map, in cells.
     offset: Vec2,
 }
 
-impl Default for Lens {
+impl Default for Camera {
     fn default() -> Self {
         Self { zoom: 1.0, most: 1.0, offset: Vec2::ZERO }
     }
 }
 
-impl Lens {
+impl Camera {
     /// Follows the wheel, the middle button and two fingers over the `canvas`, and gives where the cells then lie.
     /// A `wanted` cell is brought into view.
     pub fn board(&mut self, ui: &Ui, canvas: &Response, draft: &Draft, wanted: Option<Position>) -> Board {

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Ui};
 
-use super::{BUDGET, Learned, Work};
+use super::{Analysis, BUDGET, Learned};
 use crate::{
     mdp::{ActionSet, Model},
     plan::Effort,
@@ -19,15 +19,15 @@ pub fn height(model: &Model) -> f32 {
     400.0 + ROW * model.actions() as f32
 }
 
-pub fn show(ui: &mut Ui, cx: &PanelContext, work: &Work, learned: Learned) {
+pub fn show(ui: &mut Ui, cx: &PanelContext, analysis: &Analysis, learned: Learned) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    let root = work.search.nodes[0].state;
-    ui.label(widgets::strong(format!("With {} left", work.model.label(root)), 14.0));
-    values(ui, work, learned);
+    let root = analysis.search.nodes[0].state;
+    ui.label(widgets::strong(format!("With {} left", analysis.model.label(root)), 14.0));
+    values(ui, analysis, learned);
 
     ui.add_space(10.0);
     ui.label(widgets::strong("What each costs", 14.0));
-    ui.label(format!("Search pays at every move: {} for this one.", counted(work.search.steps, "simulated step")));
+    ui.label(format!("Search pays at every move: {} for this one.", counted(analysis.search.steps, "simulated step")));
     ui.label(format!(
         "The table paid beforehand: {} of training. A move is now one look-up.",
         counted(learned.steps, "step")
@@ -35,17 +35,17 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, work: &Work, learned: Learned) {
 
     ui.add_space(10.0);
     ui.label(widgets::strong("Simulations to find the best move", 14.0));
-    if work.efforts[0].is_none() {
+    if analysis.efforts[0].is_none() {
         return;
     }
     let palette = Palette::of(ui);
     // `None` while it is measured, and then its median.
-    let medians = work.efforts.each_ref().map(|effort| effort.as_ref()?.answer().map(Effort::median));
+    let medians = analysis.efforts.each_ref().map(|effort| effort.as_ref()?.answer().map(Effort::median));
     let most = medians.iter().flatten().map(|median| median.unwrap_or(BUDGET)).max().unwrap_or(BUDGET);
     let rows = [("random playouts", palette.faint), ("learned Q at leaves", agent_colour(0, palette))];
     for (index, (name, colour)) in rows.into_iter().enumerate() {
         let rect = widgets::strip(ui, 28.0);
-        let done = work.efforts[index].as_ref().map_or(0.0, |effort| effort.share() * Effort::SEARCHES as f32);
+        let done = analysis.efforts[index].as_ref().map_or(0.0, |effort| effort.share() * Effort::SEARCHES as f32);
         let (reading, share) = match medians[index] {
             _ if index == 1 && learned.steps == 0 => ("untrained".to_owned(), 0.0),
             None => (format!("measuring, {done:.0} of {}", Effort::SEARCHES), 0.0),
@@ -77,9 +77,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, work: &Work, learned: Learned) {
 }
 
 /// Each action's Q by the search, by the table, and exactly.
-fn values(ui: &mut Ui, work: &Work, learned: Learned) {
-    let (Work { model, search, .. }, palette) = (work, Palette::of(ui));
-    let (root, exact) = (&search.nodes[0], work.exact.result().and_then(Result::ok));
+fn values(ui: &mut Ui, analysis: &Analysis, learned: Learned) {
+    let (Analysis { model, search, .. }, palette) = (analysis, Palette::of(ui));
+    let (root, exact) = (&search.nodes[0], analysis.exact.result().and_then(Result::ok));
     let mut cells =
         shapes::tiles(widgets::strip(ui, ROW * (root.edges.len() + 1) as f32), 4, root.edges.len() + 1, 3.0);
     for (name, rect) in ["", "search", "Q-table", "exact"].into_iter().zip(cells.by_ref()) {
