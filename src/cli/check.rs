@@ -7,7 +7,11 @@ use std::{path::Path, sync::Arc};
 
 use serde_json::{Value, json};
 
-use super::{failure::Failure, learn::LogFlags, output};
+use super::{
+    failure::Failure,
+    learn::{self, LogFlags},
+    output,
+};
 use crate::{
     experiment::{Experiment, Scene},
     files::{builtin, disk, log::Account},
@@ -125,7 +129,7 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
         return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
     }
-    let ((account, mut log), mut subject) = (args.columns.read(path)?, args.subject.clone());
+    let ((mut log, account, dialect), mut subject) = (args.columns.read(path)?, args.subject.clone());
     if let Some(list) = &args.observe {
         let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
         log = markov::observe_log(&log, &names)?;
@@ -137,8 +141,11 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     }
     let report = markov::check_log(Arc::new(log), frames).finish();
     logged::print(&subject, &report, account, args.json)?;
-    match report.frames {
-        Some(Frames::Enough(frames)) if !args.json && args.observe.is_none() => {
+    match (report.repairs.first(), report.frames) {
+        (Some(columns), _) if !args.json => {
+            output::print(&format!("To use it, give `learn` and `check` {}", learn::adding(&dialect, columns)))
+        }
+        (_, Some(Frames::Enough(frames))) if !args.json && args.observe.is_none() => {
             output::print(&format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
         }
         _ => Ok(()),

@@ -5,7 +5,7 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-pub use log_flags::LogFlags;
+pub use log_flags::{LogFlags, adding};
 use summary::Summary;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     output,
 };
 use crate::{
+    experiment::Advice,
     files::{
         FileError,
         disk::{self, Kind},
@@ -21,7 +22,11 @@ use crate::{
     },
     learn::replay::{Actions, Log, MAX_PASSES, Method, Replay},
     mdp::MAX_FRAMES,
+    task::Task,
 };
+
+/// The rows on which a policy is assessed, where a log has more and could be streamed.
+const ASSESSED_ROWS: usize = 5_000_000;
 
 /// Learn a policy from a log of state, action, reward and next state
 #[derive(clap::Args)]
@@ -70,9 +75,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.force);
     let destination = args.save.as_deref().map(open).transpose()?;
     let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
-    let reader = log_flags::open(&args.log, &args.columns.options(), log)?;
-    let mut reader = if method.frames > 1 { reader } else { reader.without_episodes() };
-    log_flags::read_all(&mut reader, &args.log, |log| replay.stream(log))?;
+    let mut reader = log_flags::open(&args.log, &args.columns.options(), log)?;
+    // The first rows are kept to assess the policy on, and any after them stream.
+    let (kept, mut first_rows) = (if method.alpha.is_some() { 0 } else { ASSESSED_ROWS }, None);
+    log_flags::read_all(&mut reader, &args.log, |reader| {
+        if method.frames == 1 && (first_rows.is_some() || reader.log.rows.len() >= kept) {
+            first_rows.get_or_insert_with(|| reader.log.rows.clone());
+            reader.keep_little();
+            replay.stream(&mut reader.log);
+        }
+    })?;
     reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
 
     const STEPS: u64 = 1000;
@@ -83,12 +95,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     drop(bar);
     replay.failure().map_or(Ok(()), |cause| Err(Failure::Job(cause)))?;
 
-    let summary = Summary {
-        account: if method.alpha.is_some() { reader.account().dropping_cut_rows() } else { reader.account().clone() },
-        dialect: reader.dialect().clone(),
-        changes: replay.changes().to_vec(),
-    };
-    let agent = replay.into_agent(reader.log);
+    let account = if method.alpha.is_some() { reader.account().dropping_cut_rows() } else { reader.account().clone() };
+    let (dialect, changes, is_resumed) = (reader.dialect().clone(), replay.changes().to_vec(), args.resume.is_some());
+    let mut log = reader.log;
+    log.rows = first_rows.unwrap_or(log.rows);
+    let (mut agent, assessed) = (replay.into_agent(log.without_rows()), log.rows.len() as u64);
+    let assessment = Task::new(|meter| async move { (Advice::of(&log, &mut agent, is_resumed, &meter).await, agent) });
+    let (advice, agent) = assessment.finish();
+    let summary = Summary { account, dialect, changes, advice, assessed };
     if let Some(destination) = &destination {
         destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }

@@ -101,6 +101,6 @@ pub fn progress(length: u64, message: &'static str) -> ProgressBar {
 
 /// `text` as one word of a command that is to be pasted into a shell.
 pub fn argument(text: &str) -> String {
-    let is_plain = text.chars().all(|symbol| symbol.is_alphanumeric() || "-_./=:".contains(symbol));
+    let is_plain = text.chars().all(|symbol| symbol.is_alphanumeric() || "-_./=:,".contains(symbol));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -1,5 +1,6 @@
 //! From a scene to runs, and from runs to studies.
 
+mod advice;
 mod exact;
 mod history;
 mod lesson;
@@ -12,6 +13,7 @@ mod statistics;
 mod study;
 mod sweep;
 
+pub use advice::Advice;
 pub use exact::Exact;
 pub use history::History;
 pub use lesson::{Alternative, ControlId, Lesson, LessonStep, Press, TabId};

@@ -10,6 +10,6 @@ pub use best::{Best, Objective, best_policy};
 pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
 pub use logged::{
     LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, RECORDED_ROWS, check_log,
-    check_recorded, log_features, observe_log,
+    check_recorded, confounders, log_features, observe_log,
 };
 pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

@@ -5,8 +5,9 @@ use super::{
     logged::LEAST_P_VALUE,
 };
 use crate::{
+    learn::replay::UnusedColumn,
     mdp::{Description, MAX_FRAMES},
-    words::{count, counted, decimal, figure, percent},
+    words::{count, counted, decimal, figure, percent, quoted},
 };
 
 impl Report {
@@ -149,6 +150,15 @@ impl LogReport {
 
     /// What stacking frames does to the dependence, if there is one.
     pub fn remedy(&self) -> Option<String> {
+        if !self.repairs.is_empty() {
+            let set =
+                |columns: &Vec<UnusedColumn>| Vec::from_iter(columns.iter().map(|it| quoted(&it.name))).join(" + ");
+            let sets = Vec::from_iter(self.repairs.iter().map(set)).join(", ");
+            return Some(match self.repairs.len() {
+                1 => format!("Adding {sets} to the state removes this dependence, and the log shows no other."),
+                _ => format!("Adding any one of these to the state removes this dependence: {sets}."),
+            });
+        }
         self.frames.map(|frames| match frames {
             Frames::Enough(frames) => {
                 format!("Stacking {frames} frames removes this dependence, and the log shows no other.")

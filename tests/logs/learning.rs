@@ -20,7 +20,7 @@ fn extended(mut log: Log, steps: &[Step]) -> Log {
     for &(state, action, reward, next, ended) in steps {
         let [state, next] = [state, next].map(|state| log.states.number(&state.to_string()));
         let action = log.actions.number(&action.to_string());
-        log.rows.push(Row { state, action, reward: reward.into(), next, episode: 0, ended });
+        log.rows.push(Row { state, action, reward: reward.into(), next, ended, ..Row::default() });
     }
     // Nothing is ever done in state 3, and a short log may lack others too.
     log.end_states = (0..log.states.len() as u32).collect();
@@ -157,7 +157,10 @@ fn each_pass_reports_its_change() {
 #[test]
 fn coverage_counts_thin_evidence_once_however_many_passes() {
     let log = read(format!("s,a,r,s2\n{}{}b,y,9,z\n", "a,x,1,b\n".repeat(5), "b,x,0,z\n".repeat(9))).unwrap();
-    assert_eq!(learn(&log, SEEN, 7).coverage(), Coverage { rows: 15, states: 2, pairs: 3, thin: 1, unrivalled: 1 });
+    assert_eq!(
+        learn(&log, SEEN, 7).coverage(),
+        Coverage { rows: 15, states: 2, pairs: 3, thin: 1, unrivalled: 1, clear: 0 }
+    );
 }
 
 #[test]

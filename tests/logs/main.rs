@@ -1,9 +1,12 @@
 //! Logs: reading them, learning from them, recording them, and tic-tac-toe.
 #![allow(clippy::unwrap_used)]
 
+mod advice;
+mod caution;
 mod commands;
 mod ends;
 mod forms;
+mod gain;
 mod labels;
 mod learning;
 mod published;
@@ -20,6 +23,7 @@ mod totals;
 mod unknown_futures;
 #[cfg(feature = "gui")]
 mod window;
+mod worlds;
 
 use std::io::Cursor;
 

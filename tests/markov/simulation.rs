@@ -88,7 +88,7 @@ impl Logging {
             let ahead = values.get(next as usize).filter(|_| !ended).into_iter().flatten().copied().reduce(f64::max);
             let value = &mut values[state as usize][action as usize];
             *value += 0.2 * (reward + 0.9 * ahead.unwrap_or(0.0) - *value);
-            log.rows.push(Row { state, action, reward, next, episode, ended });
+            log.rows.push(Row { state, action, reward, next, episode, ended, place: 0 });
             state = next;
             if ended || log.rows.len() - first == self.limit {
                 (first, episode, state) = (log.rows.len(), episode + 1, dice.below(self.starts));

@@ -46,7 +46,7 @@ fn object(report: &LogReport, account: Account) -> Value {
         "tested_rows": report.tested,
         "affects": affects_json(report.affects),
         "past": report.past,
-        "repairs": [],
+        "repairs": report.repairs.iter().map(|set| set.iter().map(|it| &*it.name).collect::<Value>()).collect::<Value>(),
         "repair_frames": frames_json(report.frames),
         "witness": report.witness.as_ref().map(witness_object),
         "offenders": offenders.collect::<Value>(),

@@ -7,11 +7,11 @@ use crate::{
     files::{
         FileError,
         log::{
-            Account, ByRole, DateOrder, Decimal, LastRow, LogError, Lookalikes, Options, Reader, Remedy, Role,
+            Account, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Reader, Remedy, Role,
             Separator, TimeLimit, Totals,
         },
     },
-    learn::replay::Log,
+    learn::replay::{Log, UnusedColumn},
 };
 
 /// How many rows are read between looks at the progress bar.
@@ -45,6 +45,9 @@ pub struct LogFlags {
     /// The column that marks where an episode ran out of time
     #[arg(long, value_name = "NAME")]
     cut_short_column: Option<String>,
+    /// An unused column that was filled in after the action, so that it is no confounder and no repair
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    ignore_column: Vec<String>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -88,12 +91,13 @@ fn time_limit(text: &str) -> Result<TimeLimit, &'static str> {
 }
 
 impl LogFlags {
-    /// The whole log at `path` as the Markov check takes it, and what became of its rows.
-    pub fn read(&self, path: &Path) -> Result<(Account, Log), Failure> {
+    /// The whole log at `path` as the Markov check takes it, what became of its rows, and how it was read.
+    pub fn read(&self, path: &Path) -> Result<(Log, Account, Dialect), Failure> {
         let mut reader = open(path, &Options { accepts_states_alone: true, ..self.options() }, Log::default())?;
         read_all(&mut reader, path, |_| {})?;
         reader.log.drop_cut_rows();
-        Ok((reader.account().dropping_cut_rows(), reader.log))
+        let (account, dialect) = (reader.account().dropping_cut_rows(), reader.dialect().clone());
+        Ok((reader.log, account, dialect))
     }
 
     pub fn options(&self) -> Options {
@@ -132,6 +136,7 @@ impl LogFlags {
             lookalikes,
             totals,
             time_limit,
+            ignored: self.ignore_column.clone(),
             accepts_states_alone: false,
         }
     }
@@ -147,18 +152,30 @@ pub fn open(path: &Path, options: &Options, log: Log) -> Result<Reader, LogError
     Reader::new(&name, file, options, log)
 }
 
-/// Reads the rest of the file at `path`, and hands the log to `between` whenever it has more whole rows.
-pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Log)) -> Result<(), LogError> {
+/// Reads the rest of the file at `path`, and hands the reader to `between` whenever it has more whole rows.
+pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Reader)) -> Result<(), LogError> {
     // A pipe has no length to measure progress by.
     let length = path.metadata().map_or(0, |found| found.len());
     let bar = (length > 0).then(|| output::progress(length, "reading"));
     while !reader.advance(SLICE)? {
         if !reader.looks_ahead() {
-            between(&mut reader.log);
+            between(reader);
         }
         bar.iter().for_each(|bar| bar.set_position(reader.bytes()));
     }
     Ok(())
+}
+
+/// The flags that add these `columns` to the state of a log in this `dialect`.
+pub fn adding(dialect: &Dialect, columns: &[UnusedColumn]) -> String {
+    let own = dialect.columns[Role::State].iter().map(|&place| &*dialect.names[place]);
+    let names = Vec::from_iter(own.chain(columns.iter().map(|column| &*column.name))).join(",");
+    let bins = columns
+        .iter()
+        .filter_map(|it| Some(format!(" --bins {}", output::argument(&format!("{}={}", it.name, it.bins?)))));
+    // A column of next states does not hold the added ones, so the following row must.
+    let chaining = if dialect.columns[Role::Next].is_empty() { "" } else { " --last-row cut" };
+    format!("--state-column {}{}{chaining}", output::argument(&names), String::from_iter(bins))
 }
 
 impl From<LogError> for Failure {

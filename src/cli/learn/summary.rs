@@ -2,21 +2,26 @@
 
 use serde_json::{Value, json};
 
+use super::log_flags;
 use crate::{
     cli::{failure::Failure, output},
+    experiment::Advice,
     files::log::{Account, Dialect, Role},
-    learn::replay::{Actions, Change, FEW_ROWS, LogAgent},
-    words::{count, counted, percent},
+    learn::replay::{Actions, Change, FEW_ROWS, LogAgent, natural_order},
+    words::{count, counted, figure, percent},
 };
 
-/// How many passes are listed at each end of a long list.
-const LISTED: usize = 3;
+/// The most states whose recommendations are listed.
+const LISTED: usize = 20;
 
 /// One call of `learn`.
 pub struct Summary {
     pub account: Account,
     pub dialect: Dialect,
     pub changes: Vec<Change>,
+    pub advice: Advice,
+    /// How many of the rows the advice rests on.
+    pub assessed: u64,
 }
 
 impl Summary {
@@ -38,11 +43,14 @@ impl Summary {
             "actions": agent.actions.len(),
             "columns": self.columns().map(|(role, name)| (role.replace(' ', "_"), name)).collect::<Value>(),
             "method": agent.method,
+            "evaluation": self.advice.evaluation(),
+            "confounders": agent.confounders,
             "coverage": {
                 "pairs": coverage.pairs,
                 "few_rows": FEW_ROWS,
                 "states_on_few_rows": coverage.thin,
                 "states_with_one_action": coverage.unrivalled,
+                "clear_states": coverage.clear,
             },
             "lookalikes": self.account.lookalikes,
             "unknown_future": agent.unknown.decisions.iter().map(|&state| agent.states.get(state)).collect::<Value>(),
@@ -51,6 +59,26 @@ impl Summary {
     }
 
     pub fn print(&self, agent: &LogAgent) -> Result<(), Failure> {
+        self.print_reading(agent)?;
+        output::print("")?;
+        print_policy(agent)?;
+        agent.unknown_future().map_or(Ok(()), |remark| output::print(&format!("\n{remark}.")))?;
+        output::print(&format!("\n{}. {}", self.advice.title(), self.advice.reason()))?;
+        match &self.advice {
+            Advice::Confounded(columns) => {
+                let names = output::argument(&Vec::from_iter(columns.iter().map(|it| &*it.name)).join(","));
+                let adding = log_flags::adding(&self.dialect, columns);
+                output::print(&format!("  {adding} adds that to the state"))?;
+                output::print(&format!("  --ignore-column {names} says that it was only known after the action"))
+            }
+            Advice::Compared(_) if self.assessed < self.account.rows => {
+                output::print(&format!("That is from the first {}.", counted(self.assessed, "row")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn print_reading(&self, agent: &LogAgent) -> Result<(), Failure> {
         let (coverage, method) = (agent.coverage(), agent.method);
         let share =
             |states: u64| format!("{} ({})", counted(states, "state"), percent(states as f64 / coverage.states as f64));
@@ -62,17 +90,21 @@ impl Summary {
             if coverage.rows > rows { format!(" ({} in all)", count(coverage.rows)) } else { String::new() };
         total.extend(self.account.remarks().iter().map(|remark| format!("\n          {remark}")));
         let frames = if method.frames > 1 { format!(", of {} frames each", method.frames) } else { String::new() };
-        let steps = method.alpha.map_or_else(
-            || format!("on averages, settled after pass {}", count(self.changes.len() as u64)),
-            |alpha| format!("row by row, α {alpha}"),
-        );
+        let steps = method.alpha.map_or("on averages".to_owned(), |alpha| format!("row by row, α {alpha}"));
+        let unsettled = self.changes.last().filter(|_| method.alpha.is_some()).map_or(String::new(), |change| {
+            format!(
+                "\n          The last pass changed Q by at most {:.2e}, and by {:.2e} on average",
+                change.largest, change.mean
+            )
+        });
         output::print(&format!(
             "rows      {}{total}\n\
              states    {}{frames}\n\
              actions   {}, in {} of state and action\n\
              columns   {}{title}\n\
-             method    Q-learning {steps}, γ {}, over {}\n\
-             coverage  in {} the best action rests on fewer than {FEW_ROWS} rows\n          \
+             method    Q-learning {steps}, γ {}, over {}{unsettled}\n\
+             coverage  in {} the best action is clear\n          \
+             in {} it rests on fewer than {FEW_ROWS} rows\n          \
              in {} only one action was logged",
             count(rows),
             count(coverage.states),
@@ -81,27 +113,30 @@ impl Summary {
             columns.join(", "),
             method.gamma,
             if method.actions == Actions::All { "all actions" } else { "the actions seen in each state" },
+            share(coverage.clear),
             share(coverage.thin),
             share(coverage.unrivalled),
-        ))?;
-        if let Some(remark) = agent.unknown_future() {
-            output::print(&format!("unknown   {remark}"))?;
-        }
-        output::print("")?;
-
-        let passes = self.changes.len();
-        let rows = self.changes.iter().enumerate().filter_map(|(pass, change)| match pass {
-            _ if pass < LISTED || pass + LISTED >= passes => {
-                Some(vec![count(pass as u64 + 1), small(change.largest), small(change.mean)])
-            }
-            LISTED => Some(vec!["…".to_owned()]),
-            _ => None,
-        });
-        output::table(&["pass", "largest change in Q", "mean change"], 1, rows)
+        ))
     }
 }
 
-/// A change, which may be tiny but must not read as none.
-fn small(change: f64) -> String {
-    if change == 0.0 || change >= 1e-4 { format!("{change:.6}") } else { format!("{change:.2e}") }
+/// Prints the recommendations for the states that have the most rows.
+fn print_policy(agent: &LogAgent) -> Result<(), Failure> {
+    let mut states = Vec::from_iter(agent.acted());
+    states.sort_by_cached_key(|&state| std::cmp::Reverse(agent.logged(state).iter().map(|it| it.count).sum::<u64>()));
+    let more = states.split_off(states.len().min(LISTED)).len();
+    states.sort_by_cached_key(|&state| natural_order(agent.states.get(state)));
+    let row = |&state: &u32| {
+        let best = agent.best(state)?;
+        let [label, action] = [agent.states.get(state), agent.actions.get(best.action)].map(str::to_owned);
+        let clear = if agent.is_clear(state) { "clear" } else { "not clear" }.to_owned();
+        let margin = agent.margin(state).map_or("-".to_owned(), figure);
+        Some(vec![label, action, clear, figure(best.value), margin, count(best.count)])
+    };
+    output::table(&["state", "action", "choice", "value", "margin", "rows"], 3, states.iter().filter_map(row))?;
+    if more == 0 {
+        Ok(())
+    } else {
+        output::print(&format!("and {}, which `predict` lists", counted(more as u64, "rarer state")))
+    }
 }

@@ -31,6 +31,13 @@ struct File<Text: Eq + std::hash::Hash> {
     unknown_states: Vec<Text>,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     resting_on_unknown: Vec<Text>,
+    /// For each of the outcomes. Version 1 has none, so its rewards count as free of noise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spreads: Vec<f64>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    clear: Vec<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    confounders: Vec<String>,
 }
 
 /// A state, an action, its rows, the sum of their rewards, and the rows that led to each next state.
@@ -48,9 +55,20 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         (agent.states.get(it.state), agent.actions.get(it.action), it.rows, it.earned, next)
     };
     let outcomes = agent.outcomes.iter().map(listed).collect();
-    let [unknown_states, resting_on_unknown] = [&agent.unknown.states, &agent.unknown.decisions]
+    let [unknown_states, resting_on_unknown, clear] = [&agent.unknown.states, &agent.unknown.decisions, &agent.clear]
         .map(|states| states.iter().map(|&state| agent.states.get(state)).collect());
-    let file = File { version: VERSION, method: agent.method, table, outcomes, unknown_states, resting_on_unknown };
+    let (spreads, confounders) = (agent.outcomes.iter().map(|it| it.spread).collect(), agent.confounders.clone());
+    let file = File {
+        version: VERSION,
+        method: agent.method,
+        table,
+        outcomes,
+        unknown_states,
+        resting_on_unknown,
+        spreads,
+        clear,
+        confounders,
+    };
     let text = format!(
         "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
         notation::write(&file, 2)
@@ -103,14 +121,16 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
             return Err(Invalid::new(cause).within("outcomes"));
         };
         let next = next.iter().map(|(state, &rows)| (states.number(state), rows)).collect();
-        outcomes.push(Outcomes { state, action, rows, earned, next });
+        let spread = file.spreads.get(outcomes.len()).copied().unwrap_or(0.0);
+        Invalid::unless(spread.is_finite() && spread >= 0.0, "spreads", || "a spread must be 0 or more".to_owned())?;
+        outcomes.push(Outcomes { state, action, rows, earned, spread, next });
     }
     Invalid::unless(file.method.alpha.is_some() || !outcomes.is_empty(), "alpha", || {
         "an agent without a step size must list its outcomes".to_owned()
     })?;
-    let [unknown, decisions] = [file.unknown_states, file.resting_on_unknown]
+    let [unknown, decisions, clear] = [file.unknown_states, file.resting_on_unknown, file.clear]
         .map(|labels| labels.iter().filter_map(|label| states.find(label)).collect());
     let mut agent = LogAgent::new(file.method, states, &actions, entries, outcomes);
-    agent.unknown = Unknown { states: unknown, decisions };
+    (agent.unknown, agent.clear, agent.confounders) = (Unknown { states: unknown, decisions }, clear, file.confounders);
     Ok(agent)
 }

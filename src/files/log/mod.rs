@@ -21,6 +21,7 @@ mod sorting;
 mod spelling;
 mod tidy;
 mod times;
+mod unused;
 mod writer;
 
 pub use account::{Account, RowOrder};

@@ -25,6 +25,8 @@ pub struct Options {
     pub totals: Option<Totals>,
     /// Whether some of the rows that are marked as ended only reached a time limit.
     pub time_limit: Option<TimeLimit>,
+    /// The unused columns that are neither confounders nor repairs, since they were filled in after the action.
+    pub ignored: Vec<String>,
     /// Whether a file that has nothing but states, episodes and times will do, as it does for the Markov check.
     pub accepts_states_alone: bool,
 }

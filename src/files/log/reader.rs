@@ -12,7 +12,7 @@ use totals::Suspect;
 
 use super::{
     Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, ends::Ends,
-    error::Fault, roles::ends_on_time_out, sorting::TimeColumn, spelling::Spellings,
+    error::Fault, roles::ends_on_time_out, sorting::TimeColumn, spelling::Spellings, unused::Collector,
 };
 use crate::{
     learn::replay::{Labels, Log, MAX_LABELS, Row},
@@ -41,7 +41,10 @@ pub struct Reader {
     states: Spellings,
     actions: Spellings,
     episodes: (Labels, Spellings),
-    keeps_episodes: bool,
+    /// Whether the names of all episodes are kept, and the cells of unused columns.
+    keeps_all: bool,
+    unused: Vec<Collector>,
+    rows_read: u32,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
     /// The episode of the last row.
@@ -81,7 +84,9 @@ impl Reader {
             states: Spellings::new(&mut log.states, mark, merges),
             actions: Spellings::new(&mut log.actions, mark, merges),
             episodes: (Labels::default(), Spellings::new(&mut Labels::default(), mark, merges)),
-            keeps_episodes: true,
+            keeps_all: true,
+            unused: Collector::for_unused(&dialect, options).map_err(|fault| fault.in_file(name))?,
+            rows_read: 0,
             earlier_episodes: 0,
             episode: 0,
             lines: (is_chained || has(Role::Time)).then(Vec::new),
@@ -93,11 +98,9 @@ impl Reader {
         })
     }
 
-    /// The same reader, for a caller that has no use for episodes and would not spend memory on their names.
-    #[must_use]
-    pub fn without_episodes(mut self) -> Self {
-        self.keeps_episodes = self.looks_ahead();
-        self
+    /// Spends no more memory on the names of episodes and on unused columns, for a caller that streams the rows.
+    pub fn keep_little(&mut self) {
+        self.keeps_all = self.looks_ahead();
     }
 
     /// Whether rows are sorted or take their next states from others, so that none is whole until the file is finished.
@@ -159,7 +162,7 @@ impl Reader {
         if !labels.is_empty() && (label.is_empty() || labels.get(last) == label) {
             return;
         }
-        if !self.keeps_episodes && labels.len() >= RECENT_EPISODES {
+        if !self.keeps_all && labels.len() >= RECENT_EPISODES {
             spellings.clear(labels);
             self.ends.forget_episodes();
         }

@@ -117,8 +117,22 @@ pub(super) fn ends_on_time_out(name: &str) -> bool {
     ["done", "dones", "isdone"].contains(&&*plain(name))
 }
 
+/// Whether a column called `name` could be part of a state. Ids, times, ends and parts of the next state could not.
+pub(super) fn could_be_feature(name: &str) -> bool {
+    let roles = [Role::Next, Role::Episode, Role::Ended, Role::CutShort].map(Role::usual_names);
+    let lists = [&roles[..], &[WHOLE_TIMES, DATES], &CALENDAR, &CLOCK].concat();
+    let (plain, lower) = (plain(name), name.to_lowercase());
+    let has_word = |words: &[&str]| lower.split(|it: char| !it.is_alphanumeric()).any(|word| words.contains(&word));
+    !plain.is_empty()
+        && !lists.iter().flat_map(|list| list.split_whitespace()).any(|usual| usual == plain)
+        && !has_word(&["id", "uuid", "index", "unnamed", "next", "date", "timestamp"])
+        && !name.ends_with("Id")
+        && !plain.starts_with("next")
+        && !plain.ends_with("prime")
+}
+
 /// The columns among `names` that are called `name`: exactly, or else but for case, or else plainly.
-fn called(names: &[String], name: &str) -> Vec<usize> {
+pub(super) fn called(names: &[String], name: &str) -> Vec<usize> {
     let those = |spelled: fn(&str) -> String| {
         let wanted = spelled(name.trim());
         Vec::from_iter((0..names.len()).filter(|&place| !wanted.is_empty() && spelled(names[place].trim()) == wanted))

@@ -76,6 +76,11 @@ pub(super) fn could_be_time(cell: &str) -> bool {
     cell.contains(|symbol: char| symbol.is_ascii_digit()) || Times::default().date(cell).is_some()
 }
 
+/// Whether `cell` is a date with its year.
+pub(super) fn is_date(cell: &str) -> bool {
+    Times::default().date(cell).is_some_and(|date| date.0 == Sort::Date)
+}
+
 /// Reads the cells of one column.
 #[derive(Default)]
 pub(super) struct Times {

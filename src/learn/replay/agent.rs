@@ -14,11 +14,12 @@ use crate::{
 pub const FEW_ROWS: u64 = 5;
 
 /// Which actions a state is taken to offer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Actions {
     /// Only those logged in that state
+    #[default]
     Seen,
     /// Every action of the log, worth 0 until it is tried, as in R's ReinforcementLearning
     All,
@@ -86,6 +87,8 @@ pub struct Coverage {
     pub thin: u64,
     /// States in which only one action was logged, so that it was compared with nothing.
     pub unrivalled: u64,
+    /// States whose best action is clear.
+    pub clear: u64,
 }
 
 /// A Q-table over labels.
@@ -101,6 +104,10 @@ pub struct LogAgent {
     pub outcomes: Vec<Outcomes>,
     /// What the log leaves open.
     pub unknown: Unknown,
+    /// The states whose best action beats every other by more than chance explains.
+    pub clear: IndexSet<u32, FixedState>,
+    /// The unused columns that predicted both the action and the outcome, in any log that it was learned from.
+    pub confounders: Vec<String>,
     entries: Vec<Vec<Entry>>,
 }
 
@@ -147,7 +154,8 @@ impl LogAgent {
             entries.sort_unstable_by_key(|entry| entry.action);
         }
         outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
-        Self { method, states, actions: sorted, outcomes, unknown: Unknown::default(), entries }
+        let (unknown, clear, confounders) = Default::default();
+        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -216,6 +224,20 @@ impl LogAgent {
         (count, candidates.filter(is_tied).map(|entry| entry.action))
     }
 
+    /// How much more the best action of `state` is worth than the next best, if it has another.
+    pub fn margin(&self, state: u32) -> Option<f64> {
+        let (best, logged) = (self.best(state)?, self.logged(state));
+        let others = logged.iter().filter(|entry| entry.action != best.action).map(|entry| entry.value);
+        let untried = self.actions.len() - logged.len() - usize::from(best.count == 0);
+        let untried = (self.method.actions == Actions::All && untried > 0).then_some(0.0);
+        others.chain(untried).reduce(f64::max).map(|second| best.value - second)
+    }
+
+    /// Whether the log clearly supports the best action of `state`. Under a confounder it supports none.
+    pub fn is_clear(&self, state: u32) -> bool {
+        self.confounders.is_empty() && self.clear.contains(&state)
+    }
+
     /// Whether the choice of action in `state` rests on a future that the log does not show.
     pub fn rests_on_unknown(&self, state: u32) -> bool {
         self.unknown.decisions.contains(&state)
@@ -254,6 +276,7 @@ impl LogAgent {
                 pairs: sum.pairs + logged.len() as u64,
                 thin: sum.thin + u64::from(self.best(state).is_some_and(|best| best.count < FEW_ROWS)),
                 unrivalled: sum.unrivalled + u64::from(logged.len() == 1),
+                clear: sum.clear + u64::from(self.is_clear(state)),
             }
         })
     }

@@ -18,6 +18,8 @@ pub struct Outcomes {
     pub rows: u64,
     /// The sum of their rewards.
     pub earned: f64,
+    /// The sum of the squares by which those differ from their mean.
+    pub spread: f64,
     /// Each next state with its rows. Those that ended an episode have none, and those that were cut short have the
     /// state whose label is empty.
     pub next: Vec<(u32, u64)>,
@@ -35,14 +37,23 @@ impl Tally {
     /// Counts one `row`.
     #[inline]
     pub fn count(&mut self, row: &Row) {
-        self.add(row.state, row.action, 1, row.reward, (!row.ended).then_some((row.next, 1)));
+        self.add(row.state, row.action, (1, row.reward, 0.0), (!row.ended).then_some((row.next, 1)));
     }
 
-    /// Counts so many `rows`, which `earned` so much and led to these `next` states.
+    /// Counts so many rows, with the sum and the spread of their rewards, which led to these `next` states.
     #[inline]
-    pub fn add(&mut self, state: u32, action: u32, rows: u64, earned: f64, next: impl IntoIterator<Item = (u32, u64)>) {
+    pub fn add(
+        &mut self,
+        state: u32,
+        action: u32,
+        (rows, earned, spread): (u64, f64, f64),
+        next: impl IntoIterator<Item = (u32, u64)>,
+    ) {
         let entry = self.pairs.entry((state, action));
         let (index, pair) = (entry.index() as u32, entry.or_insert(Outcomes { state, action, ..Outcomes::default() }));
+        let (before, added) = (pair.rows as f64, rows as f64);
+        let gap = earned * before - pair.earned * added;
+        pair.spread += spread + gap * gap / (before * added * (before + added)).max(1.0);
         (pair.rows, pair.earned) = (pair.rows.saturating_add(rows), pair.earned + earned);
         for (state, rows) in next {
             let place = *self.places.entry((index, state)).or_insert_with(|| {

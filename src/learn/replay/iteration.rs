@@ -6,14 +6,18 @@
 //! At γ 1 an unpaid loop keeps any value that it is once given, so values must never be too high. They first settle on
 //! the costs alone, and then rise as the gains are counted.
 //!
+//! An action with few rows is [held back](super::caution) until it beats the others by more than luck would.
+//!
 //! Passes settle slowly where episodes are long and γ is near 1. Then the greedy policy's equations are now and again
 //! solved outright, as in policy iteration.
 
-use super::{Change, Entry, MAX_PASSES, Outcomes, model::Model};
+use super::{Change, Entry, MAX_PASSES, Outcomes, caution, model::Model};
 use crate::plan::Elimination;
 
 /// A value has settled once it moves by less than this share of the terms that it is the sum of.
 const SETTLED: f64 = 1e-12;
+/// Once no value moves by more than this share, actions that are held back are compared with the others.
+const STEADY: f64 = 1e-3;
 /// Two values are equal if they differ by less than this share of their terms.
 const TIED: f64 = 1e-10;
 /// At γ 1 values may grow for ever, so they get only so much work, or else so many passes.
@@ -26,12 +30,16 @@ const NOTABLE: f64 = 0.05;
 /// Value iteration under way.
 #[derive(Clone, Debug)]
 pub(super) struct Iteration {
-    model: Model,
-    gamma: f64,
+    pub model: Model,
+    pub gamma: f64,
+    tolerance: f64,
     stand_ins: Vec<u32>,
     /// The value of each choice, and of each state. The last is that of an unknown future.
-    q: Vec<f64>,
-    values: Vec<f64>,
+    pub q: Vec<f64>,
+    pub values: Vec<f64>,
+    /// Whether each choice is held back, and whether the values are steady enough to judge those.
+    held: Vec<bool>,
+    is_steady: bool,
     /// The largest that the terms of each state's value have been, against which its changes are measured.
     scales: Vec<f64>,
     counts_gains: bool,
@@ -53,6 +61,9 @@ impl Iteration {
         let states = model.unknown();
         Self {
             gamma,
+            tolerance: SETTLED,
+            held: caution::thin_choices(&model),
+            is_steady: false,
             stand_ins: model.stand_ins(),
             q: vec![0.0; model.choices.len()],
             values: vec![0.0; states + 1],
@@ -68,6 +79,11 @@ impl Iteration {
             elimination: None,
             model,
         }
+    }
+
+    /// The same, but settled once no value moves by this share of its terms.
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
     }
 
     /// Whether the values have settled, or have had all the passes that they get.
@@ -113,8 +129,14 @@ impl Iteration {
             let target = self.target(choice);
             let moved = (target.0 - std::mem::replace(&mut self.q[choice], target.0)).abs();
             self.change = Change { largest: self.change.largest.max(moved), mean: self.change.mean + moved };
-            best = if target.0 > best.0 { target } else { best };
+            best = if target.0 > best.0 && !self.held[choice] { target } else { best };
             work += 2 + self.model.transitions_of(choice).len();
+        }
+        for choice in self.model.choices_of(state) {
+            let lead = self.q[choice] - best.0;
+            if self.is_steady && self.held[choice] && lead > 0.0 && lead > self.allowance(state, choice) {
+                (self.held[choice], best) = (false, self.target(choice));
+            }
         }
         self.scales[state] = self.scales[state].max(best.1);
         let moved = (best.0 - std::mem::replace(&mut self.values[state], best.0)).abs() / self.scales[state];
@@ -128,8 +150,9 @@ impl Iteration {
         let (change, unsettled) = (std::mem::take(&mut self.change), std::mem::take(&mut self.unsettled));
         (self.cursor, self.passes) = (0, self.passes + 1);
         // Changes shrink by about the same factor with each pass.
-        self.progress = (libm::log(unsettled) / libm::log(SETTLED)).clamp(0.0, 1.0);
-        if unsettled <= SETTLED {
+        self.progress = (libm::log(unsettled) / libm::log(self.tolerance)).clamp(0.0, 1.0);
+        let is_judged = std::mem::replace(&mut self.is_steady, unsettled <= STEADY) || !self.held.contains(&true);
+        if unsettled <= self.tolerance && is_judged {
             self.has_settled = std::mem::replace(&mut self.counts_gains, true);
         } else if self.passes >= self.next_elimination {
             // It may take as much work as the passes so far. If that is too little, it waits for twice as many.
@@ -140,19 +163,43 @@ impl Iteration {
         Change { mean: change.mean / self.q.len().max(1) as f64, ..change }
     }
 
-    fn greedy(&self, state: usize) -> usize {
-        let choices = self.model.choices_of(state);
-        choices.clone().fold(choices.start, |best, choice| if self.q[choice] > self.q[best] { choice } else { best })
+    /// The choices of `state` that are not held back.
+    fn open_choices(&self, state: usize) -> impl Iterator<Item = usize> {
+        self.model.choices_of(state).filter(|&choice| !self.held[choice])
+    }
+
+    /// The first of the best of them.
+    pub fn greedy(&self, state: usize) -> usize {
+        let best =
+            self.open_choices(state).reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best });
+        best.unwrap_or_default()
+    }
+
+    /// The greedy action in each of the log's `states` in which there is a logged one.
+    pub fn policy(&self, outcomes: &[Outcomes], states: usize) -> Vec<Option<u32>> {
+        let mut actions = vec![None; states];
+        for (state, &label) in self.model.labels.iter().enumerate() {
+            let (greedy, moving) = (self.greedy(state), self.moving(state));
+            let choice = if self.is_tied(greedy, moving) { moving } else { greedy };
+            actions[label as usize] = self.model.choices[choice].pair.map(|it| outcomes[it as usize].action);
+        }
+        actions
+    }
+
+    /// The best choice of `state` other than to wait. At γ 1 waiting ties with the best, but earns nothing of it.
+    fn moving(&self, state: usize) -> usize {
+        let waits = |choice: usize| self.gamma == 1.0 && self.model.transitions_of(choice) == [(state as u32, 1.0)];
+        let moves = self.open_choices(state).filter(|&choice| !waits(choice));
+        moves
+            .reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best })
+            .unwrap_or_else(|| self.greedy(state))
     }
 
     /// Takes any elimination one state further, and gives the work done.
     fn eliminate(&mut self) -> usize {
         let Some((mut elimination, budget)) = self.elimination.take() else { return 0 };
         let (state, unknown) = (elimination.state(), self.model.unknown());
-        // Waiting ties with the best action at γ 1, and would hide that action's value from the states before it.
-        let waits = |choice: usize| self.gamma == 1.0 && self.model.transitions_of(choice) == [(state as u32, 1.0)];
-        let moves = self.model.choices_of(state).filter(|&choice| !waits(choice));
-        let choice = moves.max_by(|&a, &b| self.q[a].total_cmp(&self.q[b])).unwrap_or_else(|| self.greedy(state));
+        let choice = self.moving(state);
         // While costs are counted, a state that can avoid them all must keep its 0, for it could not rise to it again.
         let work = if !self.counts_gains && self.values[state] == 0.0 {
             elimination.eliminate(std::iter::empty(), 0.0)
@@ -181,15 +228,25 @@ impl Iteration {
         work
     }
 
-    /// The entries of each of the log's `states`. Values that tie with the best are made equal to it.
+    /// Whether only rounding parts the values of two choices.
+    pub fn is_tied(&self, a: usize, b: usize) -> bool {
+        (self.q[a] - self.q[b]).abs() <= TIED * self.target(a).1.max(self.target(b).1)
+    }
+
+    /// The entries of each of the log's `states`. Values that tie with the best are made equal to it, and one that is
+    /// higher but held back is given less its allowance for luck, so that the policy takes the largest.
     pub fn entries(&self, outcomes: &[Outcomes], states: usize) -> Vec<Vec<Entry>> {
         let mut entries = vec![Vec::new(); states];
         for (state, &label) in self.model.labels.iter().enumerate() {
-            let (best, best_size) = (self.q[self.greedy(state)], self.target(self.greedy(state)).1);
+            let (greedy, best) = (self.greedy(state), self.q[self.greedy(state)]);
             let own = self.model.choices_of(state).filter_map(|choice| {
                 let Outcomes { action, rows, .. } = outcomes[self.model.choices[choice].pair? as usize];
-                let is_tied = best - self.q[choice] <= TIED * best_size.max(self.target(choice).1);
-                Some(Entry { action, value: if is_tied { best } else { self.q[choice] }, count: rows })
+                let value = match self.q[choice] {
+                    _ if self.is_tied(greedy, choice) => best,
+                    lucky if lucky > best => (lucky - self.allowance(state, choice)).min(best.next_down()),
+                    value => value,
+                };
+                Some(Entry { action, value, count: rows })
             });
             entries[label as usize] = own.collect();
             entries[label as usize].shrink_to_fit();

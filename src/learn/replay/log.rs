@@ -1,6 +1,6 @@
 //! A log in memory. Each label is kept once, and rows refer to it by number.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
@@ -66,6 +66,8 @@ pub struct Row {
     pub episode: u32,
     /// Whether the episode truly ended here, and was not just cut short. Always false in a log that does not say.
     pub ended: bool,
+    /// Its place among the rows of its file, counted from 0.
+    pub place: u32,
 }
 
 /// Rows of state, action, reward and next state, each episode's in the order in which they happened.
@@ -82,8 +84,10 @@ pub struct Log {
     /// The states that end an episode, though the rows that reach them are not marked as ended. The future of any other
     /// state in which nothing is done is unknown.
     pub end_states: HashSet<u32, FixedState>,
-    /// Each row's place in its file, if sorting by time moved rows that name their own next state.
-    pub file_places: Vec<u32>,
+    /// Whether sorting by time moved rows that name their own next state.
+    pub is_reordered: bool,
+    /// The other columns of its file that could be part of a state.
+    pub unused: Vec<UnusedColumn>,
 }
 
 impl Log {
@@ -98,16 +102,24 @@ impl Log {
     pub fn drop_cut_rows(&mut self) {
         if let Some(missing) = self.states.find("") {
             self.rows.retain(|row| row.ended || row.next != missing);
-            self.file_places.clear();
         }
     }
 
     /// Puts the rows back as their file had them.
     pub fn restore_file_order(&mut self) {
-        let places = std::mem::take(&mut self.file_places);
-        if !places.is_empty() {
-            let sorted = self.rows.clone();
-            places.into_iter().zip(sorted).for_each(|(place, row)| self.rows[place as usize] = row);
+        if std::mem::take(&mut self.is_reordered) {
+            self.rows.sort_unstable_by_key(|row| row.place);
         }
     }
+}
+
+/// A column that the state does not use, as a few categories.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnusedColumn {
+    /// Its name in the header.
+    pub name: String,
+    /// How many bins its numbers were put in, if they are too many to be categories themselves.
+    pub bins: Option<usize>,
+    /// The category of each row, by the row's place in the file.
+    pub categories: Arc<[u8]>,
 }

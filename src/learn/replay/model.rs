@@ -13,7 +13,10 @@ use super::{Actions, Log, Outcomes};
 pub(super) struct Choice {
     /// Its place among the outcomes that the model was made from. The untried actions of [`Actions::All`] have none.
     pub pair: Option<u32>,
+    pub rows: f64,
+    /// The mean of their rewards, and the standard deviation.
     pub reward: f64,
+    pub deviation: f64,
     /// The probability that the episode ends.
     pub ending: f64,
 }
@@ -24,6 +27,7 @@ pub(super) struct Model {
     /// The log's number for each state.
     pub labels: Vec<u32>,
     pub choices: Vec<Choice>,
+    pub actions: Actions,
     /// Where each state's choices begin, and where each choice's transitions do. Both end with the total.
     first_choice: Vec<u32>,
     first_transition: Vec<u32>,
@@ -32,7 +36,7 @@ pub(super) struct Model {
 
 impl Model {
     pub fn new(outcomes: &[Outcomes], log: &Log, actions: Actions) -> Self {
-        let (mut model, mut numbers) = (Self::default(), vec![None; log.states.len()]);
+        let (mut model, mut numbers) = (Self { actions, ..Self::default() }, vec![None; log.states.len()]);
         for pair in outcomes {
             numbers[pair.state as usize].get_or_insert_with(|| {
                 model.labels.push(pair.state);
@@ -47,7 +51,7 @@ impl Model {
         for pairs in pairs.chunk_by(|a, b| state_of(a) == state_of(b)) {
             model.first_choice.push(model.choices.len() as u32);
             for &pair in pairs {
-                let Outcomes { rows, earned, ref next, .. } = outcomes[pair as usize];
+                let Outcomes { rows, earned, spread, ref next, .. } = outcomes[pair as usize];
                 let going_on: u64 = next.iter().map(|next| next.1).sum();
                 let shown = next.iter().filter(|it| Some(it.0) != missing || next.len() == 1);
                 let share = going_on as f64 / shown.clone().map(|it| it.1).sum::<u64>().max(1) as f64 / rows as f64;
@@ -62,11 +66,12 @@ impl Model {
                         number => model.transitions.push((number.unwrap_or(unknown), rows as f64 * share)),
                     }
                 }
-                model.choices.push(Choice { pair: Some(pair), reward: earned / rows as f64, ending });
+                let (rows, deviation) = (rows as f64, (spread / (rows - 1).max(1) as f64).sqrt());
+                model.choices.push(Choice { pair: Some(pair), rows, reward: earned / rows, deviation, ending });
             }
             if actions == Actions::All && pairs.len() < log.actions.len() {
                 model.first_transition.push(model.transitions.len() as u32);
-                model.choices.push(Choice { pair: None, reward: 0.0, ending: 1.0 });
+                model.choices.push(Choice { pair: None, rows: 0.0, reward: 0.0, deviation: 0.0, ending: 1.0 });
             }
         }
         model.first_choice.push(model.choices.len() as u32);

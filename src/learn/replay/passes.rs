@@ -33,6 +33,8 @@ pub struct Replay {
     /// How many of the log's rows have been counted, or learned in the pass under way.
     cursor: usize,
     stage: Stage,
+    /// Those of the agent that is being resumed, whose rows still count.
+    confounders: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,12 +63,12 @@ impl Replay {
             Some(alpha) => Stage::RowByRow { table: SparseTable::default(), alpha, passes: passes as usize },
             None => Stage::Counting(Tally::default()),
         };
-        Self { method, changes: Vec::new(), cursor: 0, stage }
+        Self { method, changes: Vec::new(), cursor: 0, stage, confounders: Vec::new() }
     }
 
     /// Begins with what `agent` knows. The new rows must be added to the log that comes with it, which has its labels.
     pub fn resume(agent: LogAgent, method: Method, passes: u32) -> (Self, Log) {
-        let mut replay = Self::new(method, passes);
+        let mut replay = Self { confounders: agent.confounders.clone(), ..Self::new(method, passes) };
         let is_end = |state: &u32| {
             let is_reached = !agent.states.get(*state).is_empty() && agent.logged(*state).is_empty();
             is_reached && !agent.unknown.states.contains(state)
@@ -80,7 +82,7 @@ impl Replay {
             }
         } else if let Stage::Counting(tally) = &mut replay.stage {
             for it in agent.outcomes {
-                tally.add(it.state, it.action, it.rows, it.earned, it.next);
+                tally.add(it.state, it.action, (it.rows, it.earned, it.spread), it.next);
             }
         }
         (replay, Log { states: agent.states, actions: agent.actions, end_states, ..Log::default() })
@@ -163,8 +165,8 @@ impl Replay {
     /// What has been learned, under the labels of the `log`.
     pub fn into_agent(self, log: Log) -> LogAgent {
         let Log { states, actions, end_states, .. } = log;
-        let (entries, outcomes, unknown) = match self.stage {
-            Stage::RowByRow { table, .. } => (table.into_entries(), Vec::new(), Unknown::default()),
+        let (entries, outcomes, unknown, clear) = match self.stage {
+            Stage::RowByRow { table, .. } => (table.into_entries(), Vec::new(), Unknown::default(), Vec::new()),
             Stage::Counting(_) => Default::default(),
             Stage::Averaging(outcomes, iteration) => {
                 let entries = iteration.entries(&outcomes, states.len());
@@ -176,11 +178,13 @@ impl Replay {
                     states: reached.filter(is_unknown).collect(),
                     decisions: iteration.resting_on_unknown().into_iter().collect(),
                 };
-                (entries, outcomes, unknown)
+                (entries, outcomes, unknown, iteration.clear_states())
             }
         };
         let mut agent = LogAgent::new(self.method, states, &actions, entries, outcomes);
-        agent.unknown = unknown;
+        let is_sound = |state: &u32| !unknown.decisions.contains(state);
+        agent.clear = clear.into_iter().filter(is_sound).collect();
+        (agent.unknown, agent.confounders) = (unknown, self.confounders);
         if self.method.gamma == 1.0 && self.method.alpha.is_none() {
             loops::leave(&mut agent);
         }

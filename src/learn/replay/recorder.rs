@@ -50,7 +50,15 @@ impl Recorder {
             let step = self.trainer.step(&self.process, &mut self.table);
             let (state, next) = (self.number(step.from.observation), self.number(step.outcome.next.observation));
             let (action, reward) = (step.decision.choice.action as u32, step.outcome.reward);
-            self.log.rows.push(Row { state, action, reward, next, episode, ended: step.outcome.ended });
+            self.log.rows.push(Row {
+                state,
+                action,
+                reward,
+                next,
+                episode,
+                ended: step.outcome.ended,
+                ..Row::default()
+            });
             self.rows_left -= 1;
         }
         self.is_complete()

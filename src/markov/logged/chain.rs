@@ -48,12 +48,7 @@ impl<'a> Chain<'a> {
         let rows = || places.iter().map(|&place| &log.rows[place as usize]);
         let pairs = number(rows().map(|row| (row.state, row.action)), meter).await;
 
-        let mut rewards = vec![0; places.len()];
-        for pair in runs(&grouped((0..places.len() as u32).collect(), &pairs, meter).await, &pairs) {
-            let ranges = Ranges::new(pair.iter().map(|&row| log.rows[places[row as usize] as usize].reward), 2);
-            pair.iter().zip(ranges.numbers).for_each(|(&row, range)| rewards[row as usize] = range);
-            meter.spend(10 * pair.len()).await;
-        }
+        let rewards = reward_ranges(&pairs, |row| log.rows[places[row as usize] as usize].reward, meter).await;
         let nexts = number(rows().map(|row| (row.next, row.ended)), meter).await;
         let outcomes = number(nexts.iter().zip(&rewards), meter).await;
         let (states, actions) = rows().map(|row| (row.state, row.action)).unzip();
@@ -86,6 +81,17 @@ impl<'a> Chain<'a> {
             Aspect::End => (0..self.ages.len() as u32).map(|row| self.row(row).ended.into()).collect(),
         }
     }
+}
+
+/// For each row, the range of its `reward` among those of its state and action, which have these numbers in `pairs`.
+pub async fn reward_ranges(pairs: &[u32], reward: impl Fn(u32) -> f64, meter: &Meter) -> Vec<u32> {
+    let mut rewards = vec![0; pairs.len()];
+    for pair in runs(&grouped((0..pairs.len() as u32).collect(), pairs, meter).await, pairs) {
+        let ranges = Ranges::new(pair.iter().map(|&row| reward(row)), 2);
+        pair.iter().zip(ranges.numbers).for_each(|(&row, range)| rewards[row as usize] = range);
+        meter.spend(10 * pair.len()).await;
+    }
+    rewards
 }
 
 /// The places of the rows, episode by episode, and their ages.

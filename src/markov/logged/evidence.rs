@@ -7,7 +7,7 @@ use super::{
     combined::Test,
     counting::{number, runs, varies},
     past::Past,
-    permutation::{Effort, Tables},
+    permutation::{Effort, Stratum, Tables},
     stacked::Stacked,
 };
 use crate::{
@@ -19,6 +19,8 @@ use crate::{
 const LISTED: usize = 20;
 /// Of the pasts of a state and action, so many of the most frequent are compared for a witness.
 const COMPARED: usize = 12;
+/// The fewest rows that each past of a witness has.
+const WITNESS_ROWS: usize = 20;
 /// The most steps of an example history.
 const SPELLED: u32 = 100;
 
@@ -45,7 +47,7 @@ pub struct LoggedWitness {
     pub histories: [LoggedHistory; 2],
     /// What followed, with its frequency after each.
     pub possibilities: Vec<Possibility>,
-    /// The same, but without the next state if that varies and the past does not predict it.
+    /// The same, but without the next state or the ranges of reward if the past does not predict those.
     pub summary: Vec<Possibility>,
 }
 
@@ -129,17 +131,24 @@ impl<'a> Evidence<'a> {
         clear.take(LISTED).map(offender).collect()
     }
 
-    /// The witness in the state and action with the most evidence.
+    /// The witness in the state and action with the most evidence, among those in which two pasts have enough rows.
     pub async fn witness(&self, affects: Affects, meter: &Meter) -> Option<LoggedWitness> {
         let (chain, strata) = (self.stacked.chain, &self.tables.strata);
-        let stratum = strata.iter().max_by(|a, b| a.excess().mean().total_cmp(&b.excess().mean()))?;
+        let is_large = |rows: &&[u32]| rows.len() >= WITNESS_ROWS;
+        let groups = |stratum: &Stratum| {
+            Vec::from_iter(runs(&self.tables.items[stratum.items.clone()], &self.pasts).filter(is_large))
+        };
+        let stratum = strata
+            .iter()
+            .filter(|it| it.excess().mean() > 0.0 && groups(it).len() >= 2)
+            .max_by(|a, b| a.excess().mean().total_cmp(&b.excess().mean()))?;
         let rows = &self.tables.items[stratum.items.clone()];
         let outcomes = if affects.contains(Aspect::Reward) { &chain.outcomes } else { &chain.nexts };
         let is_next_noise =
             affects != Affects::default() && !affects.contains(Aspect::Observation) && varies(rows, &chain.nexts);
         let payoffs =
             number((0..).zip(&chain.rewards).map(|(row, reward)| (reward, chain.row(row).ended)), meter).await;
-        let sides = clearest_pair(runs(rows, &self.pasts).collect(), if is_next_noise { &payoffs } else { outcomes })?;
+        let sides = clearest_pair(groups(stratum), if is_next_noise { &payoffs } else { outcomes })?;
         meter.spend(16 * rows.len()).await;
 
         let possibilities = self.possibilities(sides, &chain.outcomes);
@@ -147,7 +156,7 @@ impl<'a> Evidence<'a> {
             let unnamed = |it| Possibility { observation: String::new(), ..it };
             self.possibilities(sides, &payoffs).into_iter().map(unnamed).collect()
         } else {
-            possibilities.clone()
+            self.possibilities(sides, outcomes)
         };
         Some(LoggedWitness {
             state: self.stacked.label(rows[0]),

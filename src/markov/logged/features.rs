@@ -59,5 +59,12 @@ pub fn observe_log(log: &Log, names: &[String]) -> Result<Log, Invalid> {
         let (state, next) = (narrowed[row.state as usize], narrowed[row.next as usize]);
         Row { state, next, episode: if log.has_episodes { row.episode } else { episode }, ..*row }
     });
-    Ok(Log { states, actions: log.actions.clone(), rows: rows.collect(), has_episodes: true, ..Log::default() })
+    Ok(Log {
+        states,
+        actions: log.actions.clone(),
+        rows: rows.collect(),
+        has_episodes: true,
+        unused: log.unused.clone(),
+        ..Log::default()
+    })
 }

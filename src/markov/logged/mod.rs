@@ -5,6 +5,7 @@
 
 mod chain;
 mod combined;
+mod confounders;
 mod counting;
 mod evidence;
 mod features;
@@ -13,11 +14,13 @@ mod likelihood;
 mod past;
 mod permutation;
 mod power;
+mod repairs;
 mod search;
 mod stacked;
 
 use std::sync::Arc;
 
+pub use confounders::confounders;
 pub use evidence::{LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness};
 pub use features::{log_features, observe_log};
 
@@ -25,7 +28,7 @@ use super::{Affects, Frames, Verdict};
 use crate::{
     learn::{
         MAX_EPISODES, Process, Settings,
-        replay::{Log, Recorder},
+        replay::{Log, Recorder, UnusedColumn},
     },
     task::{Meter, Task},
 };
@@ -67,6 +70,8 @@ pub struct LogReport {
     pub witness: Option<LoggedWitness>,
     /// How many of the log's states, stacked, remove the dependence.
     pub frames: Option<Frames>,
+    /// The smallest sets of unused columns that do.
+    pub repairs: Vec<Vec<UnusedColumn>>,
 }
 
 /// Begins the check of `log`, with its latest `frames` states taken together as the state.
@@ -99,6 +104,7 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
         offenders: Vec::new(),
         witness: None,
         frames: None,
+        repairs: Vec::new(),
     };
     let chain = match Chain::new(log, meter).await {
         Ok(chain) => chain,
@@ -120,6 +126,7 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
         Some(it) => (Some(it.past.name(&chain)), it.offenders(), it.witness(affects, meter).await),
         None => Default::default(),
     };
+    let repairs = repairs::repairs(&test, meter).await;
     let frames = Some(frames::enough_frames(test, meter).await);
-    LogReport { verdict: Verdict::NotMarkov, affects, past, offenders, witness, frames, ..report }
+    LogReport { verdict: Verdict::NotMarkov, affects, past, offenders, witness, frames, repairs, ..report }
 }

@@ -12,6 +12,8 @@ impl Reader {
             return Err(total.fault);
         }
         self.settle_lookalikes()?;
+        let episodes = self.log.has_episodes.then_some(&self.log.rows[..]);
+        self.log.unused = std::mem::take(&mut self.unused).into_iter().filter_map(|it| it.finish(episodes)).collect();
         if let Some(lines) = self.lines.take() {
             self.put_in_order(lines)?;
             let mut rows = std::mem::take(&mut self.log.rows);
@@ -106,7 +108,7 @@ impl Reader {
         }
         let (down, up) = self.log.breaks();
         self.log.rows = places.iter().map(|&place| self.log.rows[place as usize]).collect();
-        self.log.file_places = places;
+        self.log.is_reordered = true;
         if self.log.breaks().0 > down.min(up) {
             self.log.restore_file_order();
             let cause = format!(

@@ -68,7 +68,12 @@ impl Reader {
         let action = dialect.column(Role::Action).map_or(NO_CHOICE, |place| &record[place]);
         let action = if is_final { FINAL_OBSERVATION } else { self.actions.number(actions, action) };
         self.read_times()?;
-        Ok(Row { state, action, reward, next, episode: self.episode, ended })
+        if self.keeps_all {
+            let numbers = self.dialect.numbers();
+            self.unused.retain_mut(|column| column.push(&self.records.record, numbers));
+        }
+        self.rows_read = self.rows_read.saturating_add(1);
+        Ok(Row { state, action, reward, next, episode: self.episode, ended, place: self.rows_read - 1 })
     }
 
     fn read_times(&mut self) -> Result<(), Fault> {

@@ -1,0 +1,90 @@
+//! Whether to act on a policy that was learned from a log: its gain over what was done, or why none can be claimed.
+
+use crate::{
+    learn::replay::{Evaluation, Log, LogAgent, Unsupported, UnusedColumn, evaluate},
+    markov::confounders,
+    task::Meter,
+    words::{figure, quoted},
+};
+
+/// What a log says about the policy that was learned from it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Advice {
+    /// The policy and the logged behaviour were compared.
+    Compared(Evaluation),
+    /// These unused columns predict both the action and the outcome.
+    Confounded(Vec<UnusedColumn>),
+    /// The log cannot support a comparison.
+    Unsupported(Unsupported),
+    /// The policy was learned row by row, and is not compared.
+    RowByRow,
+    /// The policy rests on rows that are not at hand, those of a saved agent.
+    Resumed,
+}
+
+impl Advice {
+    /// Assesses an `agent` that has just learned `log`, and tells it of any confounders.
+    pub async fn of(log: &Log, agent: &mut LogAgent, is_resumed: bool, meter: &Meter) -> Self {
+        if agent.method.alpha.is_some() {
+            return Self::RowByRow;
+        }
+        let found = confounders(log, meter).await;
+        for column in &found {
+            agent.confounders.extend((!agent.confounders.contains(&column.name)).then(|| column.name.clone()));
+        }
+        if !found.is_empty() {
+            Self::Confounded(found)
+        } else if is_resumed {
+            Self::Resumed
+        } else {
+            evaluate(log, agent, meter).await.map_or_else(Self::Unsupported, Self::Compared)
+        }
+    }
+
+    /// The comparison, if there was one.
+    pub fn evaluation(&self) -> Option<Evaluation> {
+        if let Self::Compared(evaluation) = self { Some(*evaluation) } else { None }
+    }
+
+    /// The answer in a few words.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Compared(it) if it.gain_low > 0.0 => "A gain is shown",
+            Self::Compared(it) if it.gain_high < 0.0 => "No gain is shown, but a loss",
+            Self::Compared(_) | Self::Unsupported(_) => "No gain is shown",
+            Self::Confounded(_) => "No gain can be claimed",
+            Self::RowByRow | Self::Resumed => "The gain was not estimated",
+        }
+    }
+
+    /// The reason for it, in one sentence.
+    pub fn reason(&self) -> String {
+        let words = match self {
+            Self::Compared(it) => {
+                let [logged, policy, gain, low, high] =
+                    [it.logged, it.policy, it.gain, it.gain_low, it.gain_high].map(figure);
+                return format!(
+                    "On episodes that it was not learned from, the policy's return is about {policy} against {logged} \
+                     for the logged behaviour: a difference of {gain}, with a 95% interval from {low} to {high}."
+                );
+            }
+            Self::Confounded(columns) => {
+                let names = Vec::from_iter(columns.iter().map(|column| quoted(&column.name))).join(", ");
+                return format!(
+                    "The state leaves out {names}, from which both the action and its outcome can be predicted, so \
+                     actions get credit that is not theirs and no recommendation is clear."
+                );
+            }
+            Self::Unsupported(Unsupported::TooShort) => "The log has too few rows to test the policy on some of them.",
+            Self::Unsupported(Unsupported::UnknownFuture) => {
+                "The log's states recur too seldom to show where the policy would lead: log more, or use coarser states."
+            }
+            Self::Unsupported(Unsupported::Endless) => {
+                "Without a discount, the logged behaviour or the policy has no finite return: lower gamma."
+            }
+            Self::RowByRow => "Only an averaged policy is tested on episodes that it was not learned from.",
+            Self::Resumed => "A saved agent does not hold its rows: learn the joined log to test the policy.",
+        };
+        words.to_owned()
+    }
+}

@@ -1,0 +1,95 @@
+//! The error rates of the gain's interval, over logs of random worlds whose true gain is known.
+//!
+//! `cargo test --test logs gain -- --nocapture` prints the figures that docs/advice.md gives.
+
+use markov_lab::{
+    learn::replay::{Evaluation, Log, LogAgent, Method, Unsupported, evaluate},
+    task::Task,
+};
+
+use crate::{
+    learn, read,
+    worlds::{Dice, World},
+};
+
+fn estimate(log: &Log, agent: &LogAgent) -> Result<Evaluation, Unsupported> {
+    let (log, agent) = (log.clone(), agent.clone());
+    Task::new(|meter| async move { evaluate(&log, &agent, &meter).await }).finish()
+}
+
+/// The true gain and the estimate, for logs of so many `rows`. They take turns at being one long episode, short
+/// episodes without next states, and longer ones with them.
+fn trials(signal: f64, rows: usize, seeds: std::ops::Range<u64>) -> Vec<(f64, Evaluation)> {
+    let trial = |seed: u64| {
+        let mut dice = Dice::new(seed);
+        let (world, (limit, has_next)) =
+            (World::new(&mut dice, signal), [(rows, true), (5, false), (40, true)][seed as usize % 3]);
+        let (log, firsts) = world.log(&mut dice, rows, limit, has_next);
+        let agent = learn(&log, Method::default(), 1);
+        Some((world.gain(&agent, &firsts), estimate(&log, &agent).ok()?))
+    };
+    seeds.filter_map(trial).collect()
+}
+
+fn share(trials: &[(f64, Evaluation)], holds: impl Fn(f64, &Evaluation) -> bool) -> f64 {
+    trials.iter().filter(|it| holds(it.0, &it.1)).count() as f64 / trials.len() as f64
+}
+
+const SIZES: [(usize, u64); 4] = [(100, 300), (500, 300), (3000, 300), (20_000, 300)];
+
+#[test]
+fn the_interval_covers_the_true_gain_nine_times_in_ten_or_more() {
+    for (rows, logs) in SIZES {
+        let trials = trials(1.0, rows, 0..logs);
+        let covered = share(&trials, |truth, it| (it.gain_low..=it.gain_high).contains(&truth));
+        let (too_high, shown) =
+            (share(&trials, |truth, it| truth < it.gain_low), share(&trials, |_, it| it.gain_low > 0.0));
+        println!(
+            "{rows} rows: {} estimates, {covered:.3} cover, {too_high:.3} lie above the truth, {shown:.3} show a gain",
+            trials.len()
+        );
+        assert!(covered >= 0.9 && too_high <= 0.05, "{rows} rows: {covered}, {too_high}");
+        // An interval that is always wide, or never given, would cover too.
+        assert!(rows < 3000 || (shown > 0.8 && trials.len() as u64 == logs), "{rows} rows: {shown}");
+    }
+}
+
+#[test]
+fn on_noise_a_gain_is_claimed_one_time_in_twenty_or_less() {
+    for (rows, logs) in SIZES {
+        let trials = trials(0.0, rows, 1000..1000 + logs);
+        let claimed = share(&trials, |_, it| it.gain_low > 0.0);
+        println!("{rows} rows of noise: {} estimates, {claimed:.3} show a gain", trials.len());
+        assert!(claimed <= 0.05, "{rows} rows: {claimed}");
+    }
+}
+
+#[test]
+fn a_log_without_noise_gives_the_gain_on_paper() {
+    // Each episode is one choice between 1 and 3, which the log makes equally often.
+    let log = read(format!("s,a,r,s2,done\n{}", "x,low,1,x,1\nx,high,3,x,1\n".repeat(500))).unwrap();
+    let found = estimate(&log, &learn(&log, Method::default(), 1)).unwrap();
+    assert!(
+        (found.logged - 2.0).abs() < 1e-9 && (found.policy - 3.0).abs() < 1e-9 && found.gain_low > 0.9,
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_log_with_one_action_shows_no_gain() {
+    let mut dice = Dice::new(1);
+    let rows: String =
+        (0..500).map(|step| format!("{},go,{},{}\n", step % 7, 1e6 + dice.normal(), (step + 1) % 7)).collect();
+    let log = read(format!("s,a,r,s2\n{rows}")).unwrap();
+    let found = estimate(&log, &learn(&log, Method::default(), 1)).unwrap();
+    assert!(found.gain == 0.0 && found.gain_low < 0.0 && (found.logged - 1e7).abs() < 5.0, "{found:?}");
+}
+
+#[test]
+fn a_log_that_is_short_or_never_repeats_supports_no_estimate() {
+    let steps = |count: usize| (0..count).map(|step| format!("{step},go,1,{},0\n", step + 1)).collect::<String>();
+    for (count, reason) in [(20, Unsupported::TooShort), (100, Unsupported::UnknownFuture)] {
+        let log = read(format!("s,a,r,s2,done\n{}", steps(count))).unwrap();
+        assert_eq!(estimate(&log, &learn(&log, Method::default(), 1)), Err(reason));
+    }
+}
