@@ -52,6 +52,11 @@ impl ActionValues<'_> {
         self.entries[action].visits
     }
 
+    /// Whether any action was ever taken.
+    pub fn is_visited(&self) -> bool {
+        self.total_visits() > 0
+    }
+
     /// How often any action was taken.
     pub fn total_visits(&self) -> u64 {
         Entry::total_visits(&self.entries)

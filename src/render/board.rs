@@ -1,10 +1,11 @@
 //! A board of square cells, with a table laid over it as colours and arrows.
 
 use bevy_egui::egui::{
-    Align2, Color32, Id, LayerId, Mesh, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
+    Align2, Color32, Id, LayerId, Mesh, Order, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::{Overlay, Palette, Pane, mix, shapes, text};
+use super::{Arrow, Overlay, Palette, Pane, explain, mix, shapes, text};
+use crate::learn::ActionValues;
 
 /// Below this size in points, cells are plain squares in one mesh.
 const DETAILED: f32 = 13.0;
@@ -44,6 +45,13 @@ impl Board {
     pub fn cell_at(&self, point: Pos2) -> (i32, i32) {
         let cell = ((point - self.rect.min) / self.cell).floor();
         (cell.x as i32, cell.y as i32)
+    }
+
+    /// The number of a cell, row by row from 0, if it is on the board.
+    pub fn index(&self, (column, row): (i32, i32)) -> Option<usize> {
+        let shape = (self.rect.size() / self.cell).round();
+        let (columns, rows) = (shape.x as i32, shape.y as i32);
+        ((0..columns).contains(&column) && (0..rows).contains(&row)).then(|| (row * columns + column) as usize)
     }
 
     /// The radius of a cell's corners.
@@ -97,26 +105,25 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Paints `row` of the pane's table on a `square`. Each action has the way it points, or none if it stays put.
-    pub fn row(&mut self, square: Rect, pane: &Pane, row: Option<u32>, ways: &[Option<Vec2>]) {
-        let (painter, palette) = (self.painter, pane.palette);
-        let (known, is_detailed) = (row.filter(|&row| pane.is_visited(row)), self.board.is_detailed());
+    /// Paints a state's value and `arrow` on a `square`. Each action has the way it points, or none if it stays put.
+    pub fn paint(&mut self, square: Rect, pane: &Pane, arrow: Option<&Arrow>, ways: &[Option<Vec2>]) {
+        let (painter, palette, observation) = (self.painter, pane.palette, arrow.and_then(|arrow| arrow.observation));
+        let (known, is_detailed) = (arrow.filter(|arrow| arrow.is_visited), self.board.is_detailed());
         let shows_actions = pane.overlay == Overlay::Actions && is_detailed;
         match known {
             _ if pane.overlay == Overlay::Nothing => self.fill(square, palette.well),
             None if is_detailed => unvisited(painter, square, palette),
             None => self.fill(square, palette.blank),
-            Some(row) if shows_actions => self.wedges(square, pane, row, ways),
-            Some(row) => self.fill(square, pane.value_colour(pane.table.max(row))),
+            Some(arrow) if shows_actions => self.wedges(square, pane, arrow, ways),
+            Some(arrow) => self.fill(square, pane.value_colour(arrow.value)),
         }
         if is_detailed {
-            pane.hatch(painter, square.shrink(1.5), row);
+            pane.hatch(painter, square.shrink(1.5), observation);
         }
-        if let Some(row) = known.filter(|_| pane.overlay != Overlay::Nothing && !shows_actions) {
-            self.arrows(square, pane, row, ways);
+        if let Some(arrow) = known.filter(|_| pane.overlay != Overlay::Nothing && !shows_actions) {
+            self.arrows(square, pane, arrow, ways);
         }
-        let Some(row) = row.filter(|_| is_detailed) else { return };
-        if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
+        if let Some(action) = pane.changed_in(observation).filter(|_| is_detailed) {
             let stroke = Stroke::new((self.board.cell * 0.05).clamp(2.0, 4.0), palette.spark);
             painter.rect_stroke(square, self.board.rounding(), stroke, StrokeKind::Inside);
             if let Some(way) = ways[action].filter(|_| !self.board.has_entries(pane)) {
@@ -128,9 +135,9 @@ impl<'a> Cells<'a> {
     }
 
     /// An arrow for every best action, which grows with the lead that it has over the rest.
-    fn arrows(&mut self, square: Rect, pane: &Pane, row: u32, ways: &[Option<Vec2>]) {
-        let (best, cell, ink) = (pane.table.best(row), self.board.cell, pane.palette.ink);
-        let confidence = pane.scale.confidence(pane.table, row);
+    fn arrows(&mut self, square: Rect, pane: &Pane, arrow: &Arrow, ways: &[Option<Vec2>]) {
+        let (best, cell, ink) = (arrow.best, self.board.cell, pane.palette.ink);
+        let confidence = pane.scale.confidence(arrow.lead);
         // Without a number to make room for, an arrow can take more of its cell.
         let (centre, has_number) = (square.center() + self.board.lift(pane), self.board.has_numbers(pane));
         let reach = cell * (if has_number { 0.15 } else { 0.22 } + 0.1 * confidence);
@@ -166,12 +173,14 @@ impl<'a> Cells<'a> {
         }
         let at = square.center_bottom() - vec2(0.0, cell * 0.045);
         let size = (cell * 0.19).clamp(9.5, 14.0);
-        if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
+        if let Some(action) = pane.changed_in(arrow.observation)
+            && let Some(values) = pane.values.at(arrow.state)
+        {
             // The step changed one entry, which need not be the largest. It is named, so as not to pass for the value.
-            let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(pane.table.get(row, action)));
+            let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(values.q(action)));
             self.changed_entry(at - vec2(0.0, size * 0.55), words, size, pane);
         } else {
-            let value = text::brief(pane.table.max(row));
+            let value = text::brief(arrow.value);
             self.painter.text(at, Align2::CENTER_BOTTOM, value, text::regular(size), ink.gamma_multiply(0.85));
         }
     }
@@ -185,16 +194,17 @@ impl<'a> Cells<'a> {
     }
 
     /// A wedge for each action that points somewhere, in the colour of its value, and a disc if it is best to stay put.
-    fn wedges(&mut self, square: Rect, pane: &Pane, row: u32, ways: &[Option<Vec2>]) {
+    fn wedges(&mut self, square: Rect, pane: &Pane, arrow: &Arrow, ways: &[Option<Vec2>]) {
         let (centre, half, palette, cell) = (square.center(), square.width() / 2.0, pane.palette, self.board.cell);
-        let (painter, best) = (self.painter, pane.table.best(row));
+        let Some(values) = pane.values.at(arrow.state) else { return };
+        let (painter, best) = (self.painter, arrow.best);
         self.fill(square, palette.blank);
-        let pointing = || pane.table.legal(row).iter().filter_map(|action| Some((action, ways[action]?)));
+        let pointing = || values.legal().iter().filter_map(|action| Some((action, ways[action]?)));
         for (action, way) in pointing() {
             let corners = vec![centre, centre + (way + way.rot90()) * half, centre + (way - way.rot90()) * half];
             painter.add(Shape::convex_polygon(
                 corners,
-                pane.entry_colour(row, action).unwrap_or(palette.blank),
+                pane.entry_colour(&values, action).unwrap_or(palette.blank),
                 Stroke::NONE,
             ));
         }
@@ -202,14 +212,14 @@ impl<'a> Cells<'a> {
             painter.line_segment(corners, Stroke::new(1.0, palette.card.gamma_multiply(0.55)));
         }
         if let Some(action) = best.iter().find(|&action| ways[action].is_none()) {
-            let fill = pane.entry_colour(row, action).unwrap_or(palette.blank);
+            let fill = pane.entry_colour(&values, action).unwrap_or(palette.blank);
             painter.circle(centre, cell * 0.08, fill, Stroke::new(2.0, palette.ink));
         }
         for (action, way) in pointing() {
-            let (value, at) = (pane.table.get(row, action), centre + way * half * vec2(0.56, 0.66));
+            let (value, at) = (values.q(action), centre + way * half * vec2(0.56, 0.66));
             let size = (cell * 0.165).min(14.0);
             let shortened = |words: String| words.replacen("0.", ".", usize::from(value.abs() < 1.0));
-            if self.board.has_entries(pane) && pane.changed == Some((row, action)) {
+            if self.board.has_entries(pane) && pane.changed_in(arrow.observation) == Some(action) {
                 self.changed_entry(centre + way * half * 0.7, shortened(text::entry(value)), size, pane);
             } else if self.board.has_entries(pane) {
                 let words = shortened(text::brief(value));
@@ -239,19 +249,26 @@ impl Drop for Cells<'_> {
     }
 }
 
+/// Makes `board` answer the pointer with the values of its cells. It is number `index` of the view's boards.
+pub fn explain_cells(ui: &Ui, board: Board, pane: &Pane, index: usize) {
+    explain(ui, board.rect, pane, |point| {
+        pane.values.at(pane.arrows().at(index, board.index(board.cell_at(point))?)?.state)
+    });
+}
+
 /// A state that was never visited: hollow, where one that is worth zero is filled grey.
 pub fn unvisited(painter: &Painter, square: Rect, palette: &Palette) {
     let outline = Stroke::new(1.0, mix(palette.line, palette.faint, 0.16));
     painter.rect(square, square.width() * 0.11, palette.blank, outline, StrokeKind::Inside);
 }
 
-/// A stripe of `rect` for each action of `row`, in the colour of its value. Gives the centres of the best ones.
-pub fn stripes(painter: &Painter, rect: Rect, pane: &Pane, row: u32) -> Vec<(usize, Pos2)> {
-    let stripes = || shapes::tiles(rect, pane.table.actions(), 1, 0.0).enumerate();
+/// A stripe of `rect` for each action, in the colour of its value. Gives the centres of the best ones.
+pub fn stripes(painter: &Painter, rect: Rect, pane: &Pane, values: &ActionValues) -> Vec<(usize, Pos2)> {
+    let stripes = || shapes::tiles(rect, values.actions(), 1, 0.0).enumerate();
     for (action, stripe) in stripes() {
-        painter.rect_filled(stripe, 0, pane.entry_colour(row, action).unwrap_or(pane.palette.blank));
+        painter.rect_filled(stripe, 0, pane.entry_colour(values, action).unwrap_or(pane.palette.blank));
     }
-    let best = stripes().filter(|stripe| pane.table.best(row).contains(stripe.0));
+    let best = stripes().filter(|stripe| values.best.contains(stripe.0));
     best.map(|(action, stripe)| (action, stripe.center())).collect()
 }
 

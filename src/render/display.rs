@@ -41,3 +41,10 @@ pub struct Display {
     /// For each row of an agent's own table, whether to hatch it.
     pub shaded: Vec<Vec<bool>>,
 }
+
+impl Display {
+    /// The table to draw in place of that of `agent`, if any.
+    pub fn substitute(&self, agent: usize) -> Option<&Substitute> {
+        self.substitutes.get(agent)?.as_ref()
+    }
+}

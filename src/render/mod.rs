@@ -1,7 +1,9 @@
-//! The rendering plugin: a view for each world, and the overlays that they share. It only reads.
+//! The rendering plugin. Its systems tween the parts of each stage and derive the value arrows, and a view for each
+//! world draws the result. It changes no state of a world or an agent.
 //!
 //! Everything is drawn as anti-aliased vector shapes with egui's painter, so it is sharp at any size.
 
+mod arrows;
 pub mod art;
 pub mod board;
 mod display;
@@ -12,20 +14,32 @@ mod scale;
 pub mod shapes;
 pub mod text;
 mod tooltip;
+mod tween;
 mod view;
 mod views;
 
 use bevy::prelude::*;
+use bevy_egui::EguiPostUpdateSet;
 
+pub use arrows::{Arrow, Boards, ValueArrows};
 pub use display::{Display, Overlay, Substitute};
 pub use palette::{Palette, agent_colour, mix};
 pub use pane::{Moved, Pane};
 pub use scale::Scale;
 pub use tooltip::{explain, take_picked};
+pub use tween::{Tween, tween};
 pub use view::{View, Views, view};
 pub use views::{stones, tic_tac_toe, tile_art};
 
-/// Adds every world's view.
+/// The systems in `PostUpdate` that prepare what the views draw.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RenderSystems;
+
+/// Adds the rendering systems, and every world's view.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Display>().insert_resource(Views::new(fallback::draw)).add_plugins(views::plugin);
+    app.init_resource::<Display>()
+        .insert_resource(Views::new(fallback::draw))
+        // The egui pass, in which views are drawn, runs at the start of this set.
+        .configure_sets(PostUpdate, RenderSystems.before(EguiPostUpdateSet::EndPass))
+        .add_plugins((tween::plugin, arrows::plugin, views::plugin));
 }

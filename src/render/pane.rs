@@ -1,18 +1,18 @@
 //! All that a view needs to draw one agent, gathered from the entities and resources each frame.
 
+use std::cell::OnceCell;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Painter, Rect};
 
-use super::{Display, Overlay, Palette, Scale, agent_colour, shapes};
+use super::{Display, Overlay, Palette, Scale, Tween, ValueArrows, agent_colour, shapes, tween::Animation};
 use crate::{
     experiment::Experiment,
-    learn::{Process, QTable},
+    learn::{ActionValues, Process, QTable, Tabular, ValueFunction},
     mdp::{Chance, Outcome, State},
-    sim::{Activity, AgentRef, Lab, Playback, Request, Requests, Rollout, Stages, StepTime},
+    sim::{Activity, AgentRef, Lab, Playback, Request, Requests, Rollout, Stages},
+    worlds::{Body, Embodied},
 };
-
-/// A step of a slow pace is still made briskly, and then held.
-const LONGEST_TWEEN: f32 = 0.28;
 
 /// One step, in the world's own terms.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +37,12 @@ pub struct Pane<'a> {
     pub experiment: &'a Experiment,
     /// The agent's place in the scene.
     pub agent: usize,
-    /// What the rows of `table` are.
+    /// What the observations of `values` are.
     pub process: &'a Process,
-    /// The table to draw: the agent's own, or a substitute.
-    pub table: &'a QTable,
+    /// The values to draw: the agent's own, or a substitute.
+    pub values: Box<dyn ValueFunction + 'a>,
+    /// Whether they are the agent's own, whose visits were really made.
+    pub is_own: bool,
     /// What the legend calls its values.
     pub caption: &'a str,
     /// The colours of its values.
@@ -55,7 +57,7 @@ pub struct Pane<'a> {
     pub blend: f32,
     /// Seconds since it was taken. Infinite if it was taken too fast to watch.
     pub since: f32,
-    /// The row and action that it updated, if it was watched.
+    /// The observation and action that it updated, if it was watched.
     pub changed: Option<(u32, usize)>,
     /// What the stage is doing.
     pub activity: Activity,
@@ -67,21 +69,31 @@ pub struct Pane<'a> {
     pub palette: &'static Palette,
     observation: Option<u32>,
     shaded: &'a [bool],
+    source: Source<'a>,
+}
+
+/// Where a pane's parts and arrows come from.
+enum Source<'a> {
+    /// A stage of the app, which the rendering systems keep up to date.
+    Live { parts: &'a [Entity], arrows: Option<&'a ValueArrows> },
+    /// A state that no stage is in. Its parts and arrows are made when it is drawn.
+    Still { stages: OnceCell<Box<(World, [Entity; 2])>>, arrows: OnceCell<ValueArrows> },
 }
 
 impl<'a> Pane<'a> {
-    /// The pane of `agent`, once its stage has been spawned.
+    /// The pane of `agent`, once the rendering systems have seen its stage.
     pub fn live(world: &'a World, agent: usize, palette: &'static Palette) -> Option<Self> {
         let (lab, display, activity) =
             (Lab::current(world), world.resource::<Display>(), world.resource::<Playback>().activity);
         let AgentRef { entity, run, history, .. } = lab.agents().nth(agent)?;
         let stage = world.get::<Stages>(entity)?.shown(activity);
-        let (time, rollout) = (world.get::<StepTime>(stage)?, world.get::<Rollout>(stage));
+        let (&Animation { since, blend }, rollout) = (world.get(stage)?, world.get::<Rollout>(stage));
         let (own, steps) = (&*run.agent.process, rollout.map_or(&history.trail, |rollout| &rollout.trail));
-        let state = lab.experiment.world.read(world, stage, steps.back().is_some_and(|step| step.outcome.ended))?;
+        let situation = rollout.map_or(history.shown(run), |rollout| rollout.episode.situation);
+        // Parts that were moved to where no episode leads are still drawn there, but make no state of the model.
+        let state = lab.experiment.world.read(world, stage, steps.back().is_some_and(|step| step.outcome.ended));
+        let state = state.unwrap_or(own.state(situation));
 
-        let clock = world.resource::<Time<Fixed>>();
-        let since = time.taken_at.map_or(f32::INFINITY, |at| (clock.elapsed() + clock.overstep() - at).as_secs_f32());
         let mut pane = Self {
             overlay: display.overlay,
             trail: Vec::from_iter(steps.iter().map(|step| Moved {
@@ -91,36 +103,40 @@ impl<'a> Pane<'a> {
                 chance: step.decision.draw.chance(),
                 outcome: step.outcome.leading_to(own.state(step.outcome.next)),
             })),
-            blend: (since / time.interval.as_secs_f32().clamp(1e-3, LONGEST_TWEEN)).min(1.0),
+            blend,
             since,
             activity,
             rollout,
+            scale: *world.get(stage)?,
+            source: Source::Live { parts: world.get::<Children>(stage)?, arrows: world.get(stage) },
             ..Self::still(world, agent, state, palette)
         };
-        match display.substitutes.get(agent).and_then(Option::as_ref) {
-            Some(other) => (pane.process, pane.table, pane.caption) = (&other.process, &other.table, &other.caption),
+        match display.substitute(agent) {
+            Some(other) => {
+                pane.show_table(&other.process, &other.table);
+                pane.caption = &other.caption;
+            }
             None => {
                 let updated = steps.back().filter(|step| step.update.is_some() && history.watched);
                 pane.changed = updated.map(|step| (step.from.observation, step.decision.choice.action));
-                pane.observation =
-                    Some(rollout.map_or(history.shown(run), |rollout| rollout.episode.situation).observation);
+                pane.observation = Some(situation.observation);
                 pane.shaded = display.shaded.get(agent).map_or(&[], Vec::as_slice);
             }
         }
-        pane.scale = Scale::of(pane.table, lab.experiment.world.model().map_or(-1.0, |model| model.best_reward));
-        pane.scale = display.substitutes.get(agent).and_then(|other| other.as_ref()?.scale).unwrap_or(pane.scale);
         Some(pane)
     }
 
     /// The bare world in `state`, in the colour of `agent`. Give it a `trail` and `blend` to show a history.
     pub fn still(world: &'a World, agent: usize, state: State, palette: &'static Palette) -> Self {
-        let experiment = Lab::current(world).experiment;
+        let lab = Lab::current(world);
+        let (experiment, process) = (lab.experiment, &*lab.experiment.agents[agent].process);
         Self {
             world,
             experiment,
             agent,
-            process: &experiment.agents[agent].process,
-            table: Lab::current(world).agent(agent).table,
+            process,
+            values: Box::new(Tabular { process, table: lab.agent(agent).table }),
+            is_own: true,
             caption: "value",
             scale: Scale { low: -1.0, high: 1.0 },
             overlay: Overlay::Nothing,
@@ -135,12 +151,65 @@ impl<'a> Pane<'a> {
             palette,
             observation: None,
             shaded: &[],
+            source: Source::Still { stages: OnceCell::new(), arrows: OnceCell::new() },
         }
     }
 
-    /// The state that the stage is moving away from: `state` itself, if it is at rest.
-    pub fn before(&self) -> State {
-        self.trail.last().filter(|_| self.blend < 1.0).map_or(self.state, |last| last.from)
+    /// Draws `table`, whose rows are the observations of `process`, in place of the agent's own.
+    pub fn show_table(&mut self, process: &'a Process, table: &'a QTable) {
+        (self.process, self.values, self.is_own) = (process, Box::new(Tabular { process, table }), false);
+    }
+
+    /// Each part that has a `C`, on its way from the last state to this one.
+    pub fn parts<C: Component + Copy>(&self) -> Vec<Tween<C>> {
+        match &self.source {
+            Source::Live { parts, .. } => parts.iter().filter_map(|&part| self.world.get(part).copied()).collect(),
+            Source::Still { stages, .. } => {
+                let (world, stages) = &**stages.get_or_init(|| self.spawn_still());
+                let [from, to] = stages.map(|stage| {
+                    world.get::<Children>(stage).into_iter().flatten().filter_map(|&part| world.get::<C>(part))
+                });
+                from.zip(to).map(|(&from, &to)| Tween { from, to, blend: self.blend }).collect()
+            }
+        }
+    }
+
+    /// The first part that has a `C`.
+    pub fn part<C: Component + Copy>(&self) -> Option<Tween<C>> {
+        self.parts().into_iter().next()
+    }
+
+    /// A world of its own, with one stage as it was before the last step and one as it is now.
+    fn spawn_still(&self) -> Box<(World, [Entity; 2])> {
+        let mut world = World::new();
+        let stages = [self.before(), self.state].map(|state| self.experiment.world.spawn(world.spawn_empty(), state));
+        Box::new((world, stages))
+    }
+
+    /// The arrows for the view's [`boards`](super::View::boards).
+    pub fn arrows(&self) -> &ValueArrows {
+        let arrows = match &self.source {
+            Source::Live { arrows, .. } => *arrows,
+            Source::Still { arrows, .. } => arrows.get(),
+        };
+        arrows.unwrap_or(ValueArrows::NONE)
+    }
+
+    /// Gives a still the arrows that a system derives for a live stage.
+    pub(super) fn derive_still_arrows(&self, derive: impl FnOnce() -> ValueArrows) {
+        if let Source::Still { arrows, .. } = &self.source {
+            arrows.get_or_init(derive);
+        }
+    }
+
+    /// The last step, between two of the rule's own states.
+    pub fn step<W: Embodied>(&self, body: &Body<W>) -> Option<Tween<W::State>> {
+        Some(Tween { from: body.typed(self.before())?, to: body.typed(self.state)?, blend: self.blend })
+    }
+
+    /// The state before the last step, or `state` itself if there was none.
+    fn before(&self) -> State {
+        self.trail.last().map_or(self.state, |last| last.from)
     }
 
     /// The last state in which the agent had a choice, if the episode has ended since.
@@ -148,29 +217,19 @@ impl<'a> Pane<'a> {
         self.trail.last().filter(|last| last.outcome.ended).map(|last| last.from)
     }
 
-    /// The row of `table` for a `state` of a finite world. Of several, as with stacked frames, the most visited.
-    pub fn row(&self, state: State) -> Option<u32> {
-        self.table.most_visited(self.process.finite()?.rows_of(state.index()?))
+    /// The values that the agent is acting on, unless its episode has ended.
+    pub fn current_values(&self) -> Option<ActionValues<'_>> {
+        self.observation.map_or_else(|| self.values.at(self.state), |observation| self.values.observed(observation))
     }
 
-    /// The row that the agent is acting on, unless its episode has ended.
-    pub fn current_row(&self) -> Option<u32> {
-        self.observation.or_else(|| self.row(self.state)).filter(|&row| (row as usize) < self.table.rows())
+    /// The action whose value the last step updated, if that was under `observation`.
+    pub fn changed_in(&self, observation: Option<u32>) -> Option<usize> {
+        self.changed.filter(|changed| Some(changed.0) == observation).map(|changed| changed.1)
     }
 
-    /// Whether anything is known of `row`.
-    pub fn is_visited(&self, row: u32) -> bool {
-        self.table.row_visits(row) > 0
-    }
-
-    /// Whether `table` is the agent's own, whose visits were really made.
-    pub fn is_own(&self) -> bool {
-        std::ptr::eq(self.table, Lab::current(self.world).agent(self.agent).table)
-    }
-
-    /// Hatches `rect`, if history matters in `row`.
-    pub fn hatch(&self, painter: &Painter, rect: Rect, row: Option<u32>) {
-        if row.and_then(|row| self.shaded.get(row as usize)) == Some(&true) {
+    /// Hatches `rect`, if history matters under `observation`.
+    pub fn hatch(&self, painter: &Painter, rect: Rect, observation: Option<u32>) {
+        if observation.and_then(|observation| self.shaded.get(observation as usize)) == Some(&true) {
             shapes::hatch(painter, rect, self.palette.bad.gamma_multiply(0.3));
         }
     }
@@ -186,9 +245,9 @@ impl<'a> Pane<'a> {
         self.scale.colour(value, self.palette)
     }
 
-    /// The colour of one entry of the table, unless it was never tried.
-    pub fn entry_colour(&self, row: u32, action: usize) -> Option<Color32> {
-        (self.table.visits(row, action) > 0).then(|| self.value_colour(self.table.get(row, action)))
+    /// The colour of the value of `action`, unless it was never tried.
+    pub fn entry_colour(&self, values: &ActionValues, action: usize) -> Option<Color32> {
+        (values.visits(action) > 0).then(|| self.value_colour(values.q(action)))
     }
 
     /// Asks something of the lab, as a click on the stage may.

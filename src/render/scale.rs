@@ -1,12 +1,13 @@
 //! The value scale: red through grey to a blue-green, and its legend.
 
+use bevy::prelude::Component;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
 
 use super::{Palette, mix, text};
-use crate::learn::QTable;
+use crate::learn::ValueFunction;
 
 /// The values at the two ends of the colour scale.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
     /// The reddest.
     pub low: f64,
@@ -15,12 +16,12 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The scale for the visited rows of `table`, in a world whose largest reward is `best_reward`.
+    /// The scale for the visited states among `values`, in a world whose largest reward is `best_reward`.
     ///
     /// Where something can be won, grey is 0 and the scale is at least as wide as that prize, so that the first
     /// small values do not look like large ones. Where there are only costs, it runs from the worst value up to 0.
-    pub fn of(table: &QTable, best_reward: f64) -> Self {
-        let visited = (0..table.rows() as u32).filter(|&row| table.row_visits(row) > 0).map(|row| table.max(row));
+    pub fn of(values: &dyn ValueFunction, best_reward: f64) -> Self {
+        let visited = values.visited().map(|values| values.value);
         let (least, most) =
             visited.fold((0.0, 0.0), |(least, most): (f64, f64), value| (least.min(value), most.max(value)));
         if best_reward > 0.0 || most > 0.0 {
@@ -43,11 +44,9 @@ impl Scale {
         mix(palette.values[1], palette.values[if share < 0.0 { 0 } else { 2 }], share.abs())
     }
 
-    /// How sure a row is of its best action, from 0 (all tied) towards 1 (far ahead of the next best).
-    pub fn confidence(&self, table: &QTable, row: u32) -> f32 {
-        let others = table.legal(row).iter().filter(|&action| !table.best(row).contains(action));
-        let gap = others.map(|action| (table.max(row) - table.get(row, action)).abs()).reduce(f64::min).unwrap_or(0.0);
-        (gap / (gap + 0.012 * (self.high - self.low))) as f32
+    /// How clear a best action's `lead` over the next is on this scale, from 0 (all tied) towards 1 (far ahead).
+    pub fn confidence(&self, lead: f64) -> f32 {
+        (lead / (lead + 0.012 * (self.high - self.low))) as f32
     }
 
     /// Draws the legend, ending at the right of `room`.

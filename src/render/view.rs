@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Rect, Ui};
 
-use super::Pane;
-use crate::worlds::{Body, CompiledWorld, Embodied};
+use super::{Boards, Pane, Tween, ValueArrows, arrows, tween};
+use crate::worlds::{AgentState, Body, CompiledWorld, Embodied};
 
 /// How a world is drawn.
 pub trait View: Embodied {
@@ -21,20 +21,40 @@ pub trait View: Embodied {
         false
     }
 
+    /// Calls [`tween`] for each component that the view draws through [`Pane::parts`].
+    fn tweens(app: &mut App) {
+        tween::<AgentState<Self::State>>(app);
+    }
+
+    /// The states whose values the view draws as arrows, given the last `step` and whether it `ended` the episode.
+    /// [`Pane::arrows`] then has an arrow for each.
+    fn boards(_body: &Body<Self>, _step: Tween<Self::State>, _ended: bool) -> Boards {
+        Boards::new()
+    }
+
     /// Draws `pane` within `room`, which may be of any size and shape.
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane);
 }
 
-/// Adds the view of world `W`.
+/// Adds the view of world `W`, with its systems.
 pub fn view<W: View>(app: &mut App) {
+    W::tweens(app);
+    arrows::derive(app, W::boards);
     app.world_mut().resource_mut::<Views>().entries.push(Entry {
         legend: W::LEGEND,
         compact: |world| world.body::<W>().is_some_and(|body| body.rule.is_compact()),
         height: |world, width| world.body::<W>().map(|body| body.rule.height(width)),
-        draw: |ui, room, pane| {
-            pane.experiment.world.body::<W>().into_iter().for_each(|body| W::draw(body, ui, room, pane))
-        },
+        draw: draw::<W>,
     });
+}
+
+fn draw<W: View>(ui: &mut Ui, room: Rect, pane: &Pane) {
+    let Some(body) = pane.experiment.world.body::<W>() else { return };
+    pane.derive_still_arrows(|| {
+        let boards = pane.step(body).map(|step| W::boards(body, step, pane.ended_from().is_some()));
+        ValueArrows::new(boards.unwrap_or_default(), &*pane.values)
+    });
+    W::draw(body, ui, room, pane);
 }
 
 /// Every world's view.

@@ -205,7 +205,7 @@ fn status(pane: &Pane) -> String {
     let Some(rollout) = pane.rollout else {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
-            0 => format!("{} rows in its table", count(pane.table.rows() as u64)),
+            0 => format!("{} rows in its table", count(pane.process.rows() as u64)),
             steps if explored == 0 => counted(steps as u64, "step"),
             steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
         };

@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use body::Body;
 pub use compiled::{Compile, CompiledWorld, Dynamics};
 pub use continuous::ContinuousWorld;
-pub use stage::{Agent, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, Transition, environment};
+pub use stage::{
+    Agent, AgentState, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, StepSystems, Transition, environment,
+};
 
 use crate::mdp::Invalid;
 

@@ -1,6 +1,6 @@
 //! A world as entities, and the environment system that steps them.
 
-use std::{ops::DerefMut, sync::Arc};
+use std::sync::Arc;
 
 use bevy::{
     ecs::{component::Mutable, resource::IsResource},
@@ -11,12 +11,22 @@ use super::Body;
 use crate::mdp::{Chance, Outcome, Rule, State, sample};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_message::<Transition>();
+    app.add_message::<Transition>()
+        .configure_sets(FixedUpdate, (StepSystems::Place, StepSystems::Act).chain().in_set(EnvironmentSystems));
 }
 
 /// The environment systems, in `FixedUpdate`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct EnvironmentSystems;
+
+/// The two halves of carrying out an [`Order`]. In between, the parts are in the state that the step starts from.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StepSystems {
+    /// Puts the parts in a given state, as at the start of an episode.
+    Place,
+    /// Takes the action.
+    Act,
+}
 
 /// One copy of a world. Its children are the [`Part`]s that hold its state.
 #[derive(Component)]
@@ -58,28 +68,29 @@ pub struct Transition {
 
 /// A rule whose state lives in components.
 ///
-/// By default the whole state is one component of the [`Agent`]. To give each thing an entity of its own, as Pong does
+/// By default the whole state is the [`AgentState`] of one part. To give each thing an entity of its own, as Pong does
 /// its ball and paddle, write all three methods.
 pub trait Embodied: Rule + Sized + Send + Sync + 'static {
     /// Spawns the parts, in `state`.
     fn spawn(&self, stage: &mut ChildSpawner, state: Self::State) {
-        stage.spawn(Whole(state));
+        stage.spawn(AgentState(state));
     }
 
     /// The state that the parts are in.
     fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().map(|Whole(state)| state)
+        parts.get().map(|AgentState(state)| state)
     }
 
     /// Puts the parts in `state`.
     fn write(&self, parts: &mut Parts, state: Self::State) {
-        parts.set(Whole(state));
+        parts.set(AgentState(state));
     }
 }
 
-#[derive(Component, Clone, Copy, PartialEq)]
+/// The whole state of a world that has no components of its own.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Agent)]
-struct Whole<S>(S);
+pub struct AgentState<S>(pub S);
 
 /// The parts of one stage.
 pub struct Parts<'a>(Vec<Access<'a>>);
@@ -89,11 +100,23 @@ enum Access<'a> {
     Write(EntityMut<'a>),
 }
 
+impl<'a> FromIterator<EntityRef<'a>> for Parts<'a> {
+    fn from_iter<I: IntoIterator<Item = EntityRef<'a>>>(parts: I) -> Self {
+        Self(parts.into_iter().map(Access::Read).collect())
+    }
+}
+
 impl<'a> Parts<'a> {
     /// The parts of `stage`, to read only.
-    pub(super) fn of(world: &'a World, stage: Entity) -> Self {
+    pub fn of(world: &'a World, stage: Entity) -> Self {
         let children = world.get::<Children>(stage).into_iter().flatten();
-        Self(children.filter_map(|&part| world.get_entity(part).ok()).map(Access::Read).collect())
+        children.filter_map(|&part| world.get_entity(part).ok()).collect()
+    }
+
+    /// The parts of `stage`, to change.
+    pub(super) fn of_mut(all: &'a mut AllParts, stage: Entity) -> Self {
+        let on_stage = |part: &EntityMut| part.get::<ChildOf>().is_some_and(|child| child.parent() == stage);
+        Self(all.iter_mut().filter(on_stage).map(Access::Write).collect())
     }
 
     /// Each part's `C`.
@@ -126,13 +149,22 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// Adds the environment system of world `W`.
+/// Adds the environment systems of world `W`.
 pub fn environment<W: Embodied>(app: &mut App) {
-    // Only one world is on stage at a time, so the order among these systems cannot matter.
-    app.add_systems(FixedUpdate, step::<W>.in_set(EnvironmentSystems).ambiguous_with(EnvironmentSystems));
+    // Each stage belongs to one world, so the order among the worlds cannot matter.
+    let place = place::<W>.in_set(StepSystems::Place).ambiguous_with(StepSystems::Place);
+    app.add_systems(FixedUpdate, (place, step::<W>.in_set(StepSystems::Act).ambiguous_with(StepSystems::Act)));
 }
 
-type AllParts<'w, 's> = Query<'w, 's, EntityMut<'static>, (With<Part>, Without<IsResource>)>;
+pub(super) type AllParts<'w, 's> = Query<'w, 's, EntityMut<'static>, (With<Part>, Without<IsResource>)>;
+
+fn place<W: Embodied>(mut stages: Query<(Entity, &Stage<W>, &mut Order), Without<Part>>, mut all_parts: AllParts) {
+    for (stage, Stage(body), mut order) in &mut stages {
+        if let Some(state) = order.place.take().and_then(|state| body.typed(state)) {
+            body.rule.write(&mut Parts::of_mut(&mut all_parts, stage), state);
+        }
+    }
+}
 
 /// Reads the entities, applies the rule, writes back, and emits the transition.
 fn step<W: Embodied>(
@@ -141,17 +173,9 @@ fn step<W: Embodied>(
     mut transitions: MessageWriter<Transition>,
 ) {
     for (stage, Stage(body), mut order) in &mut stages {
-        if *order == Order::default() {
-            continue;
-        }
-        let Order { place, act } = std::mem::take(order.deref_mut());
-        let on_stage = |part: &EntityMut| part.get::<ChildOf>().is_some_and(|child| child.parent() == stage);
-        let mut parts = Parts(all_parts.iter_mut().filter(on_stage).map(Access::Write).collect());
-
-        if let Some(state) = place.and_then(|state| body.typed(state)) {
-            body.rule.write(&mut parts, state);
-        }
-        let (Some((action, chance)), Some(state)) = (act, body.rule.read(&parts)) else { continue };
+        let Some((action, chance)) = order.act.take() else { continue };
+        let mut parts = Parts::of_mut(&mut all_parts, stage);
+        let Some(state) = body.rule.read(&parts) else { continue };
         let Some(from) = body.untyped(state, false).filter(|&from| body.offers(from, action)) else { continue };
         let outcomes = body.rule.possible_outcomes(state, action);
         let outcome = outcomes[sample(&outcomes, chance)];

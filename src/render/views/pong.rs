@@ -1,12 +1,13 @@
 //! The Pong court, and beside it what the agent thinks of each move.
 
+use bevy::app::App;
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::{
     render::{
-        Overlay, Pane, View,
+        Boards, Overlay, Pane, Tween, View,
         board::{self, Board, Cells},
-        explain, shapes, text,
+        shapes, text, tween,
     },
     worlds::{
         Body,
@@ -23,8 +24,19 @@ impl View for Pong {
         (width - METER.x) * self.height as f32 / self.width as f32
     }
 
+    fn tweens(app: &mut App) {
+        tween::<Ball>(app);
+        tween::<Paddle>(app);
+    }
+
+    /// Each cell shows the value of the ball being there, with its present heading and the paddle where it is.
+    fn boards(body: &Body<Self>, Tween { to: (ball, paddle), .. }: Tween<Self::State>, _: bool) -> Boards {
+        let cells = (0..body.rule.height).flat_map(|y| (0..body.rule.width).map(move |x| Ball { x, y, ..ball }));
+        vec![cells.map(|ball| body.untyped((ball, paddle), false)).collect()]
+    }
+
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
+        let (Some(ball), Some(paddle)) = (pane.part::<Ball>(), pane.part::<Paddle>()) else { return };
         let (court, painter) = (body.rule, ui.painter());
         let board_in = |room: Rect| Board::new(room.shrink(5.0), court.width as usize, court.height as usize, 80.0);
         let beside = board_in(room.with_max_x(room.right() - METER.x));
@@ -42,48 +54,48 @@ impl View for Pong {
             }
         };
 
-        // Each cell shows the value of the ball being there, with its present heading and the paddle where it is.
-        let row_at = |(x, y): (i32, i32)| pane.row(body.untyped((Ball { x, y, ..now.0 }, now.1), false)?);
+        let arrow_at = |cell| pane.arrows().at(0, board.index(cell)?);
         let mut cells = Cells::new(painter, board);
         for (x, y) in (0..court.width).flat_map(|x| (0..court.height - 1).map(move |y| (x, y))) {
-            let (square, row) = (board.square(x, y), row_at((x, y)));
-            match (pane.overlay, row.filter(|&row| pane.is_visited(row))) {
+            let (square, arrow) = (board.square(x, y), arrow_at((x, y)));
+            match (pane.overlay, arrow.filter(|arrow| arrow.is_visited)) {
                 (Overlay::Values, Some(known)) => {
-                    cells.fill(square, pane.value_colour(pane.table.max(known)).gamma_multiply(0.8));
-                    pane.hatch(painter, square.shrink(1.5), row);
+                    cells.fill(square, pane.value_colour(known.value).gamma_multiply(0.8));
+                    pane.hatch(painter, square.shrink(1.5), known.observation);
                 }
                 (Overlay::Actions, Some(known)) => {
-                    if let [(_, best)] = board::stripes(painter, square.shrink(0.5), pane, known)[..] {
+                    if let Some(values) = pane.values.at(known.state)
+                        && let [(_, best)] = board::stripes(painter, square.shrink(0.5), pane, &values)[..]
+                    {
                         painter.circle_filled(best, board.cell * 0.06, pane.palette.ink.gamma_multiply(0.7));
                     }
                     painter.rect_stroke(square, 2, Stroke::new(1.0, pane.palette.line), StrokeKind::Inside);
-                    pane.hatch(painter, square.shrink(1.5), row);
+                    pane.hatch(painter, square.shrink(1.5), known.observation);
                 }
-                _ => cells.row(square, pane, row, &WAYS),
+                _ => cells.paint(square, pane, arrow, &WAYS),
             }
         }
         drop(cells);
         walls(painter, board, pane);
-        explain(ui, board.rect, pane, |point| row_at(board.cell_at(point)));
+        board::explain_cells(ui, board, pane, 0);
 
-        let place = |(ball, _): (Ball, Paddle)| board.centre(ball.x, ball.y);
-        let ball = place(before).lerp(place(now), pane.blend);
-        let path =
-            pane.trail.iter().rev().take(court.height as usize - 2).filter_map(|step| body.typed(step.from).map(place));
-        let mut ahead = ball;
+        let place = |ball: Ball| board.centre(ball.x, ball.y);
+        let at = ball.map(place).point();
+        let steps = pane.trail.iter().rev().take(court.height as usize - 2);
+        let path = steps.filter_map(|step| Some(place(body.typed(step.from)?.0)));
+        let mut ahead = at;
         for (age, point) in path.enumerate() {
             let fade = 0.78f32.powi(age as i32);
             let colour = pane.palette.ink.gamma_multiply(0.3 * fade);
             painter.line_segment([ahead, point], Stroke::new(board.cell * (0.06 + 0.16 * fade), colour));
             ahead = point;
         }
-        let paddle =
-            board.centre(before.1.0, court.height - 1).lerp(board.centre(now.1.0, court.height - 1), pane.blend);
+        let paddle = paddle.map(|Paddle(x)| board.centre(x, court.height - 1)).point();
         let bat =
             Rect::from_center_size(paddle + vec2(0.0, board.cell * 0.42), vec2(board.cell * 1.08, board.cell * 0.3));
         painter.rect_filled(bat, board.cell * 0.15, pane.colour);
-        self::ball(painter, ball, board.cell, now.0, pane);
-        board::reward_pop(painter, ball, board.cell * 1.6, pane, 0.0);
+        self::ball(painter, at, board.cell, ball.to, pane);
+        board::reward_pop(painter, at, board.cell * 1.6, pane, 0.0);
 
         meter.into_iter().for_each(|room| moves(painter, room, pane));
     }
@@ -115,22 +127,22 @@ fn ball(painter: &Painter, at: Pos2, cell: f32, ball: Ball, pane: &Pane) {
 
 /// The Q-value of each move in the present observation.
 fn moves(painter: &Painter, room: Rect, pane: &Pane) {
-    let (palette, row) = (pane.palette, pane.current_row().or_else(|| pane.row(pane.ended_from()?)));
+    let (palette, values) = (pane.palette, pane.current_values().or_else(|| pane.values.at(pane.ended_from()?)));
     painter.text(room.center_top(), Align2::CENTER_TOP, "Q now", text::regular(11.5), palette.faint);
     let names = &pane.experiment.world.description.actions;
     let (columns, rows) = if room.width() > 2.0 * METER.x { (names.len(), 1) } else { (1, names.len()) };
     let tiles = shapes::tiles(room.with_min_y(room.top() + 17.0), columns, rows, 5.0);
     for (action, (name, rect)) in names.iter().zip(tiles).enumerate() {
-        let known = row.filter(|&row| pane.is_visited(row));
-        let is_best = known.is_some_and(|row| pane.table.best(row).contains(action));
-        let fill = known.map_or(palette.blank, |row| pane.value_colour(pane.table.get(row, action)));
+        let known = values.as_ref().filter(|values| values.is_visited());
+        let is_best = known.is_some_and(|values| values.best.contains(action));
+        let fill = known.map_or(palette.blank, |values| pane.value_colour(values.q(action)));
         let outline = if is_best {
             Stroke::new(2.0, palette.ink)
         } else {
             Stroke::new(1.0, known.map_or(palette.line, |_| Color32::TRANSPARENT))
         };
         painter.rect(rect, 7, fill, outline, StrokeKind::Inside);
-        let value = row.map_or(String::new(), |row| text::brief(pane.table.get(row, action)));
+        let value = values.as_ref().map_or(String::new(), |values| text::brief(values.q(action)));
         let font = if is_best { text::bold(13.0) } else { text::regular(13.0) };
         painter.text(rect.left_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER, name, text::regular(11.5), palette.ink);
         painter.text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, value, font, palette.ink);

@@ -1,17 +1,18 @@
 //! The taxi's town, with the slice of the table for the present passenger and destination.
 
+use bevy::app::App;
 use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::{
     render::{
-        Pane, View,
+        Boards, Pane, Tween, View,
         art::{Art, FLAG, Pose, art},
         board::{self, Board, Cells},
-        explain, shapes,
+        tween,
     },
     worlds::{
         Body,
-        taxi::{ABOARD, Cab, SIZE, STOPS, Taxi, WALLS},
+        taxi::{ABOARD, Cab, Passenger, SIZE, STOPS, Taxi, WALLS},
     },
 };
 
@@ -26,6 +27,11 @@ const STOP_COLOURS: [Color32; 4] = [
     Color32::from_rgb(52, 112, 230),
 ];
 
+/// Every cell, row by row.
+fn town() -> impl Iterator<Item = Cab> {
+    (0..SIZE * SIZE).map(|cell| Cab { row: cell / SIZE, column: cell % SIZE })
+}
+
 impl View for Taxi {
     fn height(&self, width: f32) -> f32 {
         width
@@ -35,25 +41,30 @@ impl View for Taxi {
         true
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let (Some((cab, passenger)), Some((was, _))) = (body.typed(pane.state), body.typed(pane.before())) else {
+    fn tweens(app: &mut App) {
+        tween::<Cab>(app);
+        tween::<Passenger>(app);
+    }
+
+    fn boards(body: &Body<Self>, step: Tween<Self::State>, ended: bool) -> Boards {
+        // An episode that has ended has no values of its own, so the town keeps those of its last step.
+        let (_, passenger) = if ended { step.from } else { step.to };
+        vec![town().map(|cab| body.untyped((cab, passenger), false)).collect()]
+    }
+
+    fn draw(_: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let (Some(cab), Some(Tween { to: passenger, .. })) = (pane.part::<Cab>(), pane.part::<Passenger>()) else {
             return;
         };
-        let ended = pane.ended_from().and_then(|state| body.typed(state));
-        let fare = ended.map_or(passenger, |(_, fare)| fare);
         let (painter, board) = (ui.painter(), Board::new(room.shrink(3.0), SIZE as usize, SIZE as usize, 120.0));
         let square = |cab: Cab| board.square(cab.column as i32, cab.row as i32);
-        let row_at = |cab: Cab| pane.row(body.untyped((cab, fare), false)?);
 
         let mut cells = Cells::new(painter, board);
-        for at in (0..SIZE * SIZE).map(|cell| Cab { row: cell / SIZE, column: cell % SIZE }) {
-            cells.row(square(at), pane, row_at(at), &WAYS);
+        for (cell, at) in town().enumerate() {
+            cells.paint(square(at), pane, pane.arrows().at(0, cell), &WAYS);
         }
         drop(cells);
-        explain(ui, board.rect, pane, |point| {
-            let (column, row) = board.cell_at(point);
-            row_at(Cab { row: row as u32, column: column as u32 })
-        });
+        board::explain_cells(ui, board, pane, 0);
 
         for (stop, colour) in STOPS.into_iter().zip(STOP_COLOURS) {
             painter.rect_stroke(
@@ -76,7 +87,7 @@ impl View for Taxi {
 
         let (offset, scale) = board.occupant(pane);
         let size = board.cell * scale;
-        let at = square(was).center().lerp(square(cab).center(), shapes::ease(pane.blend)) + offset;
+        let at = cab.map(|cab| square(cab).center()).eased().point() + offset;
         let heading = pane.trail.iter().rev().find_map(|step| WAYS[step.action].map(|way| way.x).filter(|&x| x != 0.0));
         let (rider, height) = match passenger.place {
             ABOARD => (at - vec2(0.0, size * 0.2), size * 0.42),

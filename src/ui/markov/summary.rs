@@ -120,7 +120,8 @@ fn column(ui: &mut Ui, cx: &PanelContext, column: &Column, (_, missing): (&str, 
     let (room, report) = (widgets::strip(ui, picture), column.report.answer());
     if let Some(state) = report.and_then(|report| report.witnesses.first()?.histories[0].states().last()) {
         let mut pane = Pane::still(cx, 0, State::Finite(state), palette);
-        (pane.experiment, pane.process, pane.table) = (experiment, &experiment.agents[0].process, &column.table);
+        pane.experiment = experiment;
+        pane.show_table(&experiment.agents[0].process, &column.table);
         cx.resource::<Views>().draw(ui, room, &pane);
     }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     experiment::ControlId,
-    learn::{Process, QTable},
+    learn::{Process, QTable, Tabular},
     plan::Values,
     render::{Palette, Scale, Substitute},
     sim::{RequestSystems, Revision},
@@ -159,7 +159,9 @@ impl ValueSource {
             }
             (Source::Difference, Some(exact)) => {
                 let table = difference(&process, &lab.run(agent).agent.process, cx.lab().agent(agent).table, exact)?;
-                let most = Scale::of(&table, model.best_reward.abs().max(1.0) / 10.0).high;
+                let most =
+                    Scale::of(&Tabular { process: &process, table: &table }, model.best_reward.abs().max(1.0) / 10.0)
+                        .high;
                 ("learned − exact".to_owned(), table, Some(Scale { low: -most, high: most }))
             }
             (_, Some(exact)) => {

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2,
 
 use super::deal::Deal;
 use crate::{
+    learn::ActionValues,
     render::{Overlay, Pane, board, explain, shapes, text},
     worlds::{
         Body,
@@ -19,14 +20,14 @@ const HARD_ROWS: usize = 18;
 const SOFT_ROWS: usize = 10;
 const LETTERS: [&str; 2] = ["S", "H"];
 
-struct Chart {
+struct Chart<'a> {
     soft: bool,
     corner: Pos2,
     cell: Vec2,
     /// The size of its small text.
     size: f32,
-    /// The table's row behind each cell.
-    rows: Vec<[Option<u32>; COLUMNS.len()]>,
+    /// The values of each cell.
+    rows: Vec<[Option<ActionValues<'a>>; COLUMNS.len()]>,
 }
 
 pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Deal) {
@@ -37,7 +38,7 @@ pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Dea
         let row = |sum: u32, showing: u32| {
             // A natural shares the cell of a soft 21, and shows there while it is held.
             let hand = Hand { sum, usable_ace: soft, natural: soft && sum == BEST && deal.hand.natural };
-            pane.row(body.untyped((Player(hand), Dealer { showing, finish: None }), false)?)
+            pane.values.at(body.untyped((Player(hand), Dealer { showing, finish: None }), false)?)
         };
         let sums = (0..=BEST).rev().take(if soft { SOFT_ROWS } else { HARD_ROWS });
         let rows = sums.map(|sum| COLUMNS.map(|showing| row(sum, showing))).collect();
@@ -49,27 +50,27 @@ pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Dea
     }
 }
 
-impl Chart {
+impl Chart<'_> {
     fn place(&self, line: usize, column: usize) -> Rect {
         let min = self.corner + vec2(column as f32, line as f32) * self.cell;
         Rect::from_min_max(min.round(), (min + self.cell).round())
     }
 
-    fn row(&self, line: usize, column: usize) -> Option<u32> {
-        *self.rows.get(line)?.get(column)?
+    fn values(&self, line: usize, column: usize) -> Option<&ActionValues<'_>> {
+        self.rows.get(line)?.get(column)?.as_ref()
     }
 
     fn draw(&self, ui: &Ui, pane: &Pane, deal: &Deal) {
         let painter = ui.painter();
         let cells = (0..self.rows.len()).flat_map(|line| (0..COLUMNS.len()).map(move |column| (line, column)));
         for (line, column) in cells.clone() {
-            let (rect, row) = (self.place(line, column).shrink(0.5), self.row(line, column));
-            self.fill(painter, rect, pane, row);
-            pane.hatch(painter, rect, row);
+            let (rect, values) = (self.place(line, column).shrink(0.5), self.values(line, column));
+            self.fill(painter, rect, pane, values);
+            pane.hatch(painter, rect, values.and_then(|values| values.observation));
         }
 
         let choice =
-            |line, column| self.row(line, column).filter(|&row| pane.is_visited(row)).map(|row| pane.table.best(row));
+            |line, column| self.values(line, column).filter(|values| values.is_visited()).map(|values| values.best);
         let border = Stroke::new((self.size * 0.16).round().max(1.5), pane.palette.ink);
         for (line, column) in cells.clone() {
             let (rect, own) = (self.place(line, column), choice(line, column));
@@ -86,8 +87,9 @@ impl Chart {
             (BEST - line as u32, self.soft, COLUMNS[column])
                 == (deal.hand.sum, deal.hand.usable_ace, deal.dealer.showing)
         });
-        let changed =
-            cells.filter(|&(line, column)| pane.changed.is_some_and(|it| Some(it.0) == self.row(line, column)));
+        let changed = cells.filter(|&(line, column)| {
+            self.values(line, column).is_some_and(|it| pane.changed_in(it.observation).is_some())
+        });
         let marks = held.map(|cell| (cell, pane.colour, 1.0)).into_iter();
         for ((line, column), colour, inset) in marks.chain(changed.map(|cell| (cell, pane.palette.spark, -1.5))) {
             painter.rect_stroke(
@@ -102,24 +104,24 @@ impl Chart {
         let area = self.place(0, 0).union(self.place(self.rows.len() - 1, COLUMNS.len() - 1));
         explain(ui, area, pane, |point| {
             let at = (point - self.corner) / self.cell;
-            self.row(at.y as usize, at.x as usize)
+            self.values(at.y as usize, at.x as usize).cloned()
         });
     }
 
-    fn fill(&self, painter: &Painter, rect: Rect, pane: &Pane, row: Option<u32>) {
-        let (table, palette) = (pane.table, pane.palette);
-        let Some(row) = row.filter(|&row| pane.is_visited(row)) else {
+    fn fill(&self, painter: &Painter, rect: Rect, pane: &Pane, values: Option<&ActionValues>) {
+        let palette = pane.palette;
+        let Some(values) = values.filter(|values| values.is_visited()) else {
             return board::unvisited(painter, rect.shrink(0.5), palette);
         };
         let font = |action| if action == HIT { text::bold(self.size) } else { text::regular(self.size) };
         let ink = |action| palette.ink.gamma_multiply(if action == HIT { 1.0 } else { 0.88 });
         if pane.overlay == Overlay::Actions {
-            for (action, at) in board::stripes(painter, rect.shrink2(vec2(1.0, 0.0)), pane, row) {
+            for (action, at) in board::stripes(painter, rect.shrink2(vec2(1.0, 0.0)), pane, values) {
                 text::centred(painter, at, LETTERS[action], font(action), ink(action));
             }
         } else {
-            painter.rect_filled(rect, 2, pane.value_colour(table.max(row)));
-            let best = table.best(row);
+            painter.rect_filled(rect, 2, pane.value_colour(values.value));
+            let best = values.best;
             let (letters, action): (String, _) = (best.iter().map(|action| LETTERS[action]).collect(), best.pick(0));
             text::centred(painter, rect.center(), letters, font(action), ink(action));
         }

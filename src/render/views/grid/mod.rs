@@ -5,24 +5,28 @@ mod phases;
 mod things;
 mod trail;
 
+use bevy::app::App;
 use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
 
+use things::Things;
 pub use things::tile_art;
 
 use crate::{
-    mdp::{Finite, State},
+    mdp::State,
     render::{
-        Overlay, Palette, Pane, View,
-        board::{Board, Cells},
-        explain, mix,
+        Boards, Overlay, Palette, Pane, Tween, View,
+        board::{self, Board, Cells},
+        mix, tween,
     },
     worlds::{
         Body,
-        grid::{Direction, Grid, Position, Tile, Walk},
+        grid::{Checkpoint, Direction, Door, Grid, Key, Position, Tile, Walk},
     },
 };
 
 const LARGEST_CELL: f32 = 124.0;
+/// No pane has room for small copies of a map with more cells than this, so their arrows are not derived.
+const MOST_CELLS_FOR_PHASES: usize = 64 * 64;
 
 impl View for Grid {
     fn height(&self, width: f32) -> f32 {
@@ -34,35 +38,59 @@ impl View for Grid {
         self.map.width() < 2 * self.map.height()
     }
 
+    fn tweens(app: &mut App) {
+        tween::<Position>(app);
+        tween::<Key>(app);
+        tween::<Door>(app);
+        tween::<Checkpoint>(app);
+    }
+
+    /// The live map, and then the small ones. One pass over the model is far quicker than a look-up for each cell.
+    fn boards(body: &Body<Self>, step: Tween<Walk>, ended: bool) -> Boards {
+        let (grid, cells) = (&body.rule, body.rule.map.width() * body.rule.map.height());
+        let small = phases::of(grid).into_iter().map(|phase| phase.walk).filter(|_| cells <= MOST_CELLS_FOR_PHASES);
+        let phases = Vec::from_iter([live_phase(step, ended)].into_iter().chain(small));
+        let mut boards = vec![vec![None; cells]; phases.len()];
+        let Some(model) = &body.model else { return boards };
+        for state in (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()) {
+            let &[cell, key, progress] = model.features(state) else { continue };
+            for (board, phase) in boards.iter_mut().zip(&phases) {
+                if (key, progress) == (phase.key.into(), phase.progress.into()) {
+                    board[cell as usize] = Some(State::Finite(state));
+                }
+            }
+        }
+        boards
+    }
+
     fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
+        let (Some(step), Some(things)) = (pane.step(body), Things::of(pane)) else { return };
         let (columns, rows) = (body.rule.map.width(), body.rule.map.height());
         let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&body.rule) };
         let needs =
             if phases.is_empty() || pane.overlay != Overlay::Values { Vec::new() } else { needs::find(body, pane) };
         // Panes side by side keep the same layout, whether or not each has a caption.
         let room = room.with_min_y(room.top() + if phases.is_empty() { 0.0 } else { needs::CAPTION_HEIGHT });
-        let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), phases.len());
+        let small_maps = phases.len().min(pane.arrows().len().saturating_sub(1));
+        let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), small_maps);
 
-        // An episode that has ended has no values of its own, so the map keeps those of its last step.
-        let ended = pane.ended_from().and_then(|state| body.typed(state));
-        let phase = ended.unwrap_or(if pane.blend < 0.5 { before } else { now });
+        let phase = live_phase(step, pane.ended_from().is_some());
         let board = Board::new(stage, columns, rows, LARGEST_CELL);
-        floor(body, ui, board, phase, pane);
-        // Four values leave the path no lane, and values from the model owe nothing to a training episode.
-        if pane.overlay != Overlay::Actions && (pane.is_own() || pane.rollout.is_some()) {
+        floor(&body.rule, ui, board, 0, pane);
+        // The path would cover a cell's four Q-values, and a training episode says nothing about exact values.
+        if pane.overlay != Overlay::Actions && (pane.is_own || pane.rollout.is_some()) {
             trail::draw(body, ui.painter(), board, pane);
         }
-        things::draw(&body.rule, ui.painter(), board, (before, now, pane.blend), pane);
+        things.draw(&body.rule, ui.painter(), board, pane);
         // The caption may be wider than the live map, so it stands above the small maps too.
         let top = rooms.iter().map(Rect::top).fold(board.rect.top(), f32::min);
         needs::draw(ui.painter(), board, (pos2(room.center().x, top - 5.0), room.width()), &body.rule, &needs, pane);
-        things::agent(body, ui.painter(), board, (before, now), pane);
+        things.draw_agent(body, ui.painter(), board, pane);
 
-        for (own, room) in phases.iter().zip(rooms) {
+        for (index, (own, room)) in (1..).zip(phases.iter().zip(rooms)) {
             let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
-            floor(body, ui, board, own.walk, pane);
-            things::draw(&body.rule, ui.painter(), board, (own.walk, own.walk, 1.0), pane);
+            floor(&body.rule, ui, board, index, pane);
+            things.in_phase(own.walk).draw(&body.rule, ui.painter(), board, pane);
         }
     }
 }
@@ -72,18 +100,10 @@ fn way(direction: Direction) -> Vec2 {
     vec2(right as f32, down as f32)
 }
 
-/// Each cell's row under the key and progress of `phase`. One pass over the model is far quicker than a look-up a cell.
-fn rows_by_cell(body: &Body<Grid>, phase: Walk, pane: &Pane) -> Vec<Option<u32>> {
-    let mut rows = vec![None; body.rule.map.width() * body.rule.map.height()];
-    let (Some(model), wanted) = (&body.model, body.rule.features(phase)) else { return rows };
-    for state in (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()) {
-        if let &[cell, key, progress] = model.features(state)
-            && [key, progress] == wanted[1..]
-        {
-            rows[cell as usize] = pane.row(State::Finite(state));
-        }
-    }
-    rows
+/// The key and progress whose values the live map shows. They change half-way through a step, except for the step that
+/// ends an episode: its last state has no values.
+fn live_phase(step: Tween<Walk>, ended: bool) -> Walk {
+    if ended || step.blend < 0.5 { step.from } else { step.to }
 }
 
 /// Paints the wall at `position`, joined to those right of it and below.
@@ -100,27 +120,22 @@ fn wall(painter: &Painter, board: Board, grid: &Grid, Position { column, row }: 
     }
 }
 
-/// Paints every cell with the values that it has under the key and progress of `phase`.
-fn floor(body: &Body<Grid>, ui: &Ui, board: Board, phase: Walk, pane: &Pane) {
-    let (Grid { map, spec }, palette) = (&body.rule, pane.palette);
+/// Paints every cell, with the arrows of the board at `index`.
+fn floor(grid: &Grid, ui: &Ui, board: Board, index: usize, pane: &Pane) {
+    let (Grid { map, spec }, palette, arrows) = (grid, pane.palette, pane.arrows());
     let ways: Vec<Option<Vec2>> = spec.actions.iter().map(|&direction| Some(way(direction))).collect();
-    let rows = rows_by_cell(body, phase, pane);
-    let row_at = |position: Position| map.contains(position).then(|| rows[map.index(position)])?;
     let mut cells = Cells::new(ui.painter(), board);
     for (position, tile) in map.cells() {
         let square = board.square(position.column, position.row);
         let tint = if board.is_detailed() { 0.16 } else { 1.0 };
-        match (tile, row_at(position)) {
-            (Tile::Wall, _) if board.is_detailed() => wall(ui.painter(), board, &body.rule, position, palette),
+        match (tile, arrows.at(index, map.index(position))) {
+            (Tile::Wall, _) if board.is_detailed() => wall(ui.painter(), board, grid, position, palette),
             (Tile::Wall, _) => cells.fill(square, palette.wall),
             (Tile::Goal, None) => cells.fill(square, mix(palette.card, palette.good, tint)),
             (Tile::Trap | Tile::Cliff, _) => cells.fill(square, mix(palette.card, palette.bad, tint)),
             (Tile::Hole, _) => cells.fill(square, mix(palette.card, things::WATER, tint)),
-            (_, row) => cells.row(square, pane, row, &ways),
+            (_, arrow) => cells.paint(square, pane, arrow, &ways),
         }
     }
-    explain(ui, board.rect, pane, |point| {
-        let (column, row) = board.cell_at(point);
-        row_at(Position { column, row })
-    });
+    board::explain_cells(ui, board, pane, index);
 }

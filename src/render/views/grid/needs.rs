@@ -24,7 +24,7 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
     let (Some(model), Some(values)) = (&body.model, agent.exact.as_ref().and_then(|exact| exact.values())) else {
         return Vec::new();
     };
-    if pane.row(State::Finite(model.start_weights()[0].1)).is_none_or(|row| !pane.is_visited(row)) {
+    if pane.values.at(State::Finite(model.start_weights()[0].1)).is_none_or(|start| !start.is_visited()) {
         return Vec::new();
     }
     let mut route: Vec<(u32, ActionSet)> = Vec::new();

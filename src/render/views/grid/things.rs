@@ -1,19 +1,19 @@
 //! What stands on a grid: flags, traps, keys, doors, checkpoints and the agent.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, lerp, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 use super::way;
 use crate::{
     mdp::{Rule, sample},
     render::{
-        Overlay, Palette, Pane,
+        Overlay, Palette, Pane, Tween,
         art::{AGENT, Art, FLAG, Pose, art},
         board::{self, Board},
         mix, shapes, text,
     },
     worlds::{
         Body,
-        grid::{Grid, Tile, Walk},
+        grid::{Checkpoint, Door, Grid, Key, Position, Tile, Walk},
     },
 };
 
@@ -42,41 +42,115 @@ pub fn tile_art(painter: &Painter, square: Rect, tile: Tile, palette: &Palette) 
     }
 }
 
-/// Draws all but the agent, a share of the way from one state to the next.
-pub fn draw(grid: &Grid, painter: &Painter, board: Board, (before, now, blend): (Walk, Walk, f32), pane: &Pane) {
-    let between = |of: &dyn Fn(Walk) -> bool| lerp(f32::from(of(before))..=f32::from(of(now)), shapes::ease(blend));
-    let (palette, held) = (pane.palette, between(&|walk| walk.key));
-    for (position, tile) in grid.map.cells().filter(|cell| !matches!(cell.1, Tile::Floor | Tile::Wall)) {
+/// The entities of a grid's stage.
+pub struct Things {
+    agent: Tween<Position>,
+    keys: Vec<Tween<Key>>,
+    doors: Vec<Tween<Door>>,
+    checkpoints: Vec<Tween<Checkpoint>>,
+}
+
+impl Things {
+    pub fn of(pane: &Pane) -> Option<Self> {
+        Some(Self { agent: pane.part()?, keys: pane.parts(), doors: pane.parts(), checkpoints: pane.parts() })
+    }
+
+    /// The same things in the same places, at rest, with the key and progress of `phase`.
+    pub fn in_phase(&self, phase: Walk) -> Self {
+        let checkpoint =
+            |it: &Tween<Checkpoint>| Tween::at_rest(Checkpoint { lit: it.to.turn < phase.progress, ..it.to });
+        Self {
+            agent: self.agent,
+            keys: self.keys.iter().map(|key| Tween::at_rest(Key { held: phase.key, ..key.to })).collect(),
+            doors: self.doors.iter().map(|door| Tween::at_rest(Door { open: phase.key, ..door.to })).collect(),
+            checkpoints: self.checkpoints.iter().map(checkpoint).collect(),
+        }
+    }
+
+    /// Draws all but the agent, after the tiles of `grid` that never change.
+    pub fn draw(&self, grid: &Grid, painter: &Painter, board: Board, pane: &Pane) {
+        fixed_tiles(grid, painter, board, pane.palette);
+        let square = |cell: Position| board.square(cell.column, cell.row);
+        for key in &self.keys {
+            let pose = Pose::new(square(key.to.cell).center(), board.cell * 0.72, pane.palette.ink);
+            KEY.draw(painter, Pose { angle: -0.6, opacity: 1.0 - key.map(|key| key.held).eased().share(), ..pose });
+        }
+        for it in &self.doors {
+            door(painter, square(it.to.cell), it.map(|door| door.open).eased().share());
+        }
+        for it in &self.checkpoints {
+            // With values on show it moves to a corner, so that the cell's arrow can be seen.
+            let (square, lit) = (square(it.to.cell), it.map(|checkpoint| checkpoint.lit).eased().share());
+            let (at, radius) = match pane.overlay {
+                Overlay::Nothing => (square.center(), 0.3),
+                _ => (square.left_top() + Vec2::splat(board.cell * 0.19), if board.cell < 30.0 { 0.25 } else { 0.19 }),
+            };
+            checkpoint(painter, at, board.cell * radius, it.to.turn, lit, pane.palette);
+        }
+    }
+
+    /// Draws the agent on its way from one state to the next, with the key if it holds it.
+    pub fn draw_agent(&self, body: &Body<Grid>, painter: &Painter, board: Board, pane: &Pane) {
+        let (grid, now, share) = (&body.rule, self.agent.to, self.agent.eased().blend);
+        let (offset, scale) = board.occupant(pane);
+        let centre = |cell: Position| board.centre(cell.column, cell.row) + offset;
+        let (mut at, mut size) = (self.agent.map(centre).eased().point(), (board.cell * 0.64 * scale).max(10.0));
+
+        if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
+            let (meant, went) = (
+                grid.spec.actions[last.action],
+                grid.moves(last.action)[sample(&grid.outcomes(from, last.action), last.chance)].1,
+            );
+            let fell = grid.map.neighbour(from.position, went).is_some_and(|cell| grid.map.tile(cell) == Tile::Cliff);
+            if fell && pane.blend < 1.0 {
+                (at, size) = (centre(from.position) + way(went) * board.cell * share, size * (1.0 - 0.7 * share));
+            } else if from.position == now {
+                at += way(went) * board.cell * 0.2 * (std::f32::consts::PI * pane.blend).sin();
+            }
+            if grid.spec.slip > 0.0 && pane.since.is_finite() {
+                let (start, width) = (centre(from.position), (board.cell * 0.05 * scale).max(1.5));
+                // From a corner, a long arrow would cross the numbers.
+                let reach = board.cell * if scale < 1.0 { 0.24 } else { 0.62 };
+                shapes::arrow(painter, start, start + way(went) * reach, width, pane.colour);
+                if meant != went {
+                    shapes::dashed_arrow(painter, start, start + way(meant) * reach, width, pane.colour);
+                }
+            }
+            if grid.map.contains(now) && grid.map.tile(now) == Tile::Goal {
+                // It stands beside the flag, which it would otherwise hide.
+                at += (vec2(0.17, 0.2) * board.cell - offset) * share;
+                size *= 1.0 - 0.22 * share;
+            } else if last.outcome.ended && !last.outcome.scored {
+                size *= 1.0 - 0.35 * share;
+            }
+        }
+
+        AGENT.draw(painter, Pose::new(at, size, pane.colour));
+        if self.keys.iter().any(|key| key.to.held && (key.from.held || key.blend > 0.6)) {
+            KEY.draw(painter, Pose { angle: -1.0, ..Pose::new(at + vec2(0.44, 0.2) * size, size * 0.62, pane.colour) });
+        }
+        board::reward_pop(painter, at, board.cell, pane, grid.spec.rewards.step);
+    }
+}
+
+/// Draws the tiles that have no entity. Cells that are too small for drawings have only their colour.
+fn fixed_tiles(grid: &Grid, painter: &Painter, board: Board, palette: &Palette) {
+    if !board.is_detailed() {
+        return;
+    }
+    for (position, tile) in grid.map.cells() {
         let square = board.square(position.column, position.row);
         match tile {
             Tile::Start if board.cell >= 30.0 => {
-                let (at, font) = (
-                    square.left_top() + vec2(0.07, 0.03) * board.cell,
-                    text::bold((board.cell * 0.19).clamp(9.0, 15.0)),
-                );
+                let at = square.left_top() + vec2(0.07, 0.03) * board.cell;
+                let font = text::bold((board.cell * 0.19).clamp(9.0, 15.0));
                 painter.text(at, Align2::LEFT_TOP, "S", font, palette.ink.gamma_multiply(0.55));
             }
-            Tile::Start => {}
-            Tile::Key => KEY.draw(
-                painter,
-                Pose { angle: -0.6, opacity: 1.0 - held, ..Pose::new(square.center(), board.cell * 0.72, palette.ink) },
-            ),
-            Tile::Door => door(painter, square, held),
-            Tile::Checkpoint(turn) => {
-                // With values on show it steps aside, so that the cell's arrow can be seen.
-                let aside = pane.overlay != Overlay::Nothing;
-                let (at, radius) = if aside {
-                    (square.left_top() + Vec2::splat(board.cell * 0.19), if board.cell < 30.0 { 0.25 } else { 0.19 })
-                } else {
-                    (square.center(), 0.3)
-                };
-                checkpoint(painter, at, board.cell * radius, turn, between(&|walk| walk.progress > turn), palette);
-            }
-            Tile::Cliff if board.is_detailed() => {
+            Tile::Cliff => {
                 tile_art(painter, Rect::from_center_size(square.center(), Vec2::splat(board.cell + 0.6)), tile, palette)
             }
-            _ if board.is_detailed() => tile_art(painter, square, tile, palette),
-            _ => {}
+            Tile::Goal | Tile::Trap | Tile::Hole => tile_art(painter, square, tile, palette),
+            Tile::Floor | Tile::Wall | Tile::Start | Tile::Key | Tile::Door | Tile::Checkpoint(_) => {}
         }
     }
 }
@@ -103,47 +177,4 @@ fn checkpoint(painter: &Painter, at: Pos2, radius: f32, turn: u8, lit: f32, pale
         text::bold(radius * 1.25),
         mix(palette.ink, Palette::LIGHT.ink, lit),
     );
-}
-
-/// Draws the agent on its way from one state to the next, with the key if it holds it.
-pub fn agent(body: &Body<Grid>, painter: &Painter, board: Board, (before, now): (Walk, Walk), pane: &Pane) {
-    let (grid, share) = (&body.rule, shapes::ease(pane.blend));
-    let (offset, scale) = board.occupant(pane);
-    let centre = |walk: Walk| board.centre(walk.position.column, walk.position.row) + offset;
-    let (mut at, mut size) = (centre(before).lerp(centre(now), share), (board.cell * 0.64 * scale).max(10.0));
-
-    if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
-        let (meant, went) = (
-            grid.spec.actions[last.action],
-            grid.moves(last.action)[sample(&grid.outcomes(from, last.action), last.chance)].1,
-        );
-        let fell = grid.map.neighbour(from.position, went).is_some_and(|cell| grid.map.tile(cell) == Tile::Cliff);
-        if fell && pane.blend < 1.0 {
-            (at, size) = (centre(from) + way(went) * board.cell * share, size * (1.0 - 0.7 * share));
-        } else if from.position == now.position {
-            at += way(went) * board.cell * 0.2 * (std::f32::consts::PI * pane.blend).sin();
-        }
-        if grid.spec.slip > 0.0 && pane.since.is_finite() {
-            let (start, width) = (centre(from), (board.cell * 0.05 * scale).max(1.5));
-            // From a corner, a long arrow would cross the numbers.
-            let reach = board.cell * if scale < 1.0 { 0.24 } else { 0.62 };
-            shapes::arrow(painter, start, start + way(went) * reach, width, pane.colour);
-            if meant != went {
-                shapes::dashed_arrow(painter, start, start + way(meant) * reach, width, pane.colour);
-            }
-        }
-        if grid.map.tile(now.position) == Tile::Goal {
-            // It stands beside the flag, which it would otherwise hide.
-            at += (vec2(0.17, 0.2) * board.cell - offset) * share;
-            size *= 1.0 - 0.22 * share;
-        } else if last.outcome.ended && !last.outcome.scored {
-            size *= 1.0 - 0.35 * share;
-        }
-    }
-
-    AGENT.draw(painter, Pose::new(at, size, pane.colour));
-    if now.key && (before.key || pane.blend > 0.6) {
-        KEY.draw(painter, Pose { angle: -1.0, ..Pose::new(at + vec2(0.44, 0.2) * size, size * 0.62, pane.colour) });
-    }
-    board::reward_pop(painter, at, board.cell, pane, grid.spec.rewards.step);
 }

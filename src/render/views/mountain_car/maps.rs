@@ -5,7 +5,8 @@ use bevy_egui::egui::{
 };
 
 use crate::{
-    learn::Discretised,
+    learn::{ActionValues, Discretised},
+    mdp::State,
     render::{Overlay, Pane, explain, mix, shapes, text},
     worlds::mountain_car::{Car, MAX_SPEED, TRACK},
 };
@@ -19,21 +20,25 @@ const PUSHES: [(Color32, &str); 3] = [
 
 pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
     let Some(cells) = pane.process.discretised() else { return };
-    let (painter, palette, table) = (ui.painter(), pane.palette, pane.table);
-    let rows = busiest_rows(cells, pane);
-    let most_visits = rows.iter().flatten().map(|&row| table.row_visits(row)).max().unwrap_or(0) as f32;
+    let (painter, palette) = (ui.painter(), pane.palette);
+    let [columns, speeds] = [cells.cells(0), cells.cells(1)];
+    let visited =
+        Vec::from_iter((0..columns * speeds).map(|index| [index / speeds, index % speeds]).filter_map(|cell| {
+            let values = pane.values.at(State::Continuous(car_in(cells, cell, 0.0).into()))?;
+            values.is_visited().then_some((cell, values))
+        }));
+    let most_visits = visited.iter().map(|(_, values)| values.total_visits()).max().unwrap_or(0) as f32;
     let by_action = pane.overlay == Overlay::Actions;
-    let colour = |map: usize, row: u32| match map {
-        action if by_action => pane.entry_colour(row, action).unwrap_or(palette.blank),
-        0 => pane.value_colour(table.max(row)),
-        1 if table.best(row).len() > 1 => palette.well,
-        1 => mix(palette.card, PUSHES[table.greedy(row, &[0, 1, 2])].0, 0.85),
-        _ => mix(palette.well, palette.accent, 0.8 * (table.row_visits(row) as f32).ln_1p() / most_visits.ln_1p()),
+    let colour = |map: usize, values: &ActionValues| match map {
+        action if by_action => pane.entry_colour(values, action).unwrap_or(palette.blank),
+        0 => pane.value_colour(values.value),
+        1 if values.best.len() > 1 => palette.well,
+        1 => mix(palette.card, PUSHES[values.best.pick(0)].0, 0.85),
+        _ => mix(palette.well, palette.accent, 0.8 * (values.total_visits() as f32).ln_1p() / most_visits.ln_1p()),
     };
 
     let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() / 2.6 + 42.0)));
     let plots = Rect::from_min_max(room.min + vec2(34.0, 18.0), room.max - vec2(0.0, 27.0));
-    let [columns, speeds] = [cells.cells(0), cells.cells(1)];
     axes(painter, plots, &format!("position →     {columns} × {speeds} cells"), pane);
     let titles = if by_action { ["Q of left", "Q of coasting", "Q of right"] } else { ["Value", "Policy", "Visits"] };
     for (map, (plot, title)) in shapes::tiles(plots, 3, 1, 8.0).zip(titles).enumerate() {
@@ -41,8 +46,10 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
             painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title, text::bold(12.0), palette.ink);
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(plot, palette.blank);
-        for (index, row) in (0..).zip(&rows).filter_map(|(index, row)| Some((index, (*row)?))) {
-            mesh.add_colored_rect(cell_rect(cells, plot, [index / speeds, index % speeds]), colour(map, row));
+        for (cell, values) in &visited {
+            let [low, high] = [-0.5, 0.5].map(|side| place(plot, car_in(cells, *cell, side)));
+            // Cells are centred on their grid points, so those at the edges are half as wide.
+            mesh.add_colored_rect(Rect::from_two_pos(low, high).intersect(plot), colour(map, values));
         }
         painter.add(mesh);
         painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
@@ -58,26 +65,13 @@ pub fn draw(ui: &Ui, room: Rect, car: Car, pane: &Pane) {
         let path = pane.trail.iter().filter_map(|step| step.from.point()).map(Car::from).chain([car]);
         painter.line(path.map(|car| place(plot, car)).collect(), Stroke::new(1.3, palette.ink.gamma_multiply(0.85)));
         painter.circle(place(plot, car), 4.0, pane.colour, Stroke::new(1.5, palette.card));
+        // With frames or noise a cell has many observations, and there is no reason to show one that was never made.
+        let is_worth_showing =
+            |values: &ActionValues| values.is_visited() || pane.process.rows() == (columns * speeds) as usize;
         explain(ui, plot, pane, |point| {
-            let [position, velocity, ..] = cells.cell(car_at(plot, point).into());
-            let index = position * speeds + velocity;
-            rows.get(index as usize)?.or((table.rows() == rows.len()).then_some(index))
+            pane.values.at(State::Continuous(car_at(plot, point).into())).filter(is_worth_showing)
         });
     }
-}
-
-/// For each cell, its most visited row, if it has been visited. Only frames or noise give a cell several.
-fn busiest_rows(cells: &Discretised, pane: &Pane) -> Vec<Option<u32>> {
-    let [columns, speeds] = [cells.cells(0), cells.cells(1)];
-    let mut rows: Vec<Option<u32>> = vec![None; (columns * speeds) as usize];
-    for row in (0..pane.table.rows() as u32).filter(|&row| pane.is_visited(row)) {
-        let Some([position, velocity, ..]) = cells.newest(row) else { continue };
-        let busiest = &mut rows[(position * speeds + velocity) as usize];
-        if busiest.is_none_or(|other| pane.table.row_visits(other) < pane.table.row_visits(row)) {
-            *busiest = Some(row);
-        }
-    }
-    rows
 }
 
 /// Names both axes, and numbers that of velocity, which the maps share.
@@ -122,11 +116,9 @@ fn car_at(plot: Rect, point: Pos2) -> Car {
     Car { position, velocity: remap(point.y.into(), plot.bottom().into()..=plot.top().into(), -MAX_SPEED..=MAX_SPEED) }
 }
 
-/// Cells are centred on their grid points, so those at the edges are half as wide.
-fn cell_rect(cells: &Discretised, plot: Rect, cell: [u32; 2]) -> Rect {
-    let corner = |side: f64| {
-        let along = |axis: usize| ((f64::from(cell[axis]) + side) / cells.scale(axis)).clamp(-10.0, 10.0);
-        place(plot, Car { position: TRACK.start() + along(0), velocity: along(1) - MAX_SPEED })
-    };
-    Rect::from_two_pos(corner(-0.5), corner(0.5)).intersect(plot)
+/// The car at the centre of `cell`, or so much of a cell `off` it along both axes.
+fn car_in(cells: &Discretised, cell: [u32; 2], off: f64) -> Car {
+    // An axis that is not observed has a scale of 0, and one cell that spans it.
+    let along = |axis: usize| ((f64::from(cell[axis]) + off) / cells.scale(axis).max(f64::EPSILON)).clamp(-10.0, 10.0);
+    Car { position: TRACK.start() + along(0), velocity: along(1) - MAX_SPEED }
 }

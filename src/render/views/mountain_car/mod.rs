@@ -2,13 +2,14 @@
 
 mod maps;
 
+use bevy::app::App;
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp, pos2, remap, vec2};
 
 use crate::{
     render::{
         Overlay, Pane, View,
         art::{Art, FLAG, Pose, art},
-        mix, shapes,
+        mix, shapes, tween,
     },
     worlds::{
         Body,
@@ -26,9 +27,13 @@ impl View for MountainCar {
         width * 0.8
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let (Some(now), Some(before)) = (body.typed(pane.state), body.typed(pane.before())) else { return };
-        let between = |of: fn(Car) -> f64| lerp(of(before)..=of(now), f64::from(pane.blend));
+    fn tweens(app: &mut App) {
+        tween::<Car>(app);
+    }
+
+    fn draw(_: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let Some(car) = pane.part::<Car>() else { return };
+        let between = |of: fn(Car) -> f64| lerp(of(car.from)..=of(car.to), f64::from(car.blend));
         let car = Car { position: between(|car| car.position), velocity: between(|car| car.velocity) };
         let (hill_room, maps_room) = match pane.overlay {
             Overlay::Nothing => (room, None),

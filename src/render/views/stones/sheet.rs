@@ -5,6 +5,7 @@ use bevy_egui::egui::{
 };
 
 use crate::{
+    learn::ActionValues,
     mdp::State,
     render::{Display, Palette, Pane, explain, shapes, text},
     sim::{Activity, Lab},
@@ -115,7 +116,7 @@ pub fn sheet(
             for (line, (name, state)) in (block * rows..count.min((block + 1) * rows)).map(&row).enumerate() {
                 label(painter, strip(0, line), heading.1, &name, state == Some(pane.state), pane);
                 for (side, shown) in panes.iter().enumerate() {
-                    entries(ui, strip(side, line), shown, state.and_then(|state| shown.row(state)));
+                    entries(ui, strip(side, line), shown, state.and_then(|state| shown.values.at(state)));
                 }
             }
         }
@@ -131,7 +132,7 @@ pub fn sheet(
 
 /// Whether the pane shows a substitute on the stage, which the agent's own table then stands beside.
 pub fn is_doubled(pane: &Pane) -> bool {
-    !pane.is_own() && !pane.world.resource::<Display>().substitutes.is_empty()
+    !pane.is_own && !pane.world.resource::<Display>().substitutes.is_empty()
 }
 
 fn label(painter: &Painter, strip: Rect, width: f32, name: &str, is_current: bool, pane: &Pane) {
@@ -144,9 +145,9 @@ fn label(painter: &Painter, strip: Rect, width: f32, name: &str, is_current: boo
     painter.with_clip_rect(rect).text(rect.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, name, font, colour);
 }
 
-fn entries(ui: &Ui, strip: Rect, pane: &Pane, row: Option<u32>) {
-    let (painter, table, palette) = (ui.painter(), pane.table, pane.palette);
-    let Some(row) = row else {
+fn entries(ui: &Ui, strip: Rect, pane: &Pane, values: Option<ActionValues>) {
+    let (painter, palette) = (ui.painter(), pane.palette);
+    let Some(values) = values else {
         text::centred(painter, strip.center(), "never faced", text::regular(11.0), palette.faint.gamma_multiply(0.7));
         return;
     };
@@ -154,21 +155,22 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, row: Option<u32>) {
     // Monte Carlo reports no updates along the way, and changes all that it did when the episode is over.
     let is_over = history.trail.back().is_some_and(|step| step.over);
     let steps = history.trail.iter().filter(|step| step.update.map_or(is_over, |update| update.new != update.old));
-    let changed =
-        steps.filter(|step| step.from.observation == row && pane.is_own() && pane.activity == Activity::Train);
+    let changed = steps.filter(|step| {
+        Some(step.from.observation) == values.observation && pane.is_own && pane.activity == Activity::Train
+    });
 
-    let cells: Vec<Rect> = shapes::tiles(strip.shrink(1.0), table.actions(), 1, 2.0).collect();
-    for action in table.legal(row).iter() {
-        let (value, best) = (table.get(row, action), table.best(row));
-        let starred = pane.is_visited(row) && best.len() == 1 && best.contains(action);
-        Cell { value, fill: pane.entry_colour(row, action), starred }.draw(painter, cells[action], palette);
+    let cells: Vec<Rect> = shapes::tiles(strip.shrink(1.0), values.actions(), 1, 2.0).collect();
+    for action in values.legal().iter() {
+        let (value, best) = (values.q(action), values.best);
+        let starred = values.is_visited() && best.len() == 1 && best.contains(action);
+        Cell { value, fill: pane.entry_colour(&values, action), starred }.draw(painter, cells[action], palette);
     }
     for rect in changed.map(|step| cells[step.decision.choice.action]) {
         painter.circle(rect.right_top() + vec2(-3.0, 3.0), 4.5, palette.spark, Stroke::new(1.5, palette.card));
     }
-    if let Some((_, action)) = pane.changed.filter(|changed| changed.0 == row) {
+    if let Some(action) = pane.changed_in(values.observation) {
         painter.rect_stroke(cells[action], 4, Stroke::new(2.5, palette.spark), StrokeKind::Middle);
     }
-    pane.hatch(painter, strip, Some(row));
-    explain(ui, strip, pane, |_| Some(row));
+    pane.hatch(painter, strip, values.observation);
+    explain(ui, strip, pane, |_| Some(values));
 }

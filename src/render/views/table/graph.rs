@@ -127,23 +127,25 @@ impl Graph<'_> {
     /// Draws a state and its actions, with their values.
     fn nodes(&self, ui: &Ui, place: Place) {
         let Self { pane, painter, body, .. } = *self;
-        let (palette, table, listed) = (pane.palette, pane.table, body.rule.row(place));
-        let row =
-            body.untyped(place, false).and_then(|state| pane.row(state)).filter(|_| pane.overlay != Overlay::Nothing);
+        let (palette, listed) = (pane.palette, body.rule.row(place));
+        let state = body.untyped(place, false).filter(|_| pane.overlay != Overlay::Nothing);
+        let values = state.and_then(|state| pane.values.at(state));
+        let observation = values.as_ref().and_then(|values| values.observation);
+        let known = values.as_ref().filter(|values| values.is_visited());
         let fill = |value: Option<f64>| value.map_or(palette.blank, |value| pane.value_colour(value));
         let plain = Stroke::new(1.0, palette.faint.gamma_multiply(0.6));
 
         for (&(action, _), &at) in listed.iter().zip(&self.layout.actions[place.0 as usize]) {
-            let value = row.filter(|&row| table.visits(row, action) > 0).map(|row| table.get(row, action));
-            let outline = match row {
-                Some(row) if pane.changed == Some((row, action)) => Stroke::new(3.0, palette.spark),
-                Some(row) if pane.is_visited(row) && table.best(row).contains(action) => Stroke::new(2.0, palette.ink),
+            let value = known.filter(|values| values.visits(action) > 0).map(|values| values.q(action));
+            let outline = match known {
+                _ if pane.changed_in(observation) == Some(action) => Stroke::new(3.0, palette.spark),
+                Some(values) if values.best.contains(action) => Stroke::new(2.0, palette.ink),
                 _ => plain,
             };
             let rect = Rect::from_center_size(at, self.tag);
             painter.rect(rect, 8.0 * self.zoom, fill(value), outline, StrokeKind::Inside);
             self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5, palette.ink);
-            explain(ui, rect, pane, |_| row);
+            explain(ui, rect, pane, |_| values.clone());
             if pane.activity == Activity::Play && body.typed(pane.state) == Some(place) {
                 let response = ui.interact(rect, ui.id().with(("action", action)), Sense::CLICK);
                 if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
@@ -153,7 +155,7 @@ impl Graph<'_> {
         }
 
         let rect = Rect::from_center_size(self.layout.states[place.0 as usize], Vec2::splat(2.0 * self.radius));
-        let value = row.filter(|&row| pane.is_visited(row)).map(|row| table.max(row));
+        let value = known.map(|values| values.value);
         let is_here = body.typed(pane.state) == Some(place) && pane.blend >= 1.0;
         let outline = if is_here { Stroke::new(4.0 * self.zoom, pane.colour) } else { plain };
         if listed.is_empty() {
@@ -161,9 +163,9 @@ impl Graph<'_> {
         } else {
             painter.rect(rect, self.radius, fill(value), outline, StrokeKind::Inside);
         }
-        pane.hatch(painter, rect.shrink(self.radius * 0.3), row);
+        pane.hatch(painter, rect.shrink(self.radius * 0.3), observation);
         self.caption(rect.shrink(self.radius * 0.16), body.rule.name(place), value, 15.0, palette.ink);
-        explain(ui, rect, pane, |_| row);
+        explain(ui, rect, pane, |_| values.clone());
     }
 
     /// Writes a `name`, made smaller if it is long, over its `value`.

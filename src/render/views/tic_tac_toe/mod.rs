@@ -9,7 +9,7 @@ pub use drawing::Drawing;
 pub use rows::{HEIGHT as ROWS_HEIGHT, rows};
 
 use crate::{
-    learn::replay::Appraisal,
+    learn::{ActionValues, replay::Appraisal},
     render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text},
     sim::{Activity, Request},
     worlds::{
@@ -49,6 +49,10 @@ pub fn arrange(room: Rect, openings: bool) -> (Rect, Option<Rect>, Option<Rect>)
     (board, Some(rows), (third > 0.0).then(|| all.with_min_x(all.right() - small)))
 }
 
+fn appraisal(values: &ActionValues) -> Appraisal {
+    Appraisal(std::array::from_fn(|cell| values.legal().contains(cell).then(|| (values.q(cell), values.visits(cell)))))
+}
+
 impl View for TicTacToe {
     fn height(&self, width: f32) -> f32 {
         height(width)
@@ -63,13 +67,13 @@ impl View for TicTacToe {
         let has_values = pane.overlay != Overlay::Nothing;
         let (main, listed, openings) = arrange(room, has_values);
 
-        let row_of = |board: Board| pane.row(body.untyped(board, false)?);
-        let drawing = |board: Board, row: Option<u32>| Drawing {
-            values: row.filter(|_| has_values).map(|row| Appraisal::of_row(pane.table, row)),
+        let first_moves = || pane.values.at(body.untyped(Board::default(), false)?);
+        let drawing = |board: Board, values: Option<&ActionValues>| Drawing {
+            values: values.filter(|_| has_values).map(appraisal),
             // A substitute's visits only mark its values as known.
-            counts: pane.is_own(),
+            counts: pane.is_own,
             scale: pane.scale,
-            changed: pane.changed.filter(|changed| Some(changed.0) == row).map(|changed| changed.1),
+            changed: pane.changed_in(values.and_then(|values| values.observation)),
             ..Drawing::new(board, pane.colour, pane.palette)
         };
         let opening = |ui: &Ui, rect: Rect| {
@@ -83,8 +87,8 @@ impl View for TicTacToe {
                 text::regular(12.0),
                 pane.palette.faint,
             );
-            drawing(Board::default(), row_of(Board::default())).paint(ui.painter(), square);
-            explain(ui, square, pane, |_| row_of(Board::default()));
+            drawing(Board::default(), first_moves().as_ref()).paint(ui.painter(), square);
+            explain(ui, square, pane, |_| first_moves());
         };
         openings.into_iter().for_each(|rect| opening(ui, rect));
         listed.into_iter().for_each(|rect| rows(ui.painter(), rect, &turns, pane.colour, pane.palette));
@@ -94,18 +98,18 @@ impl View for TicTacToe {
         if flashed && has_values && openings.is_none() {
             return opening(ui, main);
         }
-        let row = pane.current_row().filter(|_| board.ending().is_none());
+        let values = pane.current_values().filter(|_| board.ending().is_none());
         let drawing = Drawing {
             before: turns.last().map_or(board, |turn| turn.from),
             blend: pane.blend,
             changed: pane.changed.map(|changed| changed.1),
-            ..drawing(board, row)
+            ..drawing(board, values.as_ref())
         };
         drawing.paint(ui.painter(), main);
         if pane.activity == Activity::Play {
             drawing.clicked(ui, main).into_iter().for_each(|cell| pane.request(Request::Act(cell)));
         } else {
-            explain(ui, main, pane, |_| row);
+            explain(ui, main, pane, |_| values);
         }
         reward_pop(ui.painter(), main.center(), main.width() / 4.0, pane, 0.0);
     }

@@ -205,8 +205,9 @@ fn picture(ui: &mut Ui, cx: &PanelContext, subject: &Subject) {
     };
     let mut pane = Pane::still(cx, 0, State::Finite(state), palette);
     if let Some((process, table)) = subject.table(cx) {
-        (pane.process, pane.table, pane.overlay) = (process, table, Overlay::Values);
-        pane.scale = Scale::of(table, subject.model.best_reward);
+        pane.show_table(process, table);
+        pane.overlay = Overlay::Values;
+        pane.scale = Scale::of(&*pane.values, subject.model.best_reward);
     }
     let taken = hint(ui, "Click a state, here or above");
     cx.resource::<Views>().draw(ui, Rect::from_min_max(room.min + vec2(0.0, taken.height() + 2.0), room.max), &pane);
