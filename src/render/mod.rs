@@ -6,6 +6,7 @@
 mod arrows;
 pub mod art;
 pub mod board;
+pub mod compositing;
 mod display;
 mod fallback;
 mod palette;

@@ -7,7 +7,6 @@ mod chords;
 mod closing;
 mod command;
 mod comparison;
-mod compositing;
 mod context;
 mod cue;
 mod curves;
@@ -42,6 +41,7 @@ mod theme;
 mod touch;
 mod transport;
 mod update_card;
+mod versus;
 mod widgets;
 mod window;
 

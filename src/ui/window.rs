@@ -15,7 +15,7 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use super::{Interface, Opened, chords, compositing, context::PanelContext, documents, frame, picture};
+use super::{Interface, Opened, chords, context::PanelContext, documents, frame, picture};
 use crate::{
     render,
     sim::{CurrentScene, Document, SimPlugin},
@@ -33,7 +33,7 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
         DefaultPlugins.set(window).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
     )
     .add_plugins((EguiPlugin { bindless_mode_array_size: None }, SimPlugin(document), render::plugin, super::plugin))
-    .add_plugins((chords::plugin, compositing::plugin, picture::plugin))
+    .add_plugins((chords::plugin, render::compositing::plugin, picture::plugin))
     // A frame is drawn only when there is input, or when something asks egui for one.
     .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
     .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))

@@ -5,6 +5,7 @@ mod compiled;
 mod continuous;
 mod soundness;
 mod stage;
+mod versus;
 
 pub mod blackjack;
 pub mod grid;
@@ -24,6 +25,7 @@ pub use continuous::ContinuousWorld;
 pub use stage::{
     Agent, AgentState, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, StepSystems, Transition, environment,
 };
+pub use versus::{Game, GameEvent, GameOrder, Move, TwoPlayer};
 
 use crate::mdp::Invalid;
 

@@ -8,7 +8,7 @@ use markov_lab::{
         replay::{Appraisal, by_playing},
     },
     mdp::Rule,
-    worlds::tic_tac_toe::{Board, Ending, Game, Mark, Odds, TicTacToe},
+    worlds::tic_tac_toe::{Board, Ending, Odds, TicTacToe},
 };
 
 fn agent() -> Agent {
@@ -79,16 +79,4 @@ fn learning_by_playing_never_loses() {
         let odds = odds(&agent, &Run::complete(&agent, seed).1);
         assert!(odds.loss == 0.0 && (odds.win - 191.0 / 192.0).abs() < 1e-12, "seed {seed}: {odds:?}");
     }
-}
-
-#[test]
-fn a_game_refuses_taken_cells_and_moves_after_its_end() {
-    let mut game = Game::default();
-    assert_eq!([0, 0, 3, 1, 4, 2, 5].map(|cell| game.play(cell)), [true, false, true, true, true, true, false]);
-    let rewards = |game: &Game| game.turns().iter().map(|turn| turn.reward()).collect::<Vec<_>>();
-    assert_eq!((rewards(&game), game.to_move()), (vec![Some(0.0), Some(0.0), Some(1.0)], None));
-
-    game.take_back(Mark::B);
-    assert_eq!((game.board().to_string().as_str(), game.to_move()), ("XX.B.....", Some(Mark::B)));
-    assert_eq!(rewards(&game), [Some(0.0), None]);
 }

@@ -6,6 +6,7 @@ mod entities;
 mod rollouts;
 mod rules;
 mod speeds;
+mod versus;
 
 use std::time::Duration;
 

@@ -1,5 +1,6 @@
 //! A game against a policy, a move at a time: B is random, or a person.
 
+use bevy::prelude::{App, Entity, Resource};
 use bevy_egui::egui::{Button, Color32, Label, Ui, Vec2, vec2};
 
 use super::odds;
@@ -11,54 +12,82 @@ use crate::{
         Palette,
         tic_tac_toe::{self, Drawing},
     },
-    ui::widgets::{self, GAP},
-    worlds::tic_tac_toe::{ACTIONS, Board, Ending, Game, Mark},
+    ui::{
+        versus::Versus,
+        widgets::{self, GAP},
+    },
+    worlds::{
+        Game, GameOrder,
+        tic_tac_toe::{ACTIONS, Board, Ending, Mark, TicTacToe},
+    },
 };
 
 const MOVE_SECONDS: f64 = 0.45;
 
-/// The game on show.
+pub(super) fn plugin(app: &mut App) {
+    let [scene, log] = [(); 2].map(|()| Game::spawn(app.world_mut(), TicTacToe {}));
+    app.insert_resource(GameStages { scene, log });
+}
+
+/// The stages of the two games: against the scene's agent, and against the one that learned from a log.
+#[derive(Resource)]
+pub struct GameStages {
+    pub scene: Entity,
+    pub log: Entity,
+}
+
+/// Who plays B. A new one clears the stage.
 pub struct Match {
-    game: Game,
+    has_begun: bool,
     person_is_b: bool,
     draws: Stream,
-    /// The board before the latest move, and the time of that move.
-    latest: (Board, f64),
 }
 
 impl Default for Match {
     fn default() -> Self {
-        Self { game: Game::default(), person_is_b: false, draws: Streams::Display.of(0), latest: Default::default() }
+        Self { has_begun: false, person_is_b: false, draws: Streams::Display.of(0) }
+    }
+}
+
+/// How far the latest move has been drawn by `now`, from 0 to 1.
+fn blend(versus: &Versus<TicTacToe>, now: f64) -> f32 {
+    versus.game.moves.last().map_or(1.0, |last| ((now - last.at) / MOVE_SECONDS).min(1.0) as f32)
+}
+
+fn play(versus: &mut Versus<TicTacToe>, cell: Option<usize>, now: f64) {
+    if let Some(action) = cell {
+        versus.order(GameOrder::Play { action, at: now });
     }
 }
 
 impl Match {
     /// Draws the game and the odds of the player who can `appraise` boards, and who has this `colour`.
-    pub fn show(&mut self, ui: &mut Ui, room: Vec2, colour: Color32, appraise: &dyn Fn(Board) -> Appraisal) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mut versus: Versus<TicTacToe>,
+        room: Vec2,
+        colour: Color32,
+        appraise: &dyn Fn(Board) -> Appraisal,
+    ) {
         ui.spacing_mut().item_spacing.y = GAP;
-        let (top, now) = (ui.cursor().top(), ui.input(|input| input.time));
-        ui.horizontal_wrapped(|ui| self.buttons(ui, now, appraise));
-        let blend = ((now - self.latest.1) / MOVE_SECONDS).min(1.0) as f32;
-        if blend >= 1.0 {
-            self.answer(now, appraise);
+        let (top, now, versus) = (ui.cursor().top(), ui.input(|input| input.time), &mut versus);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            versus.order(GameOrder::Start(TicTacToe {}));
         }
-        let blend = ((now - self.latest.1) / MOVE_SECONDS).min(1.0) as f32;
-        if blend < 1.0 {
+        ui.horizontal_wrapped(|ui| self.buttons(ui, versus, now, appraise));
+        if blend(versus, now) >= 1.0 {
+            self.answer(versus, now, appraise);
+        }
+        if blend(versus, now) < 1.0 {
             ui.ctx().request_repaint();
         }
 
         let spare = room.y - (ui.cursor().top() - top) - odds::HEIGHT - GAP;
         let rect = widgets::strip(ui, spare.min(520.0).max(tic_tac_toe::height(room.x - 26.0) + 64.0).floor());
-        widgets::card(ui, rect, |ui| self.board(ui, now, blend, colour, appraise));
+        widgets::card(ui, rect, |ui| self.board(ui, versus, now, colour, appraise));
         let rect = widgets::strip(ui, odds::HEIGHT);
         widgets::card(ui, rect, |ui| odds::show(ui, &[("this policy", Appraisal::odds(appraise))]));
-    }
-
-    fn play(&mut self, cell: usize, now: f64) {
-        let before = self.game.board();
-        if self.game.play(cell) {
-            self.latest = (before, now);
-        }
     }
 
     /// The side that the person moves for.
@@ -67,47 +96,60 @@ impl Match {
     }
 
     /// Moves for the other side, if it is its turn.
-    fn answer(&mut self, now: f64, appraise: &dyn Fn(Board) -> Appraisal) {
-        let board = self.game.board();
-        let cell = match self.game.to_move().filter(|&mark| mark != self.side()) {
+    fn answer(&mut self, versus: &mut Versus<TicTacToe>, now: f64, appraise: &dyn Fn(Board) -> Appraisal) {
+        let board = versus.state;
+        let cell = match versus.game.to_move(versus.state).filter(|&mark| mark != self.side()) {
             Some(Mark::X) => appraise(board).choice(board),
             Some(Mark::B) => Some(board.moves().pick(self.draws.draw().pick())),
             None => None,
         };
-        cell.into_iter().for_each(|cell| self.play(cell, now));
+        play(versus, cell, now);
     }
 
-    fn buttons(&mut self, ui: &mut Ui, now: f64, appraise: &dyn Fn(Board) -> Appraisal) {
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        versus: &mut Versus<TicTacToe>,
+        now: f64,
+        appraise: &dyn Fn(Board) -> Appraisal,
+    ) {
         let switched = widgets::segmented(
             ui,
             &mut self.person_is_b,
             &[(false, "Random B", ControlId::RandomB), (true, "You play B", ControlId::YouPlayB)],
             None,
         );
-        let (board, to_move) = (self.game.board(), self.game.to_move());
+        let (board, to_move) = (versus.state, versus.game.to_move(versus.state));
         if !self.person_is_b {
             let next = ui.add_enabled_ui(to_move.is_some(), |ui| {
                 widgets::lead_button(ui, "Next move", to_move.is_some(), vec2(104.0, 26.0))
             });
             if next.inner.clicked() {
                 // A quick second click must not wait for B.
-                self.answer(now, appraise);
-                let board = self.game.board();
-                appraise(board).choice(board).into_iter().for_each(|cell| self.play(cell, now));
+                self.answer(versus, now, appraise);
+                let board = versus.state;
+                play(versus, appraise(board).choice(board), now);
             }
         }
         if ui.add_enabled(board.0.contains(&Some(self.side())), Button::new("Take back")).clicked() {
-            self.game.take_back(self.side());
+            versus.order(GameOrder::TakeBack(self.person_is_b.into()));
         }
         if widgets::lead_button(ui, "New game", to_move.is_none(), vec2(100.0, 26.0)).clicked() || switched {
-            self.game = Game::default();
+            versus.order(GameOrder::Start(TicTacToe {}));
         }
     }
 
-    fn board(&mut self, ui: &mut Ui, now: f64, blend: f32, colour: Color32, appraise: &dyn Fn(Board) -> Appraisal) {
-        let (palette, board, to_move) = (Palette::of(ui), self.game.board(), self.game.to_move());
+    fn board(
+        &self,
+        ui: &mut Ui,
+        versus: &mut Versus<TicTacToe>,
+        now: f64,
+        colour: Color32,
+        appraise: &dyn Fn(Board) -> Appraisal,
+    ) {
+        let (palette, board, to_move) = (Palette::of(ui), versus.state, versus.game.to_move(versus.state));
         let values = (to_move == Some(Mark::X) && !self.person_is_b).then(|| appraise(board));
-        let (headline, hint) = self.status(board, appraise);
+        let (headline, hint) = self.status(versus, appraise);
         let ink = match board.ending() {
             Some(Ending::Win) => palette.good,
             Some(Ending::Loss) => palette.bad,
@@ -119,22 +161,26 @@ impl Match {
         ui.add_space(6.0);
 
         let (main, listed, _) = tic_tac_toe::arrange(ui.available_rect_before_wrap(), false);
-        let drawing = Drawing { before: self.latest.0, blend, values, ..Drawing::new(board, colour, palette) };
+        let before = versus.game.moves.last().map_or(board, |last| last.from);
+        let drawing = Drawing { before, blend: blend(versus, now), values, ..Drawing::new(board, colour, palette) };
         drawing.paint(ui.painter(), main);
-        listed.into_iter().for_each(|rect| tic_tac_toe::rows(ui.painter(), rect, &self.game.turns(), colour, palette));
+        listed
+            .into_iter()
+            .for_each(|rect| tic_tac_toe::rows(ui.painter(), rect, &versus.game.turns(board), colour, palette));
         if to_move == Some(self.side())
             && let Some(cell) = drawing.clicked(ui, main)
         {
-            self.play(cell, now);
+            play(versus, Some(cell), now);
             ui.ctx().request_repaint();
         }
     }
 
     /// How the game stands, and what to know or do.
-    fn status(&self, board: Board, appraise: &dyn Fn(Board) -> Appraisal) -> (String, &'static str) {
+    fn status(&self, versus: &Versus<TicTacToe>, appraise: &dyn Fn(Board) -> Appraisal) -> (String, &'static str) {
+        let board = versus.state;
         let is_known = |board: Board| appraise(board).0.iter().flatten().any(|entry| entry.1 > 0);
-        let guessed = self.game.turns().last().is_some_and(|turn| !is_known(turn.from));
-        let (headline, hint) = match (board.ending(), self.game.to_move(), self.person_is_b) {
+        let guessed = versus.game.turns(board).last().is_some_and(|turn| !is_known(turn.from));
+        let (headline, hint) = match (board.ending(), versus.game.to_move(versus.state), self.person_is_b) {
             (Some(Ending::Win), ..) => ("X wins", "The game is over."),
             (Some(Ending::Loss), _, true) => ("You win", "The game is over."),
             (Some(Ending::Loss), ..) => ("B wins", "The game is over."),

@@ -14,5 +14,5 @@ mod work;
 use bevy::app::App;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((check::plugin, page::plugin, scene::plugin));
+    app.add_plugins((check::plugin, game::plugin, page::plugin, scene::plugin));
 }

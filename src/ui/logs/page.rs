@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 use super::{
     columns,
     controls::{self, LogAction},
+    game::GameStages,
     q_table,
     state::{Import, LogTab, LogView, OpenLog},
 };
@@ -18,6 +19,7 @@ use crate::{
         context::{PanelContext, StateApp},
         hooks::{Hooks, Tab},
         markov,
+        versus::Versus,
         widgets::{self, GAP},
     },
 };
@@ -87,7 +89,7 @@ fn importing(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
 fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) -> Option<LogAction> {
     if cx.interface().narrow {
         // The table scrolls by itself, so it must leave some of the page to take hold of.
-        main(ui, open, vec2(room.x, room.y * 0.85));
+        main(ui, cx, open, vec2(room.x, room.y * 0.85));
         return controls::show(ui, cx, open);
     }
     let columns = ui.horizontal_top(|ui| {
@@ -99,7 +101,7 @@ fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) 
         };
         ui.allocate_ui_with_layout(left, layout, |ui| {
             column(ui, left.x);
-            main(ui, open, left);
+            main(ui, cx, open, left);
         });
         ui.add_space(GAP);
         let side = ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, room.y), layout, |ui| {
@@ -111,7 +113,7 @@ fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) 
     columns.inner
 }
 
-fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
+fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) {
     let top = ui.cursor().top();
     let views = [
         (open.learned.plays_tic_tac_toe, LogView::Board, "Board"),
@@ -128,7 +130,9 @@ fn main(ui: &mut Ui, open: &mut OpenLog, room: egui::Vec2) {
     let room = room - vec2(0.0, ui.cursor().top() - top);
     match (open.view, &open.rows) {
         (LogView::Board, _) => {
-            open.game.show(ui, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
+            let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().log) else { return };
+            open.game
+                .show(ui, versus, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
         (LogView::Check, Some(rows)) => {
             if markov::log_check(ui, &rows.whole, &mut open.method.frames) {

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{game::Match, odds};
+use super::{
+    game::{GameStages, Match},
+    odds,
+};
 use crate::{
     experiment::{ControlId, TabId},
     learn::{
@@ -16,7 +19,9 @@ use crate::{
         context::{PanelContext, StateApp},
         documents,
         hooks::{Card, Hooks, Tab},
-        update_card, widgets,
+        update_card,
+        versus::Versus,
+        widgets,
     },
     worlds::tic_tac_toe::{Board, TicTacToe},
 };
@@ -49,7 +54,8 @@ fn appraise(cx: &PanelContext, agent: usize, board: Board) -> Appraisal {
 fn game(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let colour = agent_colour(0, Palette::of(ui));
     let game = &mut *cx.state_mut::<SceneMatch>();
-    game.0.show(ui, room, colour, &|board| appraise(cx, 0, board));
+    let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().scene) else { return };
+    game.0.show(ui, versus, room, colour, &|board| appraise(cx, 0, board));
 }
 
 /// The odds are exact only for a policy that goes by the board alone.

@@ -16,11 +16,12 @@ use crate::{
         cue,
         field::Slider,
         hooks::{Hooks, Section, SectionId, Tab},
+        versus::Versus,
         widgets::{self, GAP},
     },
     words::counted,
     worlds::{
-        Body, WorldSpec,
+        Body, Game, GameOrder, WorldSpec,
         stones::{MAX_PILE, Opponent, Pile, Stones},
     },
 };
@@ -29,7 +30,8 @@ use crate::{
 const THINKING_SECONDS: f64 = 0.7;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_panel_state::<Match>();
+    let stage = Game::spawn(app.world_mut(), Stones::default());
+    app.init_panel_state::<Match>().insert_resource(GameStage(stage));
     let mut hooks = Hooks::of(app);
     hooks.sections.push(Section {
         id: SectionId::Game,
@@ -60,13 +62,16 @@ fn settings(ui: &mut Ui, cx: &PanelContext) {
     }
 }
 
+/// The stage of the game.
+#[derive(Resource)]
+struct GameStage(Entity);
+
 /// Games between a person and the first agent's greedy policy.
 #[derive(Default)]
 struct Match {
-    game: Option<Stones>,
+    /// The settings that `wins` were counted under.
+    rule: Option<Stones>,
     agent_starts: bool,
-    /// Each move of this game: the stones taken, and when.
-    moves: Vec<(u32, f64)>,
     began: f64,
     /// Games won by the person and by the agent.
     wins: [u32; 2],
@@ -75,32 +80,30 @@ struct Match {
 }
 
 impl Match {
-    fn left(&self) -> u32 {
-        self.game.map_or(0, |game| game.pile) - self.moves.iter().map(|taken| taken.0).sum::<u32>()
-    }
-
     /// Whether the move at `index` is the agent's.
     fn is_agents(&self, index: usize) -> bool {
         index.is_multiple_of(2) == self.agent_starts
     }
 
-    fn take(&mut self, count: u32, now: f64) {
-        let winner = usize::from(self.is_agents(self.moves.len()));
-        self.moves.push((count, now));
-        self.wins[winner] += u32::from(self.left() == 0);
+    fn take(&mut self, versus: &mut Versus<Stones>, count: u32, now: f64) {
+        let mover = usize::from(self.is_agents(versus.game.moves.len()));
+        versus.order(GameOrder::Play { action: count as usize - 1, at: now });
+        self.wins[mover] += u32::from(versus.state == Pile(0));
     }
 
-    fn restart(&mut self, now: f64) {
-        (self.moves, self.began, self.remark) = (Vec::new(), now, None);
+    fn restart(&mut self, versus: &mut Versus<Stones>, rule: Stones, now: f64) {
+        versus.order(GameOrder::Start(rule));
+        (self.began, self.remark) = (now, None);
     }
 
     /// Makes the agent's move, once it is due.
-    fn answer(&mut self, cx: &PanelContext, body: &Body<Stones>, now: f64) {
-        let since = now - self.moves.last().map_or(self.began, |last| last.1);
-        if self.left() > 0 && self.is_agents(self.moves.len()) && since >= THINKING_SECONDS {
-            let (count, remark) = agents_move(cx, body, self.left());
+    fn answer(&mut self, cx: &PanelContext, versus: &mut Versus<Stones>, body: &Body<Stones>, now: f64) {
+        let (moves, Pile(left)) = (&versus.game.moves, versus.state);
+        let since = now - moves.last().map_or(self.began, |last| last.at);
+        if left > 0 && self.is_agents(moves.len()) && since >= THINKING_SECONDS {
+            let (count, remark) = agents_move(cx, body, left);
             self.remark = remark;
-            self.take(count, now);
+            self.take(versus, count, now);
         }
     }
 }
@@ -132,14 +135,16 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let contest = &mut *cx.state_mut::<Match>();
     let Some(body) = cx.lab().experiment.world.body::<Stones>() else { return };
     let (now, top, palette) = (ui.input(|input| input.time), ui.cursor().top(), Palette::of(ui));
-    if contest.game != Some(body.rule) {
-        *contest = Match { game: Some(body.rule), agent_starts: contest.agent_starts, began: now, ..default() };
+    let Some(versus) = &mut Versus::of(cx, cx.resource::<GameStage>().0) else { return };
+    if contest.rule.replace(body.rule) != contest.rule {
+        contest.wins = [0; 2];
+        contest.restart(versus, body.rule, now);
     }
-    contest.answer(cx, body, now);
+    contest.answer(cx, versus, body, now);
     ui.spacing_mut().item_spacing.y = GAP;
-    ui.horizontal_wrapped(|ui| controls(ui, contest, body.rule, now));
+    ui.horizontal_wrapped(|ui| controls(ui, contest, versus, now));
 
-    let (left, turn) = (contest.left(), contest.moves.len());
+    let (Pile(left), turn) = (versus.state, versus.game.moves.len());
     let is_yours = left > 0 && !contest.is_agents(turn);
     let title = match (left, contest.is_agents(turn)) {
         (0, true) => "You win".to_owned(),
@@ -147,10 +152,10 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         (_, true) => format!("{}: its move", counted(left.into(), "stone")),
         (_, false) => format!("{}: your move", counted(left.into(), "stone")),
     };
-    let takes = contest.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, &(count, at))| {
+    let takes = versus.game.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, made)| {
         let (who, colour) =
             if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
-        Take { who, count, colour, since: (now - at) as f32 }
+        Take { who, count: made.action as u32 + 1, colour, since: (now - made.at) as f32 }
     });
     let takes: Vec<Take> = takes.collect();
     let note = match &contest.remark {
@@ -172,30 +177,31 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         stones::pile(ui, heap, &body.rule, left, &takes, &title, is_yours)
     });
     if let Some(count) = clicked {
-        contest.take(count, now);
+        contest.take(versus, count, now);
     }
     if clicked.is_some() || left > 0 && !is_yours || takes.last().is_some_and(|last| last.since < 1.0) {
         ui.ctx().request_repaint();
     }
 }
 
-fn controls(ui: &mut Ui, contest: &mut Match, game: Stones, now: f64) {
+fn controls(ui: &mut Ui, contest: &mut Match, versus: &mut Versus<Stones>, now: f64) {
+    let game = versus.game.rule;
     let changed = widgets::segmented(
         ui,
         &mut contest.agent_starts,
         &[(false, "You start", ControlId::YouStart), (true, "The agent starts", ControlId::AgentStarts)],
         None,
     );
-    if widgets::lead_button(ui, "New game", contest.left() == 0, vec2(96.0, 26.0)).clicked() || changed {
-        contest.restart(now);
+    if widgets::lead_button(ui, "New game", versus.state == Pile(0), vec2(96.0, 26.0)).clicked() || changed {
+        contest.restart(versus, game, now);
     }
     if ui.available_size_before_wrap().x < 200.0 {
         ui.end_row();
     }
     for count in 1..=game.largest_take {
-        let may_take = count <= contest.left() && !contest.is_agents(contest.moves.len());
+        let may_take = count <= versus.state.0 && !contest.is_agents(versus.game.moves.len());
         if ui.add_enabled(may_take, Button::new(format!("take {count}"))).clicked() {
-            contest.take(count, now);
+            contest.take(versus, count, now);
         }
     }
     ui.label(widgets::strong(format!("you {} : {} agent", contest.wins[0], contest.wins[1]), 14.0));

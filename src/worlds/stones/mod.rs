@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Embodied;
+use super::{Embodied, TwoPlayer};
 use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The largest pile.
@@ -112,3 +112,13 @@ impl Finite for Stones {
 }
 
 impl Embodied for Stones {}
+
+impl TwoPlayer for Stones {
+    fn opening(&self) -> Pile {
+        Pile(self.pile)
+    }
+
+    fn play(&self, pile: Pile, _: usize, action: usize) -> Option<Pile> {
+        (action < pile.0.min(self.largest_take) as usize).then(|| Pile(pile.0 - (action as u32 + 1)))
+    }
+}

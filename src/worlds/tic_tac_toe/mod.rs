@@ -7,15 +7,15 @@
 //! - **End:** three in a line, or a full board.
 
 mod board;
-mod game;
 mod odds;
+mod turns;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use board::{Board, CELLS, Ending, Mark};
-pub use game::{Game, Turn};
 pub use odds::Odds;
+pub use turns::Turn;
 
 use super::{Embodied, Part, Parts};
 use crate::mdp::{ActionSet, Description, Feature, Finite, Outcome, Rule, Words};

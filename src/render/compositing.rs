@@ -18,7 +18,8 @@ use bevy_egui::render::{EGUI_SHADER_HANDLE, EguiPipeline, EguiPipelineKey, syste
 const FORMAT: TextureFormat =
     if cfg!(target_arch = "wasm32") { TextureFormat::Rgb10a2Unorm } else { TextureFormat::Rgba8Unorm };
 
-pub(super) fn plugin(app: &mut App) {
+/// Spawns the camera. An app with a window adds this after Bevy's renderer and egui.
+pub fn plugin(app: &mut App) {
     let shader = Shader::from_wgsl(include_str!("../../assets/interface.wgsl"), "interface.wgsl");
     app.world_mut()
         .resource_mut::<Assets<Shader>>()
