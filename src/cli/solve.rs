@@ -89,10 +89,10 @@ type Listed = (Arc<Model>, Vec<(u32, String)>);
 
 fn listed(world: &CompiledWorld) -> Result<Option<Listed>, Failure> {
     let acting = |model: &Model| (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()).collect();
-    if let Some(body) = world.body::<Table>() {
-        let (model, places) = body.rule.whole_model().map_err(|fault| Failure::Job(fault.cause))?;
+    if let Some(compiled) = world.downcast::<Table>() {
+        let (model, places) = compiled.rule.whole_model().map_err(|fault| Failure::Job(fault.cause))?;
         let states: Vec<u32> = acting(&model);
-        let named = states.into_iter().map(|state| (state, body.rule.name(places.get(state)).to_owned())).collect();
+        let named = states.into_iter().map(|state| (state, compiled.rule.name(places.get(state)).to_owned())).collect();
         return Ok(Some((Arc::new(model), named)));
     }
     Ok(world.model().map(|model| {

@@ -11,7 +11,7 @@ use crate::{
     learn::{Tabular, ValueFunction},
     mdp::{ActionSet, Rule, State},
     sim::{Agents, Current, History, Playback, QTables, Rollout, Stages},
-    worlds::{Body, Embodied, Part, Parts, Stage},
+    worlds::{CompiledRule, HasParts, Part, Parts, Stage},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -114,21 +114,21 @@ fn derive_scales(shown: Shown, scaled: Query<(), With<Scale>>, mut commands: Com
     }
 }
 
-type ChooseBoards<W> = fn(&Body<W>, Tween<<W as Rule>::State>, bool) -> Boards;
+type ChooseBoards<W> = fn(&CompiledRule<W>, Tween<<W as Rule>::State>, bool) -> Boards;
 
 /// Gives each stage of world `W` its [`ValueArrows`], for the `boards` that go with the state of its parts.
-pub(super) fn derive<W: Embodied>(app: &mut App, boards: ChooseBoards<W>) {
+pub(super) fn derive<W: HasParts>(app: &mut App, boards: ChooseBoards<W>) {
     let system = move |shown: Shown,
                        stages: Query<(&Stage<W>, &Children, &Animation, Option<&Rollout>)>,
                        parts: Query<EntityRef, With<Part>>,
                        mut commands: Commands| {
         for ShownStage { stage, run, history, values, .. } in shown.iter() {
-            let Ok((Stage(body), children, animation, rollout)) = stages.get(stage) else { continue };
-            let Some(to) = body.rule.read(&Parts::from_iter(parts.iter_many(children))) else { continue };
+            let Ok((Stage(compiled), children, animation, rollout)) = stages.get(stage) else { continue };
+            let Some(to) = compiled.rule.read(&Parts::from_iter(parts.iter_many(children))) else { continue };
             let last = rollout.map_or(&history.trail, |rollout| &rollout.trail).back();
-            let from = last.and_then(|step| body.typed(run.agent.process.state(step.from))).unwrap_or(to);
+            let from = last.and_then(|step| compiled.typed(run.agent.process.state(step.from))).unwrap_or(to);
             let (step, ended) = (Tween { from, to, blend: animation.blend }, last.is_some_and(|it| it.outcome.ended));
-            commands.entity(stage).insert(ValueArrows::new(boards(body, step, ended), &values));
+            commands.entity(stage).insert(ValueArrows::new(boards(compiled, step, ended), &values));
         }
     };
     app.add_systems(PostUpdate, system.after(TweenSystems).in_set(RenderSystems));

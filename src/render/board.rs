@@ -59,12 +59,12 @@ impl Board {
         self.cell * 0.11
     }
 
-    /// Where the middle of a cell's arrow goes, from that of the cell: above the value, if that is written.
+    /// The offset of a cell's arrow from its centre. The arrow moves up when the value is written under it.
     fn lift(&self, pane: &Pane) -> Vec2 {
         vec2(0.0, if self.has_numbers(pane) { -0.08 * self.cell } else { 0.0 })
     }
 
-    /// Where a cell's occupant stands, from the middle, and its share of its full size. It keeps clear of the numbers.
+    /// The offset from a cell's centre, and the scale, that keep an agent standing there clear of the cell's numbers.
     pub fn occupant(&self, pane: &Pane) -> (Vec2, f32) {
         if self.has_entries(pane) { (Vec2::splat(0.33 * self.cell), 0.5) } else { (self.lift(pane), 1.0) }
     }
@@ -176,7 +176,7 @@ impl<'a> Cells<'a> {
         if let Some(action) = pane.changed_in(arrow.observation)
             && let Some(values) = pane.values.at(arrow.state)
         {
-            // The step changed one entry, which need not be the largest. It is named, so as not to pass for the value.
+            // The step changed one entry, which need not be the largest. Its label tells it from the state's value.
             let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(values.q(action)));
             self.changed_entry(at - vec2(0.0, size * 0.55), words, size, pane);
         } else {

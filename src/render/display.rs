@@ -31,7 +31,7 @@ pub struct Substitute {
     pub scale: Option<super::Scale>,
 }
 
-/// The choices that all views follow. The lists go by agent, and may be short or empty.
+/// The choices that all views follow. The lists are in the order of the scene's agents, and may be shorter.
 #[derive(Resource, Default)]
 pub struct Display {
     /// How tables show.

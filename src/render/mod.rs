@@ -25,7 +25,7 @@ use bevy_egui::EguiPostUpdateSet;
 pub use arrows::{Arrow, Boards, ValueArrows};
 pub use display::{Display, Overlay, Substitute};
 pub use palette::{Palette, agent_colour, mix};
-pub use pane::{Moved, Pane};
+pub use pane::{Pane, ShownStep};
 pub use scale::Scale;
 pub use tooltip::{explain, take_picked};
 pub use tween::{Tween, tween};

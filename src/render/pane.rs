@@ -11,12 +11,12 @@ use crate::{
     learn::{ActionValues, Process, QTable, Tabular, ValueFunction},
     mdp::{Chance, Outcome, State},
     sim::{Activity, AgentRef, Lab, Playback, Request, Requests, Rollout, Stages},
-    worlds::{Body, Embodied},
+    worlds::{CompiledRule, HasParts},
 };
 
 /// One step, in the world's own terms.
 #[derive(Clone, Copy, Debug)]
-pub struct Moved {
+pub struct ShownStep {
     /// The state before.
     pub from: State,
     /// The action.
@@ -52,7 +52,7 @@ pub struct Pane<'a> {
     /// The state that the stage's entities are in.
     pub state: State,
     /// The latest steps of the episode, which lead up to `state`.
-    pub trail: Vec<Moved>,
+    pub trail: Vec<ShownStep>,
     /// How far the last of them has come on screen, from 0 to 1.
     pub blend: f32,
     /// Seconds since it was taken. Infinite if it was taken too fast to watch.
@@ -96,7 +96,7 @@ impl<'a> Pane<'a> {
 
         let mut pane = Self {
             overlay: display.overlay,
-            trail: Vec::from_iter(steps.iter().map(|step| Moved {
+            trail: Vec::from_iter(steps.iter().map(|step| ShownStep {
                 from: own.state(step.from),
                 action: step.decision.choice.action,
                 explored: step.decision.choice.explored,
@@ -203,8 +203,8 @@ impl<'a> Pane<'a> {
     }
 
     /// The last step, between two of the rule's own states.
-    pub fn step<W: Embodied>(&self, body: &Body<W>) -> Option<Tween<W::State>> {
-        Some(Tween { from: body.typed(self.before())?, to: body.typed(self.state)?, blend: self.blend })
+    pub fn step<W: HasParts>(&self, compiled: &CompiledRule<W>) -> Option<Tween<W::State>> {
+        Some(Tween { from: compiled.typed(self.before())?, to: compiled.typed(self.state)?, blend: self.blend })
     }
 
     /// The state before the last step, or `state` itself if there was none.

@@ -30,7 +30,7 @@ pub fn fonts() -> FontDefinitions {
     fonts
 }
 
-/// Every size fills the glyph atlas anew, so sizes that follow the window's are kept to a few.
+/// Each font size adds its own glyphs to the atlas, so sizes are rounded to half points.
 fn stepped(size: f32) -> f32 {
     (size * 2.0).round().clamp(2.0, 400.0) / 2.0
 }

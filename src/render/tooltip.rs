@@ -10,7 +10,7 @@ use crate::{
 
 const PICKED: &str = "picked state";
 
-/// The state of a finite world that was last clicked on any stage, once.
+/// The state of a finite world that was last clicked on any stage. Taking it clears it.
 pub fn take_picked(context: &Context) -> Option<u32> {
     context.data_mut(|data| data.remove_temp(Id::new(PICKED)))
 }

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Rect, Ui};
 
 use super::{Boards, Pane, Tween, ValueArrows, arrows, tween};
-use crate::worlds::{AgentState, Body, CompiledWorld, Embodied};
+use crate::worlds::{AgentState, CompiledRule, CompiledWorld, HasParts};
 
 /// How a world is drawn.
-pub trait View: Embodied {
+pub trait View: HasParts {
     /// Whether the view colours things by value, and so needs the legend.
     const LEGEND: bool = true;
 
@@ -28,12 +28,12 @@ pub trait View: Embodied {
 
     /// The states whose values the view draws as arrows, given the last `step` and whether it `ended` the episode.
     /// [`Pane::arrows`] then has an arrow for each.
-    fn boards(_body: &Body<Self>, _step: Tween<Self::State>, _ended: bool) -> Boards {
+    fn boards(_compiled: &CompiledRule<Self>, _step: Tween<Self::State>, _ended: bool) -> Boards {
         Boards::new()
     }
 
     /// Draws `pane` within `room`, which may be of any size and shape.
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane);
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane);
 }
 
 /// Adds the view of world `W`, with its systems.
@@ -42,19 +42,19 @@ pub fn view<W: View>(app: &mut App) {
     arrows::derive(app, W::boards);
     app.world_mut().resource_mut::<Views>().entries.push(Entry {
         legend: W::LEGEND,
-        compact: |world| world.body::<W>().is_some_and(|body| body.rule.is_compact()),
-        height: |world, width| world.body::<W>().map(|body| body.rule.height(width)),
+        compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
+        height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
         draw: draw::<W>,
     });
 }
 
 fn draw<W: View>(ui: &mut Ui, room: Rect, pane: &Pane) {
-    let Some(body) = pane.experiment.world.body::<W>() else { return };
+    let Some(compiled) = pane.experiment.world.downcast::<W>() else { return };
     pane.derive_still_arrows(|| {
-        let boards = pane.step(body).map(|step| W::boards(body, step, pane.ended_from().is_some()));
+        let boards = pane.step(compiled).map(|step| W::boards(compiled, step, pane.ended_from().is_some()));
         ValueArrows::new(boards.unwrap_or_default(), &*pane.values)
     });
-    W::draw(body, ui, room, pane);
+    W::draw(compiled, ui, room, pane);
 }
 
 /// Every world's view.

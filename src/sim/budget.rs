@@ -25,7 +25,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// Gives `work` the moment at which this frame's time is up, and charges for the time that it takes.
+    /// Gives `work` the moment at which this frame's time is up, and subtracts the time that it takes.
     pub fn spend<T>(&mut self, work: impl FnOnce(Instant) -> T) -> T {
         let start = Instant::now();
         let result = work(start + self.left);

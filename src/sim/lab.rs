@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     Agents, History, OpenScene, QTables, Revision,
-    scenes::{self, Opened},
+    scenes::{self, SceneOrder},
 };
 use crate::{
     experiment::{Experiment, Run, Scene},
@@ -79,7 +79,7 @@ impl<'w> Lab<'w> {
 
     /// Every open scene: the current one first, and then the others in the order in which they were left.
     pub fn all(world: &'w World) -> impl Iterator<Item = Self> + Clone + use<'w> {
-        let Opened { current, others } = world.resource();
+        let SceneOrder { current, others } = world.resource();
         [current].into_iter().chain(others).filter_map(|&entity| Self::of(world, entity))
     }
 

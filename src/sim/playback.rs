@@ -55,7 +55,7 @@ pub struct Playback {
     pub speed: Speed,
     /// How fast rollouts go.
     pub pace: Pace,
-    /// The action that a person is holding down, in a world that does not wait.
+    /// The action that a person is holding down, in a real-time world such as Pong.
     pub held: Option<usize>,
     /// The action that a person has asked for and that is not yet taken.
     pub(super) asked: Option<usize>,

@@ -65,7 +65,7 @@ pub enum Request {
     Pace(Pace),
 }
 
-/// The queue of requests. It can be written through a shared reference, so that drawing code needs no other.
+/// The queue of requests. It can be written through a shared reference, so that read-only drawing code can send.
 #[derive(Resource, Default)]
 pub struct Requests(Mutex<Vec<Request>>);
 

@@ -14,9 +14,9 @@ use crate::{
 
 /// How long the end of an episode stays on stage, at the normal pace.
 const LINGER_SECONDS: f64 = 0.7;
-/// A world that does not wait slows to this share of its pace while a person plays.
+/// A real-time world, such as Pong, slows to this share of its pace while a person plays.
 const PLAYING_SHARE: f64 = 0.45;
-/// In a world that waits, a person's move is shown at so many steps a second.
+/// In a turn-based world, a person's move is shown at so many steps a second.
 const TURN_RATE: f64 = 6.0;
 
 /// A rollout stage's episode and tally.
@@ -30,7 +30,7 @@ pub struct Rollout {
     pub trail: Trail,
     /// All episodes so far.
     pub tally: Tally,
-    /// Each episode takes its start and its stream from here, so all agents meet the same starts and the same luck.
+    /// Gives each episode its start and the seed of its draws, so that all agents meet the same starts and outcomes.
     episodes: Stream,
     draws: Stream,
     draw: Draw,

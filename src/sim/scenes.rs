@@ -37,7 +37,7 @@ pub struct Current;
 
 /// The open scenes in order, which a query cannot give.
 #[derive(Resource)]
-pub(super) struct Opened {
+pub(super) struct SceneOrder {
     pub current: Entity,
     /// In the order in which they were left.
     pub others: Vec<Entity>,
@@ -86,13 +86,13 @@ impl Revision {
 }
 
 pub(super) fn current(world: &World) -> Entity {
-    world.resource::<Opened>().current
+    world.resource::<SceneOrder>().current
 }
 
 /// Opens the app's first scene.
 pub(super) fn begin(world: &mut World, document: Document) {
     let current = spawn(world, document);
-    world.insert_resource(Opened { current, others: Vec::new() });
+    world.insert_resource(SceneOrder { current, others: Vec::new() });
     show(world, current);
 }
 
@@ -110,7 +110,7 @@ fn spawn(world: &mut World, Document { slot, path, experiment, trained, work }: 
 
 /// Makes `scene` the current one.
 fn show(world: &mut World, scene: Entity) {
-    let opened = world.resource_mut::<Opened>().into_inner();
+    let opened = world.resource_mut::<SceneOrder>().into_inner();
     let left = std::mem::replace(&mut opened.current, scene);
     opened.others.push(left);
     opened.others.retain(|&other| other != scene);
@@ -124,7 +124,7 @@ fn show(world: &mut World, scene: Entity) {
 /// Despawns `scene`, unless it is the current one.
 fn discard(world: &mut World, scene: Entity) {
     if scene != current(world) {
-        world.resource_mut::<Opened>().others.retain(|&other| other != scene);
+        world.resource_mut::<SceneOrder>().others.retain(|&other| other != scene);
         world.despawn(scene);
     }
 }
@@ -179,7 +179,7 @@ pub(super) fn set_steps_taken(event: On<StepsTaken>, mut scenes: Query<(&Experim
 /// Otherwise the first scene stays, under a name that none of them has.
 pub fn resume(world: &mut World, kept: Vec<Document>, slot: Option<&str>) {
     let kept = Vec::from_iter(kept.into_iter().map(|document| spawn(world, document)));
-    world.resource_mut::<Opened>().others = kept;
+    world.resource_mut::<SceneOrder>().others = kept;
     let (first, kept) = (Lab::current(world), Vec::from_iter(Lab::all(world).skip(1)));
     // Saved agents come with training, which no kept scene has.
     let is_same = |lab: &Lab| lab.scene() == first.scene() && first.path.is_none() && first.is_untouched();

@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{Body, ContinuousWorld, Embodied, Parts, Stage};
+use super::{CompiledRule, ContinuousWorld, HasParts, Parts, Stage};
 use crate::mdp::{Description, Finite, Invalid, Model, Point, State};
 
 /// A checked world. Cloning shares it.
@@ -14,7 +14,7 @@ pub struct CompiledWorld {
     pub description: Arc<Description>,
     /// What fast training runs on.
     pub dynamics: Dynamics,
-    body: Arc<dyn AnyBody>,
+    compiled: Arc<dyn AnyRule>,
 }
 
 /// The two kinds of world.
@@ -32,7 +32,7 @@ pub trait Compile {
     fn compile(&self) -> Result<CompiledWorld, Invalid>;
 }
 
-impl<W: Embodied + Finite + Clone> Compile for W {
+impl<W: HasParts + Finite + Clone> Compile for W {
     fn compile(&self) -> Result<CompiledWorld, Invalid> {
         CompiledWorld::finite(self.clone())
     }
@@ -40,18 +40,22 @@ impl<W: Embodied + Finite + Clone> Compile for W {
 
 impl CompiledWorld {
     /// Compiles a finite `rule`.
-    pub fn finite<W: Embodied + Finite>(rule: W) -> Result<Self, Invalid> {
-        let (body, model) = Body::finite(rule)?;
-        Ok(Self { description: model.description.clone(), dynamics: Dynamics::Finite(model), body: Arc::new(body) })
+    pub fn finite<W: HasParts + Finite>(rule: W) -> Result<Self, Invalid> {
+        let (compiled, model) = CompiledRule::finite(rule)?;
+        Ok(Self {
+            description: model.description.clone(),
+            dynamics: Dynamics::Finite(model),
+            compiled: Arc::new(compiled),
+        })
     }
 
     /// Wraps a continuous `rule`.
     pub fn continuous<W>(rule: W) -> Self
     where
-        W: Embodied<State: From<Point> + Into<Point>> + Into<ContinuousWorld> + Clone,
+        W: HasParts<State: From<Point> + Into<Point>> + Into<ContinuousWorld> + Clone,
     {
         let (description, dynamics) = (Arc::new(rule.describe()), Dynamics::Continuous(rule.clone().into()));
-        Self { description, dynamics, body: Arc::new(Body::continuous(rule)) }
+        Self { description, dynamics, compiled: Arc::new(CompiledRule::continuous(rule)) }
     }
 
     /// The model of a finite world.
@@ -60,28 +64,28 @@ impl CompiledWorld {
     }
 
     /// The rule and its own states, if this is a `W`.
-    pub fn body<W: Embodied>(&self) -> Option<&Body<W>> {
-        (&*self.body as &dyn Any).downcast_ref()
+    pub fn downcast<W: HasParts>(&self) -> Option<&CompiledRule<W>> {
+        (&*self.compiled as &dyn Any).downcast_ref()
     }
 
     /// Makes `entity` a [`Stage`] of this world, with its parts in `state`.
     pub fn spawn(&self, mut entity: EntityWorldMut, state: State) -> Entity {
-        self.body.clone().spawn(&mut entity, state);
+        self.compiled.clone().spawn(&mut entity, state);
         entity.id()
     }
 
     /// The state that the parts of `stage` are in, where an episode has just `ended` or not.
     pub fn read(&self, world: &World, stage: Entity, ended: bool) -> Option<State> {
-        self.body.read(&Parts::of(world, stage), ended)
+        self.compiled.read(&Parts::of(world, stage), ended)
     }
 }
 
-trait AnyBody: Any + Send + Sync {
+trait AnyRule: Any + Send + Sync {
     fn spawn(self: Arc<Self>, entity: &mut EntityWorldMut, state: State);
     fn read(&self, parts: &Parts, ended: bool) -> Option<State>;
 }
 
-impl<W: Embodied> AnyBody for Body<W> {
+impl<W: HasParts> AnyRule for CompiledRule<W> {
     fn spawn(self: Arc<Self>, entity: &mut EntityWorldMut, state: State) {
         if let Some(state) = self.typed(state) {
             entity.with_children(|stage| self.rule.spawn(stage, state));

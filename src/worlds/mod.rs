@@ -1,7 +1,7 @@
 //! The worlds. `docs/worlds.md` says how to add one.
 
-mod body;
 mod compiled;
+mod compiled_rule;
 mod continuous;
 mod soundness;
 mod stage;
@@ -19,11 +19,11 @@ pub mod tic_tac_toe;
 use bevy::app::App;
 use serde::{Deserialize, Serialize};
 
-pub use body::Body;
 pub use compiled::{Compile, CompiledWorld, Dynamics};
+pub use compiled_rule::CompiledRule;
 pub use continuous::ContinuousWorld;
 pub use stage::{
-    Agent, AgentState, Embodied, EnvironmentSystems, Order, Part, Parts, Stage, StepSystems, Transition, environment,
+    Agent, AgentState, EnvironmentSystems, HasParts, Order, Part, Parts, Stage, StepSystems, Transition, environment,
 };
 pub use versus::{Game, GameEvent, GameOrder, Move, TwoPlayer};
 

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Compile, CompiledWorld, Embodied, Parts};
+use super::{Agent, Compile, CompiledWorld, HasParts, Parts};
 use crate::mdp::{Chance, Continuous, Description, Feature, Invalid, Outcome, Point, Resolution, Rule, Words};
 
 /// From the wall to the end of the track.
@@ -138,7 +138,7 @@ impl Continuous for MountainCar {
     }
 }
 
-impl Embodied for MountainCar {
+impl HasParts for MountainCar {
     fn spawn(&self, stage: &mut ChildSpawner, car: Car) {
         stage.spawn(car);
     }

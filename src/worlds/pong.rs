@@ -9,7 +9,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Embodied, Part, Parts};
+use super::{Agent, HasParts, Part, Parts};
 use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The court, which is all there is to the rule.
@@ -114,7 +114,7 @@ impl Finite for Pong {
     }
 }
 
-impl Embodied for Pong {
+impl HasParts for Pong {
     fn spawn(&self, stage: &mut ChildSpawner, (ball, paddle): Self::State) {
         stage.spawn(ball);
         stage.spawn(paddle);

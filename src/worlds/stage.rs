@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::Body;
+use super::CompiledRule;
 use crate::mdp::{Chance, Outcome, Rule, State, sample};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +31,7 @@ pub enum StepSystems {
 /// One copy of a world. Its children are the [`Part`]s that hold its state.
 #[derive(Component)]
 #[require(Order, Children)]
-pub struct Stage<W: Embodied>(pub Arc<Body<W>>);
+pub struct Stage<W: HasParts>(pub Arc<CompiledRule<W>>);
 
 /// Marks a thing on a stage: an agent, a ball, a door.
 #[derive(Component, Clone, Copy, Default)]
@@ -70,7 +70,7 @@ pub struct Transition {
 ///
 /// By default the whole state is the [`AgentState`] of one part. To give each thing an entity of its own, as Pong does
 /// its ball and paddle, write all three methods.
-pub trait Embodied: Rule + Sized + Send + Sync + 'static {
+pub trait HasParts: Rule + Sized + Send + Sync + 'static {
     /// Spawns the parts, in `state`.
     fn spawn(&self, stage: &mut ChildSpawner, state: Self::State) {
         stage.spawn(AgentState(state));
@@ -150,7 +150,7 @@ impl<'a> Parts<'a> {
 }
 
 /// Adds the environment systems of world `W`.
-pub fn environment<W: Embodied>(app: &mut App) {
+pub fn environment<W: HasParts>(app: &mut App) {
     // Each stage belongs to one world, so the order among the worlds cannot matter.
     let place = place::<W>.in_set(StepSystems::Place).ambiguous_with(StepSystems::Place);
     app.add_systems(FixedUpdate, (place, step::<W>.in_set(StepSystems::Act).ambiguous_with(StepSystems::Act)));
@@ -158,29 +158,29 @@ pub fn environment<W: Embodied>(app: &mut App) {
 
 pub(super) type AllParts<'w, 's> = Query<'w, 's, EntityMut<'static>, (With<Part>, Without<IsResource>)>;
 
-fn place<W: Embodied>(mut stages: Query<(Entity, &Stage<W>, &mut Order), Without<Part>>, mut all_parts: AllParts) {
-    for (stage, Stage(body), mut order) in &mut stages {
-        if let Some(state) = order.place.take().and_then(|state| body.typed(state)) {
-            body.rule.write(&mut Parts::of_mut(&mut all_parts, stage), state);
+fn place<W: HasParts>(mut stages: Query<(Entity, &Stage<W>, &mut Order), Without<Part>>, mut all_parts: AllParts) {
+    for (stage, Stage(compiled), mut order) in &mut stages {
+        if let Some(state) = order.place.take().and_then(|state| compiled.typed(state)) {
+            compiled.rule.write(&mut Parts::of_mut(&mut all_parts, stage), state);
         }
     }
 }
 
 /// Reads the entities, applies the rule, writes back, and emits the transition.
-fn step<W: Embodied>(
+fn step<W: HasParts>(
     mut stages: Query<(Entity, &Stage<W>, &mut Order), Without<Part>>,
     mut all_parts: AllParts,
     mut transitions: MessageWriter<Transition>,
 ) {
-    for (stage, Stage(body), mut order) in &mut stages {
+    for (stage, Stage(compiled), mut order) in &mut stages {
         let Some((action, chance)) = order.act.take() else { continue };
         let mut parts = Parts::of_mut(&mut all_parts, stage);
-        let Some(state) = body.rule.read(&parts) else { continue };
-        let Some(from) = body.untyped(state, false).filter(|&from| body.offers(from, action)) else { continue };
-        let outcomes = body.rule.possible_outcomes(state, action);
+        let Some(state) = compiled.rule.read(&parts) else { continue };
+        let Some(from) = compiled.untyped(state, false).filter(|&from| compiled.offers(from, action)) else { continue };
+        let outcomes = compiled.rule.possible_outcomes(state, action);
         let outcome = outcomes[sample(&outcomes, chance)];
-        body.rule.write(&mut parts, outcome.next);
-        if let Some(next) = body.untyped(outcome.next, outcome.ended) {
+        compiled.rule.write(&mut parts, outcome.next);
+        if let Some(next) = compiled.untyped(outcome.next, outcome.ended) {
             transitions.write(Transition { stage, from, action, chance, outcome: outcome.leading_to(next) });
         }
     }

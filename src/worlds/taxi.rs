@@ -9,7 +9,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Embodied, Part, Parts};
+use super::{Agent, HasParts, Part, Parts};
 use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
 
 /// Rows, and also columns.
@@ -107,7 +107,7 @@ impl Finite for Taxi {
     }
 }
 
-impl Embodied for Taxi {
+impl HasParts for Taxi {
     fn spawn(&self, stage: &mut ChildSpawner, (cab, passenger): Self::State) {
         stage.spawn(cab);
         stage.spawn(passenger);

@@ -5,10 +5,10 @@
 
 use bevy::prelude::*;
 
-use super::{Embodied, Part, Parts, stage::AllParts};
+use super::{HasParts, Part, Parts, stage::AllParts};
 
 /// A world in which two players move in turn.
-pub trait TwoPlayer: Embodied + Clone {
+pub trait TwoPlayer: HasParts + Clone {
     /// The state before the first move.
     fn opening(&self) -> Self::State;
 

@@ -14,7 +14,7 @@ use markov_lab::{
 use super::*;
 
 fn survey(world: &WorldSpec) -> Survey {
-    Survey::new(world.compile().unwrap().body().unwrap()).unwrap()
+    Survey::new(world.compile().unwrap().downcast().unwrap()).unwrap()
 }
 
 fn surveyed(map: &str) -> Survey {

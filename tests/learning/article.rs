@@ -35,8 +35,9 @@ impl Mulberry32 {
 /// Hits out of the 176 launches, at episodes 0, 250, … 5,000.
 fn replay(name: &str) -> Vec<u32> {
     let (world, agent) = (builtin("pong").world, agent("pong", name));
-    let (body, observed, settings) = (world.body::<Pong>().unwrap(), agent.process.finite().unwrap(), agent.settings);
-    let row = |state| observed.observation(body.untyped(state, false).unwrap().index().unwrap());
+    let (compiled, observed, settings) =
+        (world.downcast::<Pong>().unwrap(), agent.process.finite().unwrap(), agent.settings);
+    let row = |state| observed.observation(compiled.untyped(state, false).unwrap().index().unwrap());
     let (mut launches, mut exploration) = (Mulberry32(34), Mulberry32(10_041));
     let (mut q, mut curve) = (agent.process.table(0.0), Vec::new());
 
@@ -56,7 +57,7 @@ fn replay(name: &str) -> Vec<u32> {
                 in_tie_order.filter(|&action| q.max(here) - q.get(here, action) < 1e-12).collect()
             };
             let action = among[exploration.below(among.len())];
-            let outcome = body.rule.outcomes(state, action)[0];
+            let outcome = compiled.rule.outcomes(state, action)[0];
             hits += u32::from(outcome.scored);
             // Unlike our trainer, the article does not bootstrap on the third hit.
             let next = (!outcome.ended && hits < 3).then(|| row(outcome.next));

@@ -2,7 +2,7 @@
 
 use markov_lab::{
     mdp::{ActionSet, Arrow, Description, Feature, Finite, Outcome, Rule, Words},
-    worlds::{Compile, Embodied},
+    worlds::{Compile, HasParts},
 };
 
 /// One toss from state 0, to 1 or 2.
@@ -47,7 +47,7 @@ impl Finite for Coin {
     }
 }
 
-impl Embodied for Coin {}
+impl HasParts for Coin {}
 
 fn coin(change: impl FnOnce(&mut Coin)) -> Coin {
     let description = Description::new(["toss"], vec![Feature::new("side", 0..3)]);

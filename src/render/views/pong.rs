@@ -10,7 +10,7 @@ use crate::{
         shapes, text, tween,
     },
     worlds::{
-        Body,
+        CompiledRule,
         pong::{Ball, Paddle, Pong},
     },
 };
@@ -30,14 +30,15 @@ impl View for Pong {
     }
 
     /// Each cell shows the value of the ball being there, with its present heading and the paddle where it is.
-    fn boards(body: &Body<Self>, Tween { to: (ball, paddle), .. }: Tween<Self::State>, _: bool) -> Boards {
-        let cells = (0..body.rule.height).flat_map(|y| (0..body.rule.width).map(move |x| Ball { x, y, ..ball }));
-        vec![cells.map(|ball| body.untyped((ball, paddle), false)).collect()]
+    fn boards(compiled: &CompiledRule<Self>, Tween { to: (ball, paddle), .. }: Tween<Self::State>, _: bool) -> Boards {
+        let cells =
+            (0..compiled.rule.height).flat_map(|y| (0..compiled.rule.width).map(move |x| Ball { x, y, ..ball }));
+        vec![cells.map(|ball| compiled.untyped((ball, paddle), false)).collect()]
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some(ball), Some(paddle)) = (pane.part::<Ball>(), pane.part::<Paddle>()) else { return };
-        let (court, painter) = (body.rule, ui.painter());
+        let (court, painter) = (compiled.rule, ui.painter());
         let board_in = |room: Rect| Board::new(room.shrink(5.0), court.width as usize, court.height as usize, 80.0);
         let beside = board_in(room.with_max_x(room.right() - METER.x));
         let above = board_in(room.with_max_y(room.bottom() - METER.y));
@@ -82,7 +83,7 @@ impl View for Pong {
         let place = |ball: Ball| board.centre(ball.x, ball.y);
         let at = ball.map(place).point();
         let steps = pane.trail.iter().rev().take(court.height as usize - 2);
-        let path = steps.filter_map(|step| Some(place(body.typed(step.from)?.0)));
+        let path = steps.filter_map(|step| Some(place(compiled.typed(step.from)?.0)));
         let mut ahead = at;
         for (age, point) in path.enumerate() {
             let fade = 0.78f32.powi(age as i32);

@@ -11,7 +11,7 @@ use crate::{
         tween,
     },
     worlds::{
-        Body,
+        CompiledRule,
         taxi::{ABOARD, Cab, Passenger, SIZE, STOPS, Taxi, WALLS},
     },
 };
@@ -46,13 +46,13 @@ impl View for Taxi {
         tween::<Passenger>(app);
     }
 
-    fn boards(body: &Body<Self>, step: Tween<Self::State>, ended: bool) -> Boards {
+    fn boards(compiled: &CompiledRule<Self>, step: Tween<Self::State>, ended: bool) -> Boards {
         // An episode that has ended has no values of its own, so the town keeps those of its last step.
         let (_, passenger) = if ended { step.from } else { step.to };
-        vec![town().map(|cab| body.untyped((cab, passenger), false)).collect()]
+        vec![town().map(|cab| compiled.untyped((cab, passenger), false)).collect()]
     }
 
-    fn draw(_: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+    fn draw(_: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some(cab), Some(Tween { to: passenger, .. })) = (pane.part::<Cab>(), pane.part::<Passenger>()) else {
             return;
         };

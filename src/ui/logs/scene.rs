@@ -38,14 +38,14 @@ pub(super) fn plugin(app: &mut App) {
 struct SceneMatch(Match);
 
 fn is_on_stage(cx: &PanelContext) -> bool {
-    cx.lab().experiment.world.body::<TicTacToe>().is_some()
+    cx.lab().experiment.world.downcast::<TicTacToe>().is_some()
 }
 
 /// What an `agent` knows of `board`. Where it has several rows for that, the most visited speaks for them.
 fn appraise(cx: &PanelContext, agent: usize, board: Board) -> Appraisal {
     let (experiment, table) = (&cx.lab().experiment, cx.lab().agent(agent).table);
     let row = || {
-        let state = experiment.world.body::<TicTacToe>()?.untyped(board, false)?.index()?;
+        let state = experiment.world.downcast::<TicTacToe>()?.untyped(board, false)?.index()?;
         table.most_visited(experiment.agents[agent].process.finite()?.rows_of(state))
     };
     row().map_or_else(Appraisal::default, |row| Appraisal::of_row(table, row))

@@ -9,7 +9,7 @@ use crate::{
     experiment::ControlId,
     markov::{Aspect, History, Report, Witness},
     mdp::{Chance, Model, State},
-    render::{Moved, Palette, Pane, Views, text},
+    render::{Palette, Pane, ShownStep, Views, text},
     ui::{context::PanelContext, widgets},
 };
 
@@ -167,14 +167,14 @@ fn controls(ui: &mut Ui, report: &Report, head: &mut Playhead) {
 }
 
 /// The first `steps` of `history`, and after its own the one that follows.
-fn trail(model: &Model, history: &History, steps: usize) -> Vec<Moved> {
+fn trail(model: &Model, history: &History, steps: usize) -> Vec<ShownStep> {
     let moves = history.states().zip(history.steps.iter().chain([&history.then])).take(steps);
     let moved = moves.map(|(from, step)| {
         // Views tell a slip from a move by the chance that decided it.
         let earlier = model.outcomes(from, step.action).iter().take_while(|&outcome| *outcome != step.outcome);
         let chance = Chance::bound(earlier.map(|it| it.probability).sum::<f64>() + step.outcome.probability / 2.0);
         let outcome = step.outcome.leading_to(State::Finite(step.outcome.next));
-        Moved { from: State::Finite(from), action: step.action, explored: false, chance, outcome }
+        ShownStep { from: State::Finite(from), action: step.action, explored: false, chance, outcome }
     });
     moved.collect()
 }

@@ -21,7 +21,7 @@ use crate::{
     },
     words::counted,
     worlds::{
-        Body, Game, GameOrder, WorldSpec,
+        CompiledRule, Game, GameOrder, WorldSpec,
         stones::{MAX_PILE, Opponent, Pile, Stones},
     },
 };
@@ -44,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub fn is_stones(cx: &PanelContext) -> bool {
-    cx.lab().experiment.world.body::<Stones>().is_some()
+    cx.lab().experiment.world.downcast::<Stones>().is_some()
 }
 
 fn settings(ui: &mut Ui, cx: &PanelContext) {
@@ -97,11 +97,11 @@ impl Match {
     }
 
     /// Makes the agent's move, once it is due.
-    fn answer(&mut self, cx: &PanelContext, versus: &mut Versus<Stones>, body: &Body<Stones>, now: f64) {
+    fn answer(&mut self, cx: &PanelContext, versus: &mut Versus<Stones>, compiled: &CompiledRule<Stones>, now: f64) {
         let (moves, Pile(left)) = (&versus.game.moves, versus.state);
         let since = now - moves.last().map_or(self.began, |last| last.at);
         if left > 0 && self.is_agents(moves.len()) && since >= THINKING_SECONDS {
-            let (count, remark) = agents_move(cx, body, left);
+            let (count, remark) = agents_move(cx, compiled, left);
             self.remark = remark;
             self.take(versus, count, now);
         }
@@ -112,17 +112,17 @@ impl Match {
 ///
 /// In training the agent moves first, so a person who starts can hand it a pile that it never faced. Both players have
 /// the same moves, so the pile that would be worst for the agent is also the worst to be left with.
-fn agents_move(cx: &PanelContext, body: &Body<Stones>, left: u32) -> (u32, Option<String>) {
+fn agents_move(cx: &PanelContext, compiled: &CompiledRule<Stones>, left: u32) -> (u32, Option<String>) {
     let (table, process) = (cx.lab().agent(0).table, &cx.lab().run(0).agent.process);
     let learned = |pile: u32| {
-        let rows = process.finite()?.rows_of(body.untyped(Pile(pile), false).and_then(State::index)?);
+        let rows = process.finite()?.rows_of(compiled.untyped(Pile(pile), false).and_then(State::index)?);
         table.most_visited(rows).filter(|&row| table.row_visits(row) > 0)
     };
     if let Some(row) = learned(left) {
         return (table.greedy(row, &cx.lab().experiment.world.description.tie_order) as u32 + 1, None);
     }
     let left_with = |count: u32| if count == left { Some(f64::MIN) } else { Some(table.max(learned(left - count)?)) };
-    let options = (1..=left.min(body.rule.largest_take)).filter_map(|count| Some((count, left_with(count)?)));
+    let options = (1..=left.min(compiled.rule.largest_take)).filter_map(|count| Some((count, left_with(count)?)));
     let unknown = format!("It never faced {} in training", counted(left.into(), "stone"));
     match options.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !cx.lab().is_untouched()) {
         Some((count, _)) if count == left => (count, None),
@@ -133,14 +133,14 @@ fn agents_move(cx: &PanelContext, body: &Body<Stones>, left: u32) -> (u32, Optio
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let contest = &mut *cx.state_mut::<Match>();
-    let Some(body) = cx.lab().experiment.world.body::<Stones>() else { return };
+    let Some(compiled) = cx.lab().experiment.world.downcast::<Stones>() else { return };
     let (now, top, palette) = (ui.input(|input| input.time), ui.cursor().top(), Palette::of(ui));
     let Some(versus) = &mut Versus::of(cx, cx.resource::<GameStage>().0) else { return };
-    if contest.rule.replace(body.rule) != contest.rule {
+    if contest.rule.replace(compiled.rule) != contest.rule {
         contest.wins = [0; 2];
-        contest.restart(versus, body.rule, now);
+        contest.restart(versus, compiled.rule, now);
     }
-    contest.answer(cx, versus, body, now);
+    contest.answer(cx, versus, compiled, now);
     ui.spacing_mut().item_spacing.y = GAP;
     ui.horizontal_wrapped(|ui| controls(ui, contest, versus, now));
 
@@ -170,11 +170,11 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         ui.label(widgets::quiet(note));
         let (heap, table) = stones::split(ui.available_rect_before_wrap(), false);
         let faced = if is_yours || left == 0 { left + takes.last().map_or(0, |last| last.count) } else { left };
-        let state = body.untyped(Pile(faced), false).filter(|_| turn > 0 || contest.agent_starts);
-        let mut pane = Pane::still(cx, 0, state.or(body.untyped(Pile(0), true))?, palette);
+        let state = compiled.untyped(Pile(faced), false).filter(|_| turn > 0 || contest.agent_starts);
+        let mut pane = Pane::still(cx, 0, state.or(compiled.untyped(Pile(0), true))?, palette);
         (pane.overlay, pane.activity) = (Overlay::Values, Activity::Run);
-        stones::table(body, ui, table?, &pane);
-        stones::pile(ui, heap, &body.rule, left, &takes, &title, is_yours)
+        stones::table(compiled, ui, table?, &pane);
+        stones::pile(ui, heap, &compiled.rule, left, &takes, &title, is_yours)
     });
     if let Some(count) = clicked {
         contest.take(versus, count, now);

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cards::{BEST, CARDS, DEALER_STICKS, Finish, Hand};
 
-use super::{Agent, Compile, CompiledWorld, Embodied, Part, Parts};
+use super::{Agent, Compile, CompiledWorld, HasParts, Part, Parts};
 use crate::mdp::{Arrow, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The action that ends the player's turn.
@@ -121,7 +121,7 @@ impl Finite for Blackjack {
     }
 }
 
-impl Embodied for Blackjack {
+impl HasParts for Blackjack {
     fn spawn(&self, stage: &mut ChildSpawner, (player, dealer): Self::State) {
         stage.spawn(player);
         stage.spawn(dealer);

@@ -2,8 +2,8 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Grid, Map, Spec, Tile, Walk};
-use crate::worlds::{Agent, Embodied, Part, Parts, Stage};
+use super::{Grid, GridState, Map, Spec, Tile};
+use crate::worlds::{Agent, HasParts, Part, Parts, Stage};
 
 /// A cell. As a component, the agent's.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,8 +47,8 @@ pub struct Checkpoint {
     pub lit: bool,
 }
 
-impl Embodied for Grid {
-    fn spawn(&self, stage: &mut ChildSpawner, walk: Walk) {
+impl HasParts for Grid {
+    fn spawn(&self, stage: &mut ChildSpawner, walk: GridState) {
         stage.spawn(walk.position);
         for (cell, tile) in self.map.cells() {
             match tile {
@@ -60,16 +60,16 @@ impl Embodied for Grid {
         }
     }
 
-    fn read(&self, parts: &Parts) -> Option<Walk> {
+    fn read(&self, parts: &Parts) -> Option<GridState> {
         let lit = parts.all::<Checkpoint>().filter(|checkpoint| checkpoint.lit);
-        Some(Walk {
+        Some(GridState {
             position: parts.get()?,
             key: parts.all::<Key>().any(|key| key.held),
             progress: lit.map(|checkpoint| checkpoint.turn + 1).max().unwrap_or(0),
         })
     }
 
-    fn write(&self, parts: &mut Parts, walk: Walk) {
+    fn write(&self, parts: &mut Parts, walk: GridState) {
         parts.set(walk.position);
         parts.change(|key: Key| Key { held: walk.key, ..key });
         parts.change(|door: Door| Door { open: walk.key, ..door });
@@ -80,7 +80,7 @@ impl Embodied for Grid {
 type Things = AnyOf<(&'static Key, &'static Door, &'static Checkpoint)>;
 type AnyChanged = Or<(Changed<Key>, Changed<Door>, Changed<Checkpoint>)>;
 
-/// Where the keys, doors and checkpoints stand. The entities are the truth, so moving one changes the world.
+/// Where the keys, doors and checkpoints stand. Moving one of them changes the map.
 #[derive(SystemParam)]
 pub struct Layout<'w, 's> {
     stages: Query<'w, 's, (&'static Stage<Grid>, &'static Children)>,
@@ -89,10 +89,10 @@ pub struct Layout<'w, 's> {
 }
 
 impl Layout<'_, '_> {
-    /// The world that some stage's entities now make, if one of them has left its cell.
+    /// The grid with everything where its entity now stands, if any of them was moved.
     pub fn moved(&self) -> Option<Spec> {
-        self.stages.iter().find_map(|(Stage(body), parts)| {
-            let Grid { spec, map }: &Grid = &body.rule;
+        self.stages.iter().find_map(|(Stage(compiled), parts)| {
+            let Grid { spec, map }: &Grid = &compiled.rule;
             let changed = parts.iter().filter(|&part| self.changed.contains(part));
             let displaced = self.standing(changed).any(|(cell, tile)| !stands_on(map, cell, tile));
             displaced.then(|| Spec { map: map.rows_with(self.standing(parts.iter())), gymnasium: None, ..spec.clone() })

@@ -28,7 +28,7 @@ pub struct Grid {
 
 /// Everything that changes during an episode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Walk {
+pub struct GridState {
     /// The agent's cell.
     pub position: Position,
     /// Whether the key is held.
@@ -45,18 +45,18 @@ impl Grid {
         moves.into_iter().filter(|&(probability, _)| probability > 0.0).collect()
     }
 
-    fn enter(&self, walk: Walk, direction: Direction) -> Outcome<Walk> {
+    fn enter(&self, walk: GridState, direction: Direction) -> Outcome<GridState> {
         let rewards = &self.spec.rewards;
         let blocked = Outcome::sure(walk, rewards.step);
         let Some(position) = self.map.neighbour(walk.position, direction) else { return blocked };
-        let moved = Walk { position, ..walk };
+        let moved = GridState { position, ..walk };
         match self.map.tile(position) {
             Tile::Wall => blocked,
             Tile::Door if !walk.key => blocked,
-            Tile::Key => Outcome::sure(Walk { key: true, ..moved }, rewards.step),
+            Tile::Key => Outcome::sure(GridState { key: true, ..moved }, rewards.step),
             Tile::Trap => Outcome { ended: true, ..Outcome::sure(moved, rewards.trap) },
             Tile::Hole => Outcome { ended: true, ..Outcome::sure(moved, rewards.hole) },
-            Tile::Cliff => Outcome::sure(Walk { position: self.map.starts()[0], ..walk }, rewards.cliff),
+            Tile::Cliff => Outcome::sure(GridState { position: self.map.starts()[0], ..walk }, rewards.cliff),
             Tile::Goal if walk.progress == self.map.checkpoints() => {
                 Outcome { ended: true, scored: true, ..Outcome::sure(moved, rewards.goal) }
             }
@@ -65,7 +65,7 @@ impl Grid {
                 Outcome {
                     ended: done,
                     scored: done,
-                    ..Outcome::sure(Walk { progress: turn + 1, ..moved }, rewards.checkpoint)
+                    ..Outcome::sure(GridState { progress: turn + 1, ..moved }, rewards.checkpoint)
                 }
             }
             Tile::Checkpoint(_) => Outcome::sure(moved, rewards.out_of_turn),
@@ -75,7 +75,7 @@ impl Grid {
 }
 
 impl Rule for Grid {
-    type State = Walk;
+    type State = GridState;
 
     fn describe(&self) -> Description {
         let features = vec![
@@ -92,18 +92,18 @@ impl Rule for Grid {
         }
     }
 
-    fn outcomes(&self, walk: Walk, action: usize) -> Vec<Outcome<Walk>> {
+    fn outcomes(&self, walk: GridState, action: usize) -> Vec<Outcome<GridState>> {
         let moves = self.moves(action).into_iter();
         moves.map(|(probability, direction)| Outcome { probability, ..self.enter(walk, direction) }).collect()
     }
 }
 
 impl Finite for Grid {
-    fn starts(&self) -> Vec<(f64, Walk)> {
-        self.map.starts().iter().map(|&position| (1.0, Walk { position, key: false, progress: 0 })).collect()
+    fn starts(&self) -> Vec<(f64, GridState)> {
+        self.map.starts().iter().map(|&position| (1.0, GridState { position, key: false, progress: 0 })).collect()
     }
 
-    fn features(&self, walk: Walk) -> Vec<u32> {
+    fn features(&self, walk: GridState) -> Vec<u32> {
         vec![self.map.index(walk.position) as u32, walk.key.into(), walk.progress.into()]
     }
 }

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Embodied, TwoPlayer};
+use super::{HasParts, TwoPlayer};
 use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The largest pile.
@@ -111,7 +111,7 @@ impl Finite for Stones {
     }
 }
 
-impl Embodied for Stones {}
+impl HasParts for Stones {}
 
 impl TwoPlayer for Stones {
     fn opening(&self) -> Pile {

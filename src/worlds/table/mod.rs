@@ -17,7 +17,7 @@ pub use listing::Listing;
 pub use probability::Probability;
 pub use spec::{Branch, Scenery, Spec, Start};
 
-use super::Embodied;
+use super::HasParts;
 use crate::mdp::{ActionSet, Description, Finite, Invalid, Model, Outcome, Rule, States};
 
 /// The rule.
@@ -85,4 +85,4 @@ impl Finite for Table {
     }
 }
 
-impl Embodied for Table {}
+impl HasParts for Table {}

@@ -17,7 +17,7 @@ pub use board::{Board, CELLS, Ending, Mark};
 pub use odds::Odds;
 pub use turns::Turn;
 
-use super::{Embodied, Part, Parts};
+use super::{HasParts, Part, Parts};
 use crate::mdp::{ActionSet, Description, Feature, Finite, Outcome, Rule, Words};
 
 /// The actions' names.
@@ -80,7 +80,7 @@ impl Finite for TicTacToe {
     }
 }
 
-impl Embodied for TicTacToe {
+impl HasParts for TicTacToe {
     fn spawn(&self, stage: &mut ChildSpawner, board: Board) {
         for (index, mark) in board.0.into_iter().enumerate() {
             stage.spawn(Cell { index, mark });

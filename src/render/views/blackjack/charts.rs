@@ -7,7 +7,7 @@ use crate::{
     learn::ActionValues,
     render::{Overlay, Pane, board, explain, shapes, text},
     worlds::{
-        Body,
+        CompiledRule,
         blackjack::{BEST, Blackjack, Dealer, HIT, Hand, Player},
     },
 };
@@ -30,7 +30,7 @@ struct Chart<'a> {
     rows: Vec<[Option<ActionValues<'a>>; COLUMNS.len()]>,
 }
 
-pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Deal) {
+pub fn draw(compiled: &CompiledRule<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Deal) {
     let size = (room.height() / 27.0).min(room.width() / 34.0).clamp(6.0, 15.0);
     for (room, soft) in shapes::tiles(room, 2, 1, size * 0.8).zip([false, true]) {
         let margin = vec2(1.8, 3.0) * size;
@@ -38,7 +38,7 @@ pub fn draw(body: &Body<Blackjack>, ui: &Ui, room: Rect, pane: &Pane, deal: &Dea
         let row = |sum: u32, showing: u32| {
             // A natural shares the cell of a soft 21, and shows there while it is held.
             let hand = Hand { sum, usable_ace: soft, natural: soft && sum == BEST && deal.hand.natural };
-            pane.values.at(body.untyped((Player(hand), Dealer { showing, finish: None }), false)?)
+            pane.values.at(compiled.untyped((Player(hand), Dealer { showing, finish: None }), false)?)
         };
         let sums = (0..=BEST).rev().take(if soft { SOFT_ROWS } else { HARD_ROWS });
         let rows = sums.map(|sum| COLUMNS.map(|showing| row(sum, showing))).collect();

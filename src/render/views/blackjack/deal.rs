@@ -1,10 +1,10 @@
-//! Cards to show for a state. The world keeps only what hands come to, so these are drawn among the cards that fit.
+//! Cards to show for a state. The state holds only the sums, so cards that give those sums are drawn at random.
 
 use crate::{
     mdp::{Stream, Streams},
     render::Pane,
     worlds::{
-        Body,
+        CompiledRule,
         blackjack::{Blackjack, Dealer, Finish, Hand, Player},
     },
 };
@@ -54,7 +54,7 @@ impl Deck {
         (0..TRIES).map(|_| self.card()).find(|card| fits(card.value())).unwrap_or_default()
     }
 
-    /// Cards that make `hand`: two, unless it was taken up too late to see how it began.
+    /// Cards that make `hand`: two if that is possible, and otherwise three.
     fn opening(&mut self, hand: Hand) -> Vec<Card> {
         let mut deals = (0..2 * TRIES).map(|attempt| (0..2 + attempt / TRIES).map(|_| self.card()).collect::<Vec<_>>());
         deals.find(|cards| hand_of(cards) == hand).unwrap_or_default()
@@ -75,14 +75,15 @@ impl Deck {
 
 impl Deal {
     /// The same cards on every frame of an episode, with one more for each hit.
-    pub fn of(body: &Body<Blackjack>, pane: &Pane) -> Option<Self> {
-        let (Player(hand), dealer) = body.typed(pane.state)?;
+    pub fn of(compiled: &CompiledRule<Blackjack>, pane: &Pane) -> Option<Self> {
+        let (Player(hand), dealer) = compiled.typed(pane.state)?;
         let first = pane.trail.first().map_or(pane.state, |step| step.from);
         let mut deck = Deck::new(first.index()?);
         let showing = deck.card_that(|value| value == dealer.showing);
-        let mut player_cards = deck.opening(body.typed(first)?.0.0);
+        let mut player_cards = deck.opening(compiled.typed(first)?.0.0);
         for step in &pane.trail {
-            let ((Player(before), _), (Player(after), _)) = (body.typed(step.from)?, body.typed(step.outcome.next)?);
+            let ((Player(before), _), (Player(after), _)) =
+                (compiled.typed(step.from)?, compiled.typed(step.outcome.next)?);
             deck = Deck::new(step.chance.0);
             player_cards.extend((after != before).then(|| deck.card_that(|value| before.with(value) == after)));
         }
@@ -98,9 +99,9 @@ mod tests {
     #[test]
     fn the_cards_shown_make_the_hands_of_every_state() {
         let world = crate::files::builtin::find("blackjack").unwrap().experiment().world;
-        let body = world.body::<Blackjack>().unwrap();
+        let compiled = world.downcast::<Blackjack>().unwrap();
         for state in 0..world.model().unwrap().states() as u32 {
-            let (Player(hand), dealer) = body.typed(crate::mdp::State::Finite(state)).unwrap();
+            let (Player(hand), dealer) = compiled.typed(crate::mdp::State::Finite(state)).unwrap();
             let mut deck = Deck::new(state);
             let showing = deck.card_that(|value| value == dealer.showing);
             assert_eq!(showing.value(), dealer.showing);

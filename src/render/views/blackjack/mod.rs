@@ -8,7 +8,7 @@ use bevy_egui::egui::{Rect, Ui, vec2};
 
 use crate::{
     render::{Overlay, Pane, View, shapes},
-    worlds::{Body, blackjack::Blackjack},
+    worlds::{CompiledRule, blackjack::Blackjack},
 };
 
 const GAP: f32 = 14.0;
@@ -20,8 +20,8 @@ impl View for Blackjack {
         if width < WIDE { 490.0 } else { (width * 0.4).max(290.0) }
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let Some(deal) = deal::Deal::of(body, pane) else { return };
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let Some(deal) = deal::Deal::of(compiled, pane) else { return };
         let room = room.shrink(2.0);
         let (felt, charts) = if pane.overlay == Overlay::Nothing {
             return felt::draw(ui.painter(), shapes::fit(room, vec2(1.5, 1.0)), pane, &deal);
@@ -34,6 +34,6 @@ impl View for Blackjack {
             (top, bottom.with_min_y((bottom.top() + GAP / 2.0).min(bottom.bottom())))
         };
         felt::draw(ui.painter(), felt, pane, &deal);
-        charts::draw(body, ui, charts, pane, &deal);
+        charts::draw(compiled, ui, charts, pane, &deal);
     }
 }

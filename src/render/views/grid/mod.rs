@@ -1,15 +1,15 @@
 //! A grid world: the live map and, where there is a key or progress, one small map for each value of it.
 
-mod needs;
+mod conflicts;
+mod parts;
 mod phases;
-mod things;
 mod trail;
 
 use bevy::app::App;
 use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
 
-use things::Things;
-pub use things::tile_art;
+use parts::GridParts;
+pub use parts::tile_art;
 
 use crate::{
     mdp::State,
@@ -19,8 +19,8 @@ use crate::{
         mix, tween,
     },
     worlds::{
-        Body,
-        grid::{Checkpoint, Direction, Door, Grid, Key, Position, Tile, Walk},
+        CompiledRule,
+        grid::{Checkpoint, Direction, Door, Grid, GridState, Key, Position, Tile},
     },
 };
 
@@ -46,12 +46,12 @@ impl View for Grid {
     }
 
     /// The live map, and then the small ones. One pass over the model is far quicker than a look-up for each cell.
-    fn boards(body: &Body<Self>, step: Tween<Walk>, ended: bool) -> Boards {
-        let (grid, cells) = (&body.rule, body.rule.map.width() * body.rule.map.height());
+    fn boards(compiled: &CompiledRule<Self>, step: Tween<GridState>, ended: bool) -> Boards {
+        let (grid, cells) = (&compiled.rule, compiled.rule.map.width() * compiled.rule.map.height());
         let small = phases::of(grid).into_iter().map(|phase| phase.walk).filter(|_| cells <= MOST_CELLS_FOR_PHASES);
         let phases = Vec::from_iter([live_phase(step, ended)].into_iter().chain(small));
         let mut boards = vec![vec![None; cells]; phases.len()];
-        let Some(model) = &body.model else { return boards };
+        let Some(model) = &compiled.model else { return boards };
         for state in (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()) {
             let &[cell, key, progress] = model.features(state) else { continue };
             for (board, phase) in boards.iter_mut().zip(&phases) {
@@ -63,34 +63,44 @@ impl View for Grid {
         boards
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let (Some(step), Some(things)) = (pane.step(body), Things::of(pane)) else { return };
-        let (columns, rows) = (body.rule.map.width(), body.rule.map.height());
-        let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&body.rule) };
-        let needs =
-            if phases.is_empty() || pane.overlay != Overlay::Values { Vec::new() } else { needs::find(body, pane) };
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let (Some(step), Some(parts)) = (pane.step(compiled), GridParts::of(pane)) else { return };
+        let (columns, rows) = (compiled.rule.map.width(), compiled.rule.map.height());
+        let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&compiled.rule) };
+        let needs = if phases.is_empty() || pane.overlay != Overlay::Values {
+            Vec::new()
+        } else {
+            conflicts::find(compiled, pane)
+        };
         // Panes side by side keep the same layout, whether or not each has a caption.
-        let room = room.with_min_y(room.top() + if phases.is_empty() { 0.0 } else { needs::CAPTION_HEIGHT });
+        let room = room.with_min_y(room.top() + if phases.is_empty() { 0.0 } else { conflicts::CAPTION_HEIGHT });
         let small_maps = phases.len().min(pane.arrows().len().saturating_sub(1));
         let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), small_maps);
 
         let phase = live_phase(step, pane.ended_from().is_some());
         let board = Board::new(stage, columns, rows, LARGEST_CELL);
-        floor(&body.rule, ui, board, 0, pane);
+        floor(&compiled.rule, ui, board, 0, pane);
         // The path would cover a cell's four Q-values, and a training episode says nothing about exact values.
         if pane.overlay != Overlay::Actions && (pane.is_own || pane.rollout.is_some()) {
-            trail::draw(body, ui.painter(), board, pane);
+            trail::draw(compiled, ui.painter(), board, pane);
         }
-        things.draw(&body.rule, ui.painter(), board, pane);
+        parts.draw(&compiled.rule, ui.painter(), board, pane);
         // The caption may be wider than the live map, so it stands above the small maps too.
         let top = rooms.iter().map(Rect::top).fold(board.rect.top(), f32::min);
-        needs::draw(ui.painter(), board, (pos2(room.center().x, top - 5.0), room.width()), &body.rule, &needs, pane);
-        things.draw_agent(body, ui.painter(), board, pane);
+        conflicts::draw(
+            ui.painter(),
+            board,
+            (pos2(room.center().x, top - 5.0), room.width()),
+            &compiled.rule,
+            &needs,
+            pane,
+        );
+        parts.draw_agent(compiled, ui.painter(), board, pane);
 
         for (index, (own, room)) in (1..).zip(phases.iter().zip(rooms)) {
-            let board = phases::frame(ui.painter(), room, &body.rule, own, own.holds(phase), pane);
-            floor(&body.rule, ui, board, index, pane);
-            things.in_phase(own.walk).draw(&body.rule, ui.painter(), board, pane);
+            let board = phases::frame(ui.painter(), room, &compiled.rule, own, own.holds(phase), pane);
+            floor(&compiled.rule, ui, board, index, pane);
+            parts.in_phase(own.walk).draw(&compiled.rule, ui.painter(), board, pane);
         }
     }
 }
@@ -102,7 +112,7 @@ fn way(direction: Direction) -> Vec2 {
 
 /// The key and progress whose values the live map shows. They change half-way through a step, except for the step that
 /// ends an episode: its last state has no values.
-fn live_phase(step: Tween<Walk>, ended: bool) -> Walk {
+fn live_phase(step: Tween<GridState>, ended: bool) -> GridState {
     if ended || step.blend < 0.5 { step.from } else { step.to }
 }
 
@@ -133,7 +143,7 @@ fn floor(grid: &Grid, ui: &Ui, board: Board, index: usize, pane: &Pane) {
             (Tile::Wall, _) => cells.fill(square, palette.wall),
             (Tile::Goal, None) => cells.fill(square, mix(palette.card, palette.good, tint)),
             (Tile::Trap | Tile::Cliff, _) => cells.fill(square, mix(palette.card, palette.bad, tint)),
-            (Tile::Hole, _) => cells.fill(square, mix(palette.card, things::WATER, tint)),
+            (Tile::Hole, _) => cells.fill(square, mix(palette.card, parts::WATER, tint)),
             (_, arrow) => cells.paint(square, pane, arrow, &ways),
         }
     }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Painter, Rect, Vec2, pos2, vec2};
 
 use crate::{
     render::{Pane, board::Board, shapes, text},
-    worlds::grid::{Grid, Tile, Walk},
+    worlds::grid::{Grid, GridState, Tile},
 };
 
 const CAPTION_HEIGHT: f32 = 19.0;
@@ -17,14 +17,14 @@ const MOST: usize = 8;
 /// One value of the key and progress.
 pub struct Phase {
     /// A state with that value.
-    pub walk: Walk,
+    pub walk: GridState,
     caption: String,
     /// For a map that is too narrow for its caption.
     short_caption: String,
 }
 
 impl Phase {
-    pub fn holds(&self, walk: Walk) -> bool {
+    pub fn holds(&self, walk: GridState) -> bool {
         (self.walk.key, self.walk.progress) == (walk.key, walk.progress)
     }
 }
@@ -49,7 +49,7 @@ pub fn of(grid: &Grid) -> Vec<Phase> {
             let [caption, short_caption] = [0, 1].map(|form| {
                 Vec::from_iter([leg[form].as_str(), held[form]].into_iter().filter(|part| !part.is_empty())).join(", ")
             });
-            phases.push(Phase { walk: Walk { position: map.starts()[0], key, progress }, caption, short_caption });
+            phases.push(Phase { walk: GridState { position: map.starts()[0], key, progress }, caption, short_caption });
         }
     }
     if (2..=MOST).contains(&phases.len()) { phases } else { Vec::new() }

@@ -4,30 +4,34 @@ use bevy_egui::egui::{Painter, Pos2, Stroke, Vec2};
 
 use super::way;
 use crate::{
-    render::{Moved, Pane, board::Board},
-    worlds::{Body, grid::Grid},
+    render::{Pane, ShownStep, board::Board},
+    worlds::{CompiledRule, grid::Grid},
 };
 
 /// Older steps than these would only blot the map.
 const SHOWN: usize = 160;
 
-pub fn draw(body: &Body<Grid>, painter: &Painter, board: Board, pane: &Pane) {
+pub fn draw(compiled: &CompiledRule<Grid>, painter: &Painter, board: Board, pane: &Pane) {
     let width = (board.cell * 0.055).clamp(2.2, 3.5);
     let done = pane.trail.len().saturating_sub(usize::from(pane.blend < 1.0));
     let steps = &pane.trail[done.saturating_sub(SHOWN)..done];
     // The path runs through a corner of each cell, clear of the arrow and the number.
     let place = |state| {
-        body.typed(state)
+        compiled
+            .typed(state)
             .map(|walk| board.centre(walk.position.column, walk.position.row) + Vec2::new(0.34, -0.36) * board.cell)
     };
-    let stroke = |step: &Moved| {
+    let stroke = |step: &ShownStep| {
         let (from, to) = (place(step.from)?, place(step.outcome.next)?);
         let is_move = from != to && from.distance(to) < board.cell * 1.2;
         let (to, reach) = if is_move { (to, 0.3) } else { (from, 0.08) };
-        Some(([from, to], step.explored.then(|| from + way(body.rule.spec.actions[step.action]) * board.cell * reach)))
+        Some((
+            [from, to],
+            step.explored.then(|| from + way(compiled.rule.spec.actions[step.action]) * board.cell * reach),
+        ))
     };
     let strokes: Vec<([Pos2; 2], Option<Pos2>)> = steps.iter().filter_map(stroke).collect();
-    // A casing in the card's colour sets the line off from any value's.
+    // An outline in the background colour keeps the path visible on a cell of any colour.
     for (width, colour) in [(width + 2.0, pane.palette.card), (width, pane.colour)] {
         if let Some(([start, _], _)) = strokes.first() {
             painter.circle_filled(*start, width / 2.0 + 2.0, colour);

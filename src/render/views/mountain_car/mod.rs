@@ -12,7 +12,7 @@ use crate::{
         mix, shapes, tween,
     },
     worlds::{
-        Body,
+        CompiledRule,
         mountain_car::{self, Car, MountainCar, TRACK},
     },
 };
@@ -31,7 +31,7 @@ impl View for MountainCar {
         tween::<Car>(app);
     }
 
-    fn draw(_: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+    fn draw(_: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let Some(car) = pane.part::<Car>() else { return };
         let between = |of: fn(Car) -> f64| lerp(of(car.from)..=of(car.to), f64::from(car.blend));
         let car = Car { position: between(|car| car.position), velocity: between(|car| car.velocity) };

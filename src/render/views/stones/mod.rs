@@ -13,7 +13,7 @@ use crate::{
     sim::{Activity, Request},
     words::counted,
     worlds::{
-        Body,
+        CompiledRule,
         stones::{Pile, Stones},
     },
 };
@@ -26,17 +26,18 @@ impl View for Stones {
         470.0
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let Some(Pile(left)) = body.typed(pane.state) else { return };
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let Some(Pile(left)) = compiled.typed(pane.state) else { return };
         let (heap, table) =
             if pane.overlay == Overlay::Nothing { (room, None) } else { split(room, sheet::is_doubled(pane)) };
         if let Some(table) = table {
-            self::table(body, ui, table, pane);
+            self::table(compiled, ui, table, pane);
         }
 
         let playing = pane.activity == Activity::Play;
         let mut takes = Vec::new();
-        if let Some((last, Pile(before))) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
+        if let Some((last, Pile(before))) = pane.trail.last().and_then(|last| Some((last, compiled.typed(last.from)?)))
+        {
             let count = last.action as u32 + 1;
             let who = if playing { "you" } else { "agent" };
             takes.push(Take { who, count, colour: pane.colour, since: pane.since });
@@ -49,14 +50,14 @@ impl View for Stones {
             _ => counted(left.into(), "stone"),
         };
         if let Some(count) =
-            heap.is_positive().then(|| pile(ui, heap, &body.rule, left, &takes, &title, playing)).flatten()
+            heap.is_positive().then(|| pile(ui, heap, &compiled.rule, left, &takes, &title, playing)).flatten()
         {
             pane.request(Request::Act(count as usize - 1));
         }
     }
 }
 
-/// Room for the pile and for the table, which may be `doubled`. A small room is all the table's.
+/// Room for the pile and for the table, which may be `doubled`. A small room has only the table.
 pub fn split(room: Rect, doubled: bool) -> (Rect, Option<Rect>) {
     let (heap, table) = if room.width() >= 600.0 {
         room.split_left_right_at_fraction(if doubled { 0.27 } else { 0.4 })
@@ -69,28 +70,29 @@ pub fn split(room: Rect, doubled: bool) -> (Rect, Option<Rect>) {
 }
 
 /// Draws the pane's table, with a row for each size of the pile.
-pub fn table(body: &Body<Stones>, ui: &mut Ui, room: Rect, pane: &Pane) {
+pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, room: Rect, pane: &Pane) {
     let mut room = room;
-    if let Some(remark) = gambles(body, pane) {
+    if let Some(remark) = gambles(compiled, pane) {
         let mut job = LayoutJob::simple(remark, text::regular(12.0), pane.palette.accent, room.width() - 8.0);
         job.halign = Align::Center;
         let remark = ui.painter().layout_job(job);
         room.max.y -= remark.size().y + 4.0;
         ui.painter().galley(room.center_bottom() + vec2(0.0, 4.0), remark, pane.palette.accent);
     }
-    let row = |index: usize| ((index + 1).to_string(), body.untyped(Pile(index as u32 + 1), false));
-    sheet(ui, room, pane, ("left", 32.0), body.rule.pile as usize, row);
+    let row = |index: usize| ((index + 1).to_string(), compiled.untyped(Pile(index as u32 + 1), false));
+    sheet(ui, room, pane, ("left", 32.0), compiled.rule.pile as usize, row);
 }
 
 /// Explains the piles, if any, in which the move of the highest exact value is not the one that is sure to win.
-fn gambles(body: &Body<Stones>, pane: &Pane) -> Option<String> {
-    let (agent, model) = (&pane.experiment.agents[pane.agent], body.model.as_ref()?);
+fn gambles(compiled: &CompiledRule<Stones>, pane: &Pane) -> Option<String> {
+    let (agent, model) = (&pane.experiment.agents[pane.agent], compiled.model.as_ref()?);
     let values = agent.exact.as_ref()?.values()?;
     let is_gamble = |&left: &u32| {
-        let found = body.untyped(Pile(left), false).and_then(|state| state.index()).zip(body.rule.winning_take(left));
+        let found =
+            compiled.untyped(Pile(left), false).and_then(|state| state.index()).zip(compiled.rule.winning_take(left));
         found.is_some_and(|(state, take)| !values.best(model, state).contains(take as usize - 1))
     };
-    let piles = match Vec::from_iter((1..=body.rule.pile).filter(is_gamble))[..] {
+    let piles = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
         [] => return None,
         [pile] => format!("a pile of {pile}"),
         [first, second] => format!("piles of {first} and {second}"),

@@ -35,7 +35,7 @@ pub fn pile(ui: &Ui, room: Rect, game: &Stones, left: u32, takes: &[Take], title
     let (painter, palette) = (ui.painter(), Palette::of(ui));
     let floor = Rect::from_min_max(room.min + vec2(6.0, 30.0), room.max - vec2(6.0, 24.0));
     let arranged = |columns: u32| Board::new(floor, columns as usize, game.pile.div_ceil(columns) as usize, 68.0);
-    // Of equally roomy arrangements the squarest, which is the first.
+    // Of the arrangements with the largest stones, this picks the one nearest to a square.
     let least = (game.pile as f32).sqrt() as u32;
     let columns = (least.max(1)..=game.pile).rev().max_by_key(|&columns| arranged(columns).cell as u32).unwrap_or(1);
     let board = arranged(columns);

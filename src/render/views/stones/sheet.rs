@@ -70,7 +70,7 @@ pub fn sheet(
         if room.height() > 200.0 && pane.activity == Activity::Train { 18.0 } else { 0.0 },
     );
 
-    // Long tables are cut into blocks side by side: as many as make rows comfortable, or must, if rows are to be read.
+    // Long tables are cut into blocks side by side: enough for tall rows if they fit, and at least enough for legible ones.
     let (height, columns) = (room.height() - top - foot, (actions.len() * panes.len()) as f32);
     let trim = heading.1 + GUTTER * panes.len() as f32;
     let needed = |row_height: f32| count.div_ceil(((height / row_height) as usize).max(1));
@@ -152,7 +152,7 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, values: Option<ActionValues>) {
         return;
     };
     let history = Lab::current(pane.world).agent(pane.agent).history;
-    // Monte Carlo reports no updates along the way, and changes all that it did when the episode is over.
+    // Monte Carlo reports no updates along the way, but updates every step of an episode at its end.
     let is_over = history.trail.back().is_some_and(|step| step.over);
     let steps = history.trail.iter().filter(|step| step.update.map_or(is_over, |update| update.new != update.old));
     let changed = steps.filter(|step| {

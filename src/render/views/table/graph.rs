@@ -8,13 +8,13 @@ use crate::{
     render::{Overlay, Pane, explain, shapes, text},
     sim::{Activity, Request},
     worlds::{
-        Body,
+        CompiledRule,
         table::{Place, Table},
     },
 };
 
 struct Graph<'a> {
-    body: &'a Body<Table>,
+    compiled: &'a CompiledRule<Table>,
     pane: &'a Pane<'a>,
     painter: &'a Painter,
     room: Rect,
@@ -25,17 +25,17 @@ struct Graph<'a> {
     radius: f32,
 }
 
-pub(super) fn draw(body: &Body<Table>, ui: &Ui, room: Rect, pane: &Pane) {
-    let count = body.rule.spec.states.0.len();
+pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &Pane) {
+    let count = compiled.rule.spec.states.0.len();
     let zoom = (room.area() / (620.0 * 270.0)).sqrt().clamp(0.72, 1.3) * if count > 2 { 0.86 } else { 1.0 };
     let (tag, radius) = (vec2(72.0, 36.0) * zoom, 33.0 * zoom);
-    let layout = layout::arrange(&body.rule, room, tag);
-    let graph = Graph { body, pane, painter: ui.painter(), room, layout, zoom, tag, radius };
+    let layout = layout::arrange(&compiled.rule, room, tag);
+    let graph = Graph { compiled, pane, painter: ui.painter(), room, layout, zoom, tag, radius };
 
     let places = (0..count as u32).map(Place);
     let mut labels = Vec::new();
     for place in places.clone() {
-        (0..body.rule.row(place).len()).for_each(|slot| graph.arrows(place, slot, &mut labels));
+        (0..compiled.rule.row(place).len()).for_each(|slot| graph.arrows(place, slot, &mut labels));
     }
     let mut taken: Vec<Rect> =
         graph.layout.actions.iter().flatten().map(|&at| Rect::from_center_size(at, tag)).collect();
@@ -52,11 +52,12 @@ impl Graph<'_> {
     /// Draws the way from a state through the action in its `slot` to each outcome, and notes their `labels`.
     fn arrows(&self, place: Place, slot: usize, labels: &mut Vec<(Vec<Pos2>, Outcome<Place>)>) {
         let Self { pane, painter, zoom, .. } = *self;
-        let (action, outcomes) = &self.body.rule.row(place)[slot];
+        let (action, outcomes) = &self.compiled.rule.row(place)[slot];
         let (from, via) = (self.layout.states[place.0 as usize], self.layout.actions[place.0 as usize][slot]);
         let outcomes: Vec<Outcome<Place>> =
             outcomes.iter().filter(|outcome| outcome.probability > 0.0).copied().collect();
-        let last = pane.trail.last().filter(|last| last.action == *action && self.body.typed(last.from) == Some(place));
+        let last =
+            pane.trail.last().filter(|last| last.action == *action && self.compiled.typed(last.from) == Some(place));
         let happened = last.map(|last| sample(&outcomes, last.chance));
         let quiet = pane.palette.faint.gamma_multiply(0.75);
         let stem = if last.is_some() { Stroke::new(3.0 * zoom, pane.colour) } else { Stroke::new(1.5, quiet) };
@@ -64,7 +65,7 @@ impl Graph<'_> {
 
         for (index, outcome) in outcomes.iter().enumerate() {
             let twins = outcomes[..index].iter().filter(|other| other.next == outcome.next).count() as f32;
-            let is_stub = outcome.ended && !self.body.rule.row(outcome.next).is_empty();
+            let is_stub = outcome.ended && !self.compiled.rule.row(outcome.next).is_empty();
             let (to, stop) = if is_stub {
                 let way = Vec2::angled((via - from).angle() + 1.3 + twins * 0.9);
                 (self.room.shrink(8.0).clamp(via + way * self.tag * vec2(1.3, 1.8)), 8.0)
@@ -126,9 +127,9 @@ impl Graph<'_> {
 
     /// Draws a state and its actions, with their values.
     fn nodes(&self, ui: &Ui, place: Place) {
-        let Self { pane, painter, body, .. } = *self;
-        let (palette, listed) = (pane.palette, body.rule.row(place));
-        let state = body.untyped(place, false).filter(|_| pane.overlay != Overlay::Nothing);
+        let Self { pane, painter, compiled, .. } = *self;
+        let (palette, listed) = (pane.palette, compiled.rule.row(place));
+        let state = compiled.untyped(place, false).filter(|_| pane.overlay != Overlay::Nothing);
         let values = state.and_then(|state| pane.values.at(state));
         let observation = values.as_ref().and_then(|values| values.observation);
         let known = values.as_ref().filter(|values| values.is_visited());
@@ -146,7 +147,7 @@ impl Graph<'_> {
             painter.rect(rect, 8.0 * self.zoom, fill(value), outline, StrokeKind::Inside);
             self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5, palette.ink);
             explain(ui, rect, pane, |_| values.clone());
-            if pane.activity == Activity::Play && body.typed(pane.state) == Some(place) {
+            if pane.activity == Activity::Play && compiled.typed(pane.state) == Some(place) {
                 let response = ui.interact(rect, ui.id().with(("action", action)), Sense::CLICK);
                 if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
                     pane.request(Request::Act(action));
@@ -156,7 +157,7 @@ impl Graph<'_> {
 
         let rect = Rect::from_center_size(self.layout.states[place.0 as usize], Vec2::splat(2.0 * self.radius));
         let value = known.map(|values| values.value);
-        let is_here = body.typed(pane.state) == Some(place) && pane.blend >= 1.0;
+        let is_here = compiled.typed(pane.state) == Some(place) && pane.blend >= 1.0;
         let outline = if is_here { Stroke::new(4.0 * self.zoom, pane.colour) } else { plain };
         if listed.is_empty() {
             painter.rect(rect.shrink(self.radius * 0.12), 5, palette.well, outline, StrokeKind::Inside);
@@ -164,7 +165,7 @@ impl Graph<'_> {
             painter.rect(rect, self.radius, fill(value), outline, StrokeKind::Inside);
         }
         pane.hatch(painter, rect.shrink(self.radius * 0.3), observation);
-        self.caption(rect.shrink(self.radius * 0.16), body.rule.name(place), value, 15.0, palette.ink);
+        self.caption(rect.shrink(self.radius * 0.16), compiled.rule.name(place), value, 15.0, palette.ink);
         explain(ui, rect, pane, |_| values.clone());
     }
 

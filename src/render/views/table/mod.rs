@@ -10,12 +10,12 @@ use super::stones::sheet;
 use crate::{
     render::{Pane, View},
     worlds::{
-        Body,
+        CompiledRule,
         table::{Place, Table},
     },
 };
 
-/// A graph with more outcomes than this is a tangle, and the Q-table is drawn in its place.
+/// A graph with more outcomes than this is unreadable, so the Q-table is drawn in its place.
 const MOST_OUTCOMES: usize = 24;
 const MOST_STATES: usize = 8;
 
@@ -24,23 +24,23 @@ impl View for Table {
         if width < 600.0 { 500.0 } else { 320.0 }
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let spec = &body.rule.spec;
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let spec = &compiled.rule.spec;
         let (scenery, rest) = match spec.scenery {
             Some(_) if room.width() >= 740.0 => room.split_left_right_at_fraction(0.3),
             Some(_) if room.height() >= 420.0 => room.split_top_bottom_at_y(room.top() + 120.0),
             _ => (Rect::NOTHING, room),
         };
         if scenery.is_positive() {
-            robot::draw(body, ui.painter(), scenery, pane);
+            robot::draw(compiled, ui.painter(), scenery, pane);
         }
         let outcomes = spec.states.0.iter().flat_map(|state| &state.1.0).map(|action| action.1.len());
         if spec.states.0.len() <= MOST_STATES && outcomes.sum::<usize>() <= MOST_OUTCOMES {
-            return graph::draw(body, ui, rest, pane);
+            return graph::draw(compiled, ui, rest, pane);
         }
         let places = (0..spec.states.0.len() as u32).map(Place);
-        let acting: Vec<Place> = places.filter(|&place| !body.rule.row(place).is_empty()).collect();
-        let row = |index: usize| (body.rule.name(acting[index]).to_owned(), body.untyped(acting[index], false));
+        let acting: Vec<Place> = places.filter(|&place| !compiled.rule.row(place).is_empty()).collect();
+        let row = |index: usize| (compiled.rule.name(acting[index]).to_owned(), compiled.untyped(acting[index], false));
         sheet(ui, rest, pane, ("state", 76.0), acting.len(), row);
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         art::{Art, Pose, art},
         board, shapes, text,
     },
-    worlds::{Body, table::Table},
+    worlds::{CompiledRule, table::Table},
 };
 
 static RECYCLER: Art = art!("recycler");
@@ -40,7 +40,7 @@ impl Doing {
     }
 }
 
-pub(super) fn draw(body: &Body<Table>, painter: &Painter, room: Rect, pane: &Pane) {
+pub(super) fn draw(compiled: &CompiledRule<Table>, painter: &Painter, room: Rect, pane: &Pane) {
     let (palette, names) = (pane.palette, &pane.experiment.world.description.actions);
     let scene = shapes::fit(room.shrink(4.0), vec2(1.45, 1.0));
     let (size, floor) = (scene.height() * 0.6, scene.top() + scene.height() * 0.82);
@@ -81,8 +81,8 @@ pub(super) fn draw(body: &Body<Table>, painter: &Painter, room: Rect, pane: &Pan
     }
     RECYCLER.draw(painter, Pose::new(at, size, pane.colour));
 
-    let last = body.rule.spec.states.0.len().max(2) - 1;
-    let charge = |state| body.typed(state).map_or(1.0, |place| 1.0 - 0.72 * place.0 as f32 / last as f32);
+    let last = compiled.rule.spec.states.0.len().max(2) - 1;
+    let charge = |state| compiled.typed(state).map_or(1.0, |place| 1.0 - 0.72 * place.0 as f32 / last as f32);
     let before = if doing == Some(Doing::RunningFlat) {
         0.0
     } else {
@@ -99,7 +99,7 @@ pub(super) fn draw(body: &Body<Table>, painter: &Painter, room: Rect, pane: &Pan
         Some(Doing::Waiting) => "waited",
         None => "ready",
     };
-    let state = body.typed(pane.state).map_or("", |place| body.rule.name(place));
+    let state = compiled.typed(pane.state).map_or("", |place| compiled.rule.name(place));
     let caption = format!("{words} · battery {state}");
     text::centred(painter, pos2(scene.center().x, floor + 14.0), caption, text::regular(12.5), palette.faint);
     board::reward_pop(painter, at + vec2(size * 0.4, size * 0.1), size * 0.7, pane, 0.0);

@@ -14,7 +14,7 @@ use crate::{
 pub struct Drawing<'a> {
     /// The board.
     pub board: Board,
-    /// The board that it came from. The marks that this lacks are being drawn.
+    /// The board before the last move. Marks that it lacks are animated.
     pub before: Board,
     /// How far those have come, from 0 to 1.
     pub blend: f32,
@@ -43,7 +43,7 @@ impl<'a> Drawing<'a> {
     pub fn paint(&self, painter: &Painter, room: Rect) {
         let (grid, palette) = (board::Board::new(room, 3, 3, f32::MAX), self.palette);
         let best: Vec<usize> = self.values.iter().flat_map(Appraisal::best).collect();
-        // Nine rings on a board of zeros would only say that nothing is known yet.
+        // On a board of zeros every cell is tied for best, so none is outlined.
         let is_known = self.values.iter().flat_map(|values| values.0).flatten().any(|entry| entry.0 != 0.0);
         let ground = mix(palette.well, palette.line, if grid.cell < 20.0 { 0.7 } else { 0.0 });
         let line = self.board.line().filter(|_| self.blend >= 1.0);

@@ -13,7 +13,7 @@ use crate::{
     render::{Overlay, Pane, View, board::reward_pop, explain, shapes, text},
     sim::{Activity, Request},
     worlds::{
-        Body,
+        CompiledRule,
         tic_tac_toe::{Board, TicTacToe, Turn},
     },
 };
@@ -58,16 +58,16 @@ impl View for TicTacToe {
         height(width)
     }
 
-    fn draw(body: &Body<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
-        let Some(board) = body.typed(pane.state) else { return };
+    fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        let Some(board) = compiled.typed(pane.state) else { return };
         let turns = pane.trail.iter().filter_map(|step| {
-            Some(Turn { from: body.typed(step.from)?, cell: step.action, next: body.typed(step.outcome.next)? })
+            Some(Turn { from: compiled.typed(step.from)?, cell: step.action, next: compiled.typed(step.outcome.next)? })
         });
         let turns: Vec<Turn> = turns.collect();
         let has_values = pane.overlay != Overlay::Nothing;
         let (main, listed, openings) = arrange(room, has_values);
 
-        let first_moves = || pane.values.at(body.untyped(Board::default(), false)?);
+        let first_moves = || pane.values.at(compiled.untyped(Board::default(), false)?);
         let drawing = |board: Board, values: Option<&ActionValues>| Drawing {
             values: values.filter(|_| has_values).map(appraisal),
             // A substitute's visits only mark its values as known.
@@ -93,7 +93,7 @@ impl View for TicTacToe {
         openings.into_iter().for_each(|rect| opening(ui, rect));
         listed.into_iter().for_each(|rect| rows(ui.painter(), rect, &turns, pane.colour, pane.palette));
 
-        // Games that flash by end on boards with no free cell to value, so the first moves say more.
+        // Fast training stops on a finished board, which has no values to show. The first moves are drawn instead.
         let flashed = pane.activity == Activity::Train && pane.since.is_infinite() && board.ending().is_some();
         if flashed && has_values && openings.is_none() {
             return opening(ui, main);

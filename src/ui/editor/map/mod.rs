@@ -101,8 +101,8 @@ impl Default for Tools {
 
 impl EditedMap {
     fn of(cx: &PanelContext) -> Option<Self> {
-        let body = cx.lab().experiment.world.body::<Grid>()?;
-        let (draft, survey) = (Draft::new(&body.rule.spec).ok()?, Survey::new(body)?);
+        let compiled = cx.lab().experiment.world.downcast::<Grid>()?;
+        let (draft, survey) = (Draft::new(&compiled.rule.spec).ok()?, Survey::new(compiled)?);
         Some(Self { revision: Some(cx.lab().revision()), committed: draft.clone(), survey, draft, stroke: None })
     }
 }

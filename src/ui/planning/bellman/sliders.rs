@@ -46,8 +46,8 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
     if !optimal {
         policy(ui, cx, subject);
     }
-    if let Some(body) = cx.lab().experiment.world.body::<Table>() {
-        outcomes(ui, cx, &body.rule, Place(subject.state));
+    if let Some(compiled) = cx.lab().experiment.world.downcast::<Table>() {
+        outcomes(ui, cx, &compiled.rule, Place(subject.state));
     }
 }
 

@@ -71,9 +71,9 @@ impl Subject {
 
     fn new(cx: &PanelContext, world_model: &Arc<Model>, earlier: Option<Self>) -> Option<Self> {
         let lab = cx.lab();
-        let whole = lab.experiment.world.body::<Table>().and_then(|body| {
-            let (model, places) = body.rule.whole_model().ok()?;
-            Some((Arc::new(model), (places, body.rule.spec.states.names().map(str::to_owned).collect())))
+        let whole = lab.experiment.world.downcast::<Table>().and_then(|compiled| {
+            let (model, places) = compiled.rule.whole_model().ok()?;
+            Some((Arc::new(model), (places, compiled.rule.spec.states.names().map(str::to_owned).collect())))
         });
         let (model, places) = whole.map_or((world_model.clone(), None), |(model, places)| (model, Some(places)));
         let state = model.starts().find(|start| start.0 > 0.0)?.1;
@@ -141,15 +141,18 @@ impl Subject {
 
     /// The number here of the world's own `state`.
     pub fn own_state(&self, cx: &PanelContext, state: u32) -> u32 {
-        let body = cx.lab().experiment.world.body::<Table>().filter(|_| self.places.is_some());
+        let compiled = cx.lab().experiment.world.downcast::<Table>().filter(|_| self.places.is_some());
         let is_known = (state as usize) < self.world_model.states();
-        body.filter(|_| is_known).and_then(|body| body.typed(State::Finite(state))).map_or(state, |place| place.0)
+        compiled
+            .filter(|_| is_known)
+            .and_then(|compiled| compiled.typed(State::Finite(state)))
+            .map_or(state, |place| place.0)
     }
 
     /// The world's own number for `state`, if an episode can reach it.
     pub fn world_state(&self, cx: &PanelContext, state: u32) -> Option<u32> {
-        match self.places.as_ref().zip(cx.lab().experiment.world.body::<Table>()) {
-            Some(((places, _), body)) => body.untyped(places.get(state), false)?.index(),
+        match self.places.as_ref().zip(cx.lab().experiment.world.downcast::<Table>()) {
+            Some(((places, _), compiled)) => compiled.untyped(places.get(state), false)?.index(),
             None => Some(state),
         }
     }

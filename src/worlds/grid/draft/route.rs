@@ -8,8 +8,8 @@ use std::{
 use crate::{
     mdp::State,
     worlds::{
-        Body,
-        grid::{Grid, Position, Tile, Walk},
+        CompiledRule,
+        grid::{Grid, GridState, Position, Tile},
     },
 };
 
@@ -51,11 +51,11 @@ pub struct Needs {
 }
 
 impl Survey {
-    /// Walks the model of `body`, breadth first.
-    pub fn new(body: &Body<Grid>) -> Option<Self> {
-        let (model, map) = (body.model.as_ref()?, &body.rule.map);
-        let walks: Vec<Walk> =
-            (0..model.states() as u32).filter_map(|state| body.typed(State::Finite(state))).collect();
+    /// Walks the model of `compiled`, breadth first.
+    pub fn new(compiled: &CompiledRule<Grid>) -> Option<Self> {
+        let (model, map) = (compiled.model.as_ref()?, &compiled.rule.map);
+        let walks: Vec<GridState> =
+            (0..model.states() as u32).filter_map(|state| compiled.typed(State::Finite(state))).collect();
         let mut reached = vec![false; map.width() * map.height()];
         walks.iter().for_each(|walk| reached[map.index(walk.position)] = true);
 
@@ -82,8 +82,8 @@ impl Survey {
             cells.reverse();
             cells
         });
-        let route = route.ok_or_else(|| Obstacle::find(&body.rule, &walks, &reached));
-        Some(Self { route, reached, pairs: model.states() * model.actions(), slip: body.rule.spec.slip })
+        let route = route.ok_or_else(|| Obstacle::find(&compiled.rule, &walks, &reached));
+        Some(Self { route, reached, pairs: model.states() * model.actions(), slip: compiled.rule.spec.slip })
     }
 
     /// The fewest steps in which an episode can succeed.
@@ -123,7 +123,7 @@ fn round_up(value: f64) -> f64 {
 }
 
 impl Obstacle {
-    fn find(Grid { map, spec }: &Grid, walks: &[Walk], reached: &[bool]) -> Self {
+    fn find(Grid { map, spec }: &Grid, walks: &[GridState], reached: &[bool]) -> Self {
         if !map.has_goal() && map.checkpoints() == 0 {
             return Self::NoGoal;
         }

@@ -1,4 +1,4 @@
-//! A rule, and the passage between its own type of state and the [`State`] that the rest of the lab handles.
+//! A rule, with conversions between its own type of state and the [`State`] that the rest of the lab handles.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ type Typed<S> = Box<dyn Fn(State) -> Option<S> + Send + Sync>;
 type Untyped<S> = Box<dyn Fn(S, bool) -> Option<State> + Send + Sync>;
 
 /// A rule that is ready to run.
-pub struct Body<W: Rule> {
+pub struct CompiledRule<W: Rule> {
     /// The compiled model of a finite world.
     pub model: Option<Arc<Model>>,
     typed: Typed<W::State>,
@@ -18,23 +18,23 @@ pub struct Body<W: Rule> {
     pub rule: W,
 }
 
-impl<W: Finite<State: 'static>> Body<W> {
+impl<W: Finite<State: 'static>> CompiledRule<W> {
     /// Compiles a finite `rule`.
     pub(super) fn finite(rule: W) -> Result<(Self, Arc<Model>), Invalid> {
         let (model, states) = soundness::compile(&rule)?;
         let (model, states) = (Arc::new(model), Arc::new(states));
         let numbers = states.clone();
-        let body = Self {
+        let compiled = Self {
             model: Some(model.clone()),
             typed: Box::new(move |state| state.index().map(|index| states.get(index))),
             untyped: Box::new(move |state, ended| numbers.index(state, ended).map(State::Finite)),
             rule,
         };
-        Ok((body, model))
+        Ok((compiled, model))
     }
 }
 
-impl<W: Rule<State: From<Point> + Into<Point>>> Body<W> {
+impl<W: Rule<State: From<Point> + Into<Point>>> CompiledRule<W> {
     /// Wraps a `rule` whose states are points.
     pub(super) fn continuous(rule: W) -> Self {
         Self {
@@ -46,13 +46,13 @@ impl<W: Rule<State: From<Point> + Into<Point>>> Body<W> {
     }
 }
 
-impl<W: Rule> Body<W> {
+impl<W: Rule> CompiledRule<W> {
     /// `state` in the rule's own terms.
     pub fn typed(&self, state: State) -> Option<W::State> {
         (self.typed)(state)
     }
 
-    /// The lab's name for `state`, if an episode can reach it and there have `ended` or not.
+    /// `state` as a [`State`], if an episode can reach it. A model has separate states for where an episode has `ended`.
     pub fn untyped(&self, state: W::State, ended: bool) -> Option<State> {
         (self.untyped)(state, ended)
     }

@@ -12,8 +12,8 @@ use crate::{
         mix, shapes, text,
     },
     worlds::{
-        Body,
-        grid::{Checkpoint, Door, Grid, Key, Position, Tile, Walk},
+        CompiledRule,
+        grid::{Checkpoint, Door, Grid, GridState, Key, Position, Tile},
     },
 };
 
@@ -43,20 +43,20 @@ pub fn tile_art(painter: &Painter, square: Rect, tile: Tile, palette: &Palette) 
 }
 
 /// The entities of a grid's stage.
-pub struct Things {
+pub struct GridParts {
     agent: Tween<Position>,
     keys: Vec<Tween<Key>>,
     doors: Vec<Tween<Door>>,
     checkpoints: Vec<Tween<Checkpoint>>,
 }
 
-impl Things {
+impl GridParts {
     pub fn of(pane: &Pane) -> Option<Self> {
         Some(Self { agent: pane.part()?, keys: pane.parts(), doors: pane.parts(), checkpoints: pane.parts() })
     }
 
-    /// The same things in the same places, at rest, with the key and progress of `phase`.
-    pub fn in_phase(&self, phase: Walk) -> Self {
+    /// The same parts in the same places, at rest, with the key and progress of `phase`.
+    pub fn in_phase(&self, phase: GridState) -> Self {
         let checkpoint =
             |it: &Tween<Checkpoint>| Tween::at_rest(Checkpoint { lit: it.to.turn < phase.progress, ..it.to });
         Self {
@@ -90,13 +90,13 @@ impl Things {
     }
 
     /// Draws the agent on its way from one state to the next, with the key if it holds it.
-    pub fn draw_agent(&self, body: &Body<Grid>, painter: &Painter, board: Board, pane: &Pane) {
-        let (grid, now, share) = (&body.rule, self.agent.to, self.agent.eased().blend);
+    pub fn draw_agent(&self, compiled: &CompiledRule<Grid>, painter: &Painter, board: Board, pane: &Pane) {
+        let (grid, now, share) = (&compiled.rule, self.agent.to, self.agent.eased().blend);
         let (offset, scale) = board.occupant(pane);
         let centre = |cell: Position| board.centre(cell.column, cell.row) + offset;
         let (mut at, mut size) = (self.agent.map(centre).eased().point(), (board.cell * 0.64 * scale).max(10.0));
 
-        if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, body.typed(last.from)?))) {
+        if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, compiled.typed(last.from)?))) {
             let (meant, went) = (
                 grid.spec.actions[last.action],
                 grid.moves(last.action)[sample(&grid.outcomes(from, last.action), last.chance)].1,

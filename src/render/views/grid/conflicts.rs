@@ -1,4 +1,4 @@
-//! Cells in which the best route needs different moves that the agent's table must keep in one row.
+//! Cells where the best route needs different moves at different times, which the agent cannot tell apart.
 
 use bevy_egui::egui::{Align2, Painter, Pos2, Vec2};
 
@@ -7,8 +7,8 @@ use crate::{
     mdp::{ActionSet, State},
     render::{Pane, board::Board, shapes, text},
     worlds::{
-        Body,
-        grid::{Grid, Position, Walk},
+        CompiledRule,
+        grid::{Grid, GridState, Position},
     },
 };
 
@@ -16,12 +16,12 @@ use crate::{
 pub const CAPTION_HEIGHT: f32 = 22.0;
 
 /// A state on the best route, and the move that it needs.
-pub type Need = (Walk, usize);
+pub type Need = (GridState, usize);
 
 /// The steps of the best route that share their row with another step, where no one move suits them all.
-pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
+pub fn find(compiled: &CompiledRule<Grid>, pane: &Pane) -> Vec<Need> {
     let agent = &pane.experiment.agents[pane.agent];
-    let (Some(model), Some(values)) = (&body.model, agent.exact.as_ref().and_then(|exact| exact.values())) else {
+    let (Some(model), Some(values)) = (&compiled.model, agent.exact.as_ref().and_then(|exact| exact.values())) else {
         return Vec::new();
     };
     if pane.values.at(State::Finite(model.start_weights()[0].1)).is_none_or(|start| !start.is_visited()) {
@@ -50,7 +50,7 @@ pub fn find(body: &Body<Grid>, pane: &Pane) -> Vec<Need> {
     route
         .iter()
         .filter(clashes)
-        .filter_map(|&(state, best)| body.typed(State::Finite(state)).zip(best.iter().next()))
+        .filter_map(|&(state, best)| compiled.typed(State::Finite(state)).zip(best.iter().next()))
         .collect()
 }
 
