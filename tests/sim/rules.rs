@@ -71,7 +71,7 @@ fn a_slip_in_a_rule_is_refused_with_its_cause() {
         (coin(|coin| coin.weight = 0.0), "a weight above 0"),
         (coin(|coin| coin.description.features[0].labels.truncate(2)), "`side` is 2"),
         (coin(|coin| coin.description.features.clear()), "`describe` names 0"),
-        (coin(|coin| coin.description = Description::new(0..17, Vec::new())), "from 1 to 16, not 17"),
+        (coin(|coin| coin.description = Description::new(0..257, Vec::new())), "from 1 to 256, not 257"),
         (coin(|coin| coin.description.tie_order.clear()), "tie_order"),
         (coin(|coin| coin.description.arrows.push((Arrow::Up, 1))), "an arrow"),
         (coin(|coin| coin.description.pace = 0.0), "pace"),
