@@ -6,8 +6,12 @@ use serde_json::json;
 
 use super::{export::AgentFile, failure::Failure, output, report};
 use crate::{
-    experiment::{Experiment, RunResult, Scene, Summary},
-    files::{disk, log::names, saved::Saved},
+    experiment::{RunResult, Summary},
+    files::{
+        disk,
+        log::{names, world},
+        saved::Saved,
+    },
     learn::{
         Evaluation,
         replay::{Appraisal, LogAgent},
@@ -47,27 +51,11 @@ fn trained(args: &Args, saved: &Saved) -> Result<(), Failure> {
     report::print(&saved.experiment, &Summary::of(&saved.experiment.agents, results), args.json)
 }
 
-/// `experiment` with only the agent through whose eyes the log was recorded: the one whose states it names most.
-fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Failure> {
-    let (mut scene, frames) = (experiment.scene.clone(), learned.method.frames);
-    if frames > 1 {
-        scene.set(None, "frames", "1")?;
-        experiment = experiment.edited(scene.clone())?;
-    }
-    let known =
-        |&index: &usize| names::recognised(learned, &experiment.world.description, &experiment.agents[index].process);
-    let mut agent = scene.agents[(0..scene.agents.len()).rev().max_by_key(known).unwrap_or(0)].clone();
-    if frames > 1 {
-        agent.set(&scene.training, "frames", &frames.to_string())?;
-    }
-    Ok(experiment.edited(Scene { agents: vec![agent], ..scene })?)
-}
-
 fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
     let scene = args.scene.as_deref().or(learned.plays_tic_tac_toe().then_some("tic-tac-toe")).ok_or_else(|| {
         Failure::Call("a log does not hold its world, so name the scene to score this agent in with --scene".to_owned())
     })?;
-    let experiment = with_its_observer(disk::open_scene(scene)?, learned)?;
+    let experiment = world::with_its_observer(disk::open_scene(scene)?, learned)?;
     let (agent, description) = (&experiment.agents[0], &experiment.world.description);
     let (table, known @ 1..) = names::table(learned, description, &agent.process) else {
         return Err(Failure::Job(format!(

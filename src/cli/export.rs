@@ -12,24 +12,31 @@ use super::{
     failure::Failure,
     output,
 };
-use crate::files::{
-    disk::{Kind, Target},
-    export, log,
+use crate::{
+    files::{
+        disk::{self, Kind, Target},
+        export,
+        log::{self, world},
+    },
+    learn::{Process, QTable},
 };
 
 /// Write a saved agent's Q-table as CSV or as a NumPy array
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  markov-lab export car.ron q.npy\n  markov-lab export car.ron q.csv\n  markov-lab export car.ron - | head"
+    after_help = "Examples:\n  markov-lab export car.ron q.npy\n  markov-lab export car.ron q.csv\n  markov-lab export car.ron - | head\n  markov-lab export from-a-log.ron q.npy --scene taxi"
 )]
 pub struct Args {
     /// An agent saved by `train`, by `learn` or from the window
     file: PathBuf,
-    /// A path that ends in .csv (columns state, action, value) or .npy, or - for standard output
+    /// A path that ends in .csv (columns state, action, value, then a log's features) or .npy, or - for standard output
     out: PathBuf,
     /// What to write [default: by the ending of OUT, or csv for a stream]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
+    /// For an agent from a log: the scene whose shape and numbering to follow
+    #[arg(long, value_name = "SCENE")]
+    scene: Option<String>,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
@@ -62,19 +69,27 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let name = destination.name();
     let array = |(shape, bytes): (Vec<u64>, Vec<u8>)| (format!("an array of shape {shape:?}"), bytes);
     let table = |bytes: Vec<u8>| ("the table".to_owned(), bytes);
+    let in_world = |process: &Process, q: &QTable| {
+        let description = process.description();
+        if as_array { array(export::npy(description, process, q)) } else { table(export::csv(description, process, q)) }
+    };
 
-    let ((what, bytes), whose) = match AgentFile::read(&args.file)? {
-        AgentFile::Trained(saved) => {
-            let (run, q) = args.which.of(&saved)?;
-            let (description, process) = (&saved.experiment.world.description, &run.agent.process);
-            let written = if as_array {
-                array(export::npy(description, process, q))
-            } else {
-                table(export::csv(description, process, q))
-            };
-            (written, format!(" of `{}`, seed {}", run.agent.name, run.seed))
+    let ((what, bytes), whose) = match (AgentFile::read(&args.file)?, &args.scene) {
+        (AgentFile::Trained(_), Some(_)) => {
+            return Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()));
         }
-        AgentFile::Learned(agent) => {
+        (AgentFile::Trained(saved), None) => {
+            let (run, q) = args.which.of(&saved)?;
+            (in_world(&run.agent.process, q), format!(" of `{}`, seed {}", run.agent.name, run.seed))
+        }
+        (AgentFile::Learned(agent), Some(scene)) => {
+            args.which.check_unused()?;
+            let experiment = world::with_its_observer(disk::open_scene(scene)?, &agent)?;
+            let process = &experiment.agents[0].process;
+            let refuse = |cause: String| Failure::Job(format!("this agent is not of `{scene}`, since {cause}"));
+            (in_world(process, &world::table(&agent, process).map_err(refuse)?), format!(", as in `{scene}`"))
+        }
+        (AgentFile::Learned(agent), None) => {
             args.which.check_unused()?;
             let written =
                 if as_array { array(log::export::npy(name, &agent)?) } else { table(log::export::csv(name, &agent)?) };

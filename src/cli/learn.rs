@@ -5,7 +5,7 @@ mod summary;
 
 use std::path::{Path, PathBuf};
 
-pub use log_flags::{LogFlags, adding};
+pub use log_flags::{LogFlags, TableFlags, adding};
 use summary::Summary;
 
 use super::{
@@ -39,7 +39,7 @@ Examples:
   markov-lab learn games.csv --alpha 0.2 --gamma 0.4 --actions all
   markov-lab learn more-games.csv --resume player.ron --save player.ron")]
 pub struct Args {
-    /// A CSV file, or - for standard input
+    /// A CSV file, an .xlsx or .ods workbook, or - for standard input
     log: PathBuf,
     /// Update row by row, with this step size [default with --passes: 0.1]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
@@ -85,6 +85,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             replay.stream(&mut reader.log);
         }
     })?;
+    if method.alpha.is_none() {
+        reader.check_states_recur()?;
+    }
     reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
 
     const STEPS: u64 = 1000;

@@ -1,171 +1,168 @@
 //! `markov-lab predict`
 
-use std::{collections::HashMap, path::PathBuf};
-
-use serde::Serialize;
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use super::{
+    destination::{Destination, Force},
     export::{AgentFile, Which},
     failure::Failure,
+    learn::TableFlags,
     output,
 };
 use crate::{
-    files::log::names::{RowNames, StateNames},
-    learn::{
-        Process, QTable,
-        replay::{FEW_ROWS, LogAgent},
+    files::{
+        FileError,
+        disk::{Kind, Target},
+        log::{
+            Features,
+            names::{RowNames, StateNames},
+            prediction::Prediction,
+            table::Layout,
+        },
     },
-    mdp::Description,
-    words::{count, decimal},
+    learn::{Process, QTable, replay::Coding},
+    words::{count, counted, decimal},
 };
 
-/// The most tied actions that are listed for a state. Under `--actions all` there can be thousands in every state.
-const LISTED_TIES: usize = 100;
-
-/// Give a saved agent's best action in some states, or in all that it knows
+/// Give a saved agent's best action in some states, in all that it knows, or beside each row of a table
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   markov-lab predict player.ron
   markov-lab predict player.ron ......... X...B....
   markov-lab predict taxi.ron 328 \"row=0 column=0 passenger=red destination=blue\"
-  markov-lab predict player.ron -- -left      a state that starts with a dash goes after --")]
+  markov-lab predict player.ron -- -left      a state that starts with a dash goes after --
+  markov-lab predict plant.ron --table today.xlsx --out advice.csv")]
 pub struct Args {
     /// An agent saved by `learn`, by `train` or from the window
     file: PathBuf,
     /// States, by their labels or by Gymnasium's numbers [default: every state in which the agent has acted]
     #[arg(value_name = "STATE", allow_negative_numbers = true)]
     states: Vec<String>,
+    /// Put a recommendation beside each row of this CSV file or workbook, or of standard input for -
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["states", "json"])]
+    table: Option<PathBuf>,
+    /// Where that table goes, as CSV [default: standard output]
+    #[arg(long, value_name = "OUT.csv", requires = "table")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     which: Which,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    columns: TableFlags,
 }
 
-#[derive(Default, Serialize)]
-struct Prediction<'a> {
-    state: &'a str,
-    action: Option<&'a str>,
-    value: Option<f64>,
-    /// The rows or visits that the value rests on.
-    count: u64,
-    /// The first of the other actions that are worth as much.
-    ties: Vec<&'a str>,
-    /// How many more there are.
-    #[serde(skip_serializing_if = "is_default")]
-    more_ties: usize,
-    /// Whether the choice rests on a future that the log does not show.
-    #[serde(skip_serializing_if = "is_default")]
-    unknown_future: bool,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+/// An agent of either kind, with its states by name.
+enum Agent<'a> {
+    Learned(StateNames<'a>),
+    Trained(&'a Process, &'a QTable, RowNames),
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let file = AgentFile::read(&args.file)?;
-    let known: Vec<String>;
-    let predictions = match &file {
+    let agent = match &file {
         AgentFile::Trained(saved) => {
             let (run, table) = args.which.of(saved)?;
-            let visited = (0..table.rows() as u32).filter(|&row| args.states.is_empty() && table.row_visits(row) > 0);
-            known = visited.map(|row| run.agent.process.label(row)).collect();
-            let states = if args.states.is_empty() { &known } else { &args.states };
-            trained(&saved.experiment.world.description, &run.agent.process, table, states)
+            let process = &run.agent.process;
+            Agent::Trained(process, table, RowNames::new(process.description(), process))
         }
-        AgentFile::Learned(agent) if args.states.is_empty() => {
-            args.which.check_unused()?;
-            agent
-                .sorted_states()
-                .into_iter()
-                .map(|state| learned(agent, agent.states.get(state), Some(state)))
-                .collect()
-        }
-        AgentFile::Learned(agent) => {
-            args.which.check_unused()?;
-            let names = StateNames::new(agent);
-            if let Some(known) = agent.acted().last()
-                && args.states.iter().all(|state| names.find(state).is_none())
-            {
-                output::note(&format!("This agent's states read like `{}`", agent.states.get(known)));
-            }
-            args.states.iter().map(|state| learned(agent, state, names.find(state))).collect()
-        }
+        AgentFile::Learned(agent) => args.which.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
     };
+    if let Some(table) = &args.table {
+        return beside_rows(args, table, &agent);
+    }
+    let known = if args.states.is_empty() { agent.known() } else { Vec::new() };
+    let predictions = Vec::from_iter(args.states.iter().chain(&known).map(|state| agent.predict(state)));
+    agent.hint(&predictions);
     if args.json {
         return output::json(&HashMap::from([("predictions", predictions)]));
     }
-    let rows = predictions.iter().map(|it| {
-        let value = it.value.map_or("-".to_owned(), |value| decimal(value, 6));
-        vec![it.state.to_owned(), it.action.unwrap_or("-").to_owned(), it.remark(), value, count(it.count)]
-    });
-    // The column of remarks is left out when it would be empty.
+    // A column is left out when it would be empty.
     let has_remarks = predictions.iter().any(|it| !it.remark().is_empty());
-    if has_remarks {
-        return output::table(&["state", "action", "note", "value", "count"], 3, rows);
+    let has_margins = predictions.iter().any(|it| it.clear.is_some());
+    let is_shown = [true, true, has_margins, has_remarks, true, has_margins, true];
+    fn shown<T>(cells: [T; 7], is_shown: [bool; 7]) -> Vec<T> {
+        cells.into_iter().zip(is_shown).filter(|it| it.1).map(|it| it.0).collect()
     }
-    output::table(&["state", "action", "value", "count"], 2, rows.map(|row| [&row[..2], &row[3..]].concat()))
+    let rows = predictions.iter().map(|it| {
+        let [value, margin] = [it.value, it.margin].map(|number| number.map_or("-".to_owned(), |it| decimal(it, 6)));
+        let clear = it.clear.map_or("-", |clear| if clear { "yes" } else { "no" });
+        let [state, action, clear] = [it.state, it.action.unwrap_or("-"), clear].map(str::to_owned);
+        shown([state, action, clear, it.remark(), value, margin, count(it.count)], is_shown)
+    });
+    let header = shown(["state", "action", "clear", "note", "value", "margin", "count"], is_shown);
+    output::table(&header, 2 + usize::from(has_margins) + usize::from(has_remarks), rows)
 }
 
-/// What `agent` does in the state with this `number`, if it knows the one that was asked for as `state`.
-fn learned<'a>(agent: &'a LogAgent, state: &'a str, number: Option<u32>) -> Prediction<'a> {
-    let found = number.and_then(|number| Some((number, agent.best(number)?)));
-    let Some((number, best)) = found else { return Prediction { state, ..Prediction::default() } };
-    let (tied, ties) = agent.ties(number, best);
-    Prediction {
-        state,
-        action: Some(agent.actions.get(best.action)),
-        value: Some(best.value),
-        count: best.count,
-        ties: ties.take(tied.min(LISTED_TIES)).map(|action| agent.actions.get(action)).collect(),
-        more_ties: tied.saturating_sub(LISTED_TIES),
-        unknown_future: agent.rests_on_unknown(number),
+fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
+    let out = args.out.as_deref().unwrap_or(Path::new("-"));
+    if out.extension().is_some_and(|ending| ["xlsx", "xls", "ods"].iter().any(|it| ending.eq_ignore_ascii_case(it))) {
+        return Err(Failure::Call(format!("{}: the table is written as CSV, so end its name in .csv", out.display())));
     }
-}
-
-fn trained<'a>(
-    description: &'a Description,
-    process: &Process,
-    table: &QTable,
-    states: &'a [String],
-) -> Vec<Prediction<'a>> {
-    let rows = RowNames::new(description, process);
-    if states.iter().any(|state| rows.find(state).is_none()) {
-        output::note(&format!("This agent's states read like `{}`", process.label(0)));
+    if Target::open(out)?.is_same_file(&args.file) {
+        return Err(FileError::new(out.display(), "this is the agent's file: choose another name").into());
     }
-    let predict = |state: &'a String| {
-        let Some(row) = rows.find(state).filter(|&row| table.row_visits(row) > 0) else {
-            return Prediction { state, ..Prediction::default() };
-        };
-        let best = table.greedy(row, &description.tie_order);
-        Prediction {
-            state,
-            action: Some(&description.actions[best]),
-            value: Some(table.get(row, best)),
-            count: table.visits(row, best),
-            ties: table.best(row).iter().filter(|&it| it != best).map(|it| &*description.actions[it]).collect(),
-            ..Prediction::default()
-        }
+    let destination = Destination::open(out, Kind::Recommendations, Some(path), args.force)?;
+    let no_columns = Coding::default();
+    let (coding, frames) = match agent {
+        Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames),
+        Agent::Trained(process, ..) => (&no_columns, process.observer().frames),
     };
-    states.iter().map(predict).collect()
+    let table =
+        args.columns.read(path, &Layout { coding, features: Features::new(coding, &agent.example()), frames })?;
+    let predictions = Vec::from_iter(table.states.iter().map(|state| agent.predict(state)));
+    destination.write_with(|sink| table.write(sink, &predictions))?;
+    table.remark.into_iter().for_each(output::note);
+    agent.hint(&predictions);
+    let (rows, answered) = table.tally(&predictions);
+    let (name, answered, rows) = (destination.name(), count(answered), counted(rows, "row"));
+    output::note(&format!("Wrote {name}: a recommendation for {answered} of {rows}"));
+    Ok(())
 }
 
-impl Prediction<'_> {
-    fn remark(&self) -> String {
-        let evidence = match self.count {
-            _ if self.action.is_none() => Some("never seen".to_owned()),
-            0 => Some("never tried".to_owned()),
-            1..FEW_ROWS => Some("little evidence".to_owned()),
-            _ => None,
+impl Agent<'_> {
+    fn predict<'a>(&'a self, state: &'a str) -> Prediction<'a> {
+        match self {
+            Self::Learned(names) => Prediction::learned(names.agent, state, names.find(state)),
+            Self::Trained(process, table, rows) => Prediction::trained(process.description(), table, rows, state),
+        }
+    }
+
+    /// The states in which it has acted.
+    fn known(&self) -> Vec<String> {
+        match self {
+            Self::Learned(StateNames { agent, .. }) => {
+                agent.sorted_states().into_iter().map(|state| agent.states.get(state).to_owned()).collect()
+            }
+            Self::Trained(process, table, _) => (0..table.rows() as u32)
+                .filter(|&row| table.row_visits(row) > 0)
+                .map(|row| process.label(row))
+                .collect(),
+        }
+    }
+
+    fn example(&self) -> String {
+        match self {
+            Self::Learned(StateNames { agent, .. }) => agent.example_state().to_owned(),
+            Self::Trained(process, ..) => process.label(0),
+        }
+    }
+
+    /// Shows how its states are written, if `predictions` suggest that they were asked for in another way.
+    fn hint(&self, predictions: &[Prediction]) {
+        let is_lost = match self {
+            Self::Learned(_) => !predictions.is_empty() && predictions.iter().all(|it| it.action.is_none()),
+            Self::Trained(.., rows) => predictions.iter().any(|it| rows.find(it.state).is_none()),
         };
-        let ties = match self.ties.len() + self.more_ties {
-            0 => None,
-            1..=3 => Some(format!("tied with {}", self.ties.join(", "))),
-            more => Some(format!("tied with {more} others")),
-        };
-        let unknown = self.unknown_future.then(|| "rests on an unknown future".to_owned());
-        evidence.into_iter().chain(unknown).chain(ties).collect::<Vec<_>>().join("; ")
+        if is_lost {
+            output::note(&format!("This agent's states read like `{}`", self.example()));
+        }
     }
 }

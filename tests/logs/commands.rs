@@ -21,6 +21,10 @@ impl Desk {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
+    pub fn read_bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
     /// The exit status, and what was printed: the output if all went well, and else the error.
     pub fn call(&self, line: &str) -> (i32, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_markov-lab"));

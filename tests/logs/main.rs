@@ -3,8 +3,10 @@
 
 mod advice;
 mod caution;
+mod bins;
 mod commands;
 mod ends;
+mod exports;
 mod forms;
 mod gain;
 mod labels;
@@ -17,6 +19,7 @@ mod saving;
 #[path = "../interface/screen.rs"]
 mod screen;
 mod sequences;
+mod tables;
 mod tic_tac_toe;
 mod times;
 mod totals;
@@ -24,6 +27,7 @@ mod unknown_futures;
 #[cfg(feature = "gui")]
 mod window;
 mod worlds;
+mod workbooks;
 
 use std::io::Cursor;
 

@@ -1,14 +1,19 @@
 //! The flags that say how a log is written, and reading it under a progress bar.
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
 
 use crate::{
     cli::{failure::Failure, output},
     files::{
-        FileError,
+        FileError, disk,
         log::{
-            Account, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Reader, Remedy, Role,
-            Separator, TimeLimit, Totals,
+            Account, Binning, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, PROPOSED_BINS,
+            Reader, Remedy, Role, Separator, TimeLimit, Totals,
+            table::{Layout, Table},
         },
     },
     learn::replay::{Log, UnusedColumn},
@@ -48,13 +53,68 @@ pub struct LogFlags {
     /// An unused column that was filled in after the action, so that it is no confounder and no repair
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     ignore_column: Vec<String>,
+    /// Put a column of the state or the action in N bins of equal rows, or in bins with these edges, or `none`
+    #[arg(long, value_name = "COLUMN=N|COLUMN=EDGE:EDGE…", value_parser = bins)]
+    bins: Vec<NamedBins>,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// What one `--bins` says, which may be a list with commas.
+#[derive(Clone, Debug)]
+struct NamedBins(Vec<(String, Binning)>);
+
+/// What a table of present states does not make plain.
+#[derive(clap::Args)]
+#[command(next_help_heading = "How --table is read, where neither the file nor the agent shows it")]
+#[group(multiple = true, requires = "table")]
+pub struct TableFlags {
+    /// The column of states, or several with commas between them
+    #[arg(long, value_name = "NAME")]
+    state_column: Vec<String>,
+    /// For an agent with frames: the column that says which episode a row belongs to, or `none`
+    #[arg(long, value_name = "NAME")]
+    episode_column: Option<String>,
+    /// For an agent with frames: the column that gives the order, or `none` for that of the file
+    #[arg(long, value_name = "NAME")]
+    time_column: Vec<String>,
+    /// The sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The line that the header is on, or 0 if there is none
+    #[arg(long, value_name = "N")]
+    header_line: Option<usize>,
+    /// What parts the cells
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    separator: Option<Separator>,
+    /// The decimal mark, for a reading such as 1,234
+    #[arg(long, value_name = "MARK", ignore_case = true)]
+    decimal: Option<Decimal>,
+    /// How to read a date such as 01/02/2024
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    date_order: Option<DateOrder>,
+}
+
+impl TableFlags {
+    /// The table at `path`, for an agent with this `layout`.
+    pub fn read(&self, path: &Path, layout: &Layout) -> Result<Table, LogError> {
+        let Self { header_line, separator, decimal, date_order, .. } = *self;
+        let mut options =
+            Options { sheet: self.sheet.clone(), header_line, separator, decimal, date_order, ..Options::default() };
+        let named = [&self.state_column[..], self.episode_column.as_slice(), &self.time_column];
+        for (role, names) in [Role::State, Role::Episode, Role::Time].into_iter().zip(named) {
+            options.columns[role] = (!names.is_empty()).then(|| names.to_vec());
+        }
+        Table::read(&disk::input_name(path), source(path)?, &options, layout)
+    }
 }
 
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "How a log is read, where the file does not show it")]
 struct Reading {
+    /// The sheet of a workbook [default: the only one that reads as a log]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// Take each row's next state from the row after it in its episode. This says what the last one does
     #[arg(long, value_name = "WHAT", ignore_case = true)]
     last_row: Option<LastRow>,
@@ -82,6 +142,18 @@ struct Reading {
     /// How to read a date such as 01/02/2024
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     date_order: Option<DateOrder>,
+}
+
+/// Reads `a=4` or `a=4,b=1:2`. A name may itself hold a comma.
+fn bins(mut text: &str) -> Result<NamedBins, String> {
+    let mut found = Vec::new();
+    while !text.is_empty() || found.is_empty() {
+        let (name, rest) = text.split_once('=').ok_or("write COLUMN=N for so many bins, or COLUMN=2.5:4 for edges")?;
+        let binning;
+        (binning, text) = rest.split_once(',').filter(|it| it.1.contains('=')).unwrap_or((rest, ""));
+        found.push((name.to_owned(), binning.parse()?));
+    }
+    Ok(NamedBins(found))
 }
 
 fn time_limit(text: &str) -> Result<TimeLimit, &'static str> {
@@ -115,6 +187,7 @@ impl LogFlags {
             columns[role] = (!names.is_empty()).then(|| names.to_vec());
         }
         let Reading {
+            ref sheet,
             last_row,
             newest_first,
             time_limit,
@@ -126,6 +199,8 @@ impl LogFlags {
             date_order,
         } = self.reading;
         Options {
+            sheet: sheet.clone(),
+            bins: self.bins.iter().flat_map(|bins| bins.0.clone()).collect(),
             separator,
             header_line,
             decimal,
@@ -144,12 +219,14 @@ impl LogFlags {
 
 /// Begins to read the file at `path`, or standard input for `-`, into `log`.
 pub fn open(path: &Path, options: &Options, log: Log) -> Result<Reader, LogError> {
-    if path == "-" {
-        return Reader::new("standard input", io::stdin(), options, log);
+    Reader::new(&disk::input_name(path), source(path)?, options, log)
+}
+
+fn source(path: &Path) -> Result<Box<dyn Read + Send + Sync>, FileError> {
+    if path == disk::STANDARD {
+        return Ok(Box::new(io::stdin()));
     }
-    let name = path.to_string_lossy();
-    let file = File::open(path).map_err(|error| FileError::new(&name, format!("cannot be read: {error}")))?;
-    Reader::new(&name, file, options, log)
+    Ok(Box::new(File::open(path).map_err(|error| FileError::new(path.display(), format!("cannot be read: {error}")))?))
 }
 
 /// Reads the rest of the file at `path`, and hands the reader to `between` whenever it has more whole rows.
@@ -179,13 +256,17 @@ pub fn adding(dialect: &Dialect, columns: &[UnusedColumn]) -> String {
 }
 
 impl From<LogError> for Failure {
-    fn from(LogError { fault, remedies }: LogError) -> Self {
-        Self::Job(remedies.into_iter().fold(fault.to_string(), |text, remedy| format!("{text}\n  {}", advice(remedy))))
+    fn from(LogError { fault, remedies, columns }: LogError) -> Self {
+        Self::Job(
+            remedies
+                .into_iter()
+                .fold(fault.to_string(), |text, remedy| format!("{text}\n  {}", advice(remedy, &columns))),
+        )
     }
 }
 
-/// A `remedy` as the flags that give it.
-fn advice(remedy: Remedy) -> String {
+/// A `remedy` as the flags that give it, where it is for these `columns`.
+fn advice(remedy: Remedy, columns: &[String]) -> String {
     let flag = |role: Role| format!("--{}-column", role.name().replace(' ', "-"));
     let words = match remedy {
         Remedy::Column(Role::Episode) => "--episode-column NAME tells machines, patients or games apart",
@@ -195,6 +276,20 @@ fn advice(remedy: Remedy) -> String {
         }
         Remedy::NoColumn(Role::Time) => "--time-column none takes the rows in file order",
         Remedy::NoColumn(role) => return format!("{} none says that the log has no such column", flag(role)),
+        Remedy::Sheet => "--sheet NAME says which sheet to read",
+        Remedy::Bins if columns.is_empty() => "--bins COLUMN=N puts a column of numbers in N bins",
+        Remedy::Bins => {
+            let flags = |bins: &str| {
+                let flag = |name: &String| format!("--bins {}", output::argument(&format!("{name}={bins}")));
+                Vec::from_iter(columns.iter().map(flag)).join(" ")
+            };
+            return format!(
+                "{} puts the readings in bins with equal numbers of rows\n  --bins COLUMN=EDGE:EDGE… gives your own \
+                 edges\n  {} keeps each reading as a state of its own",
+                flags(&PROPOSED_BINS.to_string()),
+                flags("none")
+            );
+        }
         Remedy::HeaderLine => "--header-line N says which line is the header, and 0 that none is",
         Remedy::LastRow => {
             "--last-row ends takes each next state from the following row, where episodes end with their last row\n  \

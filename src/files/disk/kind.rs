@@ -24,6 +24,8 @@ pub enum Kind {
     RecordedLog,
     /// A Q-table as CSV.
     Table,
+    /// Someone's table with a recommendation beside each row.
+    Recommendations,
     /// A Q-table as a NumPy array.
     Array,
     /// A study's final scores.
@@ -47,7 +49,8 @@ impl Kind {
             Self::TrainedAgent => files::kind(text) == saved::KIND,
             Self::LearnedAgent => files::kind(text) == log::agent::KIND,
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
-            Self::Table => header == export::COLUMNS.join(","),
+            Self::Table => log::export::is_table(text),
+            Self::Recommendations => log::table::is_header(header),
             Self::Array => export::is_array(&opening),
             Self::StudyRuns => study::is_runs_header(header),
             Self::StudyCurves => study::is_curves_header(header),
@@ -74,6 +77,7 @@ impl fmt::Display for Kind {
             Self::LearnedAgent => "an agent that `learn` saved",
             Self::RecordedLog => "a log that `record` wrote",
             Self::Table => "a table that `export` wrote",
+            Self::Recommendations => "a table that `predict` wrote",
             Self::Array => "an array that `export` wrote",
             Self::StudyRuns | Self::StudyCurves | Self::StudyChart | Self::StudyScene => "part of an earlier study",
         })

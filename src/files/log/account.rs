@@ -41,6 +41,10 @@ pub struct Account {
     pub implied_ends: u64,
     /// What became of labels that look alike.
     pub lookalikes: Option<String>,
+    /// The sheet that was read, if the workbook has several.
+    pub sheet: Option<String>,
+    /// Each column that was put in bins, with their labels.
+    pub bins: Vec<(String, Vec<String>)>,
 }
 
 impl Account {
@@ -75,6 +79,7 @@ impl Account {
         let unless_none = |number: u64, remark: String| (number > 0).then_some(remark);
         let (cut, ends) = (counted(self.cut, "row"), counted(self.implied_ends, "state"));
         let remarks = [
+            self.sheet.as_ref().map(|sheet| format!("Read the sheet {}", quoted(sheet))),
             order,
             unless_none(
                 self.restarts,
@@ -96,6 +101,12 @@ impl Account {
             ),
             self.lookalikes.clone(),
         ];
-        remarks.into_iter().flatten().collect()
+        let bins = self.bins.iter().map(|(column, labels)| match &labels[..] {
+            [first, second, _, _, _, _, _, _, _, _, _, .., last] => {
+                format!("Put {} in {} bins: {first}, {second}, …, {last}", quoted(column), labels.len())
+            }
+            _ => format!("Put {} in {}: {}", quoted(column), counted(labels.len() as u64, "bin"), labels.join(", ")),
+        });
+        remarks.into_iter().flatten().chain(bins).collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     files::{FileError, notation, saved::MAX_BYTES},
     learn::{
         QTable,
-        replay::{Entry, Labels, LogAgent, Method, Outcomes, Unknown},
+        replay::{Coding, Entry, Labels, LogAgent, Method, Outcomes, Unknown},
     },
     mdp::{Invalid, MAX_REWARD},
 };
@@ -38,6 +38,8 @@ struct File<Text: Eq + std::hash::Hash> {
     clear: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     confounders: Vec<String>,
+    #[serde(default, skip_serializing_if = "Coding::is_empty")]
+    columns: Coding,
 }
 
 /// A state, an action, its rows, the sum of their rewards, and the rows that led to each next state.
@@ -68,6 +70,7 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         spreads,
         clear,
         confounders,
+        columns: agent.coding.clone(),
     };
     let text = format!(
         "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
@@ -132,5 +135,6 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
         .map(|labels| labels.iter().filter_map(|label| states.find(label)).collect());
     let mut agent = LogAgent::new(file.method, states, &actions, entries, outcomes);
     (agent.unknown, agent.clear, agent.confounders) = (Unknown { states: unknown, decisions }, clear, file.confounders);
+    agent.coding = file.columns;
     Ok(agent)
 }

@@ -97,6 +97,12 @@ impl Numbers {
         Err(Fault::new(cause, &[]))
     }
 
+    /// The reading in `cell`, which is to be put in a bin.
+    #[inline]
+    pub fn finite(self, cell: &str) -> Result<f64, Fault> {
+        Some(self.read(cell)?).filter(|it| it.is_finite()).ok_or_else(|| Fault::new("is not a finite number", &[]))
+    }
+
     /// The number in `cell`, however large.
     #[inline]
     pub fn read(self, cell: &str) -> Result<f64, Fault> {

@@ -5,22 +5,27 @@ use std::{collections::HashSet, io::Read};
 use csv::StringRecord;
 
 use super::{
-    ByRole, Decimal, LogError, Options, Remedy, Role, Separator,
+    ByRole, Decimal, LogError, Options, Remedy, Role, Separator, Workbook,
     cells::{Numbers, is_number, yes_or_no},
     error::Fault,
     header::{self, Start, records},
-    roles::Assignment,
+    roles::{self, Assignment},
     times,
 };
-use crate::words::quoted;
+use crate::{
+    learn::replay::{Coding, Column},
+    words::quoted,
+};
 
 /// How much of the file a dialect is proposed from.
-const OPENING: u64 = 128 * 1024;
+pub(super) const OPENING: u64 = 128 * 1024;
 pub(super) const NOT_TEXT: &str = "this is not UTF-8 text: unpack it if it is compressed, or save it as “CSV UTF-8”";
 
 /// How a log is written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dialect {
+    /// The sheet, if the file is a workbook.
+    pub sheet: Option<String>,
     /// What parts the cells.
     pub separator: Separator,
     /// The line on which the table starts, counted from 1. What stands above it is a title.
@@ -46,18 +51,79 @@ pub struct Proposal {
     pub fault: Option<LogError>,
     /// The first rows, to show beside it.
     pub sample: Vec<Vec<String>>,
+    /// The file, if it is a workbook. Its own [`propose`](Workbook::propose) is quick, and it lists its sheets.
+    pub workbook: Option<Workbook>,
+    /// The rows of the opening.
+    pub(super) rows: Vec<StringRecord>,
     /// What was read of the file, from the table's first line on.
     pub(super) opening: Vec<u8>,
+}
+
+impl Proposal {
+    /// The decimal mark that the first rows show at these `places`.
+    pub(super) fn decimal_in(&self, places: &[usize]) -> Option<Decimal> {
+        decimal_in(&self.rows, places, self.dialect.sheet.is_some())
+    }
 }
 
 impl Dialect {
     /// Reads the opening of the file called `name`, and fills in what `options` leave out.
     pub fn propose(name: &str, source: impl Read, options: &Options) -> Result<Proposal, LogError> {
+        Self::propose_like(name, source, options, &Coding::default())
+    }
+
+    /// The same, for a file that may well have the columns of an agent's `coding`.
+    pub(super) fn propose_like(
+        name: &str,
+        mut source: impl Read,
+        options: &Options,
+        coding: &Coding,
+    ) -> Result<Proposal, LogError> {
+        let refuse = |cause: String| Fault::new(cause, &[]).in_file(name);
+        let mut opening = Vec::new();
+        let read = source.by_ref().take(OPENING).read_to_end(&mut opening);
+        let is_whole = (read.map_err(|error| refuse(format!("cannot be read: {error}")))? as u64) < OPENING;
+        let workbook =
+            Workbook::opens_with(&opening).then(|| Workbook::read(name, opening.chain(source))).transpose()?;
+        if workbook.is_none() && options.sheet.is_some() {
+            return Err(refuse("this is no workbook, so it has no sheet to choose".to_owned()));
+        }
+        let propose = |options: &Options| match &workbook {
+            Some(workbook) => workbook.propose(options),
+            None => Self::of_opening(name, opening.clone(), is_whole, None, options),
+        };
+        let mut best = (options.clone(), propose(options));
+        let names = |columns: &[Column]| Vec::from_iter(columns.iter().map(|column| column.name.clone()));
+        let known = [
+            (Role::State, names(&coding.state)),
+            (Role::Action, names(coding.action.as_slice())),
+            (Role::Episode, Vec::from_iter(coding.episode.clone())),
+            (Role::Time, coding.time.clone()),
+        ];
+        for (role, names) in known.into_iter().filter(|it| options.columns[it.0].is_none() && !it.1.is_empty()) {
+            let (mut options, wanted) = (best.0.clone(), names.len());
+            options.columns[role] = Some(names);
+            let proposal = propose(&options);
+            // A file with no state under either name is best told which columns the agent expects.
+            let found =
+                |proposal: &Result<Proposal, _>| proposal.as_ref().map_or(0, |it| it.dialect.columns[role].len());
+            if found(&proposal) == wanted || (role == Role::State && found(&best.1) == 0) {
+                best = (options, proposal);
+            }
+        }
+        best.1
+    }
+
+    /// The dialect of text that begins with `opening`, which `is_whole` if it stops at the end of a row.
+    pub(super) fn of_opening(
+        name: &str,
+        mut opening: Vec<u8>,
+        is_whole: bool,
+        sheet: Option<&str>,
+        options: &Options,
+    ) -> Result<Proposal, LogError> {
         const SHOWN: usize = 4;
         let refuse = |cause: String, remedies: &[Remedy]| Fault::new(cause, remedies).in_file(name);
-        let mut opening = Vec::new();
-        let read = source.take(OPENING).read_to_end(&mut opening);
-        let is_whole = (read.map_err(|error| refuse(format!("cannot be read: {error}"), &[]))? as u64) < OPENING;
         let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         // Unless it is the whole file it may stop inside a character, which leaves up to three bytes over.
         let is_text = opening.len() - text.len() <= if is_whole { 0 } else { 3 };
@@ -75,7 +141,11 @@ impl Dialect {
         };
 
         let (sample, names) = (rows(true), start.line.cells(start.separator));
-        let names = if start.is_header { aligned(names, start, &sample, table) } else { positions(names.len()) };
+        let names = match sheet {
+            _ if !start.is_header => positions(names.len()),
+            None => aligned(names, start, &sample, table),
+            Some(_) => names,
+        };
         let found = Assignment::new(&names, options, true);
         if found.fault.is_some() && !is_text {
             return Err(refuse(NOT_TEXT.to_owned(), &[]));
@@ -89,22 +159,40 @@ impl Dialect {
             columns[Role::CutShort].retain(|&place| cells(&sample, &[place]).all(|cell| yes_or_no(cell).is_some()));
         }
         let dialect = Self {
+            sheet: sheet.map(str::to_owned),
             separator: start.separator,
             first_line: start.line.number,
             has_header: start.is_header,
-            decimal: options.decimal.or_else(|| cells(&sample, &columns[Role::Reward]).find_map(Decimal::shown_by)),
+            decimal: options.decimal.or_else(|| decimal_in(&sample, &columns[Role::Reward], sheet.is_some())),
             trims: start.separator == Separator::Space || !table.contains(' ') || !has_boards(&columns, &sample, rows),
             names,
             columns,
         };
-        let sample = sample.iter().take(SHOWN).map(|row| row.iter().map(str::to_owned).collect()).collect();
+        let shown = sample.iter().take(SHOWN).map(|row| row.iter().map(str::to_owned).collect()).collect();
         let offset = start.line.offset;
-        Ok(Proposal { dialect, fault, sample, opening: opening.split_off(offset) })
+        Ok(Proposal { dialect, fault, sample: shown, workbook: None, rows: sample, opening: opening.split_off(offset) })
     }
 
     /// The names of the columns of `role`, with commas between them.
     pub fn names_of(&self, role: Role) -> String {
         Vec::from_iter(self.columns[role].iter().map(|&place| &*self.names[place])).join(", ")
+    }
+
+    /// Puts the state's columns, and the next state's with them, in the order of an agent's `own`.
+    pub(super) fn order_state_as(&mut self, own: &[Column]) -> Result<(), Fault> {
+        let names = Vec::from_iter(self.columns[Role::State].iter().map(|&place| self.names[place].clone()));
+        // One column alone needs no name in a label, so it may be called anything.
+        let find =
+            |column: &Column| roles::called(&names, &column.name).first().copied().or((own.len() == 1).then_some(0));
+        let Some(order) = own.iter().map(find).collect::<Option<Vec<_>>>().filter(|_| own.len() == names.len()) else {
+            let own = Vec::from_iter(own.iter().map(|column| &*column.name)).join(", ");
+            let cause = format!("the agent's state is {}, and here it is {}", quoted(&own), quoted(&names.join(", ")));
+            return Err(Fault::new(cause, &[Remedy::Column(Role::State)]));
+        };
+        for role in [Role::State, Role::Next] {
+            self.columns[role] = order.iter().filter_map(|&index| self.columns[role].get(index).copied()).collect();
+        }
+        Ok(())
     }
 
     /// The column of a `role` that takes only one.
@@ -117,6 +205,12 @@ impl Dialect {
         let usual = if self.separator == Separator::Semicolon { Decimal::Comma } else { Decimal::Point };
         Numbers { decimal: self.decimal, usual }
     }
+}
+
+/// The decimal mark that `rows` show at these `places`. In a sheet a point shows nothing about the cells that are text,
+/// because every true number has one.
+fn decimal_in(rows: &[StringRecord], places: &[usize], is_sheet: bool) -> Option<Decimal> {
+    cells(rows, places).filter_map(Decimal::shown_by).find(|&mark| !is_sheet || mark == Decimal::Comma)
 }
 
 fn positions(width: usize) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Why a log cannot be read, and what could be said to read it.
 
-use super::Role;
-use crate::files::FileError;
+use super::{Dialect, Role};
+use crate::{files::FileError, words::quoted};
 
 /// A fault in a log. Its text names no flag and no control, so that every face can show it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -11,6 +11,8 @@ pub struct LogError {
     pub fault: FileError,
     /// The options that may settle it, the likeliest first.
     pub remedies: Vec<Remedy>,
+    /// The names of the columns that [`Remedy::Bins`] is for.
+    pub columns: Vec<String>,
 }
 
 /// One of the [`Options`](super::Options) that may settle a fault.
@@ -20,6 +22,10 @@ pub enum Remedy {
     Column(Role),
     /// Say that no column has this role.
     NoColumn(Role),
+    /// Name the sheet.
+    Sheet,
+    /// Put the error's columns in bins, or say that they need none.
+    Bins,
     /// Give the header's line.
     HeaderLine,
     /// Take next states from the order of the rows.
@@ -60,13 +66,23 @@ impl Fault {
         Self { place: Some((line, column)), ..self }
     }
 
+    /// The same fault, where its cause says what is wrong with the `cell` on this `line` and at this `place`.
+    pub fn in_cell(self, line: usize, place: usize, dialect: &Dialect, cell: &str) -> Self {
+        let value = if cell.is_empty() { "the empty cell".to_owned() } else { quoted(cell) };
+        let cause = format!("row {line}, column {}: {value} {}", quoted(&dialect.names[place]), self.cause);
+        Self { cause, ..self }.at(line, place + 1)
+    }
+
     pub fn in_file(self, name: &str) -> LogError {
-        LogError { fault: FileError { place: self.place, ..FileError::new(name, self.cause) }, remedies: self.remedies }
+        LogError {
+            remedies: self.remedies,
+            ..FileError { place: self.place, ..FileError::new(name, self.cause) }.into()
+        }
     }
 }
 
 impl From<FileError> for LogError {
     fn from(fault: FileError) -> Self {
-        Self { fault, remedies: Vec::new() }
+        Self { fault, remedies: Vec::new(), columns: Vec::new() }
     }
 }

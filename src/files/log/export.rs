@@ -1,36 +1,86 @@
 //! The Q-table of a log agent, for other programs.
 
-use super::{Decimal, spelling::standard};
+use super::{
+    Decimal, Features, Role,
+    features::{BETWEEN_FRAMES, BLANK_FRAME},
+    spelling::standard,
+    world,
+};
 use crate::{
     files::{
         FileError,
-        export::{COLUMNS, array},
-        spreadsheet,
+        export::{self, COLUMNS, array},
+        spreadsheet::{self, BYTE_ORDER_MARK},
     },
     learn::replay::{Actions, LogAgent},
     mdp::MAX_OUTCOMES,
     words::count,
 };
 
-/// The file, to be called `name`, with a line for each action that a state offers.
+/// The file, to be called `name`, with a line for each action that a state offers, and a column for each feature.
 pub fn csv(name: &str, agent: &LogAgent) -> Result<Vec<u8>, FileError> {
     let states = agent.sorted_states();
     if agent.method.actions == Actions::All {
         check_size(name, states.len(), agent.actions.len())?;
     }
-    let lines = states.into_iter().flat_map(|state| {
-        agent.offered(state).into_iter().map(move |entry| {
-            [agent.states.get(state).to_owned(), agent.actions.get(entry.action).to_owned(), entry.value.to_string()]
+    let (features, frames) = (Features::new(&agent.coding, agent.example_state()), agent.method.frames);
+    let values = |state: u32| values(&features, frames, agent.states.get(state));
+    // One column that is called the state would only be repeated.
+    let is_state = |name: &str| Role::State.is_usually_called(name) || name.parse::<usize>().is_ok() || name.is_empty();
+    let is_repeat = frames == 1 && matches!(&features.columns[..], [column] if is_state(&column.name));
+    let is_split = !is_repeat && states.iter().all(|&state| values(state).is_some());
+    let names = (0..frames).rev().filter(|_| is_split).flat_map(|age| {
+        features.columns.iter().map(move |column| match &*column.name {
+            name if age > 0 => format!("{name} ({age} before)"),
+            name if COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name)) => format!("{name} (now)"),
+            name => name.to_owned(),
         })
     });
-    Ok(spreadsheet::write(&COLUMNS, lines))
+    let names = Vec::from_iter(names.map(|name| spreadsheet::inert(&name).into_owned()));
+    let lines = states.into_iter().flat_map(|state| {
+        let values = values(state).filter(|_| is_split).unwrap_or_default();
+        agent.offered(state).into_iter().map(move |entry| {
+            let own =
+                [agent.states.get(state), agent.actions.get(entry.action), &entry.value.to_string()].map(str::to_owned);
+            Vec::from_iter(own.into_iter().chain(values.iter().map(|&value| value.to_owned())))
+        })
+    });
+    Ok(spreadsheet::write(&Vec::from_iter(COLUMNS.into_iter().chain(names.iter().map(|name| &**name))), lines))
+}
+
+/// The value of each feature in each of the `frames` of `label`, the oldest first.
+fn values<'a>(features: &Features, frames: usize, label: &'a str) -> Option<Vec<&'a str>> {
+    let width = features.columns.len();
+    let frame = |frame: &'a str| if frame == BLANK_FRAME { Some(vec![frame; width]) } else { features.values(frame) };
+    let values = label.splitn(frames, BETWEEN_FRAMES).map(frame).collect::<Option<Vec<_>>>()?.concat();
+    (values.len() == frames * width).then_some(values)
+}
+
+/// Whether `opening` is that of an exported table, of either kind of agent. Any further column must hold parts of the
+/// state, so a table to which someone has added notes is not.
+pub fn is_table(opening: &str) -> bool {
+    let text = opening.trim_start_matches(BYTE_ORDER_MARK);
+    let whole_lines = &text[..text.rfind('\n').unwrap_or(text.len())];
+    let is_own = |row: csv::StringRecord| {
+        row.iter().skip(COLUMNS.len()).all(|cell| !cell.is_empty() && row[0].contains(cell.trim_start_matches('\'')))
+    };
+    let rest = whole_lines.strip_prefix(&COLUMNS.join(","));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([',', '\n']))
+        && csv::Reader::from_reader(whole_lines.as_bytes()).into_records().map_while(Result::ok).all(is_own)
 }
 
 /// The shape of the table as states × actions, and the `.npy` file of it, to be called `name`.
 ///
+/// A log that certainly came from a Gymnasium world has that world's shape instead.
+///
 /// Labels that are all whole numbers are their own indices. Others lie in the order of [`csv`]. An action that is not
 /// on offer is −∞, and a state in which nothing was done is 0.
 pub fn npy(name: &str, agent: &LogAgent) -> Result<(Vec<u64>, Vec<u8>), FileError> {
+    if let Some(experiment) = world::recognise(agent) {
+        let process = &experiment.agents[0].process;
+        let table = world::table(agent, process).map_err(|cause| FileError::new(name, cause))?;
+        return Ok(export::npy(process.description(), process, &table));
+    }
     let states = agent.sorted_states();
     let rows = indices(states.iter().map(|&state| agent.states.get(state)));
     let columns = indices(agent.actions.iter());

@@ -1,4 +1,4 @@
-//! Logs as CSV, and the agents that are learned from them.
+//! Logs as CSV or in workbooks, and the agents that are learned from them.
 //!
 //! [`Options`] hold what a person says about a file. [`Dialect::propose`] fills in the rest from its opening, and a
 //! [`Reader`] then follows that dialect and guesses nothing. What it cannot read is a [`LogError`], whose remedies the
@@ -11,24 +11,31 @@ mod dialect;
 mod ends;
 mod error;
 pub mod export;
+mod features;
 mod header;
 pub mod names;
 mod next_states;
 mod options;
+pub mod prediction;
 mod reader;
 mod roles;
 mod sorting;
 mod spelling;
+pub mod table;
 mod tidy;
 mod times;
 mod unused;
+mod workbook;
+pub mod world;
 mod writer;
 
 pub use account::{Account, RowOrder};
 pub use cells::Decimal;
 pub use dialect::{Dialect, Proposal};
 pub use error::{LogError, Remedy};
-pub use options::{DateOrder, LastRow, Lookalikes, Options, Separator, TimeLimit, Totals};
-pub use reader::{MAX_ROW_BYTES, MAX_ROWS, Reader};
+pub use features::Features;
+pub use options::{Binning, DateOrder, LastRow, Lookalikes, Options, Separator, TimeLimit, Totals};
+pub use reader::{MAX_ROW_BYTES, MAX_ROWS, PROPOSED_BINS, Reader};
 pub use roles::{ByRole, Role};
+pub use workbook::{MAX_WORKBOOK_BYTES, Workbook};
 pub use writer::Writer;

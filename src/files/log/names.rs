@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Decimal,
+    Decimal, Features,
     spelling::{folded, standard, standardise},
 };
 use crate::{
@@ -36,7 +36,9 @@ impl RowNames {
 
 /// The states of an agent from a log, by every name that they go by.
 pub struct StateNames<'a> {
-    agent: &'a LogAgent,
+    /// The agent.
+    pub agent: &'a LogAgent,
+    features: Features,
     /// The states by their standard spelling, and by what folding leaves of that. It is made only if a name needs it.
     loosely: OnceCell<[HashMap<String, u32>; 2]>,
 }
@@ -44,12 +46,17 @@ pub struct StateNames<'a> {
 impl<'a> StateNames<'a> {
     /// Knows the states in which `agent` has acted.
     pub fn new(agent: &'a LogAgent) -> Self {
-        Self { agent, loosely: OnceCell::new() }
+        Self { agent, features: Features::new(&agent.coding, agent.example_state()), loosely: OnceCell::new() }
     }
 
     /// The state that someone means by `name`, who may have added spaces or not know of a log's apostrophe. Letter case
-    /// counts only if it tells some of the agent's states apart.
+    /// counts only if it tells some of the agent's states apart. Features may come in any order, and a number
+    /// stands for its bin.
     pub fn find(&self, name: &str) -> Option<u32> {
+        self.find_label(name).or_else(|| self.find_label(&self.features.state_of(name)?))
+    }
+
+    fn find_label(&self, name: &str) -> Option<u32> {
         let agent = self.agent;
         agent.find(name).or_else(|| agent.find(&inert(name))).or_else(|| {
             let [spelled, fold] = self.loosely.get_or_init(|| {
@@ -73,11 +80,8 @@ pub fn recognised(agent: &LogAgent, description: &Description, process: &Process
     agent.acted().filter_map(|state| names.find(logged(state)?)).collect::<HashSet<_>>().len()
 }
 
-/// The policy of `agent` as a table of `process`, and how many of that table's rows the agent knows.
-///
-/// Actions go by name, or else by number. In a row that it knows, an action not on offer is worth less than any other.
-pub fn table(agent: &LogAgent, description: &Description, process: &Process) -> (QTable, usize) {
-    let names = RowNames::new(description, process);
+/// What `agent` numbers each of a world's actions. They go by name, or else by number.
+pub(super) fn actions(agent: &LogAgent, description: &Description) -> Vec<Option<u32>> {
     let mut logged = agent.actions.clone();
     standardise(&mut logged);
     let find = |name: &String| logged.find(&inert(name)).or_else(|| logged.find(&standard(name, Decimal::Point)));
@@ -85,6 +89,15 @@ pub fn table(agent: &LogAgent, description: &Description, process: &Process) -> 
     if actions.iter().all(Option::is_none) {
         actions = (0..actions.len()).map(|number| find(&number.to_string())).collect();
     }
+    actions
+}
+
+/// The policy of `agent` as a table of `process`, and how many of that table's rows the agent knows.
+///
+/// In a row that it knows, an action not on offer is worth less than any other.
+pub fn table(agent: &LogAgent, description: &Description, process: &Process) -> (QTable, usize) {
+    let names = RowNames::new(description, process);
+    let actions = actions(agent, description);
     let (mut table, mut known) = (process.table(0.0), 0);
     for state in agent.acted() {
         let Some(row) = names.find(agent.states.get(state)) else { continue };

@@ -1,10 +1,18 @@
 //! What a person may say about a log.
 
+use std::str::FromStr;
+
 use super::{ByRole, Decimal};
+use crate::{
+    learn::replay::{Bins, MAX_BINS},
+    words::quoted,
+};
 
 /// What the caller says about a log. Whatever is left out is proposed from the file, or refused where that is unclear.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
     /// What parts the cells.
     pub separator: Option<Separator>,
     /// The header's line, counted from 1. With 0 there is no header.
@@ -13,6 +21,8 @@ pub struct Options {
     pub decimal: Option<Decimal>,
     /// The columns of each role, by name or by position from 1. An empty list means that no column has the role.
     pub columns: ByRole<Option<Vec<String>>>,
+    /// Columns of the state or the action, by name or position, and the bins of each.
+    pub bins: Vec<(String, Binning)>,
     /// What an episode's last row is. Only if this is said do next states come from the order of the rows.
     pub last_row: Option<LastRow>,
     /// Whether time runs from the bottom of the file to its top.
@@ -29,6 +39,38 @@ pub struct Options {
     pub ignored: Vec<String>,
     /// Whether a file that has nothing but states, episodes and times will do, as it does for the Markov check.
     pub accepts_states_alone: bool,
+}
+
+/// How a column of numbers is put in bins.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Binning {
+    /// So many, each with about as many rows.
+    Count(usize),
+    /// These.
+    Edges(Bins),
+    /// It is not, however seldom its values recur.
+    None,
+}
+
+impl FromStr for Binning {
+    type Err = String;
+
+    /// Reads a count such as `4`, edges such as `2.5:4:10`, or `none`. One whole edge is written `4:` or `4.0`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("none") {
+            return Ok(Self::None);
+        }
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            let count = text.parse().ok().filter(|count| (2..=MAX_BINS).contains(count));
+            return count.map(Self::Count).ok_or(format!("give from 2 to {MAX_BINS} bins, or edges such as 2.5:4"));
+        }
+        let edge = |edge: &str| {
+            let number = edge.trim().replace('−', "-").parse::<f64>();
+            number.map_err(|_| format!("the edge {} is not a number: write edges such as 2.5:4", quoted(edge)))
+        };
+        Bins::try_from(text.trim_matches(':').split(':').map(edge).collect::<Result<Vec<_>, _>>()?).map(Self::Edges)
+    }
 }
 
 /// What parts the cells of a row.

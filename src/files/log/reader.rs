@@ -1,5 +1,6 @@
 //! Reading a log bit by bit. A row that cannot be read is refused by name.
 
+mod binning;
 mod finish;
 mod records;
 mod row;
@@ -7,12 +8,14 @@ mod totals;
 
 use std::io::Read;
 
-use records::Records;
+pub use binning::PROPOSED_BINS;
+use binning::Survey;
+pub(super) use records::Records;
 use totals::Suspect;
 
 use super::{
-    Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, ends::Ends,
-    error::Fault, roles::ends_on_time_out, sorting::TimeColumn, spelling::Spellings, unused::Collector,
+    Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, Workbook,
+    ends::Ends, error::Fault, roles::ends_on_time_out, sorting::TimeColumn, spelling::Spellings, unused::Collector,
 };
 use crate::{
     learn::replay::{Labels, Log, MAX_LABELS, Row},
@@ -35,6 +38,11 @@ pub struct Reader {
     options: Options,
     dialect: Dialect,
     records: Records,
+    /// The columns whose edges a first reading of the file is finding, and whether there ever were any.
+    surveys: Vec<Survey>,
+    reads_twice: bool,
+    /// Whether the log began with an agent's labels.
+    is_resumed: bool,
     account: Account,
     /// Whether the column of ends marks time-outs too, as `done` does.
     ends_on_time_out: bool,
@@ -63,10 +71,30 @@ impl Reader {
         name: &str,
         mut source: impl Read + Send + Sync + 'static,
         options: &Options,
+        log: Log,
+    ) -> Result<Self, LogError> {
+        Self::following(name, Dialect::propose_like(name, &mut source, options, &log.coding)?, source, options, log)
+    }
+
+    /// The same for a `workbook` that has been read already, which makes this quick.
+    pub fn of_workbook(workbook: &Workbook, options: &Options, log: Log) -> Result<Self, LogError> {
+        Self::following(workbook.name(), workbook.propose(options)?, std::io::empty(), options, log)
+    }
+
+    fn following(
+        name: &str,
+        mut proposal: Proposal,
+        rest: impl Read + Send + Sync + 'static,
+        options: &Options,
         mut log: Log,
     ) -> Result<Self, LogError> {
-        let Proposal { dialect, fault, opening, .. } = Dialect::propose(name, &mut source, options)?;
-        fault.map_or(Ok(()), Err)?;
+        proposal.fault.take().map_or(Ok(()), Err)?;
+        let mut dialect = proposal.dialect.clone();
+        let surveys = binning::settle(&mut log, &mut dialect, options).map_err(|fault| fault.in_file(name))?;
+        let numeric = binning::numeric_places(&dialect, &log.coding, &surveys);
+        dialect.decimal = dialect.decimal.or_else(|| proposal.decimal_in(&numeric));
+        let has_sheets = proposal.workbook.as_ref().is_some_and(|workbook| workbook.sheet_names().len() > 1);
+        let sheet = dialect.sheet.clone().filter(|_| has_sheets);
         let has = |role: Role| dialect.column(role).is_some();
         log.has_episodes = has(Role::Episode);
         let is_chained = matches!(options.last_row, Some(LastRow::Ends | LastRow::Cut));
@@ -78,8 +106,11 @@ impl Reader {
         Ok(Self {
             name: name.to_owned(),
             options: options.clone(),
-            records: Records::new(opening, source, &dialect).map_err(|fault| fault.in_file(name))?,
-            account: Account { has_episodes: log.has_episodes, ..Account::default() },
+            records: Records::new(&mut proposal, rest, !surveys.is_empty()).map_err(|fault| fault.in_file(name))?,
+            reads_twice: !surveys.is_empty(),
+            surveys,
+            is_resumed: !log.states.is_empty(),
+            account: Account { has_episodes: log.has_episodes, sheet, ..Account::default() },
             ends_on_time_out: dialect.column(Role::Ended).is_some_and(|place| ends_on_time_out(&dialect.names[place])),
             states: Spellings::new(&mut log.states, mark, merges),
             actions: Spellings::new(&mut log.actions, mark, merges),
@@ -120,7 +151,7 @@ impl Reader {
 
     /// About how many bytes of the file have been read.
     pub fn bytes(&self) -> u64 {
-        self.records.bytes
+        self.records.bytes / (1 + u64::from(self.reads_twice))
     }
 
     /// Reads up to `work` more rows, and says whether the file is finished. Then it must not be called again.
@@ -135,6 +166,10 @@ impl Reader {
 
     fn read(&mut self, work: u64) -> Result<bool, Fault> {
         for _ in 0..work {
+            if !self.surveys.is_empty() {
+                self.survey()?;
+                continue;
+            }
             if !self.records.advance()? {
                 return self.close().map(|()| true);
             }
@@ -174,7 +209,7 @@ impl Reader {
             let streams = self.dialect.column(Role::Time).and(self.dialect.column(Role::Next));
             (MAX_ROWS, "rows: split it, and learn the parts in turn", streams.map(|_| Remedy::NoColumn(Role::Time)))
         } else if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
-            (MAX_LABELS, "different states or actions: round them, so that they recur", None)
+            (MAX_LABELS, "different states or actions: round them, so that they recur", Some(Remedy::Bins))
         } else {
             match &mut self.lines {
                 Some(lines) => lines.push(self.records.line() as u32),

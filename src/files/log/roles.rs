@@ -69,6 +69,11 @@ impl Role {
         ["state", "action", "reward", "next state", "episode", "time", "ended", "cut short"][self as usize]
     }
 
+    /// Whether a column called `name` would be taken for it.
+    pub(super) fn is_usually_called(self, name: &str) -> bool {
+        self.usual_names().split_whitespace().any(|usual| usual == plain(name))
+    }
+
     /// Whether it may take several columns.
     pub fn takes_several(self) -> bool {
         matches!(self, Self::State | Self::Next | Self::Time)

@@ -10,8 +10,13 @@ use crate::learn::replay::Labels;
 
 /// The one spelling of all that mean what `label` does, in a file with this decimal `mark`.
 pub(super) fn standard(label: &str, mark: Decimal) -> Cow<'_, str> {
-    if !label.is_ascii() && !is_nfc(label) {
-        return standard(&label.nfc().collect::<String>(), mark).into_owned().into();
+    if !label.is_ascii() && (!is_nfc(label) || label.contains(|symbol| half_width(symbol).is_some())) {
+        let narrowed = |narrow: fn(char) -> Option<char>| label.chars().map(move |it| narrow(it).unwrap_or(it));
+        // Full-width punctuation is ordinary in Chinese and Japanese text, so it is narrowed only in a number.
+        let as_number = number(&String::from_iter(narrowed(ascii_form)), mark);
+        return as_number
+            .unwrap_or_else(|| standard(&String::from_iter(narrowed(half_width).nfc()), mark).into())
+            .into();
     }
     if !label.contains(|symbol: char| symbol.is_ascii_digit()) {
         return label.into();
@@ -30,6 +35,16 @@ pub(super) fn standard(label: &str, mark: Decimal) -> Cow<'_, str> {
         return spelled.into();
     }
     number(label, mark).or_else(|| tuple(label)).map_or(label.into(), Cow::Owned)
+}
+
+/// The ASCII character of which `symbol` is the full-width form.
+fn ascii_form(symbol: char) -> Option<char> {
+    ('！'..='～').contains(&symbol).then(|| char::from((symbol as u32 - '！' as u32) as u8 + b'!'))
+}
+
+/// The same, for a letter or a digit alone.
+fn half_width(symbol: char) -> Option<char> {
+    ascii_form(symbol).filter(char::is_ascii_alphanumeric)
 }
 
 /// `text` without a sign or zeros that say nothing, if it is a number. Codes such as `007` and `1E5` are not, and

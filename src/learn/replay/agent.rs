@@ -4,7 +4,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Labels, Outcomes};
+use super::{Coding, Labels, Outcomes};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
     words::{count, counted, quoted},
@@ -108,6 +108,8 @@ pub struct LogAgent {
     pub clear: IndexSet<u32, FixedState>,
     /// The unused columns that predicted both the action and the outcome, in any log that it was learned from.
     pub confounders: Vec<String>,
+    /// The columns that its labels came from.
+    pub coding: Coding,
     entries: Vec<Vec<Entry>>,
 }
 
@@ -154,8 +156,8 @@ impl LogAgent {
             entries.sort_unstable_by_key(|entry| entry.action);
         }
         outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
-        let (unknown, clear, confounders) = Default::default();
-        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, entries }
+        let (unknown, clear, confounders, coding) = Default::default();
+        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, coding, entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -168,6 +170,11 @@ impl LogAgent {
         let mut states: Vec<u32> = self.acted().collect();
         states.sort_by_cached_key(|&state| natural_order(self.states.get(state)));
         states
+    }
+
+    /// The label of one of those states, to show how they are written.
+    pub fn example_state(&self) -> &str {
+        self.acted().last().map_or("", |state| self.states.get(state))
     }
 
     /// The state with this `label`, if something was done in it.

@@ -5,6 +5,8 @@ use std::{collections::HashSet, sync::Arc};
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
+use super::Coding;
+
 /// The most distinct states, and also the most distinct actions.
 pub const MAX_LABELS: usize = 2_000_000;
 
@@ -88,6 +90,8 @@ pub struct Log {
     pub is_reordered: bool,
     /// The other columns of its file that could be part of a state.
     pub unused: Vec<UnusedColumn>,
+    /// The columns that its labels came from.
+    pub coding: Coding,
 }
 
 impl Log {
@@ -95,7 +99,7 @@ impl Log {
     #[must_use]
     pub fn without_rows(&self) -> Self {
         let (states, actions, end_states) = (self.states.clone(), self.actions.clone(), self.end_states.clone());
-        Self { states, actions, end_states, ..Self::default() }
+        Self { states, actions, end_states, coding: self.coding.clone(), ..Self::default() }
     }
 
     /// Leaves out the rows that neither end their episode nor have a next state.

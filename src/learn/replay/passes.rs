@@ -85,7 +85,10 @@ impl Replay {
                 tally.add(it.state, it.action, (it.rows, it.earned, it.spread), it.next);
             }
         }
-        (replay, Log { states: agent.states, actions: agent.actions, end_states, ..Log::default() })
+        (
+            replay,
+            Log { states: agent.states, actions: agent.actions, end_states, coding: agent.coding, ..Log::default() },
+        )
     }
 
     /// The change of each pass that is finished.
@@ -164,7 +167,7 @@ impl Replay {
 
     /// What has been learned, under the labels of the `log`.
     pub fn into_agent(self, log: Log) -> LogAgent {
-        let Log { states, actions, end_states, .. } = log;
+        let Log { states, actions, end_states, coding, .. } = log;
         let (entries, outcomes, unknown, clear) = match self.stage {
             Stage::RowByRow { table, .. } => (table.into_entries(), Vec::new(), Unknown::default(), Vec::new()),
             Stage::Counting(_) => Default::default(),
@@ -184,7 +187,7 @@ impl Replay {
         let mut agent = LogAgent::new(self.method, states, &actions, entries, outcomes);
         let is_sound = |state: &u32| !unknown.decisions.contains(state);
         agent.clear = clear.into_iter().filter(is_sound).collect();
-        (agent.unknown, agent.confounders) = (unknown, self.confounders);
+        (agent.unknown, agent.confounders, agent.coding) = (unknown, self.confounders, coding);
         if self.method.gamma == 1.0 && self.method.alpha.is_none() {
             loops::leave(&mut agent);
         }

@@ -20,6 +20,11 @@ impl Reader {
             rows.iter_mut().for_each(|row| self.observe(row));
             self.log.rows = rows;
         }
+        // A column that was proposed for the time may have turned out not to be one.
+        if self.dialect.column(Role::Time).is_none() {
+            self.log.coding.time.clear();
+        }
+        self.account.bins = self.log.coding.binned().map(|(name, bins)| (name.into(), bins.labels().into())).collect();
         self.account.cut = self.ends.arrivals(self.log.states.find(""));
         if self.account.rows == 0 {
             return Err(Fault::new("the log has a header but no rows", &[]));

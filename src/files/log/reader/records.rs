@@ -1,25 +1,40 @@
 //! The records of a log that are not empty, one at a time, each with its line.
 
-use std::io::{BufReader, Cursor, Read, Take};
+use std::io::{self, BufReader, Cursor, Read, Take};
 
 use csv::StringRecord;
 
 use super::MAX_ROW_BYTES;
 use crate::{
     files::log::{
-        Dialect,
+        Dialect, Proposal, Role,
         dialect::NOT_TEXT,
         error::Fault,
         tidy::{Tidy, parser},
     },
-    words::count,
+    words::{count, counted},
 };
 
 const BUFFER: usize = 32 * 1024;
 
-type Source = Box<dyn Read + Send + Sync>;
+/// The bytes of a table, and a copy of those that have been read if they will be needed again.
+struct Source {
+    bytes: Box<dyn Read + Send + Sync>,
+    copy: Option<Vec<u8>>,
+}
 
-pub(super) struct Records {
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.bytes.read(buffer)?;
+        if let Some(copy) = &mut self.copy {
+            copy.try_reserve(length)?;
+            copy.extend_from_slice(&buffer[..length]);
+        }
+        Ok(length)
+    }
+}
+
+pub struct Records {
     /// The latest record.
     pub record: StringRecord,
     /// About how many bytes have been read.
@@ -30,9 +45,29 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// Reads past any header of a table that starts with `opening` and goes on in `rest`.
-    pub fn new(opening: Vec<u8>, rest: impl Read + Send + Sync + 'static, dialect: &Dialect) -> Result<Self, Fault> {
-        let (source, separator): (Source, _) = (Box::new(Cursor::new(opening).chain(rest)), dialect.separator as u8);
+    /// Reads past any header of the table of `proposal`, which goes on in `rest` unless it is in a workbook. It can be
+    /// [read again](Self::rewind) only if it `will_rewind`.
+    pub fn new(
+        proposal: &mut Proposal,
+        rest: impl Read + Send + Sync + 'static,
+        will_rewind: bool,
+    ) -> Result<Self, Fault> {
+        let Proposal { dialect, workbook, opening, .. } = proposal;
+        let rest = workbook.as_ref().map_or_else(|| Box::new(rest) as _, |workbook| workbook.rest(dialect));
+        let bytes = Box::new(Cursor::new(std::mem::take(opening)).chain(rest));
+        Self::of(Source { bytes, copy: will_rewind.then(Vec::new) }, dialect)
+    }
+
+    /// Goes back to the first record, once all have been read.
+    pub fn rewind(&mut self, dialect: &Dialect) -> Result<(), Fault> {
+        let copy = self.parser.get_mut().source.get_mut().get_mut().copy.take().unwrap_or_default();
+        *self =
+            Self { bytes: self.bytes, ..Self::of(Source { bytes: Box::new(Cursor::new(copy)), copy: None }, dialect)? };
+        Ok(())
+    }
+
+    fn of(source: Source, dialect: &Dialect) -> Result<Self, Fault> {
+        let separator = dialect.separator as u8;
         let tidy = Tidy::new(BufReader::with_capacity(BUFFER, source.take(0)), separator, dialect.trims);
         let (record, header) = Default::default();
         let mut records =
@@ -64,6 +99,25 @@ impl Records {
         let last = self.header.len().saturating_sub(1);
         self.record.get(last) == self.header.get(last)
             && self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.header)
+    }
+
+    /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
+    pub fn check_width(&self, dialect: &Dialect) -> Result<(), Fault> {
+        let (names, record) = (&dialect.names, &self.record);
+        let (width, wanted) = (record.len(), names.len());
+        let is_used = |place: usize| Role::ALL.iter().any(|&role| dialect.columns[role].contains(&place));
+        let is_spare = |place: usize| names[place].is_empty() && !is_used(place);
+        // A sheet's cells keep to their columns, so a note beside the table does no harm.
+        if width == wanted
+            || (width > wanted && dialect.sheet.is_some())
+            || (record.iter().skip(wanted).all(str::is_empty) && (width..wanted).all(is_spare))
+        {
+            return Ok(());
+        }
+        let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
+        let (line, cells) = (self.line(), counted(width as u64, "cell"));
+        let cause = format!("row {line} has {cells}, where the header calls for {wanted}{advice}");
+        Err(Fault::new(cause, &[]).at(line, width.min(wanted) + 1))
     }
 
     /// The line on which the record began.

@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 
-use csv::StringRecord;
-
-use super::Reader;
+use super::{Reader, Records};
 use crate::{
     files::log::{
         Dialect, LastRow, Remedy, Role,
         cells::yes_or_no,
         error::Fault,
         next_states::{AWAITED, CUT_SHORT, FINAL_OBSERVATION},
+        workbook,
     },
-    learn::replay::{Log, Row},
-    words::{counted, quoted},
+    learn::replay::{Column, Log, Row},
 };
 
 /// The one action of a log that has no column of them.
@@ -21,7 +19,10 @@ const NO_CHOICE: &str = "step";
 
 impl Reader {
     pub(super) fn row(&mut self) -> Result<Row, Fault> {
-        self.check_width()?;
+        self.records.check_width(&self.dialect)?;
+        if self.dialect.sheet.is_some() {
+            self.check_formulas()?;
+        }
         if let Some(place) = self.dialect.column(Role::Episode) {
             self.enter_episode(place);
         }
@@ -53,8 +54,9 @@ impl Reader {
             return Err(self.in_cell(place, Fault::new(cause, &[Remedy::Column(Role::Ended), Remedy::LastRow])));
         }
 
-        let Log { states, actions, rows, .. } = &mut self.log;
-        let label = label(dialect, Role::State, record);
+        let Log { states, actions, rows, coding, .. } = &mut self.log;
+        let label_of = |role: Role| label(&coding.state, role, dialect, &self.records);
+        let label = label_of(Role::State)?;
         // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
         let chained =
             rows.last().map(|row| row.next).filter(|&before| before < CUT_SHORT && states.get(before) == label);
@@ -62,11 +64,14 @@ impl Reader {
         let next = match dialect.column(Role::Next) {
             _ if is_chained && is_cut => CUT_SHORT,
             _ if is_chained => AWAITED,
-            Some(_) if lacks_next.is_none() => self.states.number(states, &self::label(dialect, Role::Next, record)),
+            Some(_) if lacks_next.is_none() => self.states.number(states, &label_of(Role::Next)?),
             _ => states.number(""),
         };
-        let action = dialect.column(Role::Action).map_or(NO_CHOICE, |place| &record[place]);
-        let action = if is_final { FINAL_OBSERVATION } else { self.actions.number(actions, action) };
+        let action = match coding.action.as_ref().zip(dialect.column(Role::Action)) {
+            _ if is_final => FINAL_OBSERVATION,
+            Some((column, place)) => self.actions.number(actions, value(column, place, dialect, &self.records)?),
+            None => self.actions.number(actions, NO_CHOICE),
+        };
         self.read_times()?;
         if self.keeps_all {
             let numbers = self.dialect.numbers();
@@ -98,41 +103,44 @@ impl Reader {
         Ok(())
     }
 
-    /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
-    fn check_width(&self) -> Result<(), Fault> {
-        let (names, record) = (&self.dialect.names, &self.records.record);
-        let (width, wanted) = (record.len(), names.len());
-        let is_used = |place: usize| Role::ALL.iter().any(|&role| self.dialect.columns[role].contains(&place));
-        let is_spare = |place: usize| names[place].is_empty() && !is_used(place);
-        if width == wanted || (record.iter().skip(wanted).all(str::is_empty) && (width..wanted).all(is_spare)) {
-            return Ok(());
-        }
-        let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
-        let (line, cells) = (self.records.line(), counted(width as u64, "cell"));
-        let cause = format!("row {line} has {cells}, where the header calls for {wanted}{advice}");
-        Err(Fault::new(cause, &[]).at(line, width.min(wanted) + 1))
-    }
-
     /// A `fault` whose cause says what is wrong with the cell at `place`.
     fn in_cell(&self, place: usize, fault: Fault) -> Fault {
-        let (line, cell) = (self.records.line(), &self.records.record[place]);
-        let value = if cell.is_empty() { "the empty cell".to_owned() } else { quoted(cell) };
-        let cause = format!("row {line}, column {}: {value} {}", quoted(&self.dialect.names[place]), fault.cause);
-        Fault { cause, ..fault }.at(line, place + 1)
+        fault.in_cell(self.records.line(), place, &self.dialect, &self.records.record[place])
+    }
+
+    /// Refuses a formula's error in a sheet's column of labels, where it would otherwise pass for one.
+    fn check_formulas(&self) -> Result<(), Fault> {
+        let labels = [Role::State, Role::Action, Role::Next, Role::Episode].map(|role| &self.dialect.columns[role]);
+        let failed = labels.into_iter().flatten().find(|&&place| workbook::is_error(&self.records.record[place]));
+        failed.map_or(Ok(()), |&place| Err(self.in_cell(place, Fault::new("is the error of a formula", &[]))))
     }
 }
 
-/// The label of the state or next state in `record`. Several columns are written as `name=value` pairs.
+/// The cell at `place` of `record`, or its bin if `column` has bins.
 #[inline]
-fn label<'a>(dialect: &Dialect, role: Role, record: &'a StringRecord) -> Cow<'a, str> {
-    if let [place] = dialect.columns[role][..] {
-        return record[place].into();
+fn value<'a>(column: &'a Column, place: usize, dialect: &Dialect, records: &'a Records) -> Result<&'a str, Fault> {
+    let cell = &records.record[place];
+    let Some(bins) = &column.bins else { return Ok(cell) };
+    let number = dialect.numbers().finite(cell).map_err(|fault| fault.in_cell(records.line(), place, dialect, cell))?;
+    Ok(bins.label(number))
+}
+
+/// The label of the state or next state in the record. Several columns are written as `name=value` pairs.
+#[inline]
+fn label<'a>(
+    columns: &'a [Column],
+    role: Role,
+    dialect: &Dialect,
+    records: &'a Records,
+) -> Result<Cow<'a, str>, Fault> {
+    if let ([column], &[place]) = (columns, &dialect.columns[role][..]) {
+        return value(column, place, dialect, records).map(Cow::from);
     }
     let mut label = String::with_capacity(64);
-    for (&own, &place) in dialect.columns[Role::State].iter().zip(&dialect.columns[role]) {
-        label.extend(dialect.names[own].chars().map(|symbol| if " =,;".contains(symbol) { '_' } else { symbol }));
-        label.extend(["=", &record[place], " "]);
+    for (column, &place) in columns.iter().zip(&dialect.columns[role]) {
+        label.extend(column.key());
+        label.extend(["=", value(column, place, dialect, records)?, " "]);
     }
     label.pop();
-    label.into()
+    Ok(label.into())
 }
