@@ -68,6 +68,13 @@ fn states_next_states_and_actions_take_bins() {
 }
 
 #[test]
+fn a_row_of_totals_moves_no_edge() {
+    let text = "day,s,a,r\n1,１,x,0\n2,2,x,0\n3,3,x,0\n4,4,x,0\nTotal,10,,0\n";
+    let log = read_with(text, &binned("s", "2", chained(LastRow::Ends))).unwrap();
+    assert_eq!(Vec::from_iter(rows(&log).iter().map(|row| row.0)), ["<3", "<3", "≥3", "≥3"]);
+}
+
+#[test]
 fn what_cannot_be_put_in_bins_is_named() {
     let text = "s,a,r,note\n1.5,x,0,3\nn/a,x,0,4\n";
     for (column, cause) in

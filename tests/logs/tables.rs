@@ -36,7 +36,7 @@ fn each_row_keeps_its_cells_and_gets_a_recommendation_or_a_reason() {
     );
     desk.write("now.xlsx", xlsx(&[("Notes", "Nothing"), ("Now", "id|load|heat\n'007|low|7.125|stray")]));
     let printed = desk.run("predict a.ron --table now.xlsx");
-    assert_eq!(columns(&printed, b',', &["id", "", "recommendation"]), ["007 stray mend"]);
+    assert_eq!(columns(&printed, b',', &["id", "heat", "", "recommendation"]), ["007 7.125 stray mend"]);
 }
 
 #[test]

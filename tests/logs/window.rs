@@ -23,8 +23,8 @@ impl Screen {
         self.click(label);
     }
 
-    fn open_log(&mut self, name: &str, text: &str) {
-        let opened = Opened { name: name.to_owned(), contents: Contents::Memory(text.as_bytes().into()) };
+    fn open_log(&mut self, name: &str, bytes: impl AsRef<[u8]>) {
+        let opened = Opened { name: name.to_owned(), contents: Contents::Memory(bytes.as_ref().into()) };
         let open = |In(opened): In<Opened>, cx: ui::PanelContext| ui::open(&cx, &opened);
         self.app.world_mut().run_system_cached_with(open, opened).unwrap();
     }
@@ -52,6 +52,15 @@ fn learning_by_playing_changes_the_scene_and_back() {
         screen.choose(label);
         assert_eq!(screen.lab().run(0).agent.settings.episodes, episodes);
     }
+}
+
+#[test]
+fn a_workbook_opens_as_its_log_and_a_damaged_one_says_so() {
+    let (mut screen, book) = (Screen::new("tic-tac-toe"), include_bytes!("samples/plant.xlsx"));
+    screen.open_log("plant.xlsx", &book[..1000]);
+    screen.wait_for("the workbook is damaged");
+    screen.open_log("plant.xlsx", book);
+    screen.wait_for("worn");
 }
 
 #[test]

@@ -105,6 +105,12 @@ fn a_sheet_is_read_by_the_rules_of_csv() {
 }
 
 #[test]
+fn a_workbook_from_openpyxl_is_read() {
+    let log = read(include_bytes!("samples/plant.xlsx")).unwrap();
+    assert_eq!(rows(&log), [("new", "run", 90.5, "worn"), ("worn", "mend", -40.0, "new")]);
+}
+
+#[test]
 fn a_number_keeps_its_size_whatever_the_decimal_mark_of_text() {
     for format in FORMATS {
         for decimal in [None, Some(Decimal::Comma)] {

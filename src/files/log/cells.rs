@@ -1,6 +1,6 @@
 //! Cells: numbers and yes-or-no as people and their programs write them.
 
-use super::{Remedy, error::Fault};
+use super::{Remedy, error::Fault, spelling::ascii_form};
 use crate::mdp::MAX_REWARD;
 
 /// What sets off the decimals of a number.
@@ -54,7 +54,7 @@ fn currency(text: &str) -> Option<&'static str> {
 /// What `cell` reads as with a decimal point, and with a decimal comma.
 fn readings(cell: &str) -> (Option<f64>, Option<f64>) {
     // A spreadsheet saves a cell as it shows it: `-$5.00`, `($5.00)`, `5,00 €`, `$ -` for nothing, or `5%`.
-    let mut text = cell.replace('−', "-");
+    let mut text = String::from_iter(cell.replace('−', "-").chars().map(|it| ascii_form(it).unwrap_or(it)));
     if let Some(currency) = currency(&text) {
         let (before, after) = text.split_once(currency).unwrap_or_default();
         if [before, after].iter().any(|side| !side.contains(|symbol: char| symbol.is_ascii_digit())) {

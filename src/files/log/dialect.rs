@@ -10,7 +10,7 @@ use super::{
     error::Fault,
     header::{self, Start, records},
     roles::{self, Assignment},
-    times,
+    times, workbook,
 };
 use crate::{
     learn::replay::{Coding, Column},
@@ -168,7 +168,11 @@ impl Dialect {
             names,
             columns,
         };
-        let shown = sample.iter().take(SHOWN).map(|row| row.iter().map(str::to_owned).collect()).collect();
+        let shown = sample
+            .iter()
+            .take(SHOWN)
+            .map(|row| row.iter().map(|cell| workbook::shown(cell).to_owned()).collect())
+            .collect();
         let offset = start.line.offset;
         Ok(Proposal { dialect, fault, sample: shown, workbook: None, rows: sample, opening: opening.split_off(offset) })
     }

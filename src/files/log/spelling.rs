@@ -38,7 +38,7 @@ pub(super) fn standard(label: &str, mark: Decimal) -> Cow<'_, str> {
 }
 
 /// The ASCII character of which `symbol` is the full-width form.
-fn ascii_form(symbol: char) -> Option<char> {
+pub(super) fn ascii_form(symbol: char) -> Option<char> {
     ('！'..='～').contains(&symbol).then(|| char::from((symbol as u32 - '！' as u32) as u8 + b'!'))
 }
 

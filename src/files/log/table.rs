@@ -13,6 +13,7 @@ use super::{
     reader::Records,
     sorting::{self, TimeColumn},
     spelling::Spellings,
+    workbook,
 };
 use crate::{
     files::spreadsheet::{inert, mark_encoding},
@@ -202,7 +203,8 @@ impl Table {
         let mut writer = csv::WriterBuilder::new().delimiter(separator as u8).from_writer(sink);
         let width = self.rows.iter().map(|row| row.0.len()).fold(names.len(), usize::max);
         let mut write = |own: &StringRecord, added: &[String]| {
-            for cell in own.iter().chain(std::iter::repeat("")).take(width).chain(added.iter().map(|cell| &**cell)) {
+            let own = own.iter().map(|cell| if sheet.is_some() { workbook::shown(cell) } else { cell });
+            for cell in own.chain(std::iter::repeat("")).take(width).chain(added.iter().map(|cell| &**cell)) {
                 let safe = inert(cell);
                 // A spreadsheet reads `-5,00 €` as the number that it is.
                 writer.write_field(if safe != cell && is_number(cell) { cell } else { &safe })?;

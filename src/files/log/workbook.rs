@@ -24,6 +24,9 @@ pub const MAX_WORKBOOK_BYTES: u64 = 100_000_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 
+/// What follows a true number such as 1.234, which beside text with decimal commas would read as a thousand and more.
+const NO_THOUSANDS: &str = "e+0";
+
 /// A workbook that is within the limits, with the first rows of each sheet. A clone shares its bytes.
 #[derive(Clone, Debug)]
 pub struct Workbook {
@@ -130,6 +133,11 @@ impl Workbook {
 pub(super) fn is_error(cell: &str) -> bool {
     const ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #DATA! #SPILL! #CALC!";
     cell.starts_with('#') && ERRORS.split(' ').any(|error| error == cell)
+}
+
+/// `cell` as a person should see it.
+pub(super) fn shown(cell: &str) -> &str {
+    cell.strip_suffix(NO_THOUSANDS).filter(|number| number.parse::<f64>().is_ok()).unwrap_or(cell)
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {

@@ -58,7 +58,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     match (&mut tab.import, &mut tab.open) {
         (Some(import), _) => {
             let stays = ui.vertical_centered(|ui| {
-                ui.add_space(if import.work.is_some() { room.y * 0.25 } else { 0.0 });
+                ui.add_space(if import.progress().is_some() { room.y * 0.25 } else { 0.0 });
                 ui.set_max_width(room.x.min(680.0));
                 ui.with_layout(Layout::top_down(Align::Min), |ui| widgets::sheet(ui, |ui| importing(ui, cx, import)))
                     .inner
@@ -79,10 +79,10 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 
 /// Says whether the file is still wanted.
 fn importing(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
-    let Some(work) = &import.work else { return columns::show(ui, cx, import) };
+    let Some(share) = import.progress() else { return columns::show(ui, cx, import) };
     ui.add(Label::new(widgets::strong(format!("Reading {}", import.file.name), 16.0)).truncate());
     let bar = widgets::strip(ui, 8.0);
-    widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
+    widgets::meter(ui, bar, share, Palette::of(ui).accent);
     !ui.button("Cancel").clicked()
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     files::{
         FileError,
-        log::{Dialect, LogError, Options, Proposal},
+        log::{Dialect, LogError, Options, Proposal, Workbook},
     },
     learn::replay::Method,
     sim::Background,
@@ -32,7 +32,10 @@ pub struct Import {
     pub options: Options,
     /// How the file would be read under those choices, if it is a table of text.
     pub proposal: Option<Proposal>,
-    pub work: Option<Background<Result<Contents, LogError>>>,
+    /// The file as it was last unpacked, if it is a workbook.
+    pub workbook: Option<Workbook>,
+    unpacking: Option<Background<Result<Workbook, LogError>>>,
+    work: Option<Background<Result<Contents, LogError>>>,
     /// Why the last reading failed.
     pub fault: Option<LogError>,
     /// The method and passes to go on with, if the file is open already.
@@ -74,7 +77,16 @@ pub struct OpenLog {
 impl Import {
     /// Begins to read `file`, whose columns may have their usual names.
     pub fn new(file: Opened) -> Self {
-        let mut import = Self { file, options: default(), proposal: None, work: None, fault: None, settings: None };
+        let mut import = Self {
+            file,
+            options: default(),
+            proposal: None,
+            workbook: None,
+            unpacking: None,
+            work: None,
+            fault: None,
+            settings: None,
+        };
         import.propose();
         import.read();
         import
@@ -82,8 +94,14 @@ impl Import {
 
     /// Finds out how the file would be read under the options as they are now.
     pub fn propose(&mut self) {
-        let Some((source, _)) = self.file.reader().ok().filter(|_| !self.file.is_ron()) else { return };
-        match Dialect::propose(&self.file.name, source, &self.options) {
+        let proposal = match (&self.workbook, self.file.reader()) {
+            (Some(workbook), _) => workbook.propose(&self.options),
+            (None, Ok((source, _))) if !self.file.is_ron() && !work::is_workbook(&self.file) => {
+                Dialect::propose(&self.file.name, source, &self.options)
+            }
+            (None, _) => return,
+        };
+        match proposal {
             Ok(proposal) => self.proposal = Some(proposal),
             // The form stays, so that the choice can be taken back.
             Err(fault) => self.proposal.iter_mut().for_each(|proposal| proposal.fault = Some(fault.clone())),
@@ -92,7 +110,21 @@ impl Import {
 
     /// Begins to read the file under the options as they are now.
     pub fn read(&mut self) {
-        (self.work, self.fault) = work::open(&self.file, &self.options)
+        // A workbook is unpacked each time, since the person may have mended it after a fault.
+        if work::is_workbook(&self.file) {
+            self.unpacking = Some(Background::spawn(work::unpack(self.file.clone())));
+        } else {
+            self.read_rows();
+        }
+    }
+
+    /// How much of the reading is done, while it is under way.
+    pub fn progress(&self) -> Option<f32> {
+        self.work.as_ref().map(Background::share).or(self.unpacking.as_ref().map(|_| 0.0))
+    }
+
+    fn read_rows(&mut self) {
+        (self.work, self.fault) = work::open(&self.file, self.workbook.as_ref(), &self.options)
             .map_or_else(|fault| (None, Some(fault)), |work| (Some(Background::spawn(work)), None));
         // A fault in the columns is the proposal's to tell, since it goes away as they are chosen.
         self.fault.take_if(|_| self.proposal.as_ref().is_some_and(|proposal| proposal.fault.is_some()));
@@ -103,6 +135,15 @@ impl LogTab {
     /// Takes in whatever work has finished, and says whether any is left.
     pub fn poll(&mut self) -> bool {
         if let Some(import) = &mut self.import {
+            match Background::collect(&mut import.unpacking) {
+                Some(Ok(workbook)) => {
+                    import.workbook = Some(workbook);
+                    import.propose();
+                    import.read_rows();
+                }
+                Some(Err(fault)) => import.fault = Some(fault),
+                None => {}
+            }
             match Background::collect(&mut import.work) {
                 Some(Ok(contents)) => self.open = self.import.take().map(|source| OpenLog::new(source, contents)),
                 Some(Err(fault)) => import.fault = Some(fault),
@@ -118,7 +159,8 @@ impl LogTab {
         let is_busy = |open: &OpenLog| {
             open.learning.is_some() || open.writing.is_some() || (open.awaits_saving && self.import.is_none())
         };
-        self.import.as_ref().is_some_and(|import| import.work.is_some()) || self.open.as_ref().is_some_and(is_busy)
+        self.import.as_ref().is_some_and(|import| import.progress().is_some())
+            || self.open.as_ref().is_some_and(is_busy)
     }
 }
 
@@ -148,9 +190,10 @@ impl OpenLog {
 
     /// The same file and settings, with its columns to be chosen again.
     pub fn again(&self) -> Import {
-        let Import { file, options, proposal, .. } = &self.source;
+        let Import { file, options, proposal, workbook, .. } = &self.source;
         let (file, options, proposal) = (file.clone(), options.clone(), proposal.clone());
-        Import { file, options, proposal, work: None, fault: None, settings: Some((self.method, self.passes)) }
+        let (workbook, settings) = (workbook.clone(), Some((self.method, self.passes)));
+        Import { file, options, proposal, workbook, unpacking: None, work: None, fault: None, settings }
     }
 
     /// Learns the log anew, under the settings as they are now.

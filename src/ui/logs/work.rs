@@ -1,11 +1,11 @@
 //! Reading and learning a log, without stalling a frame.
 
-use std::sync::Arc;
+use std::{io::Read, sync::Arc};
 
 use crate::{
     files::{
         FileError,
-        log::{Account, Dialect, LogError, Options, Reader, agent},
+        log::{Account, Dialect, LogError, Options, Reader, Workbook, agent},
         saved,
     },
     learn::replay::{Change, Coverage, Log, LogAgent, Method, Replay},
@@ -94,8 +94,24 @@ async fn learn(mut log: Arc<Log>, method: Method, passes: u32, meter: &Meter, sh
     failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.without_rows()), change)), Err)
 }
 
+/// Whether `file` is a workbook, which must be [unpacked](unpack) before it is read.
+pub fn is_workbook(file: &Opened) -> bool {
+    let mut start = Vec::new();
+    file.reader().is_ok_and(|(source, _)| source.take(16).read_to_end(&mut start).is_ok())
+        && Workbook::opens_with(&start)
+}
+
+/// Finds the sheets of a workbook.
+pub fn unpack(file: Opened) -> Task<Result<Workbook, LogError>> {
+    Task::new(|_| async move { Workbook::read(&file.name, file.reader()?.0) })
+}
+
 /// Reads a saved agent, or reads a log and learns it as `markov-lab learn` would.
-pub fn open(file: &Opened, options: &Options) -> Result<Task<Result<Contents, LogError>>, LogError> {
+pub fn open(
+    file: &Opened,
+    workbook: Option<&Workbook>,
+    options: &Options,
+) -> Result<Task<Result<Contents, LogError>>, LogError> {
     /// About how much of the time goes on reading.
     const READING: f32 = 0.8;
     if file.is_ron() {
@@ -106,10 +122,13 @@ pub fn open(file: &Opened, options: &Options) -> Result<Task<Result<Contents, Lo
         }));
     }
     let ((source, size), name) = (file.reader()?, file.name.clone());
-    let mut reader = Reader::new(&file.name, source, options, Log::default())?;
+    let mut reader = match workbook {
+        Some(workbook) => Reader::of_workbook(workbook, options, Log::default())?,
+        None => Reader::new(&file.name, source, options, Log::default())?,
+    };
     Ok(Task::new(move |meter| async move {
         while !reader.advance(10_000)? {
-            meter.report(READING * reader.bytes() as f32 / size.max(1) as f32);
+            meter.report(READING * (reader.bytes() as f32 / size.max(1) as f32).min(1.0));
             meter.spend(SLICE).await;
         }
         let rows = Rows::take(&mut reader);

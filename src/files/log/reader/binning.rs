@@ -110,8 +110,11 @@ impl Reader {
             }
             return self.records.rewind(&self.dialect);
         }
+        if self.suspect().is_some() {
+            return Ok(());
+        }
         for Survey { place, values, .. } in &mut self.surveys {
-            // A cell that is no number is refused on the second reading, which knows a total from a step.
+            // A cell that is no number is refused on the second reading.
             values.extend(self.records.record.get(*place).and_then(|cell| self.dialect.numbers().read(cell).ok()));
             if values.len() > MAX_ROWS {
                 let cause = format!("bins by count take at most {} rows: give the edges", count(MAX_ROWS as u64));

@@ -24,7 +24,8 @@ impl Reader {
         if let Some(total) = self.total.take() {
             return Err(total.fault);
         }
-        let Some(suspect) = self.suspect().filter(|_| self.options.totals != Some(Totals::Keep)) else {
+        // The first row has nothing to sum up.
+        let Some(suspect) = self.suspect().filter(|_| !self.log.actions.is_empty()) else {
             return Ok(false);
         };
         self.account.totals += 1;
@@ -32,12 +33,12 @@ impl Reader {
         Ok(true)
     }
 
-    fn suspect(&self) -> Option<Suspect> {
-        let (columns, record) = (&self.dialect.columns, &self.records.record);
-        // The first row has nothing to sum up.
-        if self.log.actions.is_empty() {
+    /// The record, if it looks like a total and those are not kept.
+    pub(super) fn suspect(&self) -> Option<Suspect> {
+        if self.options.totals == Some(Totals::Keep) {
             return None;
         }
+        let (columns, record) = (&self.dialect.columns, &self.records.record);
         let cell = |place: usize| record.get(place).unwrap_or_default();
         let action = self.dialect.column(Role::Action).map(cell);
         let is_whole = action != Some("") && columns[Role::State].iter().all(|&place| !cell(place).is_empty());

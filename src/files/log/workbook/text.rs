@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use super::package::{damaged, unpacks_too_far};
+use super::{
+    NO_THOUSANDS,
+    package::{damaged, unpacks_too_far},
+};
 use crate::{
     files::log::{MAX_ROW_BYTES, dialect::OPENING},
     words::count,
@@ -71,7 +74,7 @@ impl<'a> SheetText<'a> {
         self.width = width;
         self.fill_to(column + 1);
         // A line break inside a cell would put every later line number off its row.
-        let bytes = cell.bytes().map(|byte| if matches!(byte, b'\t' | b'\n' | b'\r') { b' ' } else { byte });
+        let bytes = cell.bytes().map(|byte| if matches!(byte, b'\t' | b'\n' | b'\r' | 0) { b' ' } else { byte });
         if cell.contains('"') {
             let doubled = bytes.flat_map(|byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
             self.chunk.extend([b'"'].into_iter().chain(doubled).chain([b'"']));
@@ -123,8 +126,7 @@ pub(super) fn write_number(cell: &mut String, number: f64) {
             *cell = shown;
         }
     }
-    // With a decimal comma, 1.234 would be a thousand and more. 1.2340 cannot be.
     if is_usual && (1.0..1000.0).contains(&number.abs()) && cell.split_once('.').is_some_and(|it| it.1.len() == 3) {
-        cell.push('0');
+        cell.push_str(NO_THOUSANDS);
     }
 }
