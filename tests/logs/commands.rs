@@ -94,8 +94,8 @@ fn predict_carries_on_past_an_unseen_state() {
     desk.run("learn log.csv --alpha 0.5 --save a.ron");
     let expected = json!([
         { "state": "7", "action": null, "value": null, "count": 0, "ties": [] },
-        { "state": "007", "action": "x", "value": 1.0, "count": 1, "ties": [] },
-        { "state": "-1", "action": "y", "value": 2.0, "count": 1, "ties": ["z"] },
+        { "state": "007", "action": "x", "value": 1.0, "count": 1, "clear": false, "ties": [] },
+        { "state": "-1", "action": "y", "value": 2.0, "count": 1, "margin": 0.0, "clear": false, "ties": ["z"] },
     ]);
     assert_eq!(desk.json("predict a.ron 7 007 -1")["predictions"], expected);
     assert!(desk.run("predict a.ron 7").contains("never seen"));
@@ -193,7 +193,7 @@ fn thousands_of_tied_actions_are_counted_and_not_all_listed() {
 fn an_agent_of_version_1_opens_whole_and_resumes() {
     let desk = Desk::new();
     desk.write("old.ron", include_str!("samples/agent-v1.ron"));
-    let expected = json!([{ "state": "1.0", "action": "go", "value": 10.0, "count": 1, "ties": [] }]);
+    let expected = json!([{ "state": "1.0", "action": "go", "value": 10.0, "count": 1, "clear": false, "ties": [] }]);
     assert_eq!(desk.json("predict old.ron 1.0")["predictions"], expected);
     assert_eq!(desk.json("predict old.ron 1")["predictions"][0]["value"], 10.0);
 

@@ -2,8 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod advice;
-mod caution;
 mod bins;
+mod caution;
 mod commands;
 mod ends;
 mod exports;
@@ -26,8 +26,8 @@ mod totals;
 mod unknown_futures;
 #[cfg(feature = "gui")]
 mod window;
-mod worlds;
 mod workbooks;
+mod worlds;
 
 use std::io::Cursor;
 

@@ -64,6 +64,28 @@ fn a_workbook_opens_as_its_log_and_a_damaged_one_says_so() {
 }
 
 #[test]
+fn readings_that_never_recur_get_bins_with_one_click() {
+    let mut screen = Screen::new("tic-tac-toe");
+    let rows = (0..120).map(|step| format!("{step}.5,run,1,{}.5\n", step + 1));
+    screen.open_log("sensor.csv", format!("s,a,r,s2\n{}", String::from_iter(rows)));
+    screen.wait_for("seldom recur");
+    screen.choose("Try again");
+    screen.wait_for("20–40");
+}
+
+#[test]
+fn one_of_several_sheets_is_chosen_from_a_list() {
+    let mut screen = Screen::new("tic-tac-toe");
+    let sheets = [("May", "s|a|r|s2\ncold|y|5|cold"), ("June", "s|a|r|s2\nwarm|y|6|warm")];
+    screen.open_log("year.xlsx", crate::workbooks::xlsx(&sheets));
+    screen.choose("which one holds the log");
+    screen.choose("June");
+    screen.wait_for("warm");
+    screen.choose("Open");
+    screen.wait_for("Read the sheet `June`");
+}
+
+#[test]
 fn a_log_of_boards_opens_on_the_board() {
     let mut screen = Screen::new("tic-tac-toe");
     screen.open_log("games.csv", "State,Action,NextState,Reward\n.........,c7,......X.B,1\n");
@@ -117,7 +139,7 @@ fn a_refused_file_leaves_the_open_one_and_can_have_its_columns_named() {
 fn the_frames_that_repair_a_log_are_learned_and_saved() {
     let mut screen = Screen::new("tic-tac-toe");
     let swing = "left,go,0,middle\nmiddle,go,0,right\nright,go,1,middle\nmiddle,go,0,left\n".repeat(60);
-    screen.open_log("swing.csv", &format!("s,a,r,s2\n{swing}"));
+    screen.open_log("swing.csv", format!("s,a,r,s2\n{swing}"));
     ["Is its state Markov?", "Stack 2 frames"].into_iter().for_each(|label| screen.choose(label));
     screen.wait_for("No evidence");
     screen.settle();

@@ -11,8 +11,8 @@ use crate::{
     files::{
         FileError, disk,
         log::{
-            Account, Binning, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, PROPOSED_BINS,
-            Reader, Remedy, Role, Separator, TimeLimit, Totals,
+            Account, Binning, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options,
+            PROPOSED_BINS, Reader, Remedy, Role, Separator, TimeLimit, Totals,
             table::{Layout, Table},
         },
     },

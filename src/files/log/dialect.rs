@@ -5,7 +5,7 @@ use std::{collections::HashSet, io::Read};
 use csv::StringRecord;
 
 use super::{
-    ByRole, Decimal, LogError, Options, Remedy, Role, Separator, Workbook,
+    ByRole, Decimal, LogError, Options, PROPOSED_BINS, Remedy, Role, Separator, Workbook,
     cells::{Numbers, is_number, yes_or_no},
     error::Fault,
     header::{self, Start, records},
@@ -13,7 +13,7 @@ use super::{
     times, workbook,
 };
 use crate::{
-    learn::replay::{Coding, Column},
+    learn::replay::{Bins, Coding, Column},
     words::quoted,
 };
 
@@ -60,6 +60,18 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    /// Whether the first rows have mostly numbers at this `place`, so that it could be put in bins.
+    pub fn holds_numbers(&self, place: usize) -> bool {
+        let first = &self.rows[..self.rows.len().min(10)];
+        2 * cells(first, &[place]).filter(|cell| is_number(cell)).count() > first.len()
+    }
+
+    /// Bins that suit the first rows at this `place`, for a person to start from.
+    pub fn first_bins(&self, place: usize) -> Bins {
+        let numbers = self.dialect.numbers();
+        Bins::by_count(cells(&self.rows, &[place]).filter_map(|cell| numbers.read(cell).ok()), PROPOSED_BINS)
+    }
+
     /// The decimal mark that the first rows show at these `places`.
     pub(super) fn decimal_in(&self, places: &[usize]) -> Option<Decimal> {
         decimal_in(&self.rows, places, self.dialect.sheet.is_some())

@@ -25,7 +25,7 @@ pub struct Prediction<'a> {
     pub value: Option<f64>,
     /// The rows or visits that the value rests on.
     pub count: u64,
-    /// How much better the action is than the next best. Only an agent from a log has this.
+    /// How much better the action is than the next best, if there is another. Only an agent from a log has this.
     #[serde(skip_serializing_if = "is_default")]
     pub margin: Option<f64>,
     /// Whether the log shows that the action is the best. Only an agent from a log has this.
@@ -56,8 +56,8 @@ impl<'a> Prediction<'a> {
             action: Some(agent.actions.get(best.action)),
             value: Some(best.value),
             count: best.count,
-            margin: None,
-            clear: None,
+            margin: agent.margin(number),
+            clear: Some(agent.is_clear(number)),
             ties: ties.take(tied.min(LISTED_TIES)).map(|action| agent.actions.get(action)).collect(),
             more_ties: tied.saturating_sub(LISTED_TIES),
             unknown_future: agent.rests_on_unknown(number),

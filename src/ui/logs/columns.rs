@@ -2,10 +2,11 @@
 
 use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, vec2};
 
-use super::state::Import;
+use super::{bins, state::Import};
 use crate::{
     files::log::{
-        DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit, Totals,
+        DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit,
+        Totals, Workbook,
     },
     render::Palette,
     ui::{context::PanelContext, documents, field::Number, widgets},
@@ -16,7 +17,7 @@ const SHOWN: usize = 24;
 
 /// Says whether the file is still wanted.
 pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
-    let Import { file, options, proposal, fault, .. } = import;
+    let Import { file, options, proposal, fault, workbook, .. } = import;
     let missing = proposal.as_ref().and_then(|proposal| missing(&proposal.dialect, options));
     let objection = proposal.as_ref().and_then(|proposal| proposal.fault.as_ref());
     let name = &file.name;
@@ -27,11 +28,20 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
     if let Some(fault) = objection.filter(|_| missing.is_none()).or(fault.as_ref()) {
         ui.add(Label::new(RichText::new(fault.to_string()).color(Palette::of(ui).bad)).wrap());
     }
-    let (before, is_ready) = (options.clone(), objection.is_none());
+    let (before, mut is_ready) = (options.clone(), objection.is_none());
+    if let Some(workbook) = workbook.as_ref().filter(|workbook| workbook.sheet_names().len() > 1) {
+        let is_settled = objection.is_none_or(|fault| !fault.remedies.contains(&Remedy::Sheet));
+        sheets(
+            ui,
+            workbook,
+            proposal.as_ref().and_then(|it| it.dialect.sheet.as_deref()).filter(|_| is_settled),
+            options,
+        );
+    }
     if let Some(proposal) = proposal {
         questions(ui, &proposal.dialect, options, fault.as_ref().map_or(&[], |fault| &fault.remedies));
         preview(ui, proposal);
-        form(ui, &proposal.dialect, options);
+        is_ready &= form(ui, proposal, options);
     }
     if *options != before {
         import.propose();
@@ -52,6 +62,24 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
         is_wanted
     });
     buttons.inner
+}
+
+/// A list of the sheets, of which one may be `taken` though it was not chosen.
+fn sheets(ui: &mut Ui, workbook: &Workbook, taken: Option<&str>, options: &mut Options) {
+    let current = options.sheet.clone().or(taken.map(str::to_owned));
+    let shown = current.as_ref().map_or(RichText::new("which one holds the log").weak(), RichText::new);
+    widgets::labelled(ui, "Sheet", |ui| {
+        let list = ComboBox::from_id_salt("sheet").width(ui.available_width()).height(320.0).truncate();
+        list.selected_text(shown).show_ui(ui, |ui| {
+            for name in workbook.sheet_names() {
+                let is_current = current.as_deref() == Some(name);
+                if ui.selectable_label(is_current, name).clicked() && !is_current {
+                    // What was chosen belongs to another sheet.
+                    *options = Options { sheet: Some(name.to_owned()), ..Options::default() };
+                }
+            }
+        });
+    });
 }
 
 /// The first choice that is still to be made.
@@ -128,7 +156,9 @@ fn preview(ui: &mut Ui, Proposal { dialect, sample, .. }: &Proposal) {
     });
 }
 
-fn form(ui: &mut Ui, dialect: &Dialect, options: &mut Options) {
+/// Says whether all that is typed in it can be read.
+fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
+    let dialect = &proposal.dialect;
     ui.spacing_mut().item_spacing.y = 5.0;
     let layout = (options.header_line, options.separator);
     widgets::labelled(ui, "Header line", |ui| {
@@ -139,12 +169,14 @@ fn form(ui: &mut Ui, dialect: &Dialect, options: &mut Options) {
         ui.label(widgets::quiet("0 if there is none"));
     });
     let mut separator = dialect.separator;
-    one_of(
-        ui,
-        "Separator",
-        &mut separator,
-        &Vec::from_iter(Separator::ALL.into_iter().zip(["Comma", "Semicolon", "Tab", "Bar", "Space"])),
-    );
+    if dialect.sheet.is_none() {
+        one_of(
+            ui,
+            "Separator",
+            &mut separator,
+            &Vec::from_iter(Separator::ALL.into_iter().zip(["Comma", "Semicolon", "Tab", "Bar", "Space"])),
+        );
+    }
     options.separator = (separator != dialect.separator).then_some(separator).or(options.separator);
     if layout != (options.header_line, options.separator) {
         // The names that were chosen belong to another header.
@@ -183,10 +215,11 @@ fn form(ui: &mut Ui, dialect: &Dialect, options: &mut Options) {
     }
     let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
     one_of(ui, "Decimals", &mut options.decimal, &marks);
+    bins::show(ui, proposal, options)
 }
 
 /// What the column at `place` goes by: its name, or its position if that is empty or not its alone.
-fn name(dialect: &Dialect, place: usize) -> String {
+pub fn name(dialect: &Dialect, place: usize) -> String {
     let name = &dialect.names[place];
     let is_unique = !name.is_empty() && dialect.names.iter().filter(|other| *other == name).count() == 1;
     if is_unique { name.clone() } else { (place + 1).to_string() }

@@ -1,5 +1,6 @@
 //! Logs in the window: the tic-tac-toe scene's own panels, and the Log tab for a file that was opened.
 
+mod bins;
 mod check;
 mod columns;
 mod controls;

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     files::{
         FileError,
-        log::{Dialect, LogError, Options, Proposal, Workbook},
+        log::{Binning, Dialect, LogError, Options, PROPOSED_BINS, Proposal, Workbook},
     },
     learn::replay::Method,
     sim::Background,
@@ -146,7 +146,12 @@ impl LogTab {
             }
             match Background::collect(&mut import.work) {
                 Some(Ok(contents)) => self.open = self.import.take().map(|source| OpenLog::new(source, contents)),
-                Some(Err(fault)) => import.fault = Some(fault),
+                Some(Err(fault)) => {
+                    // The form then shows the proposed bins, so that one click takes them.
+                    let proposed = fault.columns.iter().map(|name| (name.clone(), Binning::Count(PROPOSED_BINS)));
+                    import.options.bins.extend(proposed);
+                    import.fault = Some(fault);
+                }
                 None => {}
             }
         }

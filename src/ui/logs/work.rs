@@ -131,6 +131,7 @@ pub fn open(
             meter.report(READING * (reader.bytes() as f32 / size.max(1) as f32).min(1.0));
             meter.spend(SLICE).await;
         }
+        reader.check_states_recur()?;
         let rows = Rows::take(&mut reader);
         let learned = learn(rows.log.clone(), Method::default(), 1, &meter, READING).await;
         Ok(Contents { rows: Some(rows), learned: learned.map_err(|cause| FileError::new(&name, cause))? })
