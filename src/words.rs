@@ -27,7 +27,7 @@ pub fn figure(value: f64) -> String {
     decimal(value, [0.001, 0.01, 0.1, 1.0, 10.0, 1000.0].iter().filter(|&&bound| value.abs() < bound).count())
 }
 
-/// A `share` of 1 as a percentage. Only all reads as 100%, and only none as 0%.
+/// A `share` of 1 as a percentage. It is never rounded up to 100% or down to 0%.
 pub fn percent(share: f64) -> String {
     const ROUNDING: f64 = 1e-9;
     match share * 100.0 {

@@ -22,7 +22,8 @@ pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
         let takes_scene = arg.get_value_names().is_some_and(|names| names.iter().any(|name| name.starts_with("SCENE")));
         if takes_scene { arg.value_parser(PossibleValuesParser::new(scenes.clone())) } else { arg }
     };
-    // The scene that the window opens on is left out: zsh would take the command for it, and be one word behind.
+    // The optional first argument, the scene to open, is left out. zsh would match the command to it and be one word
+    // behind.
     let commands = call.get_subcommands().map(|command| command.clone().mut_args(offer_scenes));
     let mut call = Command::new(NAME).version(env!("CARGO_PKG_VERSION")).subcommands(commands);
     let mut generate = |name: &str| {

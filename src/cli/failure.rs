@@ -44,7 +44,7 @@ impl From<FileError> for Failure {
     }
 }
 
-/// A file's own faults arrive as [`FileError`], so a scene that is invalid here was made so by the call.
+/// Faults in a scene file arrive as [`FileError`]. So if a scene is invalid here, the command's flags made it so.
 impl From<Invalid> for Failure {
     fn from(fault: Invalid) -> Self {
         Self::Call(fault.cause)

@@ -90,13 +90,14 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Completions(args) => completions::run(&args, &Call::command()),
     };
     match done {
-        // Ctrl-C ends every process of a pipeline, so this reader did not leave of its own accord.
+        // Ctrl-C ends every process of a pipeline. Then the closed pipe is an interruption, and no sign that the reader
+        // had enough.
         Err(Failure::ReaderGone) if interrupt::is_pending() => Err(interrupt::failure()),
         done => done,
     }
 }
 
-/// A first word that is no command is taken for a scene, and clap then blames the word after it.
+/// clap takes a misspelled command for the name of a scene, and would report the next word as the error.
 fn mistyped_command(error: &clap::Error) -> Option<Failure> {
     let (word, call) = (std::env::args_os().nth(1)?.into_string().ok()?, Call::command());
     let blames_next = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);

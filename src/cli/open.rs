@@ -28,7 +28,7 @@ mod window {
 
     pub fn run(what: Option<&str>) -> Result<(), Failure> {
         let (document, file) = find(what)?;
-        // Bevy panics when it finds no display or no graphics device, so that is where the message must come from.
+        // Bevy panics if it finds no display or no graphics device, so the explanation has to come from a panic hook.
         let report_as_usual = panic::take_hook();
         panic::set_hook(Box::new(move |panic| match missing(panic.payload_as_str().unwrap_or_default()) {
             Some(cause) => {
@@ -37,7 +37,8 @@ mod window {
             }
             None => report_as_usual(panic),
         }));
-        // A built-in scene that is asked for by name, or by default, opens as it was left. A link opens as it was made.
+        // A built-in scene that is asked for by name, or by default, opens with its kept edits. A link opens without
+        // them.
         let slot =
             what.filter(|_| file.is_none()).map_or(Some(&builtin::ALL[0]), builtin::find).map(|scene| scene.name);
         let mut app = ui::app(Window { resolution: (1280, 720).into(), ..default() }, document, file);

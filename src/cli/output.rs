@@ -25,7 +25,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
     report(|out| write_lines(out, text))
 }
 
-/// Prints `text` on standard error. If that fails there is nowhere left to say so, and the job matters more.
+/// Prints `text` on standard error. A failure is ignored: it could not be reported, and should not stop the command.
 pub fn note(text: &str) {
     write_lines(&mut io::BufWriter::new(io::stderr().lock()), text).ok();
 }

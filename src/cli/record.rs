@@ -20,7 +20,7 @@ use crate::{
     words::{count, counted},
 };
 
-/// The most rows in a recorded log, which keeps a slip of the finger from filling the disk.
+/// The most rows in a recorded log, so that a mistyped number does not fill the disk.
 const MAX_RECORDED: u64 = 100_000_000;
 
 /// Log what an agent observes and does in a scene

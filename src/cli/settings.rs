@@ -117,7 +117,8 @@ impl Settings {
         self.check_used(&experiment).map(|()| experiment)
     }
 
-    /// Refuses a flag that no agent of `experiment` heeds, since its results would pass for that setting's.
+    /// Refuses a flag that no agent of `experiment` uses, since the results would seem to show the effect of that
+    /// setting.
     pub fn check_used(&self, experiment: &Experiment) -> Result<(), Failure> {
         match self.given().find_map(|(key, _)| Some((key, missing_flag(key, experiment)?))) {
             Some((key, needed)) => Err(Failure::Call(format!("{} does nothing without {needed}", flag(key)))),
@@ -147,7 +148,7 @@ impl Settings {
     }
 }
 
-/// The flag that it would take for any agent of `experiment` to heed the setting called `key`, if none does.
+/// If no agent of `experiment` uses the setting called `key`, the flag that would make one use it.
 pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> {
     let mut all = experiment.agents.iter().map(|agent| agent.settings);
     match key {

@@ -14,7 +14,7 @@ use crate::{
     worlds::{CompiledWorld, table::Table},
 };
 
-/// The most outcomes followed for the best score within the limit. It is an aside, so it may not hold up the answer.
+/// The most work spent on the best score within the limit. That figure is optional, so it must not delay the values.
 const HORIZON_WORK: u64 = 30_000_000;
 
 /// Compute a finite scene's exact values from its model

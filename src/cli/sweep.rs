@@ -140,8 +140,12 @@ impl Files {
             .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
         let input = disk::scene_file(&args.scene);
         let open = |name, kind| Destination::open(&args.out.join(name), kind, input, args.force);
-        // A study may be repeated in place: its scene is then the input, but is written again byte for byte.
-        let is_unchanged = scene_path.is_file() && fs::read(scene_path).is_ok_and(|old| old == scene_text.as_bytes());
+        // A study may be repeated in place. Its scene file is then the input, but writing it again loses nothing.
+        // An earlier release spelled the same lesson another way.
+        let is_same = |old: String| {
+            scene::is_generated(&old) && scene::parse("", &old).is_ok_and(|old| scene::write(&old) == scene_text)
+        };
+        let is_unchanged = scene_path.is_file() && fs::read_to_string(scene_path).is_ok_and(is_same);
         let (scene_input, scene_force) = if is_unchanged { (None, Force::GIVEN) } else { (input, args.force) };
         Ok(Self {
             runs: open(study::RUNS_FILE, Kind::StudyRuns)?,

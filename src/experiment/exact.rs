@@ -1,4 +1,4 @@
-//! Q*, solved once for all the runs that measure themselves against it.
+//! Q*, solved once for all the runs that report their distance from it.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 

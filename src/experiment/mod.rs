@@ -2,7 +2,6 @@
 
 mod advice;
 mod exact;
-mod history;
 mod lesson;
 mod optima;
 mod run;
@@ -12,10 +11,10 @@ mod setup;
 mod statistics;
 mod study;
 mod sweep;
+mod undo;
 
 pub use advice::Advice;
 pub use exact::Exact;
-pub use history::History;
 pub use lesson::{Alternative, ControlId, Lesson, LessonStep, Press, TabId};
 pub use optima::Optima;
 pub use run::{Point, Run};
@@ -25,3 +24,4 @@ pub use setup::{Agent, Experiment};
 pub use statistics::Estimate;
 pub use study::{Metric, RunResult, Summary};
 pub use sweep::Axis;
+pub use undo::UndoStack;

@@ -51,7 +51,8 @@ pub struct Summary {
     pub agent: Arc<str>,
     /// Its runs, by seed.
     pub runs: Vec<RunResult>,
-    /// The best that any policy can score, where that is known and a run is steady enough to be held against it.
+    /// The best that any policy can score. It is only looked for if a run is steady, since it decides whether that run
+    /// converged.
     pub optimum: Option<Optimum>,
 }
 
@@ -158,7 +159,7 @@ impl RunResult {
 }
 
 impl Summary {
-    /// What the columns mean that do not speak for themselves, in a table of summaries.
+    /// Explains the less obvious columns of a table of summaries.
     pub const LEGEND: &str = "spread: the standard deviation of the return between seeds\n\
         converged: the episode from which the return stays within 5% of its last value (median)\n\
         A run that still moves, or is stuck well below the best possible, has not converged.";

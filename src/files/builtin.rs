@@ -53,7 +53,7 @@ impl Builtin {
         self.read(scene::read)
     }
 
-    /// A test reads every built-in scene, so only someone who is writing one can meet a fault here.
+    /// Panics on a fault. A test reads every built-in scene, so that can only happen while one is being written.
     fn read<T>(&self, reader: fn(&str, &str) -> Result<T, FileError>) -> T {
         reader(&format!("scenes/{}.ron", self.name), self.text).unwrap_or_else(|fault| panic!("{fault}"))
     }

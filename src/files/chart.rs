@@ -108,7 +108,7 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary], live: 
     let tick = |&value: &f64| if metric == Metric::Success { words::percent(value) } else { words::decimal(value, 6) };
     chart
         .configure_mesh()
-        // This needs axes of floats: on one of integers, plotters searches for no lines for ever.
+        // The axes must be floats. With integers and no light lines, plotters never returns.
         .max_light_lines(0)
         .x_labels(last.min(10) as usize + 1)
         .x_label_formatter(&|&episode| words::count(episode.round() as u64))
@@ -171,6 +171,6 @@ fn printable(text: &str, most: usize) -> String {
     if length <= most {
         return text;
     }
-    // The names in a sweep differ at their ends as often as at their beginnings.
+    // The middle is cut, since the names in a sweep may differ at either end.
     text.chars().take(most / 2).chain(['…']).chain(text.chars().skip(length - most / 2)).collect()
 }

@@ -43,7 +43,8 @@ fn layout(description: &Description, process: &Process) -> Option<Layout> {
 /// The layout, if an export gives states and actions by number.
 fn numbering(description: &Description, process: &Process) -> Option<Layout> {
     let whole = process.observer().features == description.varying_features();
-    // A lone number stands for Gymnasium's state, so it must not number anything less. A tuple indexes the array.
+    // A single number reads as Gymnasium's state, so it is only used if the agent observes the whole state. A tuple is
+    // an index into the array.
     layout(description, process).filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1))
 }
 

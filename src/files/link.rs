@@ -61,7 +61,7 @@ fn unwrapped(text: &str) -> String {
         let (piece, after) = rest.split_at(rest.find(is_foreign).unwrap_or(rest.len()));
         let pair = &fragment[last_pair..];
         let goes_on = match pair.split_once('=').unwrap_or((pair, "")) {
-            // Packed data knows its own end, so words that follow it do no harm.
+            // The compressed data marks its own end, so any words that follow it are ignored.
             ("data", _) => true,
             ("scene", name) if builtin::find(name).is_none() => name.len() < LONGEST_NAME,
             ("scene", name) if builtin::find(&format!("{name}{piece}")).is_some() => !piece.is_empty(),
@@ -90,7 +90,7 @@ pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
 
 /// Like [`read`], without checking or compiling the scene.
 pub(super) fn parse(fragment: &str) -> Result<Option<Scene>, FileError> {
-    // What is left of wrapping in a link that was put into an address bar, or given as an argument.
+    // A link that was wrapped in a mail may still hold line breaks and quote marks, perhaps percent-encoded.
     let fragment =
         &["\r", "\n", " ", ">", "%20", "%3E"].iter().fold(fragment.to_owned(), |it, mark| it.replace(mark, ""));
     let mut scene = match (value(fragment, "data"), value(fragment, "scene")) {
@@ -121,7 +121,7 @@ fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {
             format!("it was made by a later release: this one reads links of version {VERSION}"),
         ));
     }
-    // Letters may follow the data's end, and a lone last one makes no byte.
+    // Stray letters may follow the data. Base64 refuses a final group of one letter, so that is dropped.
     let data = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
     let packed = BASE64.decode(data).map_err(|_| damaged())?;
     let bytes = decompress_to_vec_zlib_with_limit(&packed, scene::MAX_BYTES as usize).map_err(|_| damaged())?;

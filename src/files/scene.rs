@@ -40,7 +40,7 @@ pub fn write(scene: &Scene) -> String {
 }
 
 /// Whether `text` is a scene just as this or an earlier release wrote it, with nothing typed in by a person.
-pub(super) fn is_generated(text: &str) -> bool {
+pub fn is_generated(text: &str) -> bool {
     as_written("", text).is_ok_and(|scene| notation::write(&scene, DEPTH) == text)
 }
 

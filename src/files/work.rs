@@ -11,7 +11,7 @@ const VERSION: u32 = 1;
 
 /// One scene's edits and lesson progress. Training is left out, since the scene and its seed give it again.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Work {
+pub struct KeptWork {
     /// The scene's name in the scene bar.
     pub slot: String,
     /// The scene file that it came from.
@@ -39,7 +39,7 @@ struct Written {
     steps_taken: BTreeMap<String, usize>,
 }
 
-impl Work {
+impl KeptWork {
     /// Reads the `text` that is kept under `name`.
     pub fn read(name: &str, text: &str) -> Result<Self, FileError> {
         notation::check_version(name, text, VERSION)?;

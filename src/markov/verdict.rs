@@ -37,7 +37,7 @@ pub enum Frames {
     Enough(usize),
     /// No stack up to [`crate::mdp::MAX_FRAMES`] is enough.
     Never,
-    /// So many are not enough, and about more the check cannot tell.
+    /// So many frames are not enough. The check cannot tell whether more would be.
     MoreThan(usize),
 }
 

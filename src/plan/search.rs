@@ -147,7 +147,8 @@ impl Search {
         self.back_up(score, if node.is_some() { 0.0 } else { score });
     }
 
-    /// Carries a leaf's `score` up the path. `unkept` is as much of it as no node holds.
+    /// Backs a leaf's `score` up the path. `unkept` is that score if the tree had no room for the leaf, and otherwise
+    /// 0.
     fn back_up(&mut self, score: f64, mut unkept: f64) {
         let (gamma, mut sampled) = (self.settings.gamma, score);
         for &(at, index, reward) in self.path.iter().rev() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Lab;
 use crate::{
     experiment::{Experiment, Run},
-    files::{FileError, builtin::Builtin, saved::Saved, work::Work},
+    files::{FileError, builtin::Builtin, saved::Saved, work::KeptWork},
     learn::QTable,
 };
 
@@ -23,7 +23,7 @@ pub struct Document {
     pub(super) experiment: Experiment,
     pub(super) trained: Vec<(Run, QTable)>,
     /// What was done in it on earlier visits.
-    pub(super) work: Option<Work>,
+    pub(super) work: Option<KeptWork>,
 }
 
 impl Document {
@@ -57,7 +57,7 @@ impl Document {
     }
 
     /// A scene as it was left on an earlier visit.
-    pub fn kept(work: Work) -> Result<Self, FileError> {
+    pub fn kept(work: KeptWork) -> Result<Self, FileError> {
         let experiment = Experiment::new(work.scene.clone()).map_err(|fault| FileError::new(&work.slot, fault))?;
         let document = Self::new(&work.slot, experiment)?;
         Ok(Self { path: work.path.clone(), work: Some(work), ..document })

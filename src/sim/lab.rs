@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     experiment::{Experiment, Run, Scene},
-    files::work::Work,
+    files::work::KeptWork,
     learn::QTable,
 };
 
@@ -144,8 +144,8 @@ impl<'w> Lab<'w> {
     }
 
     /// The edits and lesson progress, if there are any.
-    pub fn work(&self) -> Option<Work> {
-        (*self.scene() != self.original || !self.steps_taken.is_empty()).then(|| Work {
+    pub fn work(&self) -> Option<KeptWork> {
+        (*self.scene() != self.original || !self.steps_taken.is_empty()).then(|| KeptWork {
             slot: self.slot.clone(),
             path: self.path.clone(),
             original: self.original.clone(),

@@ -7,14 +7,17 @@ use crate::{
     files::{
         FileError,
         store::{Archive, Store},
-        work::Work,
+        work::KeptWork,
     },
     sim::{self, Background, Document, Lab, Notices, RequestSystems},
     task::Task,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, save.after(RequestSystems).after(lesson::keep_up).run_if(resource_exists::<Autosave>));
+    app.add_systems(
+        Update,
+        save.after(RequestSystems).after(lesson::tick_done_steps).run_if(resource_exists::<Autosave>),
+    );
 }
 
 /// An app without this resource, such as an embed or a benchmark, keeps nothing.
@@ -67,7 +70,7 @@ fn save(world: &mut World) {
     let autosave = world.resource::<Autosave>();
     // A slider edits the scene on every frame, so saving waits until it is let go.
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
-        let works: Vec<Work> = Lab::all(world).filter_map(|lab| lab.work()).collect();
+        let works: Vec<KeptWork> = Lab::all(world).filter_map(|lab| lab.work()).collect();
         let mut autosave = world.resource_mut::<Autosave>();
         let archive = autosave.archive.take();
         autosave.mark = now;

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Context, Id, Rect, Ui, style::ScrollAnimation};
 use crate::experiment::ControlId;
 
 /// The passes that a cue waits for its control, which may be on a tab that is only just opening.
-const PATIENCE: u64 = 3;
+const WAIT: u64 = 3;
 
 /// What a lesson presses.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -25,7 +25,7 @@ impl From<ControlId> for Cue {
 
 /// Has the control of `cue` pressed, if it is on screen.
 pub fn give(context: &Context, cue: Cue) {
-    let deadline = context.cumulative_pass_nr() + PATIENCE;
+    let deadline = context.cumulative_pass_nr() + WAIT;
     context.data_mut(|data| data.insert_temp(Id::new(("cue", cue)), deadline));
     context.request_repaint();
 }
@@ -39,22 +39,22 @@ pub fn take(ui: &Ui, cue: Cue) -> bool {
 /// What a step of a lesson wants seen.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
-    /// The panes of the stage, or the heart of a tab.
+    /// The panes of the stage, or the main picture of a tab.
     Main,
     /// The chart of the stage.
     Curves,
 }
 
 /// Has `subject` scrolled into view, which matters where the window is low or the text large.
-pub fn point_at(context: &Context, subject: Subject) {
+pub fn scroll_to(context: &Context, subject: Subject) {
     // A step also changes the panels around its subject, some frames later.
-    let deadline = context.cumulative_pass_nr() + 2 * PATIENCE;
+    let deadline = context.cumulative_pass_nr() + 2 * WAIT;
     context.data_mut(|data| data.insert_temp(Id::new("subject"), (subject, deadline)));
     context.request_repaint();
 }
 
 /// Whether a step of a lesson has just been taken.
-pub fn is_pointing(context: &Context) -> bool {
+pub fn step_was_just_taken(context: &Context) -> bool {
     let wanted = context.data(|data| data.get_temp::<(Subject, u64)>(Id::new("subject")));
     wanted.is_some_and(|(_, deadline)| context.cumulative_pass_nr() <= deadline)
 }
@@ -67,7 +67,7 @@ pub fn reveal(ui: &Ui, subject: Subject, rect: Rect) {
     };
     ui.ctx().request_repaint();
     // A scroll takes effect two passes later, and any that are asked for meanwhile add to it.
-    if left % PATIENCE == 0 {
+    if left % WAIT == 0 {
         ui.scroll_to_rect_animation(rect, None, ScrollAnimation::none());
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::context::{PanelContext, StateApp};
 use crate::{
-    experiment::History,
+    experiment::UndoStack,
     sim::{Request, RequestSystems, Revision},
 };
 
@@ -17,11 +17,11 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The versions of a scene, from when it first became the current one.
 #[derive(Default)]
-struct Versions(Option<History>);
+struct Versions(Option<UndoStack>);
 
 fn record(cx: PanelContext, mut recorded: Local<Option<Revision>>) {
     let (lab, mut versions) = (cx.lab(), cx.scene_state::<Versions>());
-    let history = versions.0.get_or_insert_with(|| History::new(lab.scene().clone()));
+    let history = versions.0.get_or_insert_with(|| UndoStack::new(lab.scene().clone()));
     // A slider edits the scene on every frame of a drag, which is undone as one edit.
     if !cx.interface().context.input(|input| input.pointer.any_down()) && recorded.replace(lab.revision()) != *recorded
     {

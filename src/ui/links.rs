@@ -24,7 +24,7 @@ struct Host(Option<String>);
 /// Copies a link to the scene with all its edits and its seed.
 pub fn copy(cx: &PanelContext) {
     let address = platform::page_address().or_else(|| cx.state::<Host>().0.clone());
-    let fragment = link::write(&lesson::as_seen(cx));
+    let fragment = link::write(&lesson::scene_to_share(cx));
     let (copied, notice) = match address {
         Some(address) => (
             format!("{address}#{fragment}"),

@@ -55,7 +55,7 @@ pub use documents::{document, open};
 pub use frame::show;
 pub use interface::{Interface, UiRequest};
 #[cfg(target_arch = "wasm32")]
-pub use lesson::as_seen;
+pub use lesson::scene_to_share;
 #[cfg(target_arch = "wasm32")]
 pub use links::{follow as follow_link, refuse as refuse_link};
 #[cfg(target_arch = "wasm32")]

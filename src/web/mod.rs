@@ -78,7 +78,7 @@ fn answer(In(request): In<String>, cx: PanelContext) {
             Err(cause) => cx.fail(cause),
         })),
         "drop-notice" => cx.send(UiRequest::Dismiss),
-        "tell-link" => page::set_link(&link::shortest(&ui::as_seen(&cx))),
+        "tell-link" => page::set_link(&link::shortest(&ui::scene_to_share(&cx))),
         "tell-status" => page::set_status(status::of(&cx)),
         _ => {}
     }

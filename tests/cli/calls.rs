@@ -1,10 +1,10 @@
 //! Exit statuses, and the messages that go with them.
 
-use crate::Desk;
+use crate::Folder;
 
 #[test]
 fn a_wrong_call_is_status_2_with_its_cause() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (call, words) in [
         ("train", "<SCENE>"),
         ("sweep pong", "--out"),
@@ -30,28 +30,28 @@ fn a_wrong_call_is_status_2_with_its_cause() {
         ("sweep robot --out study --chart distance --gamma 1", "no exact values"),
         ("sweep robot --out study --chart success", "no goal"),
     ] {
-        desk.assert_fails(call, 2, words);
+        folder.assert_fails(call, 2, words);
     }
-    assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 0);
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 0);
 }
 
 #[test]
 fn a_setting_that_nothing_heeds_is_refused() {
-    let desk = Desk::new();
-    desk.assert_fails("train gridworld --temperature 1", 2, "without --exploration softmax");
-    desk.assert_fails("train gridworld --exploration softmax --epsilon 1", 2, "without --exploration epsilon-greedy");
-    desk.assert_fails("train gridworld --lambda 0.5", 2, "without --algorithm sarsa-lambda");
-    desk.assert_fails("train gridworld --planning-steps 5", 2, "without --algorithm dyna-q");
-    assert_eq!(desk.runs("sweep gridworld --algorithm sarsa,dyna-q --planning-steps 5 --out study").len(), 2);
+    let folder = Folder::new();
+    folder.assert_fails("train gridworld --temperature 1", 2, "without --exploration softmax");
+    folder.assert_fails("train gridworld --exploration softmax --epsilon 1", 2, "without --exploration epsilon-greedy");
+    folder.assert_fails("train gridworld --lambda 0.5", 2, "without --algorithm sarsa-lambda");
+    folder.assert_fails("train gridworld --planning-steps 5", 2, "without --algorithm dyna-q");
+    assert_eq!(folder.runs("sweep gridworld --algorithm sarsa,dyna-q --planning-steps 5 --out study").len(), 2);
 }
 
 #[test]
 fn a_job_that_cannot_be_done_is_status_1_with_its_place_and_cause() {
-    let desk = Desk::new();
-    desk.write("mine.ron", "(\n    version: 1, name: \"mine\", world: Taxi(),\n    training: (gamma: 1.5),\n)");
+    let folder = Folder::new();
+    folder.write("mine.ron", "(\n    version: 1, name: \"mine\", world: Taxi(),\n    training: (gamma: 1.5),\n)");
     for command in ["train", "scenes", "sweep --out study"] {
-        desk.assert_fails(&format!("{command} mine.ron"), 1, "mine.ron:3:16: gamma must be from 0 to 1");
+        folder.assert_fails(&format!("{command} mine.ron"), 1, "mine.ron:3:16: gamma must be from 0 to 1");
     }
-    desk.assert_fails("train absent.ron", 1, "absent.ron: cannot be read");
-    desk.assert_fails("train pnog", 1, "did you mean `pong`?");
+    folder.assert_fails("train absent.ron", 1, "absent.ron: cannot be read");
+    folder.assert_fails("train pnog", 1, "did you mean `pong`?");
 }

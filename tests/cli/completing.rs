@@ -2,12 +2,12 @@
 
 use std::process::Command;
 
-use crate::Desk;
+use crate::Folder;
 
 #[test]
 fn bash_completes_commands_and_what_follows_them() {
-    let desk = Desk::new();
-    desk.write("script", &desk.run("completions bash"));
+    let folder = Folder::new();
+    folder.write("script", &folder.run("completions bash"));
     let complete = r#"source ./script
         function=$(complete -p markov-lab | sed 's/.*-F \([^ ]*\).*/\1/')
         COMP_WORDS=(markov-lab "$@") COMP_CWORD=$#
@@ -22,14 +22,14 @@ fn bash_completes_commands_and_what_follows_them() {
         ("solve robot --policy u", "uniform"),
     ] {
         let output =
-            Command::new("bash").args(["-c", complete, "bash"]).args(typed.split(' ')).current_dir(&desk.0).output();
+            Command::new("bash").args(["-c", complete, "bash"]).args(typed.split(' ')).current_dir(&folder.0).output();
         assert_eq!(String::from_utf8_lossy(&output.unwrap().stdout).trim(), offered, "{typed}");
     }
 }
 
 #[test]
 fn zsh_looks_for_the_command_in_the_first_word_and_offers_files_as_scenes() {
-    let script = Desk::new().run("completions zsh");
+    let script = Folder::new().run("completions zsh");
     assert!(script.contains("case $line[1] in") && !script.contains("$line[2]"));
     assert!(script.contains("{compadd pong ") && script.contains("; _files}"));
 }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::Desk;
+use crate::Folder;
 
 fn press_ctrl_c(child: Child) -> Output {
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
@@ -14,10 +14,10 @@ fn press_ctrl_c(child: Child) -> Output {
 }
 
 /// Interrupts a `call` that would run for hours, later and later until it had come far enough to say these `words`.
-fn interrupt(desk: &Desk, call: &str, words: &str) -> Output {
+fn interrupt(folder: &Folder, call: &str, words: &str) -> Output {
     let attempts = (0..8).map(|attempt| {
         let (input, _kept_open) = std::io::pipe().unwrap();
-        let child = desk.command(call).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let child = folder.command(call).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         thread::sleep(Duration::from_millis(200 << attempt));
         press_ctrl_c(child)
     });
@@ -29,43 +29,46 @@ fn interrupt(desk: &Desk, call: &str, words: &str) -> Output {
 
 #[test]
 fn a_sweep_keeps_the_runs_that_finished() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let call = "sweep gridworld --episodes 50,1e10 --seeds 3 --threads 1 --out study";
-    let output = interrupt(&desk, call, "the 3 of 6 runs that finished");
+    let output = interrupt(&folder, call, "the 3 of 6 runs that finished");
     assert!(String::from_utf8_lossy(&output.stdout).contains("episodes=50"));
-    assert!(desk.read("study/chart.svg").contains("episodes=50"));
+    assert!(folder.read("study/chart.svg").contains("episodes=50"));
 
-    desk.run("sweep gridworld --episodes 50,60 --seeds 3 --out whole");
-    let whole = desk.read("whole/runs.csv");
-    assert_eq!(desk.read("study/runs.csv").lines().collect::<Vec<_>>(), whole.lines().take(1 + 3).collect::<Vec<_>>());
+    folder.run("sweep gridworld --episodes 50,60 --seeds 3 --out whole");
+    let whole = folder.read("whole/runs.csv");
+    assert_eq!(
+        folder.read("study/runs.csv").lines().collect::<Vec<_>>(),
+        whole.lines().take(1 + 3).collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn training_is_saved_and_resumes_to_the_same_table() {
-    let desk = Desk::new();
-    interrupt(&desk, "train frozen-lake --algorithm sarsa --episodes 1e10 --save agent.ron", "use --resume");
-    let episodes = desk.runs("eval agent.ron")[0]["episodes"].as_u64().unwrap() + 100;
-    let resumed = desk.runs(&format!("train frozen-lake --resume agent.ron --episodes {episodes}"));
-    let unbroken = desk.runs(&format!("train frozen-lake --algorithm sarsa --episodes {episodes}"));
+    let folder = Folder::new();
+    interrupt(&folder, "train frozen-lake --algorithm sarsa --episodes 1e10 --save agent.ron", "use --resume");
+    let episodes = folder.runs("eval agent.ron")[0]["episodes"].as_u64().unwrap() + 100;
+    let resumed = folder.runs(&format!("train frozen-lake --resume agent.ron --episodes {episodes}"));
+    let unbroken = folder.runs(&format!("train frozen-lake --algorithm sarsa --episodes {episodes}"));
     assert_eq!(resumed[0]["fingerprint"], unbroken[0]["fingerprint"]);
 }
 
 #[test]
 fn a_recording_leaves_the_old_log_and_no_other_file() {
-    let desk = Desk::new();
-    desk.run("record taxi --rows 5 --out log.csv");
-    let (old, files) = (desk.read("log.csv"), || std::fs::read_dir(&desk.0).unwrap().flatten());
-    let child = desk.command("record taxi --rows 100000000 --out log.csv").stderr(Stdio::piped()).spawn().unwrap();
+    let folder = Folder::new();
+    folder.run("record taxi --rows 5 --out log.csv");
+    let (old, files) = (folder.read("log.csv"), || std::fs::read_dir(&folder.0).unwrap().flatten());
+    let child = folder.command("record taxi --rows 100000000 --out log.csv").stderr(Stdio::piped()).spawn().unwrap();
     while !files().any(|file| file.metadata().is_ok_and(|found| found.len() > old.len() as u64)) {
         thread::sleep(Duration::from_millis(10));
     }
     assert_eq!(press_ctrl_c(child).status.code(), Some(1));
-    assert!(files().count() == 1 && desk.read("log.csv") == old);
+    assert!(files().count() == 1 && folder.read("log.csv") == old);
 }
 
 #[test]
 fn learning_stops_while_it_waits_for_input() {
-    let desk = Desk::new();
-    interrupt(&desk, "learn - --save agent.ron", "error: interrupted");
-    assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 0);
+    let folder = Folder::new();
+    interrupt(&folder, "learn - --save agent.ron", "error: interrupted");
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 0);
 }

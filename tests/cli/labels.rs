@@ -1,6 +1,6 @@
 //! Users' own names and labels, on their way to a terminal or a spreadsheet.
 
-use crate::Desk;
+use crate::Folder;
 
 /// A scene that is not Markov, with `text` in every name.
 fn scene(text: &str) -> String {
@@ -13,9 +13,9 @@ fn scene(text: &str) -> String {
 
 #[test]
 fn no_command_prints_a_control_character() {
-    let (desk, text) = (Desk::new(), "\u{1b}[2J\u{9b}\u{7}");
-    desk.write("mine.ron", &scene(text));
-    desk.write("broken.ron", &scene(text).replace("next: \"b", "next: \"c"));
+    let (folder, text) = (Folder::new(), "\u{1b}[2J\u{9b}\u{7}");
+    folder.write("mine.ron", &scene(text));
+    folder.write("broken.ron", &scene(text).replace("next: \"b", "next: \"c"));
     let unknown_flag = format!("train --{text}");
     for call in [
         "solve mine.ron",
@@ -34,22 +34,22 @@ fn no_command_prints_a_control_character() {
         &unknown_flag,
     ] {
         for call in [call, &format!("{call} --json")] {
-            let output = desk.command(call).output().unwrap();
+            let output = folder.command(call).output().unwrap();
             let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             assert!(!printed.is_empty() && !printed.contains(|it: char| it.is_control() && it != '\n'), "{printed:?}");
         }
     }
-    assert!(desk.run("solve mine.ron").contains(r"a\u{1b}[2J\u{9b}\u{7}"));
-    assert_eq!(desk.runs("eval agent.ron")[0]["agent"], format!("agent{text}"));
-    assert!(desk.run("export agent.ron -").contains(text), "data is not changed");
+    assert!(folder.run("solve mine.ron").contains(r"a\u{1b}[2J\u{9b}\u{7}"));
+    assert_eq!(folder.runs("eval agent.ron")[0]["agent"], format!("agent{text}"));
+    assert!(folder.run("export agent.ron -").contains(text), "data is not changed");
 }
 
 #[test]
 fn a_table_lines_up_wide_letters_and_one_huge_label_widens_no_other_row() {
-    let (desk, huge) = (Desk::new(), "x".repeat(800_000));
+    let (folder, huge) = (Folder::new(), "x".repeat(800_000));
     let states = ["a", "日本語", r"two\nlines", &huge].map(|name| format!(r#""{name}": {{"go": [(ends: true)]}},"#));
-    desk.write("mine.ron", &format!(r#"(version: 1, name: "n", world: Table(states: {{{}}}))"#, states.concat()));
-    let table = desk.run("solve mine.ron");
+    folder.write("mine.ron", &format!(r#"(version: 1, name: "n", world: Table(states: {{{}}}))"#, states.concat()));
+    let table = folder.run("solve mine.ron");
     let lines: Vec<&str> = table.lines().collect();
     assert_eq!(lines[0], "state       best         V     Q(go)");
     assert_eq!(lines[1], "a           go    0.000000  0.000000");
@@ -61,19 +61,19 @@ fn a_table_lines_up_wide_letters_and_one_huge_label_widens_no_other_row() {
 #[test]
 fn csv_has_a_byte_order_mark_only_where_excel_needs_one() {
     for (text, is_marked) in [("e", false), ("é", true)] {
-        let desk = Desk::new();
-        desk.write("mine.ron", &scene(text));
+        let folder = Folder::new();
+        folder.write("mine.ron", &scene(text));
         // The second round finds the files of the first, and takes them for its own.
         for _ in 0..2 {
-            desk.run("train mine.ron --save agent.ron");
-            desk.run("export agent.ron q.csv");
-            desk.run("record mine.ron --rows 9 --out log.csv");
-            desk.run("learn log.csv --save learned.ron");
-            desk.run("export learned.ron learned.csv");
-            desk.run("sweep mine.ron --out study");
+            folder.run("train mine.ron --save agent.ron");
+            folder.run("export agent.ron q.csv");
+            folder.run("record mine.ron --rows 9 --out log.csv");
+            folder.run("learn log.csv --save learned.ron");
+            folder.run("export learned.ron learned.csv");
+            folder.run("sweep mine.ron --out study");
         }
         for file in ["q.csv", "log.csv", "learned.csv", "study/runs.csv", "study/curves.csv"] {
-            assert_eq!(desk.read(file).rfind('\u{feff}'), is_marked.then_some(0), "{file}");
+            assert_eq!(folder.read(file).rfind('\u{feff}'), is_marked.then_some(0), "{file}");
         }
     }
 }
@@ -84,20 +84,20 @@ const BANDIT: &str = r#"(version: 1, name: "bandit", world: Table(states: {
 
 #[test]
 fn a_worlds_only_state_keeps_its_name() {
-    let desk = Desk::new();
-    desk.write("bandit.ron", BANDIT);
-    desk.write("bandit.csv", "state,action,reward,next_state\ncasino,a,1,casino\ncasino,b,2,casino\n");
-    desk.run("train bandit.ron --save trained.ron");
-    desk.run("learn bandit.csv --save learned.ron");
-    desk.write("older.ron", &desk.read("trained.ron").replace("\"casino\": (q:", "\"any\": (q:"));
-    assert!(desk.read("older.ron") != desk.read("trained.ron"));
+    let folder = Folder::new();
+    folder.write("bandit.ron", BANDIT);
+    folder.write("bandit.csv", "state,action,reward,next_state\ncasino,a,1,casino\ncasino,b,2,casino\n");
+    folder.run("train bandit.ron --save trained.ron");
+    folder.run("learn bandit.csv --save learned.ron");
+    folder.write("older.ron", &folder.read("trained.ron").replace("\"casino\": (q:", "\"any\": (q:"));
+    assert!(folder.read("older.ron") != folder.read("trained.ron"));
     for agent in ["trained.ron", "learned.ron", "older.ron"] {
         for call in [format!("predict {agent}"), format!("predict {agent} casino")] {
             assert_eq!(
-                desk.run(&call).lines().nth(1).unwrap().split_whitespace().take(2).collect::<Vec<_>>(),
+                folder.run(&call).lines().nth(1).unwrap().split_whitespace().take(2).collect::<Vec<_>>(),
                 ["casino", "b"]
             );
         }
     }
-    assert_eq!(desk.runs("eval learned.ron --scene bandit.ron")[0]["mean_return"], 2.0 * 200.0);
+    assert_eq!(folder.runs("eval learned.ron --scene bandit.ron")[0]["mean_return"], 2.0 * 200.0);
 }

@@ -19,9 +19,9 @@ use std::{fs, path::PathBuf, process::Command};
 use serde_json::Value;
 
 /// An empty folder to run commands in.
-struct Desk(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
-impl Desk {
+impl Folder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }

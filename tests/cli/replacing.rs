@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use markov_lab::files::builtin;
 
-use crate::Desk;
+use crate::Folder;
 
 const LOG: &str = "state,action,reward,next_state\na,go,1,b\nb,go,2,a\n";
 
@@ -17,57 +17,57 @@ const WRITERS: [(&str, &str); 5] = [
     ("export input.ron", "npy"),
 ];
 
-fn with_inputs() -> Desk {
-    let desk = Desk::new();
-    desk.write("input.csv", LOG);
-    desk.run("train gridworld --save input.ron");
-    desk
+fn with_inputs() -> Folder {
+    let folder = Folder::new();
+    folder.write("input.csv", LOG);
+    folder.run("train gridworld --save input.ron");
+    folder
 }
 
 #[test]
 fn every_command_replaces_its_own_kind_of_file_and_no_other() {
-    let desk = with_inputs();
+    let folder = with_inputs();
     let mut contents = Vec::from(WRITERS.map(|(call, ending)| {
-        desk.run(&format!("{call} made.{ending} --force"));
-        fs::read(desk.path(&format!("made.{ending}"))).unwrap()
+        folder.run(&format!("{call} made.{ending} --force"));
+        fs::read(folder.path(&format!("made.{ending}"))).unwrap()
     }));
     let numpy = format!("v\0{:117}\n", "{'descr': '<f8', 'fortran_order': False, 'shape': (1, 1), }");
     contents.push([b"\x93NUMPY\x01\0", numpy.as_bytes(), &[0; 8]].concat());
-    contents.extend([LOG, "state,action,value,remark\n", "\n", &desk.run("scenes robot")].map(|text| text.into()));
+    contents.extend([LOG, "state,action,value,remark\n", "\n", &folder.run("scenes robot")].map(|text| text.into()));
 
     for (own, (call, ending)) in WRITERS.into_iter().enumerate() {
-        let (call, path) = (format!("{call} file.{ending}"), desk.path(&format!("file.{ending}")));
+        let (call, path) = (format!("{call} file.{ending}"), folder.path(&format!("file.{ending}")));
         for (index, old) in contents.iter().enumerate() {
             fs::write(&path, old).unwrap();
             if index == own {
-                desk.run(&call);
+                folder.run(&call);
             } else {
-                desk.assert_fails(&call, 1, "add --force");
+                folder.assert_fails(&call, 1, "add --force");
                 assert!(fs::read(&path).unwrap() == *old, "{call} changed file {index}");
             }
         }
-        desk.run(&format!("{call} --force"));
+        folder.run(&format!("{call} --force"));
         assert!(fs::read(&path).unwrap() == contents[own], "{call}");
         fs::write(&path, "").unwrap();
-        desk.run(&call);
+        folder.run(&call);
     }
 }
 
 #[test]
 fn a_recorded_log_of_any_scene_may_be_recorded_over() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for scene in builtin::ALL {
-        desk.run(&format!("record {} --rows 600 --out log.csv", scene.name));
+        folder.run(&format!("record {} --rows 600 --out log.csv", scene.name));
     }
-    desk.run("record pong --observe x,noise --frames 2 --epsilon 0.5 --episodes 9 --out log.csv");
-    desk.run("record robot --rows 1 --out log.csv");
+    folder.run("record pong --observe x,noise --frames 2 --epsilon 0.5 --episodes 9 --out log.csv");
+    folder.run("record robot --rows 1 --out log.csv");
 }
 
 #[test]
 fn a_users_log_survives_even_with_the_columns_that_record_writes() {
-    let desk = Desk::new();
-    desk.run("record taxi --rows 5000 --out log.csv");
-    let recorded = desk.read("log.csv");
+    let folder = Folder::new();
+    folder.run("record taxi --rows 5000 --out log.csv");
+    let recorded = folder.read("log.csv");
     let (header, rows) = recorded.split_once('\n').unwrap();
     for mine in [
         format!("{header}\n0,a,go,1,b,false\n"),
@@ -78,41 +78,41 @@ fn a_users_log_survives_even_with_the_columns_that_record_writes() {
         format!("{recorded}{rows}"),
         format!("{recorded}a remark\n"),
     ] {
-        desk.write("log.csv", &mine);
-        desk.assert_fails("record taxi --rows 5 --out log.csv", 1, "not a log that `record` wrote");
-        assert!(desk.read("log.csv") == mine);
+        folder.write("log.csv", &mine);
+        folder.assert_fails("record taxi --rows 5 --out log.csv", 1, "not a log that `record` wrote");
+        assert!(folder.read("log.csv") == mine);
     }
 }
 
 #[test]
 fn a_users_file_in_a_studys_folder_survives() {
-    let (desk, sweep) = (Desk::new(), "sweep gridworld --out study");
-    desk.run(sweep);
-    let annotated = desk.read("study/runs.csv").replace('\n', ",remark\n");
+    let (folder, sweep) = (Folder::new(), "sweep gridworld --out study");
+    folder.run(sweep);
+    let annotated = folder.read("study/runs.csv").replace('\n', ",remark\n");
     for (name, mine) in [
         ("runs.csv", &*annotated),
         ("curves.csv", LOG),
         ("chart.svg", r#"<svg width="960" height="100"></svg>"#),
-        ("scene.ron", &desk.run("scenes cliff")),
+        ("scene.ron", &folder.run("scenes cliff")),
     ] {
         let name = format!("study/{name}");
-        desk.write(&name, mine);
-        desk.assert_fails(sweep, 1, "not part of an earlier study");
-        assert_eq!(desk.read(&name), mine);
-        desk.run(&format!("{sweep} --force"));
+        folder.write(&name, mine);
+        folder.assert_fails(sweep, 1, "not part of an earlier study");
+        assert_eq!(folder.read(&name), mine);
+        folder.run(&format!("{sweep} --force"));
     }
-    desk.run("sweep cliff --episodes 5 --out study");
+    folder.run("sweep cliff --episodes 5 --out study");
 
     // Alone in a folder, a scene is the user's, whatever wrote it.
-    desk.write("scene.ron", &desk.read("study/scene.ron"));
-    desk.assert_fails("sweep gridworld --out .", 1, "not part of an earlier study");
+    folder.write("scene.ron", &folder.read("study/scene.ron"));
+    folder.assert_fails("sweep gridworld --out .", 1, "not part of an earlier study");
 }
 
 #[test]
 fn not_even_force_writes_over_an_input() {
-    let desk = with_inputs();
-    desk.write("mine.ron", &desk.run("scenes robot"));
-    fs::hard_link(desk.path("input.csv"), desk.path("twin.csv")).unwrap();
+    let folder = with_inputs();
+    folder.write("mine.ron", &folder.run("scenes robot"));
+    fs::hard_link(folder.path("input.csv"), folder.path("twin.csv")).unwrap();
     for call in [
         "learn input.csv --save ./input.csv",
         "learn input.csv --save twin.csv",
@@ -120,21 +120,21 @@ fn not_even_force_writes_over_an_input() {
         "record mine.ron --out mine.ron",
         "export input.ron input.ron --format csv",
     ] {
-        desk.assert_fails(&format!("{call} --force"), 1, "being read");
+        folder.assert_fails(&format!("{call} --force"), 1, "being read");
     }
-    let log = || File::options().read(true).append(true).open(desk.path("input.csv")).unwrap();
-    let from_standard_input = desk.command("learn - --save input.csv --force").stdin(log()).output().unwrap();
-    let to_standard_output = desk.command("learn input.csv --save -").stdout(log()).output().unwrap();
+    let log = || File::options().read(true).append(true).open(folder.path("input.csv")).unwrap();
+    let from_standard_input = folder.command("learn - --save input.csv --force").stdin(log()).output().unwrap();
+    let to_standard_output = folder.command("learn input.csv --save -").stdout(log()).output().unwrap();
     for output in [from_standard_input, to_standard_output] {
         assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("being read"));
     }
-    assert_eq!(desk.read("input.csv"), LOG);
+    assert_eq!(folder.read("input.csv"), LOG);
 }
 
 #[test]
 fn a_file_named_after_a_built_in_scene_is_no_input() {
-    let desk = Desk::new();
-    desk.run("train robot --episodes 5 --save robot");
-    desk.run("train robot --episodes 6 --save robot");
-    assert_eq!(desk.runs("eval robot")[0]["episodes"], 6);
+    let folder = Folder::new();
+    folder.run("train robot --episodes 5 --save robot");
+    folder.run("train robot --episodes 6 --save robot");
+    assert_eq!(folder.runs("eval robot")[0]["episodes"], 6);
 }

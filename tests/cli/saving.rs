@@ -2,37 +2,37 @@
 
 use markov_lab::learn::Algorithm;
 
-use crate::Desk;
+use crate::Folder;
 
 #[test]
 fn stopping_and_resuming_writes_the_same_file_as_one_run() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for algorithm in Algorithm::ALL {
         let call = format!("train frozen-lake --algorithm {algorithm} --seeds 2");
-        let unbroken = desk.runs(&format!("{call} --episodes 400 --save unbroken.ron"));
-        desk.run(&format!("{call} --episodes 200 --save agent.ron"));
-        assert_eq!(desk.runs("train frozen-lake --resume agent.ron --episodes 400 --save agent.ron"), unbroken);
-        assert!(desk.read("agent.ron") == desk.read("unbroken.ron"), "{algorithm}");
-        assert_eq!(desk.runs("eval agent.ron"), unbroken);
+        let unbroken = folder.runs(&format!("{call} --episodes 400 --save unbroken.ron"));
+        folder.run(&format!("{call} --episodes 200 --save agent.ron"));
+        assert_eq!(folder.runs("train frozen-lake --resume agent.ron --episodes 400 --save agent.ron"), unbroken);
+        assert!(folder.read("agent.ron") == folder.read("unbroken.ron"), "{algorithm}");
+        assert_eq!(folder.runs("eval agent.ron"), unbroken);
     }
 }
 
 #[test]
 fn resuming_goes_on_to_the_scenes_budget_and_keeps_the_agents_left_out() {
-    let desk = Desk::new();
-    let early = desk.runs("train key-door --episodes 77 --save agents.ron");
-    desk.run("train key-door --resume agents.ron --agent key --save agents.ron");
-    let (saved, unbroken) = (desk.runs("eval agents.ron"), desk.runs("train key-door"));
+    let folder = Folder::new();
+    let early = folder.runs("train key-door --episodes 77 --save agents.ron");
+    folder.run("train key-door --resume agents.ron --agent key --save agents.ron");
+    let (saved, unbroken) = (folder.runs("eval agents.ron"), folder.runs("train key-door"));
     assert_eq!((&saved[0], &saved[1]["fingerprint"]), (&early[0], &unbroken[1]["fingerprint"]));
 }
 
 #[test]
 fn a_resume_that_cannot_be_right_is_refused_and_harms_no_file() {
-    let desk = Desk::new();
-    desk.run("train gridworld --save agent.ron");
-    let saved = desk.read("agent.ron");
-    desk.write("cut.ron", &saved[..saved.len() - 500]);
-    desk.write("moved.ron", &desk.run("scenes gridworld").replace("#.X", "#X."));
+    let folder = Folder::new();
+    folder.run("train gridworld --save agent.ron");
+    let saved = folder.read("agent.ron");
+    folder.write("cut.ron", &saved[..saved.len() - 500]);
+    folder.write("moved.ron", &folder.run("scenes gridworld").replace("#.X", "#X."));
     for (call, status, words) in [
         ("gridworld --resume cut.ron", 1, "cut off"),
         ("gridworld --resume moved.ron", 1, "not an agent"),
@@ -43,45 +43,45 @@ fn a_resume_that_cannot_be_right_is_refused_and_harms_no_file() {
         ("gridworld --resume agent.ron --frames 2", 2, "cannot change on resuming"),
         ("gridworld --resume agent.ron --algorithm sarsa", 2, "cannot change on resuming"),
     ] {
-        desk.assert_fails(&format!("train {call} --save agent.ron"), status, words);
+        folder.assert_fails(&format!("train {call} --save agent.ron"), status, words);
     }
-    desk.assert_fails("eval cut.ron", 1, "cut off");
-    assert!(desk.read("agent.ron") == saved);
+    folder.assert_fails("eval cut.ron", 1, "cut off");
+    assert!(folder.read("agent.ron") == saved);
 }
 
 #[test]
 fn a_path_that_cannot_be_saved_to_is_refused_before_any_training() {
-    let desk = Desk::new();
-    let scene = desk.run("scenes gridworld");
-    desk.write("mine.ron", &scene);
+    let folder = Folder::new();
+    let scene = folder.run("scenes gridworld");
+    folder.write("mine.ron", &scene);
     for (path, words) in
         [("nowhere/agent.ron", "folder does not exist"), (".", "is a folder"), ("./mine.ron", "being read")]
     {
-        desk.assert_fails(&format!("train mine.ron --episodes 1e10 --save {path}"), 1, words);
+        folder.assert_fails(&format!("train mine.ron --episodes 1e10 --save {path}"), 1, words);
     }
-    desk.assert_fails("train mountain-car --seeds 5000 --save cars.ron", 1, "fewer seeds");
-    assert_eq!(desk.read("mine.ron"), scene);
+    folder.assert_fails("train mountain-car --seeds 5000 --save cars.ron", 1, "fewer seeds");
+    assert_eq!(folder.read("mine.ron"), scene);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_a_failure_that_still_shows_the_scores() {
-    let output = Desk::new().command("train gridworld --save /dev/full").output().unwrap();
+    let output = Folder::new().command("train gridworld --save /dev/full").output().unwrap();
     assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("cannot be written"));
     assert!(String::from_utf8_lossy(&output.stdout).contains("100%"));
 }
 
 #[test]
 fn the_car_exports_as_19_by_15_by_3() {
-    let desk = Desk::new();
-    desk.run("train mountain-car --agent coarse --episodes 20 --save car.ron");
-    desk.run("export car.ron q.npy");
-    desk.run("export car.ron q.csv");
-    let array = npyz::NpyFile::new(std::fs::File::open(desk.0.path().join("q.npy")).unwrap()).unwrap();
+    let folder = Folder::new();
+    folder.run("train mountain-car --agent coarse --episodes 20 --save car.ron");
+    folder.run("export car.ron q.npy");
+    folder.run("export car.ron q.csv");
+    let array = npyz::NpyFile::new(std::fs::File::open(folder.0.path().join("q.npy")).unwrap()).unwrap();
     assert_eq!(array.shape(), [19, 15, 3]);
     let values: Vec<f64> =
-        desk.read("q.csv").lines().skip(1).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect();
+        folder.read("q.csv").lines().skip(1).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect();
     assert!(values.iter().any(|&value| value < 0.0));
     assert_eq!(array.into_vec::<f64>().unwrap(), values);
-    desk.assert_fails("export car.ron q.xlsx", 2, ".csv or .npy");
+    folder.assert_fails("export car.ron q.xlsx", 2, ".csv or .npy");
 }

@@ -5,7 +5,7 @@ use std::{
     process::Stdio,
 };
 
-use crate::Desk;
+use crate::Folder;
 
 fn closed_pipe() -> Stdio {
     std::io::pipe().unwrap().1.into()
@@ -13,7 +13,7 @@ fn closed_pipe() -> Stdio {
 
 #[test]
 fn a_dash_gets_the_files_bytes_and_no_report() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (call, file, flags) in [
         ("train robot --episodes 5 --save", "agent.ron", ""),
         ("train robot --episodes 5 --json --save", "agent.ron", ""),
@@ -22,63 +22,63 @@ fn a_dash_gets_the_files_bytes_and_no_report() {
         ("export agent.ron", "q.csv", ""),
         ("export agent.ron", "q.npy", " --format npy"),
     ] {
-        let report = desk.run(&format!("{call} {file}"));
-        let output = desk.command(&format!("{call} -{flags}")).output().unwrap();
-        assert!(output.status.success() && output.stdout == fs::read(desk.path(file)).unwrap(), "{call}");
+        let report = folder.run(&format!("{call} {file}"));
+        let output = folder.command(&format!("{call} -{flags}")).output().unwrap();
+        assert!(output.status.success() && output.stdout == fs::read(folder.path(file)).unwrap(), "{call}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(&report), "{call}");
     }
-    desk.assert_fails("sweep robot --out -", 2, "needs a folder");
-    desk.assert_fails("export agent.ron q.csv --format npy", 2, "does not match");
-    assert!(!desk.path("-").exists());
+    folder.assert_fails("sweep robot --out -", 2, "needs a folder");
+    folder.assert_fails("export agent.ron q.csv --format npy", 2, "does not match");
+    assert!(!folder.path("-").exists());
 }
 
 #[test]
 fn a_dash_reads_a_scene_or_an_agent() {
-    let desk = Desk::new();
-    desk.write("mine.ron", &desk.run("scenes robot"));
-    desk.run("train robot --episodes 5 --save agent.ron");
+    let folder = Folder::new();
+    folder.write("mine.ron", &folder.run("scenes robot"));
+    folder.run("train robot --episodes 5 --save agent.ron");
     for (command, file) in [("solve", "mine.ron"), ("eval", "agent.ron"), ("predict", "agent.ron")] {
         let output =
-            desk.command(&format!("{command} -")).stdin(File::open(desk.path(file)).unwrap()).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stdout), desk.run(&format!("{command} {file}")));
+            folder.command(&format!("{command} -")).stdin(File::open(folder.path(file)).unwrap()).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), folder.run(&format!("{command} {file}")));
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_file_that_the_shell_opened_is_added_to() {
-    let desk = Desk::new();
-    let log = desk.run("record robot --rows 3 --out -");
+    let folder = Folder::new();
+    let log = folder.run("record robot --rows 3 --out -");
     for target in ["- >>", "/dev/stdout >>", "/dev/fd/1 >>", "/dev/fd/3 >/dev/null 3>>"] {
-        desk.write("all.csv", "mine\n");
+        folder.write("all.csv", "mine\n");
         let script = format!("\"$0\" record robot --rows 3 --json --out {target} all.csv");
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_markov-lab")]).current_dir(&desk.0);
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_markov-lab")]).current_dir(&folder.0);
         assert!(shell.output().unwrap().status.success());
-        assert_eq!(desk.read("all.csv"), format!("mine\n{log}"), "{target}");
+        assert_eq!(folder.read("all.csv"), format!("mine\n{log}"), "{target}");
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn data_on_standard_error_is_not_overwritten_by_a_note() {
-    let desk = Desk::new();
-    let errors = File::create(desk.path("errors")).unwrap();
-    assert!(desk.command("record robot --rows 3 --out /dev/stderr").stderr(errors).status().unwrap().success());
-    assert!(desk.read("errors").starts_with(&desk.run("record robot --rows 3 --out -")));
+    let folder = Folder::new();
+    let errors = File::create(folder.path("errors")).unwrap();
+    assert!(folder.command("record robot --rows 3 --out /dev/stderr").stderr(errors).status().unwrap().success());
+    assert!(folder.read("errors").starts_with(&folder.run("record robot --rows 3 --out -")));
 }
 
 #[test]
 fn a_reader_that_goes_away_is_no_failure() {
     for call in ["train gridworld", "record gridworld --episodes 1e8 --out -"] {
-        let output = Desk::new().command(call).stdout(closed_pipe()).output().unwrap();
+        let output = Folder::new().command(call).stdout(closed_pipe()).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{call}");
     }
 }
 
 #[test]
 fn a_standard_error_that_fails_changes_no_status() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for (call, status) in [
         ("train key-door --save agent.ron", 0),
         ("train key-door --save -", 0),
@@ -92,7 +92,7 @@ fn a_standard_error_that_fails_changes_no_status() {
     ] {
         let full = cfg!(target_os = "linux").then(|| File::options().write(true).open("/dev/full").unwrap().into());
         for broken in [closed_pipe()].into_iter().chain(full) {
-            assert_eq!(desk.command(call).stderr(broken).output().unwrap().status.code(), Some(status), "{call}");
+            assert_eq!(folder.command(call).stderr(broken).output().unwrap().status.code(), Some(status), "{call}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Undo and redo.
 
 use markov_lab::{
-    experiment::{History, Scene},
+    experiment::{Scene, UndoStack},
     files::builtin,
 };
 
@@ -14,7 +14,7 @@ fn versions() -> impl Fn(usize) -> Scene {
 #[test]
 fn undo_and_redo_walk_the_edits_and_a_new_edit_ends_redo() {
     let version = versions();
-    let mut history = History::new(version(0));
+    let mut history = UndoStack::new(version(0));
     [1, 1, 2].into_iter().for_each(|number| history.follow(&version(number)));
     assert_eq!(history.go(1), None);
     assert_eq!(history.go(-1), Some(&version(1)));
@@ -30,8 +30,8 @@ fn undo_and_redo_walk_the_edits_and_a_new_edit_ends_redo() {
 #[test]
 fn the_oldest_edits_are_forgotten() {
     let version = versions();
-    let mut history = History::new(version(0));
-    (1..=History::DEPTH + 5).for_each(|number| history.follow(&version(number)));
-    assert_eq!(history.go(-(History::DEPTH as isize)), Some(&version(5)));
+    let mut history = UndoStack::new(version(0));
+    (1..=UndoStack::DEPTH + 5).for_each(|number| history.follow(&version(number)));
+    assert_eq!(history.go(-(UndoStack::DEPTH as isize)), Some(&version(5)));
     assert!(!history.can_go(-1));
 }

@@ -1,4 +1,4 @@
-//! Work that is kept between visits: by several windows at once, and in a store that fails or is damaged.
+//! KeptWork that is kept between visits: by several windows at once, and in a store that fails or is damaged.
 
 use std::{
     collections::BTreeMap,
@@ -10,7 +10,7 @@ use markov_lab::{
     files::{
         FileError, builtin,
         store::{Archive, Folder, Store},
-        work::Work,
+        work::KeptWork,
     },
     worlds::WorldSpec,
 };
@@ -47,18 +47,18 @@ impl Store for Memory {
 }
 
 /// A new window on `store`, and what it finds there.
-fn window(store: impl Store + 'static) -> (Archive, Vec<Work>) {
+fn window(store: impl Store + 'static) -> (Archive, Vec<KeptWork>) {
     let mut archive = Archive::new(store);
     let works = archive.load(Ok).0;
     (archive, works)
 }
 
 /// The cliff under another `seed`. Seed 1 is no edit.
-fn cliff(seed: u64) -> Work {
+fn cliff(seed: u64) -> KeptWork {
     let original = builtin::find("cliff").unwrap().scene();
     let steps_taken = [(original.lesson.question.clone(), 1)].into();
     let scene = markov_lab::experiment::Scene { seed, ..original.clone() };
-    Work { slot: "cliff".to_owned(), path: None, original, scene, is_saved: false, steps_taken }
+    KeptWork { slot: "cliff".to_owned(), path: None, original, scene, is_saved: false, steps_taken }
 }
 
 fn seeds(store: &Memory) -> Vec<(String, u64)> {
@@ -70,8 +70,8 @@ fn every_scene_comes_back_from_a_folder_that_holds_one_file_for_each() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = || Folder(scratch.path().join("not/yet/there"));
     let scenes = builtin::ALL.iter().map(|builtin| builtin.scene()).chain([sample().scene]);
-    let mut works: Vec<Work> = scenes
-        .map(|scene| Work { slot: format!("{} \"é/′", scene.name), original: scene.clone(), scene, ..cliff(1) })
+    let mut works: Vec<KeptWork> = scenes
+        .map(|scene| KeptWork { slot: format!("{} \"é/′", scene.name), original: scene.clone(), scene, ..cliff(1) })
         .collect();
     works[0].path = Some(scratch.path().join("mine.ron"));
     let mut archive = window(folder()).0;
@@ -89,7 +89,7 @@ fn every_scene_comes_back_from_a_folder_that_holds_one_file_for_each() {
 #[test]
 fn version_1_work_opens_with_the_built_in_scene_and_lesson_of_this_release() {
     let (text, gridworld) = (include_str!("samples/work-v1.ron"), builtin::find("gridworld").unwrap().scene());
-    let work = Work::read("work", text).unwrap();
+    let work = KeptWork::read("work", text).unwrap();
     assert_eq!((&work.original, &work.scene.lesson), (&gridworld, &gridworld.lesson));
     let WorldSpec::Grid(grid) = &work.scene.world else { panic!("{work:?}") };
     assert_eq!((grid.map.join("/").as_str(), work.scene.seed), ("S.#/..G", 7));

@@ -140,11 +140,8 @@ fn an_edit_that_is_put_back_by_hand_brings_the_conclusion_back() {
 #[test]
 fn a_step_shows_the_agent_that_it_is_about_whichever_was_last_looked_at() {
     let mut screen = at_full_speed("key-door");
-    screen.until(|screen| screen.texts.iter().filter(|text| text.0 == "Markov").count() > 1);
-    // The badge of `key` is the lowest of these, below the row of tabs.
-    let badge = screen.texts.iter().filter(|text| text.0 == "Markov").map(|text| text.1.center());
-    let badge = badge.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
-    screen.drag(badge, badge);
+    screen.until(|screen| screen.shows("✓ Markov"));
+    screen.click("✓ Markov");
     screen.until(|screen| screen.shows("seeing position, key"));
     screen.click("See why position is not Markov.");
     screen.until(|screen| screen.shows("Two histories"));

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape;
 
-/// A wider cell sticks out of its column. Otherwise one huge label would be paid for in spaces on every row.
+/// The widest that a column gets. A longer cell overflows, or one huge label would pad every row with spaces.
 const MAX_WIDTH: usize = 120;
 const GAP: &str = "  ";
 

@@ -13,7 +13,7 @@ use crate::files::{self, export, log, saved, scene, spreadsheet::BYTE_ORDER_MARK
 /// How much of a file is read to tell its kind.
 const OPENING: u64 = 65_536;
 
-/// A kind of file that a command writes. It goes by a file's contents, never by its name.
+/// A kind of file that a command writes. It is recognised by the file's contents, never by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// Agents that were trained in a scene.
@@ -55,7 +55,8 @@ impl Kind {
             Self::StudyRuns => study::is_runs_header(header),
             Self::StudyCurves => study::is_curves_header(header),
             Self::StudyChart => text.starts_with(r#"<svg width="960" "#) && text.contains("Episodes of training"),
-            // The window saves scenes in the same layout, so only the file beside it shows that this is a study's.
+            // The window saves scenes in the same layout, so a scene counts as a study's only if the study's table is
+            // beside it.
             Self::StudyScene => {
                 let runs = path.with_file_name(study::RUNS_FILE);
                 runs.is_file() && Self::StudyRuns.matches(&runs)? && is_generated_scene(path)

@@ -29,7 +29,8 @@ pub struct Target {
 #[derive(Debug)]
 enum Place {
     StandardOutput,
-    /// Opened afresh, a file behind it would get a position of its own, and later notes would overwrite the data.
+    /// It is not opened again by path. If it is redirected to a file, that would give two offsets, and messages would
+    /// overwrite the data.
     StandardError,
     /// A device, a pipe, or a file that the shell has opened. A rename would destroy it.
     Stream(File),
@@ -115,7 +116,7 @@ impl Target {
     }
 }
 
-/// Deletes every temporary file, and holds up any later one for good. For a process that is about to exit.
+/// Deletes every temporary file, and blocks any thread that would create another. For a process that is about to exit.
 pub fn abandon_writes() {
     let unfinished = unfinished();
     for path in unfinished.iter() {

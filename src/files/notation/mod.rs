@@ -31,7 +31,7 @@ pub(super) fn read<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Fil
     })
 }
 
-/// Writes `value`, on one line below `depth` levels of nesting.
+/// Writes `value`. What is nested deeper than `depth` levels goes on one line.
 pub(super) fn write(value: &impl Serialize, depth: usize) -> String {
     let config = PrettyConfig::new().depth_limit(depth).new_line("\n");
     options().to_string_pretty(value, config).expect("our formats hold nothing that RON cannot write") + "\n"
@@ -59,7 +59,8 @@ pub(super) fn check_version(name: &str, text: &str, known: u32) -> Result<(), Fi
 
 /// Places a `fault` in the `text` that it was built from, as deep along its path as the text goes.
 pub(super) fn locate(name: &str, text: &str, fault: &Invalid) -> FileError {
-    // Each key that is not there costs a pass over the text. A few are keys left at their defaults.
+    // A key may be missing because it has its default. Each such key costs a pass over the text, so only a few are
+    // tried.
     const MISSES: usize = 8;
     let text = without_mark(text);
     let (mut tokens, mut found, mut misses) = (Tokens::of(text), None, 0);

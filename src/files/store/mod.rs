@@ -1,4 +1,4 @@
-//! Keeps [`Work`] between visits, in a [`Store`] that several windows may use at once.
+//! Keeps [`KeptWork`] between visits, in a [`Store`] that several windows may use at once.
 //!
 //! An entry is never changed. A window writes a scene's work under a new key, and then removes the entry that it had
 //! read or written for that scene. So it needs no lock, and cannot remove work that it has not seen: if two windows
@@ -12,7 +12,7 @@ use std::{cmp::Reverse, hash::BuildHasher};
 #[cfg(not(target_arch = "wasm32"))]
 pub use folder::Folder;
 
-use super::{FileError, work::Work};
+use super::{FileError, work::KeptWork};
 
 /// Texts by key: a folder on a desktop, and `localStorage` on a page.
 pub trait Store: Send + Sync {
@@ -30,7 +30,7 @@ pub trait Store: Send + Sync {
 pub struct Archive {
     store: Box<dyn Store>,
     /// The entries that this window has read or written, at most one for each slot.
-    entries: Vec<(String, Work)>,
+    entries: Vec<(String, KeptWork)>,
 }
 
 impl Archive {
@@ -41,12 +41,12 @@ impl Archive {
 
     /// Gives what `open` makes of each scene's work, and the faults that no window has met before.
     /// An entry that cannot be read or opened stays in the store.
-    pub fn load<T>(&mut self, open: impl Fn(Work) -> Result<T, FileError>) -> (Vec<T>, Vec<FileError>) {
-        // A store that cannot be reached is reported when there is something to keep in it.
+    pub fn load<T>(&mut self, open: impl Fn(KeptWork) -> Result<T, FileError>) -> (Vec<T>, Vec<FileError>) {
+        // A store that cannot be read is not reported now. The first write to it will fail, and is reported.
         let keys = self.store.keys().unwrap_or_default();
         let (mut found, mut opened, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
         for key in keys.iter().filter(|key| revision(key).is_some()) {
-            match self.store.read(key).and_then(|text| text.map(|text| Work::read(key, &text)).transpose()) {
+            match self.store.read(key).and_then(|text| text.map(|text| KeptWork::read(key, &text)).transpose()) {
                 Ok(work) => found.extend(work.map(|work| (key, work))),
                 Err(fault) => unreadable.push((key, fault)),
             }
@@ -81,12 +81,12 @@ impl Archive {
     }
 
     /// The work that is in the store.
-    pub fn works(&self) -> impl Iterator<Item = &Work> {
+    pub fn works(&self) -> impl Iterator<Item = &KeptWork> {
         self.entries.iter().map(|(_, work)| work)
     }
 
     /// Makes `works` all that this window keeps. A scene that cannot be written keeps its earlier entry.
-    pub fn save(&mut self, works: &[Work]) -> Result<(), FileError> {
+    pub fn save(&mut self, works: &[KeptWork]) -> Result<(), FileError> {
         // Removing comes first, since it may make room.
         let mut outcome = self.remove(|kept| works.iter().all(|work| work.slot != kept.slot));
         for work in works {
@@ -97,20 +97,20 @@ impl Archive {
         outcome
     }
 
-    fn replace(&mut self, work: &Work) -> Result<(), FileError> {
+    fn replace(&mut self, work: &KeptWork) -> Result<(), FileError> {
         let (text, latest) = (work.write(), self.store.keys()?.iter().filter_map(|key| revision(key)).max());
         // The hash keeps apart two windows that write at the same moment.
         let hash = foldhash::quality::FixedState::default().hash_one(&text);
         let key = format!("{}-{hash:016x}", latest.unwrap_or(0).saturating_add(1));
         self.store.write(&key, &text)?;
-        // Another window may have removed the earlier entry, and a key then comes round again.
+        // If another window removed the earlier entry, the new key may equal the old one.
         self.entries.retain(|(earlier, _)| *earlier != key);
         let removed = self.remove(|kept| kept.slot == work.slot);
         self.entries.push((key, work.clone()));
         removed
     }
 
-    fn remove(&mut self, is_outdated: impl Fn(&Work) -> bool) -> Result<(), FileError> {
+    fn remove(&mut self, is_outdated: impl Fn(&KeptWork) -> bool) -> Result<(), FileError> {
         let outdated = self.entries.extract_if(.., |(_, work)| is_outdated(work));
         outdated.map(|(key, _)| self.store.remove(&key)).fold(Ok(()), Result::and)
     }
@@ -131,6 +131,6 @@ fn revision(key: &str) -> Option<u64> {
 }
 
 /// Whether `other` is a version of the same scene as `work`, with no edits that `work` lacks.
-fn supersedes(work: &Work, other: &Work) -> bool {
+fn supersedes(work: &KeptWork, other: &KeptWork) -> bool {
     (&work.slot, &work.original) == (&other.slot, &other.original) && (!other.is_edited() || other.scene == work.scene)
 }

@@ -34,7 +34,8 @@ pub async fn climb(problem: &mut Problem<'_>, work: u64) {
 struct Climber {
     /// The probability of each action in each row.
     policy: Vec<f64>,
-    /// What each node is worth and how often it is visited. Both trail the policy, by one sweep a step.
+    /// Each node's value and how often it is visited. Both are estimates, which get one sweep for each change of
+    /// policy.
     values: Vec<f64>,
     visits: Vec<f64>,
 }

@@ -1,7 +1,8 @@
 //! What an observation costs: the best score of any policy that has one action for each observation.
 //!
-//! That is all that a Q-table's greedy policy can be. If the best is poor, the agent has too little information; if
-//! the agent falls short of it, too little learning. The problem is NP-hard, so the answer says whether it is proved.
+//! A Q-table's greedy policy is always such a policy. If the best one scores poorly, the agent observes too little. If
+//! the agent scores less than the best one, it has learned too little. The problem is NP-hard, so the answer says
+//! whether it is proved.
 
 mod climb;
 mod prove;
@@ -23,7 +24,7 @@ use prove::Proof;
 const FIRST_PROOF: u64 = 10_000_000;
 /// The work allowed for looking for good policies.
 const CLIMB: u64 = 120_000_000;
-/// The work allowed for going on with the proof, with the best of them to beat.
+/// The work allowed for resuming the proof, once the climbs have found a score to beat.
 const SECOND_PROOF: u64 = 20_000_000;
 /// The most nodes × actions, above which the budgets would not buy a meaningful search.
 const MAX_PAIRS: usize = 400_000;
@@ -95,7 +96,7 @@ struct Problem<'a> {
     limit: Limit,
     meter: Meter,
     best: Best,
-    /// The nodes in which the agent may act while its score is still open, the starts first.
+    /// The nodes in which an action can still change the score, the starts first.
     live: Vec<u32>,
 }
 

@@ -1,8 +1,8 @@
 //! Branch and bound over policies.
 //!
-//! Some rows have their action fixed. At the others, a planner who sees the true state and the clock may do as it
-//! likes, which bounds every policy that agrees on the fixed rows. The search branches where that planner cheats: at
-//! a row in which it takes two different actions.
+//! Some rows of the table have their action fixed. At the others, a planner may choose by the true state and the steps
+//! left. Its score is an upper bound for every policy that agrees on the fixed rows. The search branches at a row in
+//! which the planner takes two different actions, since no policy can do that.
 
 use std::collections::VecDeque;
 
@@ -39,7 +39,7 @@ struct Relaxed {
 struct Routes {
     policy: Vec<usize>,
     /// The rows in which it takes different actions, the earliest first.
-    cheats: Vec<u32>,
+    inconsistent: Vec<u32>,
     /// All rows that it meets, the earliest first.
     met: Vec<u32>,
 }
@@ -78,16 +78,16 @@ impl Proof {
         if !problem.best.is_below(relaxed.bound) {
             return Some(());
         }
-        let Routes { policy, cheats, met } = self.routes(problem, &relaxed);
+        let Routes { policy, inconsistent, met } = self.routes(problem, &relaxed);
         if !problem.offer(policy.clone(), until).await {
             return None;
         }
         if branch.choice.is_none() {
             problem.best.ceiling = relaxed.bound;
-            self.probe(problem, &cheats, until).await;
+            self.probe(problem, &inconsistent, until).await;
         }
-        // Without a cheat on its routes, the planner still gains by watching the clock.
-        let mut rows = cheats.into_iter().chain(met).chain(0..observed.rows() as u32);
+        // Even if it is consistent in every row that it meets, the planner may gain by knowing the steps left.
+        let mut rows = inconsistent.into_iter().chain(met).chain(0..observed.rows() as u32);
         if let Some(row) = rows.find(|&row| self.allowed[row as usize].len() > 1) {
             let (wanted, depth) = (policy[row as usize], self.fixed.len());
             let actions = observed.legal(row).iter().filter(|&action| action != wanted).chain([wanted]);
@@ -96,8 +96,8 @@ impl Proof {
         Some(())
     }
 
-    /// Tries each of `rows` alone. One doorway that must be passed both ways then settles a maze, however many routes
-    /// lead to it.
+    /// Bounds the score by fixing each of `rows` alone. If a maze has one doorway that must be passed both ways, this
+    /// finds the bound without branching on every route to it.
     async fn probe(&mut self, problem: &mut Problem<'_>, rows: &[u32], until: u64) {
         for &row in rows {
             if problem.best.is_proved() {
@@ -127,7 +127,8 @@ impl Proof {
             let (mut change, mut cost) = (0.0_f64, 0);
             for &node in &problem.live {
                 let kept = &mut actions[node as usize];
-                // An action gives way only to a better one, which keeps the shortest of equally sure routes.
+                // An action is replaced only by a strictly better one, so that of equally good routes the shortest
+                // stays.
                 let (first, mut value) = (*kept, problem.backup(node, *kept, &values, 1.0));
                 for action in allowed(node).iter().filter(|&action| action != first) {
                     let worth = problem.backup(node, action, &values, 1.0);
@@ -160,7 +161,7 @@ impl Proof {
         let (observed, nodes) = (problem.observed, &*problem.observed.nodes);
         let mut taken = vec![ActionSet::NONE; observed.rows()];
         let mut policy: Vec<usize> = self.allowed.iter().map(|allowed| allowed.iter().next().unwrap_or(0)).collect();
-        let (mut cheats, mut met, mut seen) = (Vec::new(), Vec::new(), vec![false; nodes.states()]);
+        let (mut inconsistent, mut met, mut seen) = (Vec::new(), Vec::new(), vec![false; nodes.states()]);
         let mut queue: VecDeque<u32> = nodes.starts().map(|start| start.1).collect();
         while let Some(node) = queue.pop_front() {
             let hopeless = problem.best.objective == Objective::Success && relaxed.values[node as usize] == 0.0;
@@ -174,10 +175,10 @@ impl Proof {
                 policy[row as usize] = action;
                 met.push(row);
             } else if before.len() == 1 && !before.contains(action) {
-                cheats.push(row);
+                inconsistent.push(row);
             }
             queue.extend(nodes.outcomes(node, action).iter().filter(|it| problem.goes_on(it)).map(|it| it.next));
         }
-        Routes { policy, cheats, met }
+        Routes { policy, inconsistent, met }
     }
 }

@@ -17,7 +17,7 @@ pub type Belief = Vec<(u32, f64)>;
 
 /// A world, and what each of its states shows in one frame.
 #[derive(Clone)]
-pub struct View {
+pub struct Perception {
     pub world: Arc<Model>,
     /// For each state, a number that it shares with the states that look the same.
     pub sights: Vec<u32>,
@@ -43,7 +43,7 @@ pub struct Difference {
     pub affects: Affects,
 }
 
-impl View {
+impl Perception {
     pub fn signal(&self, outcome: &Outcome<u32>) -> Signal {
         // Adding zero turns −0 into 0.
         Signal { sight: self.sights[outcome.next as usize], reward: outcome.reward + 0.0, ended: outcome.ended }

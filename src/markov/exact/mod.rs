@@ -18,10 +18,10 @@ use crate::{
     mdp::{Model, Observed, Observer},
     task::{Meter, Task},
 };
-use belief::View;
+use belief::Perception;
 use search::{BLANK, Budget, Search, states_agree};
 
-/// Once the verdict is in, the rest of the search only completes the list of offenders, and gets less.
+/// Once a conflict is found, the search only completes the list of offenders, so its budget is smaller.
 const BUDGET: Budget = Budget { undecided: 100_000_000, refuted: 15_000_000 };
 
 /// What the exact check found.
@@ -77,14 +77,15 @@ async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
         repairs: None,
     };
     let Ok(frame) = Observed::new(world.clone(), Observer { frames: 1, ..observer.clone() }) else { return report };
-    let view = View { sights: (0..world.states() as u32).map(|state| frame.observation(state)).collect(), world };
+    let perception =
+        Perception { sights: (0..world.states() as u32).map(|state| frame.observation(state)).collect(), world };
     report.actions_tell = (1..frame.rows() as u32).any(|row| frame.values(row - 1) == frame.values(row));
-    meter.spend(40 * view.sights.len()).await;
-    if states_agree(&view, &meter).await {
+    meter.spend(40 * perception.sights.len()).await;
+    if states_agree(&perception, &meter).await {
         return Report { verdict: Verdict::Markov, complete: true, ..report };
     }
 
-    let mut search = Search::new(&view, observer.frames);
+    let mut search = Search::new(&perception, observer.frames);
     report.complete = search.run(&meter, BUDGET).await;
     report.observations = search.observations.len();
     let clearest = witness::clearest(&search);
@@ -92,29 +93,31 @@ async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
         return Report { verdict: if report.complete { Verdict::Markov } else { Verdict::TooLarge }, ..report };
     };
 
-    let label = |trail: u32| {
-        let stack = search.observations.get_index(search.trails[trail as usize].observation as usize);
+    let label = |prefix: u32| {
+        let stack = search.observations.get_index(search.prefixes[prefix as usize].observation as usize);
         let sights = stack.into_iter().flat_map(|(stack, _)| &stack[..observer.frames]);
         observer.label(sights.map(|&sight| (sight != BLANK).then(|| (frame.label(sight), 0))))
     };
-    let witnesses = clearest.iter().filter_map(|&it| Witness::new(&search, &frame, it, label(it.trails[0])));
+    let witnesses = clearest.iter().filter_map(|&it| Witness::new(&search, &frame, it, label(it.prefixes[0])));
     Report {
         verdict: Verdict::NotMarkov,
         affects: search.affects(),
         witnesses: witnesses.collect(),
         offenders: offenders(&search, label, &meter).await,
-        repairs: Some(Repairs::find(&view, &observer, first.trails.map(|it| search.belief(it).to_vec()), &meter).await),
+        repairs: Some(
+            Repairs::find(&perception, &observer, first.prefixes.map(|it| search.belief(it).to_vec()), &meter).await,
+        ),
         ..report
     }
 }
 
-/// `label` names the observation that a trail reaches.
+/// `label` names the observation that a prefix reaches.
 async fn offenders(search: &Search<'_>, label: impl Fn(u32) -> String, meter: &Meter) -> Vec<Offender> {
     let mut found: Vec<Option<Offender>> = vec![None; search.observations.len()];
     for conflict in &search.conflicts {
-        let trail = conflict.trails[0];
-        let offender = found[search.trails[trail as usize].observation as usize].get_or_insert_with(|| Offender {
-            observation: label(trail),
+        let prefix = conflict.prefixes[0];
+        let offender = found[search.prefixes[prefix as usize].observation as usize].get_or_insert_with(|| Offender {
+            observation: label(prefix),
             states: Vec::new(),
             affects: Affects::default(),
             gap: 0.0,
@@ -123,8 +126,8 @@ async fn offenders(search: &Search<'_>, label: impl Fn(u32) -> String, meter: &M
         offender.gap = offender.gap.max(conflict.difference.gap);
         meter.spend(30).await;
     }
-    for (trail, index) in search.trails.iter().zip(0..) {
-        if let Some(offender) = &mut found[trail.observation as usize] {
+    for (prefix, index) in search.prefixes.iter().zip(0..) {
+        if let Some(offender) = &mut found[prefix.observation as usize] {
             offender.states.extend(search.belief(index).iter().map(|entry| entry.0));
         }
     }

@@ -4,7 +4,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
 use super::{
-    belief::{Belief, View},
+    belief::{Belief, Perception},
     search::{Budget, Search, states_agree},
 };
 use crate::{
@@ -40,25 +40,30 @@ impl Repairs {
     }
 
     /// Repairs `observer`, under which the beliefs of a `witness` predict differently.
-    pub(super) async fn find(view: &View, observer: &Observer, witness: [Belief; 2], meter: &Meter) -> Self {
-        let (features, exhaustive) = by_features(view, observer, meter).await;
-        Self { features, exhaustive, frames: by_frames(view, observer.frames, witness, meter).await }
+    pub(super) async fn find(
+        perception: &Perception,
+        observer: &Observer,
+        witness: [Belief; 2],
+        meter: &Meter,
+    ) -> Self {
+        let (features, exhaustive) = by_features(perception, observer, meter).await;
+        Self { features, exhaustive, frames: by_frames(perception, observer.frames, witness, meter).await }
     }
 }
 
 /// `None` if the search is too large.
-async fn is_markov(view: &View, frames: usize, meter: &Meter) -> Option<bool> {
-    if states_agree(view, meter).await {
+async fn is_markov(perception: &Perception, frames: usize, meter: &Meter) -> Option<bool> {
+    if states_agree(perception, meter).await {
         return Some(true);
     }
-    let mut search = Search::new(view, frames);
+    let mut search = Search::new(perception, frames);
     let finished = search.run(meter, TRIAL).await;
     if search.conflicts.is_empty() { finished.then_some(true) } else { Some(false) }
 }
 
 /// A further feature can spoil a Markov observation, since it must be predicted too. So every set has to be tried.
-async fn by_features(view: &View, observer: &Observer, meter: &Meter) -> (Vec<Vec<usize>>, bool) {
-    let mut hidden = view.world.description.varying_features();
+async fn by_features(perception: &Perception, observer: &Observer, meter: &Meter) -> (Vec<Vec<usize>>, bool) {
+    let mut hidden = perception.world.description.varying_features();
     hidden.retain(|feature| !observer.features.contains(feature));
     let (begun, mut exhaustive, mut found) = (meter.spent(), true, Vec::new());
     let mut sets = vec![Vec::new()];
@@ -67,13 +72,13 @@ async fn by_features(view: &View, observer: &Observer, meter: &Meter) -> (Vec<Ve
         for set in &smaller {
             for &feature in hidden.iter().filter(|&feature| set.last() < Some(feature)) {
                 if meter.spent() - begun > ALL_TRIALS {
-                    if found.is_empty() && repairs(view, &hidden, observer.frames, meter).await == Some(true) {
+                    if found.is_empty() && repairs(perception, &hidden, observer.frames, meter).await == Some(true) {
                         found.push(hidden.clone());
                     }
                     return (found, false);
                 }
                 let set = [set, &[feature][..]].concat();
-                match repairs(view, &set, observer.frames, meter).await {
+                match repairs(perception, &set, observer.frames, meter).await {
                     Some(true) => found.push(set.clone()),
                     Some(false) => {}
                     None => exhaustive = false,
@@ -85,22 +90,22 @@ async fn by_features(view: &View, observer: &Observer, meter: &Meter) -> (Vec<Ve
     (found, exhaustive)
 }
 
-/// Whether `view` becomes Markov once it also shows the `added` features.
-async fn repairs(view: &View, added: &[usize], frames: usize, meter: &Meter) -> Option<bool> {
-    let mut wider = view.clone();
+/// Whether `perception` becomes Markov once it also shows the `added` features.
+async fn repairs(perception: &Perception, added: &[usize], frames: usize, meter: &Meter) -> Option<bool> {
+    let mut wider = perception.clone();
     for &feature in added {
         let mut sights = IndexSet::<_, FixedState>::default();
         for (state, sight) in wider.sights.iter_mut().enumerate() {
-            *sight = sights.insert_full((*sight, view.world.features(state as u32)[feature])).0 as u32;
+            *sight = sights.insert_full((*sight, perception.world.features(state as u32)[feature])).0 as u32;
             meter.spend(4).await;
         }
     }
     is_markov(&wider, frames, meter).await
 }
 
-async fn by_frames(view: &View, frames: usize, witness: [Belief; 2], meter: &Meter) -> Frames {
-    for more in ruled_out(view, frames, witness, meter).await + 1..=MAX_FRAMES {
-        match is_markov(view, more, meter).await {
+async fn by_frames(perception: &Perception, frames: usize, witness: [Belief; 2], meter: &Meter) -> Frames {
+    for more in ruled_out(perception, frames, witness, meter).await + 1..=MAX_FRAMES {
+        match is_markov(perception, more, meter).await {
             Some(true) => return Frames::Enough(more),
             Some(false) => {}
             None => return Frames::MoreThan(more - 1),
@@ -109,15 +114,16 @@ async fn by_frames(view: &View, frames: usize, witness: [Belief; 2], meter: &Met
     Frames::Never
 }
 
-/// The most frames that `witness` still refutes when both its histories go on through the same sights. Stacks grow
-/// exponentially, and this usually settles them all at once: in a maze, it is enough to keep walking into a wall.
-async fn ruled_out(view: &View, frames: usize, witness: [Belief; 2], meter: &Meter) -> usize {
+/// The most frames that `witness` still refutes if both its histories are extended by the same observations. Searching
+/// stacks takes exponential time, and this usually rules them all out at once. In a maze, for example, walking into a
+/// wall fills any stack with equal frames.
+async fn ruled_out(perception: &Perception, frames: usize, witness: [Belief; 2], meter: &Meter) -> usize {
     let (mut pairs, mut refuted, begun) = (vec![witness], frames, meter.spent());
     for shared in frames..=MAX_FRAMES {
         let mut next: Vec<[Belief; 2]> = Vec::new();
         for pair in &pairs {
-            for action in view.world.legal(pair[0][0].0).iter() {
-                let [one, other] = pair.each_ref().map(|belief| view.forecast(belief, action));
+            for action in perception.world.legal(pair[0][0].0).iter() {
+                let [one, other] = pair.each_ref().map(|belief| perception.forecast(belief, action));
                 if one.difference(&other).gap > 0.0 {
                     refuted = shared;
                 }

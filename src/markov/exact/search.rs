@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 
 use super::{
     basis::{Basis, Elimination},
-    belief::{Difference, Forecast, Signal, View},
+    belief::{Difference, Forecast, Perception, Signal},
 };
 use crate::{markov::Affects, mdp::MAX_FRAMES, task::Meter};
 
@@ -20,9 +20,9 @@ pub type Stack = [u32; MAX_FRAMES];
 /// A frame from before the start.
 pub const BLANK: u32 = u32::MAX;
 
-/// A history that was kept: its last step, and the history before that.
-pub struct Trail {
-    /// The earlier trail and the action taken after it, unless this is a start.
+/// A history that the search kept: its last step, and a link to the history before that.
+pub struct Prefix {
+    /// The earlier prefix and the action taken after it, unless this is a start.
     pub from: Option<(u32, u8)>,
     pub signal: Signal,
     pub steps: u32,
@@ -30,10 +30,10 @@ pub struct Trail {
     belief: Range<u32>,
 }
 
-/// Two trails to one observation that predict differently.
+/// Two prefixes to one observation that predict differently.
 #[derive(Clone, Copy)]
 pub struct Conflict {
-    pub trails: [u32; 2],
+    pub prefixes: [u32; 2],
     pub action: usize,
     pub difference: Difference,
 }
@@ -46,34 +46,34 @@ pub struct Budget {
 }
 
 pub struct Search<'a> {
-    pub view: &'a View,
+    pub perception: &'a Perception,
     frames: usize,
-    pub trails: Vec<Trail>,
+    pub prefixes: Vec<Prefix>,
     pub observations: IndexMap<Stack, Basis, FixedState>,
     pub conflicts: Vec<Conflict>,
     beliefs: Vec<(u32, f64)>,
-    /// For each observation and action, the trail that others are compared with: the first after which the episode
+    /// For each observation and action, the prefix that others are compared with: the first after which the episode
     /// may go on, since only such a one predicts a next observation, and until then simply the first.
     references: Vec<Option<u32>>,
     elimination: Elimination,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(view: &'a View, frames: usize) -> Self {
+    pub fn new(perception: &'a Perception, frames: usize) -> Self {
         Self {
-            view,
+            perception,
             frames,
-            trails: Vec::new(),
+            prefixes: Vec::new(),
             observations: IndexMap::default(),
             conflicts: Vec::new(),
             beliefs: Vec::new(),
             references: Vec::new(),
-            elimination: Elimination::new(view.world.states()),
+            elimination: Elimination::new(perception.world.states()),
         }
     }
 
-    pub fn belief(&self, trail: u32) -> &[(u32, f64)] {
-        let Range { start, end } = self.trails[trail as usize].belief;
+    pub fn belief(&self, prefix: u32) -> &[(u32, f64)] {
+        let Range { start, end } = self.prefixes[prefix as usize].belief;
         &self.beliefs[start as usize..end as usize]
     }
 
@@ -83,42 +83,42 @@ impl<'a> Search<'a> {
 
     /// Collects conflicts, and says whether it got to the end within the `budget`.
     pub async fn run(&mut self, meter: &Meter, budget: Budget) -> bool {
-        let (view, begun) = (self.view, meter.spent());
-        let (mut own, mut other) = (view.opening(), Forecast::default());
+        let (perception, begun) = (self.perception, meter.spent());
+        let (mut own, mut other) = (perception.opening(), Forecast::default());
         self.follow(None, &own, meter).await;
-        let mut trail = 0;
-        while (trail as usize) < self.trails.len() {
-            for action in view.world.legal(self.belief(trail)[0].0).iter() {
+        let mut prefix = 0;
+        while (prefix as usize) < self.prefixes.len() {
+            for action in perception.world.legal(self.belief(prefix)[0].0).iter() {
                 if meter.spent() - begun > if self.conflicts.is_empty() { budget.undecided } else { budget.refuted } {
                     return false;
                 }
-                view.forecast_into(self.belief(trail), action, &mut own);
-                let slot = self.trails[trail as usize].observation as usize * view.world.actions() + action;
-                let reference = *self.references[slot].get_or_insert(trail);
-                if reference != trail {
-                    view.forecast_into(self.belief(reference), action, &mut other);
+                perception.forecast_into(self.belief(prefix), action, &mut own);
+                let slot = self.prefixes[prefix as usize].observation as usize * perception.world.actions() + action;
+                let reference = *self.references[slot].get_or_insert(prefix);
+                if reference != prefix {
+                    perception.forecast_into(self.belief(reference), action, &mut other);
                     let difference = other.difference(&own);
                     if difference.gap > 0.0 {
-                        self.conflicts.push(Conflict { trails: [reference, trail], action, difference });
+                        self.conflicts.push(Conflict { prefixes: [reference, prefix], action, difference });
                     }
                     if other.going_on() == 0.0 && own.going_on() > 0.0 {
-                        self.references[slot] = Some(trail);
+                        self.references[slot] = Some(prefix);
                     }
                     meter.spend(3 * (own.cost() + other.cost())).await;
                 }
-                self.follow(Some((trail, action as u8)), &own, meter).await;
+                self.follow(Some((prefix, action as u8)), &own, meter).await;
             }
-            trail += 1;
+            prefix += 1;
         }
         true
     }
 
     /// Keeps those branches of `forecast` whose beliefs are new.
     async fn follow(&mut self, from: Option<(u32, u8)>, forecast: &Forecast, meter: &Meter) {
-        let before = from.map(|(trail, _)| &self.trails[trail as usize]);
-        let steps = before.map_or(0, |trail| trail.steps + 1);
+        let before = from.map(|(prefix, _)| &self.prefixes[prefix as usize]);
+        let steps = before.map_or(0, |prefix| prefix.steps + 1);
         let mut stack = [BLANK; MAX_FRAMES];
-        if let Some((older, _)) = before.and_then(|trail| self.observations.get_index(trail.observation as usize)) {
+        if let Some((older, _)) = before.and_then(|prefix| self.observations.get_index(prefix.observation as usize)) {
             stack[1..self.frames].copy_from_slice(&older[..self.frames - 1]);
         }
         for (signal, belief) in forecast.branches() {
@@ -129,27 +129,27 @@ impl<'a> Search<'a> {
             let observation = entry.index() as u32;
             if self.elimination.extend(entry.or_default(), &self.beliefs[start..]) {
                 let belief = start as u32..self.beliefs.len() as u32;
-                self.trails.push(Trail { from, signal, steps, observation, belief });
+                self.prefixes.push(Prefix { from, signal, steps, observation, belief });
                 self.elimination.cost += 24;
             } else {
                 self.beliefs.truncate(start);
             }
             self.elimination.cost += 8;
         }
-        self.references.resize(self.observations.len() * self.view.world.actions(), None);
+        self.references.resize(self.observations.len() * self.perception.world.actions(), None);
         meter.spend(forecast.cost() + std::mem::take(&mut self.elimination.cost)).await;
     }
 }
 
 /// Whether all states that look the same also predict the same. That proves the observation Markov over any number of
 /// frames. The converse is false: histories may never tell the states that disagree apart.
-pub async fn states_agree(view: &View, meter: &Meter) -> bool {
-    let mut firsts = vec![None; view.world.states()];
-    for state in 0..view.world.states() as u32 {
-        let first = *firsts[view.sights[state as usize] as usize].get_or_insert(state);
+pub async fn states_agree(perception: &Perception, meter: &Meter) -> bool {
+    let mut firsts = vec![None; perception.world.states()];
+    for state in 0..perception.world.states() as u32 {
+        let first = *firsts[perception.sights[state as usize] as usize].get_or_insert(state);
         let mut cost = 1;
-        for action in view.world.legal(state).iter().filter(|_| first != state) {
-            let [one, other] = [first, state].map(|state| view.forecast(&[(state, 1.0)], action));
+        for action in perception.world.legal(state).iter().filter(|_| first != state) {
+            let [one, other] = [first, state].map(|state| perception.forecast(&[(state, 1.0)], action));
             if one.difference(&other).gap > 0.0 {
                 return false;
             }

@@ -59,10 +59,11 @@ impl History {
 
 /// The clearest conflict, and then the clearest for each aspect that those before it do not show.
 pub(super) fn clearest(search: &Search) -> Vec<Conflict> {
-    // A wide gap after few steps; of those that are short enough to take in at a glance, the one that shows most.
+    // A conflict is clearer the wider its gap and the fewer its steps. Up to so many steps count as equally few, and
+    // the conflict that shows more aspects then wins.
     const GLANCE: u32 = 8;
-    let clarity = |&Conflict { trails, difference, .. }: &Conflict| {
-        let steps: u32 = trails.iter().map(|&trail| search.trails[trail as usize].steps).sum();
+    let clarity = |&Conflict { prefixes, difference, .. }: &Conflict| {
+        let steps: u32 = prefixes.iter().map(|&prefix| search.prefixes[prefix as usize].steps).sum();
         (difference.gap / f64::from(GLANCE + steps.max(GLANCE)), difference.affects.iter().count(), Reverse(steps))
     };
     let (mut chosen, mut shown) = (Vec::new(), Affects::default());
@@ -71,7 +72,7 @@ pub(super) fn clearest(search: &Search) -> Vec<Conflict> {
         let candidates = search.conflicts.iter().filter(adds);
         let best = candidates.clone().map(clarity).max_by(order);
         let tied: Vec<&Conflict> = candidates.filter(|conflict| Some(clarity(conflict)) == best).collect();
-        // The middle one of equals tends to lie clear of the walls, where it is easiest to see.
+        // Among ties, the middle one is usually away from the walls of a map, where it is easiest to see.
         let Some(&&conflict) = tied.get(tied.len() / 2) else { return chosen };
         shown = shown.union(conflict.difference.affects);
         chosen.push(conflict);
@@ -81,15 +82,15 @@ pub(super) fn clearest(search: &Search) -> Vec<Conflict> {
 impl Witness {
     /// Spells out `conflict`, which is at `observation`. `frame` sees one frame, and names it.
     pub(super) fn new(search: &Search, frame: &Observed, conflict: Conflict, observation: String) -> Option<Self> {
-        let Conflict { trails, action, difference } = conflict;
-        let [one, other] = trails.map(|trail| search.view.forecast(search.belief(trail), action));
+        let Conflict { prefixes, action, difference } = conflict;
+        let [one, other] = prefixes.map(|prefix| search.perception.forecast(search.belief(prefix), action));
         let joint = one.beside(&other);
         let [first, second] = [0, 1].map(|side| {
             let lead = |signal: Signal| {
                 let found = joint.binary_search_by(|entry| order(&entry.0, &signal));
                 found.map_or(0.0, |index| joint[index].1[side] - joint[index].1[1 - side])
             };
-            retrace(search, frame, trails[side], action, lead)
+            retrace(search, frame, prefixes[side], action, lead)
         });
         let mut possibilities: Vec<Possibility> = joint
             .iter()
@@ -106,33 +107,34 @@ impl Witness {
     }
 }
 
-/// Finds states for `trail`, from its end backwards. `lead` says how much likelier a signal is here than in the other.
+/// Finds states for `prefix`, from its end backwards. `lead` says how much likelier a signal is here than in the other.
 fn retrace(
     search: &Search,
     frame: &Observed,
-    mut trail: u32,
+    mut prefix: u32,
     action: usize,
     lead: impl Fn(Signal) -> f64,
 ) -> Option<History> {
-    let view = search.view;
-    // Of the steps from `trail` that have a merit, the best and then the likeliest, and the state that it leaves.
-    let pick = |trail: u32, action: usize, merit: &dyn Fn(&Outcome<u32>) -> Option<f64>| {
-        let steps = search.belief(trail).iter().flat_map(|&(state, share)| {
-            let outcomes = view.world.outcomes(state, action).iter().filter(|it| it.probability > 0.0);
+    let perception = search.perception;
+    // Of the steps after `prefix` for which `merit` gives a score, the highest scoring and then the likeliest. Also
+    // gives the state that it starts from.
+    let pick = |prefix: u32, action: usize, merit: &dyn Fn(&Outcome<u32>) -> Option<f64>| {
+        let steps = search.belief(prefix).iter().flat_map(|&(state, share)| {
+            let outcomes = perception.world.outcomes(state, action).iter().filter(|it| it.probability > 0.0);
             outcomes.filter_map(move |it| Some(((merit(it)?, share * it.probability), state, *it)))
         });
         let (_, state, outcome) = steps.max_by(|a, b| order(&a.0, &b.0))?;
-        Some((state, Move { action, outcome, observation: frame.label(view.signal(&outcome).sight) }))
+        Some((state, Move { action, outcome, observation: frame.label(perception.signal(&outcome).sight) }))
     };
-    let (mut state, then) = pick(trail, action, &|outcome| Some(lead(view.signal(outcome))))?;
+    let (mut state, then) = pick(prefix, action, &|outcome| Some(lead(perception.signal(outcome))))?;
     let mut steps = Vec::new();
-    while let Some((earlier, action)) = search.trails[trail as usize].from {
-        let signal = search.trails[trail as usize].signal;
+    while let Some((earlier, action)) = search.prefixes[prefix as usize].from {
+        let signal = search.prefixes[prefix as usize].signal;
         let (before, step) =
-            pick(earlier, action.into(), &|it| (it.next == state && view.signal(it) == signal).then_some(0.0))?;
+            pick(earlier, action.into(), &|it| (it.next == state && perception.signal(it) == signal).then_some(0.0))?;
         steps.push(step);
-        (trail, state) = (earlier, before);
+        (prefix, state) = (earlier, before);
     }
     steps.reverse();
-    Some(History { start: state, observation: frame.label(view.sights[state as usize]), steps, then })
+    Some(History { start: state, observation: frame.label(perception.sights[state as usize]), steps, then })
 }

@@ -1,8 +1,9 @@
 //! The scene's lesson, with buttons that carry out its steps.
 
 mod stacked;
-mod standing;
+mod status;
 mod steps;
+mod versions;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
@@ -11,8 +12,9 @@ use bevy_egui::egui::{
 };
 
 pub use stacked::{show_next, show_setup};
-pub use standing::{as_seen, has_own_edits};
-pub use steps::{keep_up, revisit, take_next};
+pub use status::scene_to_share;
+pub use steps::{open_builtin, take_next, tick_done_steps};
+pub use versions::has_own_edits;
 
 use super::{
     context::PanelContext,
@@ -25,44 +27,46 @@ use crate::{
     sim::{Lab, Request, RequestSystems, scene_changed},
     words,
 };
-use standing::Standing;
+use status::LessonStatus;
 
 /// More points than any page scrolls by.
 const TO_THE_TOP: f32 = 1e5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Standing>()
-        .add_systems(Update, (standing::follow.run_if(scene_changed), steps::keep_up).chain().after(RequestSystems));
+    app.init_resource::<LessonStatus>().add_systems(
+        Update,
+        (status::follow.run_if(scene_changed), steps::tick_done_steps).chain().after(RequestSystems),
+    );
     let applies = |cx: &PanelContext| cx.lab().scene().lesson != Lesson::default();
     Hooks::of(app).sections.push(Section { id: SectionId::Lesson, title: "Lesson", open: true, applies, show });
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext) {
-    passage(ui, cx, cx.resource());
+    setup_or_conclusion(ui, cx, cx.resource());
     let count = cx.lab().scene().lesson.steps.len();
     for index in 0..count {
-        // Where the panels are stacked, what the step does is further up.
+        // Where the panels are stacked, the stage is above this section and out of sight.
         if step(ui, cx, index) && cx.interface().narrow {
             ui.scroll_with_delta_animation(vec2(0.0, TO_THE_TOP), ScrollAnimation::none());
         }
     }
     ui.horizontal_wrapped(|ui| {
         if cx.lab().is_trained() || steps::next(cx) == count {
-            onward(ui, cx);
+            next_scene_button(ui, cx);
         }
         if count > 0 && steps::next(cx) == count {
-            again(ui, cx);
+            start_again_button(ui, cx);
         }
-        way_back(ui, cx);
+        undo_button(ui, cx);
     });
 }
 
 /// What one needs to know first or, after training, what to conclude.
-fn passage(ui: &mut Ui, cx: &PanelContext, standing: &Standing) {
+fn setup_or_conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
     let (lab, palette) = (cx.lab(), Palette::of(ui));
-    if lab.is_trained() && !standing.conclusion.is_empty() {
-        conclusion(ui, &lab, standing);
-    } else if standing.has_other_agents {
+    if lab.is_trained() && !status.conclusion.is_empty() {
+        conclusion(ui, &lab, status);
+    } else if status.has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
@@ -71,11 +75,11 @@ fn passage(ui: &mut Ui, cx: &PanelContext, standing: &Standing) {
     }
 }
 
-fn conclusion(ui: &mut Ui, lab: &Lab, standing: &Standing) {
+fn conclusion(ui: &mut Ui, lab: &Lab, status: &LessonStatus) {
     let palette = Palette::of(ui);
     Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(prose(&filled(&standing.conclusion, lab), lab, palette));
+        ui.label(prose(&with_results(&status.conclusion, lab), lab, palette));
     });
 }
 
@@ -109,8 +113,8 @@ fn step(ui: &mut Ui, cx: &PanelContext, index: usize) -> bool {
     row.inner.then(|| steps::take(cx, index)).is_some()
 }
 
-/// The button to the next scene. It leads once every step is taken.
-fn onward(ui: &mut Ui, cx: &PanelContext) {
+/// The button to the next scene. It is highlighted once every step is taken.
+fn next_scene_button(ui: &mut Ui, cx: &PanelContext) {
     let (palette, label) = (Palette::of(ui), format!("Next: {} →", scene_list::neighbour(cx, 1).title));
     let button = if steps::next(cx) == cx.lab().scene().lesson.steps.len() {
         Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
@@ -122,19 +126,19 @@ fn onward(ui: &mut Ui, cx: &PanelContext) {
     }
 }
 
-fn again(ui: &mut Ui, cx: &PanelContext) {
+fn start_again_button(ui: &mut Ui, cx: &PanelContext) {
     if ui.button("Start again").on_hover_text("Take back the lesson's steps and the training").clicked() {
         steps::start_again(cx);
     }
 }
 
-fn way_back(ui: &mut Ui, cx: &PanelContext) {
-    let standing = cx.resource::<Standing>();
-    if standing.is_edited {
+fn undo_button(ui: &mut Ui, cx: &PanelContext) {
+    let status = cx.resource::<LessonStatus>();
+    if status.is_edited {
         if ui.button("Undo edits").on_hover_text("Back to the scene as it was opened").clicked() {
             cx.request(Request::Restore);
         }
-    } else if let Some(builtin) = standing.displaced.as_ref().filter(|_| !cx.interface().embed)
+    } else if let Some(builtin) = status.replaced_builtin.as_ref().filter(|_| !cx.interface().embed)
         && ui.button("Back to the built-in scene").clicked()
     {
         cx.request(Request::Reload(Box::new(builtin.clone())));
@@ -142,7 +146,7 @@ fn way_back(ui: &mut Ui, cx: &PanelContext) {
 }
 
 /// `text` with each `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` taken from the run.
-fn filled(text: &str, lab: &Lab) -> String {
+fn with_results(text: &str, lab: &Lab) -> String {
     let scores = lab.runs().filter_map(|run| Some((&run.agent.name, run.curve.last()?.score)));
     scores.fold(text.to_owned(), |text, (name, score)| {
         text.replace(

@@ -3,7 +3,7 @@
 
 use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
-use super::{Standing, again, conclusion, onward, prose, step, steps};
+use super::{LessonStatus, conclusion, next_scene_button, prose, start_again_button, step, steps};
 use crate::{
     experiment::Press,
     render::Palette,
@@ -31,7 +31,7 @@ pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
 /// What one needs to know first.
 pub fn show_setup(ui: &mut Ui, cx: &PanelContext) {
     let setup = &cx.lab().scene().lesson.setup;
-    if leads_with_setup(cx) && !setup.is_empty() && !cx.resource::<Standing>().has_other_agents {
+    if leads_with_setup(cx) && !setup.is_empty() && !cx.resource::<LessonStatus>().has_other_agents {
         ui.label(prose(setup, &cx.lab(), Palette::of(ui)));
     }
 }
@@ -44,23 +44,23 @@ pub fn show_next(ui: &mut Ui, cx: &PanelContext) {
         step(ui, cx, next);
     } else if next > 0 {
         ui.horizontal_wrapped(|ui| {
-            onward(ui, cx);
-            again(ui, cx);
+            next_scene_button(ui, cx);
+            start_again_button(ui, cx);
         });
     }
 }
 
 /// Shows a conclusion from when it is reached until the next step is taken, or until it is tapped.
 fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
-    let (lab, standing, next) = (cx.lab(), cx.resource::<Standing>(), steps::next(cx));
-    if !lab.is_trained() || standing.conclusion.is_empty() {
+    let (lab, status, next) = (cx.lab(), cx.resource::<LessonStatus>(), steps::next(cx));
+    if !lab.is_trained() || status.conclusion.is_empty() {
         return;
     }
-    let id = Id::new(("conclusion reached before step", &lab.slot, &standing.conclusion));
+    let id = Id::new(("conclusion reached before step", &lab.slot, &status.conclusion));
     let reached = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         // The bar is about to grow over the curves that the last step has scrolled to.
         if lab.scene().lesson.steps[..next].last().is_some_and(|step| step.presses().contains(&&Press::Curves)) {
-            cue::point_at(ui.ctx(), Subject::Curves);
+            cue::scroll_to(ui.ctx(), Subject::Curves);
         }
         ui.data_mut(|data| *data.get_temp_mut_or(id, Some(next)))
     });
@@ -69,7 +69,7 @@ fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
     }
     let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let card = ui.scope(|ui| conclusion(ui, &lab, standing)).response;
+        let card = ui.scope(|ui| conclusion(ui, &lab, status)).response;
         if ui.interact(card.rect, id, Sense::CLICK).clicked() {
             ui.data_mut(|data| data.insert_temp(id, None::<usize>));
         }

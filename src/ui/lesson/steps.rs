@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::standing::{self, Standing};
+use super::{status::LessonStatus, versions};
 use crate::{
     experiment::{LessonStep, Press, TabId},
     files::builtin::Builtin,
@@ -16,25 +16,25 @@ use crate::{
     },
 };
 
-/// The place of the next step.
+/// The index of the next step.
 pub fn next(cx: &PanelContext) -> usize {
     cx.lab().steps_taken()
 }
 
-fn note(cx: &PanelContext, taken: usize) {
+fn set_taken(cx: &PanelContext, taken: usize) {
     cx.send(StepsTaken(cx.lab().entity, taken));
 }
 
 /// A step that was done with the window's own controls counts as taken.
-pub fn keep_up(cx: PanelContext) {
+pub fn tick_done_steps(cx: PanelContext) {
     let cx = &cx;
     let is_done = |step: &LessonStep| {
         step.presses().contains(&&Press::Train)
             || step.presses().contains(&&Press::Run) && cx.playback().activity == Activity::Run
     };
     if cx.lab().is_trained() {
-        let done = cx.lab().scene().lesson.steps.iter().rposition(is_done).max(cx.resource::<Standing>().reached);
-        note(cx, next(cx).max(done.map_or(0, |index| index + 1)));
+        let done = cx.lab().scene().lesson.steps.iter().rposition(is_done).max(cx.resource::<LessonStatus>().reached);
+        set_taken(cx, next(cx).max(done.map_or(0, |index| index + 1)));
     }
 }
 
@@ -47,12 +47,13 @@ pub fn take_next(cx: &PanelContext) {
     }
 }
 
-/// Goes to a `builtin` scene as it is built in. A step of its lesson is taken back for that, but a person's edit is not.
-pub fn revisit(cx: &PanelContext, builtin: &Builtin) {
+/// Opens a `builtin` scene with no edits. If only a lesson step has changed its open copy, that step is undone. A copy
+/// that a person has edited is kept, and a fresh one opens beside it.
+pub fn open_builtin(cx: &PanelContext, builtin: &Builtin) {
     let scene = builtin.scene();
     let unchanged = cx.labs().find(|lab| *lab.scene() == scene).map(|lab| lab.slot.clone());
     let mut opened = cx.labs().filter(|lab| lab.original == scene);
-    let stepped = opened.find_map(|lab| Some((lab.entity, lab.slot.clone(), standing::made_by_step(&lab)?)));
+    let stepped = opened.find_map(|lab| Some((lab.entity, lab.slot.clone(), versions::made_by_step(&lab)?)));
     drop(opened);
     match (unchanged, stepped) {
         (Some(slot), _) => cx.request(Request::Switch(slot)),
@@ -68,10 +69,10 @@ pub fn revisit(cx: &PanelContext, builtin: &Builtin) {
 /// Takes back the lesson's steps, their settings and the training. A person's own edits stay.
 pub fn start_again(cx: &PanelContext) {
     cx.request(Request::Reset);
-    if standing::made_by_step(&cx.lab()).is_some() {
-        cx.request(Request::Edit(Box::new(standing::start(&cx.lab()))));
+    if versions::made_by_step(&cx.lab()).is_some() {
+        cx.request(Request::Edit(Box::new(versions::before_steps(&cx.lab()))));
     }
-    note(cx, 0);
+    set_taken(cx, 0);
     cx.show_tab(None);
 }
 
@@ -80,7 +81,7 @@ pub fn take(cx: &PanelContext, index: usize) {
     if let Err(fault) = set(cx, index) {
         cx.fail(fault);
     }
-    note(cx, index + 1);
+    set_taken(cx, index + 1);
     let steps = cx.lab().scene().lesson.steps.clone();
     let (step, is_trained) = (&steps[index], cx.lab().is_trained());
     let trains = step.presses().iter().any(|press| matches!(press, Press::Step | Press::Episode | Press::Train));
@@ -94,7 +95,7 @@ pub fn take(cx: &PanelContext, index: usize) {
         cx.request(Request::Train);
     }
     cx.show_tab(None);
-    cue::point_at(&cx.interface().context, Subject::Main);
+    cue::scroll_to(&cx.interface().context, Subject::Main);
     let names_agent = step.presses().iter().any(|press| matches!(press, Press::Agent(_)));
     if step.presses().contains(&&Press::Tab(TabId::Markov)) && !names_agent {
         // Otherwise the tab would show whichever agent was last looked at.
@@ -109,7 +110,7 @@ pub fn take(cx: &PanelContext, index: usize) {
             Press::Play => cx.request(Request::Play),
             Press::Tab(tab) => cx.show_tab(Some(*tab)),
             Press::Chart(metric) => cx.send(UiRequest::Metric(Some(*metric))),
-            Press::Curves => cue::point_at(&cx.interface().context, Subject::Curves),
+            Press::Curves => cue::scroll_to(&cx.interface().context, Subject::Curves),
             Press::Control(id) => cue::give(&cx.interface().context, Cue::Control(*id)),
             Press::Agent(name) => {
                 for cue in cx.lab().scene().agent(name).iter().flat_map(|&it| [Cue::Agent(it), Cue::SettingsOf(it)]) {
@@ -128,12 +129,12 @@ pub fn take(cx: &PanelContext, index: usize) {
 /// person has edited it since.
 fn set(cx: &PanelContext, index: usize) -> Result<(), Invalid> {
     let (lab, steps) = (cx.lab(), &cx.lab().scene().lesson.steps);
-    let from = match standing::made_by_step(&lab) {
-        Some(later) if later > index => &standing::start(&lab),
+    let from = match versions::made_by_step(&lab) {
+        Some(later) if later > index => &versions::before_steps(&lab),
         _ if steps[index].settings().is_empty() => return Ok(()),
         _ => lab.scene(),
     };
-    let scene = standing::after(from, &steps[..=index], &standing::taught(&lab))?;
+    let scene = versions::after_steps(from, &steps[..=index], &versions::written_for(&lab))?;
     if scene != *lab.scene() {
         cx.request(Request::Edit(Box::new(scene)));
     }

@@ -27,7 +27,7 @@ fn log_name(cx: &PanelContext) -> Option<String> {
 
 /// Whether the tab is about the log. A step of a lesson always means the scene.
 pub fn is_log(cx: &PanelContext) -> bool {
-    log_name(cx).is_some() && !cx.state::<SceneWanted>().0 && !cue::is_pointing(&cx.interface().context)
+    log_name(cx).is_some() && !cx.state::<SceneWanted>().0 && !cue::step_was_just_taken(&cx.interface().context)
 }
 
 /// Opens the tab on the scene's verdict.

@@ -105,7 +105,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         )));
     });
     if let Some(builtin) = opened.and_then(builtin::find) {
-        lesson::revisit(cx, builtin);
+        lesson::open_builtin(cx, builtin);
         subject::open_scene(cx);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::finding::Finding;
+use super::agent_runs::AgentRuns;
 use crate::{
     experiment::{Job, Keep, RunId, Runner},
     sim::{Background, Lab, Revision},
@@ -13,13 +13,13 @@ pub struct Batch {
     /// The version of the scene that it was started for.
     pub revision: Revision,
     pub seeds: u32,
-    /// What each agent's finished runs have found.
-    pub findings: Vec<Finding>,
+    /// Each agent's finished runs.
+    pub agents: Vec<AgentRuns>,
     /// None once it is complete or stopped.
-    work: Option<Work>,
+    work: Option<Training>,
 }
 
-struct Work {
+struct Training {
     runner: Arc<Runner>,
     workers: Vec<Background<()>>,
     /// The time and the episodes trained, at the last poll.
@@ -30,25 +30,25 @@ struct Work {
 
 impl Batch {
     /// Begins, with what is already `known` of each agent.
-    pub fn start(lab: &Lab, seeds: u32, known: &[Finding]) -> Self {
-        let findings = known.iter().map(|finding| finding.within(seeds)).collect();
-        let mut batch = Self { revision: lab.revision(), seeds, findings, work: None };
+    pub fn start(lab: &Lab, seeds: u32, known: &[AgentRuns]) -> Self {
+        let agents = known.iter().map(|entry| entry.within(seeds)).collect();
+        let mut batch = Self { revision: lab.revision(), seeds, agents, work: None };
         batch.go_on();
         batch
     }
 
     /// Starts the runs that have not finished.
     pub fn go_on(&mut self) {
-        let agents: Vec<_> = self.findings.iter().map(|finding| finding.agent().clone()).collect();
-        let first = self.findings[0].experiment.scene.seed;
+        let agents: Vec<_> = self.agents.iter().map(|entry| entry.agent().clone()).collect();
+        let first = self.agents[0].experiment.scene.seed;
         let mut runs = RunId::all(agents.len(), (0..self.seeds.into()).map(|offset| first.wrapping_add(offset)));
-        runs.retain(|run| !self.findings[run.agent].has(run.seed));
+        runs.retain(|run| !self.agents[run.agent].has(run.seed));
         let mut jobs = Job::split(&agents, &runs, Background::workers());
         // Seed by seed, so that every agent's band grows together.
         jobs.sort_by_key(|job| job.runs[0].seed);
         let (workers, runner) = (Background::workers().min(jobs.len()), Runner::new(&agents, jobs, Keep::BestTables));
         let workers = (0..workers).map(|_| Background::spawn(runner.worker())).collect();
-        self.work = Some(Work { runner, workers, last: None, measured: (0.0, 0) });
+        self.work = Some(Training { runner, workers, last: None, measured: (0.0, 0) });
     }
 
     /// Gives up the runs under way, and keeps those that have finished.
@@ -74,7 +74,7 @@ impl Batch {
 
     fn collect(&mut self) {
         for run in self.work.iter().flat_map(|work| work.runner.take_finished()) {
-            self.findings[run.id.agent].add(run.result, run.table);
+            self.agents[run.id.agent].add(run.result, run.table);
         }
     }
 
@@ -84,15 +84,12 @@ impl Batch {
 
     /// How many runs have finished, and how many there are.
     pub fn runs(&self) -> (usize, usize) {
-        (
-            self.findings.iter().map(|finding| finding.summary.runs.len()).sum(),
-            self.findings.len() * self.seeds as usize,
-        )
+        (self.agents.iter().map(|entry| entry.summary.runs.len()).sum(), self.agents.len() * self.seeds as usize)
     }
 
     /// The share of the work under way that is done and, once its pace shows, the seconds left.
     pub fn progress(&self) -> Option<(f32, Option<f64>)> {
-        let Work { runner, measured: (seconds, trained), .. } = self.work.as_ref()?;
+        let Training { runner, measured: (seconds, trained), .. } = self.work.as_ref()?;
         let (done, episodes) = runner.progress();
         let left = (*seconds > 1.0 && *trained > 0).then(|| (episodes - done) as f64 * seconds / *trained as f64);
         Some((done as f32 / episodes.max(1) as f32, left))

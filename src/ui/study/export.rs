@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{TextWrapMode, Ui};
 
-use super::finding::Finding;
+use super::agent_runs::AgentRuns;
 use crate::{
     experiment::{Metric, Summary},
     files::{
@@ -14,17 +14,17 @@ use crate::{
 };
 
 /// The first so many of `all` are `live`, and the rest pinned.
-pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], live: usize) {
+pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live: usize) {
     let scene = cx.lab().scene();
     let save = |ending: &str, bytes: Vec<u8>| documents::save(cx, &format!("{}-{ending}", scene.name), bytes);
-    let findings = all.iter().filter(|finding| !finding.summary.runs.is_empty());
-    let series = || Vec::from_iter(findings.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
+    let agents = all.iter().filter(|entry| !entry.summary.runs.is_empty());
+    let series = || Vec::from_iter(agents.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
     ui.menu_button("Export…", |ui| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         ui.set_width(420.0_f32.min(ui.ctx().content_rect().width() - 30.0));
         if ui.button("Chart, as SVG").clicked() {
             // Those without runs keep their places, so that each curve has the colour that it has on screen.
-            let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
+            let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();
             save("chart.svg", chart::svg_with_pins(scene.heading(), metric, &summaries, live).into());
         }
         if ui.button("Curves, as CSV").clicked() {
@@ -35,11 +35,11 @@ pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], li
         }
         ui.separator();
         ui.label(widgets::quiet("The best seed's Q-table, for NumPy"));
-        for finding in findings.clone() {
-            let Some((run, table)) = finding.best.as_deref() else { continue };
-            let name = &finding.summary.agent;
+        for entry in agents.clone() {
+            let Some((run, table)) = entry.best.as_deref() else { continue };
+            let name = &entry.summary.agent;
             if ui.button(format!("{name}, seed {}", run.seed)).clicked() {
-                let (agent, world) = (finding.agent(), &finding.experiment.world);
+                let (agent, world) = (entry.agent(), &entry.experiment.world);
                 let array = export::npy(&world.description, &agent.process, &table.table(agent));
                 save(&format!("{name}-seed-{}.npy", run.seed), array.1);
             }

@@ -1,9 +1,9 @@
 //! The Study tab: curves as a mean over seeds, with earlier settings pinned beside them.
 
+mod agent_runs;
 mod batch;
 mod export;
-mod finding;
-mod kept;
+mod state;
 mod table;
 
 use bevy::prelude::*;
@@ -23,9 +23,9 @@ use crate::{
     render::{Palette, agent_colour},
     words::{count, counted},
 };
+use agent_runs::AgentRuns;
 use batch::Batch;
-use finding::Finding;
-use kept::{MOST_SEEDS, Study};
+use state::{MOST_SEEDS, Study};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<Study>().add_systems(Update, abandon);
@@ -38,7 +38,7 @@ fn pins(cx: &PanelContext) -> Vec<String> {
     pinned.map(|lab| format!("You would lose the pinned curves of {}.", lab.slot)).collect()
 }
 
-/// Runs of a scene that has changed or left the stage may be of no use, and would take the cores.
+/// Stops the runs of a scene that was edited or is no longer the current one, to free the cores.
 fn abandon(cx: PanelContext) {
     for lab in cx.labs() {
         let batch = &mut cx.state_of::<Study>(lab.entity).batch;
@@ -52,19 +52,19 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     if batch.poll(ui.input(|input| input.time)) {
         ui.ctx().request_repaint();
     }
-    for finding in &mut batch.findings {
-        finding.summary.optimum = optimum::of(cx, finding.agent()).or(finding.summary.optimum);
+    for entry in &mut batch.agents {
+        entry.summary.optimum = optimum::of(cx, entry.agent()).or(entry.summary.optimum);
     }
-    let is_current = |pin: &Finding, batch: &Batch| batch.findings.iter().any(|finding| pin.is_same(finding));
+    let is_current = |pin: &AgentRuns, batch: &Batch| batch.agents.iter().any(|entry| pin.is_same(entry));
     // The pins that are on show come first.
     pinned.sort_by_cached_key(|pin| is_current(pin, batch));
     let shown = pinned.partition_point(|pin| !is_current(pin, batch));
-    finding::name(&mut Vec::from_iter(batch.findings.iter_mut().chain(&mut pinned[..shown])));
+    agent_runs::name(&mut Vec::from_iter(batch.agents.iter_mut().chain(&mut pinned[..shown])));
     for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
         pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
     }
-    let all: Vec<&Finding> = batch.findings.iter().chain(&pinned[..shown]).collect();
-    let summaries: Vec<&Summary> = all.iter().map(|finding| &finding.summary).collect();
+    let all: Vec<&AgentRuns> = batch.agents.iter().chain(&pinned[..shown]).collect();
+    let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();
 
     ui.spacing_mut().item_spacing.y = GAP;
     let top = ui.cursor().top();
@@ -82,7 +82,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         }
         let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
         let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
-        ui.add_enabled_ui(has_results, |ui| export::menu(ui, cx, metric, &all, batch.findings.len()));
+        ui.add_enabled_ui(has_results, |ui| export::menu(ui, cx, metric, &all, batch.agents.len()));
         if shown == 0 && has_results {
             let hint = if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
             ui.add(Label::new(widgets::quiet(hint)).extend());
@@ -95,7 +95,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
     let switch = widgets::card(ui, rect, |ui| {
         let switch = ui.horizontal_wrapped(|ui| heading(ui, metric, batch)).inner;
-        plot(ui, cx, metric, &all, batch.findings.len());
+        plot(ui, cx, metric, &all, batch.agents.len());
         switch
     });
     let rect = widgets::strip(ui, table_height);
@@ -103,7 +103,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 
     if pin {
         pinned.truncate(shown);
-        pinned.extend(batch.findings.iter().cloned());
+        pinned.extend(batch.agents.iter().cloned());
     }
     if clear {
         pinned.clear();
@@ -117,7 +117,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 
 /// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
 fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, bool) {
-    let (agents, (finished, runs)) = (batch.findings.len(), batch.runs());
+    let (agents, (finished, runs)) = (batch.agents.len(), batch.runs());
     let obstacle = match () {
         () if pins - shown == agents => Some("These curves are pinned".to_owned()),
         () if shown + 2 * agents > MAX_CURVES => Some(format!("A chart holds up to {MAX_CURVES} curves")),
@@ -139,12 +139,16 @@ fn heading(ui: &mut Ui, metric: Metric, batch: &Batch) -> bool {
     }
     // The button stands before the words, which change length, so that it keeps its place.
     let pressed = ui.small_button(if batch.is_running() { "Stop" } else { "Go on" }).clicked();
-    let mut words = format!("{} of {}", count(finished as u64), counted(runs as u64, "run"));
-    if let Some((share, seconds)) = batch.progress() {
+    let progress = batch.progress();
+    if let Some((share, _)) = progress {
         let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
         widgets::meter(ui, bar, share, Palette::of(ui).accent);
-        words.extend(seconds.map(|seconds| format!(", about {} left", duration(seconds))));
     }
+    let (finished, runs) = (count(finished as u64), counted(runs as u64, "run"));
+    let words = match progress.and_then(|(_, seconds)| seconds) {
+        Some(seconds) => format!("{finished} of {runs}, about {} left", duration(seconds)),
+        None => format!("{finished} of {runs}"),
+    };
     ui.label(widgets::quiet(words));
     pressed
 }
@@ -158,11 +162,11 @@ fn duration(seconds: f64) -> String {
 }
 
 /// The first so many of `all` are `live`, and the rest pinned.
-fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&Finding], live: usize) {
-    let curves = all.iter().enumerate().map(|(index, finding)| Curve {
-        name: finding.summary.agent.to_string(),
+fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live: usize) {
+    let curves = all.iter().enumerate().map(|(index, entry)| Curve {
+        name: entry.summary.agent.to_string(),
         colour: agent_colour(index, Palette::of(ui)),
-        band: finding.summary.band(metric),
+        band: entry.summary.band(metric),
         dashed: index >= live,
     });
     let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());

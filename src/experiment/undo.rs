@@ -10,12 +10,12 @@ const MOST_OUTCOMES: usize = 1_000_000;
 
 /// The versions that a scene has had.
 #[derive(Clone, Debug)]
-pub struct History {
+pub struct UndoStack {
     scenes: VecDeque<Scene>,
     present: usize,
 }
 
-impl History {
+impl UndoStack {
     /// How many edits can be undone. A table world of over 5,000 outcomes keeps fewer.
     pub const DEPTH: usize = 200;
 
@@ -34,7 +34,7 @@ impl History {
         }
     }
 
-    /// Whether there is a version so many `edits` on: −1 to undo, 1 to redo.
+    /// Whether there is a version at this offset from the present one: −1 to undo, 1 to redo.
     pub fn can_go(&self, edits: isize) -> bool {
         self.present.checked_add_signed(edits).is_some_and(|index| index < self.scenes.len())
     }
@@ -49,7 +49,7 @@ impl History {
 }
 
 fn depth(scene: &Scene) -> usize {
-    let WorldSpec::Table(table) = &scene.world else { return History::DEPTH };
+    let WorldSpec::Table(table) = &scene.world else { return UndoStack::DEPTH };
     let outcomes: usize = table.states.0.iter().flat_map(|state| &state.1.0).map(|action| action.1.len()).sum();
-    (MOST_OUTCOMES / outcomes.max(1)).clamp(1, History::DEPTH)
+    (MOST_OUTCOMES / outcomes.max(1)).clamp(1, UndoStack::DEPTH)
 }
