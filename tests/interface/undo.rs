@@ -1,6 +1,10 @@
 //! Ctrl Z, for any edit of any scene.
 
 use bevy_egui::egui::{Event, Key, PointerButton, vec2};
+use markov_lab::{
+    files::builtin,
+    sim::{Document, Request, Requests},
+};
 
 use crate::screen::Screen;
 
@@ -46,4 +50,29 @@ fn a_whole_drag_is_one_edit() {
     assert_ne!(*screen.lab().scene(), original);
     screen.press_with_control("z");
     assert_eq!(*screen.lab().scene(), original);
+}
+
+#[test]
+fn each_scene_has_its_own_undo_history_until_it_is_closed() {
+    let mine = || Document::new("mine.ron", builtin::find("cliff").unwrap().experiment()).unwrap();
+    let request = |screen: &mut Screen, request: Request| {
+        screen.app.world().resource::<Requests>().send(request);
+        screen.frames(2);
+    };
+    let mut screen = Screen::start(mine(), |_| {});
+    let seed = screen.lab().scene().seed;
+    screen.edit(|scene| scene.seed = seed + 1);
+    screen.edit(|scene| scene.seed = seed + 2);
+
+    request(&mut screen, Request::Switch("pong".to_owned()));
+    screen.press_with_control("z");
+    assert_eq!(*screen.lab().scene(), screen.lab().original);
+    request(&mut screen, Request::Switch("mine.ron".to_owned()));
+    screen.press_with_control("z");
+    assert_eq!(screen.lab().scene().seed, seed + 1);
+
+    request(&mut screen, Request::Close { then: "pong".to_owned() });
+    request(&mut screen, Request::Open(Box::new(mine())));
+    screen.press_with_control("z");
+    assert_eq!((&*screen.lab().slot, screen.lab().scene().seed), ("mine.ron", seed));
 }
