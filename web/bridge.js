@@ -21,8 +21,10 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 /** The fragment that the person last went to. The address itself may be rewritten before the lab has seen it. */
 let wanted = location.hash;
 let frames = 0;
-/** The generation that the address shows. After a reload it may be behind the kept scene. */
-let shownGeneration = keptSlot() === undefined ? 0 : NaN;
+/** The revision of the scene that the address shows. */
+let shownRevision = NaN;
+/** After a reload the address may be behind the kept scene. Otherwise it stays as it is until the scene changes. */
+const isAddressCurrent = keptSlot() === undefined;
 let addressTimer = 0;
 
 /** Passes the page's events on to the lab. */
@@ -74,13 +76,13 @@ export function prefersDark() {
 /**
  * Hears how the lab stands at the end of a frame.
  * @param {string} title
- * @param {number} generation Changes whenever the scene does.
+ * @param {number} revision Changes whenever the scene does.
  * @param {boolean} embed
  * @param {boolean} dark
  * @param {boolean} typing
  * @param {boolean} unsaved
  */
-export function report(title, generation, embed, dark, typing, unsaved) {
+export function report(title, revision, embed, dark, typing, unsaved) {
   if (++frames === BLANK_FRAMES) {
     uncover();
     // The engine is in the middle of a frame now, and cannot take an event.
@@ -93,8 +95,9 @@ export function report(title, generation, embed, dark, typing, unsaved) {
     footer.hidden = !embed;
     ask("tell-link");
   }
-  if (generation !== shownGeneration) {
-    shownGeneration = generation;
+  if (frames === 1 && isAddressCurrent) shownRevision = revision;
+  if (revision !== shownRevision) {
+    shownRevision = revision;
     clearTimeout(addressTimer);
     addressTimer = window.setTimeout(() => ask("tell-link"), SETTLING_MS);
   }

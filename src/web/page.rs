@@ -15,7 +15,7 @@ extern "C" {
     pub fn connect(wake: JsValue);
     #[wasm_bindgen(js_name = nextWish)]
     pub fn next_wish() -> Option<String>;
-    pub fn report(title: &str, generation: f64, embed: bool, dark: bool, typing: bool, unsaved: bool);
+    pub fn report(title: &str, revision: f64, embed: bool, dark: bool, typing: bool, unsaved: bool);
     #[wasm_bindgen(js_name = setLink)]
     pub fn set_link(fragment: &str);
     #[wasm_bindgen(js_name = setStatus)]
