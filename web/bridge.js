@@ -9,7 +9,7 @@ import { offerStatus } from "./status.js";
 import { followTyping } from "./typing.js";
 
 export { copy } from "./clipboard.js";
-export { connect, nextWish } from "./lab.js";
+export { connect, nextRequest } from "./lab.js";
 export { setStatus } from "./status.js";
 
 /** The engine has nothing to show until its shaders and fonts are in place. */

@@ -1,7 +1,7 @@
 // What the page knows of the running lab, and its way to ask things of it.
 
 /**
- * @typedef {"follow-link" | "follow-theme" | "open-dropped" | "drop-notice" | "tell-link" | "tell-status"} Wish
+ * @typedef {"follow-link" | "follow-theme" | "open-dropped" | "drop-notice" | "tell-link" | "tell-status"} LabRequest
  * Something for the lab's next frame to do. `serve` in src/web/mod.rs carries each out.
  */
 
@@ -11,13 +11,13 @@
  */
 export const lab = { embed: false, typing: false, unsaved: false };
 
-/** @type {Wish[]} */
-const wishes = [];
+/** @type {LabRequest[]} */
+const requests = [];
 let wake = () => {};
 
-/** @param {Wish} wish */
-export function ask(wish) {
-  if (!wishes.includes(wish)) wishes.push(wish);
+/** @param {LabRequest} request */
+export function ask(request) {
+  if (!requests.includes(request)) requests.push(request);
   wake();
 }
 
@@ -29,7 +29,7 @@ export function connect(waker) {
   wake = waker;
 }
 
-/** The oldest wish that the lab has not seen. */
-export function nextWish() {
-  return wishes.shift();
+/** The oldest request that the lab has not seen. */
+export function nextRequest() {
+  return requests.shift();
 }

@@ -44,8 +44,8 @@ fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
 
 /// What the charts show: the person's choice, or else the lesson's.
 pub fn metric(cx: &PanelContext) -> Metric {
-    let wishes = [cx.interface().metric, cx.lab().scene().lesson.chart, Some(Metric::Success)];
-    wishes.into_iter().flatten().find(|&metric| is_on_offer(cx, metric)).unwrap_or(Metric::Return)
+    let preferred = [cx.interface().metric, cx.lab().scene().lesson.chart, Some(Metric::Success)];
+    preferred.into_iter().flatten().find(|&metric| is_on_offer(cx, metric)).unwrap_or(Metric::Return)
 }
 
 /// Lets the person choose among the metrics that this scene has, and gives the one chosen.

@@ -63,7 +63,7 @@ pub fn main() {
 /// Does what the page has asked for since the last frame.
 fn serve(world: &mut World) -> Result {
     // One at a time, so that each sees what the one before it did.
-    while let Some(request) = page::next_wish() {
+    while let Some(request) = page::next_request() {
         world.run_system_cached_with(answer, request)?;
     }
     Ok(())

@@ -13,8 +13,8 @@ extern "C" {
     pub fn set_kept_slot(slot: Option<&str>);
     pub fn reload();
     pub fn connect(wake: JsValue);
-    #[wasm_bindgen(js_name = nextWish)]
-    pub fn next_wish() -> Option<String>;
+    #[wasm_bindgen(js_name = nextRequest)]
+    pub fn next_request() -> Option<String>;
     pub fn report(title: &str, revision: f64, embed: bool, dark: bool, typing: bool, unsaved: bool);
     #[wasm_bindgen(js_name = setLink)]
     pub fn set_link(fragment: &str);

@@ -70,13 +70,14 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
         |_| {},
         |ui| {
             ui.horizontal_wrapped(|ui| {
-                ui.label("Observe");
+                ui.label(if inspection.features.is_empty() { "Observe the state" } else { "Observe" });
                 for (name, observed) in &mut inspection.features {
                     widgets::checkbox(ui, observed, name);
                 }
-                ui.label(if inspection.features.is_empty() { "the state over" } else { "over" });
+
                 let is_one = *frames == 1;
-                let wording = |number| if is_one { format!("{number} frame") } else { format!("{number} frames") };
+                let wording =
+                    |number| if is_one { format!("over {number} frame") } else { format!("over {number} frames") };
                 ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&wording));
                 if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
                     && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
