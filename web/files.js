@@ -11,6 +11,8 @@ import { ask, lab } from "./lab.js";
 
 /** How long a download has to begin before its bytes are let go. */
 const DOWNLOAD_MS = 60_000;
+/** How an .xlsx or .ods file begins. */
+const ZIP = [0x50, 0x4b, 3, 4];
 
 // Kept here, since Safari may collect a picker that nothing refers to while it is open.
 const picker = Object.assign(document.createElement("input"), { type: "file" });
@@ -85,5 +87,26 @@ export function pageAddress() {
 async function read(file, limit, done) {
   if (!file) return;
   const buffer = file.size > limit ? undefined : await file.arrayBuffer().catch(() => undefined);
-  done({ name: file.name, size: file.size, bytes: buffer && new Uint8Array(buffer) });
+  const bytes = buffer && new Uint8Array(buffer);
+  const isZip = bytes && ZIP.every((byte, place) => bytes[place] === byte);
+  done({ name: file.name, size: file.size, bytes: isZip ? await unpack(bytes) : bytes });
+}
+
+/**
+ * The sheets of a workbook as text, or its own bytes if that fails, which the lab then reports.
+ * @param {Uint8Array} bytes
+ * @returns {Promise<Uint8Array>}
+ */
+async function unpack(bytes) {
+  const worker = new Worker(new URL("./workbook.js", import.meta.url), { type: "module" });
+  const answer = new Promise((resolve) => {
+    worker.onmessage = (event) => resolve(event.data);
+    worker.onerror = () => resolve(bytes);
+  });
+  worker.postMessage(bytes);
+  document.body.classList.add("busy");
+  const sheets = await answer;
+  document.body.classList.remove("busy");
+  worker.terminate();
+  return sheets;
 }

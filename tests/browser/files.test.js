@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile, truncate } from "node:fs/promises";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { status, train, until, watchFrames } from "./lab.js";
 import { native, trainedRuns } from "./native.js";
@@ -50,6 +51,22 @@ test("files are opened with the picker or by dropping, and saved as downloads", 
     native("learn", log, "--save", theirs);
     const rest = await watchFrames(page);
     await openFile(page, log);
+    await until(page, (now) => now.tab === "Log");
+    await rest();
+    const saved = await save(page, "Control+s");
+    assert.ok((await readFile(saved.path)).equals(await readFile(theirs)), "the two agents differ");
+  });
+
+  await test.test("a workbook loads its module only when opened, and is learned as on the command line", async (test) => {
+    const loaded = () => page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name).join());
+    assert.doesNotMatch(await loaded(), /workbook/);
+    const book = fileURLToPath(new URL("../logs/samples/plant.xlsx", import.meta.url));
+    const theirs = await scratchFile(test, "theirs.ron");
+    native("learn", book, "--save", theirs);
+    await page.keyboard.press("1");
+    await until(page, (now) => now.tab !== "Log");
+    const rest = await watchFrames(page);
+    await openFile(page, book);
     await until(page, (now) => now.tab === "Log");
     await rest();
     const saved = await save(page, "Control+s");

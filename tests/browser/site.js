@@ -14,9 +14,10 @@ const SUB_PATH = "/courses/rl/";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** What a host that compresses at gzip's usual level sends for the whole export. */
+/** What a host that compresses at gzip's usual level sends for the export, without what only a workbook loads. */
 export function gzippedBytes() {
-  const paths = readdirSync(DIST, { recursive: true, encoding: "utf8" }).map((name) => join(DIST, name));
+  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => !name.includes("workbook"));
+  const paths = names.map((name) => join(DIST, name));
   return paths.filter((path) => statSync(path).isFile()).reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
 }
 

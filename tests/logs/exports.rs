@@ -19,8 +19,10 @@ fn features_follow_the_three_columns_and_only_our_own_table_is_replaced() {
     (0..2).for_each(|_| drop(desk.run("export a.ron q.csv")));
     let table = "state,action,value,oil level,value (now)\noil_level=1 value=very old,x,2,1,very old\n";
     assert_eq!(desk.read("q.csv"), table);
-    desk.write("q.csv", table.replace(")\n", "),checked\n").replace("old\n", "old,yes\n"));
-    assert_eq!(desk.call("export a.ron q.csv").0, 1);
+    for ending in ["old,yes\n", "old,\n", "old\n"] {
+        desk.write("q.csv", table.replace(")\n", "),checked\n").replace("old\n", ending));
+        assert_eq!(desk.call("export a.ron q.csv").0, 1);
+    }
 
     desk.write("log.csv", "wear,a,r\nnew,x,2\nold,x,1\n");
     desk.run("learn log.csv --last-row ends --state-column wear --frames 2 --gamma 0 --save a.ron");

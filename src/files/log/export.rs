@@ -66,7 +66,7 @@ pub fn is_table(opening: &str) -> bool {
     };
     let rest = whole_lines.strip_prefix(&COLUMNS.join(","));
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([',', '\n']))
-        && csv::Reader::from_reader(whole_lines.as_bytes()).into_records().map_while(Result::ok).all(is_own)
+        && csv::Reader::from_reader(whole_lines.as_bytes()).into_records().all(|row| row.is_ok_and(is_own))
 }
 
 /// The shape of the table as states × actions, and the `.npy` file of it, to be called `name`.

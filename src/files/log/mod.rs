@@ -37,5 +37,7 @@ pub use features::Features;
 pub use options::{Binning, DateOrder, LastRow, Lookalikes, Options, Separator, TimeLimit, Totals};
 pub use reader::{MAX_ROW_BYTES, MAX_ROWS, PROPOSED_BINS, Reader};
 pub use roles::{ByRole, Role};
+#[cfg(target_arch = "wasm32")]
+pub use workbook::unpack;
 pub use workbook::{MAX_WORKBOOK_BYTES, Workbook};
 pub use writer::Writer;

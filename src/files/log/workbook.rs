@@ -1,18 +1,23 @@
 //! `.xlsx` and `.ods` workbooks. A sheet becomes text with tabs between its cells and a line for each row, so the one
 //! reader of logs applies all its rules to it, and a line's number is that of its row.
 
-#[cfg(not(target_arch = "wasm32"))]
 mod ods;
-#[cfg(not(target_arch = "wasm32"))]
 mod package;
 #[cfg(not(target_arch = "wasm32"))]
+mod streamed;
 mod text;
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(target_arch = "wasm32")]
+mod unpacked;
 mod xlsx;
 
 use std::{io::Read, sync::Arc};
 
-use package::Package;
+#[cfg(not(target_arch = "wasm32"))]
+use streamed::Streamed as Contents;
+#[cfg(target_arch = "wasm32")]
+use unpacked::Unpacked as Contents;
+#[cfg(target_arch = "wasm32")]
+pub use unpacked::unpack;
 
 use super::{Dialect, LogError, Options, Proposal, Remedy, Separator, error::Fault};
 use crate::{files::FileError, words::quoted};
@@ -23,6 +28,8 @@ pub const MAX_WORKBOOK_BYTES: u64 = 100_000_000;
 /// How a zip archive begins, and how an `.xls` file or a workbook with a password does.
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
+/// How a workbook begins once the web page has unpacked it.
+const UNPACKED: &[u8] = b"\0sheets\0";
 
 /// What follows a true number such as 1.234, which beside text with decimal commas would read as a thousand and more.
 const NO_THOUSANDS: &str = "e+0";
@@ -31,7 +38,7 @@ const NO_THOUSANDS: &str = "e+0";
 #[derive(Clone, Debug)]
 pub struct Workbook {
     name: String,
-    package: Package,
+    contents: Contents,
     /// Those that are not empty. There is at least one.
     sheets: Arc<[Sheet]>,
 }
@@ -39,7 +46,7 @@ pub struct Workbook {
 #[derive(Debug)]
 struct Sheet {
     name: String,
-    /// Its place among all sheets, empty ones included.
+    /// Its number among the contents.
     index: usize,
     /// Its first whole rows, or why they cannot be read.
     opening: Result<Vec<u8>, String>,
@@ -48,7 +55,7 @@ struct Sheet {
 impl Workbook {
     /// Whether a file that begins with these bytes is for [`Self::read`], which may yet refuse it.
     pub fn opens_with(bytes: &[u8]) -> bool {
-        bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND)
+        [ZIP, COMPOUND, UNPACKED].iter().any(|start| bytes.starts_with(start))
     }
 
     /// Reads the file called `name`. This unpacks all of it once, so a window does it in the background. Every other
@@ -56,19 +63,19 @@ impl Workbook {
     pub fn read(name: &str, source: impl Read) -> Result<Self, LogError> {
         let refuse = |cause: &str| LogError::from(FileError::new(name, cause));
         let mut bytes = Vec::new();
-        let read = source.take(MAX_WORKBOOK_BYTES + 1).read_to_end(&mut bytes);
+        let read = source.take(Contents::MAX_BYTES + 1).read_to_end(&mut bytes);
         let size = read.map_err(|error| refuse(&format!("cannot be read: {error}")))?;
-        FileError::check_size(name, size as u64, MAX_WORKBOOK_BYTES)?;
+        FileError::check_size(name, size as u64, Contents::MAX_BYTES)?;
         if bytes.starts_with(COMPOUND) {
             return Err(refuse(
                 "this is an .xls workbook, or one with a password: save it as .xlsx with no password, or as “CSV UTF-8”",
             ));
         }
-        let (package, sheets) = Package::open(bytes).map_err(|cause| refuse(&cause))?;
+        let (contents, sheets) = Contents::open(bytes).map_err(|cause| refuse(&cause))?;
         if sheets.is_empty() {
             return Err(refuse("every sheet is empty"));
         }
-        Ok(Self { name: name.to_owned(), package, sheets: sheets.into() })
+        Ok(Self { name: name.to_owned(), contents, sheets: sheets.into() })
     }
 
     /// What messages call the file.
@@ -125,7 +132,7 @@ impl Workbook {
     /// The text of the sheet of `dialect`, from where its opening stops.
     pub(super) fn rest(&self, dialect: &Dialect) -> Box<dyn Read + Send + Sync> {
         let sheet = self.sheets.iter().find(|sheet| Some(&sheet.name) == dialect.sheet.as_ref());
-        Box::new(self.package.rest(sheet.unwrap_or(&self.sheets[0]).index))
+        Box::new(self.contents.rest(sheet.unwrap_or(&self.sheets[0]).index))
     }
 }
 
@@ -142,21 +149,4 @@ pub(super) fn shown(cell: &str) -> &str {
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
     Vec::from_iter(names.take(20).map(quoted)).join(", ")
-}
-
-/// The libraries that unpack a workbook would not fit in the page's download.
-#[cfg(target_arch = "wasm32")]
-mod package {
-    #[derive(Clone, Debug)]
-    pub enum Package {}
-
-    impl Package {
-        pub(super) fn open(_: Vec<u8>) -> Result<(Self, Vec<super::Sheet>), String> {
-            Err("this page cannot read a workbook: save the sheet as “CSV UTF-8”, or use the desktop program".into())
-        }
-
-        pub fn rest(&self, _: usize) -> std::io::Empty {
-            match *self {}
-        }
-    }
 }

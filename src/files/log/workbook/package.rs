@@ -1,20 +1,15 @@
-//! The zip archive of a workbook: its limits, and its sheets as streams of text.
+//! The zip archive of a workbook: its limits, and its sheets.
 
 use std::{
     fmt::Display,
-    io::{self, BufRead, BufReader, Cursor, Read},
+    io::{BufRead, BufReader, Cursor},
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{
-        Arc, Mutex, PoisonError,
-        mpsc::{Receiver, sync_channel},
-    },
-    thread,
+    sync::Arc,
 };
 
 use zip::ZipArchive;
 
 use super::{
-    Sheet,
     ods::Ods,
     text::{SheetText, Stop},
     xlsx::Xlsx,
@@ -38,7 +33,7 @@ pub(super) trait Sheets {
 }
 
 #[derive(Clone)]
-pub struct Package {
+pub(super) struct Package {
     bytes: Arc<[u8]>,
     is_ods: bool,
 }
@@ -50,46 +45,25 @@ impl std::fmt::Debug for Package {
 }
 
 impl Package {
-    /// Checks the archive in `bytes` against the limits, and reads the opening of each sheet that is not empty.
-    pub(super) fn open(bytes: Vec<u8>) -> Result<(Self, Vec<Sheet>), String> {
-        let mut package = Self { bytes: bytes.into(), is_ods: false };
-        package.is_ods = package.check()?;
-        let mut found = Vec::new();
-        package.with_sheets(|sheets| {
-            for index in 0..=MAX_SHEETS {
+    /// Checks the archive in `bytes` against the limits.
+    pub fn new(bytes: Vec<u8>) -> Result<Self, String> {
+        let package = Self { bytes: bytes.into(), is_ods: false };
+        Ok(Self { is_ods: package.check()?, ..package })
+    }
+
+    /// Calls `visit` with the name of each sheet, which it may [read](Self::read_sheet).
+    pub fn each_sheet(&self, mut visit: impl FnMut(String, &mut dyn Sheets)) -> Result<(), String> {
+        self.with_sheets(|sheets| {
+            for _ in 0..=MAX_SHEETS {
                 let Some(name) = sheets.next_sheet()? else { return Ok(()) };
-                let mut first = Vec::new();
-                let read = package.read_sheet(sheets, &mut |chunk| {
-                    first = chunk;
-                    Err(Stop::Enough)
-                });
-                let opening = if let Err(Stop::Fault(cause)) = read { Err(cause) } else { Ok(first) };
-                if !opening.as_ref().is_ok_and(|text| text.trim_ascii().is_empty()) {
-                    found.push(Sheet { name, index, opening });
-                }
+                visit(name, sheets);
             }
             Err(Stop::Fault(format!("the workbook has more than {MAX_SHEETS} sheets, which is the limit")))
-        })?;
-        Ok((package, found))
+        })
     }
 
-    /// The text of the sheet at `index` after its opening. A thread makes it as it is read, and stops if it is dropped.
-    pub fn rest(&self, index: usize) -> impl Read + Send + Sync + use<> {
-        let (package, (sender, receiver)) = (self.clone(), sync_channel(8));
-        thread::spawn(move || {
-            let read = package.with_sheets(|sheets| {
-                (0..=index).try_for_each(|_| sheets.next_sheet().map(drop))?;
-                let mut is_opening = true;
-                package.read_sheet(sheets, &mut |chunk| {
-                    if std::mem::take(&mut is_opening) { Ok(()) } else { sender.send(Ok(chunk)).or(Err(Stop::Enough)) }
-                })
-            });
-            read.or_else(|cause| sender.send(Err(cause))).ok();
-        });
-        Stream { chunks: Mutex::new(receiver), chunk: Cursor::default() }
-    }
-
-    fn read_sheet(
+    /// Hands the text of the sheet that `sheets` are at to `take`, in chunks of whole rows.
+    pub fn read_sheet(
         &self,
         sheets: &mut dyn Sheets,
         take: &mut dyn FnMut(Vec<u8>) -> Result<(), Stop>,
@@ -99,7 +73,8 @@ impl Package {
         text.finish()
     }
 
-    fn with_sheets(&self, work: impl FnOnce(&mut dyn Sheets) -> Result<(), Stop>) -> Result<(), String> {
+    /// Does `work` on the sheets, from before the first.
+    pub fn with_sheets(&self, work: impl FnOnce(&mut dyn Sheets) -> Result<(), Stop>) -> Result<(), String> {
         let attempt = || {
             if !self.is_ods {
                 return work(&mut Xlsx::new(&self.bytes)?);
@@ -167,21 +142,4 @@ pub(super) fn damaged(cause: impl Display) -> String {
 pub(super) fn unpacks_too_far(limit: u64) -> String {
     let limit = limit / 1_000_000;
     format!("the workbook unpacks to more than {limit} MB, the limit for its size: save the sheet as “CSV UTF-8”")
-}
-
-/// Text that another thread makes.
-struct Stream {
-    /// The lock is never taken. It lets a reader be shared between threads, as the window needs.
-    chunks: Mutex<Receiver<Result<Vec<u8>, String>>>,
-    chunk: Cursor<Vec<u8>>,
-}
-
-impl Read for Stream {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.chunk.fill_buf()?.is_empty() {
-            let Ok(chunk) = self.chunks.get_mut().unwrap_or_else(PoisonError::into_inner).recv() else { break };
-            self.chunk = Cursor::new(chunk.map_err(io::Error::other)?);
-        }
-        self.chunk.read(buffer)
-    }
 }

@@ -17,6 +17,7 @@ const MAX_CELLS: u64 = 50_000_000;
 /// Why a sheet was not read to its end.
 pub(super) enum Stop {
     /// No more of it is wanted.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "the page reads every sheet whole"))]
     Enough,
     Fault(String),
 }
