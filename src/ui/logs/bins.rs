@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Label, RichText, TextEdit, Ui};
 
-use super::columns::name;
+use super::state::column_name;
 use crate::{
     files::log::{Binning, Options, PROPOSED_BINS, Proposal, Role},
     learn::replay::MAX_BINS,
@@ -21,7 +21,7 @@ enum Way {
 pub fn show(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
     let dialect = &proposal.dialect;
     let places = [&dialect.columns[Role::State][..], &dialect.columns[Role::Action]].concat();
-    let is_at = |own: &String, place: usize| *own == name(dialect, place) || *own == dialect.names[place];
+    let is_at = |own: &String, place: usize| *own == column_name(dialect, place) || *own == dialect.names[place];
     options.bins.retain(|(own, _)| places.iter().any(|&place| is_at(own, place)));
     let mut is_valid = true;
     for &place in &places {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
         is_valid &= ui.push_id(("bins", place), |ui| row(ui, proposal, place, &mut binning)).inner;
         if binning != before {
             options.bins.retain(|it| !is_at(&it.0, place));
-            options.bins.push((name(dialect, place), binning));
+            options.bins.push((column_name(dialect, place), binning));
         }
     }
     is_valid

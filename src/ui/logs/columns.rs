@@ -2,7 +2,10 @@
 
 use bevy_egui::egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, vec2};
 
-use super::{bins, state::Import};
+use super::{
+    bins,
+    state::{Import, column_name},
+};
 use crate::{
     files::log::{
         DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit,
@@ -116,8 +119,9 @@ fn questions(ui: &mut Ui, dialect: &Dialect, options: &mut Options, remedies: &[
         one_of(ui, "Dates", &mut options.date_order, &ways);
     }
     if remedies.contains(&Remedy::ConfirmEnds) {
-        let proposed =
-            dialect.columns[Role::Ended].first().map(|&place| (Some(vec![name(dialect, place)]), "It marks ends"));
+        let proposed = dialect.columns[Role::Ended]
+            .first()
+            .map(|&place| (Some(vec![column_name(dialect, place)]), "It marks ends"));
         let ways = Vec::from_iter([(Some(Vec::new()), "Ignore that column")].into_iter().chain(proposed));
         one_of(ui, "Ends", &mut options.columns[Role::Ended], &ways);
     }
@@ -199,7 +203,7 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
             widgets::labelled(ui, label, |ui| choice(ui, dialect, role, if is_none { "none" } else { hint }))
         {
             options.last_row.take_if(|_| role == Role::Next && !places.is_empty());
-            options.columns[role] = Some(places.into_iter().map(|place| name(dialect, place)).collect());
+            options.columns[role] = Some(places.into_iter().map(|place| column_name(dialect, place)).collect());
         }
     }
     if !has_next {
@@ -216,13 +220,6 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
     let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
     one_of(ui, "Decimals", &mut options.decimal, &marks);
     bins::show(ui, proposal, options)
-}
-
-/// What the column at `place` goes by: its name, or its position if that is empty or not its alone.
-pub fn name(dialect: &Dialect, place: usize) -> String {
-    let name = &dialect.names[place];
-    let is_unique = !name.is_empty() && dialect.names.iter().filter(|other| *other == name).count() == 1;
-    if is_unique { name.clone() } else { (place + 1).to_string() }
 }
 
 /// A list of the columns, in which a click gives one the `role` or takes it away. Gives the new columns of that role.

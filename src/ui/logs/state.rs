@@ -209,3 +209,10 @@ impl OpenLog {
             .map(|rows| Background::spawn(work::learning(rows.log.clone(), self.method, self.passes)));
     }
 }
+
+/// What the column at `place` goes by: its name, or its position if that is empty or shared.
+pub fn column_name(dialect: &Dialect, place: usize) -> String {
+    let name = &dialect.names[place];
+    let is_unique = !name.is_empty() && dialect.names.iter().filter(|other| *other == name).count() == 1;
+    if is_unique { name.clone() } else { (place + 1).to_string() }
+}
