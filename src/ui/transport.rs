@@ -1,6 +1,6 @@
 //! The buttons that start and stop things, and the speed.
 
-use bevy_egui::egui::{Align2, Button, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, ScrollArea, Sense, Ui, vec2};
 
 use super::{context::PanelContext, widgets};
 use crate::{
@@ -11,6 +11,9 @@ use crate::{
     words::count,
 };
 
+/// With more actions than this, their buttons scroll within [`ACTIONS_HEIGHT`], so that the other controls stay in view.
+const MOST_UNSCROLLED: usize = 16;
+const ACTIONS_HEIGHT: f32 = 132.0;
 const SPEEDS: [(Speed, &str, ControlId); 5] = [
     (Speed::Reading, "Slow", ControlId::SlowSpeed),
     (Speed::Steps, "Steps", ControlId::StepSpeed),
@@ -69,7 +72,7 @@ fn actions(ui: &mut Ui, cx: &PanelContext) {
     let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
     let legal = cx.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
     let (mut held, flows) = (None, description.resting.is_some());
-    ui.horizontal_wrapped(|ui| {
+    let buttons = |ui: &mut Ui| {
         if is_over && !cx.playback().running {
             if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {
                 cx.request(Request::Act(0));
@@ -88,7 +91,14 @@ fn actions(ui: &mut Ui, cx: &PanelContext) {
                 cx.request(Request::Act(action));
             }
         }
-    });
+    };
+    if description.actions.len() > MOST_UNSCROLLED {
+        let area =
+            ScrollArea::vertical().id_salt("actions").max_height(ACTIONS_HEIGHT).min_scrolled_height(ACTIONS_HEIGHT);
+        area.show(ui, |ui| ui.horizontal_wrapped(buttons));
+    } else {
+        ui.horizontal_wrapped(buttons);
+    }
 }
 
 /// The smaller steps, the speed, and how far training has come.

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::vec2;
-use markov_lab::{files::builtin, sim::Activity};
+use markov_lab::{
+    files::{builtin, scene},
+    sim::{Activity, Document},
+};
 
 use crate::screen::Screen;
 
@@ -168,4 +171,15 @@ fn a_typed_name_outlasts_a_click_that_also_edits() {
     screen.edit(|scene| scene.agents[0].observe = None);
     screen.train();
     assert!(screen.shows("The greedy route takes 10 steps"), "a new name leaves the lesson true");
+}
+
+#[test]
+fn the_buttons_of_many_actions_leave_the_other_controls_in_view() {
+    let arms = Vec::from_iter((0..256).map(|arm| format!(r#""arm{arm}": [(p: 1, r: 1, ends: true)]"#))).join(", ");
+    let world = format!(r#"Table(states: {{"s": {{{arms}}}}})"#);
+    let text = format!(r#"(version: 1, name: "bandit", world: {world}, training: (episodes: 20000))"#);
+    let mut screen = Screen::start(Document::new("bandit", scene::read("bandit", &text).unwrap()).unwrap(), |_| {});
+    screen.press("p");
+    screen.frames(3);
+    assert!(screen.find("Play").y < screen.find("Settings").y && screen.find("Settings").y < 450.0);
 }
