@@ -125,7 +125,7 @@ fn unpack(version: &str, data: &str) -> Result<Scene, FileError> {
     let data = &data.as_bytes()[..data.len() - usize::from(data.len() % 4 == 1)];
     let packed = BASE64.decode(data).map_err(|_| damaged())?;
     let bytes = decompress_to_vec_zlib_with_limit(&packed, scene::MAX_BYTES as usize).map_err(|_| damaged())?;
-    scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?)
+    scene::parse(NAME, &String::from_utf8(bytes).map_err(|_| damaged())?).map(scene::migrated)
 }
 
 fn damaged() -> FileError {

@@ -124,7 +124,7 @@ pub fn read(name: &str, text: &str) -> Result<Saved, FileError> {
     notation::check_version(name, text, VERSION)?;
     let file: SavedAgent = notation::read(name, text)?;
     let restore = || {
-        let experiment = Experiment::new(file.scene.completed())?;
+        let experiment = Experiment::new(super::scene::migrated(file.scene.completed()))?;
         Invalid::unless(!file.runs.is_empty(), "runs", || "the file holds no run".to_owned())?;
         let runs = file.runs.into_iter().map(|run| {
             let (label, seed, agent) = (run.agent.clone(), run.seed.to_string(), experiment.scene.agent(&run.agent));

@@ -1,7 +1,10 @@
 //! Scene files.
 
 use super::{FileError, notation};
-use crate::experiment::{Experiment, Scene};
+use crate::{
+    experiment::{Experiment, Scene},
+    worlds::{WorldSpec, grid},
+};
 
 /// The largest scene file.
 pub const MAX_BYTES: u64 = 8_000_000;
@@ -20,6 +23,17 @@ pub fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
 /// Reads a scene without checking or compiling it.
 pub fn parse(name: &str, text: &str) -> Result<Scene, FileError> {
     as_written(name, text).map(Scene::completed)
+}
+
+/// A `scene` from a saved agent or a link, with the map that it was trained on. The first release dropped every space
+/// from a map, also those for which a scene file is now refused.
+pub(super) fn migrated(mut scene: Scene) -> Scene {
+    if let WorldSpec::Grid(grid) = &mut scene.world
+        && grid::row_with_spaces_as_cells(&grid.map).is_some()
+    {
+        grid.map.iter_mut().for_each(|row| row.retain(|symbol| !symbol.is_whitespace()));
+    }
+    scene
 }
 
 fn as_written(name: &str, text: &str) -> Result<Scene, FileError> {

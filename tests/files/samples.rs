@@ -2,7 +2,8 @@
 
 use markov_lab::{
     experiment::Run,
-    files::{link, saved},
+    files::{link, saved, scene},
+    worlds::WorldSpec,
 };
 
 use crate::{AGENT, LINK, sample};
@@ -32,4 +33,18 @@ fn version_1_agents_saved_within_an_episode_resume_to_those_tables() {
 #[test]
 fn a_version_1_link_opens_that_scene() {
     assert_eq!(link::read(LINK).unwrap().unwrap().scene, sample().scene);
+}
+
+#[test]
+fn version_1_agents_and_links_keep_the_map_that_their_spaces_gave() {
+    let read = |map: &str| scene::read("", &format!("(version: 1, name: \"row\", world: Grid(map: [\"{map}\"]))"));
+    let (experiment, mut spaced) = (read("SG").unwrap(), read("SG").unwrap().scene);
+    let WorldSpec::Grid(grid) = &mut spaced.world else { unreachable!() };
+    grid.map = vec!["S  G".to_owned()];
+    assert!(read("S  G").is_err());
+    assert_eq!(link::read(&link::write(&spaced)).unwrap().unwrap().scene, experiment.scene);
+    let (run, table) = Run::complete(&experiment.agents[0], 1);
+    let text = saved::write("", &experiment, [(&run, &table)].into_iter()).unwrap().replace("\"SG\"", "\"S  G\"");
+    assert!(text.contains("S  G"));
+    assert_eq!(saved::read("", &text).unwrap().experiment.scene, experiment.scene);
 }

@@ -31,7 +31,7 @@ fn without_episodes_the_row_after_an_end_or_a_cut_starts_afresh() {
 #[test]
 fn the_order_of_the_rows_counts_only_when_asked_for() {
     let error = read("ep,s,a,r,state_after,done\n1,a,x,1,c,0\n1,b,x,2,d,1\n").unwrap_err();
-    assert_eq!(error.remedies, [Remedy::Column(Role::Next), Remedy::LastRow]);
+    assert_eq!(error.remedies, [Remedy::Column(Role::Next), Remedy::LastRow, Remedy::EveryRowEnds]);
 
     let several = naming(&[(Role::State, "s,t")]);
     let cause = read_with("ep,s,t,a,r,next_state,done\n1,a,b,x,1,c,1\n", &several).unwrap_err().fault.cause;

@@ -246,7 +246,7 @@ impl Assignment {
                     self.fail(format!("there is no {name} column"), &[column, Remedy::NoColumn(role)]);
                 }
                 (Role::Next, 0) if options.last_row.is_none() => {
-                    self.fail(format!("there is no {name} column"), &[column, Remedy::LastRow]);
+                    self.fail(format!("there is no {name} column"), &[column, Remedy::LastRow, Remedy::EveryRowEnds]);
                 }
                 (Role::Next, 1..) if options.last_row.is_some() => {
                     self.fail("next states come from a column or from the next row, not from both".to_owned(), &[]);

@@ -6,7 +6,11 @@
 //! This is the doubly robust estimate, cross-fitted. The logged behaviour is valued in the same way.
 
 use super::{
-    Actions, Log, LogAgent, Outcomes, Row, averages::Tally, iteration::Iteration, model::Model, occupancy::occupancy,
+    Actions, Log, LogAgent, Outcomes, Row,
+    averages::Tally,
+    iteration::Iteration,
+    model::{Choice, Model},
+    occupancy::occupancy,
 };
 use crate::task::Meter;
 
@@ -96,18 +100,19 @@ struct Valued {
 }
 
 impl Valued {
-    /// For each state, what one step in this way adds to the value of the `other` way.
-    fn advantages_over(&self, other: &Self, gamma: f64) -> Vec<f64> {
-        let mut advantages = vec![0.0; self.values.len()];
+    /// For each state, how much luck may be in what one step in this way adds to the value of the `other` way: all
+    /// of it for one row, and less as rows add up.
+    fn luck_over(&self, other: &Self, gamma: f64) -> Vec<f64> {
+        let mut luck = vec![0.0; self.values.len()];
         let value = |number: u32| {
             self.model.labels.get(number as usize).map_or(other.unknown_value, |&it| other.values[it as usize])
         };
         for (number, &state) in self.model.labels.iter().enumerate() {
             let later: f64 = self.model.transitions_of(number).iter().map(|it| it.1 * value(it.0)).sum();
-            advantages[state as usize] =
-                self.model.choices[number].reward + gamma * later - other.values[state as usize];
+            let Choice { rows, reward, .. } = self.model.choices[number];
+            luck[state as usize] = (reward + gamma * later - other.values[state as usize]).max(0.0) / rows.sqrt();
         }
-        advantages
+        luck
     }
 }
 
@@ -219,7 +224,7 @@ impl Sums {
     fn add(&mut self, log: &Log, gamma: f64, starts: &[u32], ways: [(&Valued, &[usize]); 2], agent: &LogAgent) {
         const SHARE: f64 = 1.0 / FOLDS as f64;
         let ([(logged, _), (policy, _)], missing) = (ways, log.states.find(""));
-        let advantages = policy.advantages_over(logged, gamma);
+        let luck = policy.luck_over(logged, gamma);
         let shows_next = |row: &Row| !row.ended && Some(row.next) != missing;
         for (side, (way, places)) in ways.into_iter().enumerate() {
             // For each state, its rows, those of them that go on, and those that show where to.
@@ -240,9 +245,9 @@ impl Sums {
                 self.errors[place] += SHARE * if side == 0 { -error } else { error };
             }
             if side == 1 {
-                // Where no row of the fold tries the policy's action, nothing shows that it beats the behaviour's.
+                // Where no row of the fold tries the policy's action, nothing corrects its luck.
                 let untested = (0..log.states.len()).filter(|&state| counts[state][0] == 0.0);
-                let doubt: f64 = untested.map(|state| way.occupancy[state] * advantages[state].max(0.0)).sum();
+                let doubt: f64 = untested.map(|state| way.occupancy[state] * luck[state]).sum();
                 (total, self.room[1]) = (total - doubt, self.room[1] + SHARE * doubt);
             }
             self.returns[side] += SHARE * total;

@@ -218,7 +218,7 @@ impl Map {
 }
 
 /// The first of some `rows` whose spaces look like cells of their own: `S  G` or `#S G#`, but not `S . G`.
-pub(super) fn row_with_spaces_as_cells(rows: &[impl AsRef<str>]) -> Option<usize> {
+pub fn row_with_spaces_as_cells(rows: &[impl AsRef<str>]) -> Option<usize> {
     let rows = rows.iter().map(AsRef::as_ref).enumerate().filter(|(_, row)| !row.trim().is_empty());
     let shape = |row: &str| (row.chars().count(), row.len() - row.trim_start().len());
     let (length, indent) = shape(rows.clone().next()?.1);

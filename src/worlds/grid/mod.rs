@@ -12,7 +12,7 @@ mod map;
 mod spec;
 
 pub use entities::{Checkpoint, Door, Key, Layout, Position};
-pub use map::{MAX_SIDE, Map, Tile};
+pub use map::{MAX_SIDE, Map, Tile, row_with_spaces_as_cells};
 pub use spec::{Direction, Rewards, Spec};
 
 use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
