@@ -8,7 +8,7 @@ use super::{
     context::PanelContext,
     documents, editor, history, hooks,
     interface::UiRequest,
-    lesson, links, picture, scene_list, transport,
+    lesson, links, logs, picture, scene_list, transport,
 };
 use crate::{
     files::{builtin, link},
@@ -43,7 +43,7 @@ fn is_allowed(cx: &PanelContext, command: Command) -> bool {
     match command {
         Theme | Larger | Smaller | SaveScene => true,
         _ if is_asking(cx) => false,
-        Scene(_) | PreviousScene | NextScene | Open => !cx.interface().embed,
+        Scene(_) | PreviousScene | NextScene | Open | OpenExample => !cx.interface().embed,
         // The arrows scroll the sheet of keys, which also hides the map.
         Steer(_) => !cx.interface().help && shows_scene(),
         Map(_) => !cx.interface().help && editor::shows_map(cx),
@@ -100,6 +100,7 @@ fn carry_out(command: On<Command>, cx: PanelContext) {
         Command::Theme => cx.send(UiRequest::Dark(!interface.dark)),
         Command::Larger => cx.send(UiRequest::Zoom(1)),
         Command::Smaller => cx.send(UiRequest::Zoom(-1)),
+        Command::OpenExample => logs::open_example(cx),
         Command::Open => documents::pick(cx),
         Command::SaveAgent => hooks::saver(cx).unwrap_or(documents::save_agents)(cx),
         Command::SaveScene => documents::save_scene(cx),

@@ -17,7 +17,7 @@ use crate::{
 };
 
 const GROUPS: [&[Command]; 4] = [
-    &[Command::Open, Command::SaveAgent, Command::SaveScene],
+    &[Command::Open, Command::OpenExample, Command::SaveAgent, Command::SaveScene],
     &[Command::Undo, Command::Redo, Command::Restore],
     &[Command::CopyLink, Command::Picture],
     &[Command::SidePanel, Command::Theme, Command::Larger, Command::Smaller],

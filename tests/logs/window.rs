@@ -205,6 +205,29 @@ fn each_refusal_has_its_control_and_names_no_flag() {
             assert!(!screen.shows("--"), "{:?}", screen.texts);
             screen.choose(choice);
         }
-        screen.wait_for("Search the states");
+        screen.wait_for("Header on line 1");
+    }
+}
+
+#[test]
+fn the_example_log_leads_to_its_missing_column_and_a_gain() {
+    let mut screen = Screen::new("tic-tac-toe");
+    ["Example log", "Check the state", "Add Load"].into_iter().for_each(|label| screen.choose(label));
+    screen.wait_for("3 of 3");
+    for words in ["A gain is shown", "What to do", "high", "service"] {
+        assert!(screen.shows(words), "{words}: {:?}", screen.texts);
+    }
+}
+
+#[test]
+fn a_confounder_can_be_added_to_the_state_or_ignored() {
+    let rows = "x,keen,coupon,85,x\nx,keen,coupon,85,x\nx,keen,none,90,x\nx,idle,coupon,5,x\nx,idle,none,10,x\nx,idle,none,10,x\n";
+    for (choice, header) in [("Add to the state", "states, intent"), ("It was only known after the action", "states")] {
+        let mut screen = Screen::new("tic-tac-toe");
+        screen.open_log("shop.csv", &format!("s,intent,a,r,s2\n{}", rows.repeat(100)));
+        screen.wait_for("No gain can be claimed");
+        screen.choose(choice);
+        screen.wait_for("On episodes that it was not learned from");
+        assert!(screen.texts.iter().any(|text| text.0 == header), "{:?}", screen.texts);
     }
 }

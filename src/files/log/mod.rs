@@ -10,6 +10,7 @@ mod cells;
 mod dialect;
 mod ends;
 mod error;
+pub mod example;
 pub mod export;
 mod features;
 mod header;

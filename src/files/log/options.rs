@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{ByRole, Decimal};
+use super::{ByRole, Decimal, Dialect, Role};
 use crate::{
-    learn::replay::{Bins, MAX_BINS},
+    learn::replay::{Bins, MAX_BINS, UnusedColumn},
     words::quoted,
 };
 
@@ -39,6 +39,18 @@ pub struct Options {
     pub ignored: Vec<String>,
     /// Whether a file that has nothing but states, episodes and times will do, as it does for the Markov check.
     pub accepts_states_alone: bool,
+}
+
+impl Options {
+    /// Adds these unused `columns` to the state of a log that was read in this `dialect`.
+    pub fn add_to_state(&mut self, dialect: &Dialect, columns: &[UnusedColumn]) {
+        let own = || dialect.columns[Role::State].iter().map(|&place| dialect.names[place].clone()).collect();
+        self.columns[Role::State].get_or_insert_with(own).extend(columns.iter().map(|column| column.name.clone()));
+        self.bins.extend(columns.iter().filter_map(|it| Some((it.name.clone(), Binning::Count(it.bins?)))));
+        // A column of next states does not hold the added ones, so the following row must.
+        self.columns[Role::Next] = None;
+        self.last_row.get_or_insert(LastRow::Cut);
+    }
 }
 
 /// How a column of numbers is put in bins.

@@ -1,16 +1,19 @@
-//! Lends the open log to the Markov tab.
+//! The Markov check of the open log, which the Markov tab shows too.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
-use super::state::LogTab;
-use crate::ui::{
-    context::PanelContext,
-    markov::{self, LogSource},
+use super::state::{LogAction, LogTab, OpenLog};
+use crate::{
+    experiment::TabId,
+    ui::{
+        context::PanelContext,
+        markov::{self, LogSource},
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(LogSource { name, show });
+    app.insert_resource(LogSource { name, show: show_in_markov_tab });
 }
 
 fn name(cx: &PanelContext) -> Option<String> {
@@ -19,11 +22,19 @@ fn name(cx: &PanelContext) -> Option<String> {
     open.rows.as_ref().map(|_| open.source.file.name.clone())
 }
 
-fn show(ui: &mut Ui, cx: &PanelContext) {
-    if let Some(open) = &mut cx.state_mut::<LogTab>().open
-        && let Some(rows) = &open.rows
-        && markov::log_check(ui, &rows.whole, &mut open.method.frames)
-    {
+fn show_in_markov_tab(ui: &mut Ui, cx: &PanelContext) {
+    let tab = &mut *cx.state_mut::<LogTab>();
+    if let Some(action) = tab.open.as_mut().and_then(|open| show(ui, open)) {
+        tab.carry_out(action);
+        cx.show_tab(Some(TabId::Log));
+    }
+}
+
+pub fn show(ui: &mut Ui, open: &mut OpenLog) -> Option<LogAction> {
+    let frames = open.method.frames;
+    let repair = markov::log_check(ui, &open.rows.as_ref()?.whole, &mut open.method.frames);
+    if open.method.frames != frames {
         open.learn_again();
     }
+    repair.map(LogAction::Add)
 }

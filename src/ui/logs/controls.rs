@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align, Button, Label, Layout, RichText, TextFormat, Ui, text::LayoutJob, vec2};
 
 use super::{
-    state::{LogTab, OpenLog},
+    state::{LogAction, LogTab, OpenLog},
     work::Rows,
 };
 use crate::{
@@ -22,12 +22,6 @@ use crate::{
 
 /// The passes that the slider reaches.
 const MOST_PASSES: u32 = 1000;
-
-/// What is to become of the open log.
-pub enum LogAction {
-    Columns,
-    Close,
-}
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) -> Option<LogAction> {
     widgets::sheet(ui, |ui| {

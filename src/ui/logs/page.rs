@@ -4,21 +4,19 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 
 use super::{
-    columns,
-    controls::{self, LogAction},
+    check, columns, controls, gain,
     game::GameStages,
-    q_table,
-    state::{Import, LogTab, LogView, OpenLog},
+    lesson, q_table,
+    state::{Import, LogAction, LogTab, LogView, OpenLog},
 };
 use crate::{
     experiment::TabId,
-    files::log,
+    files::log::{self, example},
     render::{Palette, agent_colour},
     ui::{
-        Opened,
+        Contents, Opened,
         context::{PanelContext, StateApp},
         hooks::{Hooks, Tab},
-        markov,
         versus::Versus,
         widgets::{self, GAP},
     },
@@ -46,10 +44,18 @@ pub(super) fn plugin(app: &mut App) {
 fn open(cx: &PanelContext, file: &Opened) -> bool {
     let is_ours = !file.is_ron() || file.reader().is_ok_and(|source| log::agent::is_in(source.0));
     if is_ours {
-        cx.state_mut::<LogTab>().import = Some(Import::new(file.clone()));
+        cx.state_mut::<LogTab>().import = Some(Import::new(file.clone(), default()));
         cx.show_tab(Some(TabId::Log));
     }
     is_ours
+}
+
+/// Opens the made-up log that comes with a lesson.
+pub fn open_example(cx: &PanelContext) {
+    let file =
+        Opened { name: example::NAME.to_owned(), contents: Contents::Memory(example::text().into_bytes().into()) };
+    cx.state_mut::<LogTab>().import = Some(Import::new(file, example::options()));
+    cx.show_tab(Some(TabId::Log));
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
@@ -65,11 +71,11 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
             });
             tab.import.take_if(|_| !stays.inner);
         }
-        (None, Some(open)) => match opened(ui, cx, open, room) {
-            Some(LogAction::Columns) => tab.import = Some(open.again()),
-            Some(LogAction::Close) => tab.open = None,
-            None => {}
-        },
+        (None, Some(open)) => {
+            if let Some(action) = opened(ui, cx, open, room) {
+                tab.carry_out(action);
+            }
+        }
         (None, None) => {}
     }
     if tab.poll() {
@@ -89,8 +95,8 @@ fn importing(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
 fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) -> Option<LogAction> {
     if cx.interface().narrow {
         // The table scrolls by itself, so it must leave some of the page to take hold of.
-        main(ui, cx, open, vec2(room.x, room.y * 0.85));
-        return controls::show(ui, cx, open);
+        let action = main(ui, cx, open, vec2(room.x, room.y * 0.85));
+        return controls::show(ui, cx, open).or(action);
     }
     let columns = ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -99,24 +105,26 @@ fn opened(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) 
             ui.set_width(width);
             ui.spacing_mut().item_spacing.x = 6.0;
         };
-        ui.allocate_ui_with_layout(left, layout, |ui| {
+        let main = ui.allocate_ui_with_layout(left, layout, |ui| {
             column(ui, left.x);
-            main(ui, cx, open, left);
+            main(ui, cx, open, left)
         });
         ui.add_space(GAP);
         let side = ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, room.y), layout, |ui| {
             column(ui, SIDE_WIDTH);
             controls::show(ui, cx, open)
         });
-        side.inner
+        side.inner.or(main.inner)
     });
     columns.inner
 }
 
-fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) {
+fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) -> Option<LogAction> {
     let top = ui.cursor().top();
+    lesson::show(ui, open);
     let views = [
         (open.learned.plays_tic_tac_toe, LogView::Board, "Board"),
+        (true, LogView::Advice, "Policy"),
         (true, LogView::Table, "Q-table"),
         (open.rows.is_some(), LogView::Check, "Is its state Markov?"),
     ];
@@ -127,18 +135,23 @@ fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) {
     if views.len() > 1 {
         widgets::segmented(ui, &mut open.view, &views, Some(room.x));
     }
-    let room = room - vec2(0.0, ui.cursor().top() - top);
-    match (open.view, &open.rows) {
-        (LogView::Board, _) => {
-            let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().log) else { return };
+    let (bottom, room) = (top + room.y, room - vec2(0.0, ui.cursor().top() - top));
+    match open.view {
+        LogView::Board => {
+            let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().log) else { return None };
             open.game
                 .show(ui, versus, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
-        (LogView::Check, Some(rows)) => {
-            if markov::log_check(ui, &rows.whole, &mut open.method.frames) {
-                open.learn_again();
+        LogView::Advice => {
+            let action = gain::show(ui, &open.learned.advice);
+            match &open.learned.grid {
+                Some(grid) => grid.show(ui, &open.learned.agent),
+                None => q_table::show(ui, &open.learned, &mut open.search, bottom - ui.cursor().top()),
             }
+            return action;
         }
-        _ => q_table::show(ui, &open.learned, &mut open.search, room.y),
+        LogView::Check => return check::show(ui, open),
+        LogView::Table => q_table::show(ui, &open.learned, &mut open.search, room.y),
     }
+    None
 }

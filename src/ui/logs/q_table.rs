@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 
 use super::work::Learned;
 use crate::{
-    learn::replay::{Entry, FEW_ROWS},
+    learn::replay::{Entry, FEW_ROWS, LogAgent},
     render::{Palette, board, shapes, text},
     ui::widgets,
     words::{count, counted},
@@ -108,7 +108,7 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
 }
 
 /// A user's `label` on as many lines as fit, cut short if those are too few.
-fn label(ui: &Ui, at: Rect, align: Align2, label: &str, font: FontId, colour: Color32) {
+pub fn label(ui: &Ui, at: Rect, align: Align2, label: &str, font: FontId, colour: Color32) {
     let shown: String = label.chars().take(200).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
     let lines = ((at.height() / (font.size * 1.18)) as usize).max(1);
     let mut job = LayoutJob::simple(shown, font, colour, at.width());
@@ -179,6 +179,10 @@ fn row(ui: &mut Ui, learned: &Learned, state: u32, columns: Columns) {
         if is_best {
             ui.painter().rect_stroke(cell, 6, Stroke::new(1.6, palette.ink), StrokeKind::Inside);
         }
+        if is_best && agent.is_clear(state) {
+            let tick = [vec2(-11.0, 9.0), vec2(-9.0, 11.5), vec2(-5.0, 6.0)].map(|corner| cell.right_top() + corner);
+            ui.painter().line(tick.to_vec(), Stroke::new(1.5, palette.ink));
+        }
         let font = if is_best { text::bold(13.0) } else { text::regular(13.0) };
         let (value, rows) = (text::figure(entry.value), format!("×{}", count(entry.count)));
         let (upper, lower) =
@@ -188,13 +192,18 @@ fn row(ui: &mut Ui, learned: &Learned, state: u32, columns: Columns) {
         label(ui, line(11.5), Align2::CENTER_CENTER, upper, font, palette.ink);
         label(ui, line(25.0), Align2::CENTER_CENTER, &lower, text::regular(10.5), palette.ink.gamma_multiply(0.8));
     }
-    response.on_hover_ui_at_pointer(|ui| details(ui, learned, state));
+    response.on_hover_ui_at_pointer(|ui| details(ui, agent, state));
 }
 
-fn details(ui: &mut Ui, Learned { agent, .. }: &Learned, state: u32) {
+pub fn details(ui: &mut Ui, agent: &LogAgent, state: u32) {
     const LISTED: usize = 12;
     let short = |label: &str| label.chars().take(300).collect::<String>();
     ui.label(widgets::strong(short(agent.states.get(state)), 13.0));
+    ui.label(match (agent.margin(state).map(text::figure), agent.is_clear(state)) {
+        (Some(margin), true) => format!("The best action is clear. It leads by {margin}."),
+        (Some(margin), false) => format!("The best action is not clear. It leads by {margin}."),
+        (None, _) => "Only one action was logged.".to_owned(),
+    });
     let offered = agent.offered(state);
     let more = offered.len().saturating_sub(LISTED);
     ui.spacing_mut().item_spacing.y = 2.0;

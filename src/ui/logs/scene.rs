@@ -16,6 +16,7 @@ use crate::{
     render::{Palette, agent_colour},
     sim::Request,
     ui::{
+        command::Command,
         context::{PanelContext, StateApp},
         documents,
         hooks::{Card, Hooks, Tab},
@@ -96,5 +97,8 @@ fn source(ui: &mut Ui, cx: &PanelContext) {
     if !cx.interface().embed && ui.button("Open a log…").on_hover_text("Learn from a CSV file of your own").clicked()
     {
         documents::pick(cx);
+    }
+    if !cx.interface().embed && ui.button("Example log").on_hover_text("Learn when to service machines").clicked() {
+        cx.send(Command::OpenExample);
     }
 }

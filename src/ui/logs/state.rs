@@ -1,18 +1,17 @@
 //! The log that is open, and the file that is on its way to replacing it.
 
-use bevy::prelude::*;
-
 use super::{
     game::Match,
     q_table::Search,
     work::{self, Contents, Learned, Rows},
 };
 use crate::{
+    experiment::Advice,
     files::{
         FileError,
         log::{Binning, Dialect, LogError, Options, PROPOSED_BINS, Proposal, Workbook},
     },
-    learn::replay::Method,
+    learn::replay::{Method, UnusedColumn},
     sim::Background,
     ui::Opened,
 };
@@ -45,10 +44,22 @@ pub struct Import {
 /// The name and bytes of a file to save.
 type Written = Result<(String, Vec<u8>), FileError>;
 
+/// What is to become of the open log.
+pub enum LogAction {
+    /// Its columns are chosen again.
+    Columns,
+    /// It is read again with these columns in its state.
+    Add(Vec<UnusedColumn>),
+    /// It is read again as if it lacked these.
+    Ignore(Vec<UnusedColumn>),
+    Close,
+}
+
 /// What the main part of the page shows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LogView {
     Board,
+    Advice,
     Table,
     Check,
 }
@@ -75,11 +86,11 @@ pub struct OpenLog {
 }
 
 impl Import {
-    /// Begins to read `file`, whose columns may have their usual names.
-    pub fn new(file: Opened) -> Self {
+    /// Begins to read `file`, under these `options`.
+    pub fn new(file: Opened, options: Options) -> Self {
         let mut import = Self {
             file,
-            options: default(),
+            options,
             proposal: None,
             workbook: None,
             unpacking: None,
@@ -132,6 +143,20 @@ impl Import {
 }
 
 impl LogTab {
+    pub fn carry_out(&mut self, action: LogAction) {
+        let Some(open) = &self.open else { return };
+        let mut import = open.again();
+        match (action, &open.rows) {
+            (LogAction::Close, _) => return self.open = None,
+            (LogAction::Add(columns), Some(rows)) => import.options.add_to_state(&rows.dialect, &columns),
+            (LogAction::Ignore(columns), _) => import.options.ignored.extend(columns.into_iter().map(|it| it.name)),
+            _ => return self.import = Some(import),
+        }
+        import.propose();
+        import.read();
+        self.import = Some(import);
+    }
+
     /// Takes in whatever work has finished, and says whether any is left.
     pub fn poll(&mut self) -> bool {
         if let Some(import) = &mut self.import {
@@ -181,7 +206,11 @@ impl OpenLog {
             failure: None,
             awaits_saving: false,
             writing: None,
-            view: if learned.plays_tic_tac_toe { LogView::Board } else { LogView::Table },
+            view: match learned.advice {
+                _ if learned.plays_tic_tac_toe => LogView::Board,
+                Advice::Compared(_) | Advice::Confounded(_) => LogView::Advice,
+                _ => LogView::Table,
+            },
             game: Match::default(),
             search: Search::default(),
             learned,
@@ -194,7 +223,7 @@ impl OpenLog {
     }
 
     /// The same file and settings, with its columns to be chosen again.
-    pub fn again(&self) -> Import {
+    fn again(&self) -> Import {
         let Import { file, options, proposal, workbook, .. } = &self.source;
         let (file, options, proposal) = (file.clone(), options.clone(), proposal.clone());
         let (workbook, settings) = (workbook.clone(), Some((self.method, self.passes)));

@@ -2,7 +2,9 @@
 
 use std::{io::Read, sync::Arc};
 
+use super::policy_grid::PolicyGrid;
 use crate::{
+    experiment::Advice,
     files::{
         FileError,
         log::{Account, Dialect, LogError, Options, Reader, Workbook, agent},
@@ -22,6 +24,8 @@ pub struct Learned {
     pub agent: Arc<LogAgent>,
     /// That of the last pass. A saved agent has none.
     pub change: Option<Change>,
+    pub advice: Advice,
+    pub grid: Option<PolicyGrid>,
     pub coverage: Coverage,
     /// Which recommendations rest on an unknown future.
     pub unknown_future: Option<String>,
@@ -59,12 +63,14 @@ impl Rows {
 }
 
 impl Learned {
-    fn new(agent: LogAgent, change: Option<Change>) -> Self {
+    fn new(agent: LogAgent, change: Option<Change>, advice: Advice) -> Self {
         let states = agent.sorted_states();
         let values = states.iter().flat_map(|&state| agent.logged(state)).map(|entry| entry.value.abs());
         let bound = values.fold(f64::MIN_POSITIVE, f64::max);
         Self {
             change,
+            advice,
+            grid: PolicyGrid::of(&agent),
             coverage: agent.coverage(),
             unknown_future: agent.unknown_future(),
             scale: Scale { low: -bound, high: bound },
@@ -90,8 +96,10 @@ async fn learn(mut log: Arc<Log>, method: Method, passes: u32, meter: &Meter, sh
         meter.report(share + (1.0 - share) * replay.progress(&log) as f32);
         meter.spend(SLICE).await;
     }
-    let (failure, change) = (replay.failure(), replay.changes().last().copied());
-    failure.map_or_else(|| Ok(Learned::new(replay.into_agent(log.without_rows()), change)), Err)
+    replay.failure().map_or(Ok(()), Err)?;
+    let (change, mut agent) = (replay.changes().last().copied(), replay.into_agent(log.without_rows()));
+    let advice = Advice::of(&log, &mut agent, false, meter).await;
+    Ok(Learned::new(agent, change, advice))
 }
 
 /// Whether `file` is a workbook, which must be [unpacked](unpack) before it is read.
@@ -118,7 +126,7 @@ pub fn open(
         let file = file.clone();
         return Ok(Task::new(|_| async move {
             let agent = agent::read(&file.name, &file.text(saved::MAX_BYTES)?)?;
-            Ok(Contents { rows: None, learned: Learned::new(agent, None) })
+            Ok(Contents { rows: None, learned: Learned::new(agent, None, Advice::Resumed) })
         }));
     }
     let ((source, size), name) = (file.reader()?, file.name.clone());

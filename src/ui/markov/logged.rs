@@ -6,7 +6,7 @@ use bevy_egui::egui::{Id, Label, Ui};
 
 use super::parts;
 use crate::{
-    learn::replay::Log,
+    learn::replay::{Log, UnusedColumn},
     markov::{self, Frames, LogReport},
     mdp::MAX_FRAMES,
     render::{Palette, text},
@@ -52,8 +52,8 @@ impl Inspection {
     }
 }
 
-/// Checks `log` over so many `frames` in the background, and draws what was found. Says whether it changed them.
-pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
+/// Checks `log` over so many `frames` in the background, and draws what was found. Gives any repair that was chosen.
+pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> Option<Vec<UnusedColumn>> {
     let kept = ui
         .data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Option<Inspection>>>>(Id::new("log check")).clone());
     let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,7 +62,8 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
     if !inspection.job.poll() {
         ui.ctx().request_repaint();
     }
-    let (report, before) = (inspection.job.answer().cloned(), (inspection.features.clone(), *frames));
+    let (report, before) = (inspection.job.answer().cloned(), inspection.features.clone());
+    let mut repair = None;
     show(
         ui,
         report.as_deref(),
@@ -79,6 +80,12 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
                 let wording =
                     |number| if is_one { format!("over {number} frame") } else { format!("over {number} frames") };
                 ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&wording));
+                for columns in report.iter().flat_map(|report| &report.repairs) {
+                    let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(" + ");
+                    if parts::repair_button(ui, &format!("Add {names}")).clicked() {
+                        repair = Some(columns.clone());
+                    }
+                }
                 if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
                     && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
                 {
@@ -87,12 +94,12 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> bool {
             });
         },
     );
-    if (&inspection.features, inspection.frames) != (&before.0, *frames) {
+    if (&inspection.features, inspection.frames) != (&before, *frames) {
         inspection.frames = *frames;
         inspection.restart(log);
         ui.ctx().request_repaint();
     }
-    *frames != before.1
+    repair
 }
 
 /// Draws `report`, or that it is under way, with a `lead` before its verdict and `controls` under it.
