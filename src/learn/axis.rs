@@ -28,21 +28,20 @@ impl Axis {
         // sides of an edge just above it, where one mask finds them.
         let margin = ((scale * low.abs().max(range.end().abs()) + 4.0) as u64).min(one).next_power_of_two();
         let shift = 0.5 - low * scale + margin as f64 / one as f64 + (1u64 << (52 - FRACTION_BITS)) as f64;
-        let endless = Self { low, scale, cells: u32::MAX, shift, clear_of_edge: one.saturating_sub(2 * margin) as u32 };
-        Self { cells: endless.exact_cell(*range.end()) + 1, ..endless }
+        let axis = Self { low, scale, cells: 0, shift, clear_of_edge: one.saturating_sub(2 * margin) as u32 };
+        Self { cells: axis.exact_cell(*range.end()).saturating_add(1), ..axis }
     }
 
-    /// The same as [`Self::exact_cell`] in fewer cycles, which matters because the next action waits for it.
+    /// The cell of a `value` within the range: the same as [`Self::exact_cell`], but faster.
     #[inline(always)]
     pub fn cell(&self, value: f64) -> u32 {
         let fixed = (value * self.scale + self.shift).to_bits();
-        let cell = (fixed >> FRACTION_BITS) as u32;
-        if fixed as u32 & self.clear_of_edge == 0 || cell >= self.cells { self.exact_cell(value) } else { cell }
+        if fixed as u32 & self.clear_of_edge == 0 { self.exact_cell(value) } else { (fixed >> FRACTION_BITS) as u32 }
     }
 
-    /// `np.round((observation - low) * scale)` on the `f32` observation that Gymnasium gives, kept within the grid.
+    /// `np.round((observation - low) * scale)` on the `f32` observation that Gymnasium gives.
     #[cold]
     fn exact_cell(&self, value: f64) -> u32 {
-        ((f64::from(value as f32 - self.low as f32) * self.scale).round_ties_even() as u32).min(self.cells - 1)
+        (f64::from(value as f32 - self.low as f32) * self.scale).round_ties_even() as u32
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::QTable;
+use super::{Entry, QTable};
 use crate::mdp::{Draw, MAX_ACTIONS};
 
 /// The policy followed in training.
@@ -35,7 +35,7 @@ impl Behaviour {
                 Choice { action, explored }
             }
             Self::Softmax(temperature) => {
-                let action = sample_softmax(q, row, temperature, draw.exploration());
+                let action = sample_softmax(q.entries(row), q.max(row), temperature, draw.exploration());
                 Choice { action, explored: q.get(row, action) < q.max(row) }
             }
         }
@@ -49,42 +49,47 @@ impl Behaviour {
                 let (sum, count) = q.legal_sum(row);
                 epsilon * sum / count + (1.0 - epsilon) * q.max(row)
             }
-            Self::Softmax(temperature) => softmax_mean(q, row, temperature),
+            Self::Softmax(temperature) => softmax_mean(q.entries(row), q.max(row), temperature),
         }
     }
 }
 
 type Weights = ArrayVec<f64, MAX_ACTIONS>;
 
-/// Fills `weights` with that of each legal action, and gives their sum.
+/// Fills `weights` with that of each of `entries`, whose largest value is `max`, and gives their sum.
+/// An illegal action weighs 0.
 #[inline(always)]
-fn weigh(q: &QTable, row: u32, temperature: f64, weights: &mut Weights) -> f64 {
-    // At temperature 0 the best actions would divide 0 by 0. `libm` gives the same bits on every platform.
-    let weight = |gap: f64| if gap == 0.0 { 1.0 } else { libm::exp(gap / temperature) };
-    let (entries, max) = (q.entries(row), q.max(row));
-    for action in q.legal(row).iter() {
-        weights.push(weight(entries[action].value - max));
+fn weigh(entries: &[Entry], max: f64, temperature: f64, weights: &mut Weights) -> f64 {
+    for entry in entries {
+        // At temperature 0 the best actions would divide 0 by 0. `libm` gives the same bits on every platform.
+        weights.push(match entry.value - max {
+            0.0 => 1.0,
+            f64::NEG_INFINITY => 0.0,
+            gap => libm::exp(gap / temperature),
+        });
     }
     weights.iter().sum()
 }
 
+// Both are marked cold so that the loop keeps its registers for ε-greedy. Beside `exp`, that costs softmax nothing.
+#[cold]
 #[inline(never)]
-fn softmax_mean(q: &QTable, row: u32, temperature: f64) -> f64 {
+fn softmax_mean(entries: &[Entry], max: f64, temperature: f64) -> f64 {
     let mut weights = Weights::new();
-    let total = weigh(q, row, temperature, &mut weights);
-    q.legal(row).iter().zip(&weights).map(|(action, weight)| weight / total * q.get(row, action)).sum()
+    let total = weigh(entries, max, temperature, &mut weights);
+    let legal = entries.iter().zip(&weights).filter(|(entry, _)| entry.is_legal());
+    legal.map(|(entry, weight)| weight / total * entry.value).sum()
 }
 
+#[cold]
 #[inline(never)]
-fn sample_softmax(q: &QTable, row: u32, temperature: f64, unit: f64) -> usize {
+fn sample_softmax(entries: &[Entry], max: f64, temperature: f64, unit: f64) -> usize {
     let mut weights = Weights::new();
-    let mut rest = unit * weigh(q, row, temperature, &mut weights);
-    let mut drawn = 0;
-    for (action, weight) in q.legal(row).iter().zip(&weights) {
-        (drawn, rest) = (action, rest - weight);
-        if rest < 0.0 {
-            break;
-        }
-    }
-    drawn
+    let mut rest = unit * weigh(entries, max, temperature, &mut weights);
+    let drawn = weights.iter().position(|weight| {
+        rest -= weight;
+        rest < 0.0
+    });
+    // Rounding can leave a remainder after the last weight.
+    drawn.or_else(|| entries.iter().rposition(Entry::is_legal)).unwrap_or_default()
 }

@@ -79,6 +79,7 @@ impl Discretised {
 
     /// The cell that `point` lies in. A point beyond the grid counts as in the nearest cell.
     pub fn cell(&self, point: Point) -> Cell {
+        let point = self.clamp(point);
         array::from_fn(|feature| self.axes[feature].cell(point[feature]))
     }
 
@@ -88,7 +89,7 @@ impl Discretised {
     }
 
     /// The start that a `fraction` from 0 to 1 picks, with `random` bits for the noise.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_at(&self, fraction: f64, random: u32) -> Situation {
         self.observe(self.world.start(fraction), self.all_blank(), random)
     }
@@ -102,7 +103,7 @@ impl Discretised {
     /// Arriving at `point` after the observation `before`, with `random` bits for the noise.
     #[inline(always)]
     fn observe(&self, point: Point, before: u32, random: u32) -> Situation {
-        let mut observation = self.cell_number(point);
+        let mut observation = self.cell_number(if self.world.stays_in_range() { point } else { self.clamp(point) });
         if !self.is_plain {
             std::hint::cold_path();
             let values = self.observer.noise_values();
@@ -146,13 +147,29 @@ impl Discretised {
         }))
     }
 
-    fn is_in_range(&self, point: Point) -> bool {
-        let range = |feature: usize| self.world.ranges().get(feature).unwrap_or(&(0.0..=0.0));
-        point.iter().enumerate().all(|(feature, value)| range(feature).contains(value))
+    /// The nearest point within the world's ranges.
+    fn clamp(&self, point: Point) -> Point {
+        let ranges = self.world.ranges();
+        array::from_fn(|feature| {
+            ranges.get(feature).map_or(0.0, |range| point[feature].max(*range.start()).min(*range.end()))
+        })
+    }
+
+    fn is_possible(&self, point: Point) -> bool {
+        if self.world.stays_in_range() {
+            point == self.clamp(point)
+        } else {
+            point.iter().all(|value| value.is_finite())
+        }
     }
 }
 
 impl Environment for Discretised {
+    #[inline(always)]
+    fn actions(&self) -> usize {
+        self.world.actions()
+    }
+
     #[inline]
     fn start(&self, draw: Draw) -> Situation {
         self.start_at(draw.unit(), draw.pick().into())
@@ -183,7 +200,7 @@ impl Representation for Discretised {
     }
 
     fn legal(&self, _: u32) -> ActionSet {
-        ActionSet::all(self.description.actions.len())
+        ActionSet::all(self.actions())
     }
 
     /// By the numbers of its cells: `position=9 velocity=7`.
@@ -213,18 +230,18 @@ impl Representation for Discretised {
     }
 
     fn situation_in(&self, state: State) -> Option<Situation> {
-        state.point().filter(|&point| self.is_in_range(point)).map(|point| self.observe(point, self.all_blank(), 0))
+        state.point().filter(|&point| self.is_possible(point)).map(|point| self.observe(point, self.all_blank(), 0))
     }
 
     fn for_each_row_in(&self, state: State, visit: &mut dyn FnMut(u32)) {
         let (Some(point), values) = (state.point(), self.observer.noise_values()) else { return };
-        let newest = self.cell_number(point) * values;
+        let newest = self.cell_number(self.clamp(point)) * values;
         for earlier in 0..self.oldest {
             (0..values).for_each(|noise| visit(earlier * self.base + newest + noise));
         }
     }
 
     fn holds(&self, situation: Situation) -> bool {
-        (situation.observation as usize) < self.rows() && self.is_in_range(situation.point)
+        (situation.observation as usize) < self.rows() && self.is_possible(situation.point)
     }
 }

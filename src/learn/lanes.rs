@@ -56,22 +56,26 @@ fn interleave(
     episodes: [u64; MOST],
     steps: u64,
 ) {
-    let lanes = trainings.len().clamp(1, MOST);
-    let (trainings, tables) = (&mut trainings[..lanes], &mut tables[..lanes]);
-    let mut done = (0..lanes).any(|lane| trainings[lane].progress.episodes >= episodes[lane]);
-    let mut moves = [(Decision::default(), Outcome::default()); MOST];
+    let mut done = trainings.iter().zip(episodes).any(|(training, episodes)| training.progress.episodes >= episodes);
+    let mut moves = [(0, Outcome::default()); MOST];
+    let (lanes, actions) = (trainings.len().min(MOST), world.actions());
+    let (trainings, tables, moves) = (&mut trainings[..lanes], &mut tables[..lanes], &mut moves[..lanes]);
     for _ in 0..steps {
         if done {
             break;
         }
         for lane in 0..lanes {
             let training = &mut trainings[lane];
-            let decision @ Decision { choice, draw } = training.decide(&mut InLane, &tables[lane]);
-            moves[lane] = (decision, world.step(training.progress.episode.situation, choice.action, draw.chance()));
+            let Decision { choice, draw } = training.decide(&mut InLane, &tables[lane]);
+            moves[lane] =
+                (choice.action, world.step(training.progress.episode.situation, choice.action, draw.chance()));
         }
         for lane in 0..lanes {
-            let (training, (decision, outcome)) = (&mut trainings[lane], moves[lane]);
-            if training.learn(&mut InLane, world, &mut tables[lane], decision, outcome).over {
+            let (training, table, (action, outcome)) = (&mut trainings[lane], &mut tables[lane], moves[lane]);
+            assert!(table.actions() == actions, "the table is from another world");
+            // Q-learning's update reads nothing of a decision but its action.
+            let decision = Decision { choice: Choice { action, explored: false }, draw: Draw::default() };
+            if training.learn(&mut InLane, world, table, decision, outcome).over {
                 done |= training.progress.episodes >= episodes[lane];
             }
         }

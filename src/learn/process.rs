@@ -46,7 +46,7 @@ impl Process {
 
     /// A table for this process, every value `initial`.
     pub fn table(&self, initial: f64) -> QTable {
-        QTable::new(self.description().actions.len(), (0..self.rows() as u32).map(|row| self.legal(row)), initial)
+        QTable::new(self.actions(), (0..self.rows() as u32).map(|row| self.legal(row)), initial)
     }
 
     /// Where a stage's `transition` began and what came of it, as seen by an agent that `expected` to be somewhere.

@@ -1,6 +1,9 @@
 //! The Q-table.
+//!
+//! The training loop passes rows, never the whole table, to functions that are not inlined. The compiler can then keep
+//! the table's own fields in registers.
 
-use super::ranking::{Ranking, TIED, pick_among_many};
+use super::ranking::{Ranking, pick_among_many};
 use crate::mdp::{ActionSet, SmallActionSet};
 
 /// A value and a count of visits for each observation (a row) and action.
@@ -58,7 +61,7 @@ impl QTable {
             let value = |action: usize| if legal.contains(action) { initial } else { f64::NEG_INFINITY };
             entries.extend((0..actions).map(|action| Entry { value: value(action), visits: 0 }));
             // At first the best actions are just the legal ones.
-            let ranking = Ranking::of(&entries[entries.len() - actions..], |entry| entry.value);
+            let ranking = Ranking::of(&entries[entries.len() - actions..], actions, |entry| entry.value);
             summaries.push(Summary { ranking, legal: ranking.best, legal_count: legal.len() as u32 });
         }
         Self { actions, entries, summaries, presented: Vec::new() }
@@ -79,6 +82,12 @@ impl QTable {
     #[inline(always)]
     pub fn entries(&self, row: u32) -> &[Entry] {
         &self.entries[self.place(row, 0)..][..self.actions]
+    }
+
+    /// Every entry, row by row.
+    #[inline(always)]
+    pub fn all_entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     /// Q(row, action).
@@ -112,7 +121,7 @@ impl QTable {
     /// One of the best actions of `row`, each equally likely when `random` is uniform.
     #[inline(always)]
     pub fn pick_best(&self, row: u32, random: u16) -> usize {
-        self.summaries[row as usize].ranking.pick(self.actions, random, move || self.best(row))
+        self.summaries[row as usize].ranking.pick(self.actions, || self.entries(row), |entry| entry.value, random)
     }
 
     /// One of the legal actions of `row`, each equally likely when `random` is uniform.
@@ -121,7 +130,7 @@ impl QTable {
         if self.actions <= SmallActionSet::CAPACITY {
             self.summaries[row as usize].legal.pick(random)
         } else {
-            pick_among_many(move || self.legal(row), random)
+            pick_among_many(self.entries(row), Entry::is_legal, random)
         }
     }
 
@@ -132,7 +141,7 @@ impl QTable {
         let sum = if count as usize == entries.len() {
             entries.iter().fold(0.0, |sum, entry| sum + entry.value)
         } else {
-            self.legal(row).iter().fold(0.0, |sum, action| sum + entries[action].value)
+            entries.iter().fold(0.0, |sum, entry| sum + if entry.is_legal() { entry.value } else { 0.0 })
         };
         (sum, count.into())
     }
@@ -140,10 +149,8 @@ impl QTable {
     /// The greedy policy's action in `row`: the first best one in `tie_order`.
     #[inline]
     pub fn greedy(&self, row: u32, tie_order: &[usize]) -> usize {
-        match self.summaries[row as usize].ranking.sole_best {
-            TIED => self.best(row).first_in(tie_order).unwrap_or_default(),
-            action => action as usize,
-        }
+        let sole_best = self.summaries[row as usize].ranking.sole_best().filter(|_| self.presented.is_empty());
+        sole_best.or_else(|| self.best(row).first_in(tie_order)).unwrap_or_default()
     }
 
     /// How often `action` was taken in `row`.
@@ -173,7 +180,7 @@ impl QTable {
     pub fn set(&mut self, row: u32, action: usize, value: f64) {
         let old = std::mem::replace(&mut self.entry_mut(row, action).value, value);
         if !self.summaries[row as usize].ranking.absorb(action, old, value) {
-            self.summaries[row as usize].ranking = Ranking::of(self.entries(row), |entry| entry.value);
+            self.summaries[row as usize].ranking = self.rank(row);
         }
     }
 
@@ -181,16 +188,16 @@ impl QTable {
     #[inline(always)]
     pub(super) fn set_without_branching(&mut self, row: u32, action: usize, value: f64) {
         self.entry_mut(row, action).value = value;
-        let ranking = Ranking::of(self.entries(row), |entry| entry.value);
+        let mut ranking = self.rank(row);
         // The maximum is a valid bound on the runner-up, and spares the work of finding it.
-        self.summaries[row as usize].ranking = Ranking { runner_up: ranking.max, ..ranking };
+        ranking.runner_up = ranking.max;
+        self.summaries[row as usize].ranking = ranking;
     }
 
     /// Makes `row` read as worth `value`, with these `best` actions, whatever its entries. For a table that is only
     /// shown, such as a policy's values, whose V is not the largest Q.
     pub fn present(&mut self, row: u32, value: f64, best: ActionSet) {
-        let ranking = &mut self.summaries[row as usize].ranking;
-        (ranking.max, ranking.sole_best) = (value, TIED);
+        self.summaries[row as usize].ranking.max = value;
         self.presented.resize(self.summaries.len(), None);
         self.presented[row as usize] = Some(best);
     }
@@ -201,6 +208,11 @@ impl QTable {
             (hash.rotate_left(23) ^ entry.value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
         format!("{:016x}", self.entries.iter().fold(self.entries.len() as u64, mix))
+    }
+
+    #[inline(always)]
+    fn rank(&self, row: u32) -> Ranking {
+        Ranking::of(&self.entries[self.place(row, 0)..], self.actions, |entry| entry.value)
     }
 
     #[inline(always)]

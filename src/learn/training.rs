@@ -56,6 +56,8 @@ impl Training {
         episodes: u64,
         steps: u64,
     ) {
+        // Besides checking, this tells the compiler how wide a continuous world's rows are.
+        assert!(q.actions() == world.actions(), "the table is from another world");
         if self.progress.episodes >= episodes {
             return;
         }

@@ -20,8 +20,16 @@ pub type Point = [f64; MAX_DIMENSIONS];
 ///
 /// Every action is legal in every state.
 pub trait Continuous {
-    /// The values that each feature takes while an episode goes on.
+    /// How many actions there are.
+    fn actions(&self) -> usize;
+
+    /// The range of each feature that a grid covers.
     fn ranges(&self) -> &'static [RangeInclusive<f64>];
+
+    /// Whether every state lies within the [ranges](Self::ranges). If not, an agent observes the nearest point that does.
+    fn stays_in_range(&self) -> bool {
+        false
+    }
 
     /// The start that a `fraction` from 0 to 1 picks. Training draws the fraction, and scoring spaces it evenly.
     fn start(&self, fraction: f64) -> Point;

@@ -40,6 +40,9 @@ pub struct Situation {
 
 /// A world as one agent experiences it.
 pub trait Environment {
+    /// How many actions the world has.
+    fn actions(&self) -> usize;
+
     /// The start that `draw` picks.
     fn start(&self, draw: Draw) -> Situation;
 

@@ -34,9 +34,13 @@ pub struct Model {
     features: Vec<u32>,
     /// For each state and action, where its outcomes begin. They end where those of the next begin.
     firsts: Vec<u32>,
-    /// How many outcomes every legal action has, if that is one number and each state offers its first few actions.
-    width: Option<usize>,
+    /// The most outcomes that an action has.
+    widest: usize,
+    /// How many outcomes each legal action has, if they all have as many and every state offers its first few
+    /// actions. Otherwise 0.
+    spacing: usize,
     outcomes: Vec<Outcome<u32>>,
+    /// For each outcome, the chance below which it or an earlier one of its action is drawn. One more follows the last.
     bounds: Vec<Chance>,
 }
 
@@ -71,7 +75,7 @@ impl Model {
 
         let (mut legal, mut features, mut firsts) = (vec![], vec![], vec![0]);
         let (mut outcomes, mut outcome_bounds) = (vec![], vec![]);
-        let (all, mut widths) = (ActionSet::all(actions), IndexSet::<usize, FixedState>::default());
+        let (all, mut fewest, mut most) = (ActionSet::all(actions), usize::MAX, 0);
         while let Some(&(state, ended)) = states.0.get_index(legal.len()) {
             let offered = if ended { ActionSet::NONE } else { rule.legal(state).unwrap_or(all) };
             legal.push(offered);
@@ -79,7 +83,7 @@ impl Model {
             for action in 0..actions {
                 if offered.contains(action) {
                     let own = rule.possible_outcomes(state, action);
-                    widths.insert(own.len());
+                    (fewest, most) = (fewest.min(own.len()), most.max(own.len()));
                     outcome_bounds.extend(bounds(own.iter().map(|outcome| outcome.probability)));
                     outcomes.extend(own.iter().map(|it| it.leading_to(states.number(it.next, it.ended))));
                 }
@@ -88,6 +92,7 @@ impl Model {
             check_size(states.0.len(), actions, outcomes.len())?;
         }
 
+        outcome_bounds.push(Chance::CERTAIN);
         let has_no_gap = |offered: &ActionSet| offered.iter().zip(0..).all(|(action, place)| action == place);
         let model = Self {
             description,
@@ -96,7 +101,8 @@ impl Model {
             actions,
             start_bounds: start_bounds(&starts),
             starts,
-            width: widths.first().copied().filter(|_| widths.len() == 1 && legal.iter().all(has_no_gap)),
+            widest: most,
+            spacing: if fewest == most && legal.iter().all(has_no_gap) { most } else { 0 },
             legal,
             features,
             firsts,
@@ -118,7 +124,7 @@ impl Model {
 
     /// Whether every action has a single outcome.
     pub fn is_deterministic(&self) -> bool {
-        self.firsts.windows(2).all(|pair| pair[1] - pair[0] <= 1)
+        self.widest == 1
     }
 
     /// The start states, each with a weight in proportion to its probability.
@@ -185,13 +191,18 @@ impl Model {
     pub(super) fn slot(&self, state: u32, action: usize, chance: Chance) -> usize {
         let first_pair = state as usize * self.actions;
         let first = |action: usize| self.firsts[first_pair + action] as usize;
-        let among =
-            |first: usize, count: usize| first + drawn(self.bounds[first..][..count - 1].iter().copied(), chance);
-        // The usual widths look up only the state, so the processor can do that while the action is being chosen.
-        match self.width {
-            Some(1) => first(0) + action,
-            Some(3) => among(first(0) + 3 * action, 3),
-            _ => among(first(action), first(action + 1) - first(action)),
+        // An action's last bound is never passed, so a second bound that belongs to the next action does not count.
+        let among_three = |first: usize| {
+            let bounds = &self.bounds[first..first + 2];
+            let passes_first = bounds[0] <= chance;
+            first + usize::from(passes_first) + usize::from(passes_first & (bounds[1] <= chance))
+        };
+        // Even spacing needs a look-up by the state alone, which the processor does while the action is being chosen.
+        match self.spacing {
+            1 => first(0) + action,
+            3 => among_three(first(0) + 3 * action),
+            _ if self.widest <= 3 => among_three(first(action)),
+            _ => first(action) + drawn(self.bounds[first(action)..first(action + 1) - 1].iter().copied(), chance),
         }
     }
 }

@@ -160,6 +160,10 @@ impl Observed {
 }
 
 impl Environment for Observed {
+    fn actions(&self) -> usize {
+        self.world.actions()
+    }
+
     #[inline]
     fn start(&self, draw: Draw) -> Situation {
         self.situation(self.nodes.start(draw.chance()))

@@ -20,6 +20,16 @@ macro_rules! continuous_worlds {
 
         impl Continuous for ContinuousWorld {
             #[inline(always)]
+            fn actions(&self) -> usize {
+                match self { $(Self::$name(rule) => rule.actions(),)* }
+            }
+
+            #[inline(always)]
+            fn stays_in_range(&self) -> bool {
+                match self { $(Self::$name(rule) => rule.stays_in_range(),)* }
+            }
+
+            #[inline(always)]
             fn ranges(&self) -> &'static [RangeInclusive<f64>] {
                 match self { $(Self::$name(rule) => rule.ranges(),)* }
             }

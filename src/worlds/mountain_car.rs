@@ -21,6 +21,7 @@ pub const MAX_SPEED: f64 = 0.07;
 /// Where the flag stands.
 pub const FLAG: f64 = 0.5;
 const FORCE: f64 = 0.001;
+const PUSHES: [f64; 3] = [-FORCE, 0.0, FORCE];
 const GRAVITY: f64 = 0.0025;
 
 /// The rule, which has no settings.
@@ -52,7 +53,6 @@ impl Car {
     /// The one outcome of `action`.
     #[inline(always)]
     pub fn drive(self, action: usize) -> Outcome<Self> {
-        static PUSHES: [f64; 3] = [-FORCE, 0.0, FORCE];
         let velocity = self.velocity + (PUSHES[action] - slope(self.position) * GRAVITY);
         let position = self.position + velocity;
         // The limits are seldom met, so they are applied in a rare branch, where they do not delay the usual step.
@@ -121,6 +121,16 @@ impl Rule for MountainCar {
 }
 
 impl Continuous for MountainCar {
+    #[inline(always)]
+    fn actions(&self) -> usize {
+        PUSHES.len()
+    }
+
+    #[inline(always)]
+    fn stays_in_range(&self) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn ranges(&self) -> &'static [RangeInclusive<f64>] {
         const { &[TRACK, -MAX_SPEED..=MAX_SPEED] }

@@ -2,7 +2,9 @@
 //! of a maximum over noisy values.
 
 use super::LearnerState;
-use crate::learn::{Context, Experience, Learner, QTable, Update, ranking::Ranking, update::temporal_difference};
+use crate::learn::{
+    Context, Entry, Experience, Learner, QTable, Update, ranking::Ranking, update::temporal_difference,
+};
 
 /// Two tables, row by row. Both are empty until the first step.
 pub type Estimates = [Vec<f64>; 2];
@@ -17,12 +19,6 @@ impl DoubleQ {
     pub fn resume(state: LearnerState) -> Self {
         Self { estimates: state.estimates }
     }
-
-    #[cold]
-    fn begin(&mut self, q: &QTable) {
-        let values = Vec::from_iter((0..q.rows() as u32).flat_map(|row| q.entries(row)).map(|entry| entry.value));
-        self.estimates = [values.clone(), values];
-    }
 }
 
 impl Learner for DoubleQ {
@@ -30,12 +26,15 @@ impl Learner for DoubleQ {
     #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, Context { draw, rates, .. }: Context) -> Option<Update> {
         if self.estimates[0].is_empty() {
-            self.begin(q);
+            self.estimates = copies_of(q.all_entries());
         }
         let (actions, coin) = (q.actions(), usize::from(draw.coin()));
         let (own, other) = (&self.estimates[coin], &self.estimates[1 - coin]);
         let next_value = match step.next.map(|next| next as usize * actions) {
-            Some(row) => other[row + pick_best(&own[row..][..actions], draw.pick())],
+            Some(row) => {
+                let ranking = Ranking::of(&own[row..], actions, f64::clone);
+                other[row + ranking.pick(actions, || &own[row..][..actions], f64::clone, draw.pick())]
+            }
             None => 0.0,
         };
         let entry = step.row as usize * actions + step.action;
@@ -50,11 +49,10 @@ impl Learner for DoubleQ {
     }
 }
 
-/// One of the places that have the largest of `values`, each equally likely when `random` is uniform.
-#[inline(always)]
-fn pick_best(values: &[f64], random: u16) -> usize {
-    let rank = move || Ranking::of(values, |&value| value);
-    Ranking::of(values, |&value| value).pick(values.len(), random, move || rank().all_best(values, |&value| value))
+#[cold]
+fn copies_of(entries: &[Entry]) -> Estimates {
+    let values = Vec::from_iter(entries.iter().map(|entry| entry.value));
+    [values.clone(), values]
 }
 
 pub fn is_empty(estimates: &Estimates) -> bool {
@@ -62,10 +60,10 @@ pub fn is_empty(estimates: &Estimates) -> bool {
 }
 
 pub fn fits(estimates: &Estimates, q: &QTable) -> bool {
-    let fits = |(entry, &value): (usize, &f64)| {
-        let legal = q.entries((entry / q.actions()) as u32)[entry % q.actions()].is_legal();
-        if legal { value.abs() <= QTable::MAX_VALUE } else { value == f64::NEG_INFINITY }
+    let fits = |(entry, &value): (&Entry, &f64)| {
+        if entry.is_legal() { value.abs() <= QTable::MAX_VALUE } else { value == f64::NEG_INFINITY }
     };
+    let entries = q.all_entries();
     is_empty(estimates)
-        || estimates.iter().all(|values| values.len() == q.rows() * q.actions() && values.iter().enumerate().all(fits))
+        || estimates.iter().all(|values| values.len() == entries.len() && entries.iter().zip(values).all(fits))
 }
