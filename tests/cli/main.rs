@@ -8,6 +8,7 @@ mod completing;
 #[cfg(unix)]
 mod interrupting;
 mod labels;
+mod many_actions;
 mod replacing;
 mod saving;
 mod streams;

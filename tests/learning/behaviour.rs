@@ -65,7 +65,7 @@ proptest! {
 
     #[test]
     fn a_row_always_knows_its_best_legal_actions(
-        offered in prop::collection::vec(any::<bool>(), 0..16),
+        offered in (0..20usize).prop_union(0..256usize).prop_flat_map(|n| prop::collection::vec(any::<bool>(), n)),
         changes in prop::collection::vec((any::<u16>(), -3..3i32), 1..40),
     ) {
         let mut values: Vec<Option<f64>> = offered.iter().chain(&[true]).map(|legal| legal.then_some(0.0)).collect();
@@ -77,6 +77,8 @@ proptest! {
             let max = values.iter().flatten().copied().fold(f64::MIN, f64::max);
             let best: ActionSet = (0..values.len()).filter(|&action| values[action] == Some(max)).collect();
             prop_assert_eq!((q.max(0), q.best(0)), (max, best));
+            let picked = |set: ActionSet| Vec::from_iter(set.iter())[(usize::from(pick) * set.len()) >> 16];
+            prop_assert_eq!((q.pick_best(0, pick), q.pick_legal(0, pick)), (picked(best), picked(q.legal(0))));
         }
     }
 }

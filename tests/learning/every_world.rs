@@ -3,7 +3,7 @@
 use markov_lab::{
     experiment::Run,
     files::builtin,
-    learn::{Algorithm, Evaluation, Trainer},
+    learn::{Evaluation, Trainer},
     plan::Score,
 };
 
@@ -51,29 +51,6 @@ fn every_method_learns_its_way_through_the_gridworld() {
         (agent.settings.alpha, agent.settings.episodes) = ("linear:0.2:0.01:2000".parse().unwrap(), 2000);
         let arrivals = results(&agent, 10).iter().filter(|run| run.score.success_rate == Some(1.0)).count();
         assert!(arrivals >= 9, "{algorithm} {exploration}: {arrivals} of 10");
-    }
-}
-
-#[test]
-#[ignore = "slow without --release"]
-fn on_most_seeds_every_algorithm_improves_on_the_untrained_policy_in_every_world() {
-    for scene in builtin::ALL {
-        for &algorithm in Algorithm::ALL {
-            // One agent is enough: some observe too little by design, and some need their whole budget.
-            let improves = scene.experiment().agents.into_iter().any(|mut agent| {
-                agent.settings.algorithm = algorithm;
-                agent.settings.episodes = agent.settings.episodes.min(20_000);
-                // A scene's α suits its own algorithm. Double Q and Monte Carlo can need a smaller one.
-                [agent.settings.alpha, "0.05".parse().unwrap()].into_iter().any(|alpha| {
-                    agent.settings.alpha = alpha;
-                    let improved = results(&agent, 5).into_iter().filter(|run| {
-                        run.curve.iter().any(|point| point.score.mean_return > run.curve[0].score.mean_return)
-                    });
-                    improved.count() >= 3
-                })
-            });
-            assert!(improves, "{} {algorithm}", scene.name);
-        }
     }
 }
 

@@ -10,8 +10,10 @@ mod every_world;
 mod experiments;
 mod fingerprints;
 mod lanes;
+mod optimum;
 mod resuming;
 mod schedules;
+mod values;
 
 use markov_lab::{
     experiment::{Agent, Experiment, Run, RunResult},

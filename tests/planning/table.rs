@@ -114,3 +114,13 @@ fn a_table_is_written_as_it_was_read() {
         assert_eq!(scene::parse("again.ron", &scene::write(&experiment.scene)).unwrap(), experiment.scene);
     }
 }
+
+#[test]
+fn one_action_with_many_outcomes_does_not_count_against_the_others() {
+    // States × actions × outcomes of the widest action is 18 million, three times the limit on outcomes.
+    const STATES: usize = 3000;
+    let anywhere: String = (0..STATES).map(|next| format!(r#"(p: "1/{STATES}", next: "{next}"),"#)).collect();
+    let others: String = (1..STATES).map(|state| format!(r#""{state}": {{"back": [(p: 1, next: "0")]}},"#)).collect();
+    let model = model(&format!(r#"Table(states: {{"0": {{"jump": [{anywhere}]}}, {others}}})"#));
+    assert_eq!([model.outcomes(0, 0), model.outcomes(0, 1), model.outcomes(7, 1)].map(<[_]>::len), [STATES, 0, 1]);
+}
