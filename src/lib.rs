@@ -1,7 +1,7 @@
 //! Markov Lab: a laboratory for tabular reinforcement learning.
 //!
 //! Each module imports only from those listed before it in `docs/architecture.md`. To find the Q-learning formula,
-//! go to [`learn::update`]; for the loop around it, `src/learn/training.rs`.
+//! go to `src/learn/algorithms/q_learning.rs`; for the loop around it, `src/learn/training.rs`.
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;

@@ -85,10 +85,11 @@ impl Draw {
         (f64::from(self.exploration_bits()) + 0.5) / f64::from(Self::EXPLORATIONS)
     }
 
-    /// Whether [`Self::exploration`] is below `probability`, with the arithmetic on the side that seldom changes.
+    /// Whether [`Self::exploration`] is below `probability`. It converts the probability to an integer, not the draw to
+    /// a float, so the comparison is quick once the draw is known.
     #[inline]
     pub fn explores(self, probability: f64) -> bool {
-        // The sum is so large that its last bits count the probability in explorations, rounded.
+        // Adding 2³³ leaves `probability × EXPLORATIONS`, rounded, in the low bits of the float.
         let bound = (probability + (1u64 << 52) as f64 / f64::from(Self::EXPLORATIONS)).to_bits() as u32;
         self.exploration_bits() < bound
     }

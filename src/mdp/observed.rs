@@ -22,7 +22,7 @@ pub struct Observed {
     pub nodes: Arc<Model>,
     state_of: Vec<u32>,
     observation_of: Vec<u32>,
-    /// The observation that each of the nodes' outcomes leads to, which spares a step one look-up after another.
+    /// The observation that each of the nodes' outcomes leads to, so that a step need not wait for the node first.
     observation_after: Vec<u32>,
     sights: Vec<Sight>,
     observations: Vec<Frames>,

@@ -14,12 +14,12 @@ pub struct Observer {
     pub features: Vec<usize>,
     /// How many of the latest frames are seen. Frames before the start are blank.
     pub frames: usize,
-    /// Whether each frame also shows a die that is thrown afresh each step and means nothing.
+    /// Whether each frame also shows a random number, drawn afresh at each step, that has no effect on the world.
     pub noise: bool,
 }
 
 impl Observer {
-    /// The name under which the die is observed, as if it were a feature.
+    /// The name under which the noise is observed, as if it were a feature.
     pub const NOISE: &str = "noise";
 
     /// Sees the features called `names` (or, given none, the whole state) over `frames` frames.

@@ -23,14 +23,14 @@ pub(crate) struct Elimination {
 #[derive(Clone, Debug)]
 struct Row {
     reward: f64,
-    /// 1 − Σ weights. Carrying it along spares a subtraction that would lose every digit near γ 1.
+    /// 1 − Σ weights. It is tracked separately, because that subtraction would lose every digit when γ is near 1.
     leak: f64,
     first: usize,
     weights: Box<[f64]>,
 }
 
 impl Elimination {
-    /// Begins on the equations of so many `states`.
+    /// Starts on the equations of so many `states`.
     pub fn new(states: usize) -> Self {
         Self { rows: Vec::new(), scratch: vec![0.0; states], coefficients: 0 }
     }
@@ -68,7 +68,7 @@ impl Elimination {
         self.eliminate(outcomes, if policy.taken(state).next().is_some() { gamma } else { 0.0 })
     }
 
-    /// Rids the next state's equation of all earlier states, and says how much work that was. Its `outcomes` are each a
+    /// Substitutes all earlier states out of the next state's equation, and says how much work that was. Its `outcomes` are each a
     /// probability, a reward, and a next state unless the episode ends.
     pub fn eliminate(&mut self, outcomes: impl Iterator<Item = (f64, f64, Option<usize>)>, gamma: f64) -> u64 {
         let (state, weights) = (self.rows.len(), &mut self.scratch);
@@ -100,7 +100,7 @@ impl Elimination {
         let first = if first == end { state } else { first };
         self.rows.push(Row { reward: reward / away, leak: leak / away, first, weights: kept });
         self.coefficients += self.rows[state].weights.len();
-        // These run several to an instruction, unlike the outcomes that work is counted in.
+        // Work is counted in outcomes followed. These operations are vectorised, so each counts for less.
         (work + high - low) as u64 / 4
     }
 

@@ -1,7 +1,7 @@
 //! Whether rewards ever stop, which at γ 1 decides whether a state has a value at all.
 //!
-//! A state is *at rest* if no reward need ever follow it: it is terminal, or it can wander for ever unpaid, as on the
-//! frozen lake. Rewards have a finite sum exactly when rest is sure to come.
+//! A state is *at rest* if no reward need ever follow it: it is terminal, or it can go on for ever with rewards of 0, as on the
+//! frozen lake. Rewards have a finite sum exactly when such a state is reached with probability 1.
 
 use super::Policy;
 use crate::mdp::{ActionSet, Model};
@@ -41,7 +41,8 @@ impl Arrivals {
         states.map(|state| rests(&quiet, state)).collect()
     }
 
-    /// A policy that is sure to come to `rest` and there takes no action, or else a state from which none does.
+    /// A policy that reaches a state at `rest` with probability 1, and takes no action there. Fails with a state from
+    /// which no policy does.
     pub fn way_to_rest(&self, model: &Model, rest: &[bool]) -> Result<Policy, u32> {
         let steps = self.steps_to(rest, |_, _| true);
         if let Some(stuck) = steps.iter().position(Option::is_none) {

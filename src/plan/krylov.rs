@@ -12,22 +12,22 @@ use std::hash::Hash;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-/// Quantities that add up along the way, in proportion to the weight that meets them.
+/// Totals that accumulate at each step (steps, rewards and successes), weighted by probability.
 pub(super) type Sums = [f64; 3];
 
-/// The weight that may be misplaced, as a share of the length of the first distribution.
+/// The error allowed, relative to the norm of the first distribution.
 const TOLERANCE: f64 = 1e-14;
 /// The most basis vectors. If they do not reach the end, the caller begins again from where they do reach.
 const MAX_VECTORS: usize = 64;
 /// The most numbers in the basis: 32 MB.
 const MAX_NUMBERS: usize = 4_000_000;
 
-/// A basis in the making, for distributions over places `P`.
+/// A basis that is being built, for distributions over places `P`.
 #[derive(Clone, Debug)]
 pub(super) struct Krylov<P> {
     /// The strides to the end.
     strides: u32,
-    /// The length of the first distribution.
+    /// The norm of the first distribution.
     scale: f64,
     /// The places met so far, which number the entries of a vector. An older vector is 0 past its end.
     places: IndexSet<P, FixedState>,
@@ -74,7 +74,7 @@ impl<P: Copy + Eq + Hash> Krylov<P> {
 
         let (strides, coordinates, sums) = self.travel();
         let (vectors, numbers) = (self.basis.len(), self.basis.len() * self.places.len());
-        // These run several to an instruction, unlike the outcomes that work is counted in.
+        // Work is counted in outcomes followed. These operations are vectorised, so each counts for less.
         let work = numbers as u64 + u64::from(strides) * (vectors * vectors / 8) as u64;
         if strides < self.strides && vectors <= MAX_VECTORS && numbers <= MAX_NUMBERS {
             *distribution = self.sparse(&self.basis[vectors - 1]);
@@ -106,7 +106,7 @@ impl<P: Copy + Eq + Hash> Krylov<P> {
             }
             std::mem::swap(&mut now, &mut next);
             lost += now[newest].abs() * newest_weight;
-            // Once all but a trace has ended, no later stride adds anything.
+            // Once almost every episode has ended, later strides add nothing.
             strides = if dot(&now, &now).sqrt() < TOLERANCE * TOLERANCE { self.strides } else { strides + 1 };
         }
         (strides, now, sums)

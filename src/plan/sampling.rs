@@ -1,4 +1,4 @@
-//! A value found the other way: as the average of sampled returns.
+//! A value estimated as the average of sampled returns.
 
 use super::Policy;
 use crate::mdp::{Model, Stream, Streams};

@@ -53,7 +53,7 @@ struct Place {
 
 /// Weight below this cannot show in any figure, and following it would only be slow.
 const NEGLIGIBLE: f64 = 1e-24;
-/// Steps are skipped only where so many lie both behind and ahead. Fewer are as quick to take one by one.
+/// Skipping begins only after this many steps, and if as many remain. Fewer are as quick to take one by one.
 const MANY_STEPS: u32 = 1000;
 
 impl Scoring {

@@ -1,4 +1,4 @@
-//! Exact values, by the quickest way there.
+//! Exact values, computed as quickly as possible.
 //!
 //! It sweeps in place, back and forth, which settles most worlds in moments. Where that is slow, it turns to policy
 //! iteration: solve the current policy's equations outright, improve the policy by more sweeps, and repeat.
@@ -12,20 +12,21 @@ const FIRST_SWEEPS: u64 = 150;
 const SWEEPS_BETWEEN: u64 = 40;
 /// The most work, in outcomes followed, that a world too large to eliminate is swept for.
 const MAX_WORK: u64 = 10_000_000_000;
-/// An action replaces the current one only if it is better by this share of its terms, so equals never take turns.
+/// An action replaces the current one only if it is better by this share of its terms, so that the policy cannot
+/// cycle among equally good actions.
 const GAIN: f64 = 1e-13;
 /// A change this small, as a share of the value's terms, is rounding.
 const SETTLED: f64 = 4.0 * f64::EPSILON;
-/// A change this small is nothing, whatever the value. Without it a value on its way to 0 would never settle.
+/// An absolute tolerance. With only the relative one, a value that tends to 0 would never converge.
 const NOTHING: f64 = 1e-40;
 
-/// Values in the making. A large world takes many frames, so it can stop and go on.
+/// Values that are being computed. A large world takes many frames, so it can stop and go on.
 pub struct Solver {
     values: Values,
     policy: Policy,
     optimising: bool,
     phase: Phase,
-    /// At γ 1 only: the model backwards, and the states in which doing nothing for ever is one of the choices.
+    /// At γ 1 only: each state's predecessors, and the states from which some policy earns 0 for ever.
     endless: Option<(Arrivals, Vec<bool>)>,
     /// Whether the world proved too large to eliminate.
     sweeps_only: bool,
@@ -105,7 +106,7 @@ impl Solver {
                 }
                 Phase::Eliminating(elimination, _) if elimination.is_too_large() => {
                     self.sweeps_only = true;
-                    // At γ 1 sweeps find the optimum only from below, so from some policy's own values.
+                    // At γ 1, sweeps converge to the optimum only from below, so they start from the values of a real policy.
                     self.phase = Phase::Sweeping(Sweep { evaluating: self.endless.is_some(), ..Sweep::default() });
                 }
                 Phase::Eliminating(elimination, _) => {
@@ -142,8 +143,8 @@ impl Solver {
         self.endless_state(model).unwrap_or_else(|| Phase::Eliminating(Elimination::new(model.states()), self.work))
     }
 
-    /// At γ 1, the end of the search if the policy never ends. Improving on a policy that ends gives one that does
-    /// not only if going round pays.
+    /// At γ 1, the search fails if the policy never ends. Improving a policy that ends gives one that does
+    /// not end only if some loop has a positive return.
     fn endless_state(&mut self, model: &Model) -> Option<Phase> {
         let state = self.endless.as_ref()?.0.stop_at_rest(model, &mut self.policy).err()?;
         let cause = if self.optimising { Unsolved::BestNeverEnds } else { Unsolved::PolicyNeverEnds };
@@ -151,7 +152,7 @@ impl Solver {
     }
 
     fn sweep(&mut self, model: &Model, mut sweep: Sweep, stop: u64) -> Phase {
-        // Should rounding ever keep two policies taking turns, a growing tolerance ends it.
+        // If rounding ever makes two policies alternate, the growing tolerance stops that.
         let gain = GAIN * f64::from(1u32 << self.eliminations.saturating_sub(100).min(30));
         while sweep.done < model.states() {
             if self.work >= stop {

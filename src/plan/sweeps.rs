@@ -1,6 +1,6 @@
 //! Policy evaluation, value iteration and policy iteration as a textbook gives them, one sweep at a time.
 //!
-//! A sweep backs every state up from the values of the sweep before, so news spreads by one step a sweep.
+//! A sweep backs every state up from the values of the sweep before, so a reward reaches one step further back with each.
 
 use super::{Policy, Unsolved, Values};
 use crate::mdp::Model;
@@ -11,7 +11,8 @@ const MAX_SWEEPS: u64 = 1_000_000;
 const MAX_BACKUPS: u64 = 200_000_000;
 /// The values have settled when none changes by more than this share of the largest.
 const SETTLED: f64 = 1e-14;
-/// An action within this share of the largest value from the best counts as best, so equals never take turns.
+/// An action within this share of the largest value from the best counts as best, so that policy iteration
+/// cannot cycle among equally good actions.
 const TIE: f64 = 1e-10;
 
 /// What a sweep does.

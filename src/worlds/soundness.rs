@@ -1,4 +1,5 @@
-//! The slips that are easy to make in a new rule. Left alone, they would give wrong numbers or a panic far from the cause.
+//! Checks for the mistakes that are easy to make in a new rule.
+//! Unchecked, they would give wrong numbers or a panic far from the cause.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use crate::mdp::{Description, Finite, Invalid, MAX_ACTIONS, Model, States, Words
 /// How far the probabilities of an action may be from summing to 1, by rounding.
 const ROUNDING: f64 = 1e-9;
 
-/// Compiles `rule`, unless it is no MDP.
+/// Compiles `rule`, or says why it is not a valid MDP.
 pub(super) fn compile<R: Finite>(rule: &R) -> Result<(Model, States<R::State>), Invalid> {
     rule.check()?;
     check_description(&rule.describe())?;

@@ -1,4 +1,4 @@
-//! From the listing to the rule, refusing what is no MDP.
+//! Builds the rule from a scene file's table, or says why that is not a valid MDP.
 
 use super::{
     Branch, Place, Probability, Spec, Start, Table, features,
