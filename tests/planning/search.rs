@@ -27,7 +27,8 @@ fn a_learned_table_at_the_leaves_saves_simulations() {
     let experiment = built_in("stones");
     let (model, agent, settings) = (model_of(&experiment), &experiment.agents[0], SearchSettings::new(0.95, 100));
     let (Process::Finite(observed), (_, table)) = (&*agent.process, Run::complete(agent, 1)) else { panic!() };
-    let learned = (0..model.states() as u32).map(|state| table.max(observed.observation(state))).collect();
+    let value = |state| observed.rows_of(state).first().map_or(0.0, |&row| table.max(row));
+    let learned = (0..model.states() as u32).map(value).collect();
     let [alone, joined] = [None, Some(learned)].map(|leaf| effort(&model, 15, settings, leaf).median().unwrap());
     println!("{alone} simulations with playouts, {joined} with the table");
     assert!(2 * joined < alone);
