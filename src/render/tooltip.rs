@@ -9,6 +9,8 @@ use crate::{
 };
 
 const PICKED: &str = "picked state";
+/// More actions than this would not fit on the screen, so only the best are listed.
+const MOST_LISTED: usize = 16;
 
 /// The state of a finite world that was last clicked on any stage. Taking it clears it.
 pub fn take_picked(context: &Context) -> Option<u32> {
@@ -38,8 +40,17 @@ pub fn explain<'a>(ui: &Ui, area: Rect, pane: &Pane, values_at: impl FnOnce(Pos2
             _ => format!("{} {}", pane.caption, text::number(values.value, 4)),
         };
         ui.label(RichText::new(note).small().color(palette.faint));
+        let mut listed = Vec::from_iter(values.legal().iter());
+        let offered = listed.len();
+        if offered > MOST_LISTED {
+            listed.sort_by(|&a, &b| values.q(b).total_cmp(&values.q(a)));
+            listed.truncate(MOST_LISTED);
+            ui.label(
+                RichText::new(format!("the best {MOST_LISTED} of {offered} actions")).small().color(palette.faint),
+            );
+        }
         Grid::new("values").min_col_width(10.0).min_row_height(14.0).spacing(vec2(10.0, 3.0)).show(ui, |ui| {
-            for action in values.legal().iter() {
+            for action in listed {
                 let font =
                     if values.best.contains(action) && visits > 0 { text::bold(13.0) } else { text::regular(13.0) };
                 let swatch = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover()).0;

@@ -76,8 +76,11 @@ pub fn sheet(
     let needed = |row_height: f32| count.div_ceil(((height / row_height) as usize).max(1));
     let blocks = needed(27.0).min((room.width() / (trim + 42.0 * columns)) as usize).max(needed(LEAST_ROW));
     let rows = count.div_ceil(blocks);
-    let cell =
-        vec2(((room.width() / blocks as f32 - trim) / columns).clamp(36.0, 76.0), (height / rows as f32).min(40.0));
+    // A table that must scroll sideways in any case gets columns wide enough for the names of its actions.
+    let fitting = (room.width() / blocks as f32 - trim) / columns;
+    let longest = actions.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let width = if fitting >= 36.0 { fitting } else { 7.0 * longest as f32 - 6.0 };
+    let cell = vec2(width.clamp(36.0, 76.0), (height / rows as f32).min(40.0));
     let (cell, pitch) = (cell.floor(), trim + cell.x.floor() * columns);
     let size = vec2(pitch * blocks as f32, top + cell.y * rows as f32 + foot);
 
