@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Desk;
+use crate::Folder;
 
 /// The gambler's problem: a stake wins with probability 0.4, and reaching twice the `start` pays 1. Staking
 /// everything at once is best, and is the last action, so the start is worth 0.4.
@@ -32,56 +32,56 @@ fn two_choices() -> String {
     format!(r#"(version: 1, name: "t", world: Table(start: "first", states: {{{states}}}), training: ({training}))"#)
 }
 
-fn json(desk: &Desk, call: &str) -> Value {
-    serde_json::from_str(&desk.run(&format!("{call} --json"))).unwrap()
+fn json(folder: &Folder, call: &str) -> Value {
+    serde_json::from_str(&folder.run(&format!("{call} --json"))).unwrap()
 }
 
 #[test]
 fn the_gambler_is_solved_with_17_stakes_and_with_256_but_257_are_refused() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for stakes in [17, 256] {
-        desk.write("g.ron", &gambler(stakes));
-        assert!((json(&desk, "solve g.ron")["start_value"].as_f64().unwrap() - 0.4).abs() < 1e-9, "{stakes}");
+        folder.write("g.ron", &gambler(stakes));
+        assert!((json(&folder, "solve g.ron")["start_value"].as_f64().unwrap() - 0.4).abs() < 1e-9, "{stakes}");
     }
-    desk.write("g.ron", &gambler(257));
-    desk.assert_fails("solve g.ron", 1, "256 actions, and `stake257` is one more");
+    folder.write("g.ron", &gambler(257));
+    folder.assert_fails("solve g.ron", 1, "256 actions, and `stake257` is one more");
 }
 
 #[test]
 fn every_method_finds_the_best_of_256_actions_and_resumes_from_a_file() {
-    let desk = Desk::new();
-    desk.write("t.ron", &two_choices());
+    let folder = Folder::new();
+    folder.write("t.ron", &two_choices());
     let algorithms = ["q-learning", "sarsa", "expected-sarsa", "double-q", "sarsa-lambda", "monte-carlo", "dyna-q"];
     let methods = algorithms.map(|name| format!("--algorithm {name}"));
     for method in methods.iter().map(String::as_str).chain(["--exploration softmax --temperature 1"]) {
         // A small α, because the target of an on-policy method is noisy.
         let train = format!("train t.ron {method} --alpha 0.05");
-        let whole = desk.runs(&format!("{train} --episodes 30000")).remove(0);
+        let whole = folder.runs(&format!("{train} --episodes 30000")).remove(0);
         assert_eq!(whole["mean_return"], 2.0, "{method}");
-        desk.run(&format!("{train} --episodes 1000 --save a.ron"));
-        let resumed = desk.runs("train t.ron --resume a.ron --episodes 30000").remove(0);
+        folder.run(&format!("{train} --episodes 1000 --save a.ron"));
+        let resumed = folder.runs("train t.ron --resume a.ron --episodes 30000").remove(0);
         assert_eq!(resumed["fingerprint"], whole["fingerprint"], "{method}");
     }
 }
 
 #[test]
 fn an_export_has_every_legal_action_of_256() {
-    let desk = Desk::new();
-    desk.write("t.ron", &two_choices());
-    desk.run("train t.ron --alpha 1 --save a.ron");
-    let table = desk.run("export a.ron -");
+    let folder = Folder::new();
+    folder.write("t.ron", &two_choices());
+    folder.run("train t.ron --alpha 1 --save a.ron");
+    let table = folder.run("export a.ron -");
     assert_eq!(table.lines().count(), 1 + 256 + 128);
     assert!(table.contains("first,a255,2\n") && table.contains("second,a130,1\n") && !table.contains("first,a254"));
 
-    desk.run("export a.ron q.npy");
-    let bytes = std::fs::read(desk.path("q.npy")).unwrap();
+    folder.run("export a.ron q.npy");
+    let bytes = std::fs::read(folder.path("q.npy")).unwrap();
     let values: Vec<f64> = npyz::NpyFile::new(&bytes[..]).unwrap().into_vec().unwrap();
     assert_eq!((values[130], values[256 + 254], values[256 + 255]), (1.0, f64::NEG_INFINITY, 2.0));
 }
 
 #[test]
 fn the_check_finds_a_difference_that_only_the_last_of_256_actions_shows() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let row = |last: u32| {
         let action = |action| {
             let (next, paid) = if action == 255 { ("y", last) } else { ("x", 0) };
@@ -91,8 +91,8 @@ fn the_check_finds_a_difference_that_only_the_last_of_256_actions_shows() {
     };
     let world = format!(r#"Table(states: {{"x": {{{}}}, "y": {{{}}}}})"#, row(0), row(1));
     let agents = r#"[(name: "whole"), (name: "blind", observe: [])]"#;
-    desk.write("c.ron", &format!(r#"(version: 1, name: "c", world: {world}, agents: {agents})"#));
-    assert_eq!(json(&desk, "check c.ron --agent whole")["verdict"], "markov");
-    assert_ne!(json(&desk, "check c.ron --agent blind")["verdict"], "markov");
-    assert!(desk.run("check c.ron --agent blind").contains("a255"));
+    folder.write("c.ron", &format!(r#"(version: 1, name: "c", world: {world}, agents: {agents})"#));
+    assert_eq!(json(&folder, "check c.ron --agent whole")["verdict"], "markov");
+    assert_ne!(json(&folder, "check c.ron --agent blind")["verdict"], "markov");
+    assert!(folder.run("check c.ron --agent blind").contains("a255"));
 }

@@ -75,6 +75,8 @@ fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
         match (scene, algorithm) {
             // The scene's own γ of 0.4 prefers a quick win to a sure one.
             ("tic-tac-toe", _) => settings.gamma = 1.0,
+            // Here the noise is in the cards, whatever the algorithm, so all take the scene's own small α.
+            ("blackjack", _) => settings.alpha = linear(0.01, 0.0, settings.episodes),
             // An on-policy method learns the best way for an agent that explores: 17 steps, clear of the edge, not 13.
             ("cliff", Algorithm::Sarsa | Algorithm::ExpectedSarsa | Algorithm::SarsaLambda | Algorithm::MonteCarlo) => {
                 shortfall = 4.0;
