@@ -20,6 +20,10 @@ fn archive(parts: &[(String, String)]) -> Vec<u8> {
 }
 
 fn xlsx_of(sheets: &[(&str, String)]) -> Vec<u8> {
+    archive(&xlsx_parts(sheets))
+}
+
+fn xlsx_parts(sheets: &[(&str, String)]) -> Vec<(String, String)> {
     let each =
         |write: fn(usize, &str) -> String| String::from_iter(sheets.iter().zip(1..).map(|(it, n)| write(n, it.0)));
     let names = each(|n, name| format!(r#"<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>"#));
@@ -46,7 +50,7 @@ fn xlsx_of(sheets: &[(&str, String)]) -> Vec<u8> {
             format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
         ));
     }
-    archive(&parts)
+    parts
 }
 
 fn ods_of(sheets: &[(&str, String)]) -> Vec<u8> {
@@ -108,6 +112,23 @@ fn a_sheet_is_read_by_the_rules_of_csv() {
 fn a_workbook_from_openpyxl_is_read() {
     let log = read(include_bytes!("samples/plant.xlsx")).unwrap();
     assert_eq!(rows(&log), [("new", "run", 90.5, "worn"), ("worn", "mend", -40.0, "new")]);
+}
+
+#[test]
+fn shared_strings_are_never_taken_for_one_another() {
+    let row = |strings: [u8; 4]| {
+        format!("<row>{}</row>", String::from_iter(strings.map(|it| format!(r#"<c t="s"><v>{it}</v></c>"#))))
+    };
+    let book = |blank: &str| {
+        let texts = ["s", "a", "r", "s2", "", "worn", "mend", "1", "2"];
+        let items =
+            texts.map(|text| if text.is_empty() { blank.to_owned() } else { format!("<si><t>{text}</t></si>") });
+        let mut parts = xlsx_parts(&[("A", row([0, 1, 2, 3]) + &row([5, 6, 7, 5]))]);
+        parts.push(("xl/sharedStrings.xml".to_owned(), format!("<sst>{}</sst>", items.concat())));
+        read(archive(&parts))
+    };
+    assert_eq!(rows(&book("<si><t/></si>").unwrap()), [("worn", "mend", 1.0, "worn")]);
+    assert!(book("<si/>").unwrap_err().to_string().contains("shared strings"));
 }
 
 #[test]

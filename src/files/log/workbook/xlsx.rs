@@ -1,12 +1,17 @@
 //! The cells of an `.xlsx` workbook.
 
-use std::{fmt::Write, io::Cursor};
+use std::{
+    fmt::Write,
+    io::{BufReader, Cursor},
+};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType};
 use chrono::NaiveTime;
+use quick_xml::events::Event;
+use zip::ZipArchive;
 
 use super::{
-    package::Sheets,
+    package::{Sheets, damaged},
     text::{SheetText, Stop, write_number},
 };
 
@@ -21,6 +26,7 @@ pub(super) struct Xlsx<'a> {
 
 impl<'a> Xlsx<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, Stop> {
+        check_shared_strings(bytes)?;
         let book = calamine::Xlsx::new(Cursor::new(bytes))?;
         let tables = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
         let names = Vec::from_iter(tables.map(|sheet| sheet.name.clone())).into_iter();
@@ -52,6 +58,27 @@ impl Sheets for Xlsx<'_> {
             text.push(row.into(), column.into(), &written)?;
         }
         Ok(())
+    }
+}
+
+/// Refuses a shared string that has no text element. calamine skips one, so cells would get the texts of others.
+fn check_shared_strings(bytes: &[u8]) -> Result<(), Stop> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+    let name = archive.file_names().find(|name| name.eq_ignore_ascii_case("xl/sharedStrings.xml"));
+    let Some(name) = name.map(str::to_owned) else { return Ok(()) };
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(archive.by_name(&name)?));
+    xml.config_mut().expand_empty_elements = true;
+    let (mut buffer, mut has_text) = (Vec::new(), false);
+    loop {
+        buffer.clear();
+        match xml.read_event_into(&mut buffer)? {
+            Event::Start(tag) if tag.local_name().as_ref() == b"t" => has_text = true,
+            Event::End(tag) if tag.local_name().as_ref() == b"si" && !std::mem::take(&mut has_text) => {
+                return Err(Stop::Fault(damaged("one of its shared strings has no text")));
+            }
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
     }
 }
 
