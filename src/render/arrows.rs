@@ -94,6 +94,10 @@ struct ShownStage<'a> {
 }
 
 impl Shown<'_, '_> {
+    fn have_values_changed(&self) -> bool {
+        self.tables.is_changed() || self.display.is_changed()
+    }
+
     fn iter(&self) -> impl Iterator<Item = ShownStage<'_>> {
         self.scene.1.iter().enumerate().filter_map(|(index, agent)| {
             let (run, history, stages) = self.agents.get(agent).ok()?;
@@ -107,11 +111,17 @@ impl Shown<'_, '_> {
 }
 
 fn derive_scales(shown: Shown, scaled: Query<(), With<Scale>>, mut commands: Commands) {
-    let have_changed = shown.tables.is_changed() || shown.display.is_changed();
     let best_reward = shown.scene.0.world.model().map_or(-1.0, |model| model.best_reward);
-    for it in shown.iter().filter(|it| have_changed || !scaled.contains(it.stage)) {
+    for it in shown.iter().filter(|it| shown.have_values_changed() || !scaled.contains(it.stage)) {
         commands.entity(it.stage).insert(it.scale.unwrap_or_else(|| Scale::of(&it.values, best_reward)));
     }
+}
+
+/// The step that a stage's arrows were derived for. They hold until it or the values change.
+#[derive(Component, PartialEq)]
+struct DerivedFor<S> {
+    step: Tween<S>,
+    ended: bool,
 }
 
 type ChooseBoards<W> = fn(&CompiledRule<W>, Tween<<W as Rule>::State>, bool) -> Boards;
@@ -121,6 +131,7 @@ pub(super) fn derive<W: HasParts>(app: &mut App, boards: ChooseBoards<W>) {
     let system = move |shown: Shown,
                        stages: Query<(&Stage<W>, &Children, &Animation, Option<&Rollout>)>,
                        parts: Query<EntityRef, With<Part>>,
+                       derived: Query<&DerivedFor<W::State>>,
                        mut commands: Commands| {
         for ShownStage { stage, run, history, values, .. } in shown.iter() {
             let Ok((Stage(compiled), children, animation, rollout)) = stages.get(stage) else { continue };
@@ -128,7 +139,10 @@ pub(super) fn derive<W: HasParts>(app: &mut App, boards: ChooseBoards<W>) {
             let last = rollout.map_or(&history.trail, |rollout| &rollout.trail).back();
             let from = last.and_then(|step| compiled.typed(run.agent.process.state(step.from))).unwrap_or(to);
             let (step, ended) = (Tween { from, to, blend: animation.blend }, last.is_some_and(|it| it.outcome.ended));
-            commands.entity(stage).insert(ValueArrows::new(boards(compiled, step, ended), &values));
+            let now = DerivedFor { step, ended };
+            if shown.have_values_changed() || derived.get(stage).ok() != Some(&now) {
+                commands.entity(stage).insert((ValueArrows::new(boards(compiled, step, ended), &values), now));
+            }
         }
     };
     app.add_systems(PostUpdate, system.after(TweenSystems).in_set(RenderSystems));
