@@ -138,7 +138,7 @@ fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) ->
     let (bottom, room) = (top + room.y, room - vec2(0.0, ui.cursor().top() - top));
     match open.view {
         LogView::Board => {
-            let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().log) else { return None };
+            let versus = Versus::of(cx, cx.resource::<GameStages>().log)?;
             open.game
                 .show(ui, versus, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
