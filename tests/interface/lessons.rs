@@ -100,6 +100,20 @@ fn a_step_that_is_done_by_hand_counts() {
 }
 
 #[test]
+fn starting_again_takes_back_a_step_that_was_done_by_hand_but_no_other_edit() {
+    let mut screen = at_full_speed("pong");
+    screen.edit(|scene| scene.agents[1].frames = 2);
+    let before = screen.lab().scene().clone();
+    take(&mut screen, 3);
+    screen.until(|screen| screen.shows("Add vx and vy"));
+    screen.click("Add vx and vy");
+    screen.until(|screen| screen.shows("sees the motion too") && screen.shows("Start again"));
+    screen.click("Start again");
+    screen.frames(3);
+    assert_eq!((screen.lab().scene(), screen.lab().steps_taken()), (&before, 0));
+}
+
+#[test]
 fn an_earlier_step_takes_back_what_a_later_one_set_but_no_edit_of_ones_own() {
     for (seed, verdict) in [(1, "Not Markov"), (2, "Back to what it saw at first")] {
         let mut screen = at_full_speed("key-door");

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{status::LessonStatus, versions};
 use crate::{
-    experiment::{LessonStep, Press, TabId},
+    experiment::{AgentSpec, LessonStep, Press, TabId},
     files::builtin::Builtin,
     mdp::Invalid,
     sim::{Activity, Document, Request, StepsTaken},
@@ -69,8 +69,22 @@ pub fn open_builtin(cx: &PanelContext, builtin: &Builtin) {
 /// Takes back the lesson's steps, their settings and the training. A person's own edits stay.
 pub fn start_again(cx: &PanelContext) {
     cx.request(Request::Reset);
-    if versions::made_by_step(&cx.lab()).is_some() {
-        cx.request(Request::Edit(Box::new(versions::before_steps(&cx.lab()))));
+    let (lab, status) = (cx.lab(), cx.resource::<LessonStatus>());
+    let first = versions::before_steps(&lab);
+    if versions::made_by_step(&lab).is_some() {
+        cx.request(Request::Edit(Box::new(first)));
+    } else if status.reached.is_some() {
+        // The step was done by hand, or beside other edits. Left in place, it would tick itself again after training.
+        cx.edit(|scene| {
+            let needed =
+                scene.agents.iter_mut().filter(|it| status.needs.is_empty() || status.needs.contains(&it.name));
+            for agent in needed {
+                if let Ok(index) = first.agent(&agent.name) {
+                    let training = first.settings(index).beyond(&scene.training);
+                    *agent = AgentSpec { training, ..first.agents[index].clone() };
+                }
+            }
+        });
     }
     set_taken(cx, 0);
     cx.show_tab(None);
