@@ -57,7 +57,7 @@ fn values<'a>(features: &Features, frames: usize, label: &'a str) -> Option<Vec<
 }
 
 /// Whether `opening` is that of an exported table, of either kind of agent. Any further column must hold parts of the
-/// state, so a table to which someone has added notes is not.
+/// state, in at least one row, so a table to which someone has added notes is not.
 pub fn is_table(opening: &str) -> bool {
     let text = opening.trim_start_matches(BYTE_ORDER_MARK);
     let whole_lines = &text[..text.rfind('\n').unwrap_or(text.len())];
@@ -65,7 +65,7 @@ pub fn is_table(opening: &str) -> bool {
         row.iter().skip(COLUMNS.len()).all(|cell| !cell.is_empty() && row[0].contains(cell.trim_start_matches('\'')))
     };
     let rest = whole_lines.strip_prefix(&COLUMNS.join(","));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([',', '\n']))
+    rest.is_some_and(|rest| rest.is_empty() || (rest.starts_with([',', '\n']) && rest.contains('\n')))
         && csv::Reader::from_reader(whole_lines.as_bytes()).into_records().all(|row| row.is_ok_and(is_own))
 }
 
