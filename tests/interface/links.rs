@@ -1,4 +1,4 @@
-//! What is copied on one desk, and pasted on another.
+//! What is copied on one folder, and pasted on another.
 
 use markov_lab::{
     experiment::Lesson,

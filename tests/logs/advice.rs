@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{commands::Desk, worlds::Dice};
+use crate::{commands::Folder, worlds::Dice};
 
 const FLAGS: &str = "--episode-column machine --reward-column profit --last-row cut";
 
@@ -34,41 +34,41 @@ fn machines(seed: u64, count: usize, with_power: bool) -> String {
 
 #[test]
 fn check_names_the_column_that_the_state_lacks_and_the_policy_on_it_gains() {
-    let desk = Desk::new();
-    desk.write("log.csv", machines(1, 2000, false));
-    let report = desk.json(&format!("check log.csv {FLAGS} --state-column wear"));
+    let folder = Folder::new();
+    folder.write("log.csv", machines(1, 2000, false));
+    let report = folder.json(&format!("check log.csv {FLAGS} --state-column wear"));
     assert!(report["verdict"] == "not-markov" && report["repairs"] == json!([["load"]]), "{}", report["repairs"]);
     assert!(report["witness"]["histories"].as_array().unwrap().iter().all(|it| it["rows"].as_u64() >= Some(20)));
-    assert!(desk.run(&format!("check log.csv {FLAGS} --state-column wear")).contains("--state-column wear,load"));
+    assert!(folder.run(&format!("check log.csv {FLAGS} --state-column wear")).contains("--state-column wear,load"));
     assert_eq!(
-        desk.json(&format!("check log.csv {FLAGS} --state-column wear --ignore-column load"))["repairs"],
+        folder.json(&format!("check log.csv {FLAGS} --state-column wear --ignore-column load"))["repairs"],
         json!([])
     );
 
-    let learned = desk.json(&format!("learn log.csv {FLAGS} --state-column wear,load"));
+    let learned = folder.json(&format!("learn log.csv {FLAGS} --state-column wear,load"));
     assert!(learned["confounders"] == json!([]) && learned["evaluation"]["gain_low"].as_f64() > Some(0.0), "{learned}");
-    let text = desk.run(&format!("learn log.csv {FLAGS} --state-column wear,load"));
+    let text = folder.run(&format!("learn log.csv {FLAGS} --state-column wear,load"));
     assert!(text.contains("A gain is shown") && text.contains("wear=3 load=low   service  clear"), "{text}");
 }
 
 #[test]
 fn a_numeric_column_is_tried_in_bins() {
-    let desk = Desk::new();
-    desk.write("log.csv", machines(2, 2000, true));
+    let folder = Folder::new();
+    folder.write("log.csv", machines(2, 2000, true));
     let line = format!("check log.csv {FLAGS} --state-column wear --ignore-column load");
-    assert!(desk.run(&line).contains("--state-column wear,power --bins power=4"), "{}", desk.run(&line));
+    assert!(folder.run(&line).contains("--state-column wear,power --bins power=4"), "{}", folder.run(&line));
 }
 
 #[test]
 fn two_columns_are_named_where_neither_is_enough() {
-    let (desk, mut dice) = (Desk::new(), Dice::new(1));
+    let (folder, mut dice) = (Folder::new(), Dice::new(1));
     let episodes = (0..400).map(|episode| {
         let [left, right, other] = [(); 3].map(|()| dice.below(2));
         let row = |_| format!("{episode},{},{left},{right},{other},go,{}\n", dice.below(2), left ^ right);
         (0..10).map(row).collect::<String>()
     });
-    desk.write("log.csv", format!("episode,state,left,right,other,action,reward\n{}", episodes.collect::<String>()));
-    assert_eq!(desk.json("check log.csv --last-row cut")["repairs"], json!([["left", "right"]]));
+    folder.write("log.csv", format!("episode,state,left,right,other,action,reward\n{}", episodes.collect::<String>()));
+    assert_eq!(folder.json("check log.csv --last-row cut")["repairs"], json!([["left", "right"]]));
 }
 
 /// Keen customers spend 90 less the coupon's 5, and the others 10 less that. Coupons go mostly to the keen.
@@ -84,24 +84,24 @@ fn coupons(dice: &mut Dice, rows: usize, aim: f64, effect: f64) -> String {
 
 #[test]
 fn a_confounder_is_named_in_place_of_a_gain_until_it_is_in_the_state() {
-    let desk = Desk::new();
-    desk.write("log.csv", coupons(&mut Dice::new(1), 3000, 0.4, 80.0));
-    let report = desk.json("learn log.csv --last-row cut --save a.ron");
+    let folder = Folder::new();
+    folder.write("log.csv", coupons(&mut Dice::new(1), 3000, 0.4, 80.0));
+    let report = folder.json("learn log.csv --last-row cut --save a.ron");
     assert!(
         report["confounders"] == json!(["intent"])
             && report["evaluation"].is_null()
             && report["coverage"]["clear_states"] == 0
     );
-    let text = desk.run("learn log.csv --last-row cut");
+    let text = folder.run("learn log.csv --last-row cut");
     assert!(text.contains("No gain can be claimed") && text.contains("--state-column state,intent"), "{text}");
 
-    let report = desk.json("learn log.csv --last-row cut --state-column state,intent --save b.ron");
+    let report = folder.json("learn log.csv --last-row cut --state-column state,intent --save b.ron");
     assert!(report["confounders"] == json!([]) && report["coverage"]["clear_states"] == 2, "{report}");
-    assert!(desk.json("predict b.ron")["predictions"].as_array().unwrap().iter().all(|it| it["action"] == "none"));
+    assert!(folder.json("predict b.ron")["predictions"].as_array().unwrap().iter().all(|it| it["action"] == "none"));
 
     // More rows without that column do not make the earlier ones sound.
-    desk.write("more.csv", "state,action,reward\nactive,none,1\nactive,none,1\n");
-    let report = desk.json("learn more.csv --last-row cut --resume a.ron");
+    folder.write("more.csv", "state,action,reward\nactive,none,1\nactive,none,1\n");
+    let report = folder.json("learn more.csv --last-row cut --resume a.ron");
     assert!(report["confounders"] == json!(["intent"]) && report["coverage"]["clear_states"] == 0, "{report}");
 }
 

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::{averaged, chained, commands::Desk, naming, read, read_with, rows, seeded};
+use crate::{averaged, chained, commands::Folder, naming, read, read_with, rows, seeded};
 
 fn binned(column: &str, bins: &str, options: Options) -> Options {
     Options { bins: vec![(column.to_owned(), bins.parse().unwrap())], ..options }
@@ -100,35 +100,35 @@ fn a_new_reading_finds_its_state() {
 
 #[test]
 fn readings_that_never_recur_stop_learn_with_a_proposal_that_works() {
-    let desk = Desk::new();
-    desk.write("log.csv", sensor(2000));
-    let (status, printed) = desk.call("learn log.csv --last-row every");
+    let folder = Folder::new();
+    folder.write("log.csv", sensor(2000));
+    let (status, printed) = folder.call("learn log.csv --last-row every");
     assert!(status == 1 && printed.contains("--bins state=6 ") && printed.contains("--bins state=none "), "{printed}");
-    assert_eq!(desk.json("learn log.csv --last-row every --bins state=6 --save a.ron")["states"], 6);
-    let predictions = &desk.json("predict a.ron 0.123456 99")["predictions"];
+    assert_eq!(folder.json("learn log.csv --last-row every --bins state=6 --save a.ron")["states"], 6);
+    let predictions = &folder.json("predict a.ron 0.123456 99")["predictions"];
     assert_eq!([&predictions[0]["action"], &predictions[1]["action"]], ["run", "mend"]);
 
-    desk.write("short.csv", sensor(60));
-    desk.write("ids.csv", sensor(2000).replace('.', ""));
+    folder.write("short.csv", sensor(60));
+    folder.write("ids.csv", sensor(2000).replace('.', ""));
     for log in ["log.csv --bins state=none", "log.csv --alpha 0.1", "short.csv", "ids.csv"] {
-        desk.run(&format!("learn {log} --last-row every"));
+        folder.run(&format!("learn {log} --last-row every"));
     }
 }
 
 #[test]
 fn resuming_keeps_the_edges_and_the_order_of_columns() {
-    let desk = Desk::new();
-    desk.write("a.csv", "heat,load,a,r\n1,low,x,1\n2,low,x,1\n8,low,x,1\n9,low,x,1\n");
-    desk.write("b.csv", "load,r,a,Heat\nlow,1,x,100\nlow,1,x,200\nlow,1,x,300\n");
-    desk.run("learn a.csv --last-row every --state-column heat,load --bins heat=2 --save a.ron");
+    let folder = Folder::new();
+    folder.write("a.csv", "heat,load,a,r\n1,low,x,1\n2,low,x,1\n8,low,x,1\n9,low,x,1\n");
+    folder.write("b.csv", "load,r,a,Heat\nlow,1,x,100\nlow,1,x,200\nlow,1,x,300\n");
+    folder.run("learn a.csv --last-row every --state-column heat,load --bins heat=2 --save a.ron");
     for flags in ["", " --state-column load,heat --bins heat=2"] {
-        desk.run(&format!("learn b.csv --last-row every --resume a.ron --save b.ron{flags}"));
-        let predictions = desk.json("predict b.ron");
+        folder.run(&format!("learn b.csv --last-row every --resume a.ron --save b.ron{flags}"));
+        let predictions = folder.json("predict b.ron");
         let counts = predictions["predictions"].as_array().unwrap().iter().map(|it| it["count"].as_u64().unwrap());
         assert_eq!(Vec::from_iter(counts), [2, 5]);
     }
     for flags in ["--bins heat=150.0", "--bins heat=none", "--state-column load"] {
-        assert_eq!(desk.call(&format!("learn b.csv --last-row every --resume a.ron {flags}")).0, 1, "{flags}");
+        assert_eq!(folder.call(&format!("learn b.csv --last-row every --resume a.ron {flags}")).0, 1, "{flags}");
     }
 }
 

@@ -3,7 +3,7 @@
 use markov_lab::files::log::{Lookalikes, Options, Remedy, Role};
 use serde_json::json;
 
-use crate::{averaged, commands::Desk, naming, policy, read, read_with};
+use crate::{averaged, commands::Folder, naming, policy, read, read_with};
 
 /// The states of a log whose one row leads from `a` to `b`.
 fn states(a: &str, b: &str) -> Vec<String> {
@@ -77,30 +77,32 @@ fn lookalikes_are_named_until_they_are_merged_or_kept() {
 
 #[test]
 fn predict_knows_other_spellings_unless_case_tells_states_apart() {
-    let desk = Desk::new();
-    desk.write("log.csv", "s,a,r,s2\nWorn,mend,1,worn\n4,run,1,4\n[7 7],push,1,4\n");
-    let (status, error) = desk.call("learn log.csv");
+    let folder = Folder::new();
+    folder.write("log.csv", "s,a,r,s2\nWorn,mend,1,worn\n4,run,1,4\n[7 7],push,1,4\n");
+    let (status, error) = folder.call("learn log.csv");
     assert!(status == 1 && error.contains("`Worn` and `worn`") && error.contains("--lookalikes merge"), "{error}");
     assert_eq!(
-        desk.json("learn log.csv --lookalikes merge --save a.ron")["lookalikes"],
+        folder.json("learn log.csv --lookalikes merge --save a.ron")["lookalikes"],
         "Merged the states `Worn` and `worn`"
     );
     let actions = |line: &str| {
-        json!(Vec::from_iter(desk.json(line)["predictions"].as_array().unwrap().iter().map(|it| it["action"].clone())))
+        json!(Vec::from_iter(
+            folder.json(line)["predictions"].as_array().unwrap().iter().map(|it| it["action"].clone())
+        ))
     };
     assert_eq!(actions("predict a.ron worn 4.0 (7,7)"), json!(["mend", "run", "push"]));
 
-    desk.write("log.csv", "s,a,r,s2\nK,up,1,k\nk,down,1,Q\nQ,up,1,K\n");
-    desk.run("learn log.csv --lookalikes keep --save a.ron");
+    folder.write("log.csv", "s,a,r,s2\nK,up,1,k\nk,down,1,Q\nQ,up,1,K\n");
+    folder.run("learn log.csv --lookalikes keep --save a.ron");
     assert_eq!(actions("predict a.ron K k q"), json!(["up", "down", null]));
 }
 
 #[test]
 fn states_as_numpy_prints_them_match_gymnasium() {
-    let desk = Desk::new();
-    desk.write("log.csv", "s;a;r;s2;done\n[7 7];2.0;-1;(np.int64(7), np.int64(8));0\n[7 8];0.0;-1;[7 7];0\n");
-    desk.run("learn log.csv --gamma 0 --save a.ron");
-    assert_eq!(desk.json("eval a.ron --scene mountain-car")["runs"][0]["known_states"], 2);
-    desk.run("export a.ron q.csv");
-    assert_eq!(desk.read("q.csv"), "state,action,value\n\"(7, 7)\",2,-1\n\"(7, 8)\",0,-1\n");
+    let folder = Folder::new();
+    folder.write("log.csv", "s;a;r;s2;done\n[7 7];2.0;-1;(np.int64(7), np.int64(8));0\n[7 8];0.0;-1;[7 7];0\n");
+    folder.run("learn log.csv --gamma 0 --save a.ron");
+    assert_eq!(folder.json("eval a.ron --scene mountain-car")["runs"][0]["known_states"], 2);
+    folder.run("export a.ron q.csv");
+    assert_eq!(folder.read("q.csv"), "state,action,value\n\"(7, 7)\",2,-1\n\"(7, 8)\",0,-1\n");
 }

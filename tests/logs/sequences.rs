@@ -2,7 +2,7 @@
 
 use markov_lab::files::log::{LastRow, Options, Remedy, Role};
 
-use crate::{averaged, chained, commands::Desk, naming, policy, read, read_with, rows};
+use crate::{averaged, chained, commands::Folder, naming, policy, read, read_with, rows};
 
 fn by_order(last_row: LastRow, newest_first: bool) -> Options {
     Options { newest_first, ..chained(last_row) }
@@ -59,13 +59,13 @@ fn an_episode_does_not_go_on_past_its_end_or_its_cut() {
 
 #[test]
 fn learn_and_check_tell_the_order_and_what_was_left_out() {
-    let desk = Desk::new();
-    desk.write("log.csv", "note,s,a,r\n,a,x,1\n,b,x,2\n,a,x,4\nTotal,,,7\n");
+    let folder = Folder::new();
+    folder.write("log.csv", "note,s,a,r\n,a,x,1\n,b,x,2\n,a,x,4\nTotal,,,7\n");
     for (command, rows, cut) in
         [("learn", 3, "Used only the reward of"), ("learn --passes 1", 2, "Left out"), ("check", 2, "Left out")]
     {
         let line = format!("{command} log.csv --last-row cut --newest-first");
-        let (text, json) = (desk.run(&line), desk.json(&line));
+        let (text, json) = (folder.run(&line), folder.json(&line));
         let cut = format!("{cut} 1 row with no next state");
         for words in ["file order is assumed", "runs newest first, and that no two patients", "1 row of totals", &cut] {
             assert!(text.contains(words), "{text}");
@@ -92,26 +92,26 @@ fn a_row_with_only_a_state_is_where_its_episode_stopped() {
 
 #[test]
 fn the_check_takes_a_chain_of_states_unless_a_column_could_be_the_action() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let days = (0..300).map(|day| format!("{day},{}\n", ["calm", "rough", "stormy"][day % 3]));
-    desk.write("log.csv", format!("day,state\n{}", days.collect::<String>()));
-    assert_eq!(desk.json("check log.csv --last-row cut")["verdict"], "no-evidence");
-    assert_eq!(desk.call("learn log.csv --last-row cut").0, 1);
-    desk.write("log.csv", "state,did\ncalm,sail\nrough,wait\n");
-    assert!(desk.call("check log.csv --last-row cut").1.contains("--action-column none"));
+    folder.write("log.csv", format!("day,state\n{}", days.collect::<String>()));
+    assert_eq!(folder.json("check log.csv --last-row cut")["verdict"], "no-evidence");
+    assert_eq!(folder.call("learn log.csv --last-row cut").0, 1);
+    folder.write("log.csv", "state,did\ncalm,sail\nrough,wait\n");
+    assert!(folder.call("check log.csv --last-row cut").1.contains("--action-column none"));
 }
 
 #[test]
 fn a_named_column_may_lack_its_unit_and_a_range_of_rewards_is_called_a_mean() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     // The reward is high just after `b`, whatever the state is then, and never twice the same.
     let rows = (0..600).map(|step| {
         let state = ["a", "a", "b"][step % 3];
         format!("{state},x,{}\n", if step % 3 == 0 { 100.0 } else { 0.0 } + f64::from(step as u32) / 1000.0)
     });
-    desk.write("log.csv", format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
-    let text = desk.run("check log.csv --last-row cut --reward-column margin");
+    folder.write("log.csv", format!("state,action,Margin ($)\n{}", rows.collect::<String>()));
+    let text = folder.run("check log.csv --last-row cut --reward-column margin");
     assert!(text.contains("Not Markov") && text.contains("mean reward 100."), "{text}");
-    let (status, error) = desk.call("learn log.csv --last-row cut --reward-column Margin(%)");
+    let (status, error) = folder.call("learn log.csv --last-row cut --reward-column Margin(%)");
     assert!(status == 1 && error.contains("no column `Margin(%)`"), "{error}");
 }

@@ -7,7 +7,7 @@ use markov_lab::{
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::{averaged, chained, commands::Desk, learn, policy, read, read_with, seeded};
+use crate::{averaged, chained, commands::Folder, learn, policy, read, read_with, seeded};
 
 #[test]
 fn no_action_wins_by_leading_out_of_the_log() {
@@ -57,19 +57,19 @@ fn a_stack_of_frames_ends_only_where_its_newest_state_does() {
 
 #[test]
 fn the_report_and_a_saved_agent_name_what_rests_on_an_unknown_future() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let rows = "old,wait,0,worn,0\nworn,mend,-10,worn,0\nworn,try,5,broken,0\ngood,run,9,good,0\n";
-    desk.write("log.csv", format!("s,a,r,s2,ended\n{rows}"));
-    assert!(desk.run("learn log.csv").contains("2 recommendations: `wait` in `old`, `try` in `worn`"));
-    assert_eq!(desk.json("learn log.csv --save a.ron")["unknown_future"], json!(["old", "worn"]));
-    let found = desk.json("predict a.ron worn good")["predictions"].take();
+    folder.write("log.csv", format!("s,a,r,s2,ended\n{rows}"));
+    assert!(folder.run("learn log.csv").contains("2 recommendations: `wait` in `old`, `try` in `worn`"));
+    assert_eq!(folder.json("learn log.csv --save a.ron")["unknown_future"], json!(["old", "worn"]));
+    let found = folder.json("predict a.ron worn good")["predictions"].take();
     assert_eq!([&found[0]["unknown_future"], &found[1]["unknown_future"]], [&json!(true), &json!(null)]);
 
-    desk.write("log.csv", "s,a,r,s2,ended\ngood,run,9,good,0\n");
-    assert_eq!(desk.json("learn log.csv --resume a.ron")["unknown_future"], json!(["old", "worn"]));
-    desk.write("log.csv", "s,a,r,s2,ended\nbroken,scrap,-500,,1\n");
-    assert_eq!(desk.json("learn log.csv --resume a.ron --save a.ron")["unknown_future"], json!([]));
-    assert_eq!(desk.json("predict a.ron worn")["predictions"][0]["action"], "mend");
+    folder.write("log.csv", "s,a,r,s2,ended\ngood,run,9,good,0\n");
+    assert_eq!(folder.json("learn log.csv --resume a.ron")["unknown_future"], json!(["old", "worn"]));
+    folder.write("log.csv", "s,a,r,s2,ended\nbroken,scrap,-500,,1\n");
+    assert_eq!(folder.json("learn log.csv --resume a.ron --save a.ron")["unknown_future"], json!([]));
+    assert_eq!(folder.json("predict a.ron worn")["predictions"][0]["action"], "mend");
 }
 
 proptest! {

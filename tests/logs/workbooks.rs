@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use markov_lab::files::log::{Decimal, LastRow, Options, Remedy, Role, Workbook};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::{chained, commands::Desk, naming, read, read_with, rows};
+use crate::{chained, commands::Folder, naming, read, read_with, rows};
 
 /// Each sheet's name and its rows, with `|` between cells. `'` starts text, `@` a date in days and `#` an error.
 type Sheets<'a> = &'a [(&'a str, &'a str)];
@@ -222,9 +222,9 @@ fn a_workbook_past_a_limit_or_damaged_is_refused() {
 
 #[test]
 fn learn_and_check_take_a_workbook_with_bins() {
-    let (desk, sheet) = (Desk::new(), "s|a|r\n1.5|x|1\n2.5|x|2\n3.5|y|3\n4.5|y|4");
-    desk.write("log.ods", ods(&[("A", sheet), ("B", sheet)]));
-    assert!(desk.call("learn log.ods --last-row cut").1.contains("--sheet NAME"));
-    assert_eq!(desk.json("learn log.ods --last-row cut --sheet B --bins s=2")["states"], 2);
-    desk.run("check log.ods --last-row cut --sheet B --bins s=2");
+    let (folder, sheet) = (Folder::new(), "s|a|r\n1.5|x|1\n2.5|x|2\n3.5|y|3\n4.5|y|4");
+    folder.write("log.ods", ods(&[("A", sheet), ("B", sheet)]));
+    assert!(folder.call("learn log.ods --last-row cut").1.contains("--sheet NAME"));
+    assert_eq!(folder.json("learn log.ods --last-row cut --sheet B --bins s=2")["states"], 2);
+    folder.run("check log.ods --last-row cut --sheet B --bins s=2");
 }

@@ -52,13 +52,13 @@ fn the_past_that_matters_is_named_and_shown() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("delay.csv").to_string_lossy().into_owned();
     // Each episode's first action is paid two steps later.
-    let episode = |bet: usize| format!("desk,bet{bet},0,wait,0\nwait,rest,0,till,0\ntill,rest,{bet},home,1\n");
+    let episode = |bet: usize| format!("folder,bet{bet},0,wait,0\nwait,rest,0,till,0\ntill,rest,{bet},home,1\n");
     let rows = [0, 1, 1].map(episode).concat().repeat(30);
     std::fs::write(&path, format!("state,action,reward,next_state,terminated\n{rows}")).unwrap();
     let found = object(&[&path]);
     assert_eq!([&found["past"], &found["repair_frames"]], [&json!("the first action of the episode"), &Value::Null]);
     let history = &found["witness"]["histories"][0];
-    assert_eq!([&history["past"], &history["start"]], ["the first action of the episode was bet1", "desk"]);
+    assert_eq!([&history["past"], &history["start"]], ["the first action of the episode was bet1", "folder"]);
     assert_eq!([&history["steps"][0]["action"], &history["steps"][1]["observation"]], ["bet1", "till"]);
     assert_eq!(
         history["prediction"],

@@ -26,8 +26,8 @@ pub fn show(ui: &mut Ui, open: &mut OpenLog) {
         ),
         (true, view) => (
             "3 of 3 · The policy on the whole state",
-            "A high load wears a machine faster, so the load belongs in the state. Compare the grid's two rows. An \
-             outlined cell is a choice that this log cannot settle: either action does about as well there.",
+            "A high load wears a machine faster, so a service buys it fewer good weeks. Compare the grid's two rows: on \
+             wear alone, both got the same advice. Each cell gives the margin by which its action wins.",
             (view != LogView::Advice).then_some((LogView::Advice, "See the policy")),
         ),
     };
