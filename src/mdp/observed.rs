@@ -164,7 +164,7 @@ impl Environment for Observed {
         self.world.actions()
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&self, draw: Draw) -> Situation {
         self.situation(self.nodes.start(draw.chance()))
     }

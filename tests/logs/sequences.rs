@@ -67,7 +67,7 @@ fn learn_and_check_tell_the_order_and_what_was_left_out() {
         let line = format!("{command} log.csv --last-row cut --newest-first");
         let (text, json) = (folder.run(&line), folder.json(&line));
         let cut = format!("{cut} 1 row with no next state");
-        for words in ["file order is assumed", "runs newest first, and that no two patients", "1 row of totals", &cut] {
+        for words in ["file order is assumed", "runs newest first", "that no two patients", "1 row of totals", &cut] {
             assert!(text.contains(words), "{text}");
         }
         assert!(

@@ -10,7 +10,8 @@ impl Lesson {
         let at = |text: &str, cause: String| Err(Invalid::new(cause).within_text(text).within("lesson"));
         let mut lesson = self.clone();
         if let Some(name) = lesson.agent_ids().into_iter().find(|name| !agents.contains(&name.as_str())) {
-            return at(name, unknown_name("agent", name, agents.iter().copied()));
+            let cause = unknown_name("agent", name, agents.iter().copied());
+            return at(name, format!("{cause}. If that agent is gone, take it out of the lesson too"));
         }
         for (text, needs) in lesson.conclusions().into_iter().filter(|(_, needs)| !needs.is_empty()) {
             match quoted(text).find(|name| !needs.iter().any(|need| need == name)) {

@@ -61,7 +61,9 @@ impl Account {
 
     /// A sentence for each way in which the log is not simply the rows of its file.
     pub fn remarks(&self) -> Vec<String> {
-        let order = self.order.map(|order| match &self.time {
+        let order =
+            self.order.map(|order| {
+                match &self.time {
             Some(time) if self.has_ties => {
                 format!(
                     "Next states come from the following row by {}. File order is assumed where that ties",
@@ -69,18 +71,21 @@ impl Account {
                 )
             }
             Some(time) => format!("Next states come from the following row by {}", quoted(time)),
-            None => format!(
-                "Next states come from the following row. No column gives the time, so file order is assumed: that the \
-                 log runs {}{}",
-                if order == RowOrder::NewestFirst { "newest first" } else { "oldest first" },
-                if self.has_episodes { "" } else { ", and that no two patients, machines or games take turns in it" }
-            ),
-        });
+            None if order == RowOrder::NewestFirst => {
+                "Next states come from the row above. No column gives the time, so file order is assumed: that the log \
+                 runs newest first".to_owned()
+            }
+            None => "Next states come from the following row. No column gives the time, so file order is assumed: that \
+                     the log runs oldest first".to_owned(),
+        }
+            });
         let unless_none = |number: u64, remark: String| (number > 0).then_some(remark);
         let (cut, ends) = (counted(self.cut, "row"), counted(self.implied_ends, "state"));
         let remarks = [
             self.sheet.as_ref().map(|sheet| format!("Read the sheet {}", quoted(sheet))),
             order,
+            (self.order.is_some() && self.time.is_none() && !self.has_episodes)
+                .then(|| "This also assumes that no two patients, machines or games take turns in it".to_owned()),
             unless_none(
                 self.restarts,
                 format!("Time starts again, so the log has {}", counted(self.restarts + 1, "episode")),
@@ -88,16 +93,15 @@ impl Account {
             unless_none(self.totals, format!("Left out {} of totals", counted(self.totals, "row"))),
             unless_none(
                 self.cut,
-                format!(
-                    "{} {cut} with no next state",
-                    if self.drops_cut { "Left out" } else { "Used only the reward of" }
-                ),
+                if self.drops_cut {
+                    format!("Left out {cut} with no next state")
+                } else {
+                    format!("Used only the reward of {cut} with no next state")
+                },
             ),
             unless_none(
                 self.implied_ends,
-                format!(
-                    "No column marks ends, so a state that the log never goes on from is one. It has {ends} of that kind"
-                ),
+                format!("No column marks ends, so episodes end where the log never goes on: in {ends}"),
             ),
             self.lookalikes.clone(),
         ];

@@ -57,7 +57,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     numbered.filter(|line| !line.text.trim().is_empty())
 }
 
-/// Where the table in `text` starts: at the line that names the most columns, or else where its shape suggests.
+/// Where the table in `text` starts: at the first line that names all the columns needed, or the one that names the
+/// most, or else where its shape suggests.
 pub(super) fn find<'a>(text: &'a str, options: &Options) -> Option<Start<'a>> {
     let first = options.header_line.unwrap_or(0);
     let lines = Vec::from_iter(lines(text).filter(|line| line.number >= first).take(TITLE_LINES));
@@ -75,8 +76,15 @@ pub(super) fn find<'a>(text: &'a str, options: &Options) -> Option<Start<'a>> {
             is_likely.then(|| ((found.fault.is_none(), found.found()), Start { separator, line, is_header: true }))
         })
     });
-    let named = named.reduce(|best, other| if other.0 > best.0 { other } else { best });
-    named.map(|named| named.1).or_else(|| {
+    let mut best = None;
+    for candidate in named {
+        let rank = best.get_or_insert(candidate).0;
+        best = if candidate.0 > rank { Some(candidate) } else { best };
+        if candidate.0 >= (true, 3) {
+            break;
+        }
+    }
+    best.map(|named| named.1).or_else(|| {
         let start = by_shape(&lines, &separators)?;
         Some(match options.header_line {
             None => start,

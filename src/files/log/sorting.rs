@@ -143,15 +143,16 @@ impl Rows<'_> {
                 format!("time starts over at row {line}, as it would with a new day or year that is not written");
             return Err(Fault::new(cause, &NOT_THE_TIME).at(line, 1));
         }
-        let order = |&a: &u32, &b: &u32| {
-            let (a, b) = (a as usize, b as usize);
-            rows[a].episode.cmp(&rows[b].episode).then_with(|| self.compare(a, b))
+        // The keys lie side by side, since looking each up in a shuffled log would cost more than the sorting.
+        let key = |place: u32| (rows[place as usize].episode, self.times(place as usize).next(), place as usize);
+        let order = |a: &(u32, Option<f64>, usize), b: &(u32, Option<f64>, usize)| {
+            (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(Ordering::Equal).then_with(|| self.compare(a.2, b.2))
         };
-        let mut places = Vec::from_iter(all);
-        places.sort_by(order);
-        match places.windows(2).find(|pair| order(&pair[0], &pair[1]).is_eq()) {
-            Some(pair) => Err(self.same_time([pair[0] as usize, pair[1] as usize])),
-            None => Ok(sorted(places, RowOrder::Sorted)),
+        let mut keys = Vec::from_iter(all.map(key));
+        keys.sort_unstable_by(order);
+        match keys.windows(2).find(|pair| order(&pair[0], &pair[1]).is_eq()) {
+            Some(pair) => Err(self.same_time([pair[0].2, pair[1].2])),
+            None => Ok(sorted(keys.iter().map(|key| key.2 as u32).collect(), RowOrder::Sorted)),
         }
     }
 
