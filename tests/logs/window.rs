@@ -224,7 +224,7 @@ fn a_confounder_can_be_added_to_the_state_or_ignored() {
     let rows = "x,keen,coupon,85,x\nx,keen,coupon,85,x\nx,keen,none,90,x\nx,idle,coupon,5,x\nx,idle,none,10,x\nx,idle,none,10,x\n";
     for (choice, header) in [("Add to the state", "states, intent"), ("It was only known after the action", "states")] {
         let mut screen = Screen::new("tic-tac-toe");
-        screen.open_log("shop.csv", &format!("s,intent,a,r,s2\n{}", rows.repeat(100)));
+        screen.open_log("shop.csv", format!("s,intent,a,r,s2\n{}", rows.repeat(100)));
         screen.wait_for("No gain can be claimed");
         screen.choose(choice);
         screen.wait_for("On episodes that it was not learned from");
