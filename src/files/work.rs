@@ -22,7 +22,7 @@ pub struct KeptWork {
     pub scene: Scene,
     /// Whether the edits are also in a file or a copied link.
     pub is_saved: bool,
-    /// How many steps have been taken of each lesson, by its question.
+    /// How many steps have been taken of each lesson, by its id.
     pub steps_taken: BTreeMap<String, usize>,
 }
 

@@ -82,7 +82,8 @@ impl History {
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        let paid = format!("{}reward {}", if self.is_mean { "mean " } else { "" }, decimal(self.reward, 4));
+        let reward = decimal(self.reward, 4);
+        let paid = if self.is_mean { format!("mean reward {reward}") } else { format!("reward {reward}") };
         let parts = [&*self.observation, &paid, if self.ended { "ends" } else { "" }];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }
@@ -105,19 +106,25 @@ impl Objective {
 impl Best {
     /// What is known about the best policy.
     pub fn explanation(&self) -> String {
-        let what = if self.objective == Objective::Success { "a success rate" } else { "a mean return" };
         let (value, ceiling) = (self.objective.show(self.value), self.objective.show(self.ceiling));
-        if self.is_proved() {
-            format!("The best deterministic policy on this observation has {what} of {value}. That is proved.")
+        let score = match (self.objective == Objective::Success, self.is_proved()) {
+            (true, true) => format!("The best deterministic policy on this observation has a success rate of {value}."),
+            (false, true) => format!("The best deterministic policy on this observation has a mean return of {value}."),
+            (true, false) => {
+                format!("The best deterministic policy found on this observation has a success rate of {value}.")
+            }
+            (false, false) => {
+                format!("The best deterministic policy found on this observation has a mean return of {value}.")
+            }
+        };
+        let certainty = if self.is_proved() {
+            "That is proved.".to_owned()
         } else if self.ceiling.is_finite() {
-            format!(
-                "The best deterministic policy found on this observation has {what} of {value}. A better one may exist, but none above {ceiling}."
-            )
+            format!("A better one may exist, but none above {ceiling}.")
         } else {
-            format!(
-                "The best deterministic policy found on this observation has {what} of {value}. A better one may exist."
-            )
-        }
+            "A better one may exist.".to_owned()
+        };
+        [score, certainty].join(" ")
     }
 }
 
@@ -135,10 +142,13 @@ impl LogReport {
             counted(self.rows as u64, "row")
         );
         if self.verdict == Verdict::NotMarkov {
-            let what =
-                if self.affects == Affects::default() { "what follows".to_owned() } else { self.affects.phrase() };
-            let past = self.past.as_ref().map(|past| format!(" What matters here is {past}."));
-            format!("History predicts {what} ({basis}).{}", past.unwrap_or_default())
+            let finding = if self.affects == Affects::default() {
+                format!("History predicts what follows ({basis}).")
+            } else {
+                format!("History predicts {} ({basis}).", self.affects.phrase())
+            };
+            let past = self.past.as_ref().map(|past| format!("What matters here is {past}."));
+            Vec::from_iter([finding].into_iter().chain(past)).join(" ")
         } else {
             format!(
                 "Earlier states, actions and rewards do not improve the prediction at the {} level ({basis}). That is \
@@ -148,7 +158,7 @@ impl LogReport {
         }
     }
 
-    /// What stacking frames does to the dependence, if there is one.
+    /// What adding columns or stacking frames does to the dependence, if there is one.
     pub fn remedy(&self) -> Option<String> {
         if !self.repairs.is_empty() {
             let set =

@@ -140,7 +140,7 @@ impl<'w> Lab<'w> {
     /// How many steps of the scene's lesson have been taken.
     pub fn steps_taken(&self) -> usize {
         let lesson = &self.scene().lesson;
-        self.steps_taken.get(&lesson.question).map_or(0, |&taken| taken.min(lesson.steps.len()))
+        self.steps_taken.get(&lesson.id).map_or(0, |&taken| taken.min(lesson.steps.len()))
     }
 
     /// The edits and lesson progress, if there are any.

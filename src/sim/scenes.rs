@@ -27,7 +27,7 @@ pub struct OpenScene {
     pub original: Scene,
     /// The scene as it was last opened or saved.
     pub stored: Scene,
-    /// How many steps have been taken of each lesson, by its question: painting a map gives a scene another lesson.
+    /// How many steps have been taken of each lesson, by its id: painting a map gives a scene another lesson.
     pub(super) steps_taken: BTreeMap<String, usize>,
 }
 
@@ -165,9 +165,9 @@ pub struct StepsTaken(pub Entity, pub usize);
 pub(super) fn set_steps_taken(event: On<StepsTaken>, mut scenes: Query<(&Experiment, &mut OpenScene)>) {
     let StepsTaken(scene, taken) = *event;
     if let Ok((experiment, mut open)) = scenes.get_mut(scene) {
-        let question = &experiment.scene.lesson.question;
-        if open.steps_taken.get(question).copied().unwrap_or(0) != taken {
-            open.steps_taken.insert(question.clone(), taken);
+        let id = &experiment.scene.lesson.id;
+        if open.steps_taken.get(id).copied().unwrap_or(0) != taken {
+            open.steps_taken.insert(id.clone(), taken);
             open.steps_taken.retain(|_, taken| *taken > 0);
         }
     }

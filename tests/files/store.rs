@@ -56,7 +56,7 @@ fn window(store: impl Store + 'static) -> (Archive, Vec<KeptWork>) {
 /// The cliff under another `seed`. Seed 1 is no edit.
 fn cliff(seed: u64) -> KeptWork {
     let original = builtin::find("cliff").unwrap().scene();
-    let steps_taken = [(original.lesson.question.clone(), 1)].into();
+    let steps_taken = [(original.lesson.id.clone(), 1)].into();
     let scene = markov_lab::experiment::Scene { seed, ..original.clone() };
     KeptWork { slot: "cliff".to_owned(), path: None, original, scene, is_saved: false, steps_taken }
 }

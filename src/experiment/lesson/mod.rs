@@ -14,6 +14,9 @@ use super::Metric;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lesson {
+    /// Tells the lessons apart that one scene can have in turn, so that each keeps its own progress. Most need none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
     /// What the scene asks.
     pub question: String,
     /// What one needs to know first.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Coding, Labels, Outcomes};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
-    words::{count, counted, quoted},
+    words::{counted, quoted},
 };
 
 /// A value that rests on fewer rows than this is thin evidence.
@@ -261,12 +261,10 @@ impl LogAgent {
                 quoted(self.states.get(state))
             ))
         });
-        let named = Vec::from_iter(named).join(", ");
-        let more = states.len().saturating_sub(NAMED) as u64;
-        let more = if more > 0 { format!(" and {} more", count(more)) } else { String::new() };
+        let named = Vec::from_iter(named.chain((states.len() > NAMED).then(|| "…".to_owned()))).join(", ");
         (!states.is_empty()).then(|| {
             format!(
-                "An unknown future bears on {}: {named}{more}. Where the log does not show what follows an action, \
+                "An unknown future bears on {}: {named}. Where the log does not show what follows an action, \
                  that is valued as the worst state whose future it does show",
                 counted(states.len() as u64, "recommendation")
             )

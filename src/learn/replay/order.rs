@@ -42,12 +42,15 @@ impl Log {
         let (down, up) = self.breaks();
         let (newest_first, broken) = if 4 * up < down { (true, up) } else { (false, down) };
         if 4 * broken > self.rows.len() {
-            let advice = if self.has_episodes { "" } else { ", and name the column that tells episodes apart" };
-            return Err(Invalid::new(format!(
-                "of {}, {} cannot be chained to what came before. Sort the rows by time{advice}",
-                counted(self.rows.len() as u64, "row"),
-                count(broken as u64)
-            )));
+            let (rows, broken) = (counted(self.rows.len() as u64, "row"), count(broken as u64));
+            return Err(Invalid::new(if self.has_episodes {
+                format!("of {rows}, {broken} cannot be chained to what came before. Sort the rows by time")
+            } else {
+                format!(
+                    "of {rows}, {broken} cannot be chained to what came before. Sort the rows by time, and name the \
+                     column that tells episodes apart"
+                )
+            }));
         }
         let mut previous = vec![None; self.rows.len()];
         for [above, below] in self.neighbours() {

@@ -18,8 +18,8 @@ pub fn written_for(lab: &Lab) -> Scene {
     let now = lab.scene();
     let builtin =
         builtin_of(now).filter(|it| [now, &lab.original].iter().any(|own| own.lesson.notice == it.lesson.notice));
-    let asks_the_same = |scene: &&Scene| scene.lesson.question == now.lesson.question;
-    let mut taught = builtin.iter().chain([&lab.original]).find(asks_the_same).unwrap_or(now).clone();
+    let has_that_lesson = |scene: &&Scene| scene.lesson.id == now.lesson.id;
+    let mut taught = builtin.iter().chain([&lab.original]).find(has_that_lesson).unwrap_or(now).clone();
     // Renaming an agent also renames it in the lesson, so the agents that it was written for take the new names.
     if taught.lesson != now.lesson && taught.agents.len() == now.agents.len() {
         taught.agents.iter_mut().zip(&now.agents).for_each(|(agent, renamed)| agent.name.clone_from(&renamed.name));

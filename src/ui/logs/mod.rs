@@ -1,6 +1,7 @@
 //! Logs in the window: the tic-tac-toe scene's own panels, and the Log tab for a file that was opened.
 
 mod bins;
+mod cells;
 mod check;
 mod columns;
 mod controls;

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, FontId, Label, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::q_table;
+use super::cells::{self, details};
 use crate::{
     files::log::Features,
     learn::replay::{LogAgent, natural_order},
@@ -118,7 +118,7 @@ impl PolicyGrid {
 /// A user's `label` on one line, in smaller type or cut off if it would not fit.
 fn words(ui: &Ui, rect: Rect, align: Align2, label: &str, font: FontId, colour: Color32) {
     if !label.is_empty() {
-        q_table::label(ui, Rect::from_center_size(rect.center(), vec2(rect.width(), 15.0)), align, label, font, colour);
+        cells::label(ui, Rect::from_center_size(rect.center(), vec2(rect.width(), 15.0)), align, label, font, colour);
     }
 }
 
@@ -161,6 +161,5 @@ fn cell(ui: &mut Ui, rect: Rect, agent: &LogAgent, state: Option<u32>) {
         let margin = agent.margin(state).map_or("no rival".to_owned(), |margin| format!("by {}", text::figure(margin)));
         words(ui, line(8.0), Align2::CENTER_CENTER, &margin, text::regular(11.0), palette.ink.gamma_multiply(0.8));
     }
-    ui.interact(rect, ui.id().with(state), Sense::hover())
-        .on_hover_ui_at_pointer(|ui| q_table::details(ui, agent, state));
+    ui.interact(rect, ui.id().with(state), Sense::hover()).on_hover_ui_at_pointer(|ui| details(ui, agent, state));
 }

@@ -138,11 +138,11 @@ fn column(ui: &mut Ui, cx: &PanelContext, column: &Column, (_, missing): (&str, 
     fact(ui, "What history then predicts", report.map_or(String::new(), |report| report.affects.phrase()));
     let repairs = report.and_then(|report| report.repairs.as_ref()).map(|repairs| {
         let added = repairs.features.iter().map(|added| Repairs::addition(added, &experiment.world.description));
-        let added = added.collect::<Vec<_>>().join(", or ");
-        match repairs.frames {
-            Frames::Enough(frames) => format!("{added}, or stack {frames} frames"),
-            _ => format!("{added}; frames do not help"),
-        }
+        let frames = match repairs.frames {
+            Frames::Enough(frames) => format!("Or stack {frames} frames"),
+            _ => "Frames do not help".to_owned(),
+        };
+        Vec::from_iter(added.chain([frames])).join(" · ")
     });
     fact(ui, "The repair", repairs.unwrap_or_default());
 

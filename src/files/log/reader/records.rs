@@ -114,9 +114,15 @@ impl Records {
         {
             return Ok(());
         }
-        let advice = if width > wanted { ": put quotes around a cell that holds the separator" } else { "" };
         let (line, cells) = (self.line(), counted(width as u64, "cell"));
-        let cause = format!("row {line} has {cells}, where the header calls for {wanted}{advice}");
+        let cause = if width > wanted {
+            format!(
+                "row {line} has {cells}, where the header calls for {wanted}: put quotes around a cell that holds the \
+                 separator"
+            )
+        } else {
+            format!("row {line} has {cells}, where the header calls for {wanted}")
+        };
         Err(Fault::new(cause, &[]).at(line, width.min(wanted) + 1))
     }
 

@@ -37,6 +37,7 @@ fn adopt(scene: &mut Scene, spec: Spec, original: &Scene) {
 fn painted_lesson() -> Lesson {
     let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press), ..default() };
     Lesson {
+        id: "painted-map".to_owned(),
         question: "What must an agent see to solve this map?".to_owned(),
         steps: vec![
             step("Play it yourself.", Press::Play),
