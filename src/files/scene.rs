@@ -1,6 +1,6 @@
 //! Scene files.
 
-use super::{FileError, notation};
+use super::{FileError, builtin, notation};
 use crate::{
     experiment::{Experiment, Scene},
     worlds::{WorldSpec, grid},
@@ -15,7 +15,10 @@ const DEPTH: usize = 4;
 pub fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
     let scene = as_written(name, text)?;
     // Only a scene file is held to this. A link or a saved agent may have the lesson of agents that were since removed.
+    // So may a copy of a built-in scene whose lesson was left as it is.
+    let is_copied = || builtin::ALL.iter().any(|it| as_written("", it.text).is_ok_and(|it| it.lesson == scene.lesson));
     let agents_named = scene.lesson.check_agents(&scene.agent_names());
+    let agents_named = agents_named.or_else(|fault| if is_copied() { Ok(()) } else { Err(fault) });
     let experiment = Experiment::new(scene.completed()).and_then(|experiment| agents_named.map(|()| experiment));
     experiment.map_err(|fault| notation::locate(name, &with_line_feeds(text), &fault))
 }

@@ -66,7 +66,7 @@ const figures = {
   browser: `Chromium ${browser.version()}, software rendering`,
   gzipped_bytes: gzippedBytes(),
   steps_a_second: {
-    cliff: await trainingRate(native("scenes", "cliff").replace(/^ *(\(name: "sarsa"|needs:).*\n/gm, ""), 5_000_000),
+    cliff: await trainingRate(native("scenes", "cliff").replace(/^ *\(name: "sarsa".*\n/m, ""), 5_000_000),
     pong: await trainingRate(native("scenes", "pong"), 500_000),
     "mountain-car": await trainingRate(native("scenes", "mountain-car"), 150_000),
   },
