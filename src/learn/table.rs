@@ -11,8 +11,9 @@ use crate::mdp::{ActionSet, SmallActionSet};
 pub struct QTable {
     actions: usize,
     /// Row by row, each as wide as the world's actions.
-    entries: Vec<Entry>,
-    summaries: Vec<Summary>,
+    /// Slices, because indexing a `Vec` is a call in code that is compiled for size, as the web page is.
+    entries: Box<[Entry]>,
+    summaries: Box<[Summary]>,
     /// The best actions that [`Self::present`] gave each row. Empty in a table that is trained.
     presented: Vec<Option<ActionSet>>,
 }
@@ -64,7 +65,7 @@ impl QTable {
             let ranking = Ranking::of(&entries[entries.len() - actions..], actions, |entry| entry.value);
             summaries.push(Summary { ranking, legal: ranking.best, legal_count: legal.len() as u32 });
         }
-        Self { actions, entries, summaries, presented: Vec::new() }
+        Self { actions, entries: entries.into(), summaries: summaries.into(), presented: Vec::new() }
     }
 
     /// How many observations have a row.

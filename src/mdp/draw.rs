@@ -33,13 +33,13 @@ pub struct Stream(Pcg32);
 
 impl Stream {
     /// The next draw.
-    #[inline(always)]
+    #[inline]
     pub fn draw(&mut self) -> Draw {
         Draw(self.0.next_u64())
     }
 
     /// The draw that [`Self::draw`] will give next.
-    #[inline(always)]
+    #[inline]
     pub fn peek(&self) -> Draw {
         self.clone().draw()
     }

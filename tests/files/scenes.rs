@@ -169,5 +169,5 @@ fn a_copy_of_a_built_in_scene_may_have_other_agents_than_its_lesson() {
     let text = builtin::find("cliff").unwrap().text.replace("(name: \"sarsa\"", "(name: \"mine\"");
     assert_eq!(scene::read("mine.ron", &text).unwrap().scene.agents[1].name, "mine");
     let edited = text.replace("Run them", "Now run them");
-    assert!(scene::read("mine.ron", &edited).unwrap_err().cause.contains("unknown agent `sarsa`"));
+    assert!(scene::read("mine.ron", &edited).err().unwrap().cause.contains("unknown agent `sarsa`"));
 }
