@@ -8,6 +8,7 @@ With no argument it runs every part. See docs/performance.md for what each needs
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -198,6 +199,23 @@ def grid(folder: Path, side: int) -> Path:
     return path
 
 
+def machines(folder: Path, count: int) -> Path:
+    """A log of so many machines for 20 weeks, shuffled. They wear faster under a high load."""
+    chance, rows = random.Random(1), []
+    for machine in range(count):
+        load, wear, site = int(chance.random() < 0.4), 0, chance.choice(["north", "south", "west"])
+        for week in range(20):
+            serviced = chance.random() < [0.03, 0.08, 0.2, 0.6][wear]
+            profit = chance.gauss(-120 if serviced else [100, 85, 50, -60][wear], 10)
+            readings = f"{site},{load},{wear},{chance.gauss(60 + 10 * load, 3):.1f}"
+            rows.append(f"M{machine},{week},{readings},{'service' if serviced else 'run'},{profit:.2f}\n")
+            wear = 0 if serviced else min(3, wear + int(chance.random() < [0.12, 0.35][load]))
+    chance.shuffle(rows)
+    path = folder / "machines.csv"
+    path.write_text("episode,week,site,load,wear,temperature,action,reward\n" + "".join(rows))
+    return path
+
+
 def jobs(folder: Path, scale: int) -> Iterator[tuple[str, list[object]]]:
     """Each command on an input of the usual size times `scale`. Later ones read what earlier ones wrote."""
     scene, agent, log = grid(folder, round(64 * scale**0.5)), folder / "agent.ron", folder / "log.csv"
@@ -209,6 +227,9 @@ def jobs(folder: Path, scale: int) -> Iterator[tuple[str, list[object]]]:
     yield "`record`, 400,000 rows of tic-tac-toe", ["record", "tic-tac-toe", "--rows", 400_000 * scale, "--out", log]
     yield "`learn`, that log", ["learn", log]
     yield "`check`, that log", ["check", log]
+    shuffled = [machines(folder, 20_000 * scale), "--last-row", "cut", "--state-column"]
+    yield "`learn`, 400,000 shuffled rows of machines", ["learn", *shuffled, "wear,load"]
+    yield "`check`, that log without its load, until it names that column", ["check", *shuffled, "wear"]
 
 
 def scaling() -> None:

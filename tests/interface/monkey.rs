@@ -50,7 +50,8 @@ fn nothing_a_person_does_breaks_the_lab() {
                 screen.drag(at, at);
             }
             17 => {
-                let typed = ["0", "1", "-1", "1e308", "NaN", "inf", "0.999999", "99999999999", ""][below(9)];
+                // A name or a search keeps what is typed, so these are not spelled as a computed NaN or inf is shown.
+                let typed = ["0", "1", "-1", "1e308", "nan", "INF", "0.999999", "99999999999", ""][below(9)];
                 let key = [egui::Key::Enter, egui::Key::Escape, egui::Key::Tab][below(3)];
                 screen.frame(vec![Event::Text(typed.to_owned())]);
                 for key in [key, egui::Key::Escape] {
