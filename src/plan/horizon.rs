@@ -9,6 +9,9 @@ use crate::{
     task::Task,
 };
 
+/// The states that are backed up between two looks at the meter.
+const BATCH: usize = 256;
+
 /// The best that any policy can score. Each figure has its own best policy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Optimum {
@@ -27,9 +30,10 @@ impl Optimum {
             let mut longer = Vec::new();
             for _ in 0..limit.steps {
                 for layer in 0..layers {
-                    for state in 0..model.states() as u32 {
-                        longer.push(horizon.back_up(&model, layer, state));
-                        meter.spend(4 * model.actions()).await;
+                    for first in (0..model.states()).step_by(BATCH) {
+                        let states = first..model.states().min(first + BATCH);
+                        longer.extend(states.clone().map(|state| horizon.back_up(&model, layer, state as u32)));
+                        meter.spend(4 * model.actions() * states.len()).await;
                     }
                 }
                 // Once another step adds nothing, neither will any further one.
@@ -68,7 +72,12 @@ impl Horizon {
             });
             outcomes.sum::<f64>()
         };
-        model.legal(state).iter().map(worth).reduce(f64::max).unwrap_or(0.0)
+        let mut best = None;
+        for action in model.legal(state).iter() {
+            let worth = worth(action);
+            best = Some(best.map_or(worth, |best: f64| best.max(worth)));
+        }
+        best.unwrap_or(0.0)
     }
 
     fn optimum(&self, model: &Model) -> Optimum {
