@@ -162,7 +162,7 @@ impl Ends {
 
     /// The states that the rows name.
     fn reached(&self, log: &Log) -> impl Iterator<Item = (u32, State)> + use<'_> {
-        let missing = log.states.find("");
+        let missing = log.states.missing();
         let is_named = |state: &State| state.is_acted_in || state.is_marked || state.arrivals > 0;
         (0..).zip(self.states.iter().copied()).filter(move |it| Some(it.0) != missing && is_named(&it.1))
     }

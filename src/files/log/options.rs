@@ -42,6 +42,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// What an episode's last row is, if each row takes its next state from the one after it.
+    pub(super) fn chaining(&self) -> Option<LastRow> {
+        self.last_row.filter(|&last_row| last_row != LastRow::Every)
+    }
+
     /// Adds these unused `columns` to the state of a log that was read in this `dialect`.
     pub fn add_to_state(&mut self, dialect: &Dialect, columns: &[UnusedColumn]) {
         let own = || dialect.columns[Role::State].iter().map(|&place| dialect.names[place].clone()).collect();

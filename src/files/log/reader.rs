@@ -97,7 +97,7 @@ impl Reader {
         let sheet = dialect.sheet.clone().filter(|_| has_sheets);
         let has = |role: Role| dialect.column(role).is_some();
         log.has_episodes = has(Role::Episode);
-        let is_chained = matches!(options.last_row, Some(LastRow::Ends | LastRow::Cut));
+        let is_chained = options.chaining().is_some();
         // A log that marks its own time-outs, or whose every episode is said to end, has no hidden time limit.
         let may_hide_limit =
             has(Role::Ended) && !has(Role::CutShort) && options.last_row.is_none_or(|it| it == LastRow::Cut);

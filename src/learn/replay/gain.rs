@@ -223,7 +223,7 @@ impl Sums {
     /// Adds a fold. The behaviour and the policy each come with the places of the fold's rows that follow it.
     fn add(&mut self, log: &Log, gamma: f64, starts: &[u32], ways: [(&Valued, &[usize]); 2], agent: &LogAgent) {
         const SHARE: f64 = 1.0 / FOLDS as f64;
-        let ([(logged, _), (policy, _)], missing) = (ways, log.states.find(""));
+        let ([(logged, _), (policy, _)], missing) = (ways, log.states.missing());
         let luck = policy.luck_over(logged, gamma);
         let shows_next = |row: &Row| !row.ended && Some(row.next) != missing;
         for (side, (way, places)) in ways.into_iter().enumerate() {

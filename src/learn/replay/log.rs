@@ -27,6 +27,11 @@ impl Labels {
         self.0.get_index_of(label).map(|number| number as u32)
     }
 
+    /// The number of the empty label, which stands for a next state that the log does not give.
+    pub fn missing(&self) -> Option<u32> {
+        self.find("")
+    }
+
     /// The label that has this `number`.
     pub fn get(&self, number: u32) -> &str {
         &self.0[number as usize]
@@ -104,7 +109,7 @@ impl Log {
 
     /// Leaves out the rows that neither end their episode nor have a next state.
     pub fn drop_cut_rows(&mut self) {
-        if let Some(missing) = self.states.find("") {
+        if let Some(missing) = self.states.missing() {
             self.rows.retain(|row| row.ended || row.next != missing);
         }
     }

@@ -10,7 +10,7 @@ const TOLERANCE: f64 = 1e-7;
 /// Wherever the policy would go round for ever short of its value, has it take a way out that is as good. The search
 /// runs backwards from the ends, and tries the policy's own actions first.
 pub(super) fn leave(agent: &mut LogAgent) {
-    let missing = agent.states.find("");
+    let missing = agent.states.missing();
     let best = Vec::from_iter((0..agent.states.len() as u32).map(|state| agent.best(state)));
     let value = |state: u32| best[state as usize].map_or(0.0, |best| best.value);
     // A state that is worth nothing has nothing to miss.

@@ -47,7 +47,7 @@ impl Model {
         let state_of = |&pair: &u32| numbers[outcomes[pair as usize].state as usize];
         pairs.sort_by_cached_key(state_of);
 
-        let (unknown, missing) = (model.unknown() as u32, log.states.find(""));
+        let (unknown, missing) = (model.unknown() as u32, log.states.missing());
         for pairs in pairs.chunk_by(|a, b| state_of(a) == state_of(b)) {
             model.first_choice.push(model.choices.len() as u32);
             for &pair in pairs {

@@ -31,7 +31,7 @@ pub async fn confounders(log: &Log, meter: &Meter) -> Vec<UnusedColumn> {
     let pairs = number(states.iter().zip(&actions), meter).await;
     let rewards = reward_ranges(&pairs, |row| rows[row as usize].reward, meter).await;
     let nexts = number(rows.iter().map(|row| (row.next, row.ended)), meter).await;
-    let missing = log.states.find("");
+    let missing = log.states.missing();
     let whole = all.iter().copied().filter(|&row| rows[row as usize].ended || Some(rows[row as usize].next) != missing);
     let of_next = Outcomes::new(whole.collect(), &pairs, &nexts, meter).await;
     let (of_reward, mut found) = (Outcomes::new(all, &pairs, &rewards, meter).await, Vec::new());

@@ -54,12 +54,11 @@ fn chart(ui: &mut Ui, &Evaluation { gain, gain_low, gain_high, .. }: &Evaluation
         Rect::from_x_y_ranges(x(gain_low).min(x(gain) - 7.0)..=x(gain_high).max(x(gain) + 7.0), y - 7.0..=y + 7.0);
     painter.rect_filled(band, 7, colour.gamma_multiply(0.28));
     painter.circle(pos2(x(gain), y), 5.5, colour, Stroke::new(1.5, palette.card));
-    let signed = |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, text::figure(value));
-    painter.text(pos2(x(gain), y - 15.0), Align2::CENTER_BOTTOM, signed(gain), text::bold(15.0), colour);
+    painter.text(pos2(x(gain), y - 15.0), Align2::CENTER_BOTTOM, text::signed(gain), text::bold(15.0), colour);
     for (at, align, value) in
         [(band.left() - 5.0, Align2::RIGHT_CENTER, gain_low), (band.right() + 5.0, Align2::LEFT_CENTER, gain_high)]
     {
-        let words = painter.layout_no_wrap(signed(value), small.clone(), palette.faint);
+        let words = painter.layout_no_wrap(text::signed(value), small.clone(), palette.faint);
         let place = align.anchor_size(pos2(at, y), words.size());
         painter.rect_filled(place.expand2(vec2(2.0, 0.0)), 0, palette.card);
         painter.galley(place.min, words, palette.faint);

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::{
-    files::log::{LastRow, Lookalikes, Remedy, Role, RowOrder, ends, error::Fault, next_states, sorting},
+    files::log::{Lookalikes, Remedy, Role, RowOrder, ends, error::Fault, next_states, sorting},
     words::{count, quoted},
 };
 
@@ -25,7 +25,7 @@ impl Reader {
             self.log.coding.time.clear();
         }
         self.account.bins = self.log.coding.binned().map(|(name, bins)| (name.into(), bins.labels().into())).collect();
-        self.account.cut = self.ends.arrivals(self.log.states.find(""));
+        self.account.cut = self.ends.arrivals(self.log.states.missing());
         if self.account.rows == 0 {
             return Err(Fault::new("the log has a header but no rows", &[]));
         }
@@ -70,7 +70,7 @@ impl Reader {
 
     /// Sorts the rows, which stand on these `lines`, and gives each its next state if no column does.
     fn put_in_order(&mut self, mut lines: Vec<u32>) -> Result<(), Fault> {
-        let last_row = self.options.last_row.filter(|&last_row| last_row != LastRow::Every);
+        let last_row = self.options.chaining();
         let is_reversed = self.options.newest_first && last_row.is_some();
         let mut places = Vec::from_iter(0..lines.len() as u32);
         if is_reversed {

@@ -28,7 +28,7 @@ impl Reader {
         }
         let (dialect, record) = (&self.dialect, &self.records.record);
         let empty_in = |role: Role| dialect.columns[role].iter().copied().find(|&place| record[place].is_empty());
-        let is_chained = matches!(self.options.last_row, Some(LastRow::Ends | LastRow::Cut));
+        let is_chained = self.options.chaining().is_some();
         let is_final = is_chained
             && empty_in(Role::Action).is_some()
             && dialect.column(Role::Reward).is_none_or(|place| record[place].is_empty());
@@ -94,7 +94,7 @@ impl Reader {
 
     /// Goes on without the times, if they were only proposed and the rows name their own next states.
     pub(super) fn give_up_times(&mut self, fault: Fault) -> Result<(), Fault> {
-        let is_chained = matches!(self.options.last_row, Some(LastRow::Ends | LastRow::Cut));
+        let is_chained = self.options.chaining().is_some();
         if is_chained || self.options.columns[Role::Time].is_some() {
             return Err(fault);
         }
