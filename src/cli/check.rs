@@ -64,11 +64,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let path = Path::new(&args.subject);
-    let is_scene = builtin::find(&args.subject).is_some()
-        || disk::is_link(&args.subject)
-        || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"));
-    if is_scene { check_scene(args) } else { check_log(args, path) }
+    if is_scene(&args.subject) { check_scene(args) } else { check_log(args, Path::new(&args.subject)) }
+}
+
+/// Whether a command's `subject` names a scene, and not a log.
+pub fn is_scene(subject: &str) -> bool {
+    let path = Path::new(subject);
+    builtin::find(subject).is_some()
+        || disk::is_link(subject)
+        || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"))
 }
 
 fn check_scene(args: &Args) -> Result<(), Failure> {

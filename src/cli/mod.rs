@@ -10,6 +10,7 @@ mod export;
 mod failure;
 mod interrupt;
 mod learn;
+mod memory;
 mod open;
 mod output;
 mod predict;
@@ -60,6 +61,7 @@ enum Command {
     Learn(learn::Args),
     Predict(predict::Args),
     Check(check::Args),
+    Memory(memory::Args),
     Completions(completions::Args),
 }
 
@@ -87,6 +89,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Learn(args) => learn::run(&args),
         Command::Predict(args) => predict::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Memory(args) => memory::run(&args),
         Command::Completions(args) => completions::run(&args, &Call::command()),
     };
     match done {

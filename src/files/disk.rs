@@ -14,8 +14,11 @@ use std::{
 pub use kind::Kind;
 pub use target::{Target, abandon_writes};
 
-use super::{FileError, builtin, link, scene};
-use crate::{experiment::Experiment, mdp::unknown_name};
+use super::{FileError, builtin, link, memory, scene};
+use crate::{
+    experiment::Experiment,
+    mdp::{Memory, unknown_name},
+};
 
 /// The path that stands for standard input or standard output.
 pub const STANDARD: &str = "-";
@@ -72,6 +75,11 @@ pub fn open_scene(name: &str) -> Result<Experiment, FileError> {
 /// The file that [`open_scene`] reads for `name`, if it reads one.
 pub fn scene_file(name: &str) -> Option<&Path> {
     (builtin::find(name).is_none() && !is_link(name)).then(|| Path::new(name))
+}
+
+/// The memory in the file at `path`.
+pub fn open_memory(path: &Path) -> Result<Memory, FileError> {
+    memory::read(&input_name(path), &read(path, memory::MAX_BYTES)?)
 }
 
 /// Writes `bytes` to `path`, whatever it holds now. A failure leaves any old file whole.

@@ -8,6 +8,7 @@ mod error;
 pub mod export;
 pub mod link;
 pub mod log;
+pub mod memory;
 mod notation;
 pub mod saved;
 pub mod scene;

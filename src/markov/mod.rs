@@ -3,6 +3,7 @@
 mod best;
 mod exact;
 mod logged;
+pub mod memory;
 mod verdict;
 mod wording;
 

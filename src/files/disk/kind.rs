@@ -20,6 +20,8 @@ pub enum Kind {
     TrainedAgent,
     /// An agent that was learned from a log.
     LearnedAgent,
+    /// A memory.
+    Memory,
     /// A log that was recorded in a scene.
     RecordedLog,
     /// A Q-table as CSV.
@@ -48,6 +50,7 @@ impl Kind {
         Ok(match self {
             Self::TrainedAgent => files::kind(text) == saved::KIND,
             Self::LearnedAgent => files::kind(text) == log::agent::KIND,
+            Self::Memory => files::kind(text) == files::memory::KIND,
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
             Self::Table => log::export::is_table(text),
             Self::Recommendations => log::table::is_header(header),
@@ -76,6 +79,7 @@ impl fmt::Display for Kind {
         formatter.write_str(match self {
             Self::TrainedAgent => "an agent that `train` saved",
             Self::LearnedAgent => "an agent that `learn` saved",
+            Self::Memory => "a memory that `memory` saved",
             Self::RecordedLog => "a log that `record` wrote",
             Self::Table => "a table that `export` wrote",
             Self::Recommendations => "a table that `predict` wrote",

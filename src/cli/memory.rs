@@ -1,0 +1,116 @@
+//! `markov-lab memory`
+
+mod scene;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{
+    check,
+    destination::{Destination, Force},
+    failure::Failure,
+    learn::LogFlags,
+    output,
+};
+use crate::{
+    files::{self, disk, disk::Kind},
+    mdp::{MAX_MEMORY_STATES, Memory},
+    words::count,
+};
+
+/// The most rules that are printed.
+const SHOWN: usize = 16;
+
+/// Find the least that an agent must remember for its state to be Markov
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  markov-lab memory key-door
+  markov-lab memory checkpoints --save memory.ron")]
+pub struct Args {
+    /// A built-in scene, the path of a scene file, a log, or - for a log on standard input
+    #[arg(value_name = "SCENE|LOG")]
+    subject: String,
+    /// Find it for what this agent observes [default: the scene's first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// The features observed. A log has features if its states are written as name=value pairs
+    #[arg(long, value_name = "A,B")]
+    observe: Option<String>,
+    /// Find the best memory with no more than this many states
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MEMORY_STATES)))]
+    states: Option<u32>,
+    /// Save the memory, for --load and --memory
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Judge this saved memory, in place of searching for one
+    #[arg(long, value_name = "FILE", conflicts_with = "states")]
+    load: Option<PathBuf>,
+    /// Write the log with a `memory` column (.csv), or a drawing of the memory (.svg or .dot)
+    #[arg(long, value_name = "OUT.csv|OUT.svg|OUT.dot")]
+    out: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
+    columns: LogFlags,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if check::is_scene(&args.subject) {
+        scene::run(args)
+    } else {
+        Err(Failure::Call(format!("{} is read as a log, and this command takes a scene", args.subject)))
+    }
+}
+
+impl Args {
+    /// The memory that `--load` names.
+    fn loaded(&self) -> Result<Option<Memory>, Failure> {
+        Ok(self.load.as_deref().map(disk::open_memory).transpose()?)
+    }
+}
+
+/// The files that the memory itself is written to. Open them before any long work.
+struct Outputs {
+    saved: Option<Destination>,
+}
+
+impl Outputs {
+    /// Opens `--save`, and `--out` if it is a drawing. Neither may be the `input`.
+    fn open(args: &Args, input: Option<&Path>) -> Result<Self, Failure> {
+        let saved = args.save.as_deref().map(|path| Destination::open(path, Kind::Memory, input, args.force));
+        Ok(Self { saved: saved.transpose()? })
+    }
+
+    fn write(&self, memory: &Memory) -> Result<(), Failure> {
+        self.saved.iter().try_for_each(|file| {
+            file.write(files::memory::write(memory).as_bytes())?;
+            output::note(&format!("Saved the memory to {}", file.name()));
+            Ok(())
+        })
+    }
+}
+
+/// Prints what `memory` holds, and its rules.
+fn print_memory(memory: &Memory) -> Result<(), Failure> {
+    output::print(&memory.summary())?;
+    memory.rules.iter().take(SHOWN).try_for_each(|rule| output::print(&format!("  {}", rule.sentence())))?;
+    match memory.rules.len().saturating_sub(SHOWN) {
+        0 => Ok(()),
+        more => output::print(&format!("  and {} more, which --json and --save list", count(more as u64))),
+    }
+}
+
+/// The keys that every answer has. `exact` says whether the state is proved to be Markov with this memory.
+fn memory_json(memory: &Memory, exact: bool) -> Value {
+    let rules = memory.rules.iter().map(|rule| {
+        let mut object = json!(rule);
+        object["text"] = json!(rule.sentence());
+        object
+    });
+    json!({ "states": memory.states, "rules": rules.collect::<Value>(), "exact": exact, "summary": memory.summary() })
+}

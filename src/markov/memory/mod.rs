@@ -1,0 +1,1 @@
+//! What is the least that an agent must remember? The answer is a [`crate::mdp::Memory`], from a model or from a log.

@@ -1,0 +1,145 @@
+//! A memory in plain words, the same in the window and in the terminal.
+
+use super::{Memory, MemoryRule};
+use crate::words::{counted, decimal};
+
+/// The most events that one sentence lists.
+const LISTED: usize = 6;
+
+/// The shapes of memory that have a plain meaning. Each event reads as what follows "you have".
+enum Shape {
+    /// One state.
+    Empty,
+    /// The event leads to state 1, for good.
+    Flag(String),
+    /// The event leads from either state to the other.
+    Toggle(String),
+    /// The first event leads to state 1, and the second back.
+    Switch(String, String),
+    /// The event leads from each state to the next.
+    Counter(String),
+    /// Each event leads from its state to the next.
+    Sequence(Vec<String>),
+    /// Each event leads from state 0 to a state of its own, for good.
+    First(Vec<String>),
+    Other,
+}
+
+impl Memory {
+    /// What it holds, in one sentence, such as "Remember whether you have been to r0c0."
+    pub fn summary(&self) -> String {
+        match self.shape() {
+            Shape::Empty => "There is nothing to remember.".to_owned(),
+            Shape::Flag(event) => format!("Remember whether you have {event}."),
+            Shape::Toggle(event) => format!("Remember whether you have {event} an odd number of times."),
+            Shape::Switch(on, off) => format!("Remember whether you have {on}, and forget it once you have {off}."),
+            Shape::Counter(event) => format!("Count how often you have {event}, up to {}.", self.states - 1),
+            Shape::Sequence(events) => {
+                format!("Remember how far you have come in this order: {}.", events.join(", then "))
+            }
+            Shape::First(events) => format!("Remember which came first, if any: {}.", events.join("; ")),
+            Shape::Other => format!(
+                "Keep one of {} states, and change it by {}.",
+                self.states,
+                counted(self.rules.len() as u64, "rule")
+            ),
+        }
+    }
+
+    /// What each state means, in a few words, if the memory's shape is plain enough to say.
+    pub fn meanings(&self) -> Option<Vec<String>> {
+        let after_nothing = |events: Vec<String>| ["nothing yet".to_owned()].into_iter().chain(events).collect();
+        Some(match self.shape() {
+            Shape::Flag(event) => vec![format!("not yet {event}"), event],
+            Shape::Toggle(_) => vec!["even".to_owned(), "odd".to_owned()],
+            Shape::Switch(on, off) => vec![format!("nothing yet, or {off}"), on],
+            Shape::Counter(_) => (0..self.states).map(|times| counted(times.into(), "time")).collect(),
+            Shape::Sequence(events) | Shape::First(events) => after_nothing(events),
+            Shape::Empty | Shape::Other => return None,
+        })
+    }
+
+    /// Each rule as a sentence, in order.
+    pub fn sentences(&self) -> Vec<String> {
+        self.rules.iter().map(MemoryRule::sentence).collect()
+    }
+
+    /// The rules that can take it `from` one state `to` another.
+    pub fn rules_between(&self, from: u32, to: u32) -> impl Iterator<Item = &MemoryRule> {
+        self.rules.iter().filter(move |rule| rule.is_for(from) && rule.to == to)
+    }
+
+    fn shape(&self) -> Shape {
+        if self.states == 1 {
+            return Shape::Empty;
+        }
+        // A rule that keeps its own state is an exception to a later one, which no short sentence can tell.
+        if self.rules.len() > 4 * LISTED || self.rules.iter().any(|rule| rule.from == Some(rule.to)) {
+            return Shape::Other;
+        }
+        let pairs = (0..self.states).flat_map(|from| (0..self.states).map(move |to| (from, to)));
+        let edges = pairs.filter(|&(from, to)| from != to && self.rules_between(from, to).next().is_some());
+        let edges: Vec<(u32, u32)> = edges.collect();
+        let lists = edges.iter().map(|&(from, to)| Vec::from_iter(self.rules_between(from, to).map(MemoryRule::done)));
+        let lists: Vec<Vec<String>> = lists.collect();
+        let mut events: Vec<String> = lists.iter().map(|list| list.join(" or ")).collect();
+        let is = |edge: fn(u32) -> (u32, u32)| edges.iter().copied().eq((1..self.states).map(edge));
+        let (is_chain, is_same) = (is(|to| (to - 1, to)), events.iter().all(|event| *event == events[0]));
+        match edges[..] {
+            _ if is_chain && is_same && events.len() > 1 => Shape::Counter(events.remove(0)),
+            _ if lists.iter().map(Vec::len).sum::<usize>() > LISTED => Shape::Other,
+            [(0, 1)] if self.states == 2 => Shape::Flag(events.remove(0)),
+            [(0, 1), (1, 0)] if self.states == 2 && is_same => Shape::Toggle(events.remove(0)),
+            [(0, 1), (1, 0)] if self.states == 2 => Shape::Switch(events.remove(0), events.remove(0)),
+            _ if is_chain => Shape::Sequence(events),
+            _ if is(|to| (0, to)) => Shape::First(events),
+            _ => Shape::Other,
+        }
+    }
+}
+
+impl MemoryRule {
+    /// The whole rule, such as "In state 0, on entering r0c0, go to state 1."
+    pub fn sentence(&self) -> String {
+        let (event, to) = (self.event(), self.to);
+        match self.from {
+            Some(from) if from == to => format!("In state {from}, on {event}, stay."),
+            Some(from) => format!("In state {from}, on {event}, go to state {to}."),
+            None => format!("In any state, on {event}, go to state {to}."),
+        }
+    }
+
+    /// Its event, as what follows "on": "entering r0c0", "taking left at r0c1 and being paid 1".
+    pub fn event(&self) -> String {
+        self.phrase(["seeing", "taking", "entering", "arriving at", "moving", "being paid", "any step"])
+    }
+
+    /// Its event, as what follows "you have".
+    fn done(&self) -> String {
+        self.phrase(["seen", "taken", "been to", "arrived at", "moved", "been paid", "taken a step"])
+    }
+
+    fn phrase(&self, [see, take, enter, arrive, moved, be_paid, any]: [&str; 7]) -> String {
+        let before = match (&self.seen, &self.action) {
+            (Some(seen), Some(action)) => Some(format!("{take} {action} at {seen}")),
+            (Some(seen), None) => Some(format!("{see} {seen}")),
+            (None, Some(action)) => Some(format!("{take} {action}")),
+            (None, None) => None,
+        };
+        let after = match &self.entered {
+            Some(entered) => Some(format!("{} {entered}", if self.moved { arrive } else { enter })),
+            None => self.moved.then(|| moved.to_owned()),
+        };
+        let [paid, above, at_most] =
+            [self.paid, self.paid_above, self.paid_at_most].map(|it| it.map(|it| decimal(it, 6)));
+        let paid = match (paid, above, at_most) {
+            (Some(paid), ..) => Some(format!("{be_paid} {paid}")),
+            (None, Some(above), Some(at_most)) => Some(format!("{be_paid} more than {above} and at most {at_most}")),
+            (None, Some(above), None) => Some(format!("{be_paid} more than {above}")),
+            (None, None, Some(at_most)) => Some(format!("{be_paid} at most {at_most}")),
+            (None, None, None) => None,
+        };
+        let parts: Vec<String> = [before, after, paid].into_iter().flatten().collect();
+        if parts.is_empty() { any.to_owned() } else { parts.join(" and ") }
+    }
+}
