@@ -58,7 +58,7 @@ pub struct Scene {
 pub struct AgentSpec {
     /// Its name, which no other agent of the scene has.
     pub name: String,
-    /// The features it observes. Left out, the whole state.
+    /// The features it observes. Left out, all that the world does not hide.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub observe: Option<Vec<String>>,
     /// How many of the latest frames it observes.

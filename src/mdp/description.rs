@@ -9,7 +9,7 @@ pub struct Description {
     pub actions: Vec<String>,
     /// The order in which evaluation breaks ties between actions.
     pub tie_order: Vec<usize>,
-    /// The parts of a state that an agent may observe.
+    /// The parts of a state.
     pub features: Vec<Feature>,
     /// In a continuous world, the grid that an agent has unless it asks for another.
     pub resolution: Option<Resolution>,
@@ -40,13 +40,15 @@ pub enum Arrow {
     Down,
 }
 
-/// One observable part of a state. Its values are indices into `labels`.
+/// One part of a state. Its values are indices into `labels`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Feature {
     /// The name used in scene files and by `--observe`.
     pub name: String,
     /// How each value reads.
     pub labels: Vec<String>,
+    /// Whether no agent may observe it, like the side that a tiger is on.
+    pub hidden: bool,
 }
 
 /// A world's words for how an episode went, as a tally shows them.
@@ -79,7 +81,14 @@ impl Arrow {
 impl Feature {
     /// A feature whose values read as `labels`.
     pub fn new(name: &str, labels: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self { name: name.to_owned(), labels: labels.into_iter().map(|label| label.to_string()).collect() }
+        let labels = labels.into_iter().map(|label| label.to_string()).collect();
+        Self { name: name.to_owned(), labels, hidden: false }
+    }
+
+    /// The same feature, which no agent may observe.
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { hidden: true, ..self }
     }
 }
 
@@ -118,6 +127,16 @@ impl Description {
         (0..self.features.len()).filter(|&feature| self.features[feature].labels.len() > 1).collect()
     }
 
+    /// Those [`Self::varying_features`] that an agent may observe.
+    pub fn observable_features(&self) -> Vec<usize> {
+        self.varying_features().into_iter().filter(|&feature| !self.features[feature].hidden).collect()
+    }
+
+    /// Whether some part of the state is hidden from every agent.
+    pub fn hides_state(&self) -> bool {
+        self.features.iter().any(|feature| feature.hidden && feature.labels.len() > 1)
+    }
+
     /// Every name that a state or an action can be written with.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let features = self.features.iter().flat_map(|feature| feature.labels.iter().chain([&feature.name]));
@@ -133,7 +152,7 @@ impl Description {
     /// How the `values` of some `features` read: the bare value of a single one, else `name=value` pairs.
     pub fn label(&self, features: &[usize], values: &[u32]) -> String {
         let parts = features.iter().zip(values).map(|(&feature, &value)| {
-            let Feature { name, labels } = &self.features[feature];
+            let Feature { name, labels, .. } = &self.features[feature];
             let label = &labels[value as usize];
             if features.len() == 1 { label.clone() } else { format!("{name}={label}") }
         });

@@ -22,15 +22,19 @@ impl Observer {
     /// The name under which the noise is observed, as if it were a feature.
     pub const NOISE: &str = "noise";
 
-    /// Sees the features called `names` (or, given none, the whole state) over `frames` frames.
+    /// Sees the features called `names` (or, given none, all that are not hidden) over `frames` frames.
     pub fn new(description: &Description, names: Option<&[String]>, frames: usize) -> Result<Self, Invalid> {
         Invalid::unless_in("frames", frames, 1..=MAX_FRAMES)?;
         let Some(names) = names else {
-            return Ok(Self { features: description.varying_features(), frames, noise: false });
+            return Ok(Self { features: description.observable_features(), frames, noise: false });
         };
         let mut observer = Self { features: Vec::new(), frames, noise: false };
         for name in names {
             match description.feature(name) {
+                Ok(feature) if description.features[feature].hidden => {
+                    let cause = format!("this world hides `{}` from every agent", description.features[feature].name);
+                    return Err(Invalid::new(cause).within_text(name).within("observe"));
+                }
                 Ok(feature) => observer.features.push(feature),
                 Err(_) if name.trim().eq_ignore_ascii_case(Self::NOISE) => observer.noise = true,
                 Err(unknown) => return Err(unknown.within("observe")),
@@ -39,6 +43,11 @@ impl Observer {
         observer.features.sort_unstable();
         observer.features.dedup();
         Ok(observer)
+    }
+
+    /// Sees the whole state, hidden features included. It is for solvers, and no agent has it.
+    pub fn whole(description: &Description) -> Self {
+        Self { features: description.varying_features(), frames: 1, noise: false }
     }
 
     /// How many values the noise takes: 1 without it.

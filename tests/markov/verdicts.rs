@@ -54,7 +54,7 @@ fn the_key_matters_only_before_the_door() {
 #[test]
 fn the_whole_state_is_markov_in_every_finite_scene() {
     for experiment in builtin::ALL.iter().map(|it| it.experiment()).filter(|it| it.world.model().is_some()) {
-        let observer = Observer::new(&experiment.world.description, None, 1).unwrap();
+        let observer = Observer::whole(&experiment.world.description);
         let report = checked(&Process::new(&experiment.world, observer, None).unwrap());
         assert_eq!((report.verdict, report.witnesses.len()), (Verdict::Markov, 0), "{}", experiment.scene.name);
     }

@@ -63,7 +63,7 @@ async fn is_markov(perception: &Perception, frames: usize, meter: &Meter) -> Opt
 
 /// A further feature can spoil a Markov observation, since it must be predicted too. So every set has to be tried.
 async fn by_features(perception: &Perception, observer: &Observer, meter: &Meter) -> (Vec<Vec<usize>>, bool) {
-    let mut hidden = perception.world.description.varying_features();
+    let mut hidden = perception.world.description.observable_features();
     hidden.retain(|feature| !observer.features.contains(feature));
     let (begun, mut exhaustive, mut found) = (meter.spent(), true, Vec::new());
     let mut sets = vec![Vec::new()];

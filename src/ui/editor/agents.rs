@@ -84,6 +84,7 @@ fn features(ui: &mut Ui, cx: &PanelContext, index: usize) {
     let seen = experiment.agents[index].process.observer().names(description);
     // A feature with one value, such as the key on a map without one, tells nothing.
     let own = description.features.iter().filter(|feature| feature.labels.len() > 1 || seen.contains(&feature.name));
+    let own = own.filter(|feature| !feature.hidden);
     let own = own.map(|feature| (feature.name.as_str(), counted(feature.labels.len() as u64, "value")));
     let own = own.map(|(name, values)| {
         (name, if experiment.world.model().is_some() { values } else { "Rounded to cells".to_owned() })

@@ -64,7 +64,7 @@ pub fn reason(cause: &Unsolved) -> String {
 
 /// The world of `experiment` as seen whole, so that each state has a row.
 pub fn whole_process(experiment: &Experiment) -> Option<Arc<Process>> {
-    let observer = Observer::new(&experiment.world.description, None, 1).ok()?;
+    let observer = Observer::whole(&experiment.world.description);
     let known = experiment.agents.iter().find(|agent| *agent.process.observer() == observer);
     known
         .map(|agent| agent.process.clone())

@@ -4,7 +4,7 @@ use super::{
     Listing, Spec,
     names::{Names, fault, find},
 };
-use crate::mdp::{Feature, Invalid};
+use crate::mdp::{Feature, Invalid, unknown_name};
 
 /// The most features that a table may name.
 const MAX_FEATURES: usize = 16;
@@ -58,5 +58,18 @@ pub(super) fn number(spec: &Spec, states: &Names) -> Result<(Vec<Feature>, Vec<V
         features.push(Feature::new(STATE, states));
         (0..).zip(&mut values).for_each(|(index, own)| own.push(index));
     }
+    hide(&mut features, &spec.hidden)?;
     Ok((features, values))
+}
+
+fn hide(features: &mut [Feature], hidden: &[String]) -> Result<(), Invalid> {
+    for name in hidden {
+        let Some(feature) = features.iter_mut().find(|feature| feature.name.eq_ignore_ascii_case(name)) else {
+            let known = features.iter().map(|feature| feature.name.as_str());
+            return Err(fault("hidden", &[name], unknown_name("feature", name, known)));
+        };
+        feature.hidden = true;
+    }
+    features.iter_mut().filter(|feature| feature.name == STATE).for_each(|state| state.hidden = !hidden.is_empty());
+    Ok(())
 }

@@ -20,6 +20,9 @@ pub struct Spec {
     /// For each state, the value of each feature. Left out, the one feature is `state`.
     #[serde(default, skip_serializing_if = "Listing::is_empty")]
     pub features: Listing<Listing<String>>,
+    /// The features that no agent may observe. Hiding any also hides `state`, which would give it away.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<String>,
     /// The picture that goes with the graph.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenery: Option<Scenery>,
