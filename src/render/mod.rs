@@ -11,6 +11,7 @@ mod display;
 mod fallback;
 mod palette;
 mod pane;
+pub mod plot;
 mod scale;
 pub mod shapes;
 pub mod text;
