@@ -1,11 +1,13 @@
 //! `markov-lab learn`
 
 mod log_flags;
+mod remedies;
 mod summary;
 
 use std::path::{Path, PathBuf};
 
-pub use log_flags::{LogFlags, TableFlags, adding};
+pub use log_flags::{LogFlags, TableFlags};
+pub use remedies::adding;
 use summary::Summary;
 
 use super::{

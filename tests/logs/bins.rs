@@ -109,7 +109,7 @@ fn readings_that_never_recur_stop_learn_with_a_proposal_that_works() {
     assert_eq!([&predictions[0]["action"], &predictions[1]["action"]], ["run", "mend"]);
 
     folder.write("short.csv", sensor(60));
-    folder.write("ids.csv", sensor(2000).replace('.', ""));
+    folder.write("ids.csv", sensor(900).replace('.', ""));
     for log in ["log.csv --bins state=none", "log.csv --alpha 0.1", "short.csv", "ids.csv"] {
         folder.run(&format!("learn {log} --last-row every"));
     }
@@ -136,4 +136,20 @@ fn resuming_keeps_the_edges_and_the_order_of_columns() {
 fn full_width_letters_and_digits_are_their_plain_forms() {
     let log = read("s,a,r,s2\nｎｅｗ,１,0,new\nnew,1,0,－２．５\n-2.5,1,0,良（１）\n").unwrap();
     assert_eq!(Vec::from_iter(log.states.iter().chain(log.actions.iter())), ["new", "-2.5", "良（1）", "1"]);
+}
+
+#[test]
+fn whole_numbers_and_arrays_that_are_nearly_all_new_stop_learn() {
+    let folder = Folder::new();
+    folder.write("whole.csv", sensor(2000).replace('.', ""));
+    let (status, printed) = folder.call("learn whole.csv --last-row every");
+    assert!(status == 1 && printed.contains("--bins state=6 "), "{printed}");
+
+    for form in ["[ X -0.25  1.5e-03]", "\"(X, 2)\"", "\"array([X, 0.5], dtype=float32)\""] {
+        let rows = (0..500).map(|row| format!("{},run,1\n", form.replace('X', &format!("0.{row}1"))));
+        folder.write("arrays.csv", "state,action,reward\n".to_owned() + &String::from_iter(rows));
+        let (status, printed) = folder.call("learn arrays.csv --last-row every");
+        assert!(status == 1 && printed.contains("a column of its own"), "{form}: {printed}");
+        assert_eq!(folder.json("learn arrays.csv --last-row every --bins state=none")["states"], 500);
+    }
 }

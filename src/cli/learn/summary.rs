@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::log_flags;
+use super::remedies;
 use crate::{
     cli::{failure::Failure, output},
     experiment::Advice,
@@ -67,7 +67,7 @@ impl Summary {
         match &self.advice {
             Advice::Confounded(columns) => {
                 let names = output::argument(&Vec::from_iter(columns.iter().map(|it| &*it.name)).join(","));
-                let adding = log_flags::adding(&self.dialect, columns);
+                let adding = remedies::adding(&self.dialect, columns);
                 output::print(&format!("  {adding} adds that to the state"))?;
                 output::print(&format!("  --ignore-column {names} says that it was only known after the action"))
             }

@@ -61,11 +61,11 @@ impl Ends {
     }
 
     /// Takes note of the next `row`, and takes its end away if that is only the time limit.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, row: &mut Row) {
         let episode = grown(&mut self.episodes, row.episode);
-        let goes_on = episode.0 > 0 && episode.1 == row.state;
-        let step = if goes_on { episode.0.saturating_add(1) } else { 1 };
+        let goes_on = (episode.0 > 0) & (episode.1 == row.state);
+        let step = (episode.0 * u32::from(goes_on)).saturating_add(1);
         *episode = (if row.ended { 0 } else { step }, row.next);
         row.ended &= self.time_limit != Some(TimeLimit::Step(step));
         (self.rows, self.continued, self.last_arrival) = (self.rows + 1, self.continued + u64::from(goes_on), row.next);

@@ -11,7 +11,7 @@ pub struct LogError {
     pub fault: FileError,
     /// The options that may settle it, the likeliest first.
     pub remedies: Vec<Remedy>,
-    /// The names of the columns that [`Remedy::Bins`] is for.
+    /// The names of the columns that [`Remedy::Bins`] or [`Remedy::SplitArrays`] is for.
     pub columns: Vec<String>,
 }
 
@@ -26,6 +26,8 @@ pub enum Remedy {
     Sheet,
     /// Put the error's columns in bins, or say that they need none.
     Bins,
+    /// Give each number in the error's columns a column of its own, which can have bins, or say that they need none.
+    SplitArrays,
     /// Give the header's line.
     HeaderLine,
     /// Take next states from the order of the rows.
@@ -58,6 +60,7 @@ pub(super) struct Fault {
 }
 
 impl Fault {
+    #[cold]
     pub fn new(cause: impl Into<String>, remedies: &[Remedy]) -> Self {
         Self { cause: cause.into(), remedies: remedies.to_vec(), place: None }
     }

@@ -1,6 +1,7 @@
 //! Reading a log bit by bit. A row that cannot be read is refused by name.
 
 mod binning;
+mod episodes;
 mod finish;
 mod records;
 mod row;
@@ -11,6 +12,7 @@ use std::io::Read;
 pub use binning::PROPOSED_BINS;
 use binning::Survey;
 pub(super) use records::Records;
+use smol_str::SmolStr;
 use totals::Suspect;
 
 use super::{
@@ -26,8 +28,6 @@ use crate::{
 pub const MAX_ROWS: usize = 30_000_000;
 /// The longest row.
 pub const MAX_ROW_BYTES: u64 = 1_000_000;
-/// How many episodes' names are kept for a caller that has no use for them.
-const RECENT_EPISODES: usize = 50_000;
 
 /// A log that is being read.
 pub struct Reader {
@@ -57,6 +57,8 @@ pub struct Reader {
     earlier_episodes: u32,
     /// The episode of the last row.
     episode: u32,
+    /// The names of the episodes of the latest rows, which have no numbers yet.
+    unnumbered: Vec<SmolStr>,
     /// The line of each row and its times, while rows are held until the file is finished.
     lines: Option<Vec<u32>>,
     times: Vec<TimeColumn>,
@@ -120,6 +122,7 @@ impl Reader {
             rows_read: 0,
             earlier_episodes: 0,
             episode: 0,
+            unnumbered: Vec::new(),
             lines: (is_chained || has(Role::Time)).then(Vec::new),
             times: dialect.columns[Role::Time].iter().map(|_| TimeColumn::default()).collect(),
             ends: Ends::new(&log, time_limit),
@@ -177,31 +180,13 @@ impl Reader {
                 continue;
             }
             if self.records.repeats_header() {
-                let (labels, spellings) = &mut self.episodes;
-                self.earlier_episodes += labels.len().max(1) as u32;
-                self.episode = self.earlier_episodes;
-                spellings.clear(labels);
+                self.restart_episodes();
                 continue;
             }
             let row = self.row()?;
             self.keep(row)?;
         }
         Ok(false)
-    }
-
-    /// Numbers the episode called `label`, where there is a column of them.
-    fn enter_episode(&mut self, place: usize) {
-        let (label, (labels, spellings)) = (&self.records.record[place], &mut self.episodes);
-        let last = self.episode - self.earlier_episodes;
-        // Where a sheet names each episode only in its first row, the rows below belong to it too.
-        if !labels.is_empty() && (label.is_empty() || labels.get(last) == label) {
-            return;
-        }
-        if !self.keeps_all && labels.len() >= RECENT_EPISODES {
-            spellings.clear(labels);
-            self.ends.forget_episodes();
-        }
-        self.episode = self.earlier_episodes + spellings.number(labels, label);
     }
 
     fn keep(&mut self, mut row: Row) -> Result<(), Fault> {

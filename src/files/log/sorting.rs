@@ -8,7 +8,10 @@ use super::{
     error::Fault,
     times::{Sort, Times},
 };
-use crate::{learn::replay::Log, words::quoted};
+use crate::{
+    learn::replay::{Log, Row},
+    words::quoted,
+};
 
 const NOT_THE_TIME: [Remedy; 2] = [Remedy::Column(Role::Time), Remedy::NoColumn(Role::Time)];
 
@@ -86,6 +89,15 @@ pub(super) fn by_time(log: &Log, columns: &[TimeColumn], places: &[u32], lines: 
     }
 }
 
+/// What a row is sorted by. Looking that up in a shuffled log would cost more than the sorting.
+#[derive(Clone, Copy, Default)]
+struct Key {
+    /// The time in the first column.
+    time: f64,
+    episode: u32,
+    row: u32,
+}
+
 /// The rows of a log, under one reading of its dates.
 struct Rows<'a> {
     log: &'a Log,
@@ -106,12 +118,18 @@ impl Rows<'_> {
 
     fn sort(&self) -> Result<Sorted, Fault> {
         let (rows, has_episodes) = (&self.log.rows, self.log.has_episodes);
+        let mut keys = self.by_episode();
+        let order = |a: &Key, b: &Key| match a.time.partial_cmp(&b.time) {
+            Some(Ordering::Equal) | None => self.compare(a.row as usize, b.row as usize),
+            Some(order) => order,
+        };
         let (mut rises, mut falls, mut tie) = (0, Vec::new(), None);
-        for [a, b] in self.log.neighbours() {
-            match self.compare(a, b) {
+        for [a, b] in keys.array_windows().filter(|[a, b]| a.episode == b.episode) {
+            let pair = [a.row as usize, b.row as usize];
+            match order(a, b) {
                 Ordering::Less => rises += 1,
-                Ordering::Equal => tie = tie.or(Some([a, b])),
-                Ordering::Greater => falls.push([a, b]),
+                Ordering::Equal => tie = tie.or(Some(pair)),
+                Ordering::Greater => falls.push(pair),
             }
         }
         let all = 0..rows.len() as u32;
@@ -143,17 +161,26 @@ impl Rows<'_> {
                 format!("time starts over at row {line}, as it would with a new day or year that is not written");
             return Err(Fault::new(cause, &NOT_THE_TIME).at(line, 1));
         }
-        // The keys lie side by side, since looking each up in a shuffled log would cost more than the sorting.
-        let key = |place: u32| (rows[place as usize].episode, self.times(place as usize).next(), place as usize);
-        let order = |a: &(u32, Option<f64>, usize), b: &(u32, Option<f64>, usize)| {
-            (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(Ordering::Equal).then_with(|| self.compare(a.2, b.2))
-        };
-        let mut keys = Vec::from_iter(all.map(key));
-        keys.sort_unstable_by(order);
-        match keys.windows(2).find(|pair| order(&pair[0], &pair[1]).is_eq()) {
-            Some(pair) => Err(self.same_time([pair[0].2, pair[1].2])),
-            None => Ok(sorted(keys.iter().map(|key| key.2 as u32).collect(), RowOrder::Sorted)),
+        keys.chunk_by_mut(|a, b| a.episode == b.episode).for_each(|episode| episode.sort_unstable_by(order));
+        match keys.array_windows().find(|[a, b]| a.episode == b.episode && order(a, b).is_eq()) {
+            Some([a, b]) => Err(self.same_time([a.row as usize, b.row as usize])),
+            None => Ok(sorted(keys.iter().map(|key| key.row).collect(), RowOrder::Sorted)),
         }
+    }
+
+    /// A key for each row, with each episode's together and in the order of the rows. This is a counting sort.
+    fn by_episode(&self) -> Vec<Key> {
+        let rows = &self.log.rows;
+        let mut next = vec![0_u32; rows.iter().map(|row| row.episode as usize + 1).max().unwrap_or(0)];
+        rows.iter().for_each(|row| next[row.episode as usize] += 1);
+        next.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        let mut keys = vec![Key::default(); rows.len()];
+        for (&Row { episode, .. }, row) in rows.iter().zip(0..) {
+            let time = self.times(row as usize).next().unwrap_or_default();
+            keys[next[episode as usize] as usize] = Key { time, episode, row };
+            next[episode as usize] += 1;
+        }
+        keys
     }
 
     fn same_time(&self, rows: [usize; 2]) -> Fault {

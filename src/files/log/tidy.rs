@@ -50,7 +50,7 @@ impl Machine {
     fn feed(&mut self, mut bytes: &[u8], out: &mut Vec<u8>) {
         while let Some((&byte, rest)) = bytes.split_first() {
             // Most bytes need no care, and are copied in runs.
-            let plain = bytes.iter().take_while(|&&byte| !matches!(byte, b'"' | b' ' | b'\t' | b'\r')).count();
+            let plain = plain_run(bytes);
             self.take(byte, out);
             bytes = rest;
             if plain > 1 {
@@ -90,6 +90,16 @@ impl Machine {
         };
         out.push(byte);
     }
+}
+
+/// How many of the first `bytes` are neither quotes, blanks nor carriage returns.
+fn plain_run(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 16;
+    let is_plain = |&byte: &u8| !matches!(byte, b'"' | b' ' | b'\t' | b'\r');
+    // A chunk that is tested without an early exit takes a few vector instructions.
+    let is_all_plain = |chunk: &&[u8; CHUNK]| chunk.iter().fold(true, |all, byte| all & is_plain(byte));
+    let whole = CHUNK * bytes.as_chunks().0.iter().take_while(is_all_plain).count();
+    whole + bytes[whole..].iter().take_while(|byte| is_plain(byte)).count()
 }
 
 impl<R: BufRead> Read for Tidy<R> {

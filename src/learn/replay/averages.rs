@@ -7,6 +7,8 @@ use indexmap::IndexMap;
 
 use super::Row;
 
+const FEW_NEXT: usize = 8;
+
 /// What followed one action in one state, over all its rows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcomes {
@@ -29,7 +31,7 @@ pub struct Outcomes {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
     pub pairs: IndexMap<(u32, u32), Outcomes, FixedState>,
-    /// Where a pair, by its index, lists a next state.
+    /// Where a pair, by its index, lists a next state after its first few.
     places: HashMap<(u32, u32), u32, FixedState>,
 }
 
@@ -50,19 +52,25 @@ impl Tally {
         next: impl IntoIterator<Item = (u32, u64)>,
     ) {
         let entry = self.pairs.entry((state, action));
-        let (index, pair) = (entry.index() as u32, entry.or_insert(Outcomes { state, action, ..Outcomes::default() }));
+        let (index, pair) =
+            (entry.index() as u32, entry.or_insert_with(|| Outcomes { state, action, ..Outcomes::default() }));
         let (before, added) = (pair.rows as f64, rows as f64);
         let gap = earned * before - pair.earned * added;
         pair.spread += spread + gap * gap / (before * added * (before + added)).max(1.0);
         (pair.rows, pair.earned) = (pair.rows.saturating_add(rows), pair.earned + earned);
         for (state, rows) in next {
-            let place = *self.places.entry((index, state)).or_insert_with(|| {
+            // Most pairs lead to a few states, which are quicker to look through than to look up.
+            let place = match pair.next.iter().take(FEW_NEXT).position(|next| next.0 == state) {
+                Some(place) => place,
+                None if pair.next.len() < FEW_NEXT => pair.next.len(),
+                None => *self.places.entry((index, state)).or_insert(pair.next.len() as u32) as usize,
+            };
+            if place == pair.next.len() {
                 // Where states seldom recur, most pairs never get a second next state.
-                pair.next.reserve_exact(usize::from(pair.next.is_empty()));
+                pair.next.reserve_exact(usize::from(place == 0));
                 pair.next.push((state, 0));
-                pair.next.len() as u32 - 1
-            });
-            let counted = &mut pair.next[place as usize].1;
+            }
+            let counted = &mut pair.next[place].1;
             *counted = counted.saturating_add(rows);
         }
     }

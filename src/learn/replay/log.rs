@@ -4,6 +4,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use smol_str::SmolStr;
 
 use super::Coding;
 
@@ -11,8 +12,10 @@ use super::Coding;
 pub const MAX_LABELS: usize = 2_000_000;
 
 /// Distinct texts, numbered from 0 in the order in which they were first met.
+///
+/// A short text lies in the table itself. That saves a cache miss for each row of a log with very many labels.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Labels(IndexSet<Box<str>, FixedState>);
+pub struct Labels(IndexSet<SmolStr, FixedState>);
 
 impl Labels {
     /// The number of `label`, which is added if it is new.

@@ -9,7 +9,7 @@ use crate::{
     experiment::Advice,
     files::{
         FileError,
-        log::{Binning, Dialect, LogError, Options, PROPOSED_BINS, Proposal, Workbook},
+        log::{Binning, Dialect, LogError, Options, PROPOSED_BINS, Proposal, Remedy, Workbook},
     },
     learn::replay::{Method, UnusedColumn},
     sim::Background,
@@ -174,7 +174,7 @@ impl LogTab {
                 Some(Err(fault)) => {
                     // The form then shows the proposed bins, so that one click takes them.
                     let proposed = fault.columns.iter().map(|name| (name.clone(), Binning::Count(PROPOSED_BINS)));
-                    import.options.bins.extend(proposed);
+                    import.options.bins.extend(proposed.filter(|_| fault.remedies.contains(&Remedy::Bins)));
                     import.fault = Some(fault);
                 }
                 None => {}

@@ -14,6 +14,8 @@ pub const PROPOSED_BINS: usize = 6;
 /// A column with fewer different values than this needs no bins, and a log with fewer rows is too short to tell.
 const MANY_VALUES: usize = 50;
 const MANY_ROWS: u64 = 100;
+/// So many rows would meet the same states again in any world that a table suits.
+const LONG_LOG: u64 = 1000;
 /// States recur too seldom to learn from if they have fewer rows than this on average.
 const ROWS_PER_STATE: u64 = 20;
 
@@ -124,9 +126,10 @@ impl Reader {
         Ok(())
     }
 
-    /// Once the file is finished, refuses a state that seldom recurs because it holds readings such as 3.86.
+    /// Once the file is finished, refuses a state that seldom recurs because it holds readings such as 3.86, or arrays
+    /// of them.
     ///
-    /// Whole numbers pass, since they may well number the states of a large world.
+    /// Whole numbers may well number the states of a large world, so they pass unless nearly all of a long log's are new.
     pub fn check_states_recur(&self) -> Result<(), LogError> {
         let Log { states, coding, .. } = &self.log;
         let (rows, different) = (self.account.rows, states.iter().filter(|label| !label.is_empty()).count() as u64);
@@ -135,28 +138,42 @@ impl Reader {
         }
         let declined = self.options.bins.iter().filter_map(|(name, _)| place_of(name, &self.dialect).ok());
         let (declined, features) = (Vec::from_iter(declined), Features::new(coding, ""));
-        let holds_readings = |index: usize| {
-            let mut readings = HashSet::new();
-            // The first labels tell as well as a million would.
-            for value in states.iter().take(10_000).filter_map(|label| Some(features.values(label)?[index])) {
-                if self.dialect.numbers().read(value).is_ok_and(|number| number.fract().abs() > 0.0) {
-                    readings.insert(value);
-                }
-            }
-            readings.len() >= MANY_VALUES
+        let columns_with = |is_such: &dyn Fn(&str) -> bool| {
+            let has_many = |index: usize| {
+                // The first labels tell as well as a million would.
+                let values = states.iter().take(10_000).filter_map(|label| Some(features.values(label)?[index]));
+                values.filter(|value| is_such(value)).collect::<HashSet<_>>().len() >= MANY_VALUES
+            };
+            let columns = self.dialect.columns[Role::State].iter().enumerate();
+            let columns = columns.filter(|&(index, place)| !declined.contains(place) && has_many(index));
+            Vec::from_iter(columns.map(|(_, &place)| self.dialect.names[place].clone()))
         };
-        let columns = self.dialect.columns[Role::State].iter().enumerate();
-        let columns = columns.filter(|&(index, place)| !declined.contains(place) && holds_readings(index));
-        let columns = Vec::from_iter(columns.map(|(_, &place)| self.dialect.names[place].clone()));
+        let nearly_all_new = rows >= LONG_LOG && 2 * rows < 3 * different;
+        let is_reading =
+            |value: &str| self.dialect.numbers().read(value).is_ok_and(|it| nearly_all_new || it.fract().abs() > 0.0);
+        let (columns, remedy) = match columns_with(&is_reading) {
+            columns if columns.is_empty() => (columns_with(&is_array_of_readings), Remedy::SplitArrays),
+            columns => (columns, Remedy::Bins),
+        };
         if columns.is_empty() {
             return Ok(());
         }
-        let cause = format!(
+        let mut cause = format!(
             "the readings in {} seldom recur: {} rows have {} different states, which leaves too few rows to learn each",
             Vec::from_iter(columns.iter().map(|name| quoted(name))).join(" and "),
             count(rows),
             count(different)
         );
-        Err(LogError { columns, ..Fault::new(cause, &[Remedy::Bins]).in_file(&self.name) })
+        if remedy == Remedy::SplitArrays {
+            cause += ". Give each number of the array a column of its own, which can then be put in bins";
+        }
+        Err(LogError { columns, ..Fault::new(cause, &[remedy]).in_file(&self.name) })
     }
+}
+
+/// Whether `value` lists several numbers of which one has decimals, however a program printed them.
+fn is_array_of_readings(value: &str) -> bool {
+    let items = value.split(|symbol: char| symbol.is_whitespace() || "()[]{},;:=|".contains(symbol));
+    let numbers = Vec::from_iter(items.filter_map(|item| item.parse::<f64>().ok()));
+    numbers.len() > 1 && numbers.iter().any(|number| number.fract().abs() > 0.0)
 }

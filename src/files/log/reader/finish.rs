@@ -11,6 +11,7 @@ impl Reader {
         if let Some(total) = self.total.take().filter(|total| !total.is_plain) {
             return Err(total.fault);
         }
+        self.number_episodes();
         self.settle_lookalikes()?;
         let episodes = self.log.has_episodes.then_some(&self.log.rows[..]);
         self.log.unused = std::mem::take(&mut self.unused).into_iter().filter_map(|it| it.finish(episodes)).collect();

@@ -79,6 +79,7 @@ impl Records {
     }
 
     /// Reads the next record, and says whether there was one.
+    #[inline]
     pub fn advance(&mut self) -> Result<bool, Fault> {
         while self.read()? {
             // Pasting leaves no-break spaces, and no eye tells them from plain ones.
@@ -86,7 +87,7 @@ impl Records {
                 self.record =
                     self.record.iter().map(|cell| cell.trim_matches('\u{a0}').replace('\u{a0}', " ")).collect();
             }
-            if !self.record.as_slice().trim_start().is_empty() {
+            if self.record.as_slice().chars().any(|symbol| !symbol.is_whitespace()) {
                 return Ok(true);
             }
         }

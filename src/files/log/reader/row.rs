@@ -32,19 +32,13 @@ impl Reader {
         let is_final = is_chained
             && empty_in(Role::Action).is_some()
             && dialect.column(Role::Reward).is_none_or(|place| record[place].is_empty());
-        let says = |role: Role| {
-            let unclear =
-                || Fault::new("is neither true nor false: write true, false, 1 or 0", &[Remedy::NoColumn(role)]);
-            let says = |place: usize| yes_or_no(&record[place]).ok_or_else(|| self.in_cell(place, unclear()));
-            dialect.column(role).map_or(Ok(false), says)
-        };
         let reward = match dialect.column(Role::Reward).filter(|_| !is_final) {
             Some(place) => dialect.numbers().reward(&record[place]).map_err(|fault| self.in_cell(place, fault))?,
             None => 0.0,
         };
-        let is_cut = says(Role::CutShort)?;
-        let ended =
-            (says(Role::Ended)? && !(is_cut && self.ends_on_time_out)) || self.options.last_row == Some(LastRow::Every);
+        let is_cut = self.says(Role::CutShort)?;
+        let ended = (self.says(Role::Ended)? && !(is_cut && self.ends_on_time_out))
+            || self.options.last_row == Some(LastRow::Every);
         if let Some(place) = empty_in(Role::State).or(empty_in(Role::Action).filter(|_| !is_final)) {
             return Err(self.in_cell(place, Fault::new("needs a label", &[])));
         }
@@ -55,16 +49,17 @@ impl Reader {
         }
 
         let Log { states, actions, rows, coding, .. } = &mut self.log;
-        let label_of = |role: Role| label(&coding.state, role, dialect, &self.records);
-        let label = label_of(Role::State)?;
+        let state = label(&coding.state, Role::State, dialect, &self.records)?;
         // A row mostly starts where the one before it stopped, and comparing is quicker than looking up.
         let chained =
-            rows.last().map(|row| row.next).filter(|&before| before < CUT_SHORT && states.get(before) == label);
-        let state = chained.unwrap_or_else(|| self.states.number(states, &label));
+            rows.last().map(|row| row.next).filter(|&before| before < CUT_SHORT && states.get(before) == state);
+        let state = chained.unwrap_or_else(|| self.states.number(states, &state));
         let next = match dialect.column(Role::Next) {
             _ if is_chained && is_cut => CUT_SHORT,
             _ if is_chained => AWAITED,
-            Some(_) if lacks_next.is_none() => self.states.number(states, &label_of(Role::Next)?),
+            Some(_) if lacks_next.is_none() => {
+                self.states.number(states, &label(&coding.state, Role::Next, dialect, &self.records)?)
+            }
             _ => states.number(""),
         };
         let action = match coding.action.as_ref().zip(dialect.column(Role::Action)) {
@@ -81,6 +76,17 @@ impl Reader {
         Ok(Row { state, action, reward, next, episode: self.episode, ended, place: self.rows_read - 1 })
     }
 
+    /// Whether the column with this `role` says yes. A log without one says no.
+    #[inline(always)]
+    fn says(&self, role: Role) -> Result<bool, Fault> {
+        let Some(place) = self.dialect.column(role) else { return Ok(false) };
+        yes_or_no(&self.records.record[place]).ok_or_else(|| {
+            let cause = "is neither true nor false: write true, false, 1 or 0";
+            self.in_cell(place, Fault::new(cause, &[Remedy::NoColumn(role)]))
+        })
+    }
+
+    #[inline(always)]
     fn read_times(&mut self) -> Result<(), Fault> {
         for index in 0..self.times.len() {
             let place = self.dialect.columns[Role::Time][index];
@@ -104,6 +110,7 @@ impl Reader {
     }
 
     /// A `fault` whose cause says what is wrong with the cell at `place`.
+    #[cold]
     fn in_cell(&self, place: usize, fault: Fault) -> Fault {
         fault.in_cell(self.records.line(), place, &self.dialect, &self.records.record[place])
     }
@@ -117,7 +124,7 @@ impl Reader {
 }
 
 /// The cell at `place` of `record`, or its bin if `column` has bins.
-#[inline]
+#[inline(always)]
 fn value<'a>(column: &'a Column, place: usize, dialect: &Dialect, records: &'a Records) -> Result<&'a str, Fault> {
     let cell = &records.record[place];
     let Some(bins) = &column.bins else { return Ok(cell) };
@@ -126,7 +133,7 @@ fn value<'a>(column: &'a Column, place: usize, dialect: &Dialect, records: &'a R
 }
 
 /// The label of the state or next state in the record. Several columns are written as `name=value` pairs.
-#[inline]
+#[inline(always)]
 fn label<'a>(
     columns: &'a [Column],
     role: Role,
