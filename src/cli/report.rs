@@ -1,11 +1,10 @@
 //! The results of runs, as a table or as JSON.
 
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{failure::Failure, output};
 use crate::{
-    experiment::{Estimate, Experiment, Metric, RunResult, Summary},
+    experiment::{Estimate, Experiment, Metric, Point, RunResult, Summary},
     words::{count, counted, figure, percent},
 };
 
@@ -18,7 +17,8 @@ struct Report<'a> {
 
 /// Each run is printed at once: held whole, a large study would take ten times the memory.
 fn every_run<S: Serializer>(summaries: &[Summary], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(summaries.iter().flat_map(|summary| summary.runs.iter().map(|run| run_object(summary, run))))
+    serializer
+        .collect_seq(summaries.iter().flat_map(|summary| summary.runs.iter().map(|run| RunObject::of(summary, run))))
 }
 
 /// Prints `summaries` of the agents of `experiment`, in the order given.
@@ -58,21 +58,45 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
     ))
 }
 
-fn run_object(summary: &Summary, run: &RunResult) -> Value {
-    let point = |index: usize| {
-        let metrics = Metric::ALL.map(|metric| (metric.key(), json!(metric.at(&run.curve, index))));
-        [("episode", json!(run.curve[index].episode))].into_iter().chain(metrics).collect::<Value>()
-    };
-    json!({
-        "agent": &*run.agent,
-        "seed": run.seed,
-        "episodes": run.episodes,
-        "steps": run.steps,
-        "success_rate": run.score.success_rate,
-        "mean_steps": run.score.mean_steps,
-        "mean_return": run.score.mean_return,
-        "converged_at": run.converged_at(summary.optimum),
-        "fingerprint": run.fingerprint,
-        "curve": (0..run.curve.len()).map(point).collect::<Value>(),
-    })
+#[derive(Serialize)]
+struct RunObject<'a> {
+    agent: &'a str,
+    seed: u64,
+    episodes: u64,
+    steps: u64,
+    success_rate: Option<f64>,
+    mean_steps: f64,
+    mean_return: f64,
+    converged_at: Option<u64>,
+    fingerprint: &'a str,
+    curve: Vec<PointObject<'a>>,
+}
+
+/// The point of a curve at an index.
+struct PointObject<'a>(&'a [Point], usize);
+
+impl<'a> RunObject<'a> {
+    fn of(summary: &Summary, run: &'a RunResult) -> Self {
+        Self {
+            agent: &run.agent,
+            seed: run.seed,
+            episodes: run.episodes,
+            steps: run.steps,
+            success_rate: run.score.success_rate,
+            mean_steps: run.score.mean_steps,
+            mean_return: run.score.mean_return,
+            converged_at: run.converged_at(summary.optimum),
+            fingerprint: &run.fingerprint,
+            curve: (0..run.curve.len()).map(|index| PointObject(&run.curve, index)).collect(),
+        }
+    }
+}
+
+impl Serialize for PointObject<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (&Self(curve, index), mut object) = (self, serializer.serialize_map(None)?);
+        object.serialize_entry("episode", &curve[index].episode)?;
+        Metric::ALL.iter().try_for_each(|metric| object.serialize_entry(metric.key(), &metric.at(curve, index)))?;
+        object.end()
+    }
 }

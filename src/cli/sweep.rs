@@ -12,7 +12,7 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    experiment::{Agent, Experiment, Keep, Metric, Run, Summary},
+    experiment::{Across, Agent, Experiment, Keep, Metric, Run, Summary},
     files::{
         FileError, chart,
         disk::{self, Kind},
@@ -28,6 +28,7 @@ Each setting takes a comma list. DIR gets runs.csv, curves.csv, chart.svg, and s
 
 Examples:
   markov-lab sweep mountain-car --agent coarse --alpha 0.05,0.1,0.2 --episodes 10000 --seeds 5 --out study
+  markov-lab sweep cliff --alpha 0.1,0.3,0.5,1 --chart training-return --across alpha --seeds 30 --out study
   markov-lab sweep pong --observe x,y,paddle --observe x,y,vx,paddle --seeds 30 --out study")]
 pub struct Args {
     /// A built-in scene, or the path of a .ron file
@@ -35,9 +36,12 @@ pub struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// What the chart shows: a score of the greedy policy, the return in training, or the table's distance from Q*
+    /// What the chart shows: a score of the greedy policy, what happened in training, or the table's error
     #[arg(long, value_enum, default_value = "return")]
     chart: Charted,
+    /// Chart the mean over all episodes against this swept setting, such as alpha
+    #[arg(long, value_name = "SETTING")]
+    across: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -54,26 +58,17 @@ enum Charted {
     Steps,
     TrainingReturn,
     Distance,
+    TrainingSteps,
+    BestAction,
+    CountedAction,
+    ValueError,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let opened = disk::open_scene(&args.scene)?;
     let experiment = args.settings.apply(&opened)?;
-    let metric = match args.chart {
-        Charted::Success if experiment.world.description.words.is_none() => {
-            return Err(Failure::Call("this world has no goal, so there is no success to chart".to_owned()));
-        }
-        Charted::Distance if !experiment.agents.iter().any(knows_exact_values) => {
-            return Err(Failure::Call(
-                "this world has no exact values at hand, so there is no distance to chart".to_owned(),
-            ));
-        }
-        Charted::Distance => Metric::Distance,
-        Charted::Success => Metric::Success,
-        Charted::Return => Metric::Return,
-        Charted::Steps => Metric::Steps,
-        Charted::TrainingReturn => Metric::TrainingReturn,
-    };
+    let metric = args.chart.metric(&experiment)?;
+    let across = args.across.as_deref().map(|key| swept_key(key, &experiment)).transpose()?;
     let ids = runner::all_runs(&experiment)?;
     let (scene_path, scene_text) = (args.out.join("scene.ron"), scene::write(&experiment.scene));
     let files = Files::open(args, &scene_path, &scene_text)?;
@@ -88,12 +83,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
     }
     files.write_tables(&experiment, &summaries)?;
+    let across = across.map(|key| chart::svg_across(&experiment.scene, metric, &key, &Vec::from_iter(&summaries)));
     Summary::rank(&mut summaries);
     // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
     let mut charted: Vec<&Summary> = summaries.iter().collect();
     charted[..summaries.len().min(chart::MAX_CURVES)]
         .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
-    files.chart.write(chart::svg(experiment.scene.heading(), metric, &charted).as_bytes())?;
+    files.chart.write(across.unwrap_or_else(|| chart::svg(&experiment.scene, metric, &charted)).as_bytes())?;
     files.scene.write(scene_text.as_bytes())?;
 
     report::print(&experiment, &summaries, args.json)?;
@@ -113,11 +109,51 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-fn knows_exact_values(agent: &Agent) -> bool {
-    // The first point of a curve has a distance if any has.
+impl Charted {
+    /// The metric, unless no agent of `experiment` measures it.
+    fn metric(self, experiment: &Experiment) -> Result<Metric, Failure> {
+        let (metric, lack) = match self {
+            Self::Return => return Ok(Metric::Return),
+            Self::Steps => return Ok(Metric::Steps),
+            Self::TrainingReturn => return Ok(Metric::TrainingReturn),
+            Self::TrainingSteps => return Ok(Metric::TrainingSteps),
+            Self::Success => (Metric::Success, "this world has no goal, so there is no success to chart"),
+            Self::Distance => {
+                (Metric::Distance, "this world has no exact values at hand, so there is no distance to chart")
+            }
+            Self::BestAction => (
+                Metric::BestAction,
+                "best actions cannot be counted: that needs exact values, and an agent that can tell apart states \
+                 with different best actions",
+            ),
+            Self::CountedAction => (
+                Metric::CountedAction,
+                "no action is counted: the scene needs a `counted_action`, in a state that an agent observes",
+            ),
+            Self::ValueError => (Metric::ValueError, "no agent evaluates a policy, so there is no error to chart"),
+        };
+        let is_measured = experiment.agents.iter().any(|agent| measures(agent, metric));
+        if is_measured { Ok(metric) } else { Err(Failure::Call(lack.to_owned())) }
+    }
+}
+
+fn measures(agent: &Agent, metric: Metric) -> bool {
     let (mut run, table) = Run::new(agent, 0);
-    while agent.exact.is_some() && !run.settle(&table, u64::MAX) {}
-    run.curve.iter().any(|point| point.distance.is_some())
+    while !run.settle(&table, u64::MAX) {}
+    run.curve.iter().any(|point| metric.is_measured_at(point))
+}
+
+/// The key of the setting that `--across` names, unless the agents of `experiment` do not differ in it.
+fn swept_key(name: &str, experiment: &Experiment) -> Result<String, Failure> {
+    let key = name.trim().trim_start_matches('-').to_lowercase().replace('-', "_");
+    let untrained = |agent: &Agent| Summary { agent: agent.name.clone(), runs: Vec::new(), optimum: None };
+    let summaries = Vec::from_iter(experiment.agents.iter().map(untrained));
+    if Across::of(&key, Metric::Return, &summaries).axis.values.len() < 2 {
+        let cause =
+            format!("--across needs a setting that is swept, and `{name}` is not: give it a comma list of values");
+        return Err(Failure::Call(cause));
+    }
+    Ok(key)
 }
 
 /// The files of a study.

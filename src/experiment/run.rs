@@ -1,18 +1,18 @@
 //! One agent under one seed: its training, and the curve that scores it along the way.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::Component;
 use serde::{Deserialize, Serialize};
 
-use super::Agent;
+use super::{Agent, counts::BestActions};
 use crate::{
     learn::{Evaluation, QTable, Trainer, lanes},
     plan::Score,
 };
 
 /// One point of a curve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Point {
     /// Episodes finished.
@@ -24,6 +24,18 @@ pub struct Point {
     /// The table's distance from Q*, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distance: Option<f64>,
+    /// The error of the state values against the true ones, where a policy is evaluated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value_error: Option<f64>,
+    /// The steps taken in training until then. Agents saved by earlier releases lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u64>,
+    /// How many of them took an optimal action, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best_steps: Option<u64>,
+    /// How many of them took the scene's counted action, and how many could have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted: Option<(u64, u64)>,
 }
 
 /// A run, which can stop and go on anywhere without changing its result.
@@ -38,6 +50,7 @@ pub struct Run {
     /// The scores so far.
     pub curve: Vec<Point>,
     evaluation: Evaluation,
+    best_actions: OnceLock<Option<BestActions>>,
 }
 
 impl Run {
@@ -52,7 +65,14 @@ impl Run {
 
     /// A run that goes on with `trainer` from its earlier `curve`.
     pub fn resume(agent: &Agent, seed: u64, trainer: Trainer, curve: Vec<Point>) -> Self {
-        let mut run = Self { agent: agent.clone(), seed, trainer, curve, evaluation: Evaluation::default() };
+        let mut run = Self {
+            agent: agent.clone(),
+            seed,
+            trainer,
+            curve,
+            evaluation: Evaluation::default(),
+            best_actions: OnceLock::new(),
+        };
         // Under a larger budget the points are further apart. Where the earlier curve has them all, keep only those.
         let wanted: Vec<u64> = run.marks().filter(|&mark| mark <= run.episodes()).collect();
         if wanted.iter().all(|&mark| run.curve.iter().any(|point| point.episode == mark)) {
@@ -130,11 +150,16 @@ impl Run {
             };
             self.evaluation = Evaluation::default();
             let distance = exact.and_then(|(exact, observed)| exact.distance(observed, table));
+            let best = self.best_actions.get_or_init(|| BestActions::of(exact?.1, exact?.0.values()?));
             self.curve.push(Point {
                 episode: self.episodes(),
                 score,
                 distance,
+                value_error: None,
                 earned: self.trainer.progress().earned,
+                steps: Some(self.trainer.progress().steps),
+                best_steps: best.as_ref().map(|best| best.count(table)),
+                counted: self.agent.counter.map(|counter| counter.count(table)),
             });
         }
         true

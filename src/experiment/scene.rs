@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Lesson;
+use super::{CountedAction, Lesson, Metric};
 use crate::{
     learn::{Overrides, Settings},
     mdp::{Invalid, Resolution, unknown_name},
@@ -50,6 +50,9 @@ pub struct Scene {
     /// The policy π that the Bellman tab evaluates, in the states where it is not uniform. No agent follows it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub bellman_policy: NamedPolicy,
+    /// The action whose frequency in training is a curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted_action: Option<CountedAction>,
 }
 
 /// An agent, as a scene file gives it.
@@ -118,6 +121,15 @@ impl Scene {
     /// The title, or failing that the name.
     pub fn heading(&self) -> &str {
         if self.title.is_empty() { &self.name } else { &self.title }
+    }
+
+    /// The name of `metric` on an axis.
+    pub fn metric_title(&self, metric: Metric) -> String {
+        match self.counted_action.as_ref().filter(|_| metric == Metric::CountedAction) {
+            Some(CountedAction { action, state: Some(state) }) => format!("How often {action} is taken in {state}"),
+            Some(CountedAction { action, state: None }) => format!("How often {action} is taken"),
+            None => metric.title().to_owned(),
+        }
     }
 
     /// How the agent at `index` learns.
@@ -191,6 +203,11 @@ impl Scene {
             })?;
         }
         self.training.check().map_err(|fault| fault.within("training"))?;
+        for axis in self.lesson.plots().iter().filter_map(|plot| plot.axis()) {
+            let (plain, at) = (AgentSpec::named(""), |fault: Invalid| fault.within_text(&axis.key).within("lesson"));
+            axis.check(1).map_err(at)?;
+            axis.values.iter().try_for_each(|value| plain.clone().set(&self.training, &axis.key, value)).map_err(at)?;
+        }
         self.lesson.settings().try_for_each(|(key, value)| {
             AgentSpec::named("")
                 .set(&self.training, key, value)

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::Component;
 
-use super::{AgentSpec, Exact, Scene};
+use super::{AgentSpec, Counter, Exact, Scene};
 use crate::{
     learn::{Process, Settings, lanes},
-    mdp::{Invalid, Observer},
+    mdp::{Invalid, Observer, unknown_name},
     worlds::CompiledWorld,
 };
 
@@ -36,6 +36,8 @@ pub struct Agent {
     pub settings: Settings,
     /// The optimal values, where they can be solved quickly.
     pub exact: Option<Arc<Exact>>,
+    /// Where its table counts the scene's counted action.
+    pub counter: Option<Counter>,
 }
 
 impl Agent {
@@ -66,7 +68,10 @@ impl Experiment {
         for spec in &scene.agents {
             let earlier = same_world.into_iter().flat_map(|earlier| earlier.scene.agents.iter().zip(&earlier.agents));
             let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
-            let agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
+            let mut agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
+            if let Some(counted) = &scene.counted_action {
+                agent.counter = counted.counter(&agent.process).map_err(|fault| fault.within("counted_action"))?;
+            }
             if !agents.iter().any(|other| Arc::ptr_eq(&other.process, &agent.process)) {
                 nodes += agent.process.finite().map_or(0, |observed| observed.nodes.states());
             }
@@ -76,6 +81,16 @@ impl Experiment {
                 )
             })?;
             agents.push(agent);
+        }
+        if let Some(state) = scene.counted_action.as_ref().and_then(|counted| counted.state.as_ref()) {
+            let states =
+                world.model().into_iter().flat_map(|model| (0..model.states() as u32).map(|it| model.label(it)));
+            // An edit of what the agents observe may leave none with a row for the state. That is no fault.
+            if agents.iter().all(|agent| agent.counter.is_none()) && states.clone().all(|label| label != *state) {
+                let states = Vec::from_iter(states);
+                let cause = unknown_name("state", state, states.iter().map(String::as_str));
+                return Err(Invalid::new(cause).within("counted_action"));
+            }
         }
         Ok(Self { scene, world, agents })
     }
@@ -101,5 +116,5 @@ fn build_agent<'a>(
         Some((_, twin)) => twin.process.clone(),
         None => Arc::new(Process::new(world, observer, spec.resolution)?),
     };
-    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact })
+    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact, counter: None })
 }

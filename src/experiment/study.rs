@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Estimate, Optima, Point, Run};
+use super::{Agent, Band, Estimate, Metric, Optima, Point, Run};
 use crate::{
     learn::QTable,
     plan::{Optimum, Score},
@@ -24,24 +24,9 @@ pub struct RunResult {
     /// The score of the final greedy policy.
     pub score: Score,
     /// The scores along the way.
-    pub curve: Vec<Point>,
+    pub curve: Arc<[Point]>,
     /// The final table's [`QTable::fingerprint`].
     pub fingerprint: String,
-}
-
-/// Something to plot against episodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Metric {
-    /// The greedy policy's success rate.
-    Success,
-    /// The greedy policy's mean return.
-    Return,
-    /// The greedy policy's mean steps.
-    Steps,
-    /// The mean return earned in training since the point before, exploring included.
-    TrainingReturn,
-    /// The root mean square of Q − Q* over every state and action.
-    Distance,
 }
 
 /// One agent's runs, summed up.
@@ -56,58 +41,6 @@ pub struct Summary {
     pub optimum: Option<Optimum>,
 }
 
-impl Metric {
-    /// Every metric.
-    pub const ALL: [Self; 5] = [Self::Success, Self::Return, Self::Steps, Self::TrainingReturn, Self::Distance];
-
-    /// Its name as a column or key.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Success => "success_rate",
-            Self::Return => "mean_return",
-            Self::Steps => "mean_steps",
-            Self::TrainingReturn => "training_return",
-            Self::Distance => "distance",
-        }
-    }
-
-    /// Its name on an axis.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Success => "Success of the greedy policy",
-            Self::Return => "Return of the greedy policy",
-            Self::Steps => "Steps of the greedy policy",
-            Self::TrainingReturn => "Return while exploring",
-            Self::Distance => "Distance from Q* (RMS)",
-        }
-    }
-
-    /// Its value at point `index` of `curve`, if it has one there.
-    pub fn at(self, curve: &[Point], index: usize) -> Option<f64> {
-        let point = curve.get(index)?;
-        match self {
-            Self::Success => point.score.success_rate,
-            Self::Return => Some(point.score.mean_return),
-            Self::Steps => Some(point.score.mean_steps),
-            Self::Distance => point.distance,
-            Self::TrainingReturn => {
-                let before = curve.get(index.checked_sub(1)?)?;
-                Some((point.earned - before.earned) / (point.episode - before.episode) as f64)
-            }
-        }
-    }
-
-    /// Its mean over some `curves` at each episode that they score.
-    pub fn band<'a>(self, curves: impl Iterator<Item = &'a [Point]> + Clone) -> Vec<(u64, Estimate)> {
-        let points = curves.clone().next().unwrap_or_default().iter().enumerate();
-        points
-            .filter_map(|(index, point)| {
-                Some((point.episode, Estimate::of(curves.clone().filter_map(|curve| self.at(curve, index)))?))
-            })
-            .collect()
-    }
-}
-
 impl RunResult {
     /// What `run` has come to with `table`.
     pub fn of(run: &Run, table: &QTable) -> Self {
@@ -118,7 +51,7 @@ impl RunResult {
             episodes: progress.episodes,
             steps: progress.steps + u64::from(progress.episode.steps),
             score: run.score(table),
-            curve: run.curve.clone(),
+            curve: run.curve.as_slice().into(),
             fingerprint: table.fingerprint(),
         }
     }
@@ -191,8 +124,8 @@ impl Summary {
     }
 
     /// The mean of `metric` at each scored episode.
-    pub fn band(&self, metric: Metric) -> Vec<(u64, Estimate)> {
-        metric.band(self.runs.iter().map(|run| run.curve.as_slice()))
+    pub fn band(&self, metric: Metric) -> Band {
+        metric.band(self.runs.iter().map(|run| &*run.curve))
     }
 
     /// The mean of some `part` of the final score.

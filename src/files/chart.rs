@@ -9,7 +9,7 @@ use plotters::{
 };
 
 use crate::{
-    experiment::{Estimate, Metric, Summary},
+    experiment::{Across, Axis, Band, Estimate, Metric, Scene, Summary},
     words,
 };
 
@@ -31,16 +31,68 @@ const INK: RGBColor = RGBColor(36, 41, 51);
 const FAINT: RGBColor = RGBColor(104, 112, 126);
 const LEGEND_ROW: u32 = 26;
 
+/// What a chart shows.
+struct Chart<'a> {
+    scene: &'a Scene,
+    metric: Metric,
+    caption: String,
+    /// The setting along the chart. Without one, that is episodes.
+    axis: Option<&'a Axis>,
+    /// At most [`MAX_CURVES`].
+    lines: Vec<Line>,
+}
+
+struct Line {
+    name: String,
+    band: Band,
+    /// What the legend says after the name.
+    result: String,
+    is_pinned: bool,
+}
+
 /// A chart of `metric` for the first [`MAX_CURVES`] of `summaries`, each a mean within its confidence band.
-pub fn svg(title: &str, metric: Metric, summaries: &[&Summary]) -> String {
-    svg_with_pins(title, metric, summaries, summaries.len())
+pub fn svg(scene: &Scene, metric: Metric, summaries: &[&Summary]) -> String {
+    svg_with_pins(scene, metric, summaries, summaries.len())
 }
 
 /// The same, where all but the first so many `live` summaries are earlier results. These are dashed, as in the window.
-pub fn svg_with_pins(title: &str, metric: Metric, summaries: &[&Summary], live: usize) -> String {
-    let mut text = String::new();
-    draw(&mut text, title, metric, summaries, live).expect("drawing into memory does not fail");
-    text
+pub fn svg_with_pins(scene: &Scene, metric: Metric, summaries: &[&Summary], live: usize) -> String {
+    let lines = summaries.iter().take(MAX_CURVES).enumerate().map(|(index, summary)| {
+        let band = summary.band(metric);
+        let result = band.last().map_or(String::new(), |point| format!("ends at {}", metric.reading(point.1.mean)));
+        Line { name: summary.agent.to_string(), band, result, is_pinned: index >= live }
+    });
+    let caption = match seeds(summaries) {
+        over if summaries.len() > MAX_CURVES => {
+            format!("{over}. The best {MAX_CURVES} of {} settings", summaries.len())
+        }
+        over => over,
+    };
+    Chart { scene, metric, caption, axis: None, lines: lines.collect() }.svg()
+}
+
+/// A chart of `metric` across the setting called `key`, for the first [`MAX_CURVES`] lines that [`Across::of`] finds.
+pub fn svg_across(scene: &Scene, metric: Metric, key: &str, summaries: &[&Summary]) -> String {
+    let across = Across::of(key, metric, summaries.iter().copied());
+    let lines = across.lines.iter().take(MAX_CURVES).enumerate().map(|(index, (name, band))| {
+        let best = |(value, mean)| format!("best {} at {key} {}", metric.reading(mean), printable(value, 24));
+        let name = if name.is_empty() { "agent" } else { name }.to_owned();
+        let result = across.best(index, metric).map_or(String::new(), best);
+        Line { name, band: band.clone(), result, is_pinned: false }
+    });
+    let caption = match format!("Averaged over all episodes. {}", seeds(summaries)) {
+        over if across.lines.len() > MAX_CURVES => format!("{over}. The first {MAX_CURVES} of {}", across.lines.len()),
+        over => over,
+    };
+    Chart { scene, metric, caption, axis: Some(&across.axis), lines: lines.collect() }.svg()
+}
+
+impl Chart<'_> {
+    fn svg(&self) -> String {
+        let mut text = String::new();
+        draw(&mut text, self).expect("drawing into memory does not fail");
+        text
+    }
 }
 
 /// How much wider than usual each of `bands` is drawn, so that it shows on both sides of later ones that would hide it.
@@ -67,35 +119,22 @@ fn mean_at(band: &[(u64, Estimate)], episode: u64) -> Option<f64> {
     Some(pair[0].1.mean + share * (pair[1].1.mean - pair[0].1.mean))
 }
 
-/// The ends of the band around `estimate`, kept to what `metric` can be.
-pub fn band_ends(metric: Metric, estimate: Estimate) -> (f64, f64) {
-    let (low, high) = (estimate.mean - estimate.margin, estimate.mean + estimate.margin);
-    match metric {
-        Metric::Success => (low.max(0.0), high.min(1.0)),
-        Metric::Steps | Metric::Distance => (low.max(0.0), high),
-        _ => (low, high),
-    }
-}
-
-fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary], live: usize) -> Result<(), Box<dyn Error>> {
-    let shown = &all[..all.len().min(MAX_CURVES)];
-    let bands: Vec<Vec<(u64, Estimate)>> = shown.iter().map(|summary| summary.band(metric)).collect();
-    let ends = bands.iter().flatten().map(|point| band_ends(metric, point.1));
-    let (low, high) = match metric {
-        Metric::Success => (0.0, 1.0),
-        _ => ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default(),
-    };
+fn draw(text: &mut String, Chart { scene, metric, caption, axis, lines }: &Chart) -> Result<(), Box<dyn Error>> {
+    let (metric, bands) = (*metric, Vec::from_iter(lines.iter().map(|line| line.band.as_slice())));
+    let ends = bands.iter().copied().flatten().map(|point| metric.band_ends(point.1));
+    let ends = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let (low, high) = if metric.is_share() { (0.0, 1.0) } else { ends };
     let margin = if high > low { (high - low) * 0.03 } else { 1.0 };
-    let last = bands.iter().flatten().map(|point| point.0).max().unwrap_or(0).max(1);
+    let last = bands.iter().copied().flatten().map(|point| point.0).max().unwrap_or(0).max(1);
 
-    let legend_height = LEGEND_ROW * shown.len() as u32 + 28;
+    let legend_height = LEGEND_ROW * lines.len() as u32 + 28;
     let page = SVGBackend::with_string(text, (960, 560 + legend_height)).into_drawing_area();
     page.fill(&WHITE)?;
     let font = |size: u32, colour: &RGBColor| {
         ("sans-serif", size).into_font().color(colour).pos(Pos::new(HPos::Left, VPos::Center))
     };
-    page.draw_text(&printable(title, 70), &font(28, &INK), (24, 28))?;
-    page.draw_text(&caption(all), &font(18, &FAINT), (24, 56))?;
+    page.draw_text(&printable(scene.heading(), 70), &font(28, &INK), (24, 28))?;
+    page.draw_text(caption, &font(18, &FAINT), (24, 56))?;
 
     let (plot, legend) = page.split_vertically(560);
     let mut chart = ChartBuilder::on(&plot)
@@ -105,63 +144,62 @@ fn draw(text: &mut String, title: &str, metric: Metric, all: &[&Summary], live: 
         .x_label_area_size(56)
         .y_label_area_size(84)
         .build_cartesian_2d(0.0..last as f64, low - margin..high + margin)?;
-    let tick = |&value: &f64| if metric == Metric::Success { words::percent(value) } else { words::decimal(value, 6) };
+    let tick = |&value: &f64| if metric.is_share() { words::percent(value) } else { words::decimal(value, 6) };
+    let place = |&place: &f64| match axis {
+        Some(axis) => axis.values.get(place.round() as usize).map_or(String::new(), |value| printable(value, 14)),
+        None => words::count(place.round() as u64),
+    };
     chart
         .configure_mesh()
         // The axes must be floats. With integers and no light lines, plotters never returns.
         .max_light_lines(0)
         .x_labels(last.min(10) as usize + 1)
-        .x_label_formatter(&|&episode| words::count(episode.round() as u64))
+        .x_label_formatter(&place)
         .bold_line_style(RGBColor(228, 231, 236))
         .axis_style(FAINT)
         .label_style(("sans-serif", 17).into_font().color(&FAINT))
         .axis_desc_style(("sans-serif", 19).into_font().color(&INK))
         .y_label_formatter(&tick)
-        .x_desc("Episodes of training")
-        .y_desc(metric.title())
+        .x_desc(axis.map_or("Episodes of training", |axis| &axis.key))
+        .y_desc(printable(&scene.metric_title(metric), 60))
         .draw()?;
 
     let colour = |index: usize| RGBColor(COLOURS[index][0], COLOURS[index][1], COLOURS[index][2]);
-    let crowded = shown.len() > 3;
+    let crowded = lines.len() > 3;
     for (index, band) in bands.iter().enumerate() {
-        let lower = band.iter().map(|&(episode, estimate)| (episode as f64, band_ends(metric, estimate).0));
-        let upper = band.iter().rev().map(|&(episode, estimate)| (episode as f64, band_ends(metric, estimate).1));
+        let lower = band.iter().map(|&(episode, estimate)| (episode as f64, metric.band_ends(estimate).0));
+        let upper = band.iter().rev().map(|&(episode, estimate)| (episode as f64, metric.band_ends(estimate).1));
         let tint = colour(index).mix(if crowded { 0.08 } else { 0.16 });
         chart.draw_series([Polygon::new(lower.chain(upper).collect::<Vec<_>>(), tint)])?;
     }
-    let name = |(index, summary): (usize, &&Summary)| {
-        printable(&summary.agent, 76) + if index < live { "" } else { " (pinned)" }
-    };
-    let names: Vec<String> = shown.iter().enumerate().map(name).collect();
-    let extra = extra_widths(&Vec::from_iter(bands.iter().map(Vec::as_slice)), high - low);
+    let name = |line: &Line| printable(&line.name, 76) + if line.is_pinned { " (pinned)" } else { "" };
+    let (names, extra) = (Vec::from_iter(lines.iter().map(name)), extra_widths(&bands, high - low));
     let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as i32;
-    for (index, (name, band)) in names.iter().zip(&bands).enumerate() {
+    for (index, (name, Line { band, result, is_pinned, .. })) in names.iter().zip(lines).enumerate() {
         let style = colour(index).stroke_width(3 + extra[index].round() as u32);
         let y = (index as u32 * LEGEND_ROW + 26) as i32;
         let means = band.iter().map(|point| (point.0 as f64, point.1.mean));
-        if index >= live {
+        if *is_pinned {
             chart.draw_series(DashedLineSeries::new(means, 9, 5, style))?;
             legend.draw(&DashedPathElement::new([(100, y), (137, y)], 9, 5, style))?;
         } else {
             chart.draw_series(LineSeries::new(means, style))?;
             legend.draw(&PathElement::new([(100, y), (137, y)], style))?;
         }
-        let written = if metric == Metric::Success { words::percent } else { words::figure };
-        let ends_at = band.last().map_or(String::new(), |point| format!("ends at {}", written(point.1.mean)));
         legend.draw_text(name, &font(19, &INK), (147, y))?;
-        legend.draw_text(&ends_at, &font(19, &FAINT), (171 + longest * 17 / 2, y))?;
+        legend.draw_text(result, &font(19, &FAINT), (171 + longest * 17 / 2, y))?;
     }
     Ok(page.present()?)
 }
 
-fn caption(all: &[&Summary]) -> String {
+/// What the means of `all` rest on.
+fn seeds(all: &[&Summary]) -> String {
     let seeds = all.iter().map(|summary| summary.runs.len()).filter(|&seeds| seeds > 0);
-    let over = match (seeds.clone().min().unwrap_or(0), seeds.max().unwrap_or(0)) {
+    match (seeds.clone().min().unwrap_or(0), seeds.max().unwrap_or(0)) {
         (_, 0..=1) => "One seed".to_owned(),
         (least, most) if least == most => format!("Mean over {most} seeds, with its 95% confidence band"),
         (least, most) => format!("Mean over {least} to {most} seeds, with its 95% confidence band"),
-    };
-    if all.len() > MAX_CURVES { format!("{over}. The best {MAX_CURVES} of {} settings", all.len()) } else { over }
+    }
 }
 
 /// `text` in at `most` so many characters, and without those that XML has no way to write, even escaped.

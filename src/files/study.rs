@@ -70,21 +70,27 @@ fn write(
     spreadsheet::write_to(sink, &header, rows)
 }
 
-/// Whether `line` is a header that [`write`] gives for these `measured` columns, with no column added.
-fn is_header(line: &str, measured: &[&str]) -> bool {
+/// Whether `line` is a header that [`write`] gives for these `measured` columns, with no column added. Earlier releases
+/// wrote only the first so many, `released`.
+fn is_header(line: &str, measured: &[&str], released: usize) -> bool {
     let training = Settings::default().written();
-    let is_setting = |name: &str| OBSERVATION.contains(&name) || training.iter().any(|setting| setting.0 == name);
-    line.strip_prefix(&format!("agent,{},", measured.join(","))).is_some_and(|rest| rest.split(',').all(is_setting))
+    let is_known = |name: &str| {
+        measured[released..].contains(&name)
+            || OBSERVATION.contains(&name)
+            || training.iter().any(|setting| setting.0 == name)
+    };
+    let rest = line.strip_prefix(&format!("agent,{},", measured[..released].join(",")));
+    rest.is_some_and(|rest| rest.split(',').all(is_known))
 }
 
 /// Whether `line` is the header of [`runs`].
 pub fn is_runs_header(line: &str) -> bool {
-    is_header(line, &RUN_COLUMNS)
+    is_header(line, &RUN_COLUMNS, RUN_COLUMNS.len())
 }
 
 /// Whether `line` is the header of [`curves`].
 pub fn is_curves_header(line: &str) -> bool {
-    is_header(line, &curve_columns())
+    is_header(line, &curve_columns(), 7)
 }
 
 /// One row for each run.

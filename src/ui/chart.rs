@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Rect, Stroke, Ui, Vec2b, pos2, vec2};
 use egui_plot::{
-    AxisHints, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotBounds, PlotPoint, Points,
+    AxisHints, FilledArea, GridInput, GridMark, HLine, Line, LineStyle, Plot, PlotBounds, PlotPoint, Points, VLine,
 };
 
 use super::{
@@ -12,8 +12,8 @@ use super::{
     widgets,
 };
 use crate::{
-    experiment::{Estimate, Metric},
-    files::chart::{band_ends, extra_widths},
+    experiment::{Across, Axis, Band, Metric, Plot as Plotted},
+    files::chart::extra_widths,
     render::{Palette, agent_colour, text},
     words,
 };
@@ -27,10 +27,57 @@ pub struct Curve {
     pub name: String,
     /// Its colour.
     pub colour: Color32,
-    /// Its episodes and values.
-    pub band: Vec<(u64, Estimate)>,
+    /// Its places along the chart, and its values there.
+    pub band: Band,
     /// Whether it is an earlier result, kept for comparison.
     pub dashed: bool,
+}
+
+impl Curve {
+    /// The curve of each agent of the scene, from its band.
+    pub fn of_agents(ui: &Ui, cx: &PanelContext, bands: impl IntoIterator<Item = Band>) -> Vec<Self> {
+        let curves = cx.lab().experiment.agents.iter().zip(bands).enumerate().map(|(index, (agent, band))| Self {
+            name: agent.name.to_string(),
+            colour: agent_colour(index, Palette::of(ui)),
+            band,
+            dashed: false,
+        });
+        curves.collect()
+    }
+}
+
+/// What runs along a chart.
+#[derive(Clone, Copy)]
+pub enum Along<'a> {
+    /// The episodes from 0 to `last`. A line marks the one that the stage has `reached`.
+    Episodes { last: u64, reached: Option<u64> },
+    /// The values of a setting, evenly spaced.
+    Setting(&'a Axis),
+}
+
+impl Along<'_> {
+    fn last(self) -> f64 {
+        match self {
+            Self::Episodes { last, .. } => last.max(1) as f64,
+            Self::Setting(axis) => (axis.values.len() - 1).max(1) as f64,
+        }
+    }
+
+    fn tick(self, place: f64) -> String {
+        match self {
+            Self::Episodes { .. } if place == 0.0 => "episode 0".to_owned(),
+            Self::Episodes { .. } => words::count(place as u64),
+            Self::Setting(axis) => axis.values.get(place as usize).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// What pointing at a `value` at this `place` says.
+    fn point(self, place: f64, value: &str) -> String {
+        match self {
+            Self::Episodes { .. } => format!("{value} after {}", words::counted(place as u64, "episode")),
+            Self::Setting(axis) => format!("{value} at {} {}", axis.key, self.tick(place)),
+        }
+    }
 }
 
 fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
@@ -38,7 +85,29 @@ fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
     match metric {
         Metric::Success => experiment.world.description.words.is_some(),
         Metric::Distance => experiment.agents.iter().any(|agent| agent.exact.is_some()),
-        _ => true,
+        Metric::CountedAction => experiment.agents.iter().any(|agent| agent.counter.is_some()),
+        // Until the first point is scored, it is not known.
+        _ => cx.lab().runs().any(|run| run.curve.last().is_none_or(|point| metric.is_measured_at(point))),
+    }
+}
+
+/// Which runs the charts show: the person's choice, or else the lesson's.
+pub fn plot(cx: &PanelContext) -> Plotted {
+    let lesson = &cx.lab().scene().lesson;
+    let chosen = cx.interface().plot.as_ref().filter(|plot| plot.axis().is_none() || lesson.plots().contains(plot));
+    chosen.or(lesson.plot.as_ref()).cloned().unwrap_or(Plotted::Run)
+}
+
+/// Lets the person choose among some `plain` plots, and those of the lesson that run across a setting.
+pub fn choose_plot(ui: &mut Ui, cx: &PanelContext, plain: &[(Plotted, &str)]) {
+    let swept = cx.lab().scene().lesson.plots().into_iter();
+    let swept = Vec::from_iter(swept.filter_map(|plot| Some((plot.clone(), format!("Across {}", plot.axis()?.key)))));
+    let mut options = plain.to_vec();
+    options.extend(swept.iter().map(|(plot, label)| (plot.clone(), label.as_str())));
+    let Some((first, _)) = options.first().filter(|_| options.len() > 1) else { return };
+    let mut chosen = Some(plot(cx)).filter(|plot| options.iter().any(|it| it.0 == *plot)).unwrap_or(first.clone());
+    if widgets::segmented(ui, &mut chosen, &options, None) {
+        cx.send(UiRequest::Plot(Some(chosen)));
     }
 }
 
@@ -50,7 +119,11 @@ pub fn metric(cx: &PanelContext) -> Metric {
 
 /// Lets the person choose among the metrics that this scene has, and gives the one chosen.
 pub fn choose_metric(ui: &mut Ui, cx: &PanelContext) -> Metric {
-    let short = ui.available_width() < 420.0;
+    const USUAL: [Metric; 5] =
+        [Metric::Success, Metric::Return, Metric::Steps, Metric::TrainingReturn, Metric::Distance];
+    const MENU_WIDTH: f32 = 60.0;
+    let (scene, short, mut chosen) = (cx.lab().scene(), ui.available_width() < 420.0, metric(cx));
+    let counted = scene.counted_action.as_ref().map_or(String::new(), |counted| format!("Takes {}", counted.action));
     let label = |metric: Metric| match metric {
         Metric::Success => "Success",
         Metric::Return => "Return",
@@ -59,52 +132,72 @@ pub fn choose_metric(ui: &mut Ui, cx: &PanelContext) -> Metric {
         Metric::TrainingReturn => "While exploring",
         Metric::Distance if short => "Q*",
         Metric::Distance => "Gap to Q*",
+        Metric::TrainingSteps => "Episode length",
+        Metric::BestAction => "Best action",
+        Metric::CountedAction => &counted,
+        Metric::ValueError => "Error",
     };
-    let options: Vec<(Metric, &str)> = Metric::ALL
-        .into_iter()
-        .filter(|&metric| is_on_offer(cx, metric))
-        .map(|metric| (metric, label(metric)))
-        .collect();
-    let mut metric = metric(cx);
-    if widgets::segmented(ui, &mut metric, &options, None) {
-        cx.send(UiRequest::Metric(Some(metric)));
+    // A lesson that charts an unusual metric has its own in the row. All others are in a menu.
+    let taught = Vec::from_iter(scene.lesson.metrics());
+    let in_row = if taught.iter().all(|metric| USUAL.contains(metric)) { &USUAL[..] } else { &taught };
+    let offered = Metric::ALL.into_iter().filter(|&metric| is_on_offer(cx, metric));
+    let (row, menu): (Vec<Metric>, Vec<Metric>) = offered.partition(|it| *it == chosen || in_row.contains(it));
+    let mut changed = widgets::segmented(ui, &mut chosen, &Vec::from_iter(row.iter().map(|&it| (it, label(it)))), None);
+    if !menu.is_empty() && (ui.layout().main_wrap || ui.available_width() >= MENU_WIDTH) {
+        ui.menu_button("More…", |ui| {
+            for metric in menu {
+                changed |= ui.selectable_value(&mut chosen, metric, scene.metric_title(metric)).changed();
+            }
+        });
     }
-    metric
+    if changed {
+        cx.send(UiRequest::Metric(Some(chosen)));
+    }
+    chosen
 }
 
 /// How a `value` of `metric` reads.
 pub fn reading(metric: Metric, value: f64) -> String {
-    if metric == Metric::Success { words::percent(value) } else { text::figure(value) }
+    if metric.is_share() { words::percent(value) } else { text::figure(value) }
 }
 
-/// Fills the rest of `ui` with a chart of `curves`, from episode 0 to `last`.
-pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &[Curve]) {
-    let (palette, levels, size) = (Palette::of(ui), levels(cx, metric), ui.available_size());
+/// Fills the rest of `ui` with a line for each agent of the scene `across` a setting.
+pub fn show_across(ui: &mut Ui, cx: &PanelContext, metric: Metric, across: Across) {
+    let curves = Curve::of_agents(ui, cx, across.lines.into_iter().map(|line| line.1));
+    show(ui, cx, metric, Along::Setting(&across.axis), &curves);
+}
+
+/// Fills the rest of `ui` with a chart of `curves`.
+pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves: &[Curve]) {
+    let (palette, size, is_swept) = (Palette::of(ui), ui.available_size(), matches!(along, Along::Setting(_)));
+    // A reference line holds for the settings as they are.
+    let levels = if is_swept { Vec::new() } else { levels(cx, metric) };
     if size.min_elem() < 50.0 {
         return;
     }
-    let ends = curves.iter().flat_map(|curve| &curve.band).map(|point| band_ends(metric, point.1));
+    let ends = curves.iter().flat_map(|curve| &curve.band).map(|point| metric.band_ends(point.1));
     let ends =
         ends.chain(levels.iter().map(|level| (level.value, level.value))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     let (low, high) = match (metric, ends) {
-        (Metric::Success, _) | (_, None) => (0.0, 1.0),
-        (Metric::Distance, Some((_, high))) => (0.0, high),
+        (_, None) => (0.0, 1.0),
+        _ if metric.is_share() => (0.0, 1.0),
+        (Metric::Distance | Metric::ValueError | Metric::TrainingSteps, Some((_, high))) if !is_swept => (0.0, high),
         (_, Some(ends)) => ends,
     };
-    let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.3 }, last.max(1) as f64);
+    let (margin, last) = (if high - low > 1e-9 { (high - low) * 0.09 } else { 1.3 }, along.last());
     // A line at the very top needs room for its label.
     let headroom = (high - low + margin) * f64::from(LABEL_HEIGHT / (size.y - 40.0));
     let top = levels.iter().map(|level| level.value + headroom).fold(high + margin, f64::max);
 
     let rows = (size.y / 32.0).min(7.0);
-    let tick = |across: bool, format: fn(Metric, f64) -> String| {
+    let tick = |across: bool| {
         let hints = if across {
             AxisHints::new_x().label_spacing(20.0..=21.0)
         } else {
             AxisHints::new_y().min_thickness(38.0).label_spacing(8.0..=9.0)
         };
         hints
-            .formatter(move |mark, _| format(metric, mark.value))
+            .formatter(move |mark, _| if across { along.tick(mark.value) } else { reading(metric, mark.value) })
             .tick_label_color(palette.faint)
             .tick_label_font(text::regular(11.5))
     };
@@ -121,26 +214,22 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &
         .show_background(false)
         .show_crosshair(false)
         .show_grid(Vec2b::FALSE)
-        .x_grid_spacer(move |input| marks(&input, size.x / 95.0, 1.0))
+        .x_grid_spacer(move |input| marks(&input, size.x / if is_swept { 48.0 } else { 95.0 }, 1.0))
         .y_grid_spacer(move |input| marks(&input, rows, 0.0))
-        .custom_x_axes(vec![tick(true, |_, episode| {
-            if episode == 0.0 { "episode 0".to_owned() } else { words::count(episode as u64) }
-        })])
-        .custom_y_axes(vec![tick(false, reading)])
+        .custom_x_axes(vec![tick(true)])
+        .custom_y_axes(vec![tick(false)])
         .label_formatter(move |hover| match hover {
             egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => {
-                Some(format!(
-                    "{plot_name}\n{} after {}",
-                    reading(metric, position.y),
-                    words::counted(position.x as u64, "episode")
-                ))
+                Some(format!("{plot_name}\n{}", along.point(position.x, &reading(metric, position.y))))
             }
             _ => None,
         });
 
     let drawn = plot.show(ui, |plot| {
-        let bounds =
-            PlotBounds::from_min_max([-last * 0.012, low - margin], [last * f64::from(1.0 + 22.0 / size.x), top]);
+        let bounds = PlotBounds::from_min_max(
+            [-last * if is_swept { 0.04 } else { 0.012 }, low - margin],
+            [last * f64::from(1.0 + 22.0 / size.x), top],
+        );
         plot.set_plot_bounds(bounds);
         let input = GridInput { bounds: (low - margin, top), base_step_size: 0.0 };
         for mark in marks(&input, rows, 0.0) {
@@ -154,11 +243,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, last: u64, curves: &
                     .allow_hover(false),
             );
         }
+        if let Along::Episodes { reached: Some(episode), .. } = along {
+            plot.vline(VLine::new("", episode as f64).stroke(Stroke::new(1.2, palette.faint)).allow_hover(false));
+        }
         let extra = extra_widths(&Vec::from_iter(curves.iter().map(|curve| curve.band.as_slice())), high - low);
-        curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra));
+        curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra, is_swept));
     });
 
-    if cx.lab().is_untouched() && curves.iter().all(|curve| curve.band.len() < 2) {
+    if cx.lab().is_untouched() && self::plot(cx) == Plotted::Run && curves.iter().all(|curve| curve.band.len() < 2) {
         let words = ui.painter().layout_no_wrap(
             "Training draws the curves here".to_owned(),
             text::regular(13.0),
@@ -194,19 +286,18 @@ fn colour_of(level: &Level, palette: &Palette) -> Color32 {
     level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette))
 }
 
-fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve, extra_width: f32) {
+fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve, extra_width: f32, has_dots: bool) {
     let episodes: Vec<f64> = curve.band.iter().map(|point| point.0 as f64).collect();
     if curve.band.len() > 1 && curve.band.iter().any(|point| point.1.margin > 0.0) {
-        let (lows, highs): (Vec<f64>, Vec<f64>) = curve.band.iter().map(|point| band_ends(metric, point.1)).unzip();
+        let (lows, highs): (Vec<f64>, Vec<f64>) = curve.band.iter().map(|point| metric.band_ends(point.1)).unzip();
         let fill = curve.colour.gamma_multiply(if curve.dashed { 0.1 } else { 0.2 });
         plot.add(
             FilledArea::new("", &episodes, &lows, &highs).fill_color(fill).stroke(Stroke::NONE).allow_hover(false),
         );
     }
     let points: Vec<[f64; 2]> = curve.band.iter().map(|point| [point.0 as f64, point.1.mean]).collect();
-    let end = Points::new(&curve.name, Vec::from_iter(points.last().copied()))
-        .radius(3.8 + extra_width / 2.0)
-        .color(curve.colour);
+    let dots = if has_dots { points.clone() } else { Vec::from_iter(points.last().copied()) };
+    let end = Points::new(&curve.name, dots).radius(3.8 + extra_width / 2.0).color(curve.colour);
     let style = if curve.dashed { LineStyle::dashed_loose() } else { LineStyle::Solid };
     plot.line(Line::new(&curve.name, points).stroke(Stroke::new(2.4 + extra_width, curve.colour)).style(style));
     plot.points(end);

@@ -1,34 +1,66 @@
-//! The curves under the stage.
+//! The curves under the stage: of its own run, of many seeds, or across a setting.
 
-use bevy_egui::egui::{Align, Layout, Ui};
+use bevy_egui::egui::{Align, Label, Layout, Ui};
 
 use super::{
-    chart::{self, Curve},
+    chart::{self, Along, Curve},
     context::PanelContext,
-    widgets,
+    study, widgets,
 };
-use crate::render::{Palette, agent_colour, text};
+use crate::{
+    experiment::{Metric, Plot},
+    render::text,
+};
 
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    let heading = ui.horizontal(|ui| {
-        if cx.interface().takes_picture {
-            ui.label(widgets::strong(chart::metric(cx).title(), 14.0));
-            return chart::metric(cx);
+    let (plot, lab) = (chart::plot(cx), cx.lab());
+    let metric = heading(ui, cx);
+    let last = lab.runs().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
+    if let Some(axis) = plot.axis() {
+        match study::across(cx, &axis, metric) {
+            Ok(across) => chart::show_across(ui, cx, metric, across.result),
+            Err(cause) => drop(ui.label(widgets::quiet(cause))),
+        }
+    } else if plot == Plot::Seeds {
+        let reached = lab.runs().map(|run| run.episodes()).max().filter(|episode| (1..last).contains(episode));
+        let curves = Curve::of_agents(ui, cx, study::bands(cx, metric).result);
+        chart::show(ui, cx, metric, Along::Episodes { last, reached }, &curves);
+    } else {
+        let curves = Curve::of_agents(ui, cx, lab.runs().map(|run| metric.band([run.curve.as_slice()].into_iter())));
+        chart::show(ui, cx, metric, Along::Episodes { last, reached: None }, &curves);
+    }
+}
+
+/// The choices of metric and plot, and the chart's title where there is room. Gives the metric.
+fn heading(ui: &mut Ui, cx: &PanelContext) -> Metric {
+    let (scene, metric) = (cx.lab().scene(), chart::metric(cx));
+    let title = match chart::plot(cx).axis() {
+        Some(axis) => format!("{}, across {}", scene.metric_title(metric), axis.key),
+        None => scene.metric_title(metric),
+    };
+    if cx.interface().takes_picture {
+        ui.add(Label::new(widgets::strong(title, 14.0)).truncate());
+        return metric;
+    }
+    let has_plots = !scene.lesson.plots().is_empty();
+    let is_wide = ui.available_width() >= 620.0;
+    let choose_plot = |ui: &mut Ui| chart::choose_plot(ui, cx, &[(Plot::Run, "This run"), (Plot::Seeds, "Many seeds")]);
+    let entitle = |ui: &mut Ui| {
+        if widgets::text_width(ui, &title, text::regular(12.0)) < ui.available_width() {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(&title)));
+        }
+    };
+    let row = ui.horizontal(|ui| {
+        if has_plots && is_wide {
+            choose_plot(ui);
         }
         let metric = chart::choose_metric(ui, cx);
-        if widgets::text_width(ui, metric.title(), text::regular(12.0)) < ui.available_width() {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(metric.title())));
-        }
+        entitle(ui);
         metric
     });
-    let (metric, runs, palette) = (heading.inner, cx.lab().runs(), Palette::of(ui));
-    let curves = runs.clone().enumerate().map(|(agent, run)| Curve {
-        name: run.agent.name.to_string(),
-        colour: agent_colour(agent, palette),
-        band: metric.band([run.curve.as_slice()].into_iter()),
-        dashed: false,
-    });
-    let last = runs.clone().map(|run| run.agent.settings.episodes).max().unwrap_or(0);
-    chart::show(ui, cx, metric, last, &curves.collect::<Vec<_>>());
+    if has_plots && !is_wide {
+        ui.horizontal(choose_plot);
+    }
+    row.inner
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use crate::{
-    experiment::{Metric, TabId},
+    experiment::{Metric, Plot, TabId},
     render::{Display, Overlay, Substitute},
     sim::Notices,
 };
@@ -22,6 +22,8 @@ pub struct Interface {
     pub tab: Option<TabId>,
     /// What the person has chosen for the charts to show, in this scene.
     pub metric: Option<Metric>,
+    /// Which runs the person has chosen for them to show.
+    pub plot: Option<Plot>,
     /// Whether the sheet of keys is open.
     pub help: bool,
     /// Whether one experiment is shown alone, without the scene bar.
@@ -45,6 +47,7 @@ impl Default for Interface {
         Self {
             tab: None,
             metric: None,
+            plot: None,
             help: false,
             embed: false,
             dark: false,
@@ -64,6 +67,8 @@ pub enum UiRequest {
     Tab(Option<TabId>),
     /// Chart a metric or, with none, the lesson's.
     Metric(Option<Metric>),
+    /// Chart these runs or, with none, the lesson's.
+    Plot(Option<Plot>),
     /// Open or close the sheet of keys.
     Help(bool),
     /// Use the dark theme, or the light one.
@@ -99,6 +104,7 @@ fn apply(
     match request.event_mut() {
         UiRequest::Tab(tab) => interface.tab = *tab,
         UiRequest::Metric(metric) => interface.metric = *metric,
+        UiRequest::Plot(plot) => interface.plot = plot.take(),
         UiRequest::Help(is_open) => interface.help = *is_open,
         UiRequest::Dark(is_dark) => interface.dark = *is_dark,
         UiRequest::HideSide(is_hidden) => interface.side_hidden = *is_hidden,

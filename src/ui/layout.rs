@@ -76,6 +76,7 @@ fn bottom_bar(ui: &mut Ui, cx: &PanelContext) {
 /// After a switch of scene, chart its lesson's metric, and leave any tab that would hide the scene.
 fn forget_choices(cx: PanelContext) {
     cx.send(UiRequest::Metric(None));
+    cx.send(UiRequest::Plot(None));
     if hooks::is_taken_over(&cx) {
         cx.show_tab(None);
     }

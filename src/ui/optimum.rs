@@ -55,7 +55,7 @@ fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
     let value = of(cx, &agents[0]).filter(|_| is_shared).and_then(|optimum| match metric {
         Metric::Success => optimum.success_rate,
         Metric::Return | Metric::TrainingReturn => Some(optimum.mean_return),
-        Metric::Steps | Metric::Distance => None,
+        _ => None,
     });
     Vec::from_iter(value.map(|value| Level { label: "best possible".to_owned(), value, agent: None }))
 }

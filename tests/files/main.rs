@@ -7,6 +7,7 @@ mod disk;
 mod exports;
 mod lessons;
 mod links;
+mod metrics;
 mod runner;
 mod samples;
 mod saved_agents;

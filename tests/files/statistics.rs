@@ -17,11 +17,19 @@ fn run(agent: &str, returns: &[f64]) -> RunResult {
         episode: 10 * index,
         score: Score { mean_return, ..Score::default() },
         earned: 20.0 * index as f64,
-        distance: None,
+        ..Point::default()
     };
     let curve: Vec<Point> = (0..).zip(returns).map(point).collect();
     let Point { episode: episodes, score, .. } = *curve.last().unwrap();
-    RunResult { agent: agent.into(), seed: 1, episodes, steps: 0, score, curve, fingerprint: String::new() }
+    RunResult {
+        agent: agent.into(),
+        seed: 1,
+        episodes,
+        steps: 0,
+        score,
+        curve: curve.into(),
+        fingerprint: String::new(),
+    }
 }
 
 #[test]
@@ -68,7 +76,7 @@ fn a_steady_run_that_is_stuck_has_not_converged() {
 
     // A car that reaches the flag from a third of its starts.
     let mut car = run("a", &[-200.0, -195.0, -195.0]);
-    car.curve[0].score.success_rate = Some(0.0);
+    std::sync::Arc::make_mut(&mut car.curve)[0].score.success_rate = Some(0.0);
     for (success, expected) in [(0.0, None), (0.33, None), (0.95, Some(0))] {
         car.score.success_rate = Some(success);
         assert_eq!(car.converged_at(None), expected);

@@ -1,7 +1,7 @@
 //! A study's CSV files and chart.
 
 use markov_lab::{
-    experiment::{Axis, Experiment, Metric, Run, RunResult, Summary},
+    experiment::{Axis, Experiment, Metric, Run, RunResult, Scene, Summary},
     files::{
         chart,
         spreadsheet::in_memory,
@@ -49,12 +49,14 @@ fn csv_has_a_row_for_each_run_or_point_with_exact_numbers_and_inert_names() {
 fn a_chart_is_labelled_and_keeps_names_as_text() {
     let summaries = summaries(&awkwardly_named());
     for metric in Metric::ALL {
-        let svg = chart::svg("<script>", metric, &Vec::from_iter(&summaries));
+        let svg =
+            chart::svg(&Scene { title: "<script>".to_owned(), ..sample().scene }, metric, &Vec::from_iter(&summaries));
         for label in [metric.title(), "Episodes of training", "Mean over 2 seeds", "&lt;script&gt;", "&lt;b&gt;&amp;"] {
             assert!(svg.contains(label), "{label}");
         }
         assert!(!svg.contains("<b>") && !svg.contains('\u{1}') && !svg.contains("NaN"));
-        assert_eq!(svg.matches("<polygon").count(), 5);
+        let measured = summaries.iter().filter(|summary| !summary.band(metric).is_empty());
+        assert_eq!(svg.matches("<polygon").count(), measured.count());
     }
 }
 
@@ -72,7 +74,7 @@ fn equal_curves_differ_in_width_and_only_pinned_ones_are_dashed() {
         let [red, green, blue] = chart::COLOURS[index];
         svg.matches(&format!("stroke=\"#{red:02X}{green:02X}{blue:02X}\"")).count()
     };
-    let svg = chart::svg_with_pins("", Metric::Success, &[learning, idle, learning, learning], 3);
+    let svg = chart::svg_with_pins(&sample().scene, Metric::Success, &[learning, idle, learning, learning], 3);
     assert_eq!([0, 1, 2].map(|index| lines(&svg, index)), [2; 3]);
     assert!(lines(&svg, 3) > 20 && svg.matches("(pinned)").count() == 1);
 }
@@ -82,10 +84,10 @@ fn a_chart_copes_with_no_training_and_with_too_many_curves() {
     let axes = [axis("episodes", &["0", "1", "3"]), axis("gamma", &["0", "0.5", "1"])];
     let summaries = summaries(&Experiment::new(builtin("gridworld").scene.swept(&axes).unwrap()).unwrap());
     for metric in Metric::ALL {
-        assert!(chart::svg("", metric, &Vec::from_iter(&summaries)).contains("The best 8 of 9"));
+        assert!(chart::svg(&sample().scene, metric, &Vec::from_iter(&summaries)).contains("The best 8 of 9"));
         assert!(
-            chart::svg("", metric, &[&summaries[0]]).contains("</svg>")
-                && chart::svg("", metric, &[]).contains("</svg>")
+            chart::svg(&sample().scene, metric, &[&summaries[0]]).contains("</svg>")
+                && chart::svg(&sample().scene, metric, &[]).contains("</svg>")
         );
     }
 }

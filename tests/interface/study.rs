@@ -2,6 +2,8 @@
 
 use bevy_egui::egui::vec2;
 
+use markov_lab::experiment::{Metric, Plot, Press};
+
 use crate::screen::{SAVED, Screen};
 
 fn study(scene: &str) -> Screen {
@@ -86,4 +88,25 @@ fn a_pin_gains_added_seeds_and_says_when_it_has_others_than_the_chart() {
     screen.edit(|scene| (scene.seeds, scene.training.gamma) = (10, 0.5));
     screen.settle();
     screen.find("agent gamma=0.95, 40 seeds");
+}
+
+#[test]
+fn a_lesson_shows_and_quotes_many_seeds_and_a_curve_across_a_setting() {
+    let mut scene = markov_lab::files::builtin::find("gridworld").unwrap().scene();
+    (scene.name, scene.seeds) = ("mine".to_owned(), 4);
+    let lesson = &mut scene.lesson;
+    (lesson.chart, lesson.plot) = (Some(Metric::TrainingSteps), Some(Plot::Seeds));
+    lesson.notice =
+        "It walks {agent.steps over seeds}, and is quickest at {agent.best alpha for training_steps}.".to_owned();
+    lesson.steps[0].press = Some(Press::Plot(Plot::Across("alpha".to_owned(), "0,0.5".to_owned())));
+    let mut screen = Screen::new("pong");
+    screen.paste(&format!("#{}", markov_lab::files::link::write(&scene)));
+    screen.until(|screen| screen.shows("mean of 4 seeds"));
+    screen.train();
+    screen.until(|screen| screen.shows("It walks 10, and is quickest at 0.5."));
+    screen.click("Across alpha");
+    screen.until(|screen| screen.shows("At its best"));
+    screen.click("Study");
+    screen.settle();
+    assert!(String::from_utf8(export(&mut screen, "Chart").1).unwrap().contains("at alpha 0.5"));
 }

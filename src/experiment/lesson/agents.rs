@@ -1,6 +1,6 @@
 //! Where a lesson names the agents of its scene: checking those names, completing them, and keeping them up to date.
 
-use super::{Lesson, Press};
+use super::{Figure, Lesson, Press};
 use crate::mdp::{Invalid, unknown_name};
 
 impl Lesson {
@@ -12,6 +12,15 @@ impl Lesson {
         if let Some(name) = lesson.agent_ids().into_iter().find(|name| !agents.contains(&name.as_str())) {
             let cause = unknown_name("agent", name, agents.iter().copied());
             return at(name, format!("{cause}. If that agent is gone, take it out of the lesson too"));
+        }
+        for (text, _) in lesson.conclusions() {
+            for (_, _, figure) in Figure::all_in(text) {
+                if let Figure::AtBest(_, key) | Figure::BestSetting(_, key) = figure
+                    && self.axis(key).is_none()
+                {
+                    return at(text, format!("this quotes the best {key}, so the lesson needs a plot `Across` it"));
+                }
+            }
         }
         for (text, needs) in lesson.conclusions().into_iter().filter(|(_, needs)| !needs.is_empty()) {
             match quoted(text).find(|name| !needs.iter().any(|need| need == name)) {
@@ -91,8 +100,7 @@ impl Lesson {
     }
 }
 
-/// The agents whose results `text` quotes, as `{AGENT.success}`, `{AGENT.steps}` or `{AGENT.return}`.
+/// The agents whose results `text` quotes.
 fn quoted(text: &str) -> impl Iterator<Item = &str> {
-    let fields = text.split('{').skip(1).filter_map(|rest| rest.split_once('}')?.0.rsplit_once('.'));
-    fields.filter(|(_, result)| matches!(*result, "success" | "steps" | "return")).map(|(name, _)| name)
+    Figure::all_in(text).map(|(_, agent, _)| agent)
 }

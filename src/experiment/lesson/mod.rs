@@ -1,14 +1,16 @@
 //! A scene's lesson.
 
 mod agents;
+mod figures;
 mod ids;
 mod labels;
 
 use serde::{Deserialize, Serialize};
 
+pub use figures::{Figure, Reading};
 pub use ids::{ControlId, TabId};
 
-use super::Metric;
+use super::{Axis, Metric};
 
 /// The question, what to try, and what to notice.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,7 +25,7 @@ pub struct Lesson {
     pub setup: String,
     /// What to try, in order.
     pub steps: Vec<LessonStep>,
-    /// Shown once training is done. `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` are filled in from the run.
+    /// Shown once training is done. Each [`Figure`] in it, such as `{AGENT.success}`, is filled in.
     pub notice: String,
     /// The agents that `notice` is about. It is shown only while they and the world are as the lesson has them.
     /// If there are none, no agent may be changed or added.
@@ -32,6 +34,27 @@ pub struct Lesson {
     /// What the chart shows at first. Left out, success where there is a goal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chart: Option<Metric>,
+    /// Which runs the chart shows at first. Left out, the one on the stage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plot: Option<Plot>,
+}
+
+/// Which runs a chart shows, and against what.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Plot {
+    /// The run on the stage, by episode.
+    Run,
+    /// The mean over the scene's seeds, by episode.
+    Seeds,
+    /// The mean over the seeds and all episodes, across a setting with a comma list of values.
+    Across(String, String),
+}
+
+impl Plot {
+    /// The setting that it runs across, if it does.
+    pub fn axis(&self) -> Option<Axis> {
+        if let Self::Across(key, list) = self { Some(Axis::listed(key, list)) } else { None }
+    }
 }
 
 /// One thing to try.
@@ -88,6 +111,8 @@ pub enum Press {
     Agent(String),
     /// Plot this.
     Chart(Metric),
+    /// Plot these runs.
+    Plot(Plot),
     /// Bring the curves into view, if there is no room for both them and the stage.
     Curves,
     /// Give the lesson's own agents a setting, written as on the command line, and train again.
@@ -101,6 +126,31 @@ pub enum Press {
 }
 
 impl Lesson {
+    /// Each metric that it charts, perhaps more than once.
+    pub fn metrics(&self) -> impl Iterator<Item = Metric> {
+        let pressed = self.steps.iter().flat_map(LessonStep::presses);
+        let pressed = pressed.filter_map(|press| if let Press::Chart(metric) = press { Some(*metric) } else { None });
+        self.chart.into_iter().chain(pressed)
+    }
+
+    /// Each plot that it shows, once.
+    pub fn plots(&self) -> Vec<&Plot> {
+        let mut plots = Vec::from_iter(&self.plot);
+        for press in self.steps.iter().flat_map(LessonStep::presses) {
+            if let Press::Plot(plot) = press
+                && !plots.contains(&plot)
+            {
+                plots.push(plot);
+            }
+        }
+        plots
+    }
+
+    /// The first of its plots that runs across the setting called `key`.
+    pub fn axis(&self, key: &str) -> Option<Axis> {
+        self.plots().into_iter().filter_map(Plot::axis).find(|axis| axis.key == key)
+    }
+
     /// Every key and value that a step or an alternative sets.
     pub(super) fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
         let alternatives = self.steps.iter().flat_map(|step| &step.or).flat_map(Alternative::settings);

@@ -57,7 +57,10 @@ impl Kind {
             Self::Array => export::is_array(&opening),
             Self::StudyRuns => study::is_runs_header(header),
             Self::StudyCurves => study::is_curves_header(header),
-            Self::StudyChart => text.starts_with(r#"<svg width="960" "#) && text.contains("Episodes of training"),
+            Self::StudyChart => {
+                text.starts_with(r#"<svg width="960" "#)
+                    && ["Episodes of training", "Averaged over all episodes"].iter().any(|words| text.contains(words))
+            }
             // The window saves scenes in the same layout, so a scene counts as a study's only if the study's table is
             // beside it.
             Self::StudyScene => {

@@ -1,5 +1,6 @@
 //! The scene's lesson, with buttons that carry out its steps.
 
+mod figures;
 mod stacked;
 mod status;
 mod steps;
@@ -25,7 +26,6 @@ use crate::{
     experiment::Lesson,
     render::{Palette, agent_colour, text},
     sim::{Lab, Request, RequestSystems, scene_changed},
-    words,
 };
 use status::LessonStatus;
 
@@ -65,7 +65,7 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
 fn setup_or_conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
     let (lab, palette) = (cx.lab(), Palette::of(ui));
     if lab.is_trained() && !status.conclusion.is_empty() {
-        conclusion(ui, &lab, status);
+        conclusion(ui, cx, status);
     } else if status.has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
@@ -75,11 +75,11 @@ fn setup_or_conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
     }
 }
 
-fn conclusion(ui: &mut Ui, lab: &Lab, status: &LessonStatus) {
+fn conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
     let palette = Palette::of(ui);
     Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ui.label(prose(&with_results(&status.conclusion, lab), lab, palette));
+        ui.label(prose(&figures::filled_in(&status.conclusion, cx), &cx.lab(), palette));
     });
 }
 
@@ -143,19 +143,6 @@ fn undo_button(ui: &mut Ui, cx: &PanelContext) {
     {
         cx.request(Request::Reload(Box::new(builtin.clone())));
     }
-}
-
-/// `text` with each `{AGENT.success}`, `{AGENT.steps}` and `{AGENT.return}` taken from the run.
-fn with_results(text: &str, lab: &Lab) -> String {
-    let scores = lab.runs().filter_map(|run| Some((&run.agent.name, run.curve.last()?.score)));
-    scores.fold(text.to_owned(), |text, (name, score)| {
-        text.replace(
-            &format!("{{{name}.success}}"),
-            &format!("`{}`", score.success_rate.map_or("–".to_owned(), words::percent)),
-        )
-        .replace(&format!("{{{name}.steps}}"), &format!("`{}`", text::figure(score.mean_steps)))
-        .replace(&format!("{{{name}.return}}"), &format!("`{}`", text::figure(score.mean_return)))
-    })
 }
 
 /// `text` with what stands between backticks in bold, and in its colour if it names an agent.

@@ -69,7 +69,7 @@ fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
     }
     let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let card = ui.scope(|ui| conclusion(ui, &lab, status)).response;
+        let card = ui.scope(|ui| conclusion(ui, cx, status)).response;
         if ui.interact(card.rect, id, Sense::CLICK).clicked() {
             ui.data_mut(|data| data.insert_temp(id, None::<usize>));
         }

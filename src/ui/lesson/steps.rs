@@ -124,6 +124,7 @@ pub fn take(cx: &PanelContext, index: usize) {
             Press::Play => cx.request(Request::Play),
             Press::Tab(tab) => cx.show_tab(Some(*tab)),
             Press::Chart(metric) => cx.send(UiRequest::Metric(Some(*metric))),
+            Press::Plot(plot) => cx.send(UiRequest::Plot(Some(plot.clone()))),
             Press::Curves => cue::scroll_to(&cx.interface().context, Subject::Curves),
             Press::Control(id) => cue::give(&cx.interface().context, Cue::Control(*id)),
             Press::Agent(name) => {

@@ -1,11 +1,8 @@
 //! One agent's runs in a study, and a name that sets them apart from those of the same agent under other settings.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::{
-    experiment::{Agent, Experiment, RunResult, Summary, TableData},
-    sim::Lab,
-};
+use crate::experiment::{Agent, Band, Experiment, Metric, RunResult, Summary, TableData};
 
 /// One agent's runs.
 #[derive(Clone)]
@@ -17,16 +14,18 @@ pub struct AgentRuns {
     pub summary: Summary,
     /// The [best](Summary::best) run, and its table.
     pub best: Option<Arc<(RunResult, TableData)>>,
+    /// The band of each metric, once asked for. With thousands of seeds, it is too slow to work out every frame.
+    bands: [OnceLock<Band>; Metric::ALL.len()],
 }
 
 impl AgentRuns {
-    /// For each agent of the scene, the `earlier` entry with the same conditions and the most runs, or else an empty
+    /// For each agent of `experiment`, the `earlier` entry with the same conditions and the most runs, or else an empty
     /// one.
-    pub fn most_runs<'a>(lab: &Lab, earlier: impl Iterator<Item = &'a Self> + Clone) -> Vec<Self> {
-        let experiment = Arc::new(lab.experiment.clone());
+    pub fn most_runs<'a>(experiment: Experiment, earlier: impl Iterator<Item = &'a Self> + Clone) -> Vec<Self> {
+        let experiment = Arc::new(experiment);
         let agents = experiment.agents.iter().enumerate().map(|(index, agent)| {
             let summary = Summary { agent: agent.name.clone(), runs: Vec::new(), optimum: None };
-            let empty = Self { experiment: experiment.clone(), index, summary, best: None };
+            let empty = Self { experiment: experiment.clone(), index, summary, best: None, bands: Default::default() };
             let known = earlier.clone().filter(|it| it.is_same(&empty)).max_by_key(|it| it.summary.runs.len());
             known.map_or(empty, Self::clone)
         });
@@ -36,7 +35,7 @@ impl AgentRuns {
     /// These runs, for only the first so many `seeds`.
     pub fn within(&self, seeds: u32) -> Self {
         let is_wanted = |run: &RunResult| run.seed.wrapping_sub(self.experiment.scene.seed) < seeds.into();
-        let mut entry = self.clone();
+        let mut entry = Self { bands: Default::default(), ..self.clone() };
         entry.summary.runs.retain(is_wanted);
         if entry.best.take_if(|best| !is_wanted(&best.0)).is_some() {
             // Only the best run keeps its table. That run is now left out, so the next best has to be trained again.
@@ -50,6 +49,10 @@ impl AgentRuns {
         &self.experiment.agents[self.index]
     }
 
+    pub fn band(&self, metric: Metric) -> Band {
+        self.bands[metric as usize].get_or_init(|| self.summary.band(metric)).clone()
+    }
+
     pub fn has(&self, seed: u64) -> bool {
         self.summary.runs.binary_search_by_key(&seed, |run| run.seed).is_ok()
     }
@@ -59,6 +62,7 @@ impl AgentRuns {
         if let Some(table) = table.filter(|_| self.best.as_ref().is_none_or(|best| run.beats(&best.0))) {
             self.best = Some(Arc::new((run.clone(), table)));
         }
+        self.bands = Default::default();
         self.summary.runs.insert(self.summary.runs.partition_point(|other| other.seed < run.seed), run);
     }
 
@@ -67,7 +71,8 @@ impl AgentRuns {
     }
 
     fn shares_world(&self, other: &Self) -> bool {
-        self.experiment.scene.world == other.experiment.scene.world
+        let (own, other) = (&self.experiment.scene, &other.experiment.scene);
+        (&own.world, &own.counted_action) == (&other.world, &other.counted_action)
     }
 
     /// All that decides the runs, apart from the world.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bevy_egui::egui::Context;
+
 use super::agent_runs::AgentRuns;
 use crate::{
     experiment::{Job, Keep, RunId, Runner},
@@ -17,6 +19,8 @@ pub struct Batch {
     pub agents: Vec<AgentRuns>,
     /// None once it is complete or stopped.
     work: Option<Training>,
+    /// The pass of the interface in which it was last polled.
+    polled: Option<u64>,
 }
 
 struct Training {
@@ -32,7 +36,7 @@ impl Batch {
     /// Begins, with what is already `known` of each agent.
     pub fn start(lab: &Lab, seeds: u32, known: &[AgentRuns]) -> Self {
         let agents = known.iter().map(|entry| entry.within(seeds)).collect();
-        let mut batch = Self { revision: lab.revision(), seeds, agents, work: None };
+        let mut batch = Self { revision: lab.revision(), seeds, agents, work: None, polled: None };
         batch.go_on();
         batch
     }
@@ -57,8 +61,22 @@ impl Batch {
         self.work = None;
     }
 
-    /// Lets the work go on at this `time`, in seconds, and says whether any is left.
-    pub fn poll(&mut self, time: f64) -> bool {
+    pub fn stop_or_go_on(&mut self) {
+        if self.is_running() { self.stop() } else { self.go_on() }
+    }
+
+    /// Lets the work go on, once in a frame however many panels show it.
+    pub fn poll_once(&mut self, context: &Context) {
+        let pass = Some(context.cumulative_pass_nr());
+        if std::mem::replace(&mut self.polled, pass) != pass && self.is_running() {
+            self.poll(context.input(|input| input.time));
+            // Also after the last run, since a panel that was drawn earlier in this frame may not have seen it.
+            context.request_repaint();
+        }
+    }
+
+    /// Lets the work go on at this `time`, in seconds.
+    fn poll(&mut self, time: f64) {
         if let Some(work) = &mut self.work {
             work.workers.retain_mut(|worker| !worker.poll());
             let now = (time, work.runner.progress().0);
@@ -69,7 +87,6 @@ impl Batch {
         }
         self.collect();
         self.work.take_if(|work| work.workers.is_empty());
-        self.is_running()
     }
 
     fn collect(&mut self) {

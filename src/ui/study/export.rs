@@ -13,8 +13,8 @@ use crate::{
     ui::{context::PanelContext, documents, widgets},
 };
 
-/// The first so many of `all` are `live`, and the rest pinned.
-pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live: usize) {
+/// The first so many of `all` are `live`, and the rest pinned. The chart may run `across` a setting.
+pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live: usize, across: Option<&str>) {
     let scene = cx.lab().scene();
     let save = |ending: &str, bytes: Vec<u8>| documents::save(cx, &format!("{}-{ending}", scene.name), bytes);
     let agents = all.iter().filter(|entry| !entry.summary.runs.is_empty());
@@ -25,13 +25,20 @@ pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], 
         if ui.button("Chart, as SVG").clicked() {
             // Those without runs keep their places, so that each curve has the colour that it has on screen.
             let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();
-            save("chart.svg", chart::svg_with_pins(scene.heading(), metric, &summaries, live).into());
+            let svg = match across {
+                Some(key) => chart::svg_across(scene, metric, key, &summaries),
+                None => chart::svg_with_pins(scene, metric, &summaries, live),
+            };
+            save("chart.svg", svg.into());
         }
         if ui.button("Curves, as CSV").clicked() {
             save("curves.csv", in_memory(|sink| study::curves(sink, &series())));
         }
         if ui.button("Final scores, as CSV").clicked() {
             save("runs.csv", in_memory(|sink| study::runs(sink, &series())));
+        }
+        if across.is_some() {
+            return;
         }
         ui.separator();
         ui.label(widgets::quiet("The best seed's Q-table, for NumPy"));

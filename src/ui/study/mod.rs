@@ -3,6 +3,7 @@
 mod agent_runs;
 mod batch;
 mod export;
+mod results;
 mod state;
 mod table;
 
@@ -10,7 +11,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, Label, Ui};
 
 use super::{
-    chart::{self, Curve},
+    chart::{self, Along, Curve},
     context::{PanelContext, StateApp},
     field::Number,
     hooks::{Hooks, Tab},
@@ -18,14 +19,15 @@ use super::{
     widgets::{self, GAP},
 };
 use crate::{
-    experiment::{Metric, Summary, TabId},
+    experiment::{Axis, Metric, Plot, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
     words::{count, counted},
 };
 use agent_runs::AgentRuns;
 use batch::Batch;
-use state::{MOST_SEEDS, Study};
+pub use results::{across, bands, mean};
+use state::{MOST_SEEDS, Study, Sweep};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<Study>().add_systems(Update, abandon);
@@ -41,17 +43,21 @@ fn pins(cx: &PanelContext) -> Vec<String> {
 /// Stops the runs of a scene that was edited or is no longer the current one, to free the cores.
 fn abandon(cx: PanelContext) {
     for lab in cx.labs() {
-        let batch = &mut cx.state_of::<Study>(lab.entity).batch;
-        batch.iter_mut().filter(|batch| batch.revision != cx.lab().revision()).for_each(Batch::stop);
+        let Study { batch, sweeps, .. } = &mut *cx.state_of::<Study>(lab.entity);
+        let batches = batch.iter_mut().chain(sweeps.iter_mut().map(|sweep| &mut sweep.batch));
+        batches.filter(|batch| batch.revision != cx.lab().revision()).for_each(Batch::stop);
     }
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let mut study = cx.scene_state::<Study>();
-    let (batch, pinned) = study.follow(&cx.lab());
-    if batch.poll(ui.input(|input| input.time)) {
-        ui.ctx().request_repaint();
+    if let Some(axis) = chart::plot(cx).axis()
+        && let Ok(sweep) = study.follow_across(&cx.lab(), &axis)
+    {
+        return show_across(ui, cx, room, &axis, sweep);
     }
+    let (batch, pinned) = study.follow(&cx.lab());
+    batch.poll_once(ui.ctx());
     for entry in &mut batch.agents {
         entry.summary.optimum = optimum::of(cx, entry.agent()).or(entry.summary.optimum);
     }
@@ -69,20 +75,10 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     ui.spacing_mut().item_spacing.y = GAP;
     let top = ui.cursor().top();
     let toolbar = ui.horizontal_wrapped(|ui| {
-        let metric = chart::choose_metric(ui, cx);
-        let mut wanted = batch.seeds;
-        if ui
-            .add(
-                Number::new("the number of seeds", &mut wanted, 2..=MOST_SEEDS)
-                    .worded(&|number| format!("{number} seeds")),
-            )
-            .changed()
-        {
-            cx.edit(|scene| scene.seeds = wanted);
-        }
+        let metric = choices(ui, cx, batch);
         let (pin, clear) = pin_buttons(ui, batch, shown, pinned.len());
         let has_results = !batch.is_running() && summaries.iter().any(|summary| !summary.runs.is_empty());
-        ui.add_enabled_ui(has_results, |ui| export::menu(ui, cx, metric, &all, batch.agents.len()));
+        ui.add_enabled_ui(has_results, |ui| export::menu(ui, cx, metric, &all, batch.agents.len(), None));
         if shown == 0 && has_results {
             let hint = if pinned.is_empty() { "Pin, then change a setting to compare" } else { "Now change a setting" };
             ui.add(Label::new(widgets::quiet(hint)).extend());
@@ -94,7 +90,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let table_height = table::height(summaries.len());
     let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top) - table_height - GAP).min(room.x).max(240.0));
     let switch = widgets::card(ui, rect, |ui| {
-        let switch = ui.horizontal_wrapped(|ui| heading(ui, metric, batch)).inner;
+        let title = format!("{}, by episode", cx.lab().scene().metric_title(metric));
+        let switch = ui.horizontal_wrapped(|ui| heading(ui, title, batch)).inner;
         plot(ui, cx, metric, &all, batch.agents.len());
         switch
     });
@@ -108,11 +105,48 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     if clear {
         pinned.clear();
     }
-    match switch {
-        true if batch.is_running() => batch.stop(),
-        true => batch.go_on(),
-        false => {}
+    if switch {
+        batch.stop_or_go_on();
     }
+}
+
+/// The tab while its chart runs across a setting.
+fn show_across(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2, axis: &Axis, sweep: &mut Sweep) {
+    sweep.batch.poll_once(ui.ctx());
+    ui.spacing_mut().item_spacing.y = GAP;
+    let (top, batch) = (ui.cursor().top(), &sweep.batch);
+    let toolbar = ui.horizontal_wrapped(|ui| {
+        let (metric, all) = (choices(ui, cx, batch), Vec::from_iter(&batch.agents));
+        ui.add_enabled_ui(!batch.is_running(), |ui| export::menu(ui, cx, metric, &all, all.len(), Some(&axis.key)));
+        metric
+    });
+    let (metric, lines) = (toolbar.inner, sweep.lines(toolbar.inner));
+    let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top)).min(room.x).max(280.0));
+    widgets::card(ui, rect, |ui| {
+        let title = format!("{} over all episodes, across {}", cx.lab().scene().metric_title(metric), axis.key);
+        if ui.horizontal_wrapped(|ui| heading(ui, title, &sweep.batch)).inner {
+            sweep.batch.stop_or_go_on();
+        }
+        ui.horizontal_wrapped(|ui| {
+            for (index, (name, _)) in lines.lines.iter().enumerate() {
+                ui.add(Label::new(widgets::strong(name, 13.5).color(agent_colour(index, Palette::of(ui)))).extend());
+            }
+        });
+        chart::show_across(ui, cx, metric, lines);
+    });
+}
+
+/// The choices of metric, plot and seeds. Gives the metric.
+fn choices(ui: &mut Ui, cx: &PanelContext, batch: &Batch) -> Metric {
+    let (metric, mut seeds) = (chart::choose_metric(ui, cx), batch.seeds);
+    chart::choose_plot(ui, cx, &[(Plot::Seeds, "By episode")]);
+    if ui
+        .add(Number::new("the number of seeds", &mut seeds, 2..=MOST_SEEDS).worded(&|number| format!("{number} seeds")))
+        .changed()
+    {
+        cx.edit(|scene| scene.seeds = seeds);
+    }
+    metric
 }
 
 /// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
@@ -130,11 +164,11 @@ fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, 
 }
 
 /// What the chart shows, and how far its runs have come. Says whether they are to stop or go on.
-fn heading(ui: &mut Ui, metric: Metric, batch: &Batch) -> bool {
-    ui.label(widgets::strong(format!("{}, by episode", metric.title()), 14.0));
+fn heading(ui: &mut Ui, title: String, batch: &Batch) -> bool {
+    ui.label(widgets::strong(title, 14.0));
     let (finished, runs) = batch.runs();
     if finished == runs {
-        ui.label(widgets::quiet(format!("mean of {} seeds, with its 95% confidence band", batch.seeds)));
+        ui.label(widgets::quiet(format!("mean of {} seeds, with its 95% confidence band", count(batch.seeds.into()))));
         return false;
     }
     // The button stands before the words, which change length, so that it keeps its place.
@@ -166,9 +200,9 @@ fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live
     let curves = all.iter().enumerate().map(|(index, entry)| Curve {
         name: entry.summary.agent.to_string(),
         colour: agent_colour(index, Palette::of(ui)),
-        band: entry.summary.band(metric),
+        band: entry.band(metric),
         dashed: index >= live,
     });
     let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
-    chart::show(ui, cx, metric, last.unwrap_or(0), &curves);
+    chart::show(ui, cx, metric, Along::Episodes { last: last.unwrap_or(0), reached: None }, &curves);
 }

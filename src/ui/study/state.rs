@@ -3,9 +3,12 @@
 use std::mem;
 
 use super::{agent_runs::AgentRuns, batch::Batch};
-use crate::sim::Lab;
+use crate::{
+    experiment::{Across, Axis, Metric},
+    sim::Lab,
+};
 
-pub const MOST_SEEDS: u32 = 1000;
+pub const MOST_SEEDS: u32 = 2000;
 const DEFAULT_SEEDS: u32 = 30;
 /// Beyond this many episodes a seed, a study starts with few seeds, so that it still answers in a second or two.
 const LONG_BUDGET: u64 = 100_000;
@@ -18,6 +21,24 @@ pub struct Study {
     pub pinned: Vec<AgentRuns>,
     /// Every run that is known under the present settings, which may be more seeds than are now asked for.
     most_runs: Vec<AgentRuns>,
+    pub sweeps: Vec<Sweep>,
+}
+
+/// The runs of every agent at each value of one setting.
+pub struct Sweep {
+    axis: Axis,
+    pub batch: Batch,
+    /// The lines that were last asked for, with their metric and the number of runs that they rest on.
+    lines: Option<((Metric, usize), Across)>,
+}
+
+impl Sweep {
+    pub fn lines(&mut self, metric: Metric) -> Across {
+        let wanted = (metric, self.batch.runs().0);
+        self.lines.take_if(|known| known.0 != wanted);
+        let summaries = self.batch.agents.iter().map(|entry| &entry.summary);
+        self.lines.get_or_insert_with(|| (wanted, Across::of(&self.axis.key, metric, summaries))).1.clone()
+    }
 }
 
 impl Study {
@@ -37,10 +58,23 @@ impl Study {
                 }
                 earlier.extend(stale.agents);
             }
-            self.most_runs = AgentRuns::most_runs(lab, earlier.iter().chain(&self.pinned));
+            self.most_runs = AgentRuns::most_runs(lab.experiment.clone(), earlier.iter().chain(&self.pinned));
             Batch::start(lab, seeds(lab, &self.pinned), &self.most_runs)
         });
         (batch, &mut self.pinned)
+    }
+
+    /// The runs of the scene as it is now across `axis`, or why its agents cannot take those values.
+    pub fn follow_across(&mut self, lab: &Lab, axis: &Axis) -> Result<&mut Sweep, String> {
+        let known = self.sweeps.iter().position(|sweep| sweep.axis == *axis);
+        if let Some(index) = known.filter(|&index| self.sweeps[index].batch.revision == lab.revision()) {
+            return Ok(&mut self.sweeps[index]);
+        }
+        let swept = lab.scene().across(axis).and_then(|scene| lab.experiment.edited(scene));
+        let swept = swept.map_err(|fault| fault.to_string())?;
+        let earlier = known.map_or(Vec::new(), |index| self.sweeps.remove(index).batch.agents);
+        let batch = Batch::start(lab, seeds(lab, &[]), &AgentRuns::most_runs(swept, earlier.iter()));
+        Ok(self.sweeps.push_mut(Sweep { axis: axis.clone(), batch, lines: None }))
     }
 }
 
