@@ -2,12 +2,12 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
-    #[cfg(feature = "gui")]
+    #[cfg(any(feature = "gui", feature = "web"))]
     fonts::write(std::env::var("OUT_DIR")?.as_ref())?;
     Ok(())
 }
 
-#[cfg(feature = "gui")]
+#[cfg(any(feature = "gui", feature = "web"))]
 mod fonts {
     use std::{error::Error, fs, path::Path};
 

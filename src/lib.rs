@@ -11,13 +11,13 @@ pub mod learn;
 pub mod markov;
 pub mod mdp;
 pub mod plan;
-#[cfg(feature = "gui")]
+#[cfg(any(feature = "gui", feature = "web"))]
 pub mod render;
 pub mod sim;
 pub mod task;
-#[cfg(feature = "gui")]
+#[cfg(any(feature = "gui", feature = "web"))]
 pub mod ui;
-#[cfg(all(feature = "gui", target_arch = "wasm32"))]
+#[cfg(feature = "web")]
 pub mod web;
 pub mod words;
 pub mod worlds;

@@ -29,6 +29,18 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
+use serde::{Serialize, de::DeserializeOwned};
+
+/// A computation as data: all that it needs, from which its task is made. Since it and its answer can be serialised,
+/// it can be done where there is no shared memory, as in a web worker.
+pub trait Question: Serialize + DeserializeOwned + 'static {
+    /// What it comes to.
+    type Answer: Serialize + DeserializeOwned + Send + 'static;
+
+    /// The work of answering it.
+    fn task(self) -> Task<Self::Answer>;
+}
+
 /// A computation that has not finished.
 pub struct Task<T> {
     meter: Meter,

@@ -12,8 +12,8 @@ export { copy } from "./clipboard.js";
 export { connect, nextRequest } from "./lab.js";
 export { setStatus } from "./status.js";
 
-/** The engine has nothing to show until its shaders and fonts are in place. */
-const BLANK_FRAMES = 6;
+/** The lab has nothing to show until its fonts are in place, and its panels know their sizes. */
+const BLANK_FRAMES = 4;
 /** A slider edits the scene on every frame, and Safari allows few changes of address a second. */
 const SETTLING_MS = 300;
 
@@ -131,7 +131,7 @@ function replaceEntry(state, address) {
 }
 
 /**
- * Hears that the engine can draw no more.
+ * Hears that the graphics card has refused the shaders.
  * @param {string} cause
  */
 export function graphicsFailed(cause) {

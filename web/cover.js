@@ -2,6 +2,8 @@
 
 import { cover, explanation, headline, progress, reload } from "./elements.js";
 
+export const AGAIN = "Reloading starts it afresh, with the edits that were kept.";
+
 let failed = false;
 
 /** @param {number} share How much of the download has arrived. */
@@ -28,5 +30,11 @@ export function explain(what, advice) {
   headline.textContent = what;
   explanation.textContent = advice;
   progress.hidden = true;
+  cover.classList.add("failed");
   reload.hidden = cover.hidden = false;
+}
+
+/** Says that the lab, or one of its workers, has trapped. */
+export function stopped() {
+  explain("The lab has stopped", `It met a fault, or ran out of memory. ${AGAIN}`);
 }

@@ -13,7 +13,8 @@ export const lab = { embed: false, typing: false, unsaved: false };
 
 /** @type {LabRequest[]} */
 const requests = [];
-let wake = () => {};
+/** Makes an idle lab draw a frame. */
+export let wake = () => {};
 
 /** @param {LabRequest} request */
 export function ask(request) {

@@ -1,24 +1,33 @@
 // Checks the browser, downloads the lab and starts it.
 
-import { listen } from "./bridge.js";
-import { fitCanvas, largestCanvas } from "./canvas.js";
-import { explain, showProgress } from "./cover.js";
+import * as bridge from "./bridge.js";
+import { canvasAsPng, fitCanvas, graphics, largestCanvas, sizeCanvas } from "./canvas.js";
+import { AGAIN, explain, showProgress, stopped } from "./cover.js";
 import { canvas } from "./elements.js";
+import * as files from "./files.js";
+import { host } from "./host.js";
 import { shareInput } from "./input.js";
-import init from "./markov-lab.js";
+import init, { openLab } from "./markov-lab.js";
+import * as pool from "./pool.js";
+import * as storage from "./storage.js";
 import { forwardTyping } from "./typing.js";
 
-const AGAIN = "Reloading starts it afresh, with the edits that were kept.";
+/** The smallest module with a SIMD type: it declares one, of a function that returns a vector. */
+const SIMD = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b);
 
 async function start() {
   if (typeof WebAssembly !== "object") {
     return explain("The lab needs WebAssembly", "This browser has it switched off, as some lockdown modes do. Allow it for this page, or try another browser.");
   }
+  if (!WebAssembly.validate(SIMD)) {
+    return explain("The lab needs a newer browser", "This one has no WebAssembly SIMD. Chrome 91, Firefox 114, Safari 16.4 and all later versions will do.");
+  }
   const largest = largestCanvas();
   if (largest === undefined) {
     return explain("The lab needs WebGL2", "This browser does not offer it. Switch on hardware acceleration in the browser's settings, or try a recent Chrome, Edge, Firefox or Safari.");
   }
-  listen();
+  canvas.addEventListener("webglcontextlost", () => explain("The browser took the graphics away", AGAIN));
+  bridge.listen();
   fitCanvas(largest);
   shareInput();
   forwardTyping();
@@ -29,15 +38,18 @@ async function start() {
   } catch (error) {
     return explain("The lab could not be downloaded", `Check your connection, and reload. (${describe(error)})`);
   }
-  canvas.addEventListener("webglcontextlost", () => explain("The browser took the graphics away", AGAIN));
   addEventListener("error", (event) => stopOnTrap(event.error));
   addEventListener("unhandledrejection", (event) => stopOnTrap(event.reason));
+  Object.assign(host, bridge, files, { canvasAsPng, graphics, pool, sizeCanvas, storage });
+  pool.use(module);
   await init({ module_or_path: module });
+  openLab();
 }
 
 /** Compiles the lab as it arrives. The response is our own, so the host need not know WebAssembly's media type. */
 async function download() {
-  const response = await fetch(new URL("markov-lab_bg.wasm", import.meta.url));
+  /** @type {Response} index.html has asked for it already. */
+  const response = await Reflect.get(window, "labDownload");
   if (!response.ok || !response.body) throw new Error(`The server answered ${response.status}`);
   // Content-Length will not do: it counts compressed bytes, where it is sent at all.
   const total = Number(document.body.dataset.bytes);
@@ -61,7 +73,7 @@ async function download() {
  * @param {unknown} error
  */
 function stopOnTrap(error) {
-  if (error instanceof WebAssembly.RuntimeError) explain("The lab has stopped", `It met a fault, or ran out of memory. ${AGAIN}`);
+  if (error instanceof WebAssembly.RuntimeError) stopped();
 }
 
 /** @param {unknown} error */

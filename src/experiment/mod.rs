@@ -7,6 +7,7 @@ mod exact;
 mod lesson;
 mod metric;
 mod optima;
+pub mod questions;
 mod run;
 mod runner;
 mod scene;

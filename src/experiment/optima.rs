@@ -1,5 +1,7 @@
 //! The best scores that a scene's agents could reach, against which curves are drawn and convergence is judged.
 
+use serde::{Deserialize, Serialize};
+
 use super::Agent;
 use crate::{mdp::Limit, plan::Optimum, task::Task};
 
@@ -7,7 +9,7 @@ use crate::{mdp::Limit, plan::Optimum, task::Task};
 const MOST_WORK: u64 = 50_000_000;
 
 /// In one world, the optimum within each of some limits on an episode.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Optima(Vec<(Limit, Optimum)>);
 
 impl Optima {

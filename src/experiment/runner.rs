@@ -51,7 +51,7 @@ pub struct Finished {
 pub struct TableData(Vec<(f64, u64)>);
 
 /// What a [`Runner`] keeps besides results. Tables are large, and there may be a million runs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Keep {
     /// Nothing else.
     Results,
@@ -104,6 +104,18 @@ impl Job {
             }
         }
         jobs
+    }
+
+    /// Shares `jobs` out among at most so many `workers` that have no common queue. Each gets its share of every agent's
+    /// jobs, since agents differ in speed, and keeps their order.
+    pub fn deal(jobs: Vec<Self>, workers: usize) -> Vec<Vec<Self>> {
+        let mut by_agent = Vec::from_iter(0..jobs.len());
+        by_agent.sort_by_key(|&job| jobs[job].runs[0].agent);
+        let mut owners = vec![0; jobs.len()];
+        by_agent.into_iter().enumerate().for_each(|(turn, job)| owners[job] = turn % workers);
+        let mut shares = vec![Vec::new(); workers.min(jobs.len())];
+        jobs.into_iter().zip(owners).for_each(|(job, owner)| shares[owner].push(job));
+        shares
     }
 }
 
@@ -176,6 +188,12 @@ impl Runner {
     /// What [`Keep::Runs`] kept, once the workers are done.
     pub fn take_runs(&self) -> BTreeMap<RunId, (Run, QTable)> {
         std::mem::take(&mut self.shared().runs)
+    }
+
+    /// Counts so many `episodes` and these `finished` runs as its own, when another runner has done its jobs.
+    pub fn gather(&self, episodes: u64, finished: Vec<Finished>) {
+        self.trained.fetch_add(episodes, Relaxed);
+        self.shared().finished.extend(finished);
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared> {

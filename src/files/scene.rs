@@ -1,8 +1,12 @@
 //! Scene files.
 
+use std::cell::RefCell;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
 use super::{FileError, builtin, notation};
 use crate::{
-    experiment::{Experiment, Scene},
+    experiment::{Experiment, Lesson, Scene},
     worlds::{WorldSpec, grid},
 };
 
@@ -64,4 +68,26 @@ pub fn is_generated(text: &str) -> bool {
 /// In RON only a line feed ends a comment.
 fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// An experiment goes to a web worker as the text of its scene, without the lesson, and is compiled again there.
+impl Serialize for Experiment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        notation::write(&Scene { lesson: Lesson::default(), ..self.scene.clone() }, 0).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Experiment {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        thread_local! {
+            /// A worker is asked about one world again and again, and compiles it once.
+            static LAST: RefCell<Option<Experiment>> = const { RefCell::new(None) };
+        }
+        let scene: Scene = notation::read("", &String::deserialize(deserializer)?).map_err(Error::custom)?;
+        let experiment = match LAST.take() {
+            Some(last) => last.edited(scene),
+            None => Self::new(scene),
+        };
+        experiment.inspect(|experiment| LAST.set(Some(experiment.clone()))).map_err(Error::custom)
+    }
 }

@@ -1,7 +1,9 @@
 //! What both checks conclude, and the words for it.
 
+use serde::{Deserialize, Serialize};
+
 /// The answer to "is this state Markov?".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     /// Proved: no history changes any prediction. Only the exact check says so.
     Markov,
@@ -27,11 +29,11 @@ pub enum Aspect {
 }
 
 /// The aspects that history predicts. It may be empty when only their combination depends on history.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Affects(u8);
 
 /// Whether stacking frames would help.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Frames {
     /// So many are enough, and fewer are not.
     Enough(usize),
@@ -42,7 +44,7 @@ pub enum Frames {
 }
 
 /// One thing that may follow an action, as the agent sees it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Possibility {
     /// The next observation; of a stack, its newest frame.
     pub observation: String,

@@ -51,7 +51,7 @@ pub trait Environment {
 }
 
 /// When an episode is cut short. A limit is no part of the world, so an update at one still bootstraps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limit {
     /// The most steps.
     pub steps: u32,

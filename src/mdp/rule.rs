@@ -2,13 +2,15 @@
 
 use std::{fmt::Debug, hash::Hash};
 
+use serde::{Deserialize, Serialize};
+
 use super::{ActionSet, Chance, Description, Invalid};
 
 /// The largest size of a reward, which keeps every sum of rewards finite.
 pub const MAX_REWARD: f64 = 1e9;
 
 /// One thing that may follow an action.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome<S> {
     /// How likely it is.
     pub probability: f64,

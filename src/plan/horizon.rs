@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     mdp::{Limit, Model},
     task::Task,
@@ -13,7 +15,7 @@ use crate::{
 const BATCH: usize = 256;
 
 /// The best that any policy can score. Each figure has its own best policy.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Optimum {
     /// The probability of at least one success within the limit. `None` where there is no goal.
     pub success_rate: Option<f64>,

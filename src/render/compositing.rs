@@ -1,6 +1,8 @@
-//! The camera, and blending in sRGB as egui expects.
+//! The window's camera, and blending in sRGB as egui expects.
 //!
 //! bevy_egui blends in linear light, which turns every translucent colour grey and thins dark text.
+
+use std::io::Cursor;
 
 use bevy::{
     camera::CompositingSpace,
@@ -9,14 +11,18 @@ use bevy::{
     render::{
         Render, RenderApp, RenderSystems,
         render_resource::{PipelineCache, SpecializedRenderPipelines, TextureFormat},
-        view::{ExtractedView, prepare_view_targets},
+        view::{
+            ExtractedView, prepare_view_targets,
+            screenshot::{Screenshot, ScreenshotCaptured},
+        },
     },
 };
 use bevy_egui::render::{EGUI_SHADER_HANDLE, EguiPipeline, EguiPipelineKey, systems::EguiPipelines};
 
-/// The format of the camera's texture. Bevy gives an 8-bit one a second, sRGB view, which WebGL2 cannot have.
-const FORMAT: TextureFormat =
-    if cfg!(target_arch = "wasm32") { TextureFormat::Rgb10a2Unorm } else { TextureFormat::Rgba8Unorm };
+use super::{Capture, Captured};
+
+/// The format of the camera's texture.
+const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 /// Spawns the camera. An app with a window adds this after Bevy's renderer and egui.
 pub fn plugin(app: &mut App) {
@@ -25,7 +31,7 @@ pub fn plugin(app: &mut App) {
         .resource_mut::<Assets<Shader>>()
         .insert(&EGUI_SHADER_HANDLE, shader)
         .expect("a UUID handle is always valid");
-    app.add_systems(Startup, spawn_camera);
+    app.add_systems(Startup, spawn_camera).add_observer(capture);
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
         render_app.add_systems(Render, reformat.after(RenderSystems::ExtractCommands).before(prepare_view_targets));
         render_app.add_systems(Render, retarget.in_set(RenderSystems::Prepare));
@@ -49,4 +55,17 @@ fn retarget(
 ) {
     let id = specialised.specialize(&cache, &pipeline, EguiPipelineKey { target_format: FORMAT });
     queued.0.values_mut().for_each(|queued| *queued = id);
+}
+
+fn capture(_: On<Capture>, mut commands: Commands) {
+    commands.spawn(Screenshot::primary_window()).observe(|shot: On<ScreenshotCaptured>, mut commands: Commands| {
+        commands.trigger(Captured(png(shot.image.clone()).map_err(|cause| cause.to_string())));
+    });
+}
+
+fn png(window: Image) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+    let picture = window.try_into_dynamic()?.into_rgb8();
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
+    Ok(bytes.into_inner())
 }

@@ -6,6 +6,8 @@
 mod arrows;
 pub mod art;
 pub mod board;
+mod capture;
+#[cfg(feature = "gui")]
 pub mod compositing;
 mod display;
 mod fallback;
@@ -19,11 +21,14 @@ mod tooltip;
 mod tween;
 mod view;
 mod views;
+#[cfg(feature = "web")]
+pub mod webgl;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
 
 pub use arrows::{Arrow, Boards, ValueArrows};
+pub use capture::{Capture, Captured};
 pub use display::{Display, Overlay, Substitute};
 pub use palette::{Palette, agent_colour, mix};
 pub use pane::{Pane, ShownStep};

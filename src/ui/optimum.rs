@@ -8,7 +8,7 @@ use super::{
     hooks::{Hooks, Level},
 };
 use crate::{
-    experiment::{Agent, Metric, Optima},
+    experiment::{Agent, Experiment, Metric, Optima, questions::BestScores},
     mdp::Limit,
     plan::Optimum,
     sim::{Background, CurrentScene, RequestSystems},
@@ -34,7 +34,7 @@ fn find(mut best: ResMut<Best>, scene: CurrentScene, interface: Res<Interface>) 
         limits.dedup();
         let asked = Some((scene.experiment.scene.world.clone(), limits));
         if best.asked != asked {
-            *best = Best { asked, search: Some(Background::spawn(Optima::find(&scene.experiment.agents))) };
+            *best = Best { asked, search: Some(Background::ask(BestScores(Experiment::clone(&scene.experiment)))) };
         }
     }
     if let Some(search) = best.search.as_mut().filter(|search| search.answer().is_none()) {

@@ -1,18 +1,14 @@
 //! A picture of the main area, for a slide.
 
-use std::io::Cursor;
-
-use bevy::{
-    prelude::*,
-    render::view::screenshot::{Screenshot, ScreenshotCaptured},
-};
+use bevy::prelude::*;
 
 use super::{Interface, context::PanelContext, documents, interface::UiRequest};
+use crate::render::{Capture, Captured};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|_: On<TakePicture>, mut commands: Commands| commands.insert_resource(Countdown(8)))
         .add_systems(Update, shoot.run_if(resource_exists::<Countdown>))
-        .add_systems(Update, stay_awake.run_if(any_with_component::<Screenshot>));
+        .add_observer(save);
 }
 
 /// Frames to wait for the controls to be gone and the layout to settle.
@@ -28,32 +24,21 @@ pub fn take(cx: &PanelContext) {
     cx.send(TakePicture);
 }
 
+/// Frames go on after the countdown, since the picture comes back from the graphics card over the next few.
 fn shoot(mut countdown: ResMut<Countdown>, mut interface: ResMut<Interface>, mut commands: Commands) {
     interface.takes_picture = true;
     interface.context.request_repaint();
-    countdown.0 -= 1;
-    if countdown.0 == 0 {
-        commands.remove_resource::<Countdown>();
-        commands.spawn(Screenshot::primary_window()).observe(save);
+    if countdown.0 == 1 {
+        commands.trigger(Capture);
     }
+    countdown.0 = countdown.0.saturating_sub(1);
 }
 
-fn save(shot: On<ScreenshotCaptured>, cx: PanelContext) {
+fn save(picture: On<Captured>, cx: PanelContext, mut commands: Commands) {
+    commands.remove_resource::<Countdown>();
     cx.send(UiRequest::Picture(false));
-    match png(shot.image.clone()) {
-        Ok(bytes) => documents::save(&cx, &format!("{}.png", cx.lab().scene().name), bytes),
+    match &picture.0 {
+        Ok(bytes) => documents::save(&cx, &format!("{}.png", cx.lab().scene().name), bytes.clone()),
         Err(cause) => cx.fail(format!("The picture could not be made: {cause}")),
     }
-}
-
-/// The picture comes back from the graphics card over the next few frames.
-fn stay_awake(interface: Res<Interface>) {
-    interface.context.request_repaint();
-}
-
-fn png(window: Image) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let picture = window.try_into_dynamic()?.into_rgb8();
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
-    Ok(bytes.into_inner())
 }

@@ -3,19 +3,14 @@
 use std::time::Duration;
 
 use bevy::{
-    asset::AssetEventSystems,
     diagnostic::FrameCount,
     prelude::*,
-    render::RenderPlugin,
     window::{PrimaryWindow, WindowTheme},
     winit::{UpdateMode, WinitSettings},
 };
-use bevy_egui::{
-    EguiContext, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet, EguiPrimaryContextPass,
-    PrimaryEguiContext, egui,
-};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 
-use super::{Interface, Opened, chords, context::PanelContext, documents, frame, picture};
+use super::{Interface, Opened, chords, context::PanelContext, documents, frame, picture, platform};
 use crate::{
     render,
     sim::{CurrentScene, Document, SimPlugin},
@@ -29,19 +24,16 @@ pub fn app(window: Window, document: Document, file: Option<Opened>) -> App {
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins(
-        DefaultPlugins.set(window).set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }),
-    )
-    .add_plugins((EguiPlugin { bindless_mode_array_size: None }, SimPlugin(document), render::plugin, super::plugin))
-    .add_plugins((chords::plugin, render::compositing::plugin, picture::plugin))
-    // A frame is drawn only when there is input, or when something asks egui for one.
-    .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
-    .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
-    .add_systems(Update, (retitle, warm_up))
-    .add_systems(PreUpdate, drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass))
-    // Otherwise new glyphs may reach the screen a frame late, and a window that then sleeps would lack them.
-    .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-    .add_systems(EguiPrimaryContextPass, draw);
+    platform::add_engine(&mut app, window);
+    app.add_plugins((SimPlugin(document), render::plugin, super::plugin, chords::plugin, picture::plugin))
+        // A frame is drawn only when there is input, or when something asks egui for one.
+        .insert_resource(WinitSettings { focused_mode: ON_DEMAND, unfocused_mode: ON_DEMAND })
+        .add_systems(Update, (retitle, warm_up))
+        .add_systems(
+            PreUpdate,
+            drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(EguiPrimaryContextPass, draw);
     if let Some(file) = file {
         app.add_systems(Startup, move |cx: PanelContext| documents::open(&cx, &file));
     }

@@ -7,7 +7,6 @@ mod storage;
 
 use bevy::{
     prelude::*,
-    render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy},
     window::PrimaryWindow,
     winit::{EventLoopProxyWrapper, WinitUserEvent},
 };
@@ -16,12 +15,17 @@ use wasm_bindgen::prelude::Closure;
 
 use crate::{
     files::{builtin, link},
+    render::webgl::Canvas,
     sim::{Document, RequestSystems},
     ui::{self, Interface, PanelContext, UiRequest},
 };
 
 /// Opens the lab on the page's canvas, with what the page's address asks for.
-pub fn main() {
+pub fn open() {
+    let canvas = match Canvas::new() {
+        Ok(canvas) => canvas,
+        Err(cause) => return page::graphics_failed(&cause),
+    };
     let fragment = page::fragment();
     let (linked, fault) = match link::read(&fragment).and_then(|linked| linked.map(Document::linked).transpose()) {
         Ok(linked) => (linked, None),
@@ -53,8 +57,8 @@ pub fn main() {
     let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     // The loop lasts as long as the page, so sending cannot fail.
     page::connect(Closure::<dyn Fn()>::new(move || _ = events.send_event(WinitUserEvent::WakeUp)).into_js_value());
-    app.insert_resource(RenderErrorHandler(give_up))
-        .add_systems(Update, serve.before(RequestSystems))
+    canvas.attach(&mut app);
+    app.add_systems(Update, serve.before(RequestSystems))
         .add_systems(PostUpdate, copy.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput))
         .add_systems(Last, report)
         .run();
@@ -110,11 +114,4 @@ fn report(cx: PanelContext, window: Single<&Window, With<PrimaryWindow>>) {
     let (typing, unsaved) = (interface.context.text_edit_focused(), !ui::losses(&cx).is_empty());
     page::report(&window.title, lab.revision().tick.get().into(), interface.embed, interface.dark, typing, unsaved);
     page::set_kept_slot(ui::is_kept(&cx, &lab).then_some(&lab.slot));
-}
-
-/// Left to itself, the engine would stop without a word.
-fn give_up(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
-    page::graphics_failed(&error.description);
-    world.write_message(AppExit::error());
-    RenderErrorPolicy::StopRendering
 }

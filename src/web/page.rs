@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(raw_module = "./bridge.js")]
+#[wasm_bindgen(raw_module = "./host.js", js_namespace = host)]
 extern "C" {
     pub fn fragment() -> String;
     #[wasm_bindgen(js_name = prefersDark)]

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::files::{FileError, store::Store};
 
-#[wasm_bindgen(raw_module = "./storage.js")]
+#[wasm_bindgen(raw_module = "./host.js", js_namespace = ["host", "storage"])]
 extern "C" {
     #[wasm_bindgen(catch)]
     fn keys() -> Result<Vec<String>, js_sys::Error>;

@@ -4,6 +4,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 
 use super::Coding;
@@ -61,8 +62,21 @@ impl Labels {
     }
 }
 
+impl Serialize for Labels {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Labels {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(Vec::<String>::deserialize(deserializer)?.into_iter().map(SmolStr::from).collect()))
+    }
+}
+
 /// One logged step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "RowFields", into = "RowFields")]
 pub struct Row {
     /// What was observed: a number among the log's states.
     pub state: u32,
@@ -80,8 +94,23 @@ pub struct Row {
     pub place: u32,
 }
 
+/// A row goes to a web worker without the names of its fields, which would take more room than their values.
+type RowFields = (u32, u32, f64, u32, u32, bool, u32);
+
+impl From<Row> for RowFields {
+    fn from(Row { state, action, reward, next, episode, ended, place }: Row) -> Self {
+        (state, action, reward, next, episode, ended, place)
+    }
+}
+
+impl From<RowFields> for Row {
+    fn from((state, action, reward, next, episode, ended, place): RowFields) -> Self {
+        Self { state, action, reward, next, episode, ended, place }
+    }
+}
+
 /// Rows of state, action, reward and next state, each episode's in the order in which they happened.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Log {
     /// The labels of states and next states alike.
     pub states: Labels,
@@ -126,7 +155,7 @@ impl Log {
 }
 
 /// A column that the state does not use, as a few categories.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UnusedColumn {
     /// Its name in the header.
     pub name: String,

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     learn::Process,
@@ -30,7 +31,7 @@ const SECOND_PROOF: u64 = 20_000_000;
 const MAX_PAIRS: usize = 400_000;
 
 /// What a policy is judged by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Objective {
     /// The probability of a success within the limit.
     Success,
@@ -39,7 +40,7 @@ pub enum Objective {
 }
 
 /// The best policy found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Best {
     /// What it is best at.
     pub objective: Objective,

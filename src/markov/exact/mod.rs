@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub use repair::Repairs;
 pub use witness::{History, Move, Witness};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Affects, Verdict};
 use crate::{
     mdp::{Model, Observed, Observer},
@@ -25,7 +27,7 @@ use search::{BLANK, Budget, Search, states_agree};
 const BUDGET: Budget = Budget { undecided: 100_000_000, refuted: 15_000_000 };
 
 /// What the exact check found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     /// Markov, not Markov, or too large.
     pub verdict: Verdict,
@@ -46,7 +48,7 @@ pub struct Report {
 }
 
 /// An observation at which history changes a prediction.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offender {
     /// How it reads, without any noise.
     pub observation: String,

@@ -2,6 +2,7 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 use super::{
     belief::{Belief, Perception},
@@ -21,7 +22,7 @@ const ALL_TRIALS: u64 = 30_000_000;
 const PAIRS: usize = 128;
 
 /// What would make an observation Markov. Each repair listed is proved to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Repairs {
     /// The smallest sets of features to add. Any one set is enough.
     pub features: Vec<Vec<usize>>,

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     belief::{Signal, order},
     search::{Conflict, Search},
@@ -12,7 +14,7 @@ use crate::{
 };
 
 /// Two real histories that reach the same observation, and then predict differently for the same action.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Witness {
     /// The observation that both reach.
     pub observation: String,
@@ -27,7 +29,7 @@ pub struct Witness {
 }
 
 /// An episode so far. The agent knows its frames, actions and rewards. The states are one way for it to come about.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
     /// The world's state at the start.
     pub start: u32,
@@ -40,7 +42,7 @@ pub struct History {
 }
 
 /// One step of a history.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
     /// The action.
     pub action: usize,

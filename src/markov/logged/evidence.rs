@@ -2,6 +2,7 @@
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::{
     combined::Test,
@@ -25,7 +26,7 @@ const WITNESS_ROWS: usize = 20;
 const SPELLED: u32 = 100;
 
 /// A state in which the past predicts more than chance explains.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoggedOffender {
     /// The state.
     pub state: String,
@@ -37,7 +38,7 @@ pub struct LoggedOffender {
 
 /// Two pasts after which one state and action turn out most differently. They were picked for that, so the gap between
 /// them overstates the true one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoggedWitness {
     /// The state.
     pub state: String,
@@ -52,7 +53,7 @@ pub struct LoggedWitness {
 }
 
 /// The rows of a witness that have one past.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoggedHistory {
     /// What is true of them all, such as "the action 2 steps back was left".
     pub fact: String,
@@ -65,7 +66,7 @@ pub struct LoggedHistory {
 }
 
 /// A step of an example history.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoggedStep {
     /// What was done.
     pub action: String,

@@ -24,6 +24,8 @@ pub use confounders::confounders;
 pub use evidence::{LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness};
 pub use features::{log_features, observe_log};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Affects, Frames, Verdict};
 use crate::{
     learn::{
@@ -46,7 +48,7 @@ pub const LEAST_P_VALUE: f64 = 0.001;
 pub const RECORDED_ROWS: u64 = 400_000;
 
 /// What the check of a log found.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LogReport {
     /// Not Markov, no evidence, or too little data.
     pub verdict: Verdict,

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use crate::{
-    experiment::{Agent, Metric, TabId},
+    experiment::{
+        Agent, Metric, TabId,
+        questions::{BestPolicy, CheckModel, CheckRecording, SceneAgent},
+    },
     learn::Process,
-    markov::{self, Best, LogReport, Objective, Report, Verdict},
+    markov::{Best, LogReport, Objective, Report, Verdict},
     mdp::Limit,
     render::Display,
     sim::{Background, Lab},
@@ -39,17 +42,12 @@ pub enum Finding {
 }
 
 impl Check {
-    fn new(lab: &Lab, agent: &Agent) -> Self {
+    fn new(lab: &Lab, index: usize) -> Self {
+        let (agent, subject) = (&lab.experiment.agents[index], SceneAgent::new(lab.experiment, index));
         let (process, seed) = (agent.process.clone(), lab.scene().seed);
-        let actions = &lab.experiment.world.description.actions;
         let finding = match process.finite() {
-            Some(observed) => Finding::Exact(Background::spawn(markov::check(observed).map(Arc::new))),
-            None => Finding::Recorded(Background::spawn(markov::check_recorded(
-                process.clone(),
-                actions,
-                agent.settings,
-                seed,
-            ))),
+            Some(_) => Finding::Exact(Background::ask(CheckModel(subject))),
+            None => Finding::Recorded(Background::ask(CheckRecording(subject))),
         };
         Self { process, limit: agent.settings.limit(), seed, finding, offending: Vec::new(), bests: Vec::new() }
     }
@@ -96,10 +94,10 @@ impl Check {
     }
 
     /// Says whether the search for the best policy under `objective` is over.
-    fn seek(&mut self, objective: Objective) -> bool {
+    fn seek(&mut self, lab: &Lab, index: usize, objective: Objective) -> bool {
         if self.best(objective).is_none() {
             self.bests
-                .push((objective, Background::spawn(markov::best_policy(self.process.clone(), self.limit, objective))));
+                .push((objective, Background::ask(BestPolicy(SceneAgent::new(lab.experiment, index), objective))));
         }
         self.bests.iter_mut().filter(|best| best.0 == objective).all(|best| best.1.poll())
     }
@@ -127,14 +125,14 @@ pub fn forget(cx: PanelContext) {
     *cx.state_mut() = Checks::default();
 }
 
-/// Keeps a check for each agent, and lets the work go on. On the web that takes the frame's time, so one at a time.
+/// Keeps a check for each agent, and looks for their answers.
 pub fn follow(cx: PanelContext) {
     let (lab, interface, charted, checks) =
         (cx.lab(), cx.interface(), chart::metric(&cx), &mut *cx.state_mut::<Checks>());
     let mut earlier = std::mem::take(&mut checks.agents);
-    for agent in &lab.experiment.agents {
+    for (index, agent) in lab.experiment.agents.iter().enumerate() {
         let kept = earlier.iter().position(|check| check.is_for(agent, lab.scene().seed));
-        let mut check = kept.map_or_else(|| Check::new(&lab, agent), |index| earlier.remove(index));
+        let mut check = kept.map_or_else(|| Check::new(&lab, index), |kept| earlier.remove(kept));
         if check.limit != agent.settings.limit() {
             (check.limit, check.bests) = (agent.settings.limit(), Vec::new());
         }
@@ -154,7 +152,7 @@ pub fn follow(cx: PanelContext) {
             let wanted = [line, (in_tab == Some(index)).then(|| objective(charted).unwrap_or(natural))];
             // A search that is no longer wanted would otherwise never be collected.
             check.bests.retain(|best| best.1.answer().is_some() || wanted.contains(&Some(best.0)));
-            wanted.into_iter().flatten().all(|objective| check.seek(objective))
+            wanted.into_iter().flatten().all(|objective| check.seek(&lab, index, objective))
         });
     if !(was_idle && is_idle) {
         interface.context.request_repaint();

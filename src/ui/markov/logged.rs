@@ -6,12 +6,12 @@ use bevy_egui::egui::{Id, Label, Ui};
 
 use super::parts;
 use crate::{
+    experiment::questions::CheckLog,
     learn::replay::{Log, UnusedColumn},
     markov::{self, Frames, LogReport},
     mdp::MAX_FRAMES,
     render::{Palette, text},
     sim::Background,
-    task::Task,
     ui::{
         field::Number,
         widgets::{self, GAP},
@@ -38,17 +38,14 @@ impl Inspection {
             log: Arc::downgrade(log),
             features,
             frames,
-            job: Background::spawn(markov::check_log(log.clone(), frames).map(Arc::new)),
+            job: Background::ask(CheckLog { log: log.clone(), observed: None, frames }),
         }
     }
 
     fn restart(&mut self, log: &Arc<Log>) {
         let names: Vec<String> = self.features.iter().filter(|it| it.1).map(|it| it.0.clone()).collect();
-        let (log, frames, is_whole) = (log.clone(), self.frames, names.len() == self.features.len());
-        self.job = Background::spawn(Task::new(move |meter| async move {
-            let narrowed = (!is_whole).then(|| markov::observe_log(&log, &names).ok()).flatten();
-            Arc::new(meter.run(markov::check_log(narrowed.map_or(log, Arc::new), frames)).await)
-        }));
+        let observed = (names.len() < self.features.len()).then_some(names);
+        self.job = Background::ask(CheckLog { log: log.clone(), observed, frames: self.frames });
     }
 }
 

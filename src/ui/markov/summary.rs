@@ -1,14 +1,19 @@
 //! The three Markov experiments side by side: what was missing, what that changed, and what it cost.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
 use super::{parts, subject};
 use crate::{
-    experiment::{Estimate, Experiment, Finished, Job, Keep, RunId, Runner},
+    experiment::{
+        Experiment,
+        questions::{BestPolicy, CheckModel, MeanSuccess, SceneAgent},
+    },
     files::builtin,
     learn::QTable,
-    markov::{self, Best, Frames, Objective, Repairs, Report},
+    markov::{Best, Frames, Objective, Repairs, Report},
     mdp::State,
     render::{Palette, Pane, Views, agent_colour},
     sim::Background,
@@ -35,7 +40,7 @@ pub struct Experiments(Vec<Column>);
 struct Column {
     experiment: Experiment,
     table: QTable,
-    report: Background<Report>,
+    report: Background<Arc<Report>>,
     /// Each agent's mean success rate.
     results: Background<Vec<f64>>,
     best: Background<Option<Best>>,
@@ -44,25 +49,12 @@ struct Column {
 impl Column {
     fn new(name: &str) -> Option<Self> {
         let experiment = builtin::find(name)?.experiment();
-        let first = &experiment.agents[0];
-        let (agents, seed) = (&experiment.agents, experiment.scene.seed);
-        let jobs = Job::split(agents, &RunId::all(agents.len(), seed..seed + SEEDS), 1);
-        let runner = Runner::new(agents, jobs, Keep::Results);
-        let results = runner.worker().map(move |()| {
-            let finished = runner.take_finished();
-            let success = |run: &Finished| Objective::Success.of(&run.result.score);
-            let by_agent = finished.chunk_by(|a, b| a.id.agent == b.id.agent);
-            by_agent.filter_map(|runs| Estimate::of(runs.iter().map(success))).map(|it| it.mean).collect()
-        });
+        let first = || SceneAgent::new(&experiment, 0);
         Some(Self {
-            table: first.process.table(0.0),
-            report: Background::spawn(markov::check(first.process.finite()?)),
-            results: Background::spawn(results),
-            best: Background::spawn(markov::best_policy(
-                first.process.clone(),
-                first.settings.limit(),
-                Objective::Success,
-            )),
+            table: experiment.agents[0].process.table(0.0),
+            report: Background::ask(CheckModel(first())),
+            results: Background::ask(MeanSuccess { experiment: experiment.clone(), seeds: SEEDS }),
+            best: Background::ask(BestPolicy(first(), Objective::Success)),
             experiment,
         })
     }

@@ -1,4 +1,4 @@
-//! What differs between a desktop and a web page: choosing files, saving them, the clipboard, and where links lead.
+//! What differs between a desktop and a web page: the engine, choosing files, saving them, the clipboard, and where links lead.
 
 mod dialogs;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,16 +1,26 @@
-//! Files and links on a desktop. Dialogs wait on a thread of their own, so the window stays alive.
+//! The engine, files and links on a desktop. Dialogs wait on a thread of their own, so the window stays alive.
 
 use std::{
     path::PathBuf,
     time::{Duration, Instant},
 };
 
-use bevy::{prelude::World, tasks::block_on};
-use bevy_egui::EguiClipboard;
+use bevy::{asset::AssetEventSystems, prelude::*, render::RenderPlugin, tasks::block_on};
+use bevy_egui::{EguiClipboard, EguiPlugin, EguiPostUpdateSet};
 use rfd::{AsyncFileDialog, FileHandle};
 
 use super::Opened;
-use crate::files::disk;
+use crate::{files::disk, render::compositing};
+
+/// Adds Bevy with its renderer, and egui.
+pub fn add_engine(app: &mut App, window: WindowPlugin) {
+    let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    app.add_plugins(DefaultPlugins.set(window).set(renderer))
+        .add_plugins((EguiPlugin { bindless_mode_array_size: None }, compositing::plugin))
+        .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
+        // Otherwise new glyphs may reach the screen a frame late, and a window that then sleeps would lack them.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
+}
 
 /// Lets the person choose a file, and then calls `done` with it, unless they cancel.
 pub fn pick(done: impl FnOnce(Result<Opened, String>) + Send + 'static) {

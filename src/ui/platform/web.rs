@@ -1,13 +1,17 @@
-//! Files and links on a web page. The browser's side is `web/files.js`.
+//! The engine, files and links on a web page. The browser's side is `web/files.js`.
 
-use bevy::prelude::World;
+use bevy::{
+    a11y::AccessibilityPlugin, app::PanicHandlerPlugin, diagnostic::FrameCountPlugin, input::InputPlugin, prelude::*,
+    time::TimePlugin, winit::WinitPlugin,
+};
+use bevy_egui::EguiPlugin;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::{Contents, Opened};
 use crate::files::{FileError, saved};
 
-#[wasm_bindgen(raw_module = "./files.js")]
+#[wasm_bindgen(raw_module = "./host.js", js_namespace = host)]
 extern "C" {
     /// A file that was picked or dropped.
     pub type Upload;
@@ -29,6 +33,12 @@ extern "C" {
 
 /// A page holds an opened file whole, so none may be larger than the largest that the lab saves.
 const MAX_BYTES: u64 = saved::MAX_BYTES;
+
+/// Adds the parts of Bevy that a page needs, and egui. [`crate::render::webgl`] paints in place of Bevy's renderer.
+pub fn add_engine(app: &mut App, window: WindowPlugin) {
+    app.add_plugins((PanicHandlerPlugin, TaskPoolPlugin::default(), FrameCountPlugin, TimePlugin, InputPlugin))
+        .add_plugins((window, AccessibilityPlugin, WinitPlugin::default(), EguiPlugin::default()));
+}
 
 /// Lets the person choose a file, and then calls `done` with it, unless they cancel.
 pub fn pick(done: impl FnOnce(Result<Opened, String>) + Send + 'static) {

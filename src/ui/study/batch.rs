@@ -6,7 +6,7 @@ use bevy_egui::egui::Context;
 
 use super::agent_runs::AgentRuns;
 use crate::{
-    experiment::{Job, Keep, RunId, Runner},
+    experiment::{Experiment, Job, Keep, RunId, Runner},
     sim::{Background, Lab, Revision},
 };
 
@@ -14,6 +14,7 @@ use crate::{
 pub struct Batch {
     /// The version of the scene that it was started for.
     pub revision: Revision,
+    experiment: Experiment,
     pub seeds: u32,
     /// Each agent's finished runs.
     pub agents: Vec<AgentRuns>,
@@ -33,25 +34,23 @@ struct Training {
 }
 
 impl Batch {
-    /// Begins, with what is already `known` of each agent.
-    pub fn start(lab: &Lab, seeds: u32, known: &[AgentRuns]) -> Self {
+    /// Begins, with what is already `known` of each agent of `experiment`.
+    pub fn start(lab: &Lab, experiment: Experiment, seeds: u32, known: &[AgentRuns]) -> Self {
         let agents = known.iter().map(|entry| entry.within(seeds)).collect();
-        let mut batch = Self { revision: lab.revision(), seeds, agents, work: None, polled: None };
+        let mut batch = Self { revision: lab.revision(), experiment, seeds, agents, work: None, polled: None };
         batch.go_on();
         batch
     }
 
     /// Starts the runs that have not finished.
     pub fn go_on(&mut self) {
-        let agents: Vec<_> = self.agents.iter().map(|entry| entry.agent().clone()).collect();
-        let first = self.agents[0].experiment.scene.seed;
+        let (agents, first) = (&self.experiment.agents, self.experiment.scene.seed);
         let mut runs = RunId::all(agents.len(), (0..self.seeds.into()).map(|offset| first.wrapping_add(offset)));
         runs.retain(|run| !self.agents[run.agent].has(run.seed));
-        let mut jobs = Job::split(&agents, &runs, Background::workers());
+        let mut jobs = Job::split(agents, &runs, Background::workers());
         // Seed by seed, so that every agent's band grows together.
         jobs.sort_by_key(|job| job.runs[0].seed);
-        let (workers, runner) = (Background::workers().min(jobs.len()), Runner::new(&agents, jobs, Keep::BestTables));
-        let workers = (0..workers).map(|_| Background::spawn(runner.worker())).collect();
+        let (runner, workers) = Background::train(&self.experiment, jobs, Keep::BestTables);
         self.work = Some(Training { runner, workers, last: None, measured: (0.0, 0) });
     }
 
@@ -71,7 +70,9 @@ impl Batch {
         if std::mem::replace(&mut self.polled, pass) != pass && self.is_running() {
             self.poll(context.input(|input| input.time));
             // Also after the last run, since a panel that was drawn earlier in this frame may not have seen it.
-            context.request_repaint();
+            if !(self.is_running() && Background::WAKES_THE_APP) {
+                context.request_repaint();
+            }
         }
     }
 
@@ -80,7 +81,7 @@ impl Batch {
         if let Some(work) = &mut self.work {
             work.workers.retain_mut(|worker| !worker.poll());
             let now = (time, work.runner.progress().0);
-            // On the web nothing runs while the tab is out of sight, so a long gap says nothing of the pace.
+            // On the web nothing is polled while the tab is out of sight, so a long gap says nothing of the pace.
             if let Some(last) = work.last.replace(now).filter(|last| now.0 - last.0 < 2.0) {
                 work.measured = (work.measured.0 + now.0 - last.0, work.measured.1 + now.1 - last.1);
             }

@@ -59,7 +59,7 @@ impl Study {
                 earlier.extend(stale.agents);
             }
             self.most_runs = AgentRuns::most_runs(lab.experiment.clone(), earlier.iter().chain(&self.pinned));
-            Batch::start(lab, seeds(lab, &self.pinned), &self.most_runs)
+            Batch::start(lab, lab.experiment.clone(), seeds(lab, &self.pinned), &self.most_runs)
         });
         (batch, &mut self.pinned)
     }
@@ -73,7 +73,7 @@ impl Study {
         let swept = lab.scene().across(axis).and_then(|scene| lab.experiment.edited(scene));
         let swept = swept.map_err(|fault| fault.to_string())?;
         let earlier = known.map_or(Vec::new(), |index| self.sweeps.remove(index).batch.agents);
-        let batch = Batch::start(lab, seeds(lab, &[]), &AgentRuns::most_runs(swept, earlier.iter()));
+        let batch = Batch::start(lab, swept.clone(), seeds(lab, &[]), &AgentRuns::most_runs(swept, earlier.iter()));
         Ok(self.sweeps.push_mut(Sweep { axis: axis.clone(), batch, lines: None }))
     }
 }

@@ -1,0 +1,131 @@
+//! The long searches about a scene or a log, as [`Question`]s, so that a page can put them to a web worker.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Runner};
+use crate::{
+    learn::replay::Log,
+    markov::{self, Best, LogReport, Objective, Report},
+    task::{Question, Task},
+};
+
+/// One agent of a scene.
+#[derive(Serialize, Deserialize)]
+pub struct SceneAgent {
+    /// The scene.
+    pub experiment: Experiment,
+    /// The agent's place in it.
+    pub index: usize,
+}
+
+impl SceneAgent {
+    /// The agent at `index` in `experiment`.
+    pub fn new(experiment: &Experiment, index: usize) -> Self {
+        Self { experiment: experiment.clone(), index }
+    }
+
+    /// The agent itself.
+    pub fn agent(&self) -> &Agent {
+        &self.experiment.agents[self.index]
+    }
+}
+
+/// The exact Markov check of an agent, whose world must be finite.
+#[derive(Serialize, Deserialize)]
+pub struct CheckModel(pub SceneAgent);
+
+impl Question for CheckModel {
+    type Answer = Arc<Report>;
+
+    fn task(self) -> Task<Self::Answer> {
+        markov::check(self.0.agent().process.finite().expect("only a finite world has a model")).map(Arc::new)
+    }
+}
+
+/// The Markov check of an agent, on a log of random actions.
+#[derive(Serialize, Deserialize)]
+pub struct CheckRecording(pub SceneAgent);
+
+impl Question for CheckRecording {
+    type Answer = LogReport;
+
+    fn task(self) -> Task<Self::Answer> {
+        let (Experiment { scene, world, .. }, agent) = (&self.0.experiment, self.0.agent());
+        markov::check_recorded(agent.process.clone(), &world.description.actions, agent.settings, scene.seed)
+    }
+}
+
+/// The Markov check of a log.
+#[derive(Serialize, Deserialize)]
+pub struct CheckLog {
+    /// The log.
+    pub log: Arc<Log>,
+    /// The features to observe, if not all.
+    pub observed: Option<Vec<String>>,
+    /// How many of the latest states are taken together.
+    pub frames: usize,
+}
+
+impl Question for CheckLog {
+    type Answer = Arc<LogReport>;
+
+    fn task(self) -> Task<Self::Answer> {
+        let Self { log, observed, frames } = self;
+        Task::new(move |meter| async move {
+            let narrowed = observed.and_then(|names| markov::observe_log(&log, &names).ok());
+            Arc::new(meter.run(markov::check_log(narrowed.map_or(log, Arc::new), frames)).await)
+        })
+    }
+}
+
+/// The best policy on what an agent observes.
+#[derive(Serialize, Deserialize)]
+pub struct BestPolicy(pub SceneAgent, pub Objective);
+
+impl Question for BestPolicy {
+    type Answer = Option<Best>;
+
+    fn task(self) -> Task<Self::Answer> {
+        let agent = self.0.agent();
+        markov::best_policy(agent.process.clone(), agent.settings.limit(), self.1)
+    }
+}
+
+/// The best possible scores of a scene's agents.
+#[derive(Serialize, Deserialize)]
+pub struct BestScores(pub Experiment);
+
+impl Question for BestScores {
+    type Answer = Optima;
+
+    fn task(self) -> Task<Self::Answer> {
+        Optima::find(&self.0.agents)
+    }
+}
+
+/// Each agent's success rate after its whole budget, as a mean over seeds.
+#[derive(Serialize, Deserialize)]
+pub struct MeanSuccess {
+    /// The scene.
+    pub experiment: Experiment,
+    /// How many seeds, from the scene's own upwards.
+    pub seeds: u64,
+}
+
+impl Question for MeanSuccess {
+    type Answer = Vec<f64>;
+
+    fn task(self) -> Task<Self::Answer> {
+        let (agents, seed) = (&self.experiment.agents, self.experiment.scene.seed);
+        let jobs = Job::split(agents, &RunId::all(agents.len(), seed..seed + self.seeds), 1);
+        let runner = Runner::new(agents, jobs, Keep::Results);
+        runner.worker().map(move |()| {
+            let finished = runner.take_finished();
+            let success = |run: &Finished| Objective::Success.of(&run.result.score);
+            let by_agent = finished.chunk_by(|a, b| a.id.agent == b.id.agent);
+            by_agent.filter_map(|runs| Estimate::of(runs.iter().map(success))).map(|it| it.mean).collect()
+        })
+    }
+}
