@@ -19,6 +19,7 @@ use markov_lab::{
     sim::{Document, Lab, Playback, QTables, Request, Requests, SimPlugin, Stages, TICK_RATE},
     worlds::{
         AgentState,
+        bandit::Arm,
         grid::{Checkpoint, Door, Key, Position},
         mountain_car::Car,
         pong::{Ball, Paddle},
@@ -117,6 +118,7 @@ fn changing_a_component_changes_what_is_drawn() {
     assert_drawn("pong", |paddle: &mut Paddle| paddle.0 = 0);
     assert_drawn("taxi", |cab: &mut Cab| cab.row = (cab.row + 1) % 5);
     assert_drawn("mountain-car", |car: &mut Car| car.position = 0.3);
+    assert_drawn("bandit", |arm: &mut Arm| arm.mean += 1.0);
     assert_drawn("stones", |pile: &mut AgentState<Pile>| pile.0 = Pile(5));
 }
 

@@ -26,6 +26,7 @@ pub fn note_unfinished(flags: &Settings, original: &Scene, experiment: &Experime
             [("alpha", settings.alpha), ("epsilon", settings.epsilon), ("temperature", settings.temperature)];
         let (reached, fitted): (Vec<String>, Vec<String>) = schedules
             .into_iter()
+            .filter(|(_, schedule)| *schedule != Schedule::Average)
             .filter(|(key, _)| !flags.has(key) && missing_flag(key, experiment).is_none())
             .filter_map(|(key, schedule)| {
                 let [last, meant] = [budget, planned].map(|episodes| figure(schedule.at(episodes - 1)));

@@ -46,16 +46,18 @@ flags! {
     resolution: "PxV",
     /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo or dyna-q
     algorithm: "NAME",
-    /// The step size: a number, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR
+    /// The step size: a number, 1/n, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR
     alpha: "SCHEDULE",
     /// The discount
     gamma: "G",
-    /// epsilon-greedy or softmax
+    /// epsilon-greedy, softmax or ucb
     exploration: "NAME",
     /// The probability of a random action, under epsilon-greedy
     epsilon: "SCHEDULE",
     /// The temperature, under softmax
     temperature: "SCHEDULE",
+    /// The weight of the bonus for seldom tried actions, under ucb
+    ucb_c: "C",
     /// The value of every entry before any learning
     initial_q: "Q",
     /// The fading of sarsa-lambda's traces
@@ -154,6 +156,7 @@ pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> 
     match key {
         "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => Some("--exploration epsilon-greedy"),
         "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => Some("--exploration softmax"),
+        "ucb_c" if all.all(|it| it.exploration != Exploration::Ucb) => Some("--exploration ucb"),
         "lambda" if all.all(|it| it.algorithm != Algorithm::SarsaLambda) => Some("--algorithm sarsa-lambda"),
         "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => Some("--algorithm dyna-q"),
         _ => None,

@@ -125,8 +125,9 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
     settings.check_used(&experiment)?;
 
     let runs = runs.into_iter().map(|(run, table)| {
-        let agent = &experiment.agents[experiment.scene.agent(&run.agent.name)?];
-        if !std::sync::Arc::ptr_eq(&agent.process, &run.agent.process) {
+        let index = experiment.scene.agent(&run.agent.name)?;
+        let agent = &experiment.agents[index];
+        if !std::sync::Arc::ptr_eq(&agent.process, &before.agents[index].process) {
             return Err(fixed("what the agent observes"));
         }
         if (agent.settings.algorithm, agent.settings.initial_q)

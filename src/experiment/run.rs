@@ -66,7 +66,7 @@ impl Run {
     /// A run that goes on with `trainer` from its earlier `curve`.
     pub fn resume(agent: &Agent, seed: u64, trainer: Trainer, curve: Vec<Point>) -> Self {
         let mut run = Self {
-            agent: agent.clone(),
+            agent: agent.under(seed),
             seed,
             trainer,
             curve,

@@ -38,9 +38,36 @@ pub struct Agent {
     pub exact: Option<Arc<Exact>>,
     /// Where its table counts the scene's counted action.
     pub counter: Option<Counter>,
+    drawn: Option<Drawn>,
+}
+
+/// Where an agent comes from, in a world that each seed draws anew.
+#[derive(Clone, Debug)]
+struct Drawn {
+    /// The seed that drew its world.
+    seed: u64,
+    scene: Arc<Scene>,
+    index: usize,
 }
 
 impl Agent {
+    /// This agent, in the world that `seed` draws. In most worlds that is the same for every seed.
+    #[must_use]
+    pub fn under(&self, seed: u64) -> Self {
+        let Some(Drawn { scene, index, .. }) = self.drawn.as_ref().filter(|drawn| drawn.seed != seed) else {
+            return self.clone();
+        };
+        let world = scene.world.compile_under(seed);
+        let built = world.and_then(|world| build_agent(scene, &world, &scene.agents[*index], std::iter::empty()));
+        let Self { process, exact, .. } = built.expect("a scene that is valid under one seed is valid under all");
+        Self { process, exact, drawn: Some(Drawn { seed, scene: scene.clone(), index: *index }), ..self.clone() }
+    }
+
+    /// Whether each seed draws it a world of its own.
+    pub fn has_drawn_world(&self) -> bool {
+        self.drawn.is_some()
+    }
+
     /// How many of this agent's runs to give to [`super::Run::advance_together`] at once, when a thread has a `share`
     /// of that many to do.
     pub fn runs_per_group(&self, share: usize) -> usize {
@@ -56,19 +83,22 @@ impl Experiment {
 
     /// Checks and compiles an edited `scene`, sharing whatever the edit left alone.
     pub fn edited(&self, scene: Scene) -> Result<Self, Invalid> {
-        let same_world = scene.world == self.scene.world;
+        let same_world =
+            scene.world == self.scene.world && (scene.seed == self.scene.seed || !scene.world.depends_on_seed());
         Self::build(scene, same_world.then_some(self))
     }
 
     fn build(scene: Scene, same_world: Option<&Self>) -> Result<Self, Invalid> {
         scene.check()?;
-        let world = same_world.map_or_else(|| scene.world.compile(), |earlier| Ok(earlier.world.clone()))?;
+        let world =
+            same_world.map_or_else(|| scene.world.compile_under(scene.seed), |earlier| Ok(earlier.world.clone()))?;
         let mut agents: Vec<Agent> = Vec::new();
-        let mut nodes = 0;
+        let (mut nodes, drawn_from) = (0, scene.world.depends_on_seed().then(|| Arc::new(scene.clone())));
         for spec in &scene.agents {
             let earlier = same_world.into_iter().flat_map(|earlier| earlier.scene.agents.iter().zip(&earlier.agents));
             let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
             let mut agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
+            agent.drawn = drawn_from.clone().map(|scene| Drawn { seed: scene.seed, scene, index: agents.len() });
             if let Some(counted) = &scene.counted_action {
                 agent.counter = counted.counter(&agent.process).map_err(|fault| fault.within("counted_action"))?;
             }
@@ -116,5 +146,5 @@ fn build_agent<'a>(
         Some((_, twin)) => twin.process.clone(),
         None => Arc::new(Process::new(world, observer, spec.resolution)?),
     };
-    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact, counter: None })
+    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact, counter: None, drawn: None })
 }

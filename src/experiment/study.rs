@@ -27,6 +27,8 @@ pub struct RunResult {
     pub curve: Arc<[Point]>,
     /// The final table's [`QTable::fingerprint`].
     pub fingerprint: String,
+    /// The best possible score, if the seed drew the world.
+    pub own_optimum: Option<Optimum>,
 }
 
 /// One agent's runs, summed up.
@@ -44,7 +46,8 @@ pub struct Summary {
 impl RunResult {
     /// What `run` has come to with `table`.
     pub fn of(run: &Run, table: &QTable) -> Self {
-        let progress = run.trainer.progress();
+        let (progress, drawn) =
+            (run.trainer.progress(), run.agent.process.finite().filter(|_| run.agent.has_drawn_world()));
         Self {
             agent: run.agent.name.clone(),
             seed: run.seed,
@@ -53,6 +56,8 @@ impl RunResult {
             score: run.score(table),
             curve: run.curve.as_slice().into(),
             fingerprint: table.fingerprint(),
+            own_optimum: drawn
+                .map(|observed| Optimum::find(observed.world.clone(), run.agent.settings.limit()).finish()),
         }
     }
 
@@ -66,7 +71,7 @@ impl RunResult {
     /// `None` if that is in the last 15% of the run, where a curve that still climbs looks the same, or if the run ends
     /// far from the `optimum`: it is then stuck.
     pub fn converged_at(&self, optimum: Option<Optimum>) -> Option<u64> {
-        self.steady_from().filter(|_| self.ends_near(optimum))
+        self.steady_from().filter(|_| self.ends_near(self.own_optimum.or(optimum)))
     }
 
     fn steady_from(&self) -> Option<u64> {
@@ -131,6 +136,11 @@ impl Summary {
     /// The mean of some `part` of the final score.
     pub fn finally(&self, part: impl Fn(&Score) -> Option<f64>) -> Option<Estimate> {
         Estimate::of(self.runs.iter().filter_map(|run| part(&run.score)))
+    }
+
+    /// The mean of the best possible returns, where each seed draws its own world.
+    pub fn mean_optimum(&self) -> Option<f64> {
+        Estimate::of(self.runs.iter().filter_map(|run| Some(run.own_optimum?.mean_return))).map(|it| it.mean)
     }
 
     /// The median of [`RunResult::converged_at`], if at least half of the runs converged.

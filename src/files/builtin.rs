@@ -35,6 +35,8 @@ pub const ALL: &[Builtin] = &[
     builtin!("frozen-lake-8x8", None),
     builtin!("taxi", None),
     builtin!("blackjack", None),
+    builtin!("bandit", None),
+    builtin!("max-bias", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

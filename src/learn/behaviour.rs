@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Entry, QTable};
+use super::{Entry, QTable, ucb};
 use crate::mdp::{Draw, MAX_ACTIONS};
 
 /// The policy followed in training.
@@ -12,6 +12,8 @@ pub enum Behaviour {
     EpsilonGreedy(f64),
     /// Each legal action in proportion to exp(Q / temperature).
     Softmax(f64),
+    /// The action with the highest [upper confidence bound](ucb), for this c.
+    Ucb(f64),
 }
 
 /// An action, and why it was taken.
@@ -38,6 +40,10 @@ impl Behaviour {
                 let action = sample_softmax(q.entries(row), q.max(row), temperature, draw.exploration());
                 Choice { action, explored: q.get(row, action) < q.max(row) }
             }
+            Self::Ucb(c) => {
+                let action = ucb::choose(q.entries(row), c, draw.pick());
+                Choice { action, explored: q.get(row, action) < q.max(row) }
+            }
         }
     }
 
@@ -50,6 +56,7 @@ impl Behaviour {
                 epsilon * sum / count + (1.0 - epsilon) * q.max(row)
             }
             Self::Softmax(temperature) => softmax_mean(q.entries(row), q.max(row), temperature),
+            Self::Ucb(c) => ucb::mean(q.entries(row), c),
         }
     }
 }

@@ -29,6 +29,7 @@ pub fn width(process: &Process, settings: &Settings, share: usize) -> usize {
 /// The other methods do more in each step, so they wait less and gain nothing.
 fn suits(settings: &Settings) -> bool {
     (settings.algorithm, settings.exploration) == (Algorithm::QLearning, Exploration::EpsilonGreedy)
+        && !settings.averages()
 }
 
 /// Trains each of `lanes` for up to so many `steps`. May stop as soon as one has reached its episodes.

@@ -33,6 +33,12 @@ pub trait Learner {
         q.greedy(observation, tie_order).into()
     }
 
+    /// How often the value of `action` in `row` has been updated. Under α = 1/n, its next update has n one more.
+    #[inline(always)]
+    fn updates(&self, q: &QTable, row: u32, action: usize) -> f64 {
+        q.visits(row, action) as f64
+    }
+
     /// What a saved agent must hold for this learner to resume.
     fn save(&self) -> LearnerState {
         LearnerState::default()
@@ -58,4 +64,12 @@ pub struct Context<'a> {
     pub next_draws: &'a Stream,
     /// A stream of the learner's own, for imagined steps.
     pub planning: &'a mut Stream,
+}
+
+impl Context<'_> {
+    /// The rates for another value than that of the step just taken. Under α = 1/n, this is its `n`-th update.
+    #[inline(always)]
+    pub fn rates_for(&self, n: impl FnOnce() -> u64) -> Rates {
+        if self.settings.averages() { Rates { alpha: 1.0 / n().max(1) as f64, ..self.rates } } else { self.rates }
+    }
 }

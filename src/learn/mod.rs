@@ -16,6 +16,7 @@ mod settings;
 mod table;
 mod trainer;
 mod training;
+pub mod ucb;
 pub mod update;
 mod values;
 

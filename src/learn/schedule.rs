@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// Written as a number, `linear:FROM:TO:EPISODES` or `decay:FROM:FACTOR:FLOOR`. The budget never rescales it.
+/// Written as a number, `1/n`, `linear:FROM:TO:EPISODES` or `decay:FROM:FACTOR:FLOOR`. The budget never rescales it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Schedule {
     /// Always this.
@@ -27,6 +27,9 @@ pub enum Schedule {
         /// What it never falls below.
         floor: f64,
     },
+    /// 1/n. For α, n counts the updates of each value, which is then the plain average of its targets. For any other
+    /// setting, n is the episode.
+    Average,
 }
 
 impl Schedule {
@@ -35,6 +38,7 @@ impl Schedule {
     pub fn at(self, finished: u64) -> f64 {
         match self {
             Self::Constant(value) => value,
+            Self::Average => 1.0 / (finished + 1) as f64,
             Self::Linear { to, episodes, .. } if finished + 1 >= episodes => to,
             Self::Linear { from, to, episodes } => from + (to - from) * (finished as f64 / (episodes - 1) as f64),
             Self::Decay { from, factor, floor } => (from * power(factor, finished)).max(floor),
@@ -46,7 +50,7 @@ impl Schedule {
     pub fn rescaled(self, planned: u64, budget: u64) -> Self {
         let share = budget as f64 / planned as f64;
         match self {
-            Self::Constant(_) => self,
+            Self::Constant(_) | Self::Average => self,
             Self::Linear { from, to, episodes } => {
                 Self::Linear { from, to, episodes: ((episodes as f64 * share).round() as u64).max(1) }
             }
@@ -61,6 +65,7 @@ impl Schedule {
     pub fn fault(self, most: f64) -> Option<String> {
         let (first, last) = match self {
             Self::Constant(value) => (value, value),
+            Self::Average => (1.0, 0.0),
             Self::Linear { episodes: 0, .. } => return Some("a line over at least 1 episode".to_owned()),
             Self::Linear { from, to, .. } => (from, to),
             Self::Decay { factor, .. } if !(0.0..=1.0).contains(&factor) => {
@@ -90,6 +95,7 @@ impl FromStr for Schedule {
         let lower = text.to_lowercase();
         let parts: Vec<&str> = lower.split(':').map(str::trim).collect();
         let parsed = || match parts[..] {
+            ["1/n" | "1 / n"] => Some(Self::Average),
             [value] => Some(Self::Constant(value.parse().ok()?)),
             ["linear", from, to, episodes] => Some(Self::Linear {
                 from: from.parse().ok()?,
@@ -101,7 +107,8 @@ impl FromStr for Schedule {
             }
             _ => None,
         };
-        parsed().ok_or_else(|| format!("`{text}` is not a number, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR"))
+        parsed()
+            .ok_or_else(|| format!("`{text}` is not a number, 1/n, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR"))
     }
 }
 
@@ -109,6 +116,7 @@ impl fmt::Display for Schedule {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Constant(value) => write!(formatter, "{value}"),
+            Self::Average => formatter.write_str("1/n"),
             Self::Linear { from, to, episodes } => write!(formatter, "linear:{from}:{to}:{episodes}"),
             Self::Decay { from, factor, floor } => write!(formatter, "decay:{from}:{factor}:{floor}"),
         }
@@ -124,7 +132,10 @@ impl Serialize for Schedule {
 impl<'de> Deserialize<'de> for Schedule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a number, \"linear:FROM:TO:EPISODES\" or \"decay:FROM:FACTOR:FLOOR\"")]
+        #[serde(
+            untagged,
+            expecting = "expected a number, \"1/n\", \"linear:FROM:TO:EPISODES\" or \"decay:FROM:FACTOR:FLOOR\""
+        )]
         enum Written {
             Number(f64),
             Text(String),

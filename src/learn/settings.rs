@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 
 use super::{Behaviour, Schedule, update::Rates};
 use crate::mdp::{Invalid, Limit, check_reward, unknown_name};
@@ -85,16 +85,48 @@ named! {
         EpsilonGreedy = "epsilon-greedy",
         /// Better actions more often, as far as the temperature allows.
         Softmax = "softmax",
+        /// The best action, after a bonus for those that were seldom tried.
+        Ucb = "ucb",
     }
 }
+
+/// The settings that version 1 of the scene format began with. A file has any other only where it is not the default,
+/// so that a scene which uses nothing new is written as it always was.
+const ALWAYS_WRITTEN: [&str; 13] = [
+    "algorithm",
+    "alpha",
+    "gamma",
+    "exploration",
+    "epsilon",
+    "temperature",
+    "initial_q",
+    "lambda",
+    "planning_steps",
+    "episodes",
+    "max_steps",
+    "max_hits",
+    "curve_points",
+];
 
 /// Declares each setting once, for both [`Settings`] and [`Overrides`].
 macro_rules! settings {
     ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)*) => {
         /// Everything that decides a run, given its world, observation and seed.
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Settings { $($(#[$doc])* pub $key: $type,)* }
+
+        impl Serialize for Settings {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                // A binary format has no keys, and so cannot leave a value out.
+                let (is_text, default) = (serializer.is_human_readable(), Self::default());
+                let mut fields = serializer.serialize_struct("Settings", [$(stringify!($key)),*].len())?;
+                $(if !is_text || self.$key != default.$key || ALWAYS_WRITTEN.contains(&stringify!($key)) {
+                    fields.serialize_field(stringify!($key), &self.$key)?;
+                })*
+                fields.end()
+            }
+        }
 
         impl Default for Settings {
             fn default() -> Self {
@@ -149,6 +181,8 @@ settings! {
     epsilon: Schedule = Schedule::Constant(0.1),
     /// The temperature, under softmax.
     temperature: Schedule = Schedule::Constant(0.1),
+    /// The weight c of the bonus, under UCB.
+    ucb_c: f64 = 2.0,
     /// The value of every entry before any learning.
     initial_q: f64 = 0.0,
     /// How far back Sarsa(λ)'s traces reach.
@@ -172,12 +206,19 @@ impl Settings {
         Limit { steps: self.max_steps, hits: (self.max_hits > 0).then_some(self.max_hits) }
     }
 
+    /// Whether α is 1/n, and so differs from value to value.
+    #[inline(always)]
+    pub fn averages(&self) -> bool {
+        matches!(self.alpha, Schedule::Average)
+    }
+
     /// The rates and the behaviour in the episode that follows so many `finished` ones.
     #[inline(always)]
     pub(super) fn scheduled(&self, finished: u64) -> (Rates, Behaviour) {
         let behaviour = match self.exploration {
             Exploration::EpsilonGreedy => Behaviour::EpsilonGreedy(self.epsilon.at(finished)),
             Exploration::Softmax => Behaviour::Softmax(self.temperature.at(finished)),
+            Exploration::Ucb => Behaviour::Ucb(self.ucb_c),
         };
         (Rates { alpha: self.alpha.at(finished), gamma: self.gamma }, behaviour)
     }
@@ -189,6 +230,7 @@ impl Settings {
             ("gamma", Schedule::Constant(self.gamma), 1.0),
             ("epsilon", self.epsilon, 1.0),
             ("temperature", self.temperature, 1e6),
+            ("ucb_c", Schedule::Constant(self.ucb_c), 1e6),
             ("lambda", Schedule::Constant(self.lambda), 1.0),
         ] {
             if let Some(range) = schedule.fault(most) {

@@ -9,7 +9,7 @@ use super::{
     update::Rates,
 };
 use crate::{
-    mdp::{Outcome, Situation},
+    mdp::{Noiseless, Outcome, Situation},
     plan::ActionDistribution,
 };
 
@@ -108,6 +108,7 @@ impl Trainer {
         outcome: Outcome<Situation>,
     ) -> Step {
         self.training.progress.episode.situation = from;
+        self.training.average(&*self.learner, table, decision);
         self.training.learn(&mut *self.learner, &**process, table, decision, outcome)
     }
 }
@@ -126,8 +127,11 @@ trait AnyLearner: Learner + Debug + Send + Sync {
 impl<L: Learner + Debug + Send + Sync> AnyLearner for L {
     fn train(&mut self, training: &mut Training, process: &Process, table: &mut QTable, episodes: u64, steps: u64) {
         match process {
-            Process::Finite(observed) => training.run(self, observed, table, episodes, steps),
-            Process::Discretised(grid) => training.run(self, grid, table, episodes, steps),
+            Process::Finite(observed) if !observed.world.has_noisy_rewards() && !training.settings.averages() => {
+                training.run::<false>(self, &Noiseless(observed), table, episodes, steps);
+            }
+            Process::Finite(observed) => training.run::<true>(self, observed, table, episodes, steps),
+            Process::Discretised(grid) => training.run::<true>(self, grid, table, episodes, steps),
         }
     }
 }

@@ -46,9 +46,10 @@ impl Training {
         Self { settings, progress, rates, behaviour }
     }
 
-    /// Trains until so many `episodes` are finished, or for `steps` steps if that comes first.
+    /// Trains until so many `episodes` are finished, or for `steps` steps if that comes first. `MAY_AVERAGE` can be
+    /// false unless α is 1/n, which saves a test at each step.
     #[inline(never)]
-    pub fn run(
+    pub fn run<const MAY_AVERAGE: bool>(
         &mut self,
         learner: &mut impl Learner,
         world: &impl Environment,
@@ -64,6 +65,9 @@ impl Training {
         for _ in 0..steps {
             let decision = self.decide(learner, q);
             let outcome = world.step(self.progress.episode.situation, decision.choice.action, decision.draw.chance());
+            if MAY_AVERAGE {
+                self.average(learner, q, decision);
+            }
             let step = self.learn(learner, world, q, decision, outcome);
             if step.over && self.progress.episodes >= episodes {
                 return;
@@ -76,6 +80,15 @@ impl Training {
     pub fn decide(&mut self, learner: &mut (impl Learner + ?Sized), q: &QTable) -> Decision {
         let (draw, observation) = (self.progress.draws.draw(), self.progress.episode.situation.observation);
         Decision { choice: learner.act(q, observation, self.behaviour, draw), draw }
+    }
+
+    /// Under α = 1/n, sets α for the value that the `decision` is about to update.
+    #[inline(always)]
+    pub fn average(&mut self, learner: &(impl Learner + ?Sized), q: &QTable, decision: Decision) {
+        if self.settings.averages() {
+            let row = self.progress.episode.situation.observation;
+            self.rates.alpha = 1.0 / (learner.updates(q, row, decision.choice.action) + 1.0);
+        }
     }
 
     /// The second half: the learner learns from the `outcome`. If the episode is then over, the next one begins.

@@ -4,6 +4,8 @@ use rand::Rng;
 use rand_pcg::{Pcg32, Pcg64};
 use serde::{Deserialize, Serialize};
 
+use super::MAX_REWARD;
+
 /// The independent streams of one seed. Keeping them apart lets paired agents meet the same starts,
 /// and lets people watch a run without changing it.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +18,8 @@ pub enum Streams {
     Planning,
     /// Rollouts on the stage.
     Display,
+    /// What a world draws once for each seed, such as the means of a bandit's arms.
+    World,
 }
 
 impl Streams {
@@ -67,6 +71,23 @@ impl Chance {
     #[inline]
     pub fn below(self, count: usize) -> usize {
         ((u64::from(self.0) * count as u64) >> 28) as usize
+    }
+
+    /// A standard normal number. The chance is scrambled first, so that the number says nothing of the outcome that the
+    /// same chance picks.
+    #[inline(always)]
+    pub fn normal(self) -> f64 {
+        // The mixing function of SplitMix64.
+        let bits = (u64::from(self.0) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        super::normal::quantile((f64::from((bits >> 32) as u32) + 0.5) / (1u64 << 32) as f64)
+    }
+
+    /// A reward from the normal distribution with this `mean` and standard `deviation`.
+    #[inline(always)]
+    pub fn reward(self, mean: f64, deviation: f64) -> f64 {
+        if deviation == 0.0 { mean } else { (mean + deviation * self.normal()).clamp(-MAX_REWARD, MAX_REWARD) }
     }
 }
 

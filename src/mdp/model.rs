@@ -42,6 +42,8 @@ pub struct Model {
     outcomes: Vec<Outcome<u32>>,
     /// For each outcome, the chance below which it or an earlier one of its action is drawn. One more follows the last.
     bounds: Vec<Chance>,
+    /// The standard deviation of each outcome's reward, up to the last that has one.
+    deviations: Vec<f64>,
 }
 
 /// The rule's own state behind each number of a model.
@@ -74,7 +76,7 @@ impl Model {
             rule.starts().into_iter().map(|(weight, state)| (weight, states.number(state, false))).collect();
 
         let (mut legal, mut features, mut firsts) = (vec![], vec![], vec![0]);
-        let (mut outcomes, mut outcome_bounds) = (vec![], vec![]);
+        let (mut outcomes, mut outcome_bounds, mut deviations) = (vec![], vec![], vec![]);
         let (all, mut fewest, mut most) = (ActionSet::all(actions), usize::MAX, 0);
         while let Some(&(state, ended)) = states.0.get_index(legal.len()) {
             let offered = if ended { ActionSet::NONE } else { rule.legal(state).unwrap_or(all) };
@@ -85,6 +87,10 @@ impl Model {
                     let own = rule.possible_outcomes(state, action);
                     (fewest, most) = (fewest.min(own.len()), most.max(own.len()));
                     outcome_bounds.extend(bounds(own.iter().map(|outcome| outcome.probability)));
+                    for index in (0..own.len()).filter(|&index| rule.deviation(state, action, index) > 0.0) {
+                        deviations.resize(outcomes.len() + index, 0.0);
+                        deviations.push(rule.deviation(state, action, index));
+                    }
                     outcomes.extend(own.iter().map(|it| it.leading_to(states.number(it.next, it.ended))));
                 }
                 firsts.push(outcomes.len() as u32);
@@ -108,6 +114,7 @@ impl Model {
             firsts,
             outcomes,
             bounds: outcome_bounds,
+            deviations,
         };
         Ok((model, states))
     }
@@ -178,6 +185,19 @@ impl Model {
     #[inline(always)]
     pub fn step(&self, state: u32, action: usize, chance: Chance) -> &Outcome<u32> {
         &self.outcomes[self.slot(state, action, chance)]
+    }
+
+    /// Whether any reward has a deviation.
+    #[inline(always)]
+    pub fn has_noisy_rewards(&self) -> bool {
+        !self.deviations.is_empty()
+    }
+
+    /// What the outcome of [`Self::step`] pays this time, its deviation included.
+    #[inline(always)]
+    pub fn reward(&self, state: u32, action: usize, chance: Chance) -> f64 {
+        let slot = self.slot(state, action, chance);
+        chance.reward(self.outcomes[slot].reward, self.deviations.get(slot).copied().unwrap_or(0.0))
     }
 
     /// Every outcome of every action.

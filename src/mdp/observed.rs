@@ -92,6 +92,7 @@ impl Observed {
     }
 
     /// The world's state at `node`.
+    #[inline(always)]
     pub fn state(&self, node: u32) -> u32 {
         self.state_of[node as usize]
     }
@@ -171,9 +172,32 @@ impl Environment for Observed {
 
     #[inline(always)]
     fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
-        let slot = self.nodes.slot(from.node, action, chance);
-        let outcome = &self.nodes.slots()[slot];
-        outcome.leading_to(Situation { observation: self.observation_after[slot], node: outcome.next, ..from })
+        let mut outcome = Noiseless(self).step(from, action, chance);
+        if self.world.has_noisy_rewards() {
+            outcome.reward = self.world.reward(self.state(from.node), action, chance);
+        }
+        outcome
+    }
+}
+
+/// An observed world that always pays the mean reward. Where no reward is noisy, it saves training a test at each step.
+pub struct Noiseless<'a>(pub &'a Observed);
+
+impl Environment for Noiseless<'_> {
+    fn actions(&self) -> usize {
+        self.0.actions()
+    }
+
+    #[inline(always)]
+    fn start(&self, draw: Draw) -> Situation {
+        self.0.start(draw)
+    }
+
+    #[inline(always)]
+    fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
+        let slot = self.0.nodes.slot(from.node, action, chance);
+        let outcome = &self.0.nodes.slots()[slot];
+        outcome.leading_to(Situation { observation: self.0.observation_after[slot], node: outcome.next, ..from })
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Outcome<S> {
     pub probability: f64,
     /// The state it leads to.
     pub next: S,
-    /// What it pays.
+    /// What it pays: on average, if it has a [deviation](Rule::deviation).
     pub reward: f64,
     /// Whether the episode truly ends. Being cut short by a limit is no part of a world.
     pub ended: bool,
@@ -54,6 +54,12 @@ pub trait Rule {
         let mut outcomes = self.outcomes(state, action);
         outcomes.retain(|outcome| outcome.probability != 0.0);
         outcomes
+    }
+
+    /// The standard deviation of the reward of the outcome at an index among [`Self::possible_outcomes`]. Sampled
+    /// rewards are normal around the outcome's own, which is the one that exact answers use.
+    fn deviation(&self, _state: Self::State, _action: usize, _outcome: usize) -> f64 {
+        0.0
     }
 }
 
@@ -94,6 +100,13 @@ pub(super) fn drawn(bounds: impl Iterator<Item = Chance>, chance: Chance) -> usi
 /// The index of the outcome that `chance` draws.
 pub fn sample<S>(outcomes: &[Outcome<S>], chance: Chance) -> usize {
     drawn(bounds(outcomes.iter().map(|outcome| outcome.probability)), chance)
+}
+
+/// Refuses a standard `deviation` of rewards that is negative or beyond [`MAX_REWARD`].
+pub fn check_deviation(deviation: f64) -> Result<(), Invalid> {
+    Invalid::unless((0.0..=MAX_REWARD).contains(&deviation), "deviation", || {
+        format!("deviation must be from 0 to {MAX_REWARD:e}, not {deviation:?}")
+    })
 }
 
 /// Refuses a `reward`, given under `key`, that is not a number within [`MAX_REWARD`].

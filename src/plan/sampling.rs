@@ -44,8 +44,9 @@ impl Sampling {
             let first = self.from.1.filter(|_| walk.steps == 0);
             match first.or_else(|| policy.draw(walk.state, self.stream.draw().unit())) {
                 Some(action) if walk.discount > FADED && walk.steps < MAX_STEPS => {
-                    let outcome = model.step(walk.state, action, self.stream.draw().chance());
-                    walk.earned += walk.discount * outcome.reward;
+                    let chance = self.stream.draw().chance();
+                    let outcome = model.step(walk.state, action, chance);
+                    walk.earned += walk.discount * model.reward(walk.state, action, chance);
                     (walk.state, walk.steps, walk.discount) =
                         (outcome.next, walk.steps + 1, walk.discount * self.gamma);
                 }

@@ -49,8 +49,9 @@ impl Curve {
 /// What runs along a chart.
 #[derive(Clone, Copy)]
 pub enum Along<'a> {
-    /// The episodes from 0 to `last`. A line marks the one that the stage has `reached`.
-    Episodes { last: u64, reached: Option<u64> },
+    /// The episodes from 0 to `last`. A line marks the one that the stage has `reached`. Where the curves are of
+    /// worlds that each seed draws anew, `best` is the mean of their best possible returns.
+    Episodes { last: u64, reached: Option<u64>, best: Option<f64> },
     /// The values of a setting, evenly spaced.
     Setting(&'a Axis),
 }
@@ -170,8 +171,14 @@ pub fn show_across(ui: &mut Ui, cx: &PanelContext, metric: Metric, across: Acros
 /// Fills the rest of `ui` with a chart of `curves`.
 pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves: &[Curve]) {
     let (palette, size, is_swept) = (Palette::of(ui), ui.available_size(), matches!(along, Along::Setting(_)));
-    // A reference line holds for the settings as they are.
-    let levels = if is_swept { Vec::new() } else { levels(cx, metric) };
+    // The usual reference lines hold only for the world and the settings on the stage.
+    let levels = match (along, metric) {
+        (Along::Episodes { best: None, .. }, _) => levels(cx, metric),
+        (Along::Episodes { best: Some(value), .. }, Metric::Return | Metric::TrainingReturn) => {
+            vec![Level::best(value)]
+        }
+        _ => Vec::new(),
+    };
     if size.min_elem() < 50.0 {
         return;
     }

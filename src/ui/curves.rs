@@ -25,10 +25,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     } else if plot == Plot::Seeds {
         let reached = lab.runs().map(|run| run.episodes()).max().filter(|episode| (1..last).contains(episode));
         let curves = Curve::of_agents(ui, cx, study::bands(cx, metric).result);
-        chart::show(ui, cx, metric, Along::Episodes { last, reached }, &curves);
+        chart::show(ui, cx, metric, Along::Episodes { last, reached, best: study::mean_optimum(cx) }, &curves);
     } else {
         let curves = Curve::of_agents(ui, cx, lab.runs().map(|run| metric.band([run.curve.as_slice()].into_iter())));
-        chart::show(ui, cx, metric, Along::Episodes { last, reached: None }, &curves);
+        chart::show(ui, cx, metric, Along::Episodes { last, reached: None, best: None }, &curves);
     }
 }
 

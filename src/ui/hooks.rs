@@ -93,6 +93,13 @@ pub struct Level {
     pub agent: Option<usize>,
 }
 
+impl Level {
+    /// The line for the best that any policy can do.
+    pub fn best(value: f64) -> Self {
+        Self { label: "best possible".to_owned(), value, agent: None }
+    }
+}
+
 impl Hooks {
     /// The hooks of `app`, to add to.
     pub fn of(app: &mut App) -> Mut<'_, Self> {

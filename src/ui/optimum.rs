@@ -23,8 +23,8 @@ pub(super) fn plugin(app: &mut App) {
 /// The search for the optima of the current scene.
 #[derive(Resource, Default)]
 struct Best {
-    /// The world and the agents' distinct limits, which are all that it depends on.
-    asked: Option<(WorldSpec, Vec<Limit>)>,
+    /// The world, any seed that drew it and the agents' distinct limits, which are all that it depends on.
+    asked: Option<(WorldSpec, Option<u64>, Vec<Limit>)>,
     search: Option<Background<Optima>>,
 }
 
@@ -32,7 +32,8 @@ fn find(mut best: ResMut<Best>, scene: CurrentScene, interface: Res<Interface>) 
     if scene.experiment.is_changed() {
         let mut limits = Vec::from_iter(scene.experiment.agents.iter().map(|agent| agent.settings.limit()));
         limits.dedup();
-        let asked = Some((scene.experiment.scene.world.clone(), limits));
+        let (world, seed) = (&scene.experiment.scene.world, scene.experiment.scene.seed);
+        let asked = Some((world.clone(), world.depends_on_seed().then_some(seed), limits));
         if best.asked != asked {
             *best = Best { asked, search: Some(Background::ask(BestScores(Experiment::clone(&scene.experiment)))) };
         }
@@ -57,5 +58,5 @@ fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
         Metric::Return | Metric::TrainingReturn => Some(optimum.mean_return),
         _ => None,
     });
-    Vec::from_iter(value.map(|value| Level { label: "best possible".to_owned(), value, agent: None }))
+    Vec::from_iter(value.map(Level::best))
 }

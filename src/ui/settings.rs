@@ -77,6 +77,7 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
             Exploration::Softmax => {
                 schedule_slider(ui, "τ  temperature", &mut settings.temperature, MAX_TEMPERATURE, true)
             }
+            Exploration::Ucb => drop(ui.add(Slider::new("c  bonus", &mut settings.ucb_c, 0.0..=1e6).rail(0.0..=4.0))),
         }
         ui.add(Slider::new("episodes", &mut settings.episodes, 0..=MAX_EPISODES).rail(10..=10_000_000).logarithmic());
     });
@@ -109,6 +110,7 @@ fn more(ui: &mut Ui, cx: &PanelContext) {
         match settings.exploration {
             Exploration::EpsilonGreedy => schedule_shape(ui, "ε", &mut settings.epsilon, 1.0, budget),
             Exploration::Softmax => schedule_shape(ui, "τ", &mut settings.temperature, MAX_TEMPERATURE, budget),
+            Exploration::Ucb => {}
         }
     });
 }
@@ -138,7 +140,7 @@ fn edit(ui: &mut Ui, cx: &PanelContext, widgets: impl FnOnce(&mut Ui, &mut Setti
 fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, most: f64, end: bool) {
     let shown = text::setting;
     let caption = match *schedule {
-        Schedule::Constant(_) => None,
+        Schedule::Constant(_) | Schedule::Average => None,
         Schedule::Linear { from, to, episodes } => {
             Some(format!("{} → {} over {} episodes", shown(from), shown(to), count(episodes)))
         }
@@ -147,6 +149,14 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, most: f64,
         }
     };
     let value = match schedule {
+        Schedule::Average => {
+            let row = widgets::labelled(ui, label, |ui| {
+                ui.label("1/n");
+                ui.small_button("Make constant").clicked()
+            });
+            *schedule = if row { Schedule::Constant(0.1) } else { Schedule::Average };
+            return;
+        }
         Schedule::Linear { to: value, .. } | Schedule::Decay { floor: value, .. } if end => value,
         Schedule::Constant(value) | Schedule::Linear { from: value, .. } | Schedule::Decay { from: value, .. } => value,
     };
@@ -158,13 +168,15 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, most: f64,
 }
 
 fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64, budget: u64) {
-    let (from, last) = (schedule.at(0), schedule.at(MAX_EPISODES));
+    let (from, last) =
+        if *schedule == Schedule::Average { (0.1, 0.01) } else { (schedule.at(0), schedule.at(MAX_EPISODES)) };
     let (to, half) = (if last < from { last } else { from / 10.0 }, (budget / 2).max(1));
     let factor = ((1.0 - 4.0 / half.max(8) as f64) * 1e6).floor() / 1e6;
     let shapes = [
         Schedule::Constant(from),
         Schedule::Linear { from, to, episodes: half },
         Schedule::Decay { from, factor, floor: to },
+        Schedule::Average,
     ];
     let mut shape =
         shapes.iter().position(|shape| std::mem::discriminant(shape) == std::mem::discriminant(schedule)).unwrap_or(0);
@@ -176,6 +188,7 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
                 (0, "constant", ControlId::ConstantSchedule),
                 (1, "linear", ControlId::LinearSchedule),
                 (2, "decay", ControlId::DecaySchedule),
+                (3, "1/n", ControlId::AverageSchedule),
             ],
             Some(ui.available_width()),
         )
@@ -184,7 +197,7 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
     }
     let level = |value| Number::new(symbol, value, 0.0..=most);
     match schedule {
-        Schedule::Constant(_) => {}
+        Schedule::Constant(_) | Schedule::Average => {}
         Schedule::Linear { from, to, episodes } => {
             ui.horizontal_wrapped(|ui| {
                 ui.add(level(from).worded(&|number| format!("from {number}")));

@@ -139,11 +139,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let randomness = match run.trainer.behaviour() {
         Behaviour::EpsilonGreedy(epsilon) => format!("ε {}", text::number(epsilon, 3)),
         Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
+        Behaviour::Ucb(c) => format!("c {}", text::number(c, 3)),
     };
     let schedules = |run: &Run| (run.agent.settings.alpha, run.agent.settings.epsilon, run.agent.settings.episodes);
     let is_typical = lab.runs().all(|other| schedules(other) == schedules(run));
 
-    let alpha = text::number(run.trainer.rates().alpha, 4);
+    let alpha =
+        if run.agent.settings.averages() { "1/n".to_owned() } else { text::number(run.trainer.rates().alpha, 4) };
     let (name, done, budget) = (&run.agent.name, count(done), count(budget));
     let words = if is_typical {
         format!("{done} of {budget} episodes · α {alpha} · {randomness}")

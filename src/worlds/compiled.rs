@@ -30,6 +30,16 @@ pub enum Dynamics {
 pub trait Compile {
     /// Checks the world and makes it ready to run.
     fn compile(&self) -> Result<CompiledWorld, Invalid>;
+
+    /// Whether each seed draws a world of its own. These may differ in their rewards, but not in states or actions.
+    fn depends_on_seed(&self) -> bool {
+        false
+    }
+
+    /// As [`Self::compile`], for the world that `seed` draws.
+    fn compile_under(&self, _seed: u64) -> Result<CompiledWorld, Invalid> {
+        self.compile()
+    }
 }
 
 impl<W: HasParts + Finite + Clone> Compile for W {

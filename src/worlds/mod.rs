@@ -7,6 +7,7 @@ mod soundness;
 mod stage;
 mod versus;
 
+pub mod bandit;
 pub mod blackjack;
 pub mod grid;
 pub mod mountain_car;
@@ -43,6 +44,16 @@ macro_rules! worlds {
             pub fn compile(&self) -> Result<CompiledWorld, Invalid> {
                 match self { $(Self::$name(spec) => spec.compile(),)* }.map_err(|fault| fault.within("world"))
             }
+
+            /// See [`Compile::depends_on_seed`].
+            pub fn depends_on_seed(&self) -> bool {
+                match self { $(Self::$name(spec) => spec.depends_on_seed(),)* }
+            }
+
+            /// See [`Compile::compile_under`].
+            pub fn compile_under(&self, seed: u64) -> Result<CompiledWorld, Invalid> {
+                match self { $(Self::$name(spec) => spec.compile_under(seed),)* }.map_err(|fault| fault.within("world"))
+            }
         }
 
         /// Adds every world's environment system.
@@ -53,6 +64,7 @@ macro_rules! worlds {
 }
 
 worlds! {
+    Bandit in bandit,
     Blackjack in blackjack,
     Grid in grid,
     MountainCar in mountain_car,

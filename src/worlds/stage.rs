@@ -178,7 +178,9 @@ fn step<W: HasParts>(
         let Some(state) = compiled.rule.read(&parts) else { continue };
         let Some(from) = compiled.untyped(state, false).filter(|&from| compiled.offers(from, action)) else { continue };
         let outcomes = compiled.rule.possible_outcomes(state, action);
-        let outcome = outcomes[sample(&outcomes, chance)];
+        let index = sample(&outcomes, chance);
+        let reward = chance.reward(outcomes[index].reward, compiled.rule.deviation(state, action, index));
+        let outcome = Outcome { reward, ..outcomes[index] };
         compiled.rule.write(&mut parts, outcome.next);
         if let Some(next) = compiled.untyped(outcome.next, outcome.ended) {
             transitions.write(Transition { stage, from, action, chance, outcome: outcome.leading_to(next) });

@@ -29,6 +29,7 @@ fn run(agent: &str, returns: &[f64]) -> RunResult {
         score,
         curve: curve.into(),
         fingerprint: String::new(),
+        own_optimum: None,
     }
 }
 

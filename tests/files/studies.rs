@@ -55,8 +55,7 @@ fn a_chart_is_labelled_and_keeps_names_as_text() {
             assert!(svg.contains(label), "{label}");
         }
         assert!(!svg.contains("<b>") && !svg.contains('\u{1}') && !svg.contains("NaN"));
-        let measured = summaries.iter().filter(|summary| !summary.band(metric).is_empty());
-        assert_eq!(svg.matches("<polygon").count(), measured.count());
+        assert_eq!(svg.matches("<polygon").count(), 5);
     }
 }
 

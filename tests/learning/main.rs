@@ -4,6 +4,7 @@
 
 mod algorithms;
 mod article;
+mod bandits;
 mod behaviour;
 mod defaults;
 mod every_world;

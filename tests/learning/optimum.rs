@@ -8,19 +8,21 @@ use markov_lab::{
 };
 use rayon::prelude::*;
 
-use crate::agent;
+use crate::{agent, experiment};
 
 /// A finite scene, its agent whose observation is Markov, Q-learning's budget of episodes, and how far the return may
 /// fall short of the optimum.
 type World = (&'static str, &'static str, u64, f64);
 
-const SMALL: [World; 5] = [
+const SMALL: [World; 7] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
     ("gridworld", "agent", 10_000, 0.0),
     ("stones", "agent", 50_000, 0.0),
     // The optimum here and on the lakes sees the clock, so no agent can quite reach it.
     ("robot", "agent", 3000, 2.0),
+    ("max-bias", "q-learning", 10_000, 0.0),
+    ("bandit", "ε 0.1", 10_000, 0.0),
 ];
 
 const LARGE: [World; 7] = [
@@ -69,6 +71,10 @@ fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
         worlds.iter().flat_map(|world| Algorithm::ALL.iter().map(move |algorithm| (world, algorithm)))
     {
         let mut agent = agent(scene, name);
+        // The optimum below is that of one world, which every seed must then meet.
+        if agent.has_drawn_world() {
+            agent = experiment("Bandit(arms: [0.2, -0.8, 1.5, 0.4, 1.2])", "").agents.remove(0);
+        }
         suit(&mut agent, algorithm, budget);
         let settings = &mut agent.settings;
         let mut shortfall = usual_shortfall;

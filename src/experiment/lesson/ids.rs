@@ -60,6 +60,7 @@ pub enum ControlId {
     ConstantSchedule,
     LinearSchedule,
     DecaySchedule,
+    AverageSchedule,
     // The Bellman tab.
     Expectation,
     Optimality,

@@ -44,6 +44,12 @@ impl Learner for DoubleQ {
         Some(update)
     }
 
+    /// Each estimate gets about half of them.
+    #[inline(always)]
+    fn updates(&self, q: &QTable, row: u32, action: usize) -> f64 {
+        q.visits(row, action) as f64 / 2.0
+    }
+
     fn save(&self) -> LearnerState {
         LearnerState { estimates: self.estimates.clone(), ..LearnerState::default() }
     }

@@ -28,7 +28,7 @@ impl DynaQ {
         let seen = self.model.entry((step.row, step.action)).or_default();
         match seen.iter_mut().find(|(known, _)| *known == step) {
             Some((_, count)) => *count += 1,
-            None => seen.push((step, 1)),
+            None => add_outcome(seen, step),
         }
     }
 
@@ -47,6 +47,24 @@ impl DynaQ {
     }
 }
 
+/// Adds `step` to the outcomes `seen` so far. A noisy reward is new every time, so once a next state has been seen with
+/// many, further ones are averaged into the nearest.
+#[cold]
+fn add_outcome(seen: &mut Vec<(Experience, u64)>, step: Experience) {
+    const MOST_REWARDS: usize = 32;
+    let alike = |known: &(Experience, u64)| known.0.next == step.next;
+    if seen.iter().filter(|known| alike(known)).count() < MOST_REWARDS {
+        return seen.push((step, 1));
+    }
+    let gap = |known: &(Experience, u64)| (known.0.reward - step.reward).abs();
+    if let Some((nearest, count)) =
+        seen.iter_mut().filter(|known| alike(known)).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    {
+        *count += 1;
+        nearest.reward += (step.reward - nearest.reward) / *count as f64;
+    }
+}
+
 impl Learner for DynaQ {
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
         let update = QLearning::update(q, step, context.rates);
@@ -54,7 +72,8 @@ impl Learner for DynaQ {
         self.remember(step);
         for _ in 0..context.settings.planning_steps {
             let imagined = self.imagine(context.planning.draw());
-            q.set(imagined.row, imagined.action, QLearning::update(q, imagined, context.rates).new);
+            let rates = context.rates_for(|| q.visits(imagined.row, imagined.action));
+            q.set(imagined.row, imagined.action, QLearning::update(q, imagined, rates).new);
         }
         Some(update)
     }

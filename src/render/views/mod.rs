@@ -1,5 +1,6 @@
 //! A view for each world, in a module named as the world's is.
 
+pub mod bandit;
 pub mod blackjack;
 pub mod grid;
 pub mod mountain_car;
@@ -17,6 +18,7 @@ use super::view;
 use crate::worlds;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(view::<worlds::bandit::Bandit>);
     app.add_plugins(view::<worlds::blackjack::Blackjack>);
     app.add_plugins(view::<worlds::grid::Grid>);
     app.add_plugins(view::<worlds::mountain_car::MountainCar>);

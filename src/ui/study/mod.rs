@@ -26,7 +26,7 @@ use crate::{
 };
 use agent_runs::AgentRuns;
 use batch::Batch;
-pub use results::{across, bands, mean};
+pub use results::{across, bands, mean, mean_optimum};
 use state::{MOST_SEEDS, Study, Sweep};
 
 pub(super) fn plugin(app: &mut App) {
@@ -204,5 +204,11 @@ fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live
         dashed: index >= live,
     });
     let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
-    chart::show(ui, cx, metric, Along::Episodes { last: last.unwrap_or(0), reached: None }, &curves);
+    chart::show(
+        ui,
+        cx,
+        metric,
+        Along::Episodes { last: last.unwrap_or(0), reached: None, best: all[0].summary.mean_optimum() },
+        &curves,
+    );
 }

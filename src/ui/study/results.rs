@@ -54,6 +54,11 @@ pub fn mean(cx: &PanelContext, agent: usize, reading: &Reading) -> SoFar<Option<
     })
 }
 
+/// The mean of the best possible returns, where each seed draws its own world.
+pub fn mean_optimum(cx: &PanelContext) -> Option<f64> {
+    over_seeds(cx, |batch| batch.agents[0].summary.mean_optimum()).result
+}
+
 /// Each agent's line of `metric` across `axis`, unless the agents cannot take its values.
 pub fn across(cx: &PanelContext, axis: &Axis, metric: Metric) -> Result<SoFar<Across>, String> {
     let mut study = cx.scene_state::<Study>();

@@ -1,17 +1,19 @@
 //! Builds the rule from a scene file's table, or says why that is not a valid MDP.
 
+use std::collections::BTreeMap;
+
 use super::{
     Branch, Place, Probability, Spec, Start, Table, features,
     names::{Names, fault, find},
     probability::distribution,
 };
-use crate::mdp::{Description, Invalid, MAX_ACTIONS, Outcome, Words, check_reward};
+use crate::mdp::{Description, Invalid, MAX_ACTIONS, Outcome, Words, check_deviation, check_reward};
 
 impl Table {
     /// Checks `spec`.
     pub fn new(spec: Spec) -> Result<Self, Invalid> {
         let states: Names = spec.states.names().collect();
-        let (mut actions, mut rows) = (Names::default(), Vec::new());
+        let (mut actions, mut rows, mut deviations) = (Names::default(), Vec::new(), BTreeMap::new());
         for (index, state) in spec.states.names().enumerate() {
             if state.trim().is_empty() {
                 return Err(fault("states", &[state], "a state needs a name"));
@@ -33,7 +35,12 @@ impl Table {
                     let cause = format!("`{state}` lists `{name}` twice: put all its outcomes in one list");
                     return Err(fault("states", &[state, name, name], cause));
                 }
-                row.push((action, outcomes(&spec, &states, index, name, branches)?));
+                let outcomes = outcomes(&spec, &states, index, name, branches)?;
+                let possible = outcomes.iter().zip(branches).filter(|(outcome, _)| outcome.probability > 0.0);
+                for (place, (_, branch)) in possible.enumerate().filter(|(_, (_, branch))| branch.deviation > 0.0) {
+                    deviations.insert((index as u32, action, place), branch.deviation);
+                }
+                row.push((action, outcomes));
             }
             rows.push(row);
         }
@@ -44,7 +51,7 @@ impl Table {
         let has_goal = rows.iter().flatten().flat_map(|listed| &listed.1).any(|outcome| outcome.scored);
         let words = has_goal.then_some(Words::PLAIN);
         let description = Description { words, ..Description::new(actions, named) };
-        Ok(Self { spec, description, starts, features, rows })
+        Ok(Self { spec, description, starts, features, rows, deviations })
     }
 }
 
@@ -68,7 +75,9 @@ fn outcomes(
     let typed: Vec<Probability> = branches.iter().map(|branch| branch.probability.clone()).collect();
     let probabilities = distribution(&typed).map_err(|cause| fault(&cause))?;
     for branch in branches {
-        check_reward("reward", branch.reward).map_err(|wrong| fault(&wrong.cause))?;
+        check_reward("reward", branch.reward)
+            .and(check_deviation(branch.deviation))
+            .map_err(|wrong| fault(&wrong.cause))?;
         if branch.next.is_none() && !branch.ends {
             return Err(fault("an outcome needs a `next` state, or `ends: true`"));
         }

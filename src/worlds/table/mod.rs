@@ -2,7 +2,7 @@
 //!
 //! - **Actions:** every action that some state lists. A state offers only its own.
 //! - **Features:** `state`, or those that the file gives to each state.
-//! - **Rewards:** as listed.
+//! - **Rewards:** as listed, and normal around that where a `deviation` is given.
 //! - **Start:** as listed, or else the first state.
 //! - **End:** an outcome that `ends`, or that leads to a state without actions.
 
@@ -12,6 +12,8 @@ mod listing;
 mod names;
 mod probability;
 mod spec;
+
+use std::collections::BTreeMap;
 
 pub use listing::Listing;
 pub use probability::Probability;
@@ -30,6 +32,8 @@ pub struct Table {
     features: Vec<Vec<u32>>,
     /// For each state, its actions in the file's order, each with its outcomes.
     rows: Vec<Vec<(usize, Vec<Outcome<Place>>)>>,
+    /// By state, action and place among the possible outcomes, for the rewards that have one.
+    deviations: BTreeMap<(u32, usize, usize), f64>,
 }
 
 /// The state that the agent is in, by its place in the file.
@@ -68,6 +72,10 @@ impl Rule for Table {
     fn outcomes(&self, place: Place, action: usize) -> Vec<Outcome<Place>> {
         let listed = self.row(place).iter().filter(|listed| listed.0 == action).flat_map(|listed| &listed.1);
         listed.filter(|outcome| outcome.probability > 0.0).copied().collect()
+    }
+
+    fn deviation(&self, place: Place, action: usize, outcome: usize) -> f64 {
+        self.deviations.get(&(place.0, action, outcome)).copied().unwrap_or(0.0)
     }
 }
 

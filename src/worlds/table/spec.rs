@@ -50,9 +50,12 @@ pub struct Branch {
     /// The state it leads to. Only an outcome that `ends` may leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
-    /// What it pays.
+    /// What it pays, on average.
     #[serde(alias = "r")]
     pub reward: f64,
+    /// The standard deviation of the reward, which is then normal.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub deviation: f64,
     /// Whether it ends the episode.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ends: bool,
@@ -61,11 +64,18 @@ pub struct Branch {
     pub success: bool,
 }
 
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
+}
+
 /// A picture of what the states and actions mean.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scenery {
     /// A robot whose battery is full in the first state and nearly empty in the last.
     Robot,
+    /// A fork between an exit and a hall of slot machines, which are the actions of the second state. A table of
+    /// another shape is drawn as if it had no scenery.
+    Casino,
 }
 
 impl Compile for Spec {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Color32, CursorIcon, Painter, Pos2, Rect, Sense, Shape, St
 
 use super::layout::{self, Layout};
 use crate::{
-    mdp::{Outcome, sample},
+    mdp::{Outcome, Rule, sample},
     render::{Overlay, Pane, explain, shapes, text},
     sim::{Activity, Request},
     worlds::{
@@ -40,8 +40,8 @@ pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &P
     let mut taken: Vec<Rect> =
         graph.layout.actions.iter().flatten().map(|&at| Rect::from_center_size(at, tag)).collect();
     taken.extend(graph.layout.states.iter().map(|&at| Rect::from_center_size(at, Vec2::splat(2.0 * radius))));
-    for (points, outcome) in labels {
-        graph.label(&points, &outcome, &mut taken);
+    for (points, outcome, deviation) in labels {
+        graph.label(&points, &outcome, deviation, &mut taken);
     }
     for place in places {
         graph.nodes(ui, place);
@@ -50,7 +50,7 @@ pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &P
 
 impl Graph<'_> {
     /// Draws the way from a state through the action in its `slot` to each outcome, and notes their `labels`.
-    fn arrows(&self, place: Place, slot: usize, labels: &mut Vec<(Vec<Pos2>, Outcome<Place>)>) {
+    fn arrows(&self, place: Place, slot: usize, labels: &mut Vec<(Vec<Pos2>, Outcome<Place>, f64)>) {
         let Self { pane, painter, zoom, .. } = *self;
         let (action, outcomes) = &self.compiled.rule.row(place)[slot];
         let (from, via) = (self.layout.states[place.0 as usize], self.layout.actions[place.0 as usize][slot]);
@@ -96,12 +96,12 @@ impl Graph<'_> {
                 let late = points[(((along - 1.0).max(0.0) * points.len() as f32) as usize).min(points.len() - 1)];
                 painter.circle_filled(if along < 1.0 { from.lerp(via, along) } else { late }, 7.0 * zoom, pane.colour);
             }
-            labels.push((points, *outcome));
+            labels.push((points, *outcome, self.compiled.rule.deviation(place, *action, index)));
         }
     }
 
     /// Writes an outcome's probability and reward on its arrow, wherever that covers the least of what is `taken`.
-    fn label(&self, points: &[Pos2], outcome: &Outcome<Place>, taken: &mut Vec<Rect>) {
+    fn label(&self, points: &[Pos2], outcome: &Outcome<Place>, deviation: f64, taken: &mut Vec<Rect>) {
         let (palette, size) = (self.pane.palette, (12.0 * self.zoom).max(9.5));
         let chance = if outcome.probability < 1.0 {
             format!("p {}  ", text::figure(outcome.probability))
@@ -110,7 +110,9 @@ impl Graph<'_> {
         };
         let colour = palette.of_reward(outcome.reward);
         let chance = self.painter.layout_no_wrap(chance, text::regular(size), palette.ink);
-        let reward = self.painter.layout_no_wrap(text::signed(outcome.reward), text::bold(size), colour);
+        let mean = text::signed(outcome.reward);
+        let reward = if deviation > 0.0 { format!("{mean} ± {}", text::figure(deviation)) } else { mean };
+        let reward = self.painter.layout_no_wrap(reward, text::bold(size), colour);
         let extent = vec2(chance.size().x + reward.size().x + 8.0, reward.size().y + 2.0);
 
         let spots = [0.6, 0.7, 0.5, 0.8, 0.4, 0.88].map(|share| points[(share * points.len() as f32) as usize]);

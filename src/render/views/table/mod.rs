@@ -1,5 +1,6 @@
-//! A table world: its transition graph, and the robot at work if it has that scenery.
+//! A table world: its transition graph, and any scenery that it has.
 
+mod casino;
 mod graph;
 mod layout;
 mod robot;
@@ -11,7 +12,7 @@ use crate::{
     render::{Pane, View},
     worlds::{
         CompiledRule,
-        table::{Place, Table},
+        table::{Place, Scenery, Table},
     },
 };
 
@@ -21,14 +22,17 @@ const MOST_STATES: usize = 8;
 
 impl View for Table {
     fn height(&self, width: f32) -> f32 {
-        if width < 600.0 { 500.0 } else { 320.0 }
+        if width < 600.0 && self.spec.scenery != Some(Scenery::Casino) { 500.0 } else { 320.0 }
     }
 
     fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let spec = &compiled.rule.spec;
+        if let Some(casino) = casino::Casino::of(&compiled.rule).filter(|_| spec.scenery == Some(Scenery::Casino)) {
+            return casino.draw(compiled, ui, room, pane);
+        }
         let (scenery, rest) = match spec.scenery {
-            Some(_) if room.width() >= 740.0 => room.split_left_right_at_fraction(0.3),
-            Some(_) if room.height() >= 420.0 => room.split_top_bottom_at_y(room.top() + 120.0),
+            Some(Scenery::Robot) if room.width() >= 740.0 => room.split_left_right_at_fraction(0.3),
+            Some(Scenery::Robot) if room.height() >= 420.0 => room.split_top_bottom_at_y(room.top() + 120.0),
             _ => (Rect::NOTHING, room),
         };
         if scenery.is_positive() {

@@ -105,7 +105,7 @@ fn suited(settings: &Settings, survey: &Survey) -> Settings {
     let [alpha, epsilon, temperature] =
         [settings.alpha, settings.epsilon, settings.temperature].map(|schedule| match schedule {
             _ if episodes == settings.episodes => schedule,
-            Schedule::Constant(_) => schedule,
+            Schedule::Constant(_) | Schedule::Average => schedule,
             Schedule::Linear { from, to, episodes } => {
                 Schedule::Linear { from, to, episodes: (episodes as f64 * times).round() as u64 }
             }
