@@ -32,6 +32,8 @@ pub const ALL: &[Builtin] = &[
     builtin!("mountain-car", Some(8)),
     builtin!("cliff", Some(9)),
     builtin!("frozen-lake", Some(0)),
+    builtin!("gambler", None),
+    builtin!("car-rental", None),
     builtin!("frozen-lake-8x8", None),
     builtin!("taxi", None),
     builtin!("blackjack", None),

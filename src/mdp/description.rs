@@ -23,6 +23,8 @@ pub struct Description {
     pub arrows: Vec<(Arrow, usize)>,
     /// The action that happens while a person presses nothing. `None` in a world that waits for them.
     pub resting: Option<usize>,
+    /// The action that does nothing, if there is one that every state offers. Policy iteration starts from it.
+    pub idle: Option<usize>,
     /// The steps a second at which the world is pleasant to watch.
     pub pace: f64,
 }
@@ -106,6 +108,7 @@ impl Description {
             gymnasium: None,
             single_axis: false,
             resting: None,
+            idle: None,
             pace: 1.2,
         }
     }

@@ -14,6 +14,8 @@ use super::{
 pub const MAX_STATES: usize = 500_000;
 /// The most outcomes that a model may have, and the most that states × actions may come to.
 pub const MAX_OUTCOMES: usize = 6_000_000;
+/// Among more outcomes than this, halving finds the one that was drawn sooner than counting does.
+const MANY_OUTCOMES: usize = 32;
 
 /// Every state that can be reached, numbered from 0, with the outcomes of its actions in the rule's order.
 ///
@@ -170,6 +172,13 @@ impl Model {
         &self.outcomes[self.firsts[pair] as usize..self.firsts[pair + 1] as usize]
     }
 
+    /// How many outcomes all the actions of `state` have together, which is the work of backing it up.
+    #[inline]
+    pub fn outcome_count(&self, state: u32) -> usize {
+        let first_pair = state as usize * self.actions;
+        (self.firsts[first_pair + self.actions] - self.firsts[first_pair]) as usize
+    }
+
     /// The start that `chance` draws.
     #[inline]
     pub fn start(&self, chance: Chance) -> u32 {
@@ -222,6 +231,9 @@ impl Model {
             1 => first(0) + action,
             3 => among_three(first(0) + 3 * action),
             _ if self.widest <= 3 => among_three(first(action)),
+            _ if self.widest > MANY_OUTCOMES => {
+                first(action) + self.bounds[first(action)..first(action + 1) - 1].partition_point(|&it| it <= chance)
+            }
             _ => first(action) + drawn(self.bounds[first(action)..first(action + 1) - 1].iter().copied(), chance),
         }
     }

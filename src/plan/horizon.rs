@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The states that are backed up between two looks at the meter.
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 /// The best that any policy can score. Each figure has its own best policy.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,9 @@ impl Optimum {
                     for first in (0..model.states()).step_by(BATCH) {
                         let states = first..model.states().min(first + BATCH);
                         longer.extend(states.clone().map(|state| horizon.back_up(&model, layer, state as u32)));
-                        meter.spend(4 * model.actions() * states.len()).await;
+                        meter
+                            .spend(states.map(|state| model.outcome_count(state as u32).max(4 * model.actions())).sum())
+                            .await;
                     }
                 }
                 // Once another step adds nothing, neither will any further one.

@@ -82,7 +82,7 @@ impl Scoring {
     ) -> Option<Score> {
         let mut done = 0;
         while !self.is_over() && done < work {
-            done += 4 * self.step(model, &policy);
+            done += self.step(model, &policy);
             done += self.skip_ahead();
         }
         self.is_over().then(|| self.score(model))
@@ -119,7 +119,7 @@ impl Scoring {
         work
     }
 
-    /// Takes one step of every running episode, and says how many actions it followed.
+    /// Takes one step of every running episode, and says how much work that was.
     fn step<A: Into<ActionDistribution>>(&mut self, model: &Model, policy: &impl Fn(u32) -> A) -> u64 {
         self.steps += 1;
         let room = Vec::with_capacity(self.running.len() + 8);
@@ -133,7 +133,7 @@ impl Scoring {
             };
             for &(action, probability) in actions {
                 self.follow(model, place, action, weight * probability);
-                followed += 1;
+                followed += model.outcomes(place.state, action).len().max(4) as u64;
             }
         }
         followed

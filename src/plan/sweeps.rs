@@ -43,6 +43,8 @@ pub struct Sweeps {
     pub change: f64,
     /// Whether the values settled, once that is known.
     pub end: Option<Result<(), Unsolved>>,
+    /// About how many outcomes have been followed.
+    pub work: u64,
     /// The new values of the sweep under way.
     fresh: Vec<f64>,
 }
@@ -51,7 +53,7 @@ impl Sweeps {
     /// Begins with every state worth 0.
     pub fn new(model: &Model, gamma: f64, method: Method, policy: Policy) -> Self {
         let values = Values::zero(model, gamma);
-        Self { method, values, policy, count: 0, improvements: 0, change: 0.0, end: None, fresh: Vec::new() }
+        Self { method, values, policy, count: 0, improvements: 0, change: 0.0, end: None, work: 0, fresh: Vec::new() }
     }
 
     /// Sweeps until the values settle.
@@ -61,9 +63,10 @@ impl Sweeps {
     }
 
     /// Follows about `work` outcomes towards sweep number `until`. Says whether it is there, or at the end.
-    pub fn advance(&mut self, model: &Model, until: u64, mut work: u64) -> bool {
+    pub fn advance(&mut self, model: &Model, until: u64, work: u64) -> bool {
+        let stop = self.work.saturating_add(work);
         while self.count < until && self.end.is_none() {
-            if work == 0 {
+            if self.work >= stop {
                 return false;
             }
             let state = self.fresh.len() as u32;
@@ -71,7 +74,9 @@ impl Sweeps {
                 Method::ValueIteration => self.values.max(model, state),
                 Method::PolicyEvaluation | Method::PolicyIteration => self.values.expected(model, &self.policy, state),
             });
-            work = work.saturating_sub(4 * model.actions() as u64);
+            let taken = self.policy.taken(state).map(|(action, _)| model.outcomes(state, action).len());
+            let followed = if self.method == Method::ValueIteration { model.outcome_count(state) } else { taken.sum() };
+            self.work += (model.actions() + followed) as u64;
             if self.fresh.len() == model.states() {
                 self.close_sweep(model);
             }

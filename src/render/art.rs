@@ -27,6 +27,8 @@ pub type Art = LazyLock<Drawing>;
 
 /// The agent, on any map.
 pub static AGENT: Art = art!("agent");
+/// A car, from the side.
+pub static CAR: Art = art!("car");
 /// A goal.
 pub static FLAG: Art = art!("flag");
 

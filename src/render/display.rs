@@ -29,6 +29,8 @@ pub struct Substitute {
     pub caption: String,
     /// Their colours, where the usual scale would mislead.
     pub scale: Option<super::Scale>,
+    /// Some of the tables that led up to this one, each with its caption.
+    pub earlier: Vec<Arc<(String, QTable)>>,
 }
 
 /// The choices that all views follow. The lists are in the order of the scene's agents, and may be shorter.

@@ -160,6 +160,13 @@ impl<'a> Pane<'a> {
         (self.process, self.values, self.is_own) = (process, Box::new(Tabular { process, table }), false);
     }
 
+    /// The values that led up to a substitute's, such as those of earlier sweeps, each with its caption.
+    pub fn earlier(&self) -> Vec<(&'a str, Tabular<'a>)> {
+        let substitute = self.world.resource::<Display>().substitute(self.agent).filter(|_| !self.is_own);
+        let tables = substitute.into_iter().flat_map(|other| other.earlier.iter().map(|it| (&*other.process, &**it)));
+        tables.map(|(process, (caption, table))| (caption.as_str(), Tabular { process, table })).collect()
+    }
+
     /// Each part that has a `C`, on its way from the last state to this one.
     pub fn parts<C: Component + Copy>(&self) -> Vec<Tween<C>> {
         match &self.source {

@@ -9,6 +9,8 @@ mod versus;
 
 pub mod bandit;
 pub mod blackjack;
+pub mod car_rental;
+pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
 pub mod pong;
@@ -66,6 +68,8 @@ macro_rules! worlds {
 worlds! {
     Bandit in bandit,
     Blackjack in blackjack,
+    CarRental in car_rental,
+    Gambler in gambler,
     Grid in grid,
     MountainCar in mountain_car,
     Pong in pong,

@@ -10,6 +10,7 @@ mod random_mdps;
 mod search;
 mod stones;
 mod table;
+mod textbook;
 
 use std::sync::Arc;
 

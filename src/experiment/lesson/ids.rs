@@ -47,6 +47,9 @@ pub enum ControlId {
     ValueIteration,
     PolicyEvaluation,
     PolicyIteration,
+    OneSweep,
+    Improve,
+    SweepToEnd,
     // The speed of training, and of a rollout.
     SlowSpeed,
     StepSpeed,

@@ -2,6 +2,8 @@
 
 pub mod bandit;
 pub mod blackjack;
+pub mod car_rental;
+pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
 pub mod pong;
@@ -20,6 +22,8 @@ use crate::worlds;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(view::<worlds::bandit::Bandit>);
     app.add_plugins(view::<worlds::blackjack::Blackjack>);
+    app.add_plugins(view::<worlds::car_rental::CarRental>);
+    app.add_plugins(view::<worlds::gambler::Gambler>);
     app.add_plugins(view::<worlds::grid::Grid>);
     app.add_plugins(view::<worlds::mountain_car::MountainCar>);
     app.add_plugins(view::<worlds::pong::Pong>);

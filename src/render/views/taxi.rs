@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use crate::{
     render::{
         Boards, Pane, Tween, View,
-        art::{Art, FLAG, Pose, art},
+        art::{Art, CAR, FLAG, Pose, art},
         board::{self, Board, Cells},
         tween,
     },
@@ -16,7 +16,6 @@ use crate::{
     },
 };
 
-static CAR: Art = art!("car");
 static PASSENGER: Art = art!("passenger");
 
 const WAYS: [Option<Vec2>; 6] = [Some(Vec2::DOWN), Some(Vec2::UP), Some(Vec2::RIGHT), Some(Vec2::LEFT), None, None];

@@ -115,8 +115,10 @@ fn substitute(cx: PanelContext) {
     if shown.whole.as_ref().is_none_or(|whole| whole.0 != lab.revision()) {
         shown.whole = solution::whole_process(lab.experiment).map(|process| (lab.revision(), process));
     }
-    let (has_swept, unsolved) =
-        if shown.source == Source::Sweeps { (sweeps::advance(cx), 0) } else { (false, shown.solve(cx)) };
+    let (has_swept, unsolved) = match &shown.whole {
+        Some((_, whole)) if shown.source == Source::Sweeps => (sweeps::advance(cx, whole), 0),
+        _ => (false, shown.solve(cx)),
+    };
     let progress = lab.runs().map(|run| run.trainer.progress());
     let steps = progress.map(|progress| progress.steps + u64::from(progress.episode.steps));
     let steps = (shown.source == Source::Difference).then(|| steps.sum());
@@ -175,7 +177,8 @@ impl ValueSource {
             // Learned values must not pass for exact ones while there are none.
             (_, None) => ("exact".to_owned(), process.table(0.0), None),
         };
-        Some(Substitute { process, table, caption, scale })
+        let earlier = if self.source == Source::Sweeps { cx.state::<Sweeping>().earlier() } else { Vec::new() };
+        Some(Substitute { process, table, caption, scale, earlier })
     }
 }
 

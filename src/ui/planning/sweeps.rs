@@ -18,7 +18,7 @@ use crate::{
     render::Palette,
     ui::{
         context::{PanelContext, StateApp},
-        widgets,
+        cue, widgets,
     },
     words::{count, counted},
 };
@@ -50,10 +50,45 @@ struct Run {
     sweeps: Sweeps,
     /// Where the sweeps are heading, or why they will never arrive.
     goal: Solution,
+    /// Some of the tables so far, with their captions, for views that show how the values or the policy came about.
+    earlier: Vec<Arc<(String, QTable)>>,
 }
 
-/// Does a frame's sweeping, and says whether the values have changed.
-pub fn advance(cx: &PanelContext) -> bool {
+/// The most earlier tables that are kept, and the most states of a world for which any are.
+const MOST_EARLIER: (usize, usize) = (8, 2000);
+
+impl Run {
+    /// The values so far. The actions marked are the greedy ones, or the policy being evaluated.
+    fn table(&self, process: &Process) -> QTable {
+        let Self { model, sweeps: Sweeps { values, policy, method, .. }, .. } = self;
+        let marked = |state| match method {
+            Method::ValueIteration => values.best(model, state),
+            _ => solution::likeliest(policy, state),
+        };
+        solution::table(
+            process,
+            |state, action| values.q(model, state, action),
+            |state| (values.v(state), marked(state)),
+        )
+    }
+
+    /// Keeps the present table if it has a new policy or, where there is no policy to improve, is one of the first.
+    fn remember(&mut self, process: &Process) {
+        let (sweeps, kept) = (&self.sweeps, self.earlier.len());
+        let caption = match sweeps.method {
+            Method::PolicyIteration if sweeps.improvements as usize == kept => format!("policy {kept}"),
+            Method::PolicyIteration => return,
+            _ if Some(&sweeps.count) == [1, 2, 3, 8, 32].get(kept) => format!("sweep {}", sweeps.count),
+            _ => return,
+        };
+        if kept < MOST_EARLIER.0 && self.model.states() <= MOST_EARLIER.1 {
+            self.earlier.push(Arc::new((caption, self.table(process))));
+        }
+    }
+}
+
+/// Does a frame's sweeping, and says whether the values have changed. The `whole` process has a row for each state.
+pub fn advance(cx: &PanelContext, whole: &Process) -> bool {
     let (gamma, context) = (gamma(cx), cx.interface().context.clone());
     let Some(model) = cx.lab().experiment.world.model().cloned() else { return false };
     let sweeping = &mut *cx.state_mut::<Sweeping>();
@@ -63,10 +98,13 @@ pub fn advance(cx: &PanelContext) -> bool {
     }
     let before = sweeping.run.as_ref().map(|run| run.sweeps.count);
     let run = sweeping.run.get_or_insert_with(|| {
-        let policy = Policy::uniform(&model);
+        let policy = match model.description.idle.filter(|_| method == Method::PolicyIteration) {
+            Some(idle) => Policy::among(&model, |_| [idle].into_iter().collect()),
+            None => Policy::uniform(&model),
+        };
         let goal = Solution::new(&model, gamma, (method == Method::PolicyEvaluation).then(|| policy.clone()));
 
-        Run { sweeps: Sweeps::new(&model, gamma, method, policy), goal, model }
+        Run { sweeps: Sweeps::new(&model, gamma, method, policy), goal, model, earlier: Vec::new() }
     });
     run.goal.advance(&context);
     if run.sweeps.end.is_some() || matches!(run.goal.result(), Some(Err(_))) {
@@ -77,8 +115,9 @@ pub fn advance(cx: &PanelContext) -> bool {
     if sweeping.is_playing {
         sweeping.until = sweeping.until.max(run.sweeps.count + sweeping.playing.steps(&context, run.sweeps.count));
     }
-    let cost = run.model.states() as u64 * 16;
-    for _ in 0..WORK.div_ceil(cost) {
+    let stop = run.sweeps.work + 4 * WORK;
+    while run.sweeps.work < stop {
+        run.remember(whole);
         if sweeping.round.take_if(|round| run.sweeps.improvements >= *round).is_some() {
             (sweeping.until, sweeping.is_playing) = (run.sweeps.count, false);
         }
@@ -88,26 +127,19 @@ pub fn advance(cx: &PanelContext) -> bool {
         run.sweeps.advance(&run.model, run.sweeps.count + 1, WORK);
         context.request_repaint();
     }
+    run.remember(whole);
     before != Some(run.sweeps.count)
 }
 
 impl Sweeping {
-    /// The values so far, with their caption. The actions marked are the greedy ones, or the policy being evaluated.
+    /// The values so far, with their caption.
     pub fn table(&self, process: &Process) -> Option<(String, QTable)> {
-        let Run { model, sweeps: Sweeps { values, policy, method, count, .. }, .. } = self.run.as_ref()?;
-        let marked = |state| {
-            if *method == Method::ValueIteration {
-                values.best(model, state)
-            } else {
-                solution::likeliest(policy, state)
-            }
-        };
-        let table = solution::table(
-            process,
-            |state, action| values.q(model, state, action),
-            |state| (values.v(state), marked(state)),
-        );
-        Some((format!("sweep {count}"), table))
+        self.run.as_ref().map(|run| (format!("sweep {}", run.sweeps.count), run.table(process)))
+    }
+
+    /// Some of the tables before it, with their captions.
+    pub fn earlier(&self) -> Vec<Arc<(String, QTable)>> {
+        self.run.iter().flat_map(|run| run.earlier.clone()).collect()
     }
 
     fn is_over(&self) -> bool {
@@ -119,17 +151,24 @@ impl Sweeping {
 pub fn button(ui: &mut Ui, cx: &PanelContext) {
     let mut sweeping = cx.state_mut::<Sweeping>();
     let (done, goes_on) = (sweeping.run.as_ref().map_or(0, |run| run.sweeps.count), !sweeping.is_over());
-    if widgets::lead_button(ui, "Sweep", goes_on, vec2(70.0, 26.0)).clicked() {
+    // A lesson may choose the method in the same step, and its press waits until that method has begun.
+    let has_begun = sweeping.run.as_ref().is_some_and(|run| run.sweeps.method == sweeping.method);
+    let is_cued = |ui: &Ui, id: ControlId| has_begun && cue::take(ui, id.into());
+    if widgets::lead_button(ui, "Sweep", goes_on, vec2(70.0, 26.0)).clicked() || is_cued(ui, ControlId::OneSweep) {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (done + 1, false, None);
     }
     let improvements = sweeping.run.as_ref().map_or(0, |run| run.sweeps.improvements);
     if sweeping.method == Method::PolicyIteration
-        && ui.add_enabled(goes_on, Button::new("Improve")).on_hover_text("Sweep until the policy changes").clicked()
+        && (ui.add_enabled(goes_on, Button::new("Improve")).on_hover_text("Sweep until the policy changes").clicked()
+            || is_cued(ui, ControlId::Improve))
     {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (u64::MAX, false, Some(improvements + 1));
     }
     if ui.add_enabled(goes_on, Button::new(if sweeping.is_playing { "Pause" } else { "To the end" })).clicked() {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (done, !sweeping.is_playing, None);
+    }
+    if is_cued(ui, ControlId::SweepToEnd) {
+        (sweeping.until, sweeping.is_playing, sweeping.round) = (done, true, None);
     }
     if ui.add_enabled(done > 0, Button::new("Restart")).clicked() {
         (sweeping.run, sweeping.until, sweeping.is_playing) = (None, 0, false);

@@ -8,7 +8,7 @@ use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp
 use crate::{
     render::{
         Overlay, Pane, View,
-        art::{Art, FLAG, Pose, art},
+        art::{CAR, FLAG, Pose},
         mix, shapes, tween,
     },
     worlds::{
@@ -16,8 +16,6 @@ use crate::{
         mountain_car::{self, Car, MountainCar, TRACK},
     },
 };
-
-static CAR: Art = art!("car");
 
 const GRASS: Color32 = Color32::from_rgb(0x5f, 0xa8, 0x6b);
 const SKY: Color32 = Color32::from_rgb(0x6f, 0xb0, 0xe6);
