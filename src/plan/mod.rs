@@ -8,6 +8,7 @@ mod elimination;
 mod ending;
 mod horizon;
 mod krylov;
+mod modified;
 mod policy;
 mod sampling;
 mod score;

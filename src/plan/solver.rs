@@ -1,13 +1,16 @@
 //! Exact values, computed as quickly as possible.
 //!
-//! It sweeps in place, back and forth, which settles most worlds in moments. Where that is slow, it turns to policy
-//! iteration: solve the current policy's equations outright, improve the policy by more sweeps, and repeat.
+//! With a discount it begins with [modified policy iteration](super::modified). Where that is slow, and at γ 1, it turns to
+//! policy iteration: solve the current policy's equations outright, improve the policy by sweeps, and repeat.
 
-use super::{Policy, Unsolved, Values, elimination::Elimination, ending::Arrivals};
+use super::{
+    Policy, Unsolved, Values,
+    elimination::Elimination,
+    ending::Arrivals,
+    modified::{Modified, is_rounding},
+};
 use crate::mdp::{ActionSet, Model};
 
-/// Sweeps before the first elimination.
-const FIRST_SWEEPS: u64 = 150;
 /// Sweeps between two eliminations, at least.
 const SWEEPS_BETWEEN: u64 = 40;
 /// The most work, in outcomes followed, that a world too large to eliminate is swept for.
@@ -15,10 +18,6 @@ const MAX_WORK: u64 = 10_000_000_000;
 /// An action replaces the current one only if it is better by this share of its terms, so that the policy cannot
 /// cycle among equally good actions.
 const GAIN: f64 = 1e-13;
-/// A change this small, as a share of the value's terms, is rounding.
-const SETTLED: f64 = 4.0 * f64::EPSILON;
-/// An absolute tolerance. With only the relative one, a value that tends to 0 would never converge.
-const NOTHING: f64 = 1e-40;
 
 /// Values that are being computed. A large world takes many frames, so it can stop and go on.
 pub struct Solver {
@@ -37,6 +36,7 @@ pub struct Solver {
 
 enum Phase {
     Beginning,
+    Modified(Box<Modified>),
     Sweeping(Sweep),
     /// With the work done before it began.
     Eliminating(Elimination, u64),
@@ -92,6 +92,15 @@ impl Solver {
         while self.work < stop {
             match &mut self.phase {
                 Phase::Beginning => self.phase = self.begin(model),
+                Phase::Modified(modified) => {
+                    let policy = (!self.optimising).then_some(&self.policy);
+                    match modified.advance(model, policy, &mut self.values, &mut self.work, stop) {
+                        Some(true) => self.phase = Phase::Over(Ok(())),
+                        // This sweep makes the policy greedy, and elimination follows.
+                        Some(false) => self.phase = Phase::Sweeping(Sweep::default()),
+                        None => {}
+                    }
+                }
                 &mut Phase::Sweeping(sweep) => self.phase = self.sweep(model, sweep, stop),
                 Phase::Eliminating(elimination, began) if elimination.is_done() => {
                     elimination.substitute(&mut self.values.states);
@@ -125,7 +134,7 @@ impl Solver {
 
     fn begin(&mut self, model: &Model) -> Phase {
         if self.values.gamma < 1.0 {
-            return Phase::Sweeping(Sweep { until: (FIRST_SWEEPS, 0), ..Sweep::default() });
+            return Phase::Modified(Box::new(Modified::new()));
         }
         let arrivals = Arrivals::new(model);
         let rest = arrivals.may_rest(model);
@@ -203,7 +212,7 @@ impl Solver {
                 sweep.switched = true;
             }
         }
-        sweep.moved = sweep.moved || (value - self.values.v(state)).abs() > SETTLED * size() + NOTHING;
+        sweep.moved = sweep.moved || !is_rounding(value - self.values.v(state), size());
         self.values.states[state as usize] = value;
     }
 }

@@ -74,8 +74,10 @@ impl Sweeps {
                 Method::ValueIteration => self.values.max(model, state),
                 Method::PolicyEvaluation | Method::PolicyIteration => self.values.expected(model, &self.policy, state),
             });
-            let taken = self.policy.taken(state).map(|(action, _)| model.outcomes(state, action).len());
-            let followed = if self.method == Method::ValueIteration { model.outcome_count(state) } else { taken.sum() };
+            let followed = match self.method {
+                Method::ValueIteration => model.outcome_count(state),
+                _ => self.policy.taken(state).map(|(action, _)| model.outcomes(state, action).len()).sum(),
+            };
             self.work += (model.actions() + followed) as u64;
             if self.fresh.len() == model.states() {
                 self.close_sweep(model);

@@ -190,7 +190,7 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
     if widgets::segmented(ui, &mut sweeping.method, &options, Some(ui.available_width())) {
         ui.ctx().request_repaint();
     }
-    let Some(Run { model, sweeps, goal }) = &sweeping.run else { return };
+    let Some(Run { model, sweeps, goal, .. }) = &sweeping.run else { return };
     let mut formula = Formula::default();
     formula.words("V(s) ←");
     match sweeps.method {
