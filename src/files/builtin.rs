@@ -20,7 +20,7 @@ macro_rules! builtin {
     };
 }
 
-/// Every scene in `scenes/`, in the order of the scene bar.
+/// Every scene in `scenes/`, with those that have keys first. [`super::course`] puts them in chapters.
 pub const ALL: &[Builtin] = &[
     builtin!("pong", Some(1)),
     builtin!("key-door", Some(2)),

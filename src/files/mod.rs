@@ -3,6 +3,7 @@
 pub mod builtin;
 pub mod chart;
 #[cfg(not(target_arch = "wasm32"))]
+pub mod course;
 pub mod disk;
 mod error;
 pub mod export;

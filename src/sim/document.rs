@@ -30,18 +30,17 @@ impl Document {
     /// An untrained `experiment`, unless it has too many agents for the window.
     pub fn new(slot: &str, experiment: Experiment) -> Result<Self, FileError> {
         check_size(&experiment).map_err(|cause| FileError::new(slot, cause))?;
-        Ok(Self { slot: slot.to_owned(), path: None, experiment, trained: Vec::new(), work: None })
+        Ok(Self::trained(slot, experiment, Vec::new()))
     }
 
     /// A built-in scene.
     pub fn builtin(builtin: &Builtin) -> Self {
-        Self {
-            slot: builtin.name.to_owned(),
-            path: None,
-            experiment: builtin.experiment(),
-            trained: Vec::new(),
-            work: None,
-        }
+        Self::trained(builtin.name, builtin.experiment(), Vec::new())
+    }
+
+    /// An `experiment` that is known to fit the window, with the runs of those of its agents that are `trained`.
+    pub fn trained(slot: &str, experiment: Experiment, trained: Vec<(Run, QTable)>) -> Self {
+        Self { slot: slot.to_owned(), path: None, experiment, trained, work: None }
     }
 
     /// The experiment of a link, under the name of its scene.

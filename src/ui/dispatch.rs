@@ -42,8 +42,9 @@ fn is_allowed(cx: &PanelContext, command: Command) -> bool {
     let shows_scene = || !hooks::is_taken_over(cx);
     match command {
         Theme | Larger | Smaller | SaveScene => true,
+        Scene(_) | Course if cx.interface().course => true,
         _ if is_asking(cx) => false,
-        Scene(_) | PreviousScene | NextScene | Open | OpenExample => !cx.interface().embed,
+        Scene(_) | PreviousScene | NextScene | Course | Open | OpenExample => !cx.interface().embed,
         // The arrows scroll the sheet of keys, which also hides the map.
         Steer(_) => !cx.interface().help && shows_scene(),
         Map(_) => !cx.interface().help && editor::shows_map(cx),
@@ -65,6 +66,7 @@ fn carry_out(command: On<Command>, cx: PanelContext) {
         }
         Command::PreviousScene => scene_list::go_on(cx, -1),
         Command::NextScene => scene_list::go_on(cx, 1),
+        Command::Course => cx.send(UiRequest::Course(!interface.course)),
         Command::CloseScene => closing::ask_about_scene(cx),
         Command::NextTab => {
             let open = hooks::open_tab(cx).map(|tab| tab.id);

@@ -1,6 +1,6 @@
 //! The sheet of every key.
 
-use bevy_egui::egui::{Align2, Context, Key, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Rect, ScrollArea, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     command::{Keys, SHEET},
@@ -36,9 +36,7 @@ pub fn show(context: &Context, cx: &PanelContext) {
     let sheet = widgets::modal(context, "keys").show(context, |ui| {
         ui.set_width((COLUMN * columns as f32).min(window.x - 56.0));
         ScrollArea::vertical().max_height(window.y - 100.0).min_scrolled_height(window.y - 100.0).show(ui, |ui| {
-            let turn = |up, down| ui.input(|input| input.num_presses(up) as f32 - input.num_presses(down) as f32);
-            let rows = turn(Key::ArrowUp, Key::ArrowDown) * 2.0 + turn(Key::PageUp, Key::PageDown) * 8.0;
-            ui.scroll_with_delta(vec2(0.0, rows * 28.0));
+            widgets::scroll_by_keys(ui);
             for (title, rows) in &groups {
                 ui.heading(*title);
                 ui.columns(columns, |uis| {

@@ -26,6 +26,8 @@ pub struct Interface {
     pub plot: Option<Plot>,
     /// Whether the sheet of keys is open.
     pub help: bool,
+    /// Whether the map of the course is open.
+    pub course: bool,
     /// Whether one experiment is shown alone, without the scene bar.
     pub embed: bool,
     /// Whether the theme is dark.
@@ -49,6 +51,7 @@ impl Default for Interface {
             metric: None,
             plot: None,
             help: false,
+            course: false,
             embed: false,
             dark: false,
             zoom: 1.0,
@@ -71,6 +74,8 @@ pub enum UiRequest {
     Plot(Option<Plot>),
     /// Open or close the sheet of keys.
     Help(bool),
+    /// Open or close the map of the course.
+    Course(bool),
     /// Use the dark theme, or the light one.
     Dark(bool),
     /// Hide or show the side panel.
@@ -106,6 +111,7 @@ fn apply(
         UiRequest::Metric(metric) => interface.metric = *metric,
         UiRequest::Plot(plot) => interface.plot = plot.take(),
         UiRequest::Help(is_open) => interface.help = *is_open,
+        UiRequest::Course(is_open) => (interface.course, interface.help) = (*is_open, interface.help && !*is_open),
         UiRequest::Dark(is_dark) => interface.dark = *is_dark,
         UiRequest::HideSide(is_hidden) => interface.side_hidden = *is_hidden,
         UiRequest::Zoom(notches) => interface.zoom = (interface.zoom * 1.12f32.powi(*notches)).clamp(0.6, 2.5),

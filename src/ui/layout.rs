@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use super::{
     Interface,
     context::{PanelContext, scene_switched},
-    help, hooks,
+    course, help, hooks,
     interface::UiRequest,
     lesson, scene_bar, side, stage, transport,
     widgets::{self, GAP},
@@ -24,7 +24,7 @@ const SIDE_WIDTH: f32 = 316.0;
 /// Below this width in points, the side panel goes under the stage.
 pub const NARROW: f32 = 860.0;
 
-/// Draws the panels, and the sheet of keys over them.
+/// Draws the panels, and the map of the course or the sheet of keys over them.
 pub fn show(context: &Context, cx: &PanelContext) {
     let window = context.viewport_rect();
     let mut ui =
@@ -48,12 +48,13 @@ pub fn show(context: &Context, cx: &PanelContext) {
                 Frame::new()
                     .inner_margin(Margin { left: 14, right: 14, top: 0, bottom: 12 })
                     .show(ui, |ui| side::show(ui, cx));
-                reveal_focus(ui);
+                widgets::reveal_focus(ui);
             });
         });
     }
     CentralPanel::default().frame(Frame::new().fill(palette.page)).show(&mut ui, |ui| main_area(ui, cx, narrow));
 
+    course::show(context, cx);
     help::show(context, cx);
 }
 
@@ -106,21 +107,11 @@ fn main_area(ui: &mut Ui, cx: &PanelContext, narrow: bool) {
         });
         // This comes last, or a scroll area within the tab would consume the scroll.
         let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
-        if pages != 0.0 && !cx.interface().help {
+        if pages != 0.0 && !cx.interface().help && !cx.interface().course {
             ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
         }
-        reveal_focus(ui);
+        widgets::reveal_focus(ui);
     });
-}
-
-/// Scrolls to a widget of `ui` that the keyboard has just moved to.
-fn reveal_focus(ui: &Ui) {
-    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-    let Some(widget) = focused.filter(|widget| ui.min_rect().contains_rect(widget.rect)) else { return };
-    let (id, seen) = (Id::new("revealed"), Some(widget.id));
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), seen)) != seen {
-        ui.scroll_to_rect(widget.rect.expand(24.0), None);
-    }
 }
 
 /// The scene's question, and the tabs.

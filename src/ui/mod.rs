@@ -8,6 +8,7 @@ mod closing;
 mod command;
 mod comparison;
 mod context;
+mod course;
 mod cue;
 mod curves;
 mod dispatch;
@@ -69,6 +70,7 @@ pub fn plugin(app: &mut App) {
         .add_plugins((
             callbacks::plugin,
             closing::plugin,
+            course::plugin,
             dispatch::plugin,
             interface::plugin,
             layout::plugin,

@@ -1,9 +1,10 @@
-//! The row of scenes, with their keys.
+//! The row of scenes that have keys, and the button to the map of them all.
 
-use bevy_egui::egui::{Align, Align2, Layout, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, vec2};
 
 use super::{
     context::PanelContext,
+    interface::UiRequest,
     menu,
     scene_list::{Entry, entries, go_to},
     widgets,
@@ -11,86 +12,86 @@ use super::{
 use crate::render::{
     Palette,
     art::{AGENT, Pose},
-    text,
+    shapes, text,
 };
 
+/// The width that the menu's buttons take.
+const MENU: f32 = 70.0;
+const GAP: f32 = 2.0;
+
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
-    let (entries, current) = (entries(cx), cx.lab().slot.clone());
+    let (entries, slot) = (entries(cx), &cx.lab().open.slot);
+    let mut keyed = Vec::from_iter(entries.iter().filter(|entry| entry.key.is_some()));
+    keyed.sort_by_key(|entry| entry.key.map(|key| key.wrapping_sub(1)));
     ui.horizontal(|ui| {
         ui.set_min_height(30.0);
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = GAP;
         let logo = ui.allocate_space(vec2(28.0, 28.0)).1;
         AGENT.draw(ui.painter(), Pose::new(logo.center(), 26.0, Palette::of(ui).accent));
-        ui.label(widgets::strong("Markov Lab", 15.0));
-        ui.add_space(10.0);
+        if ui.available_width() > 440.0 {
+            ui.label(widgets::strong("Markov Lab", 15.0));
+        }
+        ui.add_space(8.0);
+        if course_button(ui).on_hover_text("Every scene, in the order in which to take them (M)").clicked() {
+            cx.send(UiRequest::Course(true));
+        }
+        ui.add_space(4.0);
 
-        // Scenes that do not fit go into a menu. If the current scene is among them, the menu's button shows its name.
+        // The current scene is always in the row. Of those with keys, as many as fit go before it.
         let fitting = |spare: f32| {
-            let mut edge = 0.0;
-            let fits = |entry: &&Entry| {
-                edge += chip_width(ui, entry) + 2.0;
-                edge <= spare
-            };
-            Some(entries.iter().take_while(fits).count()).filter(|&count| count >= 3).unwrap_or(0)
+            let edges = keyed
+                .iter()
+                .scan(0.0, |edge, entry| Some(*edge + chip_width(ui, entry) + GAP).inspect(|it| *edge = *it));
+            Some(edges.take_while(|&edge| edge <= spare).count()).filter(|&count| count >= 3).unwrap_or(0)
         };
-        let spare = ui.available_width() - 70.0;
-        let here = entries.iter().position(|entry| entry.slot == current).unwrap_or(0);
-        let is_in_row = here < fitting(spare - 56.0);
-        let label: String = if is_in_row { "More".to_owned() } else { entries[here].title.chars().take(18).collect() };
-        let shown = fitting(spare - widgets::text_width(ui, &label, text::regular(13.0)) - 26.0).min(if is_in_row {
-            usize::MAX
-        } else {
-            here
-        });
-
-        for entry in &entries[..shown] {
-            if chip(ui, entry, entry.slot == current, None).clicked() {
+        let (spare, current) = (ui.available_width() - MENU, entries.iter().find(|entry| entry.slot == *slot));
+        let mut row = keyed[..fitting(spare)].to_vec();
+        if let Some(current) = current.filter(|_| row.iter().all(|entry| entry.slot != *slot)) {
+            row.truncate(fitting(spare - chip_width(ui, current)));
+            row.push(current);
+        }
+        for entry in row {
+            if chip(ui, entry, entry.slot == *slot).clicked() {
                 go_to(cx, &entry.slot);
             }
-        }
-        if shown < entries.len() {
-            let more = Entry { slot: String::new(), title: format!("{label}   "), key: None };
-            let button = chip(ui, &more, here >= shown, None);
-            let (tip, colour) = (button.rect.right_center() - vec2(10.0, -2.5), Palette::of(ui).faint);
-            ui.painter().line(vec![tip + vec2(-3.5, -4.0), tip, tip + vec2(3.5, -4.0)], Stroke::new(1.5, colour));
-            bevy_egui::egui::Popup::menu(&button).show(|ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                for entry in &entries[shown..] {
-                    if chip(ui, entry, entry.slot == current, Some(190.0)).clicked() {
-                        go_to(cx, &entry.slot);
-                    }
-                }
-            });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| menu::show(ui, cx));
     });
 }
 
-fn chip_width(ui: &Ui, entry: &Entry) -> f32 {
-    widgets::text_width(ui, &entry.title, text::regular(13.0)) + if entry.key.is_some() { 33.0 } else { 16.0 }
+fn course_button(ui: &mut Ui) -> Response {
+    let (palette, label) = (Palette::of(ui), "Course");
+    let size = vec2(widgets::text_width(ui, label, text::bold(13.0)) + 36.0, 30.0);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    ui.painter().rect_filled(rect, 8, if response.hovered() { palette.line } else { palette.well });
+    for square in
+        shapes::tiles(Rect::from_center_size(rect.left_center() + vec2(15.0, 0.0), vec2(12.0, 12.0)), 2, 2, 2.0)
+    {
+        ui.painter().rect_filled(square, 1.5, palette.accent);
+    }
+    ui.painter().text(rect.left_center() + vec2(27.0, 0.0), Align2::LEFT_CENTER, label, text::bold(13.0), palette.ink);
+    widgets::focus_ring(ui, &response);
+    response
 }
 
-fn chip(ui: &mut Ui, entry: &Entry, is_current: bool, least_width: Option<f32>) -> Response {
-    let palette = Palette::of(ui);
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(chip_width(ui, entry).max(least_width.unwrap_or(0.0)), 30.0), Sense::click());
+fn chip_width(ui: &Ui, entry: &Entry) -> f32 {
+    widgets::text_width(ui, &entry.title, text::regular(13.0)).min(170.0)
+        + if entry.key.is_some() { 31.0 } else { 16.0 }
+}
+
+fn chip(ui: &mut Ui, entry: &Entry, is_current: bool) -> Response {
+    let (palette, width) = (Palette::of(ui), chip_width(ui, entry).min(ui.available_width() - MENU).max(0.0));
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 30.0), Sense::click());
     let (ink, faint) = if is_current { (palette.accent, palette.accent) } else { (palette.ink, palette.faint) };
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, 8, if is_current { palette.wash(palette.accent) } else { palette.well });
     }
+    let painter = ui.painter().with_clip_rect(rect.shrink(3.0));
     if let Some(key) = entry.key {
-        let cap = Rect::from_center_size(rect.left_center() + vec2(13.0, 0.0), vec2(15.0, 17.0));
-        ui.painter().rect_stroke(cap, 4, Stroke::new(1.0, faint.gamma_multiply(0.5)), StrokeKind::Inside);
-        text::centred(ui.painter(), cap.center(), key, text::bold(10.5), faint);
+        widgets::key_cap(&painter, rect.left_center() + vec2(13.0, 0.0), key, faint);
     }
-    let indent = if entry.key.is_some() || least_width.is_some() { 25.0 } else { 8.0 };
-    ui.painter().text(
-        rect.left_center() + vec2(indent, 0.0),
-        Align2::LEFT_CENTER,
-        &entry.title,
-        text::regular(13.0),
-        ink,
-    );
+    let at = rect.left_center() + vec2(if entry.key.is_some() { 25.0 } else { 8.0 }, 0.0);
+    painter.text(at, Align2::LEFT_CENTER, &entry.title, text::regular(13.0), ink);
     widgets::focus_ring(ui, &response);
     response
 }

@@ -1,8 +1,8 @@
 //! The few widgets that give every panel the same look.
 
 use bevy_egui::egui::{
-    Align, Align2, Button, Color32, ComboBox, Context, FontId, Frame, Id, Layout, Margin, Modal, Rect, Response,
-    RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Button, Color32, ComboBox, Context, FontId, Frame, Id, Key, Layout, Margin, Modal, Painter, Pos2,
+    Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
 use super::cue::{self, Cue};
@@ -216,6 +216,30 @@ pub fn focus_ring(ui: &Ui, response: &Response) {
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, 7, Stroke::new(1.5, Palette::of(ui).accent), StrokeKind::Inside);
     }
+}
+
+/// Scrolls to a widget of `ui` that the keyboard has just moved to.
+pub fn reveal_focus(ui: &Ui) {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let Some(widget) = focused.filter(|widget| ui.min_rect().contains_rect(widget.rect)) else { return };
+    let (id, seen) = (Id::new("revealed"), Some(widget.id));
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), seen)) != seen {
+        ui.scroll_to_rect(widget.rect.expand(24.0), None);
+    }
+}
+
+/// Scrolls a sheet over the window by the arrows and the page keys.
+pub fn scroll_by_keys(ui: &Ui) {
+    let turn = |up, down| ui.input(|input| input.num_presses(up) as f32 - input.num_presses(down) as f32);
+    let rows = turn(Key::ArrowUp, Key::ArrowDown) * 2.0 + turn(Key::PageUp, Key::PageDown) * 8.0;
+    ui.scroll_with_delta(vec2(0.0, rows * 28.0));
+}
+
+/// The digit that picks a scene, drawn as its key.
+pub fn key_cap(painter: &Painter, centre: Pos2, key: u8, colour: Color32) {
+    let cap = Rect::from_center_size(centre, vec2(15.0, 17.0));
+    painter.rect_stroke(cap, 4, Stroke::new(1.0, colour.gamma_multiply(0.5)), StrokeKind::Inside);
+    text::centred(painter, centre, key, text::bold(10.5), colour);
 }
 
 /// A small rounded label in `colour`, which can be clicked.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::vec2;
 use markov_lab::{
-    files::{builtin, scene},
+    files::{builtin, course, scene},
     sim::{Activity, Document},
 };
 
@@ -28,9 +28,9 @@ fn every_scene_has_its_key_and_brackets_step_through_all() {
         assert_eq!(screen.lab().slot, scene);
     }
     screen.press("1[");
-    for scene in builtin::ALL {
+    for name in course::order().filter(|name| builtin::find(name).is_some()) {
         screen.press("]");
-        assert_eq!(screen.lab().slot, scene.name);
+        assert_eq!(screen.lab().slot, name);
     }
 }
 

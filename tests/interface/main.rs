@@ -4,6 +4,7 @@
 
 mod autosave;
 mod controls;
+mod course;
 mod documents;
 mod fields;
 mod lessons;

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Stroke, StrokeKind, 
 use crate::{
     learn::{ActionValues, ValueFunction},
     render::{
-        Overlay, Pane, Tween, View,
+        Overlay, Pane, Tween, View, agent_colour,
         art::{Art, FLAG, Pose, art},
         board, explain, mix,
         plot::Plot,
@@ -116,9 +116,8 @@ fn draw_values(painter: &Painter, plot: &Plot, compiled: &CompiledRule<Gambler>,
     let line = |values: &dyn ValueFunction| {
         Vec::from_iter(known(compiled, values).map(|(capital, it)| plot.at(capital, it.value.clamp(-0.02, 1.02))))
     };
-    let earlier = pane.earlier();
-    for (index, (caption, values)) in earlier.iter().enumerate() {
-        let colour = mix(palette.values[0], palette.values[2], index as f32 / (earlier.len() - 1).max(1) as f32);
+    for (index, (caption, values)) in pane.earlier().iter().enumerate() {
+        let colour = agent_colour(pane.agent + 1 + index, palette);
         painter.line(line(values), Stroke::new(1.2, colour));
         let at = plot.rect.left_top() + vec2(8.0, 9.0 + 13.0 * index as f32);
         if at.y < plot.rect.center().y {

@@ -19,6 +19,8 @@ const GAP: f32 = 14.0;
 const WIDE: f32 = 480.0;
 
 impl View for CarRental {
+    const LEGEND: bool = false;
+
     fn height(&self, width: f32) -> f32 {
         if width < WIDE { 440.0 } else { (width * 0.38).max(280.0) }
     }
