@@ -19,7 +19,7 @@ use crate::{
 /// The size at which a view draws, before its shapes are made smaller.
 pub const SIZE: egui::Vec2 = egui::vec2(500.0, 260.0);
 /// The training that a picture gets at most, in steps of Q-learning. It is enough to put colour on most worlds.
-const WORK: u64 = 1_500_000;
+const WORK: u64 = 3_000_000;
 
 #[derive(Default)]
 pub struct Pictures {
@@ -72,6 +72,8 @@ fn train(slot: String, open: Option<Experiment>) -> Task<Document> {
                 run.trainer.train(&run.agent.process, table, budget, steps);
                 meter.spend(10 * Run::SLICE as usize).await;
             }
+            // An episode that is under way shows more than an empty board does.
+            (0..2).for_each(|_| _ = run.trainer.step(&run.agent.process, table));
         }
         Document::trained(&slot, experiment, trained)
     })
