@@ -16,6 +16,9 @@ pub const MAX_AGENTS: usize = 1000;
 /// The most seeds that a study may have.
 pub const MAX_SEEDS: u32 = 100_000;
 
+/// What a key begins with if it is the world's.
+const WORLD_PREFIX: &str = "world.";
+
 /// By a state's name, the probability of each of its actions.
 pub type NamedPolicy = BTreeMap<String, BTreeMap<String, f64>>;
 
@@ -137,8 +140,12 @@ impl Scene {
         self.training.with(&self.agents[index].training)
     }
 
-    /// Gives `key` a `value`, as [`AgentSpec::set`] does, for one `agent` or else for all.
+    /// Gives `key` a `value`, as [`AgentSpec::set`] does, for one `agent` or else for all. A key such as
+    /// `world.slip` changes the world.
     pub fn set(&mut self, agent: Option<usize>, key: &str, value: &str) -> Result<(), Invalid> {
+        if let Some(key) = key.strip_prefix(WORLD_PREFIX) {
+            return self.world.set(key, value);
+        }
         let before = self.training;
         let mut chosen =
             self.agents.iter_mut().enumerate().filter(|(index, _)| agent.is_none_or(|agent| agent == *index));
@@ -209,9 +216,11 @@ impl Scene {
             axis.values.iter().try_for_each(|value| plain.clone().set(&self.training, &axis.key, value)).map_err(at)?;
         }
         self.lesson.settings().try_for_each(|(key, value)| {
-            AgentSpec::named("")
-                .set(&self.training, key, value)
-                .map_err(|fault| fault.within_text(key).within("lesson"))
+            let tried = match key.strip_prefix(WORLD_PREFIX) {
+                Some(key) => self.world.clone().set(key, value),
+                None => AgentSpec::named("").set(&self.training, key, value),
+            };
+            tried.map_err(|fault| fault.within_text(key).within("lesson"))
         })
     }
 }

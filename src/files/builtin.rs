@@ -39,6 +39,9 @@ pub const ALL: &[Builtin] = &[
     builtin!("blackjack", None),
     builtin!("bandit", None),
     builtin!("max-bias", None),
+    builtin!("teleports", None),
+    builtin!("exits", None),
+    builtin!("windy", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

@@ -105,15 +105,19 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Paints a state's value and `arrow` on a `square`. Each action has the way it points, or none if it stays put.
+    /// Paints a state's value and `arrow` on a `square`. Each action has the way it points, in columns and rows, or
+    /// none if it stays put. With no `ways` at all, only the value is shown.
     pub fn paint(&mut self, square: Rect, pane: &Pane, arrow: Option<&Arrow>, ways: &[Option<Vec2>]) {
         let (painter, palette, observation) = (self.painter, pane.palette, arrow.and_then(|arrow| arrow.observation));
         let (known, is_detailed) = (arrow.filter(|arrow| arrow.is_visited), self.board.is_detailed());
-        let shows_actions = pane.overlay == Overlay::Actions && is_detailed;
+        let shows_actions = pane.overlay == Overlay::Actions && is_detailed && !ways.is_empty();
         match known {
             _ if pane.overlay == Overlay::Nothing => self.fill(square, palette.well),
             None if is_detailed => unvisited(painter, square, palette),
             None => self.fill(square, palette.blank),
+            Some(arrow) if shows_actions && ways.iter().flatten().any(|way| way.x * way.y != 0.0) => {
+                self.ninths(square, pane, arrow, ways)
+            }
             Some(arrow) if shows_actions => self.wedges(square, pane, arrow, ways),
             Some(arrow) => self.fill(square, pane.value_colour(arrow.value)),
         }
@@ -126,10 +130,8 @@ impl<'a> Cells<'a> {
         if let Some(action) = pane.changed_in(observation).filter(|_| is_detailed) {
             let stroke = Stroke::new((self.board.cell * 0.05).clamp(2.0, 4.0), palette.spark);
             painter.rect_stroke(square, self.board.rounding(), stroke, StrokeKind::Inside);
-            if let Some(way) = ways[action].filter(|_| !self.board.has_entries(pane)) {
-                let (edge, along) =
-                    (square.center() + way * (square.width() / 2.0 - stroke.width), way.rot90() * square.width() * 0.3);
-                painter.line_segment([edge - along, edge + along], Stroke::new(stroke.width * 2.0, palette.spark));
+            if let Some(way) = ways.get(action).copied().flatten().filter(|_| !self.board.has_entries(pane)) {
+                mark_side(painter, square, way, Stroke::new(stroke.width * 2.0, palette.spark));
             }
         }
     }
@@ -142,7 +144,7 @@ impl<'a> Cells<'a> {
         let (centre, has_number) = (square.center() + self.board.lift(pane), self.board.has_numbers(pane));
         let reach = cell * (if has_number { 0.15 } else { 0.22 } + 0.1 * confidence);
         let colour = ink.gamma_multiply(0.6 + 0.35 * confidence);
-        for way in best.iter().map(|action| ways[action]) {
+        for way in best.iter().filter_map(|action| Some(ways.get(action)?.map(Vec2::normalized))) {
             match way {
                 Some(way) if !self.board.is_detailed() => {
                     let (first, reach) = (self.mesh.vertices.len() as u32, reach * 1.1);
@@ -177,7 +179,11 @@ impl<'a> Cells<'a> {
             && let Some(values) = pane.values.at(arrow.state)
         {
             // The step changed one entry, which need not be the largest. Its label tells it from the state's value.
-            let words = format!("Q{} {}", sign(pane, action, ways[action]), text::entry(values.q(action)));
+            let words = format!(
+                "Q{} {}",
+                sign(pane, action, ways.get(action).copied().flatten()),
+                text::entry(values.q(action))
+            );
             self.changed_entry(at - vec2(0.0, size * 0.55), words, size, pane);
         } else {
             let value = text::brief(arrow.value);
@@ -191,6 +197,36 @@ impl<'a> Cells<'a> {
         let font = text::fitted(&above, &words, text::bold(size), self.board.cell * 1.2);
         let words = above.layout_no_wrap(words, font, Palette::LIGHT.ink);
         text::tag(&above, centre, words, mix(pane.palette.spark, Color32::WHITE, 0.55));
+    }
+
+    /// With diagonal moves: a ninth of the cell for each action, on the side that it points to, in the colour of its value.
+    fn ninths(&mut self, square: Rect, pane: &Pane, arrow: &Arrow, ways: &[Option<Vec2>]) {
+        let (painter, palette, third) = (self.painter, pane.palette, square.width() / 3.0);
+        let Some(values) = pane.values.at(arrow.state) else { return };
+        self.fill(square, palette.blank);
+        for action in values.legal().iter() {
+            let (way, is_best) = (ways[action].unwrap_or_default(), arrow.best.contains(action));
+            let ninth = Rect::from_center_size(square.center() + way * third, Vec2::splat(third - 0.7));
+            painter.rect_filled(ninth, third * 0.15, pane.entry_colour(&values, action).unwrap_or(palette.blank));
+            if self.board.has_entries(pane) && pane.changed_in(arrow.observation) == Some(action) {
+                self.changed_entry(ninth.center(), text::entry(values.q(action)), 11.0, pane);
+            } else if third >= 24.0 {
+                let words = text::brief(values.q(action));
+                let font = if is_best { text::bold(third * 0.4) } else { text::regular(third * 0.4) };
+                text::centred(
+                    painter,
+                    ninth.center(),
+                    &words,
+                    text::fitted(painter, &words, font, third - 2.0),
+                    palette.ink,
+                );
+            } else if is_best && way == Vec2::ZERO {
+                painter.circle_filled(ninth.center(), third * 0.2, palette.ink);
+            } else if is_best {
+                let reach = way.normalized() * third * 0.42;
+                shapes::arrow(painter, ninth.center() - reach, ninth.center() + reach, third * 0.12, palette.ink);
+            }
+        }
     }
 
     /// A wedge for each action that points somewhere, in the colour of its value, and a disc if it is best to stay put.
@@ -236,10 +272,21 @@ impl<'a> Cells<'a> {
     }
 }
 
+/// Marks the side of `square` that lies this `way`, or the corner if that is diagonal.
+pub fn mark_side(painter: &Painter, square: Rect, way: Vec2, stroke: Stroke) {
+    let (edge, reach) = (square.center() + way * (square.width() - stroke.width) / 2.0, square.width() * 0.3);
+    let points = match way.x * way.y {
+        0.0 => vec![edge - way.rot90() * reach, edge + way.rot90() * reach],
+        _ => vec![edge - vec2(way.x * reach, 0.0), edge, edge - vec2(0.0, way.y * reach)],
+    };
+    painter.line(points, stroke);
+}
+
 /// An arrow for an `action` that points some `way`, and otherwise its name.
 fn sign(pane: &Pane, action: usize, way: Option<Vec2>) -> String {
-    let arrows = [(Vec2::LEFT, "←"), (Vec2::UP, "↑"), (Vec2::RIGHT, "→"), (Vec2::DOWN, "↓")];
-    let arrow = arrows.into_iter().find(|arrow| Some(arrow.0) == way).map(|arrow| arrow.1.to_owned());
+    let arrows = [["↖", "↑", "↗"], ["←", "", "→"], ["↙", "↓", "↘"]];
+    let arrow =
+        way.and_then(|way| Some((*arrows.get((way.y + 1.0) as usize)?.get((way.x + 1.0) as usize)?).to_owned()));
     arrow.unwrap_or_else(|| format!("({})", pane.experiment.world.description.actions[action]))
 }
 

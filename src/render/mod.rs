@@ -36,7 +36,7 @@ pub use scale::Scale;
 pub use tooltip::{explain, take_picked};
 pub use tween::{Tween, tween};
 pub use view::{View, Views, view};
-pub use views::{stones, tic_tac_toe, tile_art};
+pub use views::{grid, stones, tic_tac_toe};
 
 /// The systems in `PostUpdate` that prepare what the views draw.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

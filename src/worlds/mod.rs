@@ -78,3 +78,13 @@ worlds! {
     Taxi in taxi,
     TicTacToe in tic_tac_toe,
 }
+
+impl WorldSpec {
+    /// Gives the world's `key` a `value` written as text, as a lesson's step may.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
+        match self {
+            Self::Grid(spec) => spec.set(key, value),
+            _ => Err(Invalid::new(format!("a lesson cannot set `{key}` in this kind of world"))),
+        }
+    }
+}

@@ -5,9 +5,10 @@
 mod history;
 mod painting;
 mod pasting;
+mod pieces;
 mod routes;
 
-use markov_lab::worlds::grid::{Direction, Position, Rewards, Spec, Tile, draft::Draft};
+use markov_lab::worlds::grid::{Direction, Position, Rewards, Slip, Spec, Tile, draft::Draft};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 /// The world of a map whose rows stand between spaces.
@@ -15,7 +16,9 @@ fn spec(map: &str) -> Spec {
     Spec {
         map: map.split(' ').map(str::to_owned).collect(),
         actions: vec![Direction::Left, Direction::Right, Direction::Up, Direction::Down],
-        slip: 0.0,
+        slip: Slip::default(),
+        gusts: 0.0,
+        pieces: Vec::new(),
         rewards: Rewards::default(),
         gymnasium: None,
     }

@@ -78,7 +78,7 @@ fn only_an_unchanged_world_keeps_its_gymnasium_name() {
     let WorldSpec::Grid(lake) = builtin::find("frozen-lake").unwrap().scene().world else { panic!("not a grid") };
     let same = Draft::new(&lake).unwrap();
     let (mut dry, mut costly) = (same.clone(), same.clone());
-    (dry.slip, costly.rewards.step) = (0.0, -1.0);
+    (dry.slip, costly.rewards.step) = (Slip::default(), -1.0);
     let walled = stroked(&same, '#', &[(1, 0)]);
     for changed in [&dry, &costly, &walled, &same.resized(5, 4)] {
         assert_eq!(changed.spec(&lake).gymnasium, None);

@@ -14,10 +14,13 @@ use crate::{agent, experiment};
 /// fall short of the optimum.
 type World = (&'static str, &'static str, u64, f64);
 
-const SMALL: [World; 7] = [
+const SMALL: [World; 10] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
     ("gridworld", "agent", 10_000, 0.0),
+    ("teleports", "agent", 3000, 0.0),
+    ("exits", "agent", 10_000, 0.06),
+    ("windy", "agent", 5000, 0.0),
     ("stones", "agent", 50_000, 0.0),
     // The optimum here and on the lakes sees the clock, so no agent can quite reach it.
     ("robot", "agent", 3000, 2.0),

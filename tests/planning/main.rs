@@ -4,6 +4,7 @@
 
 mod command;
 mod endless;
+mod grid_pieces;
 mod known_values;
 mod long_episodes;
 mod random_mdps;

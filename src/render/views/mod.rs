@@ -14,8 +14,6 @@ pub mod tic_tac_toe;
 
 use bevy::app::App;
 
-pub use grid::tile_art;
-
 use super::view;
 use crate::worlds;
 

@@ -1,44 +1,69 @@
 //! A grid world that is being edited. No edit can make its map invalid, so each one can go straight into the scene.
 
+mod numbers;
 mod route;
 mod stroke;
 mod text;
 
 pub use route::{Needs, Obstacle, Survey};
-pub use stroke::Stroke;
+pub use stroke::{Brush, Stroke};
 
-use super::{MAX_SIDE, Map, Position, Rewards, Spec, Tile};
+use super::{Direction, Effect, Grid, MAX_SIDE, Piece, Pieces, Position, Rewards, Slip, Spec, Tile};
 use crate::mdp::Invalid;
 
-/// Tiles with a start, at most one key and no gap among the checkpoints, and the numbers that go with them.
+/// Tiles with a start, at most one key and no gap among the checkpoints, and the pieces and numbers that go with them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
-    /// The probability that a move goes sideways.
-    pub slip: f64,
+    /// The moves.
+    pub actions: Vec<Direction>,
+    /// The probability that a move goes another way.
+    pub slip: Slip,
+    /// The probability that a wind is stronger or weaker than usual.
+    pub gusts: f64,
     /// What each kind of step pays.
     pub rewards: Rewards,
     width: usize,
     tiles: Vec<Tile>,
+    pieces: Pieces,
 }
 
 impl Draft {
     /// Begins with the world of `spec`.
     pub fn new(spec: &Spec) -> Result<Self, Invalid> {
-        Ok(Self::of(&Map::parse(&spec.map)?, spec.slip, spec.rewards))
+        let Grid { spec: Spec { actions, slip, gusts, rewards, .. }, map, pieces, .. } = spec.rule()?;
+        Ok(Self {
+            actions,
+            slip,
+            gusts,
+            rewards,
+            width: map.width(),
+            tiles: map.cells().map(|cell| cell.1).collect(),
+            pieces,
+        })
     }
 
-    fn of(map: &Map, slip: f64, rewards: Rewards) -> Self {
-        Self { slip, rewards, width: map.width(), tiles: map.cells().map(|cell| cell.1).collect() }
-    }
-
-    /// The world as a scene gives it, with the moves of the `original`.
-    /// It is a copy of a Gymnasium environment only for as long as it does not differ from the original.
+    /// The world as a scene gives it. If it does not differ from the `original`, it is written as that was, and so
+    /// is still the copy of a Gymnasium environment that the original may be.
     pub fn spec(&self, original: &Spec) -> Spec {
         if Self::new(original).is_ok_and(|original| original == *self) {
             return original.clone();
         }
-        let actions = original.actions.clone();
-        Spec { map: self.rows(), actions, slip: self.slip, rewards: self.rewards, gymnasium: None }
+        self.with_map(self.rows(), self.pieces.listed(self.width, self.height()))
+    }
+
+    fn with_map(&self, map: Vec<String>, pieces: Vec<Piece>) -> Spec {
+        let Self { slip, gusts, rewards, .. } = *self;
+        Spec { map, pieces, actions: self.actions.clone(), slip, gusts, rewards, gymnasium: None }
+    }
+
+    /// The rows and then a line for each piece, which [`Self::pasted`] reads back.
+    pub fn text(&self) -> String {
+        text::written(self.rows(), &self.pieces.listed(self.width, self.height()))
+    }
+
+    /// The rewards, exits, teleports and wind.
+    pub fn pieces(&self) -> &Pieces {
+        &self.pieces
     }
 
     /// The map as text, top row first.
@@ -73,7 +98,8 @@ impl Draft {
 
     /// The same world with the map that a person pasted, in any of the forms that maps are passed around in.
     pub fn pasted(&self, text: &str) -> Result<Self, Invalid> {
-        Ok(Self::of(&Map::parse(&text::rows(text)?)?, self.slip, self.rewards))
+        let (rows, pieces) = text::read(text)?;
+        Self::new(&self.with_map(rows, pieces))
     }
 
     /// The same world with nothing on it but one start.
@@ -81,7 +107,7 @@ impl Draft {
     pub fn cleared(&self) -> Self {
         let mut tiles = vec![Tile::Floor; self.tiles.len()];
         tiles[self.first_start()] = Tile::Start;
-        Self { tiles, ..*self }
+        Self { tiles, pieces: Pieces::default(), ..self.clone() }
     }
 
     /// The same world, cut or filled with floor at the right and the bottom. A start that would be lost moves inside.
@@ -90,7 +116,7 @@ impl Draft {
         let (width, height) = (width.clamp(1, MAX_SIDE), height.clamp(1, MAX_SIDE));
         let cell = |index: usize| Position { column: (index % width) as i32, row: (index / width) as i32 };
         let tiles = (0..width * height).map(|index| self.tile(cell(index)).unwrap_or(Tile::Floor)).collect();
-        let mut resized = Self { width, tiles, ..*self };
+        let mut resized = Self { width, tiles, ..self.clone() };
         if resized.count(Tile::Start) == 0 {
             let (row, column) = (self.first_start() / self.width, self.first_start() % self.width);
             let distance = |index: &usize| (index / width).abs_diff(row) + (index % width).abs_diff(column);
@@ -98,7 +124,7 @@ impl Draft {
             let nearest = (0..width * height).min_by_key(cost).unwrap_or(0);
             resized.tiles[nearest] = Tile::Start;
         }
-        resized.close_gaps();
+        resized.tidy();
         resized
     }
 
@@ -115,6 +141,25 @@ impl Draft {
     fn put(&mut self, cell: Position, tile: Tile) -> bool {
         let is_free = |&index: &usize| self.tiles[index] != Tile::Start || self.count(Tile::Start) > 1;
         self.index(cell).filter(is_free).map(|index| self.tiles[index] = tile).is_some()
+    }
+
+    /// Takes an exit or a teleport off `cell`.
+    fn uncover(&mut self, cell: Position) {
+        if self.pieces.effect(cell).is_some_and(Effect::takes_over) {
+            self.pieces.effects.remove(&cell);
+        }
+    }
+
+    /// Makes the world valid again after an edit: pieces go whose cell, or whose destination, can no longer hold them.
+    fn tidy(&mut self) {
+        let Pieces { mut effects, mut winds } = std::mem::take(&mut self.pieces);
+        effects.retain(|&cell, effect| {
+            let leads_nowhere = matches!(*effect, Effect::Teleport(_, to) if !self.tile(to).is_some_and(Tile::is_bare));
+            self.tile(cell).is_some_and(|tile| effect.suits(tile)) && !leads_nowhere
+        });
+        winds.retain(|&cell, _| self.tile(cell).is_some_and(|tile| tile != Tile::Wall));
+        self.pieces = Pieces { effects, winds };
+        self.close_gaps();
     }
 
     /// A bit for each checkpoint that is on the map.

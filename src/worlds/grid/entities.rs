@@ -1,18 +1,34 @@
 //! The grid world's components.
 
+use std::fmt;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Grid, GridState, Map, Spec, Tile};
 use crate::worlds::{Agent, HasParts, Part, Parts, Stage};
 
 /// A cell. As a component, the agent's.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[require(Agent)]
 pub struct Position {
     /// From the left.
     pub column: i32,
     /// From the top.
     pub row: i32,
+}
+
+impl Position {
+    /// The cell so many columns to the `right` and rows `down`.
+    #[must_use]
+    pub fn moved(self, right: i32, down: i32) -> Self {
+        Self { column: self.column + right, row: self.row + down }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "r{}c{}", self.row, self.column)
+    }
 }
 
 /// The key.
@@ -92,7 +108,7 @@ impl Layout<'_, '_> {
     /// The grid with everything where its entity now stands, if any of them was moved.
     pub fn moved(&self) -> Option<Spec> {
         self.stages.iter().find_map(|(Stage(compiled), parts)| {
-            let Grid { spec, map }: &Grid = &compiled.rule;
+            let Grid { spec, map, .. }: &Grid = &compiled.rule;
             let changed = parts.iter().filter(|&part| self.changed.contains(part));
             let displaced = self.standing(changed).any(|(cell, tile)| !stands_on(map, cell, tile));
             displaced.then(|| Spec { map: map.rows_with(self.standing(parts.iter())), gymnasium: None, ..spec.clone() })

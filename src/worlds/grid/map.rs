@@ -57,6 +57,11 @@ impl Tile {
         }
     }
 
+    /// Whether entering it does nothing.
+    pub fn is_bare(self) -> bool {
+        matches!(self, Self::Floor | Self::Start)
+    }
+
     /// The character that stands for this tile.
     pub fn symbol(self) -> char {
         match self {
@@ -201,7 +206,7 @@ impl Map {
     /// The cell next to `cell`, unless that is off the map.
     pub fn neighbour(&self, cell: Position, direction: Direction) -> Option<Position> {
         let (right, down) = direction.offset();
-        Some(Position { column: cell.column + right, row: cell.row + down }).filter(|&cell| self.contains(cell))
+        Some(cell.moved(right, down)).filter(|&cell| self.contains(cell))
     }
 
     /// The map as text, with each key, door and checkpoint taken off and these `things` put on.

@@ -1,19 +1,29 @@
 //! The grid world: every maze, lake and cliff is data for this one rule.
 //!
-//! - **Actions:** the moves listed in the scene. A blocked move stays put. With slip, a move may go sideways.
+//! - **Actions:** the moves listed in the scene. A blocked move stays put. With [`Slip`], a move may go another way,
+//!   and [`Wind`] is added to it. In an exit or a teleport, every action does the same.
 //! - **Features:** `position`, `key` (whether it is held) and `progress` (checkpoints passed in turn).
-//! - **Rewards:** see [`Rewards`].
+//! - **Rewards:** see [`Rewards`] and [`Effect`].
 //! - **Start:** any start cell, without the key or any progress.
-//! - **End:** a trap, a hole, or the goal once every checkpoint is passed. With no goal, the last checkpoint.
+//! - **End:** a trap, a hole, an exit, or the goal once every checkpoint is passed. With no goal, the last checkpoint.
 
+mod area;
+mod direction;
 pub mod draft;
 mod entities;
 mod map;
+mod motion;
+mod pieces;
+mod slip;
 mod spec;
 
+pub use direction::Direction;
 pub use entities::{Checkpoint, Door, Key, Layout, Position};
 pub use map::{MAX_SIDE, Map, Tile, row_with_spaces_as_cells};
-pub use spec::{Direction, Rewards, Spec};
+pub use motion::Motion;
+pub use pieces::{Effect, Piece, Pieces, Wind};
+pub use slip::Slip;
+pub use spec::{Rewards, Spec};
 
 use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
 
@@ -24,6 +34,10 @@ pub struct Grid {
     pub spec: Spec,
     /// The checked map.
     pub map: Map,
+    /// The checked pieces.
+    pub pieces: Pieces,
+    /// Whether any cell is a goal, or an exit that counts as a success.
+    pub has_goal: bool,
 }
 
 /// Everything that changes during an episode.
@@ -38,30 +52,41 @@ pub struct GridState {
 }
 
 impl Grid {
-    /// The moves that `action` may turn into, with their probabilities, in the order of its outcomes.
-    pub fn moves(&self, action: usize) -> Vec<(f64, Direction)> {
-        let (intended, slip) = (self.spec.actions[action], self.spec.slip);
-        let moves = [(slip / 2.0, intended.turned(1)), (1.0 - slip, intended), (slip / 2.0, intended.turned(3))];
-        moves.into_iter().filter(|&(probability, _)| probability > 0.0).collect()
+    fn outcome(&self, walk: GridState, motion: Motion) -> Outcome<GridState> {
+        let (rewards, moved) = (&self.spec.rewards, GridState { position: motion.landing, ..walk });
+        match self.pieces.effect(walk.position) {
+            Some(Effect::Exit(reward)) => {
+                let scored = reward >= 0.0 && walk.progress == self.map.checkpoints();
+                return Outcome { ended: true, scored, ..Outcome::sure(walk, reward) };
+            }
+            Some(Effect::Teleport(reward, _)) => return Outcome::sure(moved, reward),
+            Some(Effect::Reward(_)) | None => {}
+        }
+        let step = rewards.bump.filter(|_| motion.bumped).unwrap_or(rewards.step);
+        if motion.bumped && moved == walk {
+            return Outcome::sure(walk, step);
+        }
+        // To stay by choice, or to be held by the wind, is not to pass a checkpoint again.
+        let outcome = if moved == walk { Outcome::sure(walk, step) } else { self.enter(moved, step) };
+        match self.pieces.effect(motion.landing) {
+            Some(Effect::Reward(reward)) => Outcome { reward, ..outcome },
+            _ => outcome,
+        }
     }
 
-    fn enter(&self, walk: GridState, direction: Direction) -> Outcome<GridState> {
+    /// What the tile does that the agent has just `moved` to. An ordinary one pays `step`.
+    fn enter(&self, moved: GridState, step: f64) -> Outcome<GridState> {
         let rewards = &self.spec.rewards;
-        let blocked = Outcome::sure(walk, rewards.step);
-        let Some(position) = self.map.neighbour(walk.position, direction) else { return blocked };
-        let moved = GridState { position, ..walk };
-        match self.map.tile(position) {
-            Tile::Wall => blocked,
-            Tile::Door if !walk.key => blocked,
-            Tile::Key => Outcome::sure(GridState { key: true, ..moved }, rewards.step),
+        match self.map.tile(moved.position) {
+            Tile::Key => Outcome::sure(GridState { key: true, ..moved }, step),
             Tile::Trap => Outcome { ended: true, ..Outcome::sure(moved, rewards.trap) },
             Tile::Hole => Outcome { ended: true, ..Outcome::sure(moved, rewards.hole) },
-            Tile::Cliff => Outcome::sure(GridState { position: self.map.starts()[0], ..walk }, rewards.cliff),
-            Tile::Goal if walk.progress == self.map.checkpoints() => {
+            Tile::Cliff => Outcome::sure(GridState { position: self.map.starts()[0], ..moved }, rewards.cliff),
+            Tile::Goal if moved.progress == self.map.checkpoints() => {
                 Outcome { ended: true, scored: true, ..Outcome::sure(moved, rewards.goal) }
             }
-            Tile::Checkpoint(turn) if turn == walk.progress => {
-                let done = turn + 1 == self.map.checkpoints() && !self.map.has_goal();
+            Tile::Checkpoint(turn) if turn == moved.progress => {
+                let done = turn + 1 == self.map.checkpoints() && !self.has_goal;
                 Outcome {
                     ended: done,
                     scored: done,
@@ -69,7 +94,7 @@ impl Grid {
                 }
             }
             Tile::Checkpoint(_) => Outcome::sure(moved, rewards.out_of_turn),
-            Tile::Floor | Tile::Start | Tile::Door | Tile::Goal => Outcome::sure(moved, rewards.step),
+            Tile::Floor | Tile::Wall | Tile::Start | Tile::Door | Tile::Goal => Outcome::sure(moved, step),
         }
     }
 }
@@ -79,11 +104,11 @@ impl Rule for Grid {
 
     fn describe(&self) -> Description {
         let features = vec![
-            Feature::new("position", self.map.cells().map(|(cell, _)| format!("r{}c{}", cell.row, cell.column))),
+            Feature::new("position", self.map.cells().map(|(cell, _)| cell)),
             Feature::new("key", &["no", "yes"][..=usize::from(self.map.has_key())]),
             Feature::new("progress", 0..=self.map.checkpoints()),
         ];
-        let has_end = self.map.has_goal() || self.map.checkpoints() > 0;
+        let has_end = self.has_goal || self.map.checkpoints() > 0;
         Description {
             words: has_end.then_some(Words { successes: "goals", failures: "falls" }),
             gymnasium: self.spec.gymnasium.clone(),
@@ -93,8 +118,8 @@ impl Rule for Grid {
     }
 
     fn outcomes(&self, walk: GridState, action: usize) -> Vec<Outcome<GridState>> {
-        let moves = self.moves(action).into_iter();
-        moves.map(|(probability, direction)| Outcome { probability, ..self.enter(walk, direction) }).collect()
+        let motions = self.motions(walk, action).into_iter();
+        motions.map(|motion| Outcome { probability: motion.probability, ..self.outcome(walk, motion) }).collect()
     }
 }
 

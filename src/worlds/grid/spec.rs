@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Map};
+use super::{Direction, Effect, Grid, Map, Piece, Pieces, Slip};
 use crate::{
-    mdp::{Invalid, check_reward},
+    mdp::{Invalid, check_reward, unknown_name},
     worlds::{Compile, CompiledWorld},
 };
 
@@ -14,12 +14,18 @@ use crate::{
 pub struct Spec {
     /// The rows of the map, top first, a [`super::Tile`] to each character.
     pub map: Vec<String>,
+    /// Rewards, exits, teleports and wind on its cells.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<Piece>,
     /// The moves, in the order that numbers them and breaks ties in evaluation.
-    #[serde(default = "every_direction")]
+    #[serde(default = "straight_moves")]
     pub actions: Vec<Direction>,
-    /// The probability that a move goes sideways, half of it to each side.
+    /// The probability that a move goes another way.
     #[serde(default)]
-    pub slip: f64,
+    pub slip: Slip,
+    /// The probability that a wind is one cell stronger or weaker than usual, half of it each way.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub gusts: f64,
     /// What each kind of step pays.
     #[serde(default)]
     pub rewards: Rewards,
@@ -32,8 +38,11 @@ pub struct Spec {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rewards {
-    /// Any step not listed below, a blocked one too.
+    /// Any step not listed below.
     pub step: f64,
+    /// A move at a wall, a shut door or the edge. Left out, it pays `step`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bump: Option<f64>,
     /// Reaching the goal.
     pub goal: f64,
     /// Entering a trap.
@@ -48,29 +57,25 @@ pub struct Rewards {
     pub out_of_turn: f64,
 }
 
-/// A move on the grid, in clockwise order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Direction {
-    /// Towards row 0.
-    Up,
-    /// Away from column 0.
-    Right,
-    /// Away from row 0.
-    Down,
-    /// Towards column 0.
-    Left,
-}
-
 impl Default for Rewards {
     fn default() -> Self {
-        Self { step: -0.01, goal: 1.0, trap: -1.0, hole: 0.0, cliff: -100.0, checkpoint: 1.0, out_of_turn: 0.0 }
+        Self {
+            step: -0.01,
+            bump: None,
+            goal: 1.0,
+            trap: -1.0,
+            hole: 0.0,
+            cliff: -100.0,
+            checkpoint: 1.0,
+            out_of_turn: 0.0,
+        }
     }
 }
 
 impl Rewards {
-    /// Each reward, under its key in a scene file.
+    /// Each reward but `bump`, under its key in a scene file.
     pub fn named(&mut self) -> [(&'static str, &mut f64); 7] {
-        let Self { step, goal, trap, hole, cliff, checkpoint, out_of_turn } = self;
+        let Self { step, goal, trap, hole, cliff, checkpoint, out_of_turn, bump: _ } = self;
         [
             ("step", step),
             ("goal", goal),
@@ -83,43 +88,61 @@ impl Rewards {
     }
 }
 
-impl Direction {
-    const CLOCKWISE: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
-
-    /// The direction so many `quarters` of a turn clockwise.
-    #[must_use]
-    pub fn turned(self, quarters: usize) -> Self {
-        Self::CLOCKWISE[(self as usize + quarters) % 4]
-    }
-
-    /// The change of column and of row.
-    pub fn offset(self) -> (i32, i32) {
-        [(0, -1), (1, 0), (0, 1), (-1, 0)][self as usize]
-    }
-
-    /// The action's name.
-    pub fn name(self) -> &'static str {
-        ["up", "right", "down", "left"][self as usize]
-    }
+fn straight_moves() -> Vec<Direction> {
+    Direction::STRAIGHT.into()
 }
 
-fn every_direction() -> Vec<Direction> {
-    Direction::CLOCKWISE.into()
+fn is_zero(probability: &f64) -> bool {
+    *probability == 0.0
 }
 
 impl Spec {
     /// Checks the settings and gives the rule.
     pub fn rule(&self) -> Result<Grid, Invalid> {
         let map = Map::parse(&self.map).map_err(|fault| fault.within("map"))?;
-        let distinct = Direction::CLOCKWISE.iter().filter(|direction| self.actions.contains(direction)).count();
+        let pieces = Pieces::new(&self.pieces, &map).map_err(|fault| fault.within("pieces"))?;
+        self.check_numbers()?;
+        let is_good_exit = |effect: &Effect| matches!(*effect, Effect::Exit(reward) if reward >= 0.0);
+        let has_goal = map.has_goal() || pieces.effects.values().any(is_good_exit);
+        Ok(Grid { spec: self.clone(), map, pieces, has_goal })
+    }
+
+    fn check_numbers(&self) -> Result<(), Invalid> {
+        let distinct = Direction::all().filter(|direction| self.actions.contains(direction)).count();
         Invalid::unless(distinct > 0 && distinct == self.actions.len(), "actions", || {
-            "actions must list at least one of Up, Right, Down and Left, and none twice".to_owned()
+            "actions must list at least one move, such as Up, Right, Down or Left, and none twice".to_owned()
         })?;
-        Invalid::unless_in("slip", self.slip, 0.0..=1.0)?;
-        for (key, reward) in self.rewards.clone().named() {
-            check_reward(key, *reward).map_err(|fault| fault.within("rewards"))?;
+        self.slip.check()?;
+        Invalid::unless_in("gusts", self.gusts, 0.0..=1.0)?;
+        let mut rewards = self.rewards;
+        let bump = self.rewards.bump.map(|bump| ("bump", bump));
+        for (key, reward) in rewards.named().into_iter().map(|(key, reward)| (key, *reward)).chain(bump) {
+            check_reward(key, reward).map_err(|fault| fault.within("rewards"))?;
         }
-        Ok(Grid { spec: self.clone(), map })
+        Ok(())
+    }
+
+    /// Gives `actions`, `slip`, `gusts` or one of the rewards a `value` written as text.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
+        let number = || value.trim().parse().map_err(|_| Invalid::new(format!("{key}: `{value}` is not a number")));
+        let direction = |name: &str| {
+            let known = Direction::all().find(|known| known.name().eq_ignore_ascii_case(name.trim()));
+            known.ok_or_else(|| Invalid::new(unknown_name("move", name, Direction::all().map(Direction::name))))
+        };
+        match key {
+            "actions" => self.actions = value.split(',').map(direction).collect::<Result<_, _>>()?,
+            "slip" => self.slip = Slip::sideways(number()?),
+            "gusts" => self.gusts = number()?,
+            "bump" => self.rewards.bump = Some(number()?),
+            _ => {
+                let rewards = self.rewards.named();
+                let known = Vec::from_iter(rewards.iter().map(|it| it.0).chain(["bump", "actions", "slip", "gusts"]));
+                let reward = rewards.into_iter().find(|reward| reward.0 == key);
+                *reward.ok_or_else(|| Invalid::new(unknown_name("setting of a grid", key, known)))?.1 = number()?;
+            }
+        }
+        self.gymnasium = None;
+        self.check_numbers()
     }
 }
 

@@ -1,8 +1,10 @@
 //! A grid world: the live map and, where there is a key or progress, one small map for each value of it.
 
+mod agent;
 mod conflicts;
 mod parts;
 mod phases;
+mod pieces;
 mod trail;
 
 use bevy::app::App;
@@ -10,6 +12,7 @@ use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
 
 use parts::GridParts;
 pub use parts::tile_art;
+pub use pieces::{Look, draw_effects, draw_wind, effect_art, effect_colour, wind_art, wind_colour};
 
 use crate::{
     mdp::State,
@@ -20,7 +23,7 @@ use crate::{
     },
     worlds::{
         CompiledRule,
-        grid::{Checkpoint, Direction, Door, Grid, GridState, Key, Position, Tile},
+        grid::{Checkpoint, Direction, Door, Effect, Grid, GridState, Key, Position, Tile},
     },
 };
 
@@ -78,7 +81,16 @@ impl View for Grid {
         let (stage, rooms) = phases::layout(room, vec2(columns as f32, rows as f32), small_maps);
 
         let phase = live_phase(step, pane.ended_from().is_some());
-        let board = Board::new(stage, columns, rows, LARGEST_CELL);
+        let winds = pieces::column_winds(&compiled.rule.pieces, columns).filter(|_| small_maps == 0);
+        let foot = if winds.is_some() { pieces::STRENGTHS_HEIGHT } else { 0.0 };
+        let board = Board::new(stage.with_max_y(stage.bottom() - foot), columns, rows, LARGEST_CELL);
+        pieces::wind_strengths(
+            ui.painter(),
+            board,
+            &winds.unwrap_or_default(),
+            compiled.rule.spec.gusts > 0.0,
+            pane.palette,
+        );
         floor(&compiled.rule, ui, board, 0, pane);
         // The path would cover a cell's four Q-values, and a training episode says nothing about exact values.
         if pane.overlay != Overlay::Actions && (pane.is_own || pane.rollout.is_some()) {
@@ -110,6 +122,10 @@ fn way(direction: Direction) -> Vec2 {
     vec2(right as f32, down as f32)
 }
 
+fn look(pane: &Pane) -> Look {
+    Look { has_values: pane.overlay != Overlay::Nothing, blend: pane.blend }
+}
+
 /// The key and progress whose values the live map shows. They change half-way through a step, except for the step that
 /// ends an episode: its last state has no values.
 fn live_phase(step: Tween<GridState>, ended: bool) -> GridState {
@@ -132,8 +148,8 @@ fn wall(painter: &Painter, board: Board, grid: &Grid, Position { column, row }: 
 
 /// Paints every cell, with the arrows of the board at `index`.
 fn floor(grid: &Grid, ui: &Ui, board: Board, index: usize, pane: &Pane) {
-    let (Grid { map, spec }, palette, arrows) = (grid, pane.palette, pane.arrows());
-    let ways: Vec<Option<Vec2>> = spec.actions.iter().map(|&direction| Some(way(direction))).collect();
+    let (Grid { map, spec, pieces, .. }, palette, arrows) = (grid, pane.palette, pane.arrows());
+    let ways: Vec<Option<Vec2>> = spec.actions.iter().map(|&it| (it != Direction::Stay).then(|| way(it))).collect();
     let mut cells = Cells::new(ui.painter(), board);
     for (position, tile) in map.cells() {
         let square = board.square(position.column, position.row);
@@ -144,8 +160,14 @@ fn floor(grid: &Grid, ui: &Ui, board: Board, index: usize, pane: &Pane) {
             (Tile::Goal, None) => cells.fill(square, mix(palette.card, palette.good, tint)),
             (Tile::Trap | Tile::Cliff, _) => cells.fill(square, mix(palette.card, palette.bad, tint)),
             (Tile::Hole, _) => cells.fill(square, mix(palette.card, parts::WATER, tint)),
-            (_, arrow) => cells.paint(square, pane, arrow, &ways),
+            (_, arrow) => match pieces.effect(position).filter(|&effect| Effect::takes_over(effect)) {
+                Some(effect) if !board.is_detailed() => cells.fill(square, effect_colour(effect, palette)),
+                // Every action does the same there, so none is pointed out.
+                Some(_) => cells.paint(square, pane, arrow, &[]),
+                None => cells.paint(square, pane, arrow, &ways),
+            },
         }
     }
+    draw_wind(ui.painter(), board, pieces, look(pane), palette);
     board::explain_cells(ui, board, pane, index);
 }

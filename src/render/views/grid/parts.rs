@@ -2,14 +2,13 @@
 
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
-use super::way;
+use super::{agent, look, pieces};
 use crate::{
-    mdp::{Rule, sample},
     render::{
         Overlay, Palette, Pane, Tween,
         art::{AGENT, Art, FLAG, Pose, art},
         board::{self, Board},
-        mix, shapes, text,
+        mix, text,
     },
     worlds::{
         CompiledRule,
@@ -70,6 +69,7 @@ impl GridParts {
     /// Draws all but the agent, after the tiles of `grid` that never change.
     pub fn draw(&self, grid: &Grid, painter: &Painter, board: Board, pane: &Pane) {
         fixed_tiles(grid, painter, board, pane.palette);
+        pieces::draw_effects(painter, board, &grid.pieces, look(pane), pane.palette);
         let square = |cell: Position| board.square(cell.column, cell.row);
         for key in &self.keys {
             let pose = Pose::new(square(key.to.cell).center(), board.cell * 0.72, pane.palette.ink);
@@ -91,45 +91,13 @@ impl GridParts {
 
     /// Draws the agent on its way from one state to the next, with the key if it holds it.
     pub fn draw_agent(&self, compiled: &CompiledRule<Grid>, painter: &Painter, board: Board, pane: &Pane) {
-        let (grid, now, share) = (&compiled.rule, self.agent.to, self.agent.eased().blend);
-        let (offset, scale) = board.occupant(pane);
-        let centre = |cell: Position| board.centre(cell.column, cell.row) + offset;
-        let (mut at, mut size) = (self.agent.map(centre).eased().point(), (board.cell * 0.64 * scale).max(10.0));
-
-        if let Some((last, from)) = pane.trail.last().and_then(|last| Some((last, compiled.typed(last.from)?))) {
-            let (meant, went) = (
-                grid.spec.actions[last.action],
-                grid.moves(last.action)[sample(&grid.outcomes(from, last.action), last.chance)].1,
-            );
-            let fell = grid.map.neighbour(from.position, went).is_some_and(|cell| grid.map.tile(cell) == Tile::Cliff);
-            if fell && pane.blend < 1.0 {
-                (at, size) = (centre(from.position) + way(went) * board.cell * share, size * (1.0 - 0.7 * share));
-            } else if from.position == now {
-                at += way(went) * board.cell * 0.2 * (std::f32::consts::PI * pane.blend).sin();
-            }
-            if grid.spec.slip > 0.0 && pane.since.is_finite() {
-                let (start, width) = (centre(from.position), (board.cell * 0.05 * scale).max(1.5));
-                // From a corner, a long arrow would cross the numbers.
-                let reach = board.cell * if scale < 1.0 { 0.24 } else { 0.62 };
-                shapes::arrow(painter, start, start + way(went) * reach, width, pane.colour);
-                if meant != went {
-                    shapes::dashed_arrow(painter, start, start + way(meant) * reach, width, pane.colour);
-                }
-            }
-            if grid.map.contains(now) && grid.map.tile(now) == Tile::Goal {
-                // It stands beside the flag, which it would otherwise hide.
-                at += (vec2(0.17, 0.2) * board.cell - offset) * share;
-                size *= 1.0 - 0.22 * share;
-            } else if last.outcome.ended && !last.outcome.scored {
-                size *= 1.0 - 0.35 * share;
-            }
-        }
-
-        AGENT.draw(painter, Pose::new(at, size, pane.colour));
+        let pose = agent::pose(compiled, self.agent, painter, board, pane);
+        AGENT.draw(painter, pose);
         if self.keys.iter().any(|key| key.to.held && (key.from.held || key.blend > 0.6)) {
-            KEY.draw(painter, Pose { angle: -1.0, ..Pose::new(at + vec2(0.44, 0.2) * size, size * 0.62, pane.colour) });
+            let (at, size) = (pose.at + vec2(0.44, 0.2) * pose.size, pose.size * 0.62);
+            KEY.draw(painter, Pose { at, size, angle: -1.0, ..pose });
         }
-        board::reward_pop(painter, at, board.cell, pane, grid.spec.rewards.step);
+        board::reward_pop(painter, pose.at, board.cell, pane, compiled.rule.spec.rewards.step);
     }
 }
 

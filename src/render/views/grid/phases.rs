@@ -36,7 +36,7 @@ pub fn of(grid: &Grid) -> Vec<Phase> {
         true => vec![(false, ["without the key", "no key"]), (true, ["with the key", "key"])],
         false => vec![(false, ["", ""])],
     };
-    let legs = if map.has_goal() { map.checkpoints() + 1 } else { map.checkpoints().max(1) };
+    let legs = if grid.has_goal { map.checkpoints() + 1 } else { map.checkpoints().max(1) };
     let mut phases = Vec::new();
     for progress in 0..legs {
         let next = Tile::Checkpoint(progress).symbol();

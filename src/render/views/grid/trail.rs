@@ -2,10 +2,13 @@
 
 use bevy_egui::egui::{Painter, Pos2, Stroke, Vec2};
 
-use super::way;
+use super::{agent, way};
 use crate::{
     render::{Pane, ShownStep, board::Board},
-    worlds::{CompiledRule, grid::Grid},
+    worlds::{
+        CompiledRule,
+        grid::{Effect, Grid},
+    },
 };
 
 /// Older steps than these would only blot the map.
@@ -23,7 +26,11 @@ pub fn draw(compiled: &CompiledRule<Grid>, painter: &Painter, board: Board, pane
     };
     let stroke = |step: &ShownStep| {
         let (from, to) = (place(step.from)?, place(step.outcome.next)?);
-        let is_move = from != to && from.distance(to) < board.cell * 1.2;
+        let ((walk, motion), next) = (agent::motion(compiled, step)?, compiled.typed(step.outcome.next)?);
+        // A teleport, or a fall from the cliff, is no path across the map.
+        let is_move = from != to
+            && motion.landing == next.position
+            && !compiled.rule.pieces.effect(walk.position).is_some_and(Effect::takes_over);
         let (to, reach) = if is_move { (to, 0.3) } else { (from, 0.08) };
         Some((
             [from, to],

@@ -5,16 +5,17 @@ use bevy_egui::egui::{
     Vec2, vec2,
 };
 
-use super::{EditedMap, Tools};
+use super::{EditedMap, Tools, brushes::Brushes};
 use crate::{
     render::{
         Palette,
         board::{Board, Cells},
-        mix, tile_art,
+        grid::{Look, draw_effects, draw_wind, effect_art, effect_colour, tile_art, wind_colour},
+        mix,
     },
     worlds::grid::{
-        Position, Tile,
-        draft::{Draft, Obstacle, Stroke, Survey},
+        Effect, Position, Tile,
+        draft::{Brush, Draft, Obstacle, Stroke, Survey},
     },
 };
 
@@ -24,13 +25,22 @@ pub fn show(ui: &mut Ui, map: &mut EditedMap, tools: &mut Tools, height: f32) {
     let cursor = inside(tools.cursor, &map.draft);
     let board = tools.camera.board(ui, &canvas, &map.draft, tools.follows_cursor.then_some(cursor));
     let palette = Palette::of(ui);
-    paint(ui, &canvas, board, map, tools.brush);
+    paint(ui, &canvas, board, map, &mut tools.brushes);
 
     let painter = ui.painter_at(canvas.rect);
     let draft = map.stroke.as_ref().map_or(&map.draft, Stroke::draft);
     let survey = Some(&map.survey).filter(|_| *draft == map.committed && map.revision.is_some());
     draw(&painter, board, draft, survey, palette);
 
+    if let (Some(cell), Brush::Teleport(reward)) = (tools.brushes.entrance, tools.brushes.chosen()) {
+        effect_art(
+            &painter,
+            board.square(cell.column, cell.row),
+            Effect::Teleport(reward, cell),
+            Look::default(),
+            palette,
+        );
+    }
     if has_keys(ui) {
         // Large enough to be found on the finest map.
         let square = board.square(cursor.column, cursor.row);
@@ -72,7 +82,7 @@ fn cell_at(board: Board, point: Pos2) -> Position {
 }
 
 /// Follows the pointer event by event, so that a stroke is the same at any frame rate.
-fn paint(ui: &Ui, canvas: &Response, board: Board, map: &mut EditedMap, brush: Tile) {
+fn paint(ui: &Ui, canvas: &Response, board: Board, map: &mut EditedMap, brushes: &mut Brushes) {
     let (events, is_pinch) = ui.input(|input| (input.events.clone(), input.multi_touch().is_some()));
     if is_pinch || board.cell <= 0.0 {
         map.stroke = None;
@@ -87,11 +97,13 @@ fn paint(ui: &Ui, canvas: &Response, board: Board, map: &mut EditedMap, brush: T
             Event::PointerButton { pos, button, pressed: true, .. }
                 if visible.contains(pos) && is_free(pos) && !ui.ctx().any_popup_open() =>
             {
-                let brush = if button == PointerButton::Primary { brush } else { Tile::Floor };
-                map.stroke = Some(Stroke::begin(&map.draft, brush, cell_at(board, pos)));
+                map.stroke = Some(match button {
+                    PointerButton::Primary => brushes.bring_down(&map.draft, cell_at(board, pos)),
+                    _ => Stroke::begin(&map.draft, Tile::Floor, cell_at(board, pos)),
+                });
             }
             Event::PointerMoved(point) => map.stroke.iter_mut().for_each(|stroke| stroke.extend(cell_at(board, point))),
-            Event::PointerButton { pressed: false, .. } => finish_stroke(map),
+            Event::PointerButton { pressed: false, .. } => finish_stroke(map, brushes),
             // The draft also holds what the same finger has done to the sliders beside the map.
             Event::Touch { phase: TouchPhase::Cancel, .. } => {
                 (map.stroke, map.draft) = (None, map.committed.clone());
@@ -100,13 +112,13 @@ fn paint(ui: &Ui, canvas: &Response, board: Board, map: &mut EditedMap, brush: T
         }
     }
     if !ui.input(|input| input.pointer.any_down()) {
-        finish_stroke(map);
+        finish_stroke(map, brushes);
     }
 }
 
-fn finish_stroke(map: &mut EditedMap) {
+fn finish_stroke(map: &mut EditedMap, brushes: &mut Brushes) {
     if let Some(stroke) = map.stroke.take() {
-        map.draft = stroke.finish();
+        map.draft = brushes.lift(stroke);
     }
 }
 
@@ -142,14 +154,30 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
         cells.fill(board.rect, tile_colour(Tile::Floor, false, palette));
     }
     for (cell, square, tile) in in_view.clone() {
+        let wind = draft.pieces().wind(cell).map(|_| wind_colour(palette));
+        let piece = draft.pieces().effect(cell).map(|effect| effect_colour(effect, palette)).or(wind);
         match tile {
+            Tile::Floor
+                if !board.is_detailed()
+                    && let Some(colour) = piece =>
+            {
+                cells.fill(square, colour)
+            }
             Tile::Floor if is_marked(cell) => cells.fill(square, mix(palette.well, palette.accent, 0.24)),
             Tile::Floor if !board.is_detailed() => {}
+            Tile::Floor if let Some(wind) = wind => cells.fill(square, mix(palette.well, wind, 0.1)),
             _ => cells.fill(square, tile_colour(tile, board.is_detailed(), palette)),
         }
     }
     drop(cells);
-    draw_route(painter, board, survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(), palette);
+    draw_wind(painter, board, draft.pieces(), Look::default(), palette);
+    draw_route(
+        painter,
+        board,
+        draft,
+        survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(),
+        palette,
+    );
 
     for (_, square, tile) in in_view {
         match tile {
@@ -165,13 +193,18 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
             _ => {}
         }
     }
+    draw_effects(painter, board, draft.pieces(), Look::default(), palette);
 }
 
 /// The line is offset to the right of its direction, so that the way there and the way back lie side by side.
-fn draw_route(painter: &Painter, board: Board, route: &[Position], palette: &Palette) {
+fn draw_route(painter: &Painter, board: Board, draft: &Draft, route: &[Position], palette: &Palette) {
     let line = egui::Stroke::new((board.cell * 0.055).max(1.2), mix(palette.well, palette.accent, 0.6));
     let mut before: Option<Pos2> = None;
     for step in route.windows(2) {
+        if draft.pieces().effect(step[0]).is_some_and(Effect::takes_over) {
+            before = None;
+            continue;
+        }
         let [from, to] = [step[0], step[1]].map(|cell| board.centre(cell.column, cell.row));
         let way = (to - from).normalized() * board.cell * 0.13;
         let (from, to) = (from + way * 2.2 - way.rot90(), to - way * 2.2 - way.rot90());

@@ -30,8 +30,16 @@ fn adopt(scene: &mut Scene, spec: Spec, original: &Scene) {
     scene.world = WorldSpec::Grid(spec);
     let Some(builtin) = builtin::find(&scene.name).map(|builtin| builtin.scene()) else { return };
     if original.lesson == builtin.lesson {
-        scene.lesson = if scene.world == builtin.world { builtin.lesson } else { painted_lesson() };
+        scene.lesson = if is_taught(&scene.world, &builtin) { builtin.lesson } else { painted_lesson() };
     }
+}
+
+/// Whether `world` is that of the `builtin` scene, at first or after some of its lesson's steps.
+fn is_taught(world: &WorldSpec, builtin: &Scene) -> bool {
+    let mut stepped = builtin.clone();
+    let mut settings = builtin.lesson.steps.iter().flat_map(LessonStep::settings);
+    *world == builtin.world
+        || settings.any(|(key, value)| stepped.set(None, key, value).is_ok() && stepped.world == *world)
 }
 
 fn painted_lesson() -> Lesson {

@@ -2,12 +2,7 @@
 
 use bevy_egui::egui::{Align, Button, Label, Layout, TextFormat, Ui, text::LayoutJob};
 
-use super::{
-    Tools,
-    brushes::{self, WIDE},
-    canvas,
-    keys::MAP_KEYS,
-};
+use super::{Tools, canvas, keys::MAP_KEYS};
 use crate::{
     render::{Palette, text},
     ui::{
@@ -20,9 +15,12 @@ use crate::{
 /// Its height, where it is wide enough for two rows.
 pub const HEIGHT: f32 = 54.0;
 
+/// From this width on, it has two rows.
+const WIDE: f32 = 490.0;
+
 /// Undo and redo, what the brush does, the zoom, and the keys.
 pub fn show(ui: &mut Ui, cx: &PanelContext, tools: &mut Tools) {
-    let hint = brushes::hint(tools.brush);
+    let hint = tools.brushes.hint();
     let has_room = ui.available_width() >= WIDE;
     ui.horizontal(|ui| {
         for (label, keys, edits) in [("↺ Undo", "Ctrl Z", UNDO), ("↻ Redo", "Ctrl Y", REDO)] {

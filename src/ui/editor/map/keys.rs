@@ -1,14 +1,12 @@
 //! Painting by keyboard, under a cursor.
 
-use std::mem::discriminant;
-
-use super::{Editor, Tools, brushes, canvas::inside, edits};
+use super::{Editor, Tools, canvas::inside, edits};
 use crate::{
     mdp::Arrow,
     ui::{command::MapKey, context::PanelContext},
     worlds::grid::{
         Position, Tile,
-        draft::{Draft, Stroke},
+        draft::{Brush, Draft, Stroke},
     },
 };
 
@@ -37,25 +35,29 @@ fn applied(key: MapKey, tools: &mut Tools, draft: Draft) -> Draft {
     let from = inside(tools.cursor, &draft);
     if let MapKey::Move(arrow) | MapKey::Line(arrow) = key {
         let (right, down) = way(arrow);
-        tools.cursor = inside(Position { column: from.column + right, row: from.row + down }, &draft);
+        tools.cursor = inside(from.moved(right, down), &draft);
     }
     tools.follows_cursor = true;
-    let paint_cell = |draft: &Draft, brush: Tile, cell: Position| Stroke::begin(draft, brush, cell).finish();
+    let paint_cell = |draft: &Draft, brush: Brush, cell: Position| Stroke::begin(draft, brush, cell).finish();
+    let brush = tools.brushes.chosen();
     match key {
-        MapKey::Line(_) => [from, tools.cursor].into_iter().fold(draft, |draft, cell| {
-            let has_it = draft.tile(cell).is_some_and(|tile| discriminant(&tile) == discriminant(&tools.brush));
-            if has_it { draft } else { paint_cell(&draft, tools.brush, cell) }
-        }),
+        MapKey::Line(_) if matches!(brush, Brush::Teleport(_)) => draft,
+        MapKey::Line(_) => [from, tools.cursor]
+            .into_iter()
+            .fold(draft, |draft, cell| if brush.is_on(&draft, cell) { draft } else { paint_cell(&draft, brush, cell) }),
         MapKey::Resize(arrow) => draft.resized(
             draft.width().saturating_add_signed(way(arrow).0 as isize),
             draft.height().saturating_add_signed(way(arrow).1 as isize),
         ),
         MapKey::Brush(places) => {
-            tools.brush = brushes::neighbour(tools.brush, places);
+            tools.brushes.go_on(places);
             draft
         }
-        MapKey::Paint => paint_cell(&draft, tools.brush, from),
-        MapKey::Erase => paint_cell(&draft, Tile::Floor, from),
+        MapKey::Paint => {
+            let stroke = tools.brushes.bring_down(&draft, from);
+            tools.brushes.lift(stroke)
+        }
+        MapKey::Erase => paint_cell(&draft, Tile::Floor.into(), from),
         MapKey::Move(_) => draft,
     }
 }

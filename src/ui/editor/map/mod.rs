@@ -24,7 +24,7 @@ use crate::{
         widgets::{self, GAP},
     },
     worlds::grid::{
-        Grid, Position, Tile,
+        Grid, Position,
         draft::{Draft, Stroke, Survey},
     },
 };
@@ -67,12 +67,14 @@ struct Editor {
 
 /// The editor's choices, which stay the same when the map changes.
 struct Tools {
-    brush: Tile,
+    brushes: brushes::Brushes,
     /// Where the keys paint. It may lie outside a map that has shrunk.
     cursor: Position,
     /// Whether a key has just been used, so that the cursor must come into view.
     follows_cursor: bool,
     camera: camera::Camera,
+    /// Whether slip has a field for each way, though one number would say it all.
+    splits_slip: bool,
     /// The map as text, while that is being edited.
     text: Option<paste::Text>,
 }
@@ -90,10 +92,11 @@ struct EditedMap {
 impl Default for Tools {
     fn default() -> Self {
         Self {
-            brush: Tile::Wall,
+            brushes: default(),
             cursor: Position { column: 0, row: 0 },
             follows_cursor: false,
             camera: default(),
+            splits_slip: false,
             text: None,
         }
     }
@@ -116,6 +119,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     };
     *map = map.take().filter(is_current).or_else(|| EditedMap::of(cx));
     let Some(map) = map else { return };
+    tools.brushes.entrance.take_if(|cell| map.draft.tile(*cell).is_none());
 
     ui.spacing_mut().item_spacing.y = GAP;
     if cx.interface().takes_picture {
@@ -155,7 +159,7 @@ fn painting_area(
     tools: &mut Tools,
     height: impl FnOnce(&Ui) -> f32,
 ) {
-    brushes::show(ui, map, &mut tools.brush);
+    tools.brushes.show(ui, map);
     canvas::show(ui, map, tools, height(ui));
     foot::show(ui, cx, tools);
     if std::mem::take(&mut tools.follows_cursor) {

@@ -1,4 +1,4 @@
-//! The world's size, slip and rewards, and ways to bring a map in and take it out.
+//! The world's size, moves, slip and rewards, and ways to bring a map in and take it out.
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
@@ -11,7 +11,7 @@ use crate::{
         field::{self, Number, Slider},
         links, widgets,
     },
-    worlds::grid::{MAX_SIDE, Tile},
+    worlds::grid::{Direction, MAX_SIDE, Slip, Tile, draft::Draft},
 };
 
 pub fn size(ui: &mut Ui, map: &mut EditedMap) {
@@ -29,14 +29,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Too
 
 pub fn rest(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Tools) {
     match pair(ui, [("As text…", "Paste a map, or copy this one"), ("Clear", "Take off all but the start")]) {
-        [true, _] => tools.text = Some(paste::Text::new(map.draft.rows().join("\n"), &map.draft)),
+        [true, _] => tools.text = Some(paste::Text::new(map.draft.text(), &map.draft)),
         [_, true] => map.draft = map.draft.cleared(),
         _ => {}
     }
     ui.separator();
-    ui.label(widgets::strong("Slip", 14.0));
-    ui.add(Slider::new("slip", &mut map.draft.slip, 0.0..=1.0).unlabelled())
-        .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
+    moves(ui, &mut map.draft.actions);
+    ui.separator();
+    slip(ui, &mut map.draft.slip, &mut tools.splits_slip);
+    gusts(ui, &mut map.draft);
     ui.separator();
     ui.label(widgets::strong("Rewards", 14.0));
     rewards(ui, map);
@@ -51,6 +52,53 @@ pub fn rest(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Too
     }
     if cx.lab().is_unsaved() {
         ui.label(widgets::quiet("These edits are in no file or link yet."));
+    }
+}
+
+/// The moves beside the four straight ones. Those of the scene keep their order, which numbers them.
+fn moves(ui: &mut Ui, actions: &mut Vec<Direction>) {
+    ui.horizontal(|ui| {
+        ui.label(widgets::strong("Moves", 14.0));
+        for (label, moves) in [("diagonal", &Direction::DIAGONAL[..]), ("stay", &[Direction::Stay])] {
+            let mut has_them = moves.iter().any(|it| actions.contains(it));
+            if widgets::checkbox(ui, &mut has_them, label).changed() {
+                actions.retain(|it| !moves.contains(it));
+                actions.extend(moves.iter().filter(|_| has_them));
+                if actions.is_empty() {
+                    actions.extend(Direction::STRAIGHT);
+                }
+            }
+        }
+    });
+}
+
+fn slip(ui: &mut Ui, slip: &mut Slip, is_split: &mut bool) {
+    let mut is_uneven = *is_split || !slip.is_even();
+    ui.horizontal(|ui| {
+        ui.label(widgets::strong("Slip", 14.0));
+        if widgets::checkbox(ui, &mut is_uneven, "uneven").changed() {
+            (*is_split, *slip) = (is_uneven, Slip::sideways(slip.total().min(1.0)));
+        }
+    });
+    if is_uneven {
+        for ((key, probability), label) in
+            slip.named().into_iter().zip(["to its left", "to its right", "backwards", "nowhere"])
+        {
+            widgets::labelled(ui, label, |ui| ui.add(Number::new(key, probability, 0.0..=1.0).width(104.0)));
+        }
+        return;
+    }
+    let mut total = slip.total();
+    ui.add(Slider::new("slip", &mut total, 0.0..=1.0).unlabelled())
+        .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
+    *slip = Slip::sideways(total);
+}
+
+fn gusts(ui: &mut Ui, draft: &mut Draft) {
+    if !draft.pieces().winds.is_empty() {
+        ui.label(widgets::strong("Gusts", 14.0));
+        ui.add(Slider::new("gusts", &mut draft.gusts, 0.0..=1.0).unlabelled())
+            .on_hover_text("The probability that a wind is one cell stronger or weaker than usual");
     }
 }
 
@@ -79,5 +127,12 @@ fn rewards(ui: &mut Ui, map: &mut EditedMap) {
     for ((_, reward), kind) in map.draft.rewards.named().into_iter().zip(kinds) {
         let Some((label, name)) = kind else { continue };
         widgets::labelled(ui, label, |ui| ui.add(Number::new(name, reward, -MAX_REWARD..=MAX_REWARD).width(104.0)));
+    }
+    // A bump pays what a step does, until it is given another number.
+    let rewards = &mut map.draft.rewards;
+    let mut bump = rewards.bump.unwrap_or(rewards.step);
+    let field = Number::new("the bump reward", &mut bump, -MAX_REWARD..=MAX_REWARD).width(104.0);
+    if widgets::labelled(ui, "bump", |ui| ui.add(field)).changed() {
+        rewards.bump = Some(bump).filter(|&bump| bump != rewards.step);
     }
 }

@@ -26,9 +26,9 @@ impl Text {
         Self { read: draft.pasted(&typed), typed, is_new: true }
     }
 
-    /// Whether the text is just the rows of `draft`.
+    /// Whether the text is just that of `draft`.
     pub fn is_map_of(&self, draft: &Draft) -> bool {
-        self.typed.lines().eq(draft.rows())
+        self.typed.lines().eq(draft.text().lines())
     }
 }
 
@@ -39,7 +39,7 @@ pub fn show(ui: &Ui, map: &mut EditedMap, text: &mut Option<Text>) {
         let window = ui.ctx().viewport_rect();
         ui.set_width((window.width() - 60.0).clamp(40.0, 460.0));
         ui.heading("The map as text");
-        ui.label("Paste rows of letters, or a list such as FrozenLake's.");
+        ui.label("Paste rows of letters, or a list such as FrozenLake's. In a table, numbers such as +1 are exits.");
         let height = (window.height() * 0.24).min(180.0);
         ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| field(ui, open, &map.draft));
         ui.label(widgets::quiet(LEGEND.replace(' ', "\u{a0}").replace("\u{a0}\u{a0}\u{a0}", "   ")));

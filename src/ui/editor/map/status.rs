@@ -21,6 +21,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     let headline = |ui: &mut Ui, words: &str, colour| ui.label(widgets::strong(words, 14.5).color(colour));
     let (Some(steps), scene) = (survey.steps(), lab.scene()) else {
         let obstacle = survey.route.as_ref().err().unwrap_or(&Obstacle::CutOff);
+        if *obstacle == Obstacle::NoGoal && !map.committed.pieces().effects.is_empty() {
+            headline(ui, "✓ There is no goal: the agent earns what it can", palette.good);
+            ui.label(widgets::quiet("An episode runs until the step limit, unless something ends it."));
+            if ui.add(lead_button("Train on this map →", palette)).clicked() {
+                train(cx);
+            }
+            return;
+        }
         let words =
             if *obstacle == Obstacle::NoGoal { "✗ There is no goal yet" } else { "✗ The goal cannot be reached" };
         headline(ui, words, palette.bad);
@@ -34,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
     let (route, most) = (counted(steps.into(), "step"), count(limit.into()));
-    let words = match (steps > limit, map.committed.slip > 0.0) {
+    let words = match (steps > limit, map.committed.slip.total() > 0.0 || map.committed.gusts > 0.0) {
         (true, true) => format!("✗ The goal takes {route} at best, but the step limit is {most}"),
         (true, false) => format!("✗ The goal takes {route}, but the step limit is {most}"),
         (false, true) => format!("✓ The goal can be reached, in {route} at best"),
@@ -48,11 +56,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
     ui.label(widgets::quiet(format!("{}{}", route_remark(map), advice.unwrap_or_default())));
 
-    let (missing_agent, is_trained) = (missing_agent(cx), lab.is_trained());
+    let missing_agent = missing_agent(cx);
     ui.horizontal_wrapped(|ui| {
         let button = |ui: &mut Ui, label: &str, leads: bool| {
-            let lead = Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
-            ui.add(if leads { lead } else { Button::new(label) }).clicked()
+            ui.add(if leads { lead_button(label, palette) } else { Button::new(label) }).clicked()
         };
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
             cx.edit(|scene| suit(scene, survey));
@@ -63,11 +70,21 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
             cx.edit(|scene| agents::add(scene, agent));
         }
         if steps <= limit && button(ui, "Train on this map →", raises.is_none()) {
-            is_trained.then(|| cx.request(Request::Reset));
-            cx.request(Request::Train);
-            cx.show_tab(None);
+            train(cx);
         }
     });
+}
+
+fn lead_button(label: &str, palette: &Palette) -> Button<'static> {
+    Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
+}
+
+fn train(cx: &PanelContext) {
+    if cx.lab().is_trained() {
+        cx.request(Request::Reset);
+    }
+    cx.request(Request::Train);
+    cx.show_tab(None);
 }
 
 /// Says whether the position alone is enough to follow the route. It is not if the route passes a cell twice.

@@ -27,7 +27,7 @@ pub struct Survey {
 /// Why no episode can succeed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
-    /// There is neither a goal nor a checkpoint.
+    /// There is no goal, checkpoint, or exit that counts as a success.
     NoGoal,
     /// A door bars the way, and there is no key.
     NoKey,
@@ -83,7 +83,7 @@ impl Survey {
             cells
         });
         let route = route.ok_or_else(|| Obstacle::find(&compiled.rule, &walks, &reached));
-        Some(Self { route, reached, pairs: model.states() * model.actions(), slip: compiled.rule.spec.slip })
+        Some(Self { route, reached, pairs: model.states() * model.actions(), slip: compiled.rule.spec.slip.total() })
     }
 
     /// The fewest steps in which an episode can succeed.
@@ -123,8 +123,8 @@ fn round_up(value: f64) -> f64 {
 }
 
 impl Obstacle {
-    fn find(Grid { map, spec }: &Grid, walks: &[GridState], reached: &[bool]) -> Self {
-        if !map.has_goal() && map.checkpoints() == 0 {
+    fn find(Grid { map, spec, has_goal, .. }: &Grid, walks: &[GridState], reached: &[bool]) -> Self {
+        if !has_goal && map.checkpoints() == 0 {
             return Self::NoGoal;
         }
         let is_at_a_door = |cell: Position| {
@@ -145,7 +145,7 @@ impl Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
-            Self::NoGoal => write!(formatter, "Paint a goal, or checkpoints to pass in turn."),
+            Self::NoGoal => write!(formatter, "Paint a goal, an exit, or checkpoints to pass in turn."),
             Self::NoKey => write!(formatter, "A door stays shut, because the map has no key."),
             Self::KeyOutOfReach => write!(formatter, "A door stays shut, because no way leads to the key."),
             Self::Checkpoint(turn) => {

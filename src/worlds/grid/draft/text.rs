@@ -1,26 +1,61 @@
-//! Finds the rows of a map in pasted text: plain rows, lists in Python or a scene file, and a spreadsheet's cells.
+//! Finds a map in pasted text: plain rows, lists in Python or a scene file, and a spreadsheet's cells.
 
-use super::Tile;
+use ron::ser::PrettyConfig;
+
+use super::{Piece, Tile, numbers};
 use crate::{mdp::Invalid, worlds::grid::map::row_with_spaces_as_cells};
 
 /// The most text that is read. The largest map, as a list of quoted letters, takes under half of it.
 const MAX_BYTES: usize = 1_000_000;
-const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
-const SEPARATORS: [char; 5] = [',', ';', '\t', '|', '/'];
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+pub(super) const SEPARATORS: [char; 5] = [',', ';', '\t', '|', '/'];
+const PIECES: [&str; 4] = ["Reward(", "Exit(", "Teleport(", "Wind("];
 
-/// The rows in `text`, for [`super::Map::parse`] to check.
-pub fn rows(text: &str) -> Result<Vec<String>, Invalid> {
+/// The `rows`, and then a line for each of the `pieces`.
+pub fn written(rows: Vec<String>, pieces: &[Piece]) -> String {
+    let line = |piece| ron::ser::to_string_pretty(piece, PrettyConfig::new().compact_structs(true)).unwrap_or_default();
+    let gap = pieces.first().map(|_| String::new());
+    Vec::from_iter(rows.into_iter().chain(gap).chain(pieces.iter().map(line))).join("\n")
+}
+
+/// The rows and the pieces in `text`, not yet checked.
+pub fn read(text: &str) -> Result<(Vec<String>, Vec<Piece>), Invalid> {
     if text.len() > MAX_BYTES {
         return Err(Invalid::new(format!("this is more than {MAX_BYTES} bytes of text, which is too much for a map")));
     }
     let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n").replace("\\n", "\n");
     let is_remark = |line: &&str| line.trim_start().starts_with("```") || line.trim_start().starts_with("//");
     let text = text.lines().filter(|line| !is_remark(line)).collect::<Vec<_>>().join("\n");
+    let (text, pieces) = take_pieces(&text)?;
+    if let Some((rows, exits)) = numbers::read(&text) {
+        return Ok((rows, [exits, pieces].concat()));
+    }
     let rows = if text.contains('[') { listed(&text)? } else { unlisted(&text) };
     if rows.is_empty() {
         return Err(Invalid::new("there is no map here: give a line of text for each row, such as S..G"));
     }
-    Ok(rows)
+    Ok((rows, pieces))
+}
+
+/// `text` without its pieces, and those. They are written as in a scene file.
+fn take_pieces(text: &str) -> Result<(String, Vec<Piece>), Invalid> {
+    let (mut rest, mut pieces) = (String::new(), Vec::new());
+    for part in text.split_inclusive(')') {
+        let Some(start) = PIECES.iter().filter_map(|name| part.find(name)).min() else {
+            rest += part;
+            continue;
+        };
+        let piece = ron::from_str(&part[start..].replace(QUOTES, "\"").replace('−', "-")).map_err(|error| {
+            let typed: String = part[start..].lines().flat_map(str::chars).take(60).collect();
+            Invalid::new(format!("`{typed}` is not a piece such as Exit(at: \"r0c3\", reward: 1). {}", error.code))
+        })?;
+        pieces.push(piece);
+        rest += &part[..start];
+    }
+    // The commas between pieces would be taken for rows of empty cells.
+    let end = if pieces.is_empty() { rest.len() } else { rest.trim_end_matches([',', ' ', '\n']).len() };
+    rest.truncate(end);
+    Ok((rest, pieces))
 }
 
 /// The rows of a list of rows, or of a list for each row.

@@ -1,0 +1,216 @@
+//! Rewards, exits, teleports and wind, on the stage and in the editor.
+
+use std::f32::consts::PI;
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, epaint::CubicBezierShape, vec2};
+
+use super::way;
+use crate::{
+    render::{
+        Palette,
+        art::{Art, Pose, art},
+        board::Board,
+        mix, shapes, text,
+    },
+    worlds::grid::{Direction, Effect, Pieces, Position, Wind},
+};
+
+static EXIT: Art = art!("exit");
+static PORTAL: Art = art!("portal");
+static WIND: Art = art!("wind");
+
+/// Teleports that lead to the same cell share one of these.
+const PORTALS: [Color32; 4] = [
+    Color32::from_rgb(0x8a, 0x4f, 0xe0),
+    Color32::from_rgb(0xe0, 0x7a, 0x12),
+    Color32::from_rgb(0x2a, 0x6f, 0xdb),
+    Color32::from_rgb(0xd6, 0x3f, 0x96),
+];
+/// More lines from teleports than these would hide the map.
+const MOST_LINES: usize = 24;
+/// The room that [`wind_strengths`] takes under a map.
+pub const STRENGTHS_HEIGHT: f32 = 18.0;
+
+/// How the pieces share their cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    /// Whether cells have arrows and values, which the pieces must leave room for.
+    pub has_values: bool,
+    /// How far the last step has come, from 0 to 1. The wind blows along with it.
+    pub blend: f32,
+}
+
+/// The colour of the wind.
+pub fn wind_colour(palette: &Palette) -> Color32 {
+    if palette.dark { Color32::from_rgb(0xa5, 0xd3, 0xff) } else { Color32::from_rgb(0x1f, 0x6f, 0xc9) }
+}
+
+/// The colour that stands for `effect`, where there is no room for its drawing.
+pub fn effect_colour(effect: Effect, palette: &Palette) -> Color32 {
+    if let Effect::Teleport(..) = effect { PORTALS[0] } else { palette.of_reward(effect.reward()) }
+}
+
+/// Draws the wind that is in view. It lies under everything else on the board.
+pub fn draw_wind(painter: &Painter, board: Board, pieces: &Pieces, look: Look, palette: &Palette) {
+    for (square, wind) in in_view(painter, board, pieces.winds.iter()) {
+        wind_art(painter, square, wind, look, palette);
+    }
+}
+
+/// Draws the rewards, exits and teleports that are in view, and where the teleports lead.
+pub fn draw_effects(painter: &Painter, board: Board, pieces: &Pieces, look: Look, palette: &Palette) {
+    let teleports = pieces.effects.iter().filter_map(|(&from, effect)| match *effect {
+        Effect::Teleport(_, to) => Some((from, to)),
+        _ => None,
+    });
+    let mut destinations: Vec<Position> = Vec::new();
+    for (from, to) in teleports.take(MOST_LINES) {
+        if !destinations.contains(&to) {
+            destinations.push(to);
+        }
+        line(painter, board, from, to, mix(tint(&destinations, to), Color32::WHITE, 0.3 * f32::from(palette.dark)));
+    }
+    for (square, effect) in in_view(painter, board, pieces.effects.iter()) {
+        match effect {
+            Effect::Teleport(reward, to) => portal(painter, square, reward, tint(&destinations, to), look),
+            _ => effect_art(painter, square, effect, look, palette),
+        }
+    }
+}
+
+fn tint(destinations: &[Position], to: Position) -> Color32 {
+    PORTALS[destinations.iter().position(|&known| known == to).unwrap_or(0) % PORTALS.len()]
+}
+
+fn in_view<'a, T: Copy + 'a>(
+    painter: &Painter,
+    board: Board,
+    cells: impl Iterator<Item = (&'a Position, &'a T)>,
+) -> impl Iterator<Item = (Rect, T)> {
+    let (clip, most) = (painter.clip_rect(), if board.is_detailed() { usize::MAX } else { 0 });
+    let squares = cells.take(most).map(move |(cell, &piece)| (board.square(cell.column, cell.row), piece));
+    squares.filter(move |(square, _)| clip.intersects(*square))
+}
+
+/// Draws `effect` on a `square`, with its pay.
+pub fn effect_art(painter: &Painter, square: Rect, effect: Effect, look: Look, palette: &Palette) {
+    match effect {
+        Effect::Teleport(reward, _) => portal(painter, square, reward, PORTALS[0], look),
+        Effect::Exit(reward) => {
+            // The opening is pale in both themes.
+            let (colour, (at, size)) = (Palette::LIGHT.of_reward(reward), place(square, look));
+            EXIT.draw(painter, Pose::new(at, size, colour));
+            pay(painter, at + vec2(0.0, 0.04 * size), size * 0.64, reward, mix(colour, Color32::BLACK, 0.25));
+        }
+        Effect::Reward(reward) => {
+            let (side, colour) = (square.width(), palette.of_reward(reward));
+            let (at, size) = match look.has_values {
+                true => (square.center_top() + vec2(0.0, (0.11 * side).max(5.0)), (0.17 * side).clamp(8.0, 14.0)),
+                false => (square.center(), (0.3 * side).clamp(8.0, 22.0)),
+            };
+            if side < 22.0 {
+                painter.circle(at, side * 0.2, colour, Stroke::new(1.0, palette.card));
+                return;
+            }
+            let words = text::signed(reward);
+            let font = text::fitted(painter, &words, text::bold(size), side - 10.0);
+            text::tag(painter, at, painter.layout_no_wrap(words, font, palette.card), colour);
+        }
+    }
+}
+
+/// The centre and the size of an exit or a teleport, clear of the value under it.
+fn place(square: Rect, look: Look) -> (Pos2, f32) {
+    match look.has_values && square.width() >= 40.0 {
+        true => (square.center() - vec2(0.0, 0.1 * square.width()), square.width() * 0.68),
+        false => (square.center(), square.width() * 0.86),
+    }
+}
+
+fn portal(painter: &Painter, square: Rect, reward: f64, tint: Color32, look: Look) {
+    let (at, size) = place(square, look);
+    // A quarter turn leaves it looking the same.
+    PORTAL.draw(painter, Pose { angle: -look.blend.fract() * PI / 2.0, ..Pose::new(at, size, tint) });
+    pay(painter, at, size * 0.6, reward, Color32::WHITE);
+}
+
+/// Writes a `reward` within `width`, if that can be read.
+fn pay(painter: &Painter, at: Pos2, width: f32, reward: f64, colour: Color32) {
+    if width >= 12.0 {
+        let words = text::signed(reward);
+        text::centred(painter, at, &words, text::fitted(painter, &words, text::bold(width * 0.6), width), colour);
+    }
+}
+
+/// The curve `from` a teleport `to` its destination. It bows out to one side, clear of the middles of the cells.
+pub fn flight(board: Board, from: Position, to: Position) -> CubicBezierShape {
+    let [from, to] = [from, to].map(|cell| board.centre(cell.column, cell.row));
+    let along = if from == to { Vec2::DOWN } else { (to - from).normalized() } * board.cell;
+    let side = along.rot90();
+    let points = [
+        from + side * 0.3,
+        from + side * 0.62 + along * 0.25,
+        to + side * 0.66 - along * 0.6,
+        to + side * 0.27 - along * 0.2,
+    ];
+    CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, Stroke::NONE)
+}
+
+fn line(painter: &Painter, board: Board, from: Position, to: Position, colour: Color32) {
+    let (curve, width) = (flight(board, from, to), (board.cell * 0.04).clamp(1.2, 3.5));
+    painter.rect_stroke(board.square(to.column, to.row), board.rounding(), (width, colour), StrokeKind::Inside);
+    let points = Vec::from_iter((0..=32u8).map(|step| curve.sample(f32::from(step) / 32.0)));
+    let (tip, length) = (points[32], width * 4.0 + 1.0);
+    let neck = points.iter().rposition(|point| point.distance(tip) >= length).unwrap_or(0);
+    painter.extend(Shape::dashed_line(&points[..=neck], Stroke::new(width, colour), width * 2.6, width * 1.6));
+    shapes::arrow(painter, points[neck], tip, width, colour);
+}
+
+/// Draws `wind` on a `square`: a streak for each unit of strength, up to two along the sides, and beyond that a number.
+pub fn wind_art(painter: &Painter, square: Rect, wind: Wind, look: Look, palette: &Palette) {
+    let (along, colour) = (way(wind.to) * square.width(), wind_colour(palette));
+    let (size, apart) = if look.has_values { (0.56, 0.35) } else { (0.72, 0.2) };
+    let sides: &[f32] = match wind.strength {
+        1 if !look.has_values => &[0.0],
+        1 => &[1.0],
+        _ => &[1.0, -1.0],
+    };
+    // In each step a streak blows away and the next comes in its place.
+    let drift = (look.blend + 0.5).fract() - 0.5;
+    for &side in sides {
+        let at = square.center() + along.rot90() * side * apart + along * (0.3 * drift - 0.08 * side);
+        let pose = Pose::new(at, square.width() * size, colour);
+        let opacity = (PI * drift).cos() * if look.has_values { 0.7 } else { 0.85 };
+        WIND.draw(painter, Pose { angle: along.angle() + PI / 2.0, opacity, ..pose });
+    }
+    if wind.strength > 2 && square.width() >= 22.0 {
+        let at = square.right_bottom() - Vec2::splat(square.width() * 0.13);
+        text::centred(painter, at, wind.strength, text::bold((square.width() * 0.22).clamp(9.0, 15.0)), colour);
+    }
+}
+
+/// The wind of each of so many `columns`, if there is any and it blows along whole columns, as in the textbook.
+pub fn column_winds(pieces: &Pieces, columns: usize) -> Option<Vec<Option<Wind>>> {
+    let mut winds = vec![None; columns];
+    let is_plain = pieces.winds.iter().all(|(cell, &wind)| {
+        matches!(wind.to, Direction::Up | Direction::Down) && *winds[cell.column as usize].get_or_insert(wind) == wind
+    });
+    (is_plain && !pieces.winds.is_empty()).then_some(winds)
+}
+
+/// Writes the strength of each column's wind under the map. Where it has gusts, that is only its average.
+pub fn wind_strengths(painter: &Painter, board: Board, winds: &[Option<Wind>], has_gusts: bool, palette: &Palette) {
+    for (column, wind) in (0..).zip(winds).filter(|_| board.cell >= 20.0) {
+        let Some(Wind { to, strength }) = wind else { continue };
+        let words =
+            format!("{}{strength}{}", if *to == Direction::Up { "↑" } else { "↓" }, if has_gusts { "±1" } else { "" });
+        let at = Pos2::new(board.centre(column, 0).x, board.rect.bottom() + STRENGTHS_HEIGHT / 2.0);
+        text::centred(
+            painter,
+            at,
+            &words,
+            text::fitted(painter, &words, text::bold(13.0), board.cell),
+            wind_colour(palette),
+        );
+    }
+}
