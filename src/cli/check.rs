@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     experiment::{Experiment, Scene},
-    files::{builtin, disk, log::Account},
+    files::{builtin, disk, log::Account, pomdp},
     markov::{self, Affects, Aspect, Frames, Objective, Possibility},
     mdp::MAX_FRAMES,
     words::{count, percent},
@@ -72,6 +72,7 @@ pub fn is_scene(subject: &str) -> bool {
     let path = Path::new(subject);
     builtin::find(subject).is_some()
         || disk::is_link(subject)
+        || pomdp::is_named(subject)
         || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"))
 }
 

@@ -11,6 +11,7 @@ pub mod link;
 pub mod log;
 pub mod memory;
 mod notation;
+pub mod pomdp;
 pub mod saved;
 pub mod scene;
 pub mod spreadsheet;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{FileError, builtin, notation};
+use super::{FileError, builtin, notation, pomdp};
 use crate::{
     experiment::{Experiment, Lesson, Scene},
     worlds::{WorldSpec, grid},
@@ -15,8 +15,11 @@ pub const MAX_BYTES: u64 = 8_000_000;
 /// The levels of nesting that are written over several lines.
 const DEPTH: usize = 4;
 
-/// Reads, checks and compiles the `text` of the scene file called `name`.
+/// Reads, checks and compiles the `text` of the scene file or `.pomdp` file called `name`.
 pub fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
+    if pomdp::is_named(name) || pomdp::is_in(text) {
+        return pomdp::read(name, &with_line_feeds(text));
+    }
     let scene = as_written(name, text)?;
     // Only a scene file is held to this. A link or a saved agent may have the lesson of agents that were since removed.
     // So may a copy of a built-in scene whose lesson was left as it is.

@@ -13,6 +13,7 @@ pub mod car_rental;
 pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
+pub mod pomdp;
 pub mod pong;
 pub mod stones;
 pub mod table;
@@ -72,6 +73,7 @@ worlds! {
     Gambler in gambler,
     Grid in grid,
     MountainCar in mountain_car,
+    Pomdp in pomdp,
     Pong in pong,
     Stones in stones,
     Table in table,

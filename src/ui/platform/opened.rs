@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::files::FileError;
+use crate::files::{FileError, pomdp};
 
 /// A file from a picker, a drop or the command line.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl Opened {
         }
     }
 
-    /// Whether it is a scene or saved agents: by its name or, since a save dialog may drop `.ron`, by how it begins.
+    /// Whether it is a scene, a `.pomdp` file or saved agents: by its name or, since a save dialog may drop `.ron`, by how it begins.
     pub fn is_ron(&self) -> bool {
         let begins_as_saved = || {
             let mut start = Vec::new();
@@ -44,7 +44,7 @@ impl Opened {
             start.retain(|byte| !byte.is_ascii_whitespace());
             Some(String::from_utf8_lossy(&start).contains("(version:"))
         };
-        self.name.to_lowercase().ends_with(".ron") || begins_as_saved() == Some(true)
+        self.name.to_lowercase().ends_with(".ron") || pomdp::is_named(&self.name) || begins_as_saved() == Some(true)
     }
 
     /// Its text, if it has no more than `limit` bytes.

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 
 pub use listing::Listing;
 pub use probability::Probability;
+pub(super) use probability::distribution;
 pub use spec::{Branch, Scenery, Spec, Start};
 
 use super::HasParts;

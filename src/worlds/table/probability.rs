@@ -48,7 +48,7 @@ const EXACT: f64 = 1e-12;
 const SINGLE_PRECISION: f64 = 1e-6;
 
 /// The distribution that `typed` stands for. A sum that misses 1 is mended only where rounding explains it.
-pub(super) fn distribution(typed: &[Probability]) -> Result<Vec<f64>, String> {
+pub(in crate::worlds) fn distribution(typed: &[Probability]) -> Result<Vec<f64>, String> {
     let typed = typed.iter().map(Probability::value).collect::<Result<Vec<f64>, String>>()?;
     let sum: f64 = typed.iter().sum();
     if (sum - 1.0).abs() <= EXACT {
