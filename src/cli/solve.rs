@@ -1,5 +1,7 @@
 //! `markov-lab solve`
 
+mod beliefs;
+
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -23,9 +25,10 @@ const HORIZON_WORK: u64 = 30_000_000;
 Examples:
   markov-lab solve robot
   markov-lab solve robot --policy uniform
-  markov-lab solve stones --gamma 1 --json")]
+  markov-lab solve stones --gamma 1 --json
+  markov-lab solve hallway.pomdp")]
 pub struct Args {
-    /// A built-in scene, or the path of a .ron file
+    /// A built-in scene, or the path of a .ron or .pomdp file
     scene: String,
     /// The discount [default: that of the scene's first agent]
     #[arg(long, value_name = "G", allow_hyphen_values = true)]
@@ -33,6 +36,9 @@ pub struct Args {
     /// Whose values
     #[arg(long, value_enum, ignore_case = true, default_value_t = Whose::Optimal)]
     policy: Whose,
+    /// Solve for an agent that observes only these features, and remembers all that it has seen and done
+    #[arg(long, value_name = "A,B", conflicts_with = "policy")]
+    observe: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -61,6 +67,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(gamma) = &args.gamma {
         settings.set("gamma", gamma)?;
         settings.check()?;
+    }
+    if args.policy == Whose::Optimal && (args.observe.is_some() || experiment.world.description.hides_state()) {
+        return beliefs::run(&experiment, args.observe.as_deref(), settings.gamma, args.json);
     }
     let (model, states) = listed(&experiment.world)?.ok_or_else(|| {
         let name = &experiment.scene.name;

@@ -19,6 +19,7 @@ impl Optima {
         for agent in agents {
             let limit = agent.settings.limit();
             if let Some(observed) = agent.process.finite()
+                && !observed.world.description.hides_state()
                 && observed.world.states() as u64 * u64::from(limit.steps) <= MOST_WORK
                 && wanted.iter().all(|(known, _)| *known != limit)
             {
@@ -34,7 +35,8 @@ impl Optima {
         })
     }
 
-    /// The optimum of `agent`. There is none in a world that is continuous or too large.
+    /// The optimum of `agent`. There is none in a world that is continuous or too large, or that hides its
+    /// state, since no agent there could reach it.
     pub fn of(&self, agent: &Agent) -> Option<Optimum> {
         self.0.iter().find(|(limit, _)| *limit == agent.settings.limit()).map(|(_, optimum)| *optimum)
     }

@@ -3,6 +3,7 @@
 //! For the Bellman equations as a textbook applies them, one sweep at a time, read [`Sweeps`]. For their answer as
 //! fast as it can be had, use [`Solver`].
 
+pub mod belief;
 mod effort;
 mod elimination;
 mod ending;

@@ -1,0 +1,89 @@
+//! `markov-lab solve`, for an agent that does not see the whole state.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::{
+    cli::{failure::Failure, output},
+    experiment::Experiment,
+    mdp::{Observed, Observer},
+    plan::belief::{self, BeliefOptimum, History},
+    words::{counted, decimal, percent},
+};
+
+/// Solves for an agent that observes the features in the comma list `observe`, or else all that are not hidden.
+pub fn run(experiment: &Experiment, observe: Option<&str>, gamma: f64, json: bool) -> Result<(), Failure> {
+    let (name, description) = (&experiment.scene.name, &experiment.world.description);
+    let model = experiment.world.model().ok_or_else(|| {
+        Failure::Job(format!(
+            "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
+        ))
+    })?;
+    let names = observe
+        .map(|list| Vec::from_iter(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)));
+    let observed = Arc::new(Observed::new(model.clone(), Observer::new(description, names.as_deref(), 1)?)?);
+
+    let spinner = output::progress(0, "Solving").with_style(indicatif::ProgressStyle::default_spinner());
+    let solved = belief::solve(observed.clone(), gamma, belief::WORK).finish();
+    spinner.finish_and_clear();
+    let optimum = solved.map_err(|cause| Failure::Job(format!("{cause}, as in --gamma 0.95")))?;
+    if json { output::json(&object(name, &observed, gamma, &optimum)) } else { print(&observed, gamma, &optimum) }
+}
+
+fn object(scene: &str, observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Value {
+    let description = &observed.world.description;
+    let histories = optimum.histories.iter().map(|history| {
+        let step = |&(action, seen): &(usize, u32)| json!({ "action": description.actions[action], "observation": observed.label(seen) });
+        json!({
+            "first": observed.label(history.first),
+            "steps": history.steps.iter().map(step).collect::<Value>(),
+            "probability": history.probability,
+            "action": description.actions[history.action],
+            "value": history.value,
+        })
+    });
+    json!({
+        "scene": scene,
+        "policy": "optimal",
+        "gamma": gamma,
+        "observe": observed.observer.names(description),
+        "start_value": optimum.value,
+        "upper_bound": optimum.upper_bound,
+        "start_value_if_seen": optimum.if_seen,
+        "beliefs": optimum.beliefs,
+        "histories": histories.collect::<Value>(),
+    })
+}
+
+fn print(observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Result<(), Failure> {
+    let actions = &observed.world.description.actions;
+    let story = |history: &History| {
+        let steps =
+            history.steps.iter().map(|&(action, seen)| format!("{} → {}", actions[action], observed.label(seen)));
+        Vec::from_iter([observed.label(history.first)].into_iter().chain(steps)).join(", ")
+    };
+    let rows = optimum.histories.iter().map(|history| {
+        vec![
+            story(history),
+            actions[history.action].clone(),
+            percent(history.probability),
+            format!("{:.6}", history.value + 0.0),
+        ]
+    });
+    output::table(&["likeliest histories", "then", "chance", "V"], 2, rows)?;
+
+    let [value, upper, if_seen] = [optimum.value, optimum.upper_bound, optimum.if_seen].map(|value| decimal(value, 6));
+    let beliefs = counted(optimum.beliefs as u64, "belief");
+    output::print(&if optimum.is_tight() {
+        format!(
+            "\nThe start is worth {value} to an agent that has only its observations, with γ {gamma}.\nThe upper bound, {upper}, proves that."
+        )
+    } else {
+        format!(
+            "\nThe start is worth at least {value} to an agent that has only its observations, with γ {gamma}.\n\
+             It is worth at most {upper}. The search stopped at its limit of work, after {beliefs}."
+        )
+    })?;
+    output::print(&format!("It would be worth {if_seen} if the state could be seen."))
+}
