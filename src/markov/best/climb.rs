@@ -19,7 +19,7 @@ pub async fn climb(problem: &mut Problem<'_>, work: u64) {
         if problem.best.is_proved() || problem.meter.spent() > until {
             return;
         }
-        let mut climber = Climber::new(problem, &mut stream);
+        let mut climber = Climber::new(problem, [1.0, 10.0, 100.0][round % 3], &mut stream);
         for _ in 0..if round % 8 == 0 { 8 * SWEEPS } else { SWEEPS } {
             let cost = climber.sweep(problem);
             problem.meter.spend(cost).await;
@@ -41,27 +41,29 @@ struct Climber {
 }
 
 impl Climber {
-    fn new(problem: &Problem, stream: &mut Stream) -> Self {
-        let (observed, actions) = (problem.observed, problem.observed.nodes.actions());
-        let mut policy = vec![0.0; observed.rows() * actions];
+    fn new(problem: &Problem, inertia: f64, stream: &mut Stream) -> Self {
+        let (choices, actions) = (problem.choices, problem.choices.nodes.actions());
+        let mut policy = vec![0.0; choices.rows() * actions];
         for (row, shares) in (0..).zip(policy.chunks_mut(actions)) {
-            observed.legal(row).iter().for_each(|action| shares[action] = libm::exp(4.0 * stream.draw().unit()));
+            choices.legal(row).iter().for_each(|action| shares[action] = libm::exp(4.0 * stream.draw().unit()));
+            // A memory that changes at random holds nothing for long, so no action could come to depend on it.
+            shares[0] *= if choices.is_update(row) { inertia } else { 1.0 };
             normalise(shares);
         }
-        let nodes = observed.nodes.states();
+        let nodes = choices.nodes.states();
         Self { policy, values: vec![0.0; nodes], visits: vec![0.0; nodes] }
     }
 
     /// Gives the work that it took.
     fn sweep(&mut self, problem: &Problem) -> usize {
-        let (observed, nodes, actions) = (problem.observed, &*problem.observed.nodes, problem.observed.nodes.actions());
-        // A discount stands in for the limit.
-        let discount = 1.0 - 1.0 / f64::from(problem.limit.steps.clamp(2, 1000));
-        let (mut gains, mut weights) = (vec![0.0; self.policy.len()], vec![0.0; observed.rows()]);
+        let (choices, nodes, actions) = (problem.choices, &*problem.choices.nodes, problem.choices.nodes.actions());
+        // Where there is no discount, one stands in for the limit.
+        let discount = problem.discount.unwrap_or(1.0 - 1.0 / f64::from(problem.limit.steps.clamp(2, 1000)));
+        let (mut gains, mut weights) = (vec![0.0; self.policy.len()], vec![0.0; choices.rows()]);
         let (mut visits, mut cost) = (vec![0.0; nodes.states()], self.policy.len());
         nodes.starts().for_each(|(share, node)| visits[node as usize] += share);
         for &node in problem.live.iter().rev() {
-            let (row, visited) = (observed.observation(node) as usize, self.visits[node as usize].max(1e-30));
+            let (row, visited) = (choices.row(node) as usize, self.visits[node as usize].max(1e-30));
             let mut value = 0.0;
             for action in nodes.legal(node).iter() {
                 let (share, worth) =
@@ -100,7 +102,7 @@ impl Climber {
 
     fn rounded(&self, problem: &Problem) -> Vec<usize> {
         let likeliest = |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-        self.policy.chunks(problem.observed.nodes.actions()).filter_map(likeliest).collect()
+        self.policy.chunks(problem.choices.nodes.actions()).filter_map(likeliest).collect()
     }
 }
 

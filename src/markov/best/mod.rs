@@ -2,10 +2,14 @@
 //!
 //! A Q-table's greedy policy is always such a policy. If the best one scores poorly, the agent observes too little. If
 //! the agent scores less than the best one, it has learned too little. The problem is NP-hard, so the answer says
-//! whether it is proved.
+//! whether it is proved. The same search finds the best controller with a few memory states.
 
+mod chain;
+mod choices;
 mod climb;
+mod controller;
 mod prove;
+mod rules;
 
 use std::sync::Arc;
 
@@ -19,14 +23,13 @@ use crate::{
     plan::{Score, Scoring},
     task::{Meter, Task},
 };
+use chain::Chain;
+use choices::Choices;
+pub use controller::{Controller, Controllers, Reaction, best_controllers};
 use prove::Proof;
 
-/// The work allowed for a first try at a proof, which settles most small worlds.
-const FIRST_PROOF: u64 = 10_000_000;
-/// The work allowed for looking for good policies.
-const CLIMB: u64 = 120_000_000;
-/// The work allowed for resuming the proof, once the climbs have found a score to beat.
-const SECOND_PROOF: u64 = 20_000_000;
+/// The work allowed for a policy without memory.
+const MEMORYLESS: Budget = Budget { first_proof: 10_000_000, climb: 120_000_000, second_proof: 20_000_000 };
 /// The most nodes × actions, above which the budgets would not buy a meaningful search.
 const MAX_PAIRS: usize = 400_000;
 
@@ -80,38 +83,55 @@ impl Best {
 pub fn best_policy(process: Arc<Process>, limit: Limit, objective: Objective) -> Task<Option<Best>> {
     Task::new(move |meter| async move {
         let observed = process.finite().filter(|it| it.nodes.states() * it.nodes.actions() <= MAX_PAIRS)?;
-        let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
-        let mut problem = Problem { observed, limit, meter, best, live: Vec::new() };
-        problem.find_live();
-        let mut proof = Proof::new(observed);
-        proof.pursue(&mut problem, FIRST_PROOF).await;
-        climb::climb(&mut problem, CLIMB).await;
-        proof.pursue(&mut problem, SECOND_PROOF).await;
+        let choices = Choices::memoryless(observed);
+        let mut problem = Problem::new(&choices, limit, objective, None, meter);
+        problem.search(MEMORYLESS).await;
         Some(problem.best).filter(|best| !best.policy.is_empty())
     })
 }
 
+/// The work allowed for each stage of a search.
+struct Budget {
+    /// A first try at a proof, which settles most small worlds.
+    first_proof: u64,
+    /// Looking for good policies.
+    climb: u64,
+    /// Resuming the proof, once the climbs have found a score to beat.
+    second_proof: u64,
+}
+
 /// What the two searches share.
 struct Problem<'a> {
-    observed: &'a Observed,
+    choices: &'a Choices,
     limit: Limit,
+    /// With a discount, which is below 1, the return is summed for ever and the limit does not count.
+    discount: Option<f64>,
     meter: Meter,
     best: Best,
     /// The nodes in which an action can still change the score, the starts first.
     live: Vec<u32>,
 }
 
-impl Problem<'_> {
-    fn find_live(&mut self) {
-        let nodes = &*self.observed.nodes;
+impl<'a> Problem<'a> {
+    fn new(choices: &'a Choices, limit: Limit, objective: Objective, discount: Option<f64>, meter: Meter) -> Self {
+        let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
+        let (mut problem, nodes) = (Self { choices, limit, discount, meter, best, live: Vec::new() }, &*choices.nodes);
         let mut found: IndexSet<u32, FixedState> = nodes.starts().map(|start| start.1).collect();
         let mut next = 0;
         while let Some(&node) = found.get_index(next) {
             let outcomes = nodes.legal(node).iter().flat_map(|action| nodes.outcomes(node, action));
-            found.extend(outcomes.filter(|it| self.goes_on(it)).map(|it| it.next));
+            found.extend(outcomes.filter(|it| problem.goes_on(it)).map(|it| it.next));
             next += 1;
         }
-        self.live = found.into_iter().filter(|&node| !nodes.legal(node).is_empty()).collect();
+        problem.live = found.into_iter().filter(|&node| !nodes.legal(node).is_empty()).collect();
+        problem
+    }
+
+    async fn search(&mut self, budget: Budget) {
+        let mut proof = Proof::new(self.choices);
+        proof.pursue(self, budget.first_proof).await;
+        climb::climb(self, budget.climb).await;
+        proof.pursue(self, budget.second_proof).await;
     }
 
     /// What `outcome` is worth, if its next node is worth `later`. It never underrates one.
@@ -127,7 +147,7 @@ impl Problem<'_> {
 
     /// What `action` is worth at `node`, given the `values` of nodes.
     fn backup(&self, node: u32, action: usize, values: &[f64], discount: f64) -> f64 {
-        let outcomes = self.observed.nodes.outcomes(node, action).iter();
+        let outcomes = self.choices.nodes.outcomes(node, action).iter();
         outcomes.map(|it| it.probability * self.worth(it, discount * values[it.next as usize])).sum()
     }
 
@@ -138,19 +158,28 @@ impl Problem<'_> {
 
     /// Scores `policy` exactly and keeps it if it is the best so far, unless the meter reaches `until` first.
     async fn offer(&mut self, policy: Vec<usize>, until: u64) -> bool {
+        let Some(value) = self.score(&policy, self.best.value, until).await else { return false };
+        if value > self.best.value {
+            (self.best.policy, self.best.value) = (policy, value);
+        }
+        true
+    }
+
+    /// The score of `policy`, which is exact unless it is below `floor`. `None` if the meter reaches `until` first.
+    async fn score(&self, policy: &[usize], floor: f64, until: u64) -> Option<f64> {
         const SLICE: usize = 1000;
-        let (observed, nodes) = (self.observed, &*self.observed.nodes);
+        let (choices, nodes) = (self.choices, &*self.choices.nodes);
+        if let Some(discount) = self.discount {
+            return Some(Chain::new(choices, policy, discount, &self.meter).await.value(floor, &self.meter).await);
+        }
         let mut scoring = Scoring::new(nodes, self.limit);
         while self.meter.spent() < until {
-            let score = scoring.advance(nodes, |node| policy[observed.observation(node) as usize], SLICE as u64);
+            let score = scoring.advance(nodes, |node| policy[choices.row(node) as usize], SLICE as u64);
             self.meter.spend(SLICE).await;
-            if let Some(value) = score.map(|score| self.best.objective.of(&score)) {
-                if value > self.best.value {
-                    (self.best.policy, self.best.value) = (policy, value);
-                }
-                return true;
+            if let Some(score) = score {
+                return Some(self.best.objective.of(&score));
             }
         }
-        false
+        None
     }
 }
