@@ -6,6 +6,7 @@ pub mod car_rental;
 pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
+pub mod pomdp;
 pub mod pong;
 pub mod stones;
 pub mod table;
@@ -24,6 +25,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(view::<worlds::gambler::Gambler>);
     app.add_plugins(view::<worlds::grid::Grid>);
     app.add_plugins(view::<worlds::mountain_car::MountainCar>);
+    app.add_plugins((view::<worlds::pomdp::Pomdp>, pomdp::plugin));
     app.add_plugins(view::<worlds::pong::Pong>);
     app.add_plugins(view::<worlds::stones::Stones>);
     app.add_plugins(view::<worlds::table::Table>);

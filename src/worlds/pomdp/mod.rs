@@ -12,11 +12,12 @@ mod rewards;
 mod rows;
 mod tokens;
 
+use bevy::prelude::{ChildSpawner, Component};
 use serde::{Deserialize, Serialize};
 
 pub use tokens::Fault;
 
-use super::{Compile, CompiledWorld, HasParts};
+use super::{Agent, Compile, CompiledWorld, HasParts, Part, Parts};
 use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule};
 
 /// The world in a scene file.
@@ -63,6 +64,16 @@ pub struct Moment {
     /// There is no observation before the first action.
     pub observation: Option<u32>,
 }
+
+/// What no agent sees, such as the tiger: its place among the states.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Part)]
+pub struct HiddenState(pub u32);
+
+/// What the agent has just observed, if anything.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Agent)]
+pub struct Observation(pub Option<u32>);
 
 impl Spec {
     /// The world in the `text` of a `.pomdp` file, without its comments, and the discount if it gives one.
@@ -143,4 +154,18 @@ impl Finite for Pomdp {
     }
 }
 
-impl HasParts for Pomdp {}
+impl HasParts for Pomdp {
+    fn spawn(&self, stage: &mut ChildSpawner, moment: Moment) {
+        stage.spawn(HiddenState(moment.state));
+        stage.spawn(Observation(moment.observation));
+    }
+
+    fn read(&self, parts: &Parts) -> Option<Moment> {
+        Some(Moment { state: parts.get::<HiddenState>()?.0, observation: parts.get::<Observation>()?.0 })
+    }
+
+    fn write(&self, parts: &mut Parts, moment: Moment) {
+        parts.set(HiddenState(moment.state));
+        parts.set(Observation(moment.observation));
+    }
+}

@@ -1,0 +1,183 @@
+//! The optimal value of every belief between two hidden states: the alpha vectors, and their upper envelope.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+
+use crate::{
+    mdp::{Observed, Observer},
+    plan::{
+        Unsolved,
+        belief::{self, BeliefOptimum, Line},
+    },
+    render::{Palette, Pane, RenderSystems, agent_colour, plot::Plot, text},
+    sim::{Background, CurrentScene},
+    words::percent,
+    worlds::{CompiledRule, pomdp::Pomdp},
+};
+
+/// The work allowed for one line, which settles most to far less than a pixel.
+const WORK: u64 = 10_000_000;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Optima>().add_systems(PostUpdate, solve.in_set(RenderSystems));
+}
+
+/// The optimum of the current scene's world under each γ that its agents have, if it has two hidden states.
+#[derive(Resource, Default)]
+struct Optima {
+    observed: Option<Arc<Observed>>,
+    searches: Vec<(f64, Background<Result<BeliefOptimum, Unsolved>>)>,
+}
+
+fn solve(mut optima: ResMut<Optima>, scene: CurrentScene) {
+    let Optima { observed, searches } = &mut *optima;
+    if scene.experiment.is_changed() {
+        let compiled = scene.experiment.world.downcast::<Pomdp>().filter(|compiled| compiled.rule.states.len() == 2);
+        let model = compiled.and_then(|compiled| compiled.model.as_ref());
+        if model.map(Arc::as_ptr) != observed.as_ref().map(|observed| Arc::as_ptr(&observed.world)) {
+            searches.clear();
+            *observed = model.and_then(|model| {
+                Observed::new(model.clone(), Observer::new(&model.description, None, 1).ok()?).ok().map(Arc::new)
+            });
+        }
+        let gammas = Vec::from_iter(scene.experiment.agents.iter().map(|agent| agent.settings.gamma));
+        searches.retain(|search| gammas.contains(&search.0));
+        for gamma in gammas {
+            if let Some(observed) = observed.as_ref().filter(|_| searches.iter().all(|search| search.0 != gamma)) {
+                searches.push((gamma, Background::spawn(belief::solve(observed.clone(), gamma, WORK))));
+            }
+        }
+    }
+    searches.iter_mut().for_each(|search| _ = search.1.poll());
+}
+
+/// A plan's first action, and its values where the belief in the second state is 0 and 1.
+#[derive(Clone, Copy)]
+struct Plan {
+    action: usize,
+    ends: [f64; 2],
+}
+
+impl Plan {
+    fn at(&self, belief: f64) -> f64 {
+        self.ends[0] + (self.ends[1] - self.ends[0]) * belief
+    }
+}
+
+/// Draws the value over the belief in the second state, which the `axis` puts in words, and marks the present `belief`.
+pub(super) fn draw(
+    compiled: &CompiledRule<Pomdp>,
+    ui: &mut Ui,
+    room: Rect,
+    pane: &Pane,
+    belief: Option<f64>,
+    axis: &str,
+) {
+    let (painter, palette, gamma) = (ui.painter(), pane.palette, pane.experiment.agents[pane.agent].settings.gamma);
+    let search = pane.world.resource::<Optima>().searches.iter().find(|search| search.0 == gamma);
+    let plans = match search.and_then(|search| search.1.answer()) {
+        None => return ui.ctx().request_repaint(),
+        Some(Ok(BeliefOptimum { line: Some(line), .. })) => plans(compiled, line),
+        Some(Ok(_)) => return,
+        Some(Err(_)) => {
+            let note = "With γ 1 a belief has no finite value.";
+            text::centred(painter, room.center(), note, text::regular(12.0), palette.faint);
+            return;
+        }
+    };
+    let pieces = envelope(&plans);
+    let heights = pieces.iter().flat_map(|&(plan, from, to)| [plan.at(from), plan.at(to)]);
+    let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let span = if high - low > 1e-6 * high.abs().max(1e-6) { high - low } else { high.abs().max(1.0) };
+    let plot = Plot::new(room, 0.0..=1.0, low - 0.6 * span..=high + 0.15 * span);
+    plot.axes(painter, "The best possible value of each belief", axis, palette);
+
+    let inside = painter.with_clip_rect(plot.rect.expand2(vec2(2.0, 0.0)));
+    let segment = |plan: Plan, from: f64, to: f64| [plot.at(from, plan.at(from)), plot.at(to, plan.at(to))];
+    for &plan in &plans {
+        inside
+            .line_segment(segment(plan, 0.0, 1.0), Stroke::new(1.0, colour(plan.action, palette).gamma_multiply(0.45)));
+    }
+    for run in pieces.chunk_by(|one, next| one.0.action == next.0.action) {
+        let (first, last, ink) = (run[0], run[run.len() - 1], colour(run[0].0.action, palette));
+        let band = Rect::from_x_y_ranges(plot.at(first.1, low).x..=plot.at(last.2, low).x, plot.rect.y_range());
+        inside.rect_filled(band, 0, ink.gamma_multiply(0.09));
+        let corners = run.iter().map(|&(plan, from, to)| segment(plan, from, to)[1]);
+        inside.add(Shape::line(
+            [segment(first.0, first.1, first.2)[0]].into_iter().chain(corners).collect(),
+            Stroke::new(3.0, ink),
+        ));
+    }
+    name_actions(painter, &plot, &pieces, &compiled.rule, palette);
+
+    let best = |belief: f64| pieces.iter().find(|piece| belief <= piece.2).or(pieces.last()).map(|piece| piece.0);
+    if let Some((belief, plan)) = belief.and_then(|belief| Some((belief, best(belief)?))) {
+        let at = plot.at(belief, plan.at(belief));
+        painter.extend(Shape::dashed_line(
+            &[pos2(at.x, plot.rect.bottom()), at],
+            Stroke::new(1.2, pane.colour),
+            3.0,
+            3.0,
+        ));
+        painter.circle(at, 6.0, pane.colour, Stroke::new(2.0, palette.card));
+    }
+    let response = ui.interact(plot.rect, ui.id().with((pane.agent, "belief line")), Sense::hover());
+    let pointed = response.hover_pos().map(|point| plot.numbers(point).0.clamp(0.0, 1.0));
+    if let Some((belief, plan)) = pointed.and_then(|belief| Some((belief, best(belief)?))) {
+        let (share, value, action) =
+            (percent(belief), text::figure(plan.at(belief)), &compiled.rule.actions[plan.action]);
+        response.on_hover_text_at_pointer(format!(
+            "A belief of {share} is worth {value}, and the best action is {action}. Each thin line is the value of one plan."
+        ));
+    }
+}
+
+/// Agents have the first colours.
+fn colour(action: usize, palette: &Palette) -> Color32 {
+    agent_colour([3, 2, 4, 5, 6, 7][action % 6], palette)
+}
+
+fn plans(compiled: &CompiledRule<Pomdp>, line: &Line) -> Vec<Plan> {
+    let first = compiled.model.as_ref().map_or(0, |model| model.features(line.ends[0])[0] as usize);
+    let plan = |vector: &belief::AlphaVector| Plan {
+        action: vector.action,
+        ends: [vector.values[first], vector.values[1 - first]],
+    };
+    line.vectors.iter().map(plan).collect()
+}
+
+/// The highest of the `plans` from left to right, each with the beliefs between which it is.
+fn envelope(plans: &[Plan]) -> Vec<(Plan, f64, f64)> {
+    let slope = |plan: &Plan| plan.ends[1] - plan.ends[0];
+    let (mut pieces, mut from) = (Vec::new(), 0.0);
+    let mut highest = plans.iter().max_by(|one, other| one.ends[0].total_cmp(&other.ends[0]));
+    while let Some(plan) = highest {
+        let steeper = plans.iter().filter(|other| slope(other) > slope(plan));
+        let crossings = steeper.map(|other| (other, (plan.ends[0] - other.ends[0]) / (slope(other) - slope(plan))));
+        let next = crossings.filter(|crossing| crossing.1 < 1.0).min_by(|one, other| one.1.total_cmp(&other.1));
+        let to = next.map_or(1.0, |next| next.1.max(from));
+        pieces.extend((to > from).then_some((*plan, from, to)));
+        (highest, from) = (next.map(|next| next.0), to);
+    }
+    pieces
+}
+
+/// Writes each action along the top, over the beliefs at which it is best, as far as the names leave each other room.
+fn name_actions(painter: &Painter, plot: &Plot, pieces: &[(Plan, f64, f64)], rule: &Pomdp, palette: &Palette) {
+    let mut free_from = f32::MIN;
+    for run in pieces.chunk_by(|one, next| one.0.action == next.0.action) {
+        let action = run[0].0.action;
+        let words = painter.layout_no_wrap(rule.actions[action].clone(), text::bold(11.5), colour(action, palette));
+        let (middle, half) = (plot.at((run[0].1 + run[run.len() - 1].2) / 2.0, *plot.y.end()).x, words.size().x / 2.0);
+        // The envelope is highest at the edges, so a name there stands clear of it.
+        let margin = (plot.rect.width() * 0.05 + half).min(plot.rect.width() / 2.0);
+        let at =
+            pos2(middle.clamp(plot.rect.left() + margin, plot.rect.right() - margin + 0.01), plot.rect.top() + 2.0);
+        if at.x - half >= free_from && 2.0 * half <= plot.rect.width() {
+            free_from = at.x + half + 6.0;
+            painter.galley(Align2::CENTER_TOP.anchor_size(at, words.size()).min, words, palette.ink);
+        }
+    }
+}
