@@ -13,6 +13,7 @@ mod learn;
 mod memory;
 mod open;
 mod output;
+mod policy;
 mod predict;
 mod record;
 mod report;

@@ -63,6 +63,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (description, most) = (&experiment.world.description, args.rows.unwrap_or(MAX_RECORDED));
     let mut recorder =
         Recorder::new(agent.process.clone(), &description.actions, settings, experiment.scene.seed, most);
+    agent.followed().into_iter().for_each(|policy| recorder.follow(policy.clone()));
 
     let bar = output::progress(args.rows.unwrap_or(settings.episodes), "recording");
     let (mut rows, mut episodes) = (0, 0);

@@ -23,37 +23,76 @@ fn every_run<S: Serializer>(summaries: &[Summary], serializer: S) -> Result<S::O
 
 /// Prints `summaries` of the agents of `experiment`, in the order given.
 pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
+    let agent = |summary: &Summary| experiment.agents.iter().find(|agent| agent.name == summary.agent);
+    let (predicting, controlling): (Vec<&Summary>, Vec<&Summary>) =
+        summaries.iter().partition(|summary| agent(summary).is_some_and(|agent| agent.settings.algorithm.predicts()));
+    if let Some(cause) = predicting.iter().find_map(|summary| agent(summary)?.prediction.as_ref()?.exact.fault()) {
+        output::note(&format!("There are no true values to measure an error against: {cause}"));
+    }
     if as_json {
         return output::json(&Report { scene: &experiment.scene.name, runs: summaries });
     }
+    let who = |summary: &Summary| {
+        vec![
+            summary.agent.to_string(),
+            agent(summary).map(|it| it.process.observer().summary(&experiment.world.description)).unwrap_or_default(),
+            agent(summary).map(|it| it.settings.algorithm.to_string()).unwrap_or_default(),
+            count(summary.runs[0].episodes),
+            count(summary.runs.len() as u64),
+        ]
+    };
+    if !controlling.is_empty() {
+        print_scores(&controlling, who)?;
+    }
+    if !controlling.is_empty() && !predicting.is_empty() {
+        output::print("")?;
+    }
+    if predicting.is_empty() { Ok(()) } else { print_errors(&predicting, who) }
+}
+
+/// The columns that say whose results a row holds.
+const WHO: [&str; 5] = ["agent", "observes", "algorithm", "episodes", "seeds"];
+
+fn steps_in_all(summaries: &[&Summary]) -> String {
+    counted(summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum(), "step")
+}
+
+fn print_errors(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -> Result<(), Failure> {
     let rows = summaries.iter().map(|summary| {
-        let agent = experiment.agents.iter().find(|agent| agent.name == summary.agent);
+        let first = Estimate::of(summary.runs.iter().filter_map(|run| Metric::ValueError.at(&run.curve, 0)));
+        let last = summary.value_error();
+        let spread = last.filter(|_| summary.runs.len() > 1).map(|last| last.deviation);
+        let figures = [first.map(|first| first.mean), last.map(|last| last.mean), spread];
+        who(summary).into_iter().chain(figures.map(|it| it.map_or("-".to_owned(), figure))).collect()
+    });
+    output::table(&[&WHO[..], &["error at first", "error", "spread"]].concat(), 3, rows)?;
+    output::print(&format!(
+        "\nThe final values, averaged over seeds, after {} of training in all.\n\
+         error: the root mean square of V minus the policy's true values, over the states that it can reach\n\
+         spread: the standard deviation of the error between seeds",
+        steps_in_all(summaries)
+    ))
+}
+
+fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -> Result<(), Failure> {
+    let rows = summaries.iter().map(|summary| {
         let shown = |estimate: Option<Estimate>, show: fn(f64) -> String| {
             estimate.map_or("-".to_owned(), |estimate| show(estimate.mean))
         };
         let returns = summary.finally(|score| Some(score.mean_return));
-        vec![
-            summary.agent.to_string(),
-            agent.map(|agent| agent.process.observer().summary(&experiment.world.description)).unwrap_or_default(),
-            agent.map(|agent| agent.settings.algorithm.to_string()).unwrap_or_default(),
-            count(summary.runs[0].episodes),
-            count(summary.runs.len() as u64),
+        let scores = [
             shown(summary.finally(|score| score.success_rate), percent),
             shown(summary.finally(|score| Some(score.mean_steps)), figure),
             shown(returns, figure),
             returns.filter(|_| summary.runs.len() > 1).map_or("-".to_owned(), |estimate| figure(estimate.deviation)),
             summary.converged_at().map_or("-".to_owned(), count),
-        ]
+        ];
+        who(summary).into_iter().chain(scores).collect()
     });
-    output::table(
-        &["agent", "observes", "algorithm", "episodes", "seeds", "success", "steps", "return", "spread", "converged"],
-        3,
-        rows,
-    )?;
-    let steps = summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum();
+    output::table(&[&WHO[..], &["success", "steps", "return", "spread", "converged"]].concat(), 3, rows)?;
     output::print(&format!(
         "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n{}",
-        counted(steps, "step"),
+        steps_in_all(summaries),
         Summary::LEGEND
     ))
 }
@@ -67,6 +106,7 @@ struct RunObject<'a> {
     success_rate: Option<f64>,
     mean_steps: f64,
     mean_return: f64,
+    value_error: Option<f64>,
     converged_at: Option<u64>,
     fingerprint: &'a str,
     curve: Vec<PointObject<'a>>,
@@ -85,6 +125,7 @@ impl<'a> RunObject<'a> {
             success_rate: run.score.success_rate,
             mean_steps: run.score.mean_steps,
             mean_return: run.score.mean_return,
+            value_error: run.value_error(),
             converged_at: run.converged_at(summary.optimum),
             fingerprint: &run.fingerprint,
             curve: (0..run.curve.len()).map(|index| PointObject(&run.curve, index)).collect(),

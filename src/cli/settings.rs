@@ -1,6 +1,6 @@
 //! The flags that override a scene.
 
-use super::failure::Failure;
+use super::{failure::Failure, policy};
 use crate::{
     experiment::{Axis, Experiment, Lesson, Scene},
     learn::{Algorithm, Exploration},
@@ -20,6 +20,9 @@ macro_rules! flags {
             #[arg(long, value_name = "A,B")]
             pub observe: Vec<String>,
             $($(#[$doc])* #[arg(long, value_name = $value, allow_negative_numbers = true, allow_hyphen_values = stringify!($key) == "initial_q")] $key: Option<String>,)*
+            /// The policy that agents which predict follow: uniform, optimal, or a file as for `solve`
+            #[arg(long, value_name = "FILE")]
+            pub policy: Option<String>,
             /// The first seed
             #[arg(long, value_name = "S")]
             pub seed: Option<u64>,
@@ -44,7 +47,8 @@ flags! {
     frames: "K",
     /// In a continuous world: cells per unit of each feature, such as 10x100
     resolution: "PxV",
-    /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo or dyna-q
+    /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo, dyna-q or n-step-sarsa.
+    /// To predict the values of a policy: td, n-step-td, td-lambda or mc-prediction
     algorithm: "NAME",
     /// The step size: a number, 1/n, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR
     alpha: "SCHEDULE",
@@ -60,8 +64,10 @@ flags! {
     ucb_c: "C",
     /// The value of every entry before any learning
     initial_q: "Q",
-    /// The fading of sarsa-lambda's traces
+    /// The fading of the traces of sarsa-lambda and td-lambda
     lambda: "L",
+    /// The rewards that n-step-sarsa and n-step-td wait for
+    n_steps: "N",
     /// The imagined steps that dyna-q takes after each real one
     planning_steps: "N",
     /// The budget. It is the total, also on resuming
@@ -115,6 +121,9 @@ impl Settings {
         if !changed.agents.iter().map(|agent| &agent.name).eq(scene.agents.iter().map(|agent| &agent.name)) {
             changed.lesson = Lesson::default();
         }
+        if let Some(name) = &self.policy {
+            changed.policy = policy::to_follow(name, experiment, &changed)?;
+        }
         let experiment = experiment.edited(changed)?;
         self.check_used(&experiment).map(|()| experiment)
     }
@@ -154,17 +163,21 @@ impl Settings {
 pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> {
     let mut all = experiment.agents.iter().map(|agent| agent.settings);
     match key {
+        "epsilon" | "temperature" | "ucb_c" | "exploration" if all.clone().all(|it| it.algorithm.predicts()) => {
+            Some("an algorithm that explores, such as --algorithm sarsa")
+        }
         "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => Some("--exploration epsilon-greedy"),
         "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => Some("--exploration softmax"),
         "ucb_c" if all.all(|it| it.exploration != Exploration::Ucb) => Some("--exploration ucb"),
-        "lambda" if all.all(|it| it.algorithm != Algorithm::SarsaLambda) => Some("--algorithm sarsa-lambda"),
+        "lambda" if all.all(|it| !it.algorithm.has_traces()) => Some("--algorithm sarsa-lambda or td-lambda"),
+        "n_steps" if all.all(|it| !it.algorithm.is_n_step()) => Some("--algorithm n-step-sarsa or n-step-td"),
         "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => Some("--algorithm dyna-q"),
         _ => None,
     }
 }
 
 /// The settings that count something.
-const WHOLE: [&str; 5] = ["frames", "planning_steps", "episodes", "max_steps", "curve_points"];
+const WHOLE: [&str; 6] = ["frames", "n_steps", "planning_steps", "episodes", "max_steps", "curve_points"];
 
 fn flag(key: &str) -> String {
     format!("--{}", key.replace('_', "-"))

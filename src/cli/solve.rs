@@ -2,18 +2,21 @@
 
 mod beliefs;
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
-use super::{failure::Failure, output};
+use super::{
+    export::Which,
+    failure::Failure,
+    output,
+    policy::{self, Chosen},
+};
 use crate::{
+    experiment::NamedStates,
     files::disk,
     learn::Settings,
     mdp::{Limit, Model},
-    plan::{Optimum, Policy, Solver, Values},
+    plan::{Method, Optimum, Policy, Solver, Sweeps, Unsolved, Values},
     words::{counted, decimal, percent},
-    worlds::{CompiledWorld, table::Table},
 };
 
 /// The most work spent on the best score within the limit. That figure is optional, so it must not delay the values.
@@ -25,6 +28,8 @@ const HORIZON_WORK: u64 = 30_000_000;
 Examples:
   markov-lab solve robot
   markov-lab solve robot --policy uniform
+  markov-lab solve frozen-lake --policy mine.csv
+  markov-lab solve gridworld --sweeps 3
   markov-lab solve stones --gamma 1 --json
   markov-lab solve hallway.pomdp")]
 pub struct Args {
@@ -33,31 +38,33 @@ pub struct Args {
     /// The discount [default: that of the scene's first agent]
     #[arg(long, value_name = "G", allow_hyphen_values = true)]
     gamma: Option<String>,
-    /// Whose values
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Whose::Optimal)]
-    policy: Whose,
+    /// Whose values: optimal, uniform, scene (the scene's `policy`), or a file. That may be a table of states and
+    /// actions, with or without probabilities, a map of arrows, JSON, an exported Q-table or a saved agent
+    #[arg(long, value_name = "NAME|FILE", default_value = "optimal")]
+    policy: String,
+    /// Stop after so many sweeps from V = 0: of value iteration, or of policy evaluation with --policy
+    #[arg(long, value_name = "K")]
+    sweeps: Option<u64>,
     /// Solve for an agent that observes only these features, and remembers all that it has seen and done
-    #[arg(long, value_name = "A,B", conflicts_with = "policy")]
+    #[arg(long, value_name = "A,B", conflicts_with_all = ["policy", "sweeps"])]
     observe: Option<String>,
+    #[command(flatten)]
+    which: Which,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Whose {
-    /// The best policy
-    Optimal,
-    /// Every legal action equally likely
-    Uniform,
-}
-
 /// A solved world, with the states to list.
 struct Answer {
-    model: Arc<Model>,
-    states: Vec<(u32, String)>,
+    listed: NamedStates,
     values: Values,
-    optimal: bool,
+    /// What the policy is called: a keyword, or the name of its file.
+    name: String,
+    /// The policy, unless it is the optimal one.
+    policy: Option<Policy>,
+    /// With `--sweeps`, how many, and the largest change in the last.
+    sweeps: Option<(u64, f64)>,
     optimum: Option<(Limit, Optimum)>,
 }
 
@@ -68,75 +75,73 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         settings.set("gamma", gamma)?;
         settings.check()?;
     }
-    if args.policy == Whose::Optimal && (args.observe.is_some() || experiment.world.description.hides_state()) {
+    let Chosen { name, listed, policy, .. } = policy::choose(&args.policy, &experiment, &args.which)?;
+    if policy.is_none() && (args.observe.is_some() || experiment.world.description.hides_state()) {
+        if args.sweeps.is_some() {
+            let cause = "this world hides its state, so value iteration over states does not solve it: give a --policy to sweep";
+            return Err(Failure::Call(cause.to_owned()));
+        }
         return beliefs::run(&experiment, args.observe.as_deref(), settings.gamma, args.json);
     }
-    let (model, states) = listed(&experiment.world)?.ok_or_else(|| {
-        let name = &experiment.scene.name;
-        Failure::Job(format!(
-            "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
-        ))
-    })?;
+    let (model, gamma) = (&listed.model, settings.gamma);
 
-    let optimal = args.policy == Whose::Optimal;
-    let solver = match args.policy {
-        Whose::Optimal => Solver::optimal(&model, settings.gamma),
-        Whose::Uniform => Solver::evaluating(&model, settings.gamma, Policy::uniform(&model)),
-    };
     let spinner = output::progress(0, "Solving").with_style(indicatif::ProgressStyle::default_spinner());
-    let values = solver.finish(&model).map_err(|cause| Failure::Job(cause.to_string()))?;
-    let limit = settings.limit();
-    let optimum = optimal.then(|| Optimum::find(model.clone(), limit).advance(HORIZON_WORK)).flatten();
+    let solved = match (args.sweeps, policy.clone()) {
+        (Some(count), policy) => swept(model, gamma, policy, count).map(|it| (it.values, Some((count, it.change)))),
+        (None, Some(policy)) => Solver::evaluating(model, gamma, policy).finish(model).map(|values| (values, None)),
+        (None, None) => Solver::optimal(model, gamma).finish(model).map(|values| (values, None)),
+    };
+    let (values, sweeps) = solved.map_err(|cause| Failure::Job(cause.to_string()))?;
+    let (limit, is_optimal) = (settings.limit(), policy.is_none() && sweeps.is_none());
+    let optimum = is_optimal.then(|| Optimum::find(model.clone(), limit).advance(HORIZON_WORK)).flatten();
     spinner.finish_and_clear();
 
-    let answer = Answer { model, states, values, optimal, optimum: optimum.map(|optimum| (limit, optimum)) };
+    let answer = Answer { listed, values, name, policy, sweeps, optimum: optimum.map(|optimum| (limit, optimum)) };
     if args.json { output::json(&answer.object(&experiment.scene.name)) } else { answer.print() }
 }
 
-/// A model, and its states that offer an action, each with its name.
-type Listed = (Arc<Model>, Vec<(u32, String)>);
-
-fn listed(world: &CompiledWorld) -> Result<Option<Listed>, Failure> {
-    let acting = |model: &Model| (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty()).collect();
-    if let Some(compiled) = world.downcast::<Table>() {
-        let (model, places) = compiled.rule.whole_model().map_err(|fault| Failure::Job(fault.cause))?;
-        let states: Vec<u32> = acting(&model);
-        let named = states.into_iter().map(|state| (state, compiled.rule.name(places.get(state)).to_owned())).collect();
-        return Ok(Some((Arc::new(model), named)));
+/// So many sweeps that evaluate `policy` or, with none, of value iteration.
+fn swept(model: &Model, gamma: f64, policy: Option<Policy>, count: u64) -> Result<Sweeps, Unsolved> {
+    let method = if policy.is_some() { Method::PolicyEvaluation } else { Method::ValueIteration };
+    let mut sweeps = Sweeps::new(model, gamma, method, policy.unwrap_or_else(|| Policy::uniform(model)));
+    sweeps.advance(model, count, u64::MAX);
+    match &sweeps.end {
+        Some(Err(cause)) if sweeps.count < count => Err(cause.clone()),
+        _ => Ok(sweeps),
     }
-    Ok(world.model().map(|model| {
-        let mut states: Vec<u32> = acting(model);
-        states.sort_by_key(|&state| model.features(state));
-        (model.clone(), states.into_iter().map(|state| (state, model.label(state))).collect())
-    }))
 }
 
 impl Answer {
-    fn policy(&self) -> &'static str {
-        if self.optimal { "optimal" } else { "uniform" }
+    fn best(&self, state: u32) -> Vec<&str> {
+        let model = &self.listed.model;
+        self.values.best(model, state).iter().map(|action| model.description.actions[action].as_str()).collect()
     }
 
-    fn best(&self, state: u32) -> Vec<&str> {
-        self.values
-            .best(&self.model, state)
-            .iter()
-            .map(|action| self.model.description.actions[action].as_str())
-            .collect()
+    /// The policy, where it is worth listing: it is neither the optimal nor the uniform one.
+    fn given(&self) -> Option<&Policy> {
+        self.policy.as_ref().filter(|_| self.name != policy::UNIFORM)
     }
 
     fn object(&self, scene: &str) -> Value {
-        let Self { model, values, .. } = self;
-        let states = self.states.iter().map(|&(state, ref name)| {
+        let Self { listed: NamedStates { model, states }, values, .. } = self;
+        let states = states.iter().map(|&(state, ref name)| {
             let q = |action: usize| (model.description.actions[action].clone(), json!(values.q(model, state, action)));
             let q: Value = model.legal(state).iter().map(q).collect();
-            json!({ "state": name, "value": values.v(state), "q": q, "greedy": self.best(state) })
+            let mut object = json!({ "state": name, "value": values.v(state), "q": q, "greedy": self.best(state) });
+            if let Some(policy) = &self.policy {
+                let taken = policy.taken(state).map(|(action, share)| (&*model.description.actions[action], share));
+                object["policy"] = taken.collect();
+            }
+            object
         });
         let within_limit = self.optimum.map(|(limit, best)| {
             json!({ "max_steps": limit.steps, "max_hits": limit.hits, "success_rate": best.success_rate, "mean_return": best.mean_return })
         });
         json!({
             "scene": scene,
-            "policy": self.policy(),
+            "policy": self.name,
+            "sweeps": self.sweeps.map(|sweeps| sweeps.0),
+            "last_change": self.sweeps.map(|sweeps| sweeps.1),
             "gamma": values.gamma,
             "start_value": values.start(model),
             "best_within_limit": within_limit,
@@ -145,24 +150,36 @@ impl Answer {
     }
 
     fn print(&self) -> Result<(), Failure> {
-        let Self { model, values, .. } = self;
+        let Self { listed: NamedStates { model, states }, values, name, .. } = self;
         let columns: Vec<String> = model.description.actions.iter().map(|action| format!("Q({action})")).collect();
-        let header = ["state", if self.optimal { "best" } else { "greedy" }, "V"];
-        let header: Vec<&str> = header.into_iter().chain(columns.iter().map(String::as_str)).collect();
-        let rows = self.states.iter().map(|&(state, ref name)| {
+        let greedy = if self.policy.is_none() && self.sweeps.is_none() { "best" } else { "greedy" };
+        let words = Vec::from_iter([Some("state"), self.given().map(|_| "policy"), Some(greedy)].into_iter().flatten());
+        let header = Vec::from_iter(words.iter().copied().chain(["V"]).chain(columns.iter().map(String::as_str)));
+        let rows = states.iter().map(|&(state, ref name)| {
             let q = |action| model.legal(state).contains(action).then(|| aligned(values.q(model, state, action)));
             let q = (0..model.actions()).map(|action| q(action).unwrap_or_else(|| "-".to_owned()));
-            [name.clone(), self.best(state).join(", "), aligned(values.v(state))].into_iter().chain(q).collect()
+            let taken = self.given().map(|policy| taken(model, policy, state));
+            let rest = [self.best(state).join(", "), aligned(values.v(state))];
+            [name.clone()].into_iter().chain(taken).chain(rest).chain(q).collect()
         });
-        output::table(&header, 2, rows)?;
+        output::table(&header, words.len(), rows)?;
 
         let start = values.start(model);
         let start = if is_tiny(start) { aligned(start) } else { decimal(start, 10) };
-        output::print(&format!(
-            "\nThe start is worth {start} under the {} policy, with γ {}.",
-            self.policy(),
-            values.gamma
-        ))?;
+        let (gamma, whose) = match &**name {
+            policy::OPTIMAL | policy::UNIFORM => (values.gamma, format!("the {name} policy")),
+            policy::SCENE => (values.gamma, "the scene's policy".to_owned()),
+            _ => (values.gamma, format!("the policy in {name}")),
+        };
+        output::print(&match self.sweeps {
+            None => format!("\nThe start is worth {start} under {whose}, with γ {gamma}."),
+            Some((count, change)) => format!(
+                "\nAfter {} towards the values of {whose}, with γ {gamma}, the start is worth {start}.\n\
+                 The largest change in the last sweep was {}. Each Q looks one step ahead to these values.",
+                counted(count, "sweep"),
+                aligned(change)
+            ),
+        })?;
         let Some((limit, best)) = self.optimum else { return Ok(()) };
         let hits = limit.hits.map(|hits| format!(" and {}", counted(hits.into(), "hit"))).unwrap_or_default();
         let success = best.success_rate.map(|rate| format!("{} success, ", percent(rate))).unwrap_or_default();
@@ -172,6 +189,15 @@ impl Answer {
             decimal(best.mean_return, 4)
         ))
     }
+}
+
+/// What `policy` does in `state`: `left`, or `left 0.25, right 0.75`.
+fn taken(model: &Model, policy: &Policy, state: u32) -> String {
+    let words = policy.taken(state).map(|(action, share)| match &model.description.actions[action] {
+        name if share == 1.0 => name.clone(),
+        name => format!("{name} {}", decimal(share, 3)),
+    });
+    Vec::from_iter(words).join(", ")
 }
 
 /// Whether six decimals would show too little of `value`.

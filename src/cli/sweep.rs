@@ -37,8 +37,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// What the chart shows: a score of the greedy policy, what happened in training, or the table's error
-    #[arg(long, value_enum, default_value = "return")]
-    chart: Charted,
+    /// [default: return, or value-error if every agent predicts]
+    #[arg(long, value_enum)]
+    chart: Option<Charted>,
     /// Chart the mean over all episodes against this swept setting, such as alpha
     #[arg(long, value_name = "SETTING")]
     across: Option<String>,
@@ -67,7 +68,8 @@ enum Charted {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let opened = disk::open_scene(&args.scene)?;
     let experiment = args.settings.apply(&opened)?;
-    let metric = args.chart.metric(&experiment)?;
+    let usual = if experiment.only_predicts() { Charted::ValueError } else { Charted::Return };
+    let metric = args.chart.unwrap_or(usual).metric(&experiment)?;
     let across = args.across.as_deref().map(|key| swept_key(key, &experiment)).transpose()?;
     let ids = runner::all_runs(&experiment)?;
     let (scene_path, scene_text) = (args.out.join("scene.ron"), scene::write(&experiment.scene));
@@ -130,7 +132,10 @@ impl Charted {
                 Metric::CountedAction,
                 "no action is counted: the scene needs a `counted_action`, in a state that an agent observes",
             ),
-            Self::ValueError => (Metric::ValueError, "no agent evaluates a policy, so there is no error to chart"),
+            Self::ValueError => (
+                Metric::ValueError,
+                "there is no error to chart: that needs an agent that predicts, and a policy that has values",
+            ),
         };
         let is_measured = experiment.agents.iter().any(|agent| measures(agent, metric));
         if is_measured { Ok(metric) } else { Err(Failure::Call(lack.to_owned())) }

@@ -107,6 +107,10 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
         return Err(fixed("the seed"));
     }
 
+    if settings.policy.is_some() {
+        return Err(fixed("the policy"));
+    }
+
     let only = settings.agent.as_ref().map(|name| scene.agent(name)).transpose()?;
     if let Some(absent) =
         only.map(|only| &scene.agents[only].name).filter(|name| runs.iter().all(|(run, _)| *run.agent.name != ***name))

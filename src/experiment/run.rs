@@ -60,11 +60,12 @@ impl Run {
     /// A run that has not begun, and its empty table.
     pub fn new(agent: &Agent, seed: u64) -> (Self, QTable) {
         let trainer = Trainer::new(&agent.process, agent.settings, seed);
-        (Self::resume(agent, seed, trainer, Vec::new()), agent.process.table(agent.settings.initial_q))
+        (Self::resume(agent, seed, trainer, Vec::new()), agent.table())
     }
 
     /// A run that goes on with `trainer` from its earlier `curve`.
     pub fn resume(agent: &Agent, seed: u64, trainer: Trainer, curve: Vec<Point>) -> Self {
+        let trainer = agent.followed().map(|policy| trainer.following(policy.clone())).unwrap_or(trainer);
         let mut run = Self {
             agent: agent.under(seed),
             seed,
@@ -140,14 +141,18 @@ impl Run {
     pub fn settle(&mut self, table: &QTable, work: u64) -> bool {
         if self.is_due() {
             let exact = self.agent.exact.as_ref().zip(self.agent.process.finite());
-            if exact.is_some_and(|(exact, _)| !exact.solve(work)) {
+            let prediction = self.agent.prediction.as_deref();
+            if exact.map(|(exact, _)| &**exact).or(prediction.map(|it| &it.exact)).is_some_and(|it| !it.solve(work)) {
                 return false;
             }
             let (process, limit) = (&self.agent.process, self.agent.settings.limit());
-            let Some(score) = self.evaluation.advance(process, &self.trainer.policy(process, table), limit, work)
+            let Some(score) = prediction
+                .and_then(|prediction| prediction.score.get().copied())
+                .or_else(|| self.evaluation.advance(process, &self.trainer.policy(process, table), limit, work))
             else {
                 return false;
             };
+            let score = prediction.map_or(score, |prediction| *prediction.score.get_or_init(|| score));
             self.evaluation = Evaluation::default();
             let distance = exact.and_then(|(exact, observed)| exact.distance(observed, table));
             let best = self.best_actions.get_or_init(|| BestActions::of(exact?.1, exact?.0.values()?));
@@ -155,7 +160,7 @@ impl Run {
                 episode: self.episodes(),
                 score,
                 distance,
-                value_error: None,
+                value_error: prediction.and_then(|prediction| prediction.error(table)),
                 earned: self.trainer.progress().earned,
                 steps: Some(self.trainer.progress().steps),
                 best_steps: best.as_ref().map(|best| best.count(table)),

@@ -1,10 +1,8 @@
 //! A scene: one world, and the agents that are trained in it side by side.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{CountedAction, Lesson, Metric};
+use super::{CountedAction, Lesson, Metric, NamedPolicy};
 use crate::{
     learn::{Overrides, Settings},
     mdp::{Invalid, Resolution, unknown_name},
@@ -18,9 +16,6 @@ pub const MAX_SEEDS: u32 = 100_000;
 
 /// What a key begins with if it is the world's.
 const WORLD_PREFIX: &str = "world.";
-
-/// By a state's name, the probability of each of its actions.
-pub type NamedPolicy = BTreeMap<String, BTreeMap<String, f64>>;
 
 /// All that decides an experiment, as a scene file gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,9 +45,9 @@ pub struct Scene {
     /// The agents.
     #[serde(default = "one_agent")]
     pub agents: Vec<AgentSpec>,
-    /// The policy π that the Bellman tab evaluates, in the states where it is not uniform. No agent follows it.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub bellman_policy: NamedPolicy,
+    /// The policy π, in the states where it is not uniform. Agents that predict follow it, and planning evaluates it.
+    #[serde(default, alias = "bellman_policy", skip_serializing_if = "NamedPolicy::is_empty")]
+    pub policy: NamedPolicy,
     /// The action whose frequency in training is a curve.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counted_action: Option<CountedAction>,
@@ -203,9 +198,9 @@ impl Scene {
                     .within("agents"));
             }
         }
-        for (state, row) in &self.bellman_policy {
+        for (state, row) in &self.policy {
             let sums_to_one = (row.values().sum::<f64>() - 1.0).abs() < 1e-6;
-            Invalid::unless(sums_to_one && row.values().all(|&share| share >= 0.0), "bellman_policy", || {
+            Invalid::unless(sums_to_one && row.values().all(|&share| share >= 0.0), "policy", || {
                 format!("the probabilities of the actions in `{state}` must be from 0 to 1, and sum to 1")
             })?;
         }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use bevy::prelude::Component;
 
-use super::{AgentSpec, Counter, Exact, Scene};
+use super::{AgentSpec, Counter, Exact, NamedStates, Prediction, Scene};
 use crate::{
-    learn::{Process, Settings, lanes},
+    learn::{Process, QTable, Settings, lanes},
     mdp::{Invalid, Observer, unknown_name},
+    plan::Policy,
     worlds::CompiledWorld,
 };
 
@@ -34,10 +35,12 @@ pub struct Agent {
     pub process: Arc<Process>,
     /// How it learns.
     pub settings: Settings,
-    /// The optimal values, where they can be solved quickly.
+    /// The optimal values, where they can be solved quickly and it looks for them.
     pub exact: Option<Arc<Exact>>,
     /// Where its table counts the scene's counted action.
     pub counter: Option<Counter>,
+    /// The policy that it follows and that policy's values, if it predicts in a finite world.
+    pub prediction: Option<Arc<Prediction>>,
     drawn: Option<Drawn>,
 }
 
@@ -51,6 +54,18 @@ struct Drawn {
 }
 
 impl Agent {
+    /// Its table before any learning.
+    pub fn table(&self) -> QTable {
+        let mut table = self.process.table(self.settings.initial_q);
+        self.prediction.iter().for_each(|prediction| prediction.mark_policy(&mut table));
+        table
+    }
+
+    /// The policy that it follows, by observation, if it predicts and that policy is not uniform.
+    pub fn followed(&self) -> Option<&Arc<Policy>> {
+        self.prediction.as_ref()?.followed.as_ref()
+    }
+
     /// This agent, in the world that `seed` draws. In most worlds that is the same for every seed.
     #[must_use]
     pub fn under(&self, seed: u64) -> Self {
@@ -58,9 +73,19 @@ impl Agent {
             return self.clone();
         };
         let world = scene.world.compile_under(seed);
-        let built = world.and_then(|world| build_agent(scene, &world, &scene.agents[*index], std::iter::empty()));
-        let Self { process, exact, .. } = built.expect("a scene that is valid under one seed is valid under all");
-        Self { process, exact, drawn: Some(Drawn { seed, scene: scene.clone(), index: *index }), ..self.clone() }
+        let built = world.and_then(|world| {
+            let agent = build_agent(scene, &world, &scene.agents[*index], std::iter::empty())?;
+            with_prediction(agent, scene, &world, std::iter::empty())
+        });
+        let Self { process, exact, prediction, .. } =
+            built.expect("a scene that is valid under one seed is valid under all");
+        Self {
+            process,
+            exact,
+            prediction,
+            drawn: Some(Drawn { seed, scene: scene.clone(), index: *index }),
+            ..self.clone()
+        }
     }
 
     /// Whether each seed draws it a world of its own.
@@ -81,22 +106,42 @@ impl Experiment {
         Self::build(scene, None)
     }
 
-    /// Checks and compiles an edited `scene`, sharing whatever the edit left alone.
-    pub fn edited(&self, scene: Scene) -> Result<Self, Invalid> {
-        let same_world =
-            scene.world == self.scene.world && (scene.seed == self.scene.seed || !scene.world.depends_on_seed());
-        Self::build(scene, same_world.then_some(self))
+    /// Whether every agent evaluates a given policy, so that none has a score to improve.
+    pub fn only_predicts(&self) -> bool {
+        self.agents.iter().all(|agent| agent.prediction.is_some())
     }
 
-    fn build(scene: Scene, same_world: Option<&Self>) -> Result<Self, Invalid> {
+    /// Checks and compiles an edited `scene`, sharing whatever the edit left alone.
+    pub fn edited(&self, scene: Scene) -> Result<Self, Invalid> {
+        Self::build(scene, Some(self))
+    }
+
+    fn build(mut scene: Scene, before: Option<&Self>) -> Result<Self, Invalid> {
         scene.check()?;
+        let same_world = before.filter(|before| {
+            before.scene.world == scene.world && (before.scene.seed == scene.seed || !scene.world.depends_on_seed())
+        });
         let world =
             same_world.map_or_else(|| scene.world.compile_under(scene.seed), |earlier| Ok(earlier.world.clone()))?;
+        let has_new_policy = before.is_none_or(|before| before.scene.policy != scene.policy);
+        if !scene.policy.is_empty() && (0..scene.agents.len()).any(|index| scene.settings(index).algorithm.predicts()) {
+            let states = NamedStates::listed(&world)?.ok_or_else(|| {
+                Invalid::new("a continuous world has no states to name, so only its uniform policy can be predicted")
+            });
+            let fit = states.and_then(|states| states.drop_strays(&mut scene.policy));
+            // A wall may be painted on a state that the policy names. A name that was never right is a mistake.
+            fit.or_else(
+                |fault| if same_world.is_none() && !has_new_policy { Ok(()) } else { Err(fault.within("policy")) },
+            )?;
+        }
         let mut agents: Vec<Agent> = Vec::new();
         let (mut nodes, drawn_from) = (0, scene.world.depends_on_seed().then(|| Arc::new(scene.clone())));
         for spec in &scene.agents {
             let earlier = same_world.into_iter().flat_map(|earlier| earlier.scene.agents.iter().zip(&earlier.agents));
             let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
+            let peers =
+                agents.iter().chain(same_world.filter(|_| !has_new_policy).into_iter().flat_map(|it| &it.agents));
+            let agent = agent.and_then(|agent| with_prediction(agent, &scene, &world, peers));
             let mut agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
             agent.drawn = drawn_from.clone().map(|scene| Drawn { seed: scene.seed, scene, index: agents.len() });
             if let Some(counted) = &scene.counted_action {
@@ -136,7 +181,8 @@ fn build_agent<'a>(
     let settings = scene.training.with(&spec.training);
     settings.check()?;
     let observer = Observer::new(&world.description, spec.observe.as_deref(), spec.frames)?;
-    let exact = match known.clone().find(|(_, agent)| agent.settings.gamma == settings.gamma) {
+    let exact = match known.clone().find(|(_, agent)| agent.settings.gamma == settings.gamma && agent.exact.is_some()) {
+        _ if settings.algorithm.predicts() => None,
         Some((_, peer)) => peer.exact.clone(),
         None => world.model().and_then(|model| Exact::new(model, settings.gamma)).map(Arc::new),
     };
@@ -146,5 +192,31 @@ fn build_agent<'a>(
         Some((_, twin)) => twin.process.clone(),
         None => Arc::new(Process::new(world, observer, spec.resolution)?),
     };
-    Ok(Agent { name: spec.name.as_str().into(), process, settings, exact, counter: None, drawn: None })
+    Ok(Agent {
+        name: spec.name.as_str().into(),
+        process,
+        settings,
+        exact,
+        counter: None,
+        prediction: None,
+        drawn: None,
+    })
+}
+
+/// Gives an `agent` that predicts its task, sharing that of any of its `peers` that has the same.
+fn with_prediction<'a>(
+    agent: Agent,
+    scene: &Scene,
+    world: &CompiledWorld,
+    peers: impl Iterator<Item = &'a Agent>,
+) -> Result<Agent, Invalid> {
+    let Some(observed) = agent.process.finite().filter(|_| agent.settings.algorithm.predicts()) else {
+        return Ok(agent);
+    };
+    let task = |it: &Agent| (Arc::as_ptr(&it.process), it.settings.gamma, it.settings.limit());
+    let prediction = match peers.filter(|peer| task(peer) == task(&agent)).find_map(|peer| peer.prediction.clone()) {
+        Some(shared) => shared,
+        None => Arc::new(Prediction::new(world, observed, &scene.policy, agent.settings.gamma)?),
+    };
+    Ok(Agent { prediction: Some(prediction), ..agent })
 }

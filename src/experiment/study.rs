@@ -61,9 +61,15 @@ impl RunResult {
         }
     }
 
-    /// Whether it ends with a higher return than its `rival`, or with the same under an earlier seed.
+    /// The final error of its values, if it predicted those of a policy.
+    pub fn value_error(&self) -> Option<f64> {
+        Metric::ValueError.last(&self.curve)
+    }
+
+    /// Whether it ends with a lower error or a higher return than its `rival`, or with the same under an earlier seed.
     pub fn beats(&self, rival: &Self) -> bool {
-        (self.score.mean_return, rival.seed) > (rival.score.mean_return, self.seed)
+        (rival.value_error(), self.score.mean_return, rival.seed)
+            > (self.value_error(), rival.score.mean_return, self.seed)
     }
 
     /// The first scored episode from which the greedy return stays within 5% of its final value.
@@ -79,7 +85,8 @@ impl RunResult {
         let settled =
             self.curve.iter().rev().take_while(|point| (point.score.mean_return - last).abs() <= 0.05 * last.abs());
         let from = settled.skip(1).last()?.episode;
-        (20 * from <= 17 * self.episodes).then_some(from)
+        // A policy that is only evaluated scores the same throughout.
+        (20 * from <= 17 * self.episodes && self.value_error().is_none()).then_some(from)
     }
 
     /// Whether success and return both end nine tenths of the way from untrained to the best, or within 5% of it.
@@ -143,6 +150,11 @@ impl Summary {
         Estimate::of(self.runs.iter().filter_map(|run| Some(run.own_optimum?.mean_return))).map(|it| it.mean)
     }
 
+    /// The mean of the runs' final errors, if they predicted the values of a policy.
+    pub fn value_error(&self) -> Option<Estimate> {
+        Estimate::of(self.runs.iter().filter_map(RunResult::value_error))
+    }
+
     /// The median of [`RunResult::converged_at`], if at least half of the runs converged.
     pub fn converged_at(&self) -> Option<u64> {
         let mut episodes: Vec<u64> = self.runs.iter().filter_map(|run| run.converged_at(self.optimum)).collect();
@@ -150,12 +162,17 @@ impl Summary {
         episodes.get(self.runs.len().saturating_sub(1) / 2).copied()
     }
 
-    /// Sorts the best first: by final return, then by how soon it was reached.
+    /// Sorts the best first: by final return, then by how soon it was reached. Agents that predict come last,
+    /// by their final error.
     pub fn rank(summaries: &mut [Self]) {
         let mean_return = |summary: &Self| {
             summary.finally(|score| Some(score.mean_return)).map_or(f64::MIN, |estimate| estimate.mean)
         };
         let converged = |summary: &Self| summary.converged_at().unwrap_or(u64::MAX);
-        summaries.sort_by(|a, b| mean_return(b).total_cmp(&mean_return(a)).then(converged(a).cmp(&converged(b))));
+        let error = |summary: &Self| summary.value_error().map_or(-1.0, |estimate| estimate.mean);
+        summaries.sort_by(|a, b| {
+            let by_return = || mean_return(b).total_cmp(&mean_return(a)).then(converged(a).cmp(&converged(b)));
+            error(a).total_cmp(&error(b)).then_with(by_return)
+        });
     }
 }

@@ -30,11 +30,14 @@ pub fn input_name(path: &Path) -> Cow<'_, str> {
 
 /// The text of the file at `path`, or of standard input for `-`, if it has no more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
+    String::from_utf8(read_bytes(path, limit)?)
+        .map_err(|_| FileError::new(input_name(path), "this is not UTF-8 text: save it as UTF-8"))
+}
+
+/// The same, for a file that need not be text.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let name = input_name(path);
-    let fault = |error: io::Error| match error.kind() {
-        io::ErrorKind::InvalidData => FileError::new(&name, "this is not UTF-8 text: save it as UTF-8"),
-        _ => FileError::new(&name, format!("cannot be read: {error}")),
-    };
+    let fault = |error: io::Error| FileError::new(&name, format!("cannot be read: {error}"));
     let source: Box<dyn Read> = if path == STANDARD {
         Box::new(io::stdin())
     } else {
@@ -43,9 +46,10 @@ pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
         Box::new(file)
     };
     // A pipe has no size until it has been read.
-    let text = io::read_to_string(source.take(limit + 1)).map_err(fault)?;
-    FileError::check_size(&name, text.len() as u64, limit)?;
-    Ok(text)
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(fault)?;
+    FileError::check_size(&name, bytes.len() as u64, limit)?;
+    Ok(bytes)
 }
 
 /// Whether `name` is a share link, and no file.

@@ -12,9 +12,10 @@ use crate::{
 pub const COLUMNS: [&str; 3] = ["state", "action", "value"];
 
 /// Where each row of a table lies in an array.
-struct Layout {
-    shape: Vec<u64>,
-    places: Vec<u64>,
+pub(super) struct Layout {
+    /// The array's axes, but for that of the actions.
+    pub shape: Vec<u64>,
+    pub places: Vec<u64>,
 }
 
 /// An axis per observed feature, where each row has a place of its own on those axes.
@@ -66,6 +67,12 @@ pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<
 }
 
 impl Layout {
+    /// The layout of [`npy`].
+    pub(super) fn of(description: &Description, process: &Process) -> Self {
+        let rows = process.rows() as u64;
+        layout(description, process).unwrap_or_else(|| Self { shape: vec![rows], places: (0..rows).collect() })
+    }
+
     /// How Python would index `row`: `7`, or `(9, 7)`.
     fn index(&self, row: u32) -> String {
         let place = self.places[row as usize];
@@ -81,9 +88,7 @@ impl Layout {
 /// An illegal action is −∞, and an observation in which the agent never has to act is 0. A table with stacked
 /// frames or noise has one axis of rows, in the order of [`csv`].
 pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
-    let rows = table.rows() as u64;
-    let Layout { mut shape, places } =
-        layout(description, process).unwrap_or_else(|| Layout { shape: vec![rows], places: (0..rows).collect() });
+    let Layout { mut shape, places } = Layout::of(description, process);
     shape.push(table.actions() as u64);
     let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
     for (row, place) in (0..).zip(places) {

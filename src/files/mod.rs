@@ -11,6 +11,8 @@ pub mod link;
 pub mod log;
 pub mod memory;
 mod notation;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod policy;
 pub mod pomdp;
 pub mod saved;
 pub mod scene;

@@ -158,7 +158,7 @@ impl SavedRun {
     }
 
     fn table(&self, agent: &Agent) -> Result<QTable, Invalid> {
-        let mut table = agent.process.table(0.0);
+        let mut table = agent.table();
         if self.table.len() != table.rows() {
             let cause =
                 format!("the table has {} rows, but this agent has {} in this world", self.table.len(), table.rows());

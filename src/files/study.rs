@@ -17,7 +17,8 @@ pub const RUNS_FILE: &str = "runs.csv";
 /// The columns for what an agent sees. Those for its training settings follow them.
 const OBSERVATION: [&str; 3] = ["observe", "frames", "resolution"];
 /// What the file of [`runs`] measures.
-const RUN_COLUMNS: [&str; 6] = ["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps"];
+const RUN_COLUMNS: [&str; 7] =
+    ["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps", "value_error"];
 
 /// What the file of [`curves`] measures.
 fn curve_columns() -> Vec<&'static str> {
@@ -85,7 +86,7 @@ fn is_header(line: &str, measured: &[&str], released: usize) -> bool {
 
 /// Whether `line` is the header of [`runs`].
 pub fn is_runs_header(line: &str) -> bool {
-    is_header(line, &RUN_COLUMNS, RUN_COLUMNS.len())
+    is_header(line, &RUN_COLUMNS, 6)
 }
 
 /// Whether `line` is the header of [`curves`].
@@ -99,8 +100,12 @@ pub fn runs(sink: &mut dyn Write, all: &[Series]) -> io::Result<()> {
         let Score { success_rate, mean_steps, mean_return } = run.score;
         let score = [text(success_rate), mean_steps.to_string(), mean_return.to_string()];
         vec![
-            [&[run.seed.to_string()][..], &score, &[text(run.converged_at(summary.optimum)), run.steps.to_string()]]
-                .concat(),
+            [
+                &[run.seed.to_string()][..],
+                &score,
+                &[text(run.converged_at(summary.optimum)), run.steps.to_string(), text(run.value_error())],
+            ]
+            .concat(),
         ]
     })
 }

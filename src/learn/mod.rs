@@ -28,7 +28,7 @@ pub use learner::{Context, Learner};
 pub use process::Process;
 pub use progress::{Episode, Progress};
 pub use schedule::Schedule;
-pub use settings::{Algorithm, Exploration, MAX_EPISODES, MAX_STEPS, Overrides, Settings};
+pub use settings::{Algorithm, Exploration, MAX_EPISODES, MAX_N_STEPS, MAX_STEPS, Overrides, Settings};
 pub use table::{Entry, QTable};
 pub use trainer::Trainer;
 pub use training::{Decision, Step};

@@ -11,6 +11,8 @@ use crate::mdp::{Invalid, Limit, check_reward, unknown_name};
 pub const MAX_EPISODES: u64 = 10_000_000_000;
 /// The largest limit on an episode's steps.
 pub const MAX_STEPS: u32 = 1_000_000;
+/// The largest n of an n-step rule.
+pub const MAX_N_STEPS: u32 = 1000;
 
 /// An enum whose variants are written as the given names, in files and on the command line.
 macro_rules! named {
@@ -75,6 +77,33 @@ named! {
         MonteCarlo = "monte-carlo",
         /// Q-learning that also replays a learned model.
         DynaQ = "dyna-q",
+        /// Sarsa that waits for n rewards before it bootstraps.
+        NStepSarsa = "n-step-sarsa",
+        /// Predicts a policy's state values, bootstrapping from the next state.
+        Td = "td",
+        /// Predicts, and waits for n rewards before it bootstraps.
+        NStepTd = "n-step-td",
+        /// Predicts, with eligibility traces.
+        TdLambda = "td-lambda",
+        /// Predicts from whole returns.
+        McPrediction = "mc-prediction",
+    }
+}
+
+impl Algorithm {
+    /// Whether it follows a given policy and learns that policy's state values, where the others look for the best.
+    pub fn predicts(self) -> bool {
+        matches!(self, Self::Td | Self::NStepTd | Self::TdLambda | Self::McPrediction)
+    }
+
+    /// Whether it reads [`Settings::n_steps`].
+    pub fn is_n_step(self) -> bool {
+        matches!(self, Self::NStepSarsa | Self::NStepTd)
+    }
+
+    /// Whether it reads [`Settings::lambda`].
+    pub fn has_traces(self) -> bool {
+        matches!(self, Self::SarsaLambda | Self::TdLambda)
     }
 }
 
@@ -185,8 +214,10 @@ settings! {
     ucb_c: f64 = 2.0,
     /// The value of every entry before any learning.
     initial_q: f64 = 0.0,
-    /// How far back Sarsa(λ)'s traces reach.
+    /// How far back the traces of Sarsa(λ) and TD(λ) reach.
     lambda: f64 = 0.9,
+    /// How many rewards an n-step rule waits for.
+    n_steps: u32 = 4,
     /// How many imagined steps Dyna-Q takes after each real one.
     planning_steps: u32 = 10,
     /// The budget.
@@ -239,6 +270,7 @@ impl Settings {
         }
         for (key, value, least, most) in [
             ("planning_steps", self.planning_steps.into(), 0, 1000),
+            ("n_steps", self.n_steps.into(), 1, MAX_N_STEPS.into()),
             ("episodes", self.episodes, 0, MAX_EPISODES),
             ("max_steps", self.max_steps.into(), 1, MAX_STEPS.into()),
             ("max_hits", self.max_hits.into(), 0, 100),

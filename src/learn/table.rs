@@ -185,6 +185,21 @@ impl QTable {
         }
     }
 
+    /// Gives every legal action of `row` the same finite `value`, in a table of state values.
+    #[inline(always)]
+    pub fn set_row(&mut self, row: u32, value: f64) {
+        let (first, summary) = (self.place(row, 0), &mut self.summaries[row as usize]);
+        summary.ranking.max = value;
+        match &mut self.entries[first..][..self.actions] {
+            // The usual widths are spelled out, since a loop would take longer than the rest of the step.
+            [a, b] if summary.legal_count == 2 => (a.value, b.value) = (value, value),
+            [a, b, c, d] if summary.legal_count == 4 => {
+                (a.value, b.value, c.value, d.value) = (value, value, value, value)
+            }
+            entries => entries.iter_mut().filter(|entry| entry.is_legal()).for_each(|entry| entry.value = value),
+        }
+    }
+
     /// The same as [`Self::set`], with more instructions but no branch that depends on the values.
     #[inline(always)]
     pub(super) fn set_without_branching(&mut self, row: u32, action: usize, value: f64) {

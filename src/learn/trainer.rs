@@ -1,16 +1,16 @@
 //! The training loop together with whichever learner the settings name.
 
-use std::fmt::Debug;
+use std::{fmt::Debug, sync::Arc};
 
 use super::{
     Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Settings, Step,
-    algorithms::{DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, QLearning, Sarsa, SarsaLambda},
+    algorithms::{DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, QLearning, Sarsa, Td, WithTraces},
     training::Training,
     update::Rates,
 };
 use crate::{
     mdp::{Noiseless, Outcome, Situation},
-    plan::ActionDistribution,
+    plan::{ActionDistribution, Policy},
 };
 
 /// One agent's training under one seed. The table is passed in, because the window keeps it in a resource.
@@ -24,12 +24,17 @@ pub struct Trainer {
 fn learner(algorithm: Algorithm, state: LearnerState) -> Box<dyn AnyLearner> {
     match algorithm {
         Algorithm::QLearning => Box::new(QLearning),
-        Algorithm::Sarsa => Box::new(Sarsa::resume(state)),
+        Algorithm::Sarsa => Box::new(Sarsa::resume(&state)),
         Algorithm::ExpectedSarsa => Box::new(ExpectedSarsa),
         Algorithm::DoubleQ => Box::new(DoubleQ::resume(state)),
-        Algorithm::SarsaLambda => Box::new(SarsaLambda::resume(state)),
-        Algorithm::MonteCarlo => Box::new(MonteCarlo::resume(state)),
+        Algorithm::SarsaLambda => Box::new(WithTraces::resume(Sarsa::resume(&state), state)),
+        Algorithm::MonteCarlo => Box::new(MonteCarlo::resume(ExpectedSarsa, state)),
         Algorithm::DynaQ => Box::new(DynaQ::resume(state)),
+        Algorithm::NStepSarsa => Box::new(NStep::resume(Sarsa::resume(&state), state)),
+        Algorithm::Td => Box::new(Td::resume(&state)),
+        Algorithm::NStepTd => Box::new(NStep::resume(Td::resume(&state), state)),
+        Algorithm::TdLambda => Box::new(WithTraces::resume(Td::resume(&state), state)),
+        Algorithm::McPrediction => Box::new(MonteCarlo::resume(Td::resume(&state), state)),
     }
 }
 
@@ -48,6 +53,13 @@ impl Trainer {
     #[must_use]
     pub fn with_settings(&self, settings: Settings) -> Self {
         Self::resume(settings, self.progress().clone(), self.learner_state())
+    }
+
+    /// A trainer that goes on from here and, if it predicts, follows `policy`, which is by observation.
+    #[must_use]
+    pub fn following(&self, policy: Arc<Policy>) -> Self {
+        let state = LearnerState { policy: Some(policy), ..self.learner_state() };
+        Self::resume(self.training.settings, self.progress().clone(), state)
     }
 
     /// How far training has come.

@@ -22,7 +22,7 @@ mod values;
 pub use effort::Effort;
 pub(crate) use elimination::Elimination;
 pub use horizon::Optimum;
-pub use policy::{ActionDistribution, Policy};
+pub use policy::{ActionDistribution, Policy, reached};
 pub use sampling::Sampling;
 pub use score::{Score, Scoring};
 pub use search::{Backup, Edge, Leaf, Node, Search, SearchSettings};

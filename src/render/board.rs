@@ -130,7 +130,9 @@ impl<'a> Cells<'a> {
         if let Some(action) = pane.changed_in(observation).filter(|_| is_detailed) {
             let stroke = Stroke::new((self.board.cell * 0.05).clamp(2.0, 4.0), palette.spark);
             painter.rect_stroke(square, self.board.rounding(), stroke, StrokeKind::Inside);
-            if let Some(way) = ways.get(action).copied().flatten().filter(|_| !self.board.has_entries(pane)) {
+            if let Some(way) =
+                ways.get(action).copied().flatten().filter(|_| !self.board.has_entries(pane) && !pane.predicts())
+            {
                 mark_side(painter, square, way, Stroke::new(stroke.width * 2.0, palette.spark));
             }
         }
@@ -179,11 +181,12 @@ impl<'a> Cells<'a> {
             && let Some(values) = pane.values.at(arrow.state)
         {
             // The step changed one entry, which need not be the largest. Its label tells it from the state's value.
-            let words = format!(
-                "Q{} {}",
-                sign(pane, action, ways.get(action).copied().flatten()),
-                text::entry(values.q(action))
-            );
+            let name = if pane.predicts() {
+                "V".to_owned()
+            } else {
+                format!("Q{}", sign(pane, action, ways.get(action).copied().flatten()))
+            };
+            let words = format!("{name} {}", text::entry(values.q(action)));
             self.changed_entry(at - vec2(0.0, size * 0.55), words, size, pane);
         } else {
             let value = text::brief(arrow.value);

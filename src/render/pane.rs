@@ -117,8 +117,11 @@ impl<'a> Pane<'a> {
                 pane.caption = &other.caption;
             }
             None => {
-                let updated = steps.back().filter(|step| step.update.is_some() && history.watched);
+                let updated = history.updated(run).filter(|_| history.watched && rollout.is_none());
                 pane.changed = updated.map(|step| (step.from.observation, step.decision.choice.action));
+                if pane.predicts() && pane.overlay == Overlay::Actions {
+                    pane.overlay = Overlay::Values;
+                }
                 pane.observation = Some(situation.observation);
                 pane.shaded = display.shaded.get(agent).map_or(&[], Vec::as_slice);
             }
@@ -239,6 +242,11 @@ impl<'a> Pane<'a> {
         if observation.and_then(|observation| self.shaded.get(observation as usize)) == Some(&true) {
             shapes::hatch(painter, rect, self.palette.bad.gamma_multiply(0.3));
         }
+    }
+
+    /// Whether the values are those of an agent that predicts, which has one for each state and none for an action.
+    pub fn predicts(&self) -> bool {
+        self.is_own && self.experiment.agents[self.agent].settings.algorithm.predicts()
     }
 
     /// Whether the agent itself observes the feature called `name`.

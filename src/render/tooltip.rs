@@ -36,10 +36,16 @@ pub fn explain<'a>(ui: &Ui, area: Rect, pane: &Pane, values_at: impl FnOnce(Pos2
         let visits = values.total_visits();
         let note = match visits {
             0 if pane.is_own => "never visited".to_owned(),
+            _ if pane.predicts() => {
+                format!("value {} after {}", text::number(values.value, 4), counted(visits, "visit"))
+            }
             _ if pane.is_own => counted(visits, "visit"),
             _ => format!("{} {}", pane.caption, text::number(values.value, 4)),
         };
         ui.label(RichText::new(note).small().color(palette.faint));
+        if pane.predicts() {
+            return;
+        }
         let mut listed = Vec::from_iter(values.legal().iter());
         let offered = listed.len();
         if offered > MOST_LISTED {

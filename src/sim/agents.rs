@@ -44,6 +44,13 @@ impl History {
     pub fn shown(&self, run: &Run) -> Situation {
         self.trail.back().map_or(run.trainer.progress().episode.situation, |step| step.outcome.next)
     }
+
+    /// The step whose value the last step updated, if there was an update. An n-step rule updates an earlier one.
+    pub fn updated(&self, run: &Run) -> Option<&Step> {
+        let (last, settings) = (self.trail.back().filter(|last| last.update.is_some())?, &run.agent.settings);
+        let steps = if settings.algorithm.is_n_step() && !last.over { settings.n_steps as usize } else { 1 };
+        self.trail.get(self.trail.len().checked_sub(steps)?)
+    }
 }
 
 /// The latest steps of one episode.
@@ -81,7 +88,9 @@ pub(super) fn assign(world: &mut World, scene: Entity, mut earlier: Vec<Entity>)
     let mut agents = Vec::new();
     for agent in wanted {
         let is_same = |run: &Run| {
-            Arc::ptr_eq(&run.agent.process, &agent.process) && (run.agent.settings, run.seed) == (agent.settings, seed)
+            Arc::ptr_eq(&run.agent.process, &agent.process)
+                && (run.agent.settings, run.seed) == (agent.settings, seed)
+                && run.agent.followed() == agent.followed()
         };
         let entity = match earlier.iter().position(|&entity| world.get(entity).is_some_and(is_same)) {
             Some(index) => earlier.remove(index),

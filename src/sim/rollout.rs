@@ -1,4 +1,4 @@
-//! Rollouts: episodes of the greedy policy, or of a person. They have their own entities and draws, and only read the tables.
+//! Rollouts: episodes of an agent's policy, or of a person. They have their own entities and draws, and only read the tables.
 
 use std::time::Duration;
 
@@ -128,7 +128,9 @@ pub(super) fn decide(
         stages.iter_mut().filter(|(.., rollout)| rollout.ending.is_none())
     {
         let (table, row) = (&tables[&agent], rollout.episode.situation.observation);
-        let action = steered.unwrap_or_else(|| table.greedy(row, &description.tie_order));
+        let Ok(run) = runs.get(agent) else { continue };
+        let unit = rollout.draws.peek().exploration();
+        let action = steered.unwrap_or_else(|| run.trainer.policy(&run.agent.process, table)(row).sample(unit));
         if table.legal(row).contains(action) {
             rollout.draw = rollout.draws.draw();
             (order.act, time.interval) = (Some((action, rollout.draw.chance())), Duration::from_secs_f64(1.0 / rate));

@@ -84,6 +84,8 @@ impl Along<'_> {
 fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
     let experiment = &cx.lab().experiment;
     match metric {
+        _ if metric.is_score() && experiment.only_predicts() => false,
+        Metric::ValueError if experiment.agents.iter().all(|agent| agent.prediction.is_none()) => false,
         Metric::Success => experiment.world.description.words.is_some(),
         Metric::Distance => experiment.agents.iter().any(|agent| agent.exact.is_some()),
         Metric::CountedAction => experiment.agents.iter().any(|agent| agent.counter.is_some()),
@@ -114,8 +116,10 @@ pub fn choose_plot(ui: &mut Ui, cx: &PanelContext, plain: &[(Plotted, &str)]) {
 
 /// What the charts show: the person's choice, or else the lesson's.
 pub fn metric(cx: &PanelContext) -> Metric {
-    let preferred = [cx.interface().metric, cx.lab().scene().lesson.chart, Some(Metric::Success)];
-    preferred.into_iter().flatten().find(|&metric| is_on_offer(cx, metric)).unwrap_or(Metric::Return)
+    let preferred = [cx.interface().metric, cx.lab().scene().lesson.chart];
+    let usual = [Metric::Success, Metric::Return, Metric::ValueError];
+    let mut candidates = preferred.into_iter().flatten().chain(usual);
+    candidates.find(|&metric| is_on_offer(cx, metric)).unwrap_or(Metric::TrainingReturn)
 }
 
 /// Lets the person choose among the metrics that this scene has, and gives the one chosen.
@@ -142,7 +146,8 @@ pub fn choose_metric(ui: &mut Ui, cx: &PanelContext) -> Metric {
     let taught = Vec::from_iter(scene.lesson.metrics());
     let in_row = if taught.iter().all(|metric| USUAL.contains(metric)) { &USUAL[..] } else { &taught };
     let offered = Metric::ALL.into_iter().filter(|&metric| is_on_offer(cx, metric));
-    let (row, menu): (Vec<Metric>, Vec<Metric>) = offered.partition(|it| *it == chosen || in_row.contains(it));
+    let (row, menu): (Vec<Metric>, Vec<Metric>) =
+        offered.partition(|it| *it == chosen || *it == Metric::ValueError || in_row.contains(it));
     let mut changed = widgets::segmented(ui, &mut chosen, &Vec::from_iter(row.iter().map(|&it| (it, label(it)))), None);
     if !menu.is_empty() && (ui.layout().main_wrap || ui.available_width() >= MENU_WIDTH) {
         ui.menu_button("More…", |ui| {

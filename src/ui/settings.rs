@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     experiment::ControlId,
-    learn::{Algorithm, Exploration, MAX_EPISODES, MAX_STEPS, Schedule, Settings},
+    learn::{Algorithm, Exploration, MAX_EPISODES, MAX_N_STEPS, MAX_STEPS, Schedule, Settings},
     mdp::MAX_REWARD,
     render::text,
     sim::Request,
@@ -73,6 +73,7 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
         schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
         ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
         match settings.exploration {
+            _ if settings.algorithm.predicts() => {}
             Exploration::EpsilonGreedy => schedule_slider(ui, "ε  exploring", &mut settings.epsilon, 1.0, true),
             Exploration::Softmax => {
                 schedule_slider(ui, "τ  temperature", &mut settings.temperature, MAX_TEMPERATURE, true)
@@ -98,16 +99,23 @@ fn more(ui: &mut Ui, cx: &PanelContext) {
     edit(ui, cx, |ui, settings| {
         choice(ui, "algorithm", &mut settings.algorithm, Algorithm::ALL);
         match settings.algorithm {
-            Algorithm::SarsaLambda => drop(ui.add(Slider::new("λ  traces", &mut settings.lambda, 0.0..=1.0))),
+            it if it.has_traces() => drop(ui.add(Slider::new("λ  traces", &mut settings.lambda, 0.0..=1.0))),
+            it if it.is_n_step() => {
+                drop(ui.add(Slider::new("n  steps", &mut settings.n_steps, 1..=MAX_N_STEPS).logarithmic()))
+            }
             Algorithm::DynaQ => number(ui, "replays a step", &mut settings.planning_steps, 0..=1000),
             _ => {}
         }
-        choice(ui, "exploration", &mut settings.exploration, Exploration::ALL);
-        number(ui, "initial Q", &mut settings.initial_q, -MAX_REWARD..=MAX_REWARD);
+        if !settings.algorithm.predicts() {
+            choice(ui, "exploration", &mut settings.exploration, Exploration::ALL);
+        }
+        let initial = if settings.algorithm.predicts() { "initial V" } else { "initial Q" };
+        number(ui, initial, &mut settings.initial_q, -MAX_REWARD..=MAX_REWARD);
         number(ui, "step limit", &mut settings.max_steps, 1..=MAX_STEPS);
         let budget = settings.episodes;
         schedule_shape(ui, "α", &mut settings.alpha, 1.0, budget);
         match settings.exploration {
+            _ if settings.algorithm.predicts() => {}
             Exploration::EpsilonGreedy => schedule_shape(ui, "ε", &mut settings.epsilon, 1.0, budget),
             Exploration::Softmax => schedule_shape(ui, "τ", &mut settings.temperature, MAX_TEMPERATURE, budget),
             Exploration::Ucb => {}

@@ -49,6 +49,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     };
     let action = &lab.experiment.world.description.actions[choice.action];
     let chosen = match run.trainer.behaviour() {
+        _ if algorithm.predicts() => format!("{action}, by the policy"),
         _ if !choice.explored => format!("{action}, exploiting"),
         Behaviour::EpsilonGreedy(1.0) => format!("{action}, at random"),
         _ => format!("{action}, exploring"),
@@ -76,8 +77,17 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     }
 
     let room = ui.available_rect_before_wrap();
+    let (updated, n) = (lab.agent(agent).history.updated(run), run.agent.settings.n_steps);
     match step.update {
-        Some(update) => numbers(ui, room, step, update, algorithm),
+        Some(update) => {
+            let state = updated.map(|updated| process.reading(updated.from.observation)).unwrap_or_default();
+            // At the end of an episode every step that waits is updated, and the card shows the last.
+            let steps = if algorithm.is_n_step() && !step.over { n } else { 1 };
+            numbers(ui, room, &terms(step, update, algorithm, steps, &state), update.error);
+        }
+        None if algorithm.is_n_step() => {
+            drop(ui.label(widgets::quiet(format!("Nothing changes until {n} rewards are known."))))
+        }
         None => drop(ui.label(widgets::quiet("Nothing changes until the episode is over and its returns are known."))),
     }
 }
@@ -90,12 +100,19 @@ fn formula(algorithm: Algorithm) -> &'static str {
         Algorithm::DoubleQ => "A(s, a) ← A(s, a) + α [ r + γ B(s′, argmax A(s′, ·)) − A(s, a) ]",
         Algorithm::SarsaLambda => "Q ← Q + α [ r + γ Q(s′, a′) − Q(s, a) ] × trace",
         Algorithm::MonteCarlo => "Q(s, a) ← Q(s, a) + α [ r + γ (return from s′) − Q(s, a) ]",
+        Algorithm::NStepSarsa => "Q ← Q + α [ n rewards + γⁿ Q(s′, a′) − Q ], for n steps ago",
+        Algorithm::Td => "V(s) ← V(s) + α [ r + γ V(s′) − V(s) ]",
+        Algorithm::NStepTd => "V ← V + α [ n rewards + γⁿ V(s′) − V ], for n steps ago",
+        Algorithm::TdLambda => "V ← V + α [ r + γ V(s′) − V(s) ] × trace",
+        Algorithm::McPrediction => "V(s) ← V(s) + α [ r + γ (return from s′) − V(s) ]",
     }
 }
 
-/// The update as one line of numbers, each with its name beneath, and the TD error under its bracket.
-fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorithm) {
-    let (palette, painter) = (Palette::of(ui), ui.painter());
+/// A number or a sign of the update, and the name beneath it.
+type Term = (String, String);
+
+/// The `update` that `step` made to the value of `state`, from the rewards of so many `steps`.
+fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &str) -> Vec<Term> {
     let shown = text::entry;
     let term = |value: f64| if shown(value).starts_with('−') { format!("({})", shown(value)) } else { shown(value) };
     let next = match algorithm {
@@ -103,26 +120,43 @@ fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorith
         Algorithm::QLearning | Algorithm::DynaQ => "best next",
         _ => "next",
     };
-    let parts = [
-        (shown(update.new), "new Q"),
+    let letter = if algorithm.predicts() { "V" } else { "Q" };
+    let new = if steps > 1 { format!("new {letter} of {state}") } else { format!("new {letter}") };
+    let (reward, discount) =
+        if steps > 1 { (format!("{steps} rewards"), "γⁿ") } else { ("reward".to_owned(), "γ") };
+    let gamma = step.rates.gamma.powi(steps as i32);
+    // A state that is visited again has a trace above 1, and under α = 1/n an earlier step has an α of its own.
+    let (size, size_name) = match (update.new - update.old) / update.error {
+        size if algorithm == Algorithm::TdLambda && size.is_finite() => (text::entry(size), "α × trace"),
+        size if steps > 1 && size.is_finite() => (text::entry(size), "α"),
+        _ => (text::setting(step.rates.alpha), "α"),
+    };
+    let terms = [
+        (shown(update.new), &*new),
         ("=".to_owned(), ""),
         (shown(update.old), "old"),
         ("+".to_owned(), ""),
-        (text::setting(step.rates.alpha), "α"),
+        (size, size_name),
         ("[".to_owned(), ""),
-        (shown(update.reward), "reward"),
+        (shown(update.reward), &reward),
         ("+".to_owned(), ""),
-        (text::setting(step.rates.gamma), "γ"),
+        (if steps > 1 { shown(gamma) } else { text::setting(gamma) }, discount),
         ("×".to_owned(), ""),
         (term(update.next_value), next),
         ("−".to_owned(), ""),
         (term(update.old), "old"),
         ("]".to_owned(), ""),
     ];
-    let width = |part: &(String, &str), size: f32| {
+    terms.into_iter().map(|(sign, name)| (sign, name.to_owned())).collect()
+}
+
+/// The update as one line of `parts`, each with its name beneath, and the TD `error` under its bracket.
+fn numbers(ui: &Ui, room: Rect, parts: &[Term], error: f64) {
+    let (palette, painter) = (Palette::of(ui), ui.painter());
+    let width = |part: &Term, size: f32| {
         widgets::text_width(ui, &part.0, text::bold(size)).max(widgets::text_width(
             ui,
-            part.1,
+            &part.1,
             text::regular(size * 0.68),
         )) + size * 0.3
     };
@@ -132,7 +166,7 @@ fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorith
         let middle = x + width(part, size) / 2.0;
         let font = if part.1.is_empty() { text::regular(size) } else { text::bold(size) };
         text::centred(painter, pos2(middle, y), &part.0, font, if index == 0 { palette.accent } else { palette.ink });
-        text::centred(painter, pos2(middle, y + 15.0), part.1, text::regular(size * 0.68), palette.faint);
+        text::centred(painter, pos2(middle, y + 15.0), &part.1, text::regular(size * 0.68), palette.faint);
         brackets.extend(matches!(part.0.as_str(), "[" | "]").then_some(middle));
         x += width(part, size);
     }
@@ -144,7 +178,7 @@ fn numbers(ui: &Ui, room: Rect, step: &Step, update: Update, algorithm: Algorith
     text::centred(
         painter,
         pos2((left + right) / 2.0, under + 9.0),
-        format!("TD error {}", shown(update.error)),
+        format!("TD error {}", text::entry(error)),
         text::bold(11.5),
         palette.ink,
     );

@@ -38,7 +38,7 @@ fn the_policy_belongs_to_the_scene() {
     let is_shown = |screen: &Screen| screen.shows("π 0.8") && screen.shows("π 0.2");
     assert!(is_shown(&screen));
     let written = files::scene::write(screen.lab().scene());
-    assert_eq!(files::scene::read("saved", &written).unwrap().scene.bellman_policy["high"]["search"], 0.8);
+    assert_eq!(files::scene::read("saved", &written).unwrap().scene.policy["high"]["search"], 0.8);
     let fault = files::scene::read("saved", &written.replace("\"search\": 0.8", "\"search\": 0.9")).err().unwrap();
     assert!(fault.to_string().contains("sum to 1"), "{fault}");
 

@@ -154,9 +154,34 @@ fn without_traces_or_replays_the_longer_rules_are_the_short_ones() {
         crate::results(&agent, 1).remove(0).fingerprint
     };
     assert_eq!(fingerprint(r#"algorithm: "sarsa-lambda", lambda: 0"#), fingerprint(r#"algorithm: "sarsa""#));
+    assert_eq!(fingerprint(r#"algorithm: "n-step-sarsa", n_steps: 1"#), fingerprint(r#"algorithm: "sarsa""#));
+    assert_eq!(fingerprint(r#"algorithm: "n-step-td", n_steps: 1"#), fingerprint(r#"algorithm: "td""#));
+    assert_eq!(fingerprint(r#"algorithm: "td-lambda", lambda: 0"#), fingerprint(r#"algorithm: "td""#));
     assert_eq!(fingerprint(r#"algorithm: "dyna-q", planning_steps: 0"#), fingerprint(""));
     assert_eq!(fingerprint(r#"algorithm: "expected-sarsa", epsilon: 0"#), fingerprint("epsilon: 0"));
     assert_ne!(fingerprint(r#"algorithm: "sarsa""#), fingerprint(""));
+}
+
+#[test]
+fn n_step_rules_wait_for_n_rewards_and_finish_with_those_that_there_are() {
+    for algorithm in [Algorithm::NStepTd, Algorithm::NStepSarsa] {
+        let mut corridor = Corridor::one_way(algorithm, "n_steps: 2");
+        assert_eq!((corridor.go_right().update, corridor.values()), (None, [0.0, 0.0]));
+        corridor.go_right();
+        // ½ (−1 + ½ · 10), and ½ · 10
+        assert_eq!(corridor.values(), [2.0, 5.0]);
+    }
+}
+
+#[test]
+fn td_bootstraps_where_monte_carlo_prediction_waits_for_the_return() {
+    // TD: ½ (−1 + ½ · 0). TD(λ) adds ½ · 10 · ¼ to that. Monte Carlo: ½ (−1 + ½ · 10).
+    for (algorithm, start) in [(Algorithm::Td, -0.5), (Algorithm::TdLambda, 0.75), (Algorithm::McPrediction, 2.0)] {
+        let mut corridor = Corridor::one_way(algorithm, "lambda: 0.5");
+        corridor.go_right();
+        corridor.go_right();
+        assert_eq!(corridor.values(), [start, 5.0], "{algorithm}");
+    }
 }
 
 #[test]

@@ -37,6 +37,16 @@ fn every_method_gives_its_pinned_table() {
         "81b75224af30dfc0",
         "a95593c2ce7f21b2",
         "5359e5d7b529370b",
+        "9d09b81c312c151b",
+        "cb3729290a3faab9",
+        "174cd0ef96f3063e",
+        "174cd0ef96f3063e",
+        "f11f7d693dca2a76",
+        "f11f7d693dca2a76",
+        "e9f4ecd067eece47",
+        "e9f4ecd067eece47",
+        "098315929770d5cd",
+        "098315929770d5cd",
     ];
     assert_eq!(found.collect::<Vec<_>>(), pinned);
 }

@@ -12,6 +12,7 @@ mod experiments;
 mod fingerprints;
 mod lanes;
 mod optimum;
+mod prediction;
 mod resuming;
 mod schedules;
 mod values;
@@ -51,6 +52,11 @@ fn every_method() -> impl Iterator<Item = (Algorithm, Exploration)> {
     Algorithm::ALL
         .iter()
         .flat_map(|&algorithm| Exploration::ALL.iter().map(move |&exploration| (algorithm, exploration)))
+}
+
+/// The algorithms that look for the best policy.
+fn control_algorithms() -> impl Iterator<Item = Algorithm> + Clone {
+    Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.predicts())
 }
 
 fn seeded(cases: u32) -> Config {

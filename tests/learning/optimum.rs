@@ -8,7 +8,7 @@ use markov_lab::{
 };
 use rayon::prelude::*;
 
-use crate::{agent, experiment};
+use crate::{agent, control_algorithms, experiment};
 
 /// A finite scene, its agent whose observation is Markov, Q-learning's budget of episodes, and how far the return may
 /// fall short of the optimum.
@@ -47,9 +47,10 @@ fn suit(agent: &mut Agent, algorithm: Algorithm, budget: u64) {
     let (alpha, episodes) = match algorithm {
         Algorithm::ExpectedSarsa => (0.3, budget),
         Algorithm::QLearning | Algorithm::DoubleQ => (0.2, budget),
-        Algorithm::Sarsa | Algorithm::SarsaLambda => (0.1, budget),
+        Algorithm::Sarsa | Algorithm::SarsaLambda | Algorithm::NStepSarsa => (0.1, budget),
         Algorithm::MonteCarlo => (0.01, 10 * budget),
         Algorithm::DynaQ => (0.1, budget / 3),
+        Algorithm::Td | Algorithm::NStepTd | Algorithm::TdLambda | Algorithm::McPrediction => unreachable!(),
     };
     let settings = &mut agent.settings;
     (settings.algorithm, settings.episodes, settings.lambda, settings.planning_steps) = (algorithm, episodes, 0.5, 3);
@@ -70,8 +71,8 @@ fn returns(agent: &Agent) -> Vec<f64> {
 
 fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
     let mut failures = Vec::new();
-    for (&(scene, name, budget, usual_shortfall), &algorithm) in
-        worlds.iter().flat_map(|world| Algorithm::ALL.iter().map(move |algorithm| (world, algorithm)))
+    for (&(scene, name, budget, usual_shortfall), algorithm) in
+        worlds.iter().flat_map(|world| control_algorithms().map(move |algorithm| (world, algorithm)))
     {
         let mut agent = agent(scene, name);
         // The optimum below is that of one world, which every seed must then meet.
@@ -87,7 +88,14 @@ fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
             // Here the noise is in the cards, whatever the algorithm, so all take the scene's own small α.
             ("blackjack", _) => settings.alpha = linear(0.01, 0.0, settings.episodes),
             // An on-policy method learns the best way for an agent that explores: 17 steps, clear of the edge, not 13.
-            ("cliff", Algorithm::Sarsa | Algorithm::ExpectedSarsa | Algorithm::SarsaLambda | Algorithm::MonteCarlo) => {
+            (
+                "cliff",
+                Algorithm::Sarsa
+                | Algorithm::ExpectedSarsa
+                | Algorithm::SarsaLambda
+                | Algorithm::NStepSarsa
+                | Algorithm::MonteCarlo,
+            ) => {
                 shortfall = 4.0;
             }
             // Episodes are long and one action says little about a return: Monte Carlo gets three quarters of the way.
@@ -121,15 +129,16 @@ fn in_the_large_worlds() {
 #[test]
 #[ignore = "slow without --release"]
 fn on_the_mountain() {
-    for &algorithm in Algorithm::ALL {
+    for algorithm in control_algorithms() {
         let mut agent = agent("mountain-car", "fine");
         // The world is not random, so α can be large.
         let (alpha, episodes, least) = match algorithm {
             Algorithm::QLearning | Algorithm::Sarsa | Algorithm::ExpectedSarsa => (0.3, 150_000, -110.0),
-            Algorithm::SarsaLambda | Algorithm::DynaQ => (0.1, 120_000, -110.0),
+            Algorithm::SarsaLambda | Algorithm::NStepSarsa | Algorithm::DynaQ => (0.1, 120_000, -110.0),
             // These two reach the top, but settle on a slower way up.
             Algorithm::DoubleQ => (0.6, 150_000, -145.0),
             Algorithm::MonteCarlo => (0.1, 150_000, -145.0),
+            Algorithm::Td | Algorithm::NStepTd | Algorithm::TdLambda | Algorithm::McPrediction => unreachable!(),
         };
         suit(&mut agent, algorithm, episodes);
         let settings = &mut agent.settings;

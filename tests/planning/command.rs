@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::*;
 
 /// The exit status, standard output and standard error.
-fn solve(args: &[&str]) -> (i32, String, String) {
+pub fn solve(args: &[&str]) -> (i32, String, String) {
     let output = Command::new(env!("CARGO_BIN_EXE_markov-lab")).arg("solve").args(args).output().unwrap();
     (
         output.status.code().unwrap(),
@@ -16,7 +16,7 @@ fn solve(args: &[&str]) -> (i32, String, String) {
     )
 }
 
-fn object(args: &[&str]) -> Value {
+pub fn object(args: &[&str]) -> Value {
     serde_json::from_str(&solve(&[args, &["--json"]].concat()).1).unwrap()
 }
 

@@ -7,6 +7,7 @@ mod endless;
 mod grid_pieces;
 mod known_values;
 mod long_episodes;
+mod policies;
 mod random_mdps;
 mod search;
 mod stones;

@@ -20,10 +20,14 @@ pub enum AgentFile {
 
 impl AgentFile {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let (name, text) = (disk::input_name(path), disk::read(path, saved::MAX_BYTES)?);
-        match files::kind(&text) {
-            log::agent::KIND => log::agent::read(&name, &text).map(Box::new).map(Self::Learned),
-            saved::KIND => saved::read(&name, &text).map(|saved| Self::Trained(Box::new(saved))),
+        Self::parse(&disk::input_name(path), &disk::read(path, saved::MAX_BYTES)?)
+    }
+
+    /// Reads the `text` of the file called `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
+        match files::kind(text) {
+            log::agent::KIND => log::agent::read(name, text).map(Box::new).map(Self::Learned),
+            saved::KIND => saved::read(name, text).map(|saved| Self::Trained(Box::new(saved))),
             _ => Err(FileError::new(
                 name,
                 "this is not a saved agent: `markov-lab train SCENE --save FILE` or `markov-lab learn LOG --save FILE` \
@@ -34,7 +38,7 @@ impl AgentFile {
 }
 
 /// Which run of a file that holds several.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Which {
     /// Which agent, if the file holds several [default: the first]
     #[arg(long, value_name = "NAME")]
@@ -64,9 +68,14 @@ impl Which {
         Ok(found)
     }
 
+    /// Whether either flag was given.
+    pub fn is_given(&self) -> bool {
+        self.agent.is_some() || self.seed.is_some()
+    }
+
     /// Refuses the flags, for an agent that was learned from a log.
     pub fn check_unused(&self) -> Result<(), Failure> {
-        if self.agent.is_none() && self.seed.is_none() {
+        if !self.is_given() {
             return Ok(());
         }
         Err(Failure::Call("an agent from a log has no name or seed: leave out --agent and --seed".to_owned()))

@@ -1,18 +1,22 @@
 //! Expected Sarsa: the next value is the average over the actions that might be taken.
 
-use crate::learn::{Context, Experience, Learner, QTable, Update, update::temporal_difference};
+use super::Estimator;
+use crate::learn::{Context, Experience, Learner, QTable, Update};
 
 #[derive(Debug)]
 pub struct ExpectedSarsa;
 
+impl Estimator for ExpectedSarsa {
+    #[inline(always)]
+    fn next_value(&mut self, q: &QTable, next: u32, context: &Context) -> f64 {
+        context.behaviour.expected_value(q, next)
+    }
+}
+
 impl Learner for ExpectedSarsa {
     #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
-        let next_value = match step.next {
-            Some(next) => context.behaviour.expected_value(q, next),
-            None => 0.0,
-        };
-        let update = temporal_difference(q.get(step.row, step.action), step.reward, next_value, context.rates);
+        let update = self.update(q, step, &context);
         q.set(step.row, step.action, update.new);
         Some(update)
     }

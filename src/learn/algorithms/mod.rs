@@ -2,23 +2,32 @@
 
 mod double_q;
 mod dyna_q;
+mod estimator;
 mod expected_sarsa;
 mod monte_carlo;
+mod n_step;
 mod q_learning;
 mod sarsa;
-mod sarsa_lambda;
+mod td;
+mod traces;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use double_q::DoubleQ;
 pub use dyna_q::DynaQ;
+pub use estimator::Estimator;
 pub use expected_sarsa::ExpectedSarsa;
 pub use monte_carlo::MonteCarlo;
+pub use n_step::NStep;
 pub use q_learning::QLearning;
 pub use sarsa::Sarsa;
-pub use sarsa_lambda::SarsaLambda;
+pub use td::Td;
+pub use traces::WithTraces;
 
 use super::{Choice, Experience, QTable};
+use crate::plan::Policy;
 
 /// A copy of a learner's state, as a saved agent holds it. Each learner fills its own fields, and the rest stay empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,13 +36,16 @@ pub struct LearnerState {
     /// The action that Sarsa has chosen and not yet taken. A file stores it with the episode.
     #[serde(skip)]
     pub next_action: Option<Choice>,
+    /// The policy that a predictor follows, by observation, unless it is uniform. A file stores it with the scene.
+    #[serde(skip)]
+    pub policy: Option<Arc<Policy>>,
     /// Double Q-learning's two estimates.
     #[serde(skip_serializing_if = "double_q::is_empty")]
     pub estimates: double_q::Estimates,
-    /// Sarsa(λ)'s eligibility traces.
+    /// The eligibility traces of Sarsa(λ) or TD(λ).
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub traces: sarsa_lambda::Traces,
-    /// The steps of Monte Carlo's unfinished episode.
+    pub traces: traces::Traces,
+    /// The steps that still wait for their update, under Monte Carlo or an n-step rule.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trajectory: Vec<Experience>,
     /// Dyna-Q's model of the world.
@@ -44,13 +56,13 @@ pub struct LearnerState {
 impl LearnerState {
     /// Whether serialising it would write no field.
     pub fn is_empty(&self) -> bool {
-        *self == Self { next_action: self.next_action, ..Self::default() }
+        *self == Self { next_action: self.next_action, policy: self.policy.clone(), ..Self::default() }
     }
 
     /// Whether this state, read from a file, can belong to `table`.
     pub fn fits(&self, table: &QTable) -> bool {
         double_q::fits(&self.estimates, table)
-            && sarsa_lambda::fits(&self.traces, table)
+            && traces::fits(&self.traces, table)
             && self.trajectory.iter().all(|step| could_happen(table, step))
             && dyna_q::fits(&self.model, table)
     }

@@ -1,8 +1,8 @@
 //! Sarsa: the next value is that of the action that will really be taken.
 
-use super::LearnerState;
+use super::{Estimator, LearnerState};
 use crate::{
-    learn::{Behaviour, Choice, Context, Experience, Learner, QTable, Update, update::temporal_difference},
+    learn::{Behaviour, Choice, Context, Experience, Learner, QTable, Update},
     mdp::Draw,
 };
 
@@ -13,22 +13,18 @@ pub struct Sarsa {
 }
 
 impl Sarsa {
-    pub fn resume(state: LearnerState) -> Self {
+    pub fn resume(state: &LearnerState) -> Self {
         Self { next_action: state.next_action }
     }
+}
 
-    /// Chooses a′, and gives Q(s, a) ← Q(s, a) + α [r + γ Q(s′, a′) − Q(s, a)].
+impl Estimator for Sarsa {
+    /// Chooses a′, and gives Q(s′, a′).
     #[inline(always)]
-    pub fn update(&mut self, q: &QTable, step: Experience, context: &Context) -> Update {
-        let next_value = match step.next {
-            Some(next) => {
-                let choice = context.behaviour.choose(q, next, context.next_draws.peek());
-                self.next_action = Some(choice);
-                q.get(next, choice.action)
-            }
-            None => 0.0,
-        };
-        temporal_difference(q.get(step.row, step.action), step.reward, next_value, context.rates)
+    fn next_value(&mut self, q: &QTable, next: u32, context: &Context) -> f64 {
+        let choice = context.behaviour.choose(q, next, context.next_draws.peek());
+        self.next_action = Some(choice);
+        q.get(next, choice.action)
     }
 }
 
@@ -41,6 +37,7 @@ impl Learner for Sarsa {
         }
     }
 
+    /// Q(s, a) ← Q(s, a) + α [r + γ Q(s′, a′) − Q(s, a)]
     #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
         let update = self.update(q, step, &context);

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::{Log, Row};
-use crate::learn::{Exploration, Process, QTable, Schedule, Settings, Trainer};
+use crate::{
+    learn::{Exploration, Process, QTable, Schedule, Settings, Trainer},
+    plan::Policy,
+};
 
 /// A log in the making. Its rows are the very steps that training takes under the same settings and seed.
 #[derive(Clone, Debug)]
@@ -28,6 +31,11 @@ impl Recorder {
         }
         let (trainer, table) = (Trainer::new(&process, settings, seed), process.table(settings.initial_q));
         Self { log, process, trainer, table, episodes: settings.episodes, rows_left: rows, numbers: Vec::new() }
+    }
+
+    /// Has an agent that predicts follow `policy`, which is by observation.
+    pub fn follow(&mut self, policy: Arc<Policy>) {
+        self.trainer = self.trainer.following(policy);
     }
 
     /// The same `settings`, but with every action picked uniformly at random.

@@ -90,9 +90,3 @@ pub fn table(
     }
     table
 }
-
-/// The actions that `policy` takes most often in `state`.
-pub fn likeliest(policy: &Policy, state: u32) -> ActionSet {
-    let most = policy.taken(state).fold(0.0, |most, taken| taken.1.max(most));
-    policy.taken(state).filter(|taken| taken.1 >= most - 1e-9).map(|taken| taken.0).collect()
-}

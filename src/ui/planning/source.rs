@@ -11,7 +11,7 @@ use super::{
     sweeps::{self, Sweeping},
 };
 use crate::{
-    experiment::ControlId,
+    experiment::{Agent, ControlId},
     learn::{Process, QTable, Tabular},
     plan::Values,
     render::{Palette, Scale, Substitute},
@@ -82,8 +82,10 @@ fn switch(ui: &mut Ui, cx: &PanelContext) {
     if shown.source == Source::Sweeps {
         return sweeps::button(ui, cx);
     }
-    for solution in &shown.solutions {
-        match solution.result() {
+    let predictions = cx.lab().runs().filter_map(|run| run.agent.prediction.as_deref());
+    let faults = predictions.filter_map(|it| it.exact.fault()).map(|cause| Some(Err(cause.clone())));
+    for result in faults.chain(shown.solutions.iter().map(Solution::result)) {
+        match result {
             Some(Ok(_)) => continue,
             None => ui.label(widgets::quiet("solving…")),
             Some(Err(cause)) => {
@@ -134,7 +136,8 @@ impl ValueSource {
     fn solve(&mut self, cx: &PanelContext) -> usize {
         let lab = cx.lab();
         let Some(model) = lab.experiment.world.model() else { return 0 };
-        let gammas = lab.runs().map(|run| run.agent.settings.gamma);
+        // An agent that predicts has solved its policy's values for its own curve.
+        let gammas = lab.runs().filter(|run| run.agent.prediction.is_none()).map(|run| run.agent.settings.gamma);
         self.solutions.retain(|solution| gammas.clone().any(|gamma| solution.is_for(model, gamma)));
         for gamma in gammas {
             if !self.solutions.iter().any(|solution| solution.is_for(model, gamma)) {
@@ -146,28 +149,31 @@ impl ValueSource {
             solution.advance(&cx.interface().context);
             cx.interface().context.request_repaint();
         }
-        self.solutions.iter_mut().filter(pending).count()
+        self.solutions.iter_mut().filter(pending).count() + lab.runs().filter(|run| run.curve.is_empty()).count()
     }
 
     fn substitute(&self, cx: &PanelContext, agent: usize) -> Option<Substitute> {
         let lab = cx.lab();
         let (model, process) = (lab.experiment.world.model()?, self.whole.as_ref()?.1.clone());
         let gamma = lab.run(agent).agent.settings.gamma;
-        let exact = || self.solutions.iter().find(|solution| solution.is_for(model, gamma))?.result()?.ok();
-        let (caption, table, scale) = match (self.source, exact()) {
+        let prediction = lab.run(agent).agent.prediction.as_deref();
+        let optimal = || self.solutions.iter().find(|solution| solution.is_for(model, gamma))?.result()?.ok();
+        let (caption, table, scale) = match (self.source, prediction.map_or_else(optimal, |it| it.exact.values())) {
             (Source::Sweeps, _) => {
                 let (caption, table) = cx.state::<Sweeping>().table(&process)?;
                 (caption, table, None)
             }
             (Source::Difference, Some(exact)) => {
-                let table = difference(&process, &lab.run(agent).agent.process, cx.lab().agent(agent).table, exact)?;
+                let table = difference(&process, &lab.run(agent).agent, cx.lab().agent(agent).table, exact)?;
                 let most =
                     Scale::of(&Tabular { process: &process, table: &table }, model.best_reward.abs().max(1.0) / 10.0)
                         .high;
                 ("learned − exact".to_owned(), table, Some(Scale { low: -most, high: most }))
             }
             (_, Some(exact)) => {
-                let summary = |state| (exact.v(state), exact.best(model, state));
+                let marked =
+                    |state| prediction.map_or_else(|| exact.best(model, state), |it| it.policy.likeliest(state));
+                let summary = |state| (exact.v(state), marked(state));
                 (
                     "exact".to_owned(),
                     solution::table(&process, |state, action| exact.q(model, state, action), summary),
@@ -183,9 +189,12 @@ impl ValueSource {
 }
 
 /// For each state, how far the agent's values are above the `exact` ones. It keeps the agent's own best actions.
-fn difference(whole: &Process, own: &Process, learned: &QTable, exact: &Values) -> Option<QTable> {
-    let observed = own.finite()?;
+fn difference(whole: &Process, own: &Agent, learned: &QTable, exact: &Values) -> Option<QTable> {
+    let observed = own.process.finite()?;
     let row = |state: u32| learned.most_visited(observed.rows_of(state)).unwrap_or(0);
-    let entry = |state, action| learned.get(row(state), action) - exact.q(&observed.world, state, action);
+    let target = |state, action| {
+        if own.prediction.is_some() { exact.v(state) } else { exact.q(&observed.world, state, action) }
+    };
+    let entry = |state, action| learned.get(row(state), action) - target(state, action);
     Some(solution::table(whole, entry, |state| (learned.max(row(state)) - exact.v(state), learned.best(row(state)))))
 }

@@ -11,7 +11,7 @@ use super::{
     solution::{self, Solution},
 };
 use crate::{
-    experiment::ControlId,
+    experiment::{ControlId, NamedPolicy, NamedStates},
     learn::{Process, QTable},
     mdp::Model,
     plan::{Method, Policy, Sweeps},
@@ -47,6 +47,8 @@ impl Default for Sweeping {
 
 struct Run {
     model: Arc<Model>,
+    /// The scene's policy, which evaluation and policy iteration begin with.
+    policy: NamedPolicy,
     sweeps: Sweeps,
     /// Where the sweeps are heading, or why they will never arrive.
     goal: Solution,
@@ -63,7 +65,7 @@ impl Run {
         let Self { model, sweeps: Sweeps { values, policy, method, .. }, .. } = self;
         let marked = |state| match method {
             Method::ValueIteration => values.best(model, state),
-            _ => solution::likeliest(policy, state),
+            _ => policy.likeliest(state),
         };
         solution::table(
             process,
@@ -92,19 +94,34 @@ pub fn advance(cx: &PanelContext, whole: &Process) -> bool {
     let (gamma, context) = (gamma(cx), cx.interface().context.clone());
     let Some(model) = cx.lab().experiment.world.model().cloned() else { return false };
     let sweeping = &mut *cx.state_mut::<Sweeping>();
-    let method = sweeping.method;
-    if sweeping.run.take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method).is_some() {
+    let (method, named) = (sweeping.method, &cx.lab().scene().policy);
+    if sweeping
+        .run
+        .take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method || run.policy != *named)
+        .is_some()
+    {
         (sweeping.until, sweeping.is_playing, sweeping.round) = (0, false, None);
     }
     let before = sweeping.run.as_ref().map(|run| run.sweeps.count);
     let run = sweeping.run.get_or_insert_with(|| {
         let policy = match model.description.idle.filter(|_| method == Method::PolicyIteration) {
+            _ if !named.is_empty()
+                && let Some(states) = NamedStates::reachable(&cx.lab().experiment.world) =>
+            {
+                states.policy(named)
+            }
             Some(idle) => Policy::among(&model, |_| [idle].into_iter().collect()),
             None => Policy::uniform(&model),
         };
         let goal = Solution::new(&model, gamma, (method == Method::PolicyEvaluation).then(|| policy.clone()));
 
-        Run { sweeps: Sweeps::new(&model, gamma, method, policy), goal, model, earlier: Vec::new() }
+        Run {
+            sweeps: Sweeps::new(&model, gamma, method, policy),
+            goal,
+            model,
+            policy: named.clone(),
+            earlier: Vec::new(),
+        }
     });
     run.goal.advance(&context);
     if run.sweeps.end.is_some() || matches!(run.goal.result(), Some(Err(_))) {
@@ -190,7 +207,7 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
     if widgets::segmented(ui, &mut sweeping.method, &options, Some(ui.available_width())) {
         ui.ctx().request_repaint();
     }
-    let Some(Run { model, sweeps, goal, .. }) = &sweeping.run else { return };
+    let Some(Run { model, sweeps, goal, policy, .. }) = &sweeping.run else { return };
     let mut formula = Formula::default();
     formula.words("V(s) ←");
     match sweeps.method {
@@ -223,7 +240,10 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
     };
     ui.label(widgets::quiet(match sweeps.method {
         Method::ValueIteration => "Each sweep carries the news one step further.".to_owned(),
-        Method::PolicyEvaluation => "The policy is uniform: every action equally likely.".to_owned(),
+        Method::PolicyEvaluation if policy.is_empty() => {
+            "The policy is uniform: every action equally likely.".to_owned()
+        }
+        Method::PolicyEvaluation => "The policy is the scene's. The Bellman tab changes it.".to_owned(),
         Method::PolicyIteration => {
             format!(
                 "When the values settle, the policy turns greedy: {} so far.",

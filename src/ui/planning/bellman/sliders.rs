@@ -71,12 +71,12 @@ fn policy(ui: &mut Ui, cx: &PanelContext, subject: &Subject) {
             rebalance(&mut shares, index);
             let names = legal.iter().map(|&action| model.description.actions[action].clone());
             let row = names.zip(shares.iter().copied()).collect();
-            cx.edit(|scene| drop(scene.bellman_policy.insert(subject.name(state), row)));
+            cx.edit(|scene| drop(scene.policy.insert(subject.name(state), row)));
         }
     }
     ui.add_space(3.0);
     if ui.button("Uniform in every state").clicked() {
-        cx.edit(|scene| scene.bellman_policy.clear());
+        cx.edit(|scene| scene.policy.clear());
     }
 }
 

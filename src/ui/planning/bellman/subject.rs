@@ -9,7 +9,7 @@ use bevy::prelude::Entity;
 use bevy_egui::egui::Context;
 
 use crate::{
-    experiment::NamedPolicy,
+    experiment::{NamedPolicy, resolve},
     learn::{Process, QTable},
     mdp::{Model, State, States},
     plan::{Policy, Values},
@@ -56,7 +56,7 @@ impl Subject {
 
     /// Starts solving again if the model, policy, discount or equation has changed, and says whether it has.
     pub fn refresh_values(&mut self, cx: &PanelContext, optimal: bool) -> bool {
-        let (named, gamma) = (&cx.lab().scene().bellman_policy, gamma(cx));
+        let (named, gamma) = (&cx.lab().scene().policy, gamma(cx));
         if self.named_policy != *named {
             (self.policy, self.named_policy, self.solution) = (self.resolve(named), named.clone(), None);
         }
@@ -102,21 +102,12 @@ impl Subject {
         Some(subject)
     }
 
-    /// The policy that `named` describes. A state that an edit has removed, or given other actions, is passed over.
+    /// The policy that `named` describes.
     fn resolve(&self, named: &NamedPolicy) -> Policy {
-        let (model, mut policy) = (&self.model, Policy::uniform(&self.model));
+        let model = &self.model;
         let acting = (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty());
         let states = self.states_by_name.get_or_init(|| acting.map(|state| (self.name(state), state)).collect());
-        for (&state, row) in named.iter().filter_map(|(name, row)| Some((states.get(name)?, row))) {
-            let share = |action: usize| Some((action, *row.get(&model.description.actions[action])?));
-            let shares: Vec<(usize, f64)> = model.legal(state).iter().filter_map(share).collect();
-            if shares.len() == row.len() {
-                let (own, sum) = (policy.row_mut(state), row.values().sum::<f64>());
-                own.fill(0.0);
-                shares.into_iter().for_each(|(action, share)| own[action] = share / sum);
-            }
-        }
-        policy
+        resolve(named, model, |name| states.get(name).copied())
     }
 
     /// Puts `state` at the top, if it offers an action.
@@ -182,11 +173,7 @@ impl Subject {
             let process = solution::whole_process(cx.lab().experiment)?;
             let summary = |state: u32| {
                 let state = self.own_state(cx, state);
-                let marked = if self.optimal {
-                    values.best(&self.model, state)
-                } else {
-                    solution::likeliest(&self.policy, state)
-                };
+                let marked = if self.optimal { values.best(&self.model, state) } else { self.policy.likeliest(state) };
                 (values.v(state), marked)
             };
             let table = solution::table(

@@ -1,0 +1,67 @@
+//! A policy as an array, whose states lie as they do in an exported one.
+
+use npyz::NpyFile;
+
+use super::{Fault, Given, Meaning, subject::Subject};
+use crate::words::count;
+
+/// What a `.npy` file opens with.
+pub const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// The numbers in a `.npy` file, with the last axis changing fastest.
+pub fn numbers(bytes: &[u8]) -> Result<Vec<f64>, String> {
+    fn read<T: npyz::Deserialize>(bytes: &[u8], widen: fn(T) -> f64) -> Option<Vec<f64>> {
+        NpyFile::new(bytes).ok()?.data::<T>().ok()?.map(|number| number.ok().map(widen)).collect()
+    }
+    let file = NpyFile::new(bytes).map_err(|cause| format!("this array cannot be read: {cause}"))?;
+    if file.order() == npyz::Order::Fortran && file.shape().len() > 1 {
+        return Err("this array is in Fortran order: save `numpy.ascontiguousarray` of it".to_owned());
+    }
+    read(bytes, |number: f64| number)
+        .or_else(|| read(bytes, |number: f32| number.into()))
+        .or_else(|| read(bytes, |number: i64| number as f64))
+        .or_else(|| read(bytes, |number: i32| number.into()))
+        .ok_or_else(|| "this array is cut off, or its numbers are not floats or integers of 32 or 64 bits".to_owned())
+}
+
+/// The policy that `numbers` describe, for the first of `subjects` that has so many places.
+pub fn policy(numbers: &[f64], subjects: impl Iterator<Item = Subject>) -> Result<Given, Fault> {
+    let mut wanted = None;
+    for mut subject in subjects {
+        let Some(layout) = subject.layout.take() else { continue };
+        let (places, actions) = (layout.shape.iter().product::<u64>(), subject.description().actions.len());
+        wanted.get_or_insert((places, actions));
+        let Some(width) = [actions, 1].into_iter().find(|&width| places * width as u64 == numbers.len() as u64) else {
+            continue;
+        };
+        let of_rows =
+            || layout.places.iter().zip(0..).map(|(&at, row)| (row, &numbers[at as usize * width..][..width]));
+        let rows_as = |meaning| {
+            let rows = of_rows().zip(&layout.places).map(|((row, own), place)| {
+                let legal = subject.legal(row).iter();
+                let listed = if width == actions {
+                    Vec::from_iter(legal.map(|action| (action, own[action])))
+                } else {
+                    Vec::from_iter(legal.filter(|&action| action as f64 == own[0]).map(|action| (action, 1.0)))
+                };
+                let shares = match listed.is_empty() {
+                    true => Err(format!("{} is not the number of an action on offer", own[0])),
+                    false => subject.shares(row, listed, meaning),
+                };
+                shares.map(Some).map_err(|cause| format!("in state {place}, {cause}"))
+            });
+            rows.collect::<Result<Vec<_>, String>>()
+        };
+        // Q-values do not sum to 1 in most states. Probabilities that miss it in a few are a mistake.
+        let sums_to_one = |own: &[f64]| own.iter().all(|&it| it >= 0.0) && (own.iter().sum::<f64>() - 1.0).abs() < 0.03;
+        let is_shares =
+            width != actions || 2 * of_rows().filter(|row| sums_to_one(row.1)).count() > layout.places.len();
+        let rows = rows_as(if is_shares { Meaning::Probabilities } else { Meaning::Values })?;
+        return subject.complete(rows);
+    }
+    let ((places, actions), found) = (wanted.unwrap_or_default(), count(numbers.len() as u64));
+    Err(Fault::from(format!(
+        "this holds {found} numbers, but the world needs an action for each of {} states, or {actions} numbers for each",
+        count(places)
+    )))
+}

@@ -1,0 +1,178 @@
+//! A policy as lines of text: a table with or without a header, or a map of arrows.
+
+use super::{
+    Entry, Fault, Meaning, Written,
+    subject::{action, arrow, folded},
+};
+use crate::{mdp::Description, words::quoted};
+
+/// The header is among so many first rows. Any before it are a title.
+const TITLE_ROWS: usize = 20;
+const STATE: [&str; 7] = ["state", "states", "s", "observation", "obs", "position", "cell"];
+const ACTION: [&str; 8] = ["action", "actions", "a", "policy", "move", "best", "bestaction", "greedy"];
+const PROBABILITY: [&str; 8] = ["probability", "prob", "p", "pi", "π", "share", "chance", "weight"];
+const VALUE: [&str; 5] = ["value", "q", "qvalue", "q_value", "q-value"];
+
+/// A line's number, and its cells.
+type Row = (usize, Vec<String>);
+
+pub fn read(text: &str, description: &Description) -> Result<Written, Fault> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut lines = Vec::from_iter((1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()));
+    if let Some(entries) = description.feature("position").ok().and_then(|_| map(&lines)) {
+        return Ok(Written::Named(entries, Meaning::Probabilities));
+    }
+    lines.retain(|(_, line)| !line.trim_start().starts_with('#') && !line.starts_with("sep="));
+    let rows = rows(&lines);
+    let header = rows.iter().take(TITLE_ROWS).enumerate().find_map(|(index, (_, names))| {
+        let body = &rows[index + 1..];
+        long(names, body).or_else(|| wide(names, body, description))
+    });
+    match (header, rows.first()) {
+        (Some(written), _) => written,
+        (None, None) => Err(Fault::from("the file holds no policy: it is empty".to_owned())),
+        (None, Some(_)) => bare(&rows),
+    }
+}
+
+/// The arrows of a grid's map, if the `lines` are one.
+fn map(lines: &[(usize, &str)]) -> Option<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for (row, &(line, text)) in lines.iter().enumerate() {
+        let cells = text.chars().filter(|&symbol| !symbol.is_whitespace() && !",;|\u{fe0f}".contains(symbol));
+        for (column, symbol) in cells.enumerate() {
+            match arrow(symbol) {
+                Some(_) => entries.push(Entry {
+                    line: Some(line),
+                    state: format!("r{row}c{column}"),
+                    action: symbol.to_string(),
+                    number: None,
+                }),
+                None if "#.·■*_-SGXHCKT".contains(symbol) => {}
+                None => return None,
+            }
+        }
+    }
+    (!entries.is_empty()).then_some(entries)
+}
+
+/// The cells of `lines`, parted by whatever most of them hold. Rows that are empty, or only a rule, are left out.
+fn rows(lines: &[(usize, &str)]) -> Vec<Row> {
+    let is_usual = |mark: &&str| 2 * lines.iter().filter(|(_, line)| line.contains(mark)).count() > lines.len();
+    let mark = ["\t", ";", "|", "->", ":", ",", " → "].into_iter().find(is_usual);
+    let cells = |line: &str| match mark {
+        Some(mark) if mark.len() == 1 => {
+            let mut format = csv::ReaderBuilder::new();
+            format.has_headers(false).buffer_capacity(256).delimiter(mark.as_bytes()[0]);
+            let record = format.from_reader(line.as_bytes()).into_records().next().and_then(Result::ok);
+            Vec::from_iter(record.iter().flatten().map(str::to_owned))
+        }
+        Some(mark) => line.split(mark).map(str::to_owned).collect(),
+        None => line.split_whitespace().map(str::to_owned).collect(),
+    };
+    let rows = lines.iter().map(|&(line, text)| {
+        let mut joined: Vec<String> = Vec::new();
+        for cell in cells(text).iter().map(|cell| cell.trim().trim_matches('"').trim()) {
+            // The commas of `(2, 3)` and the spaces of `x=2 y=3` are within one state's name.
+            match joined.last_mut() {
+                Some(last) if last.starts_with('(') && !last.contains(')') => {
+                    *last = format!("{last}, {cell}").replace(",,", ",")
+                }
+                Some(last) if mark.is_none() && last.contains('=') && cell.contains('=') => {
+                    *last = format!("{last} {cell}")
+                }
+                _ => joined.push(cell.to_owned()),
+            }
+        }
+        (line, joined)
+    });
+    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim_matches(['-', ':']).is_empty())).collect()
+}
+
+fn cell(cells: &[String], column: usize) -> &str {
+    cells.get(column).map_or("", String::as_str)
+}
+
+fn column(names: &[String], wanted: &[&str]) -> Option<usize> {
+    wanted.iter().find_map(|wanted| names.iter().position(|name| folded(name) == *wanted))
+}
+
+/// A row for each action, if these column `names` say so.
+fn long(names: &[String], body: &[Row]) -> Option<Result<Written, Fault>> {
+    let (state, action) = (column(names, &STATE)?, column(names, &ACTION)?);
+    // Beside a state's only action, a value is that of the state. Its greedy policy is then that action all the same.
+    let (numbers, meaning) = match column(names, &PROBABILITY) {
+        None if column(names, &VALUE).is_some() => (column(names, &VALUE), Meaning::Values),
+        probability => (probability, Meaning::Probabilities),
+    };
+    let rows = body.iter().filter(|(_, cells)| cells != names).map(|(line, cells)| {
+        entries(*line, cell(cells, state), cell(cells, action), numbers.map_or("", |column| cell(cells, column)))
+    });
+    Some(rows.collect::<Result<Vec<_>, _>>().map(|rows| Written::Named(rows.into_iter().flatten().collect(), meaning)))
+}
+
+/// A row for each state and a column for each action, if these column `names` say so.
+fn wide(names: &[String], body: &[Row], description: &Description) -> Option<Result<Written, Fault>> {
+    let inside = |name: &'_ String| name.split_once('(').map(|(_, rest)| rest.trim_end_matches(')').to_owned());
+    let state = column(names, &STATE).unwrap_or(0);
+    let columns = names.iter().enumerate().skip(state + 1).filter(|(_, name)| !name.is_empty());
+    let columns = Vec::from_iter(columns.map(|(column, name)| (column, inside(name).unwrap_or_else(|| name.clone()))));
+    let is_headed = names[state].is_empty() || column(names, &STATE).is_some();
+    let is_action = |name: &str| action(description, name).is_some() && (is_headed || number(name).is_err());
+    let is_blank = |cell: &str| cell.is_empty() || cell == "-";
+    let (_, first) = body.first()?;
+    let has_numbers = columns.iter().map(|it| cell(first, it.0)).all(|cell| is_blank(cell) || number(cell).is_ok());
+    if columns.is_empty() || !has_numbers || !columns.iter().all(|(_, name)| is_action(name)) {
+        return None;
+    }
+    let is_values = columns.iter().all(|it| names[it.0].starts_with(['Q', 'q']) && inside(&names[it.0]).is_some());
+    let filled = body.iter().filter(|(_, cells)| cells != names).flat_map(|(line, cells)| {
+        let filled = columns.iter().filter(move |(column, _)| !is_blank(cell(cells, *column)));
+        filled.map(move |(column, action)| entries(*line, cell(cells, state), action, cell(cells, *column)))
+    });
+    let meaning = if is_values { Meaning::Values } else { Meaning::Probabilities };
+    Some(
+        filled.collect::<Result<Vec<_>, _>>().map(|rows| Written::Named(rows.into_iter().flatten().collect(), meaning)),
+    )
+}
+
+/// Rows with no header: a state, an action and perhaps a probability, or else only the numbers of an array.
+fn bare(rows: &[Row]) -> Result<Written, Fault> {
+    let filled = |row: &'_ Row| Vec::from_iter(row.1.iter().filter(|cell| !cell.is_empty()).cloned());
+    let numbers = rows.iter().flat_map(filled).map(|cell| number(&cell)).collect::<Result<Vec<_>, _>>();
+    let has_states = rows.iter().all(|row| matches!(filled(row).len(), 2 | 3) && filled(row)[0].parse::<i64>().is_ok());
+    if let (Ok(numbers), false) = (numbers, has_states) {
+        return Ok(Written::Array(numbers));
+    }
+    let mut all = Vec::new();
+    for row in rows {
+        match &filled(row)[..] {
+            [state, action] => all.extend(entries(row.0, state, action, "")?),
+            [state, action, share] => all.extend(entries(row.0, state, action, share)?),
+            _ => {
+                let cause = "a row must hold a state, an action and perhaps a probability. With other columns, head \
+                             these `state`, `action` and `probability`";
+                return Err(Fault(Some(row.0), cause.to_owned()));
+            }
+        }
+    }
+    Ok(Written::Named(all, Meaning::Probabilities))
+}
+
+/// What one row says. With no `figure`, it may list several `actions`, as in `up, left`.
+fn entries(line: usize, state: &str, actions: &str, figure: &str) -> Result<Vec<Entry>, Fault> {
+    let number = (!figure.is_empty()).then(|| number(figure)).transpose().map_err(|cause| Fault(Some(line), cause))?;
+    let actions = actions.split(|symbol| symbol == ',' && number.is_none()).map(str::trim).filter(|it| !it.is_empty());
+    Ok(actions.map(|action| Entry { line: Some(line), state: state.into(), action: action.into(), number }).collect())
+}
+
+/// The number in `cell`: `0.25`, `0,25`, `1/4` or `25%`.
+pub fn number(cell: &str) -> Result<f64, String> {
+    let plain = |text: &str| text.trim().replace(',', ".").replace('−', "-").parse::<f64>().ok();
+    let number = match (cell.strip_suffix('%'), cell.split_once('/')) {
+        (Some(percent), _) => plain(percent).map(|percent| percent / 100.0),
+        (_, Some((above, below))) => plain(above).zip(plain(below)).map(|(above, below)| above / below),
+        _ => plain(cell),
+    };
+    number.filter(|number| !number.is_nan()).ok_or_else(|| format!("{} is not a number", quoted(cell)))
+}

@@ -1,0 +1,42 @@
+//! What the rules that look further than one step are built on, so that each is written once for both Q and V.
+
+use crate::learn::{Context, Experience, Learner, QTable, Update, update::temporal_difference};
+
+/// A one-step rule that learns the values of the policy that it follows.
+///
+/// Its [`Learner`] methods say how it acts. These say what it estimates, which unless overridden is Q.
+pub trait Estimator: Learner {
+    /// Whether it keeps one value for each observation, whatever the action.
+    const OF_STATES: bool = false;
+
+    /// Tells the estimates apart: two steps have the same key if they update the same one.
+    #[inline(always)]
+    fn key(row: u32, action: usize) -> (u32, usize) {
+        (row, if Self::OF_STATES { 0 } else { action })
+    }
+
+    /// The estimate of all that follows the observation `next`.
+    fn next_value(&mut self, q: &QTable, next: u32, context: &Context) -> f64;
+
+    /// Stores the estimate for `action` in `row`.
+    #[inline(always)]
+    fn store(&mut self, q: &mut QTable, row: u32, action: usize, value: f64) {
+        q.set(row, action, value);
+    }
+
+    /// The estimate of all that follows `step`: 0 at a true end.
+    #[inline(always)]
+    fn value_after(&mut self, q: &QTable, step: Experience, context: &Context) -> f64 {
+        match step.next {
+            Some(next) => self.next_value(q, next, context),
+            None => 0.0,
+        }
+    }
+
+    /// The one-step update of `step`, not yet stored.
+    #[inline(always)]
+    fn update(&mut self, q: &QTable, step: Experience, context: &Context) -> Update {
+        let next_value = self.value_after(q, step, context);
+        temporal_difference(q.get(step.row, step.action), step.reward, next_value, context.rates)
+    }
+}
