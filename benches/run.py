@@ -39,6 +39,8 @@ BROWSER_RUNS: dict[str, list[object]] = {
     "pong": ["--episodes", 500_000],
     "mountain-car": [],
 }
+# Two thirds of the time that the page took with Bevy's renderer in it.
+FIRST_FRAME = 3.4
 
 
 @dataclass
@@ -187,6 +189,10 @@ def browser() -> None:
     row(
         "A slider in `pong`, until its 30-seed bands are redrawn", "browser", report["pong_study"]["seconds"], 1.5, " s"
     )
+    ours, line = report["long_study_seconds"], best("train", "pong", "--episodes", 500_000, "--seeds", 8).seconds
+    row("A study in the browser against `train`, on every core", f"{ours:.1f} against {line:.1f} s", line / ours, 0.6)
+    row("What a visitor downloads", "gzipped", report["gzipped_bytes"] / 1e6, 5, " MB")
+    row("From the request to the first frame", "at 10 Mbit/s", report["first_frame_seconds"], FIRST_FRAME, " s")
 
 
 def grid(folder: Path, side: int) -> Path:

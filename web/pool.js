@@ -71,7 +71,10 @@ function start() {
   // A visitor may have gone offline since the page loaded. The page then does the worker's part between its frames.
   startWorker().then(
     (worker) => worker.postMessage(farPort, [farPort]),
-    () => serve(farPort),
+    (fault) => {
+      console.error("A worker could not be started, so the page does its work.", fault);
+      serve(farPort);
+    },
   );
   return server;
 }
@@ -81,11 +84,11 @@ function startWorker() {
   return new Promise((resolve, reject) => {
     const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     worker.onerror = reject;
-    worker.onmessage = ({ data: isReady }) => {
+    worker.onmessage = ({ data: fault }) => {
       worker.onerror = stopped;
-      if (isReady) return resolve(worker);
+      if (fault === null) return resolve(worker);
       worker.terminate();
-      reject(new Error("The worker could not instantiate the lab"));
+      reject(fault);
     };
     worker.postMessage(module);
   });

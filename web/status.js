@@ -9,6 +9,10 @@ import { ask, lab } from "./lab.js";
  * @property {number} steps Steps taken in them.
  * @property {string} fingerprint A hash of every bit of its Q-table, as in `markov-lab train --json`.
  *
+ * @typedef {object} Study The scene's runs over many seeds.
+ * @property {boolean} running
+ * @property {{ agent: string, seed: string, fingerprint: string }[]} runs Those that have finished.
+ *
  * @typedef {object} Status
  * @property {string} scene
  * @property {string} seed
@@ -18,6 +22,8 @@ import { ask, lab } from "./lab.js";
  * @property {boolean} trained Whether every agent has spent its budget.
  * @property {string | null} notice The message on show.
  * @property {Run[]} runs
+ * @property {(string | null)[]} verdicts Each agent's Markov verdict, once it is in.
+ * @property {Study | null} study
  */
 
 /** @type {((status: Status) => void)[]} */

@@ -8,6 +8,8 @@ use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Run
 use crate::{
     learn::replay::Log,
     markov::{self, Best, LogReport, Objective, Report},
+    mdp::ActionSet,
+    plan::{Effort, SearchSettings},
     task::{Question, Task},
 };
 
@@ -102,6 +104,32 @@ impl Question for BestScores {
 
     fn task(self) -> Task<Self::Answer> {
         Optima::find(&self.0.agents)
+    }
+}
+
+/// How many simulations tree search needs in a finite world.
+#[derive(Serialize, Deserialize)]
+pub struct SearchEffort {
+    /// The scene.
+    pub experiment: Experiment,
+    /// The state to search from.
+    pub state: u32,
+    /// The best moves there.
+    pub best: Vec<usize>,
+    /// How to search.
+    pub settings: SearchSettings,
+    /// The simulations in each search.
+    pub budget: u32,
+    /// A value for each state, in place of random playouts.
+    pub leaves: Option<Vec<f64>>,
+}
+
+impl Question for SearchEffort {
+    type Answer = Effort;
+
+    fn task(self) -> Task<Self::Answer> {
+        let model = self.experiment.world.model().expect("only a finite world is searched").clone();
+        Effort::measure(model, self.state, ActionSet::from_iter(self.best), self.settings, self.budget, self.leaves)
     }
 }
 

@@ -11,7 +11,6 @@ use crate::mdp::{ActionSet, SmallActionSet};
 pub struct QTable {
     actions: usize,
     /// Row by row, each as wide as the world's actions.
-    /// Slices, because indexing a `Vec` is a call in code that is compiled for size, as the web page is.
     entries: Box<[Entry]>,
     summaries: Box<[Summary]>,
     /// The best actions that [`Self::present`] gave each row. Empty in a table that is trained.

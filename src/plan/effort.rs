@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Leaf, Search, SearchSettings};
 use crate::{
     mdp::{ActionSet, Model},
@@ -9,7 +11,7 @@ use crate::{
 };
 
 /// What several searches needed. One says little: the count varies tenfold from seed to seed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Effort {
     /// For each search, the simulation from which it recommended a best move all the way to the end of its budget.
     /// `None` if it ended on another move.

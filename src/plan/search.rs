@@ -3,6 +3,8 @@
 //! One simulation walks down the tree by the UCB rule, adds one node, scores it, and backs the result up through
 //! every action on the way.
 
+use serde::{Deserialize, Serialize};
+
 use crate::mdp::{ActionSet, Model, Stream, Streams};
 
 /// The most nodes in a tree. Beyond it, simulations go on but add none.
@@ -12,7 +14,7 @@ const MAX_NODES: usize = 1_000_000;
 pub type Leaf<'a> = &'a dyn Fn(u32) -> f64;
 
 /// What an action's value is made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backup {
     /// The mean of the returns that followed it, as UCT was first given. Exploring further down drags it below the
     /// truth, and the more so the longer the game, which can hide a narrow lead for longer than anyone waits.
@@ -22,7 +24,7 @@ pub enum Backup {
 }
 
 /// How to search.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchSettings {
     /// The discount.
     pub gamma: f64,

@@ -60,8 +60,12 @@ pub use lesson::scene_to_share;
 #[cfg(target_arch = "wasm32")]
 pub use links::{follow as follow_link, refuse as refuse_link};
 #[cfg(target_arch = "wasm32")]
+pub use markov::verdicts;
+#[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
 pub use platform::{Answer, Contents, Dialogs, Opened};
+#[cfg(target_arch = "wasm32")]
+pub use study::studied;
 pub use window::app;
 
 /// Adds the panels and hotkeys. It needs no window: [`show`] draws them into any egui context.

@@ -1,9 +1,9 @@
 // Measures the export in headless Chromium, and prints one JSON object: node bench.js [REPEATS]
 
-import { launch, newTab, SMALL } from "./browser.js";
+import { LAPTOP, launch, newTab, SMALL } from "./browser.js";
 import { click, eventually, openTab, sliders, started, status, until, watchFrames } from "./lab.js";
 import { native } from "./native.js";
-import { gzippedBytes, serveLab } from "./site.js";
+import { gzippedBytes, serveGzippedLab, serveLab } from "./site.js";
 import { dropFile } from "./uploads.js";
 
 const repeats = Number(process.argv[2] ?? 3);
@@ -62,15 +62,56 @@ async function study() {
   return { seconds: Number(median(times.map((time) => time.seconds)).toFixed(2)), frames: median(times.map((time) => time.count)) };
 }
 
+/** Seconds for a study of Pong with 8 seeds of 500,000 episodes, from the key that opens its tab until the last frame. */
+async function longStudy() {
+  const { page, rest } = await open(SMALL);
+  const scene = native("scenes", "pong").replace(/(?<!\/\/.*)episodes: \d+/, "episodes: 500000").replace(/^ *world:/m, "seeds: 8, $&");
+  const times = [];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    await dropFile(page, `${repeat}.ron`, scene);
+    await until(page, (now) => now.notice === `Opened ${repeat}.ron`);
+    await page.keyboard.press("Escape");
+    await openTab(page, "Study");
+    times.push((await rest()).seconds);
+    if ((await status(page)).study?.running) throw new Error("The lab stopped drawing before the study was done");
+    await openTab(page, "Stage");
+  }
+  await page.context().close();
+  return Number(median(times).toFixed(2));
+}
+
+/** Seconds from the request until the lab is on show, with an empty cache, on a line of 10 Mbit/s and 40 ms there and back. */
+async function firstFrame() {
+  const host = await serveGzippedLab();
+  const times = [];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const { page } = await newTab(browser, [host.url], LAPTOP);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Network.enable");
+    await devtools.send("Network.emulateNetworkConditions", { offline: false, latency: 40, downloadThroughput: 10e6 / 8, uploadThroughput: -1 });
+    await page.addInitScript(`window.shown = new Promise((resolve) => {
+      const note = () => document.getElementById("cover")?.hidden && resolve(performance.now());
+      new MutationObserver(note).observe(document, { subtree: true, attributeFilter: ["hidden"] });
+    })`);
+    await page.goto(host.url, { waitUntil: "commit" });
+    times.push(Number(await page.evaluate("shown")) / 1000);
+    await page.context().close();
+  }
+  host.close();
+  return Number(median(times).toFixed(2));
+}
+
 const figures = {
   browser: `Chromium ${browser.version()}, software rendering`,
   gzipped_bytes: gzippedBytes(),
+  first_frame_seconds: await firstFrame(),
   steps_a_second: {
     cliff: await trainingRate(native("scenes", "cliff").replace(/^ *\(name: "sarsa".*\n/m, ""), 5_000_000),
     pong: await trainingRate(native("scenes", "pong"), 500_000),
     "mountain-car": await trainingRate(native("scenes", "mountain-car"), 150_000),
   },
   pong_study: await study(),
+  long_study_seconds: await longStudy(),
 };
 console.log(JSON.stringify(figures, null, 2));
 await browser.close();

@@ -11,6 +11,9 @@ import { PATIENCE_MS } from "./browser.js";
  * @typedef {import("../../web/status.js").Status} Status
  */
 
+/** A busy worker brings a frame every 100 ms, so only a much longer pause shows that the lab has come to rest. */
+const REST_MS = 1000;
+
 /**
  * Waits until the lab is on show.
  * @param {View} view
@@ -192,6 +195,7 @@ export async function watchFrames(page) {
     }
     return frames;
   });
-  const read = () => frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked: asked.size }));
-  return () => eventually(read, ({ count, asked }) => count > 0 && asked === 0);
+  const read = () =>
+    frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked: asked.size, idleMs: performance.now() - last }));
+  return () => eventually(read, ({ count, asked, idleMs }) => count > 0 && asked === 0 && idleMs > REST_MS);
 }

@@ -31,3 +31,15 @@ export function trainedRuns(scene, ...settings) {
   const runs = JSON.parse(native("train", scene, "--seeds", "1", "--json", ...settings)).runs;
   return runs.map(({ agent, episodes, steps, fingerprint }) => ({ agent, episodes, steps, fingerprint }));
 }
+
+/**
+ * What the page's status must hold once a study of `scene` over so many `seeds` is complete.
+ * @param {string} scene A name or a path.
+ * @param {number} seeds
+ * @returns {import("../../web/status.js").Study["runs"]}
+ */
+export function studiedRuns(scene, seeds) {
+  /** @type {{ agent: string, seed: number, fingerprint: string }[]} */
+  const runs = JSON.parse(native("train", scene, "--seeds", String(seeds), "--json")).runs;
+  return runs.map(({ agent, seed, fingerprint }) => ({ agent, seed: String(seed), fingerprint }));
+}

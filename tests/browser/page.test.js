@@ -25,6 +25,7 @@ test("a failure is explained", async (test) => {
   const failures = [
     ["no WebGL2", /needs WebGL2/, (page) => page.addInitScript("HTMLCanvasElement.prototype.getContext = () => null")],
     ["no WebAssembly", /needs WebAssembly/, (page) => page.addInitScript("delete window.WebAssembly")],
+    ["no SIMD", /needs a newer browser/, (page) => page.addInitScript("WebAssembly.validate = () => false")],
     ["no connection", /could not be downloaded/, (page) => page.route("**/*.wasm", (route) => route.abort())],
     ["a missing file", /answered 404/, (page) => page.route("**/*.wasm", (route) => route.fulfill({ status: 404 }))],
     ["a cut file", /could not be downloaded/, (page) => page.route("**/*.wasm", (route) => route.fulfill({ body: "\0asm\x01\0\0\0" }))],
@@ -38,6 +39,11 @@ test("a failure is explained", async (test) => {
       assert.match(await explanation(page), words);
     });
   }
+  await test.test("a lost context", async (test) => {
+    const page = await visit(test);
+    await page.$eval("canvas", (canvas) => canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext());
+    assert.match(await explanation(page), /took the graphics away/);
+  });
   await test.test("opening it from a folder", async (test) => {
     const { page } = await blankTab(test);
     await page.goto(pathToFileURL(`${DIST}/index.html`).href);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { launch, newTab } from "./browser.js";
 import { started, until } from "./lab.js";
 import { scenes } from "./native.js";
-import { PICTURE_VIEW, takePicture } from "./picture.js";
+import { PICTURE_VIEW, takePicture } from "./scene-picture.js";
 import { ROOT, serveLab } from "./site.js";
 
 const [site, browser] = [await serveLab(), await launch()];

@@ -29,9 +29,15 @@ test("every scene trains to the same bits as the command line, and every tab of 
       const fresh = await until(page, (now) => now.scene === name);
       assert.ok(fresh.runs.every((run) => run.episodes === 0));
       const trained = await train(page);
+      await until(page, (now) => !now.verdicts.includes(null));
+      await openTab(page, "Study");
+      // A worker compiles the scene for itself. A lesson that plots across a setting has no plain study.
+      const firstSeed = (/** @type {import("./lab.js").Status} */ now) => now.study?.runs.filter((run) => run.seed === now.seed);
+      const studied = firstSeed(await until(page, (now) => (firstSeed(now) ?? now.runs).length === now.runs.length));
       await openTab(page, "Stage");
       await page.keyboard.press("]");
       assert.deepEqual(trained.runs, trainedRuns(name));
+      if (studied) assert.deepEqual(studied.map((run) => run.fingerprint), trained.runs.map((run) => run.fingerprint));
     });
   }
 });

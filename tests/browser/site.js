@@ -14,9 +14,10 @@ const SUB_PATH = "/courses/rl/";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** What a host that compresses at gzip's usual level sends for the export, without what only a workbook loads. */
+/** What a host that compresses at gzip's usual level sends for the export, with one picture and without what only a workbook loads. */
 export function gzippedBytes() {
-  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => !name.includes("workbook"));
+  const isLoaded = (/** @type {string} */ name) => !name.includes("workbook") && (extname(name) !== ".webp" || name.endsWith("first-light.webp"));
+  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter(isLoaded);
   const paths = names.map((name) => join(DIST, name));
   return paths.filter((path) => statSync(path).isFile()).reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
 }
@@ -31,6 +32,16 @@ export function serveLab() {
 }
 
 /**
+ * Serves the export as a host that compresses does. Each file is compressed beforehand, so that no answer waits for that.
+ * @returns {Promise<Site>}
+ */
+export function serveGzippedLab() {
+  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter((name) => statSync(join(DIST, name)).isFile());
+  const files = new Map(names.map((name) => [name, gzipSync(readFileSync(join(DIST, name)))]));
+  return serve(SUB_PATH, async (name) => files.get(name) ?? Promise.reject(), { "Content-Encoding": "gzip" });
+}
+
+/**
  * Serves one page on an origin of its own.
  * @param {string} html
  */
@@ -42,14 +53,15 @@ export function servePost(html) {
  * @typedef {{ url: string, close: () => void }} Site
  * @param {string} folder
  * @param {(name: string) => Promise<Buffer | string>} read
+ * @param {Record<string, string>} headers
  * @returns {Promise<Site>}
  */
-async function serve(folder, read) {
+async function serve(folder, read, headers = {}) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://127.0.0.1");
     const name = pathname.slice(folder.length) || "index.html";
     const body = pathname.startsWith(folder) ? await read(name).catch(() => undefined) : undefined;
-    response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(body);
+    response.writeHead(body ? 200 : 404, { ...headers, "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());

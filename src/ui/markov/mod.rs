@@ -44,3 +44,9 @@ pub(super) fn plugin(app: &mut App) {
     hooks.stage_tools.push(badge::shading_switch);
     hooks.levels.push(cost::levels);
 }
+
+/// Each agent's verdict, once it is in.
+#[cfg(target_arch = "wasm32")]
+pub fn verdicts(cx: &super::context::PanelContext) -> Vec<Option<crate::markov::Verdict>> {
+    cx.state::<checks::Checks>().agents.iter().map(checks::Check::verdict).collect()
+}

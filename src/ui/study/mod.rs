@@ -35,6 +35,14 @@ pub(super) fn plugin(app: &mut App) {
     Hooks::of(app).unkept.push(pins);
 }
 
+/// Whether the study of the scene as it is now is still running, and its finished runs. Nothing, if none was begun.
+#[cfg(target_arch = "wasm32")]
+pub fn studied(cx: &PanelContext) -> Option<(bool, Vec<crate::experiment::RunResult>)> {
+    let study = cx.scene_state::<Study>();
+    let batch = study.batch.as_ref().filter(|batch| batch.revision == cx.lab().revision())?;
+    Some((batch.is_running(), batch.agents.iter().flat_map(|entry| entry.summary.runs.clone()).collect()))
+}
+
 fn pins(cx: &PanelContext) -> Vec<String> {
     let pinned = cx.labs().filter(|lab| !cx.state_of::<Study>(lab.entity).pinned.is_empty());
     pinned.map(|lab| format!("You would lose the pinned curves of {}.", lab.slot)).collect()

@@ -10,7 +10,7 @@ use bevy_egui::egui::{self, Button, ComboBox, Rect, Ui, vec2};
 
 use super::{AutoPlay, WORK, game::is_stones, gamma, solution::Solution};
 use crate::{
-    experiment::{ControlId, TabId},
+    experiment::{ControlId, TabId, questions::SearchEffort},
     learn::QTable,
     mdp::{Model, Observed},
     plan::{Backup, Effort, Leaf, Search, SearchSettings},
@@ -190,8 +190,8 @@ impl SearchTab {
         analysis.exact.advance(ui.ctx());
         if let Some(Ok(exact)) = analysis.exact.result() {
             let effort = |leaves| {
-                let task = Effort::measure(model.clone(), root, exact.best(model, root), settings, BUDGET, leaves);
-                Background::spawn_after(WORK, task)
+                let (experiment, best) = (lab.experiment.clone(), exact.best(model, root).iter().collect());
+                Background::ask(SearchEffort { experiment, state: root, best, settings, budget: BUDGET, leaves })
             };
             let leaves = || Some((0..model.states() as u32).map(value).collect());
             let [alone, joined] = &mut analysis.efforts;
