@@ -262,3 +262,29 @@ fn a_discount_near_1_settles() {
         "{found:?}"
     );
 }
+
+#[test]
+fn a_large_log_settles_on_the_values_that_its_own_rows_give() {
+    use rand::{RngExt, SeedableRng};
+    const STATES: u32 = 3000;
+    // Next states anywhere, nearby on a ring, or only the following one.
+    for (reach, gamma) in [(STATES, 0.9), (STATES, 0.9999), (5, 0.99), (1, 0.9)] {
+        let (mut rng, mut log) = (rand_pcg::Pcg64::seed_from_u64(reach.into()), Log::default());
+        (0..STATES).for_each(|state| _ = log.states.number(&state.to_string()));
+        let actions = ["a", "b", "c"].map(|action| log.actions.number(action));
+        for (state, action) in (0..4 * STATES).flat_map(|row| actions.map(|action| (row % STATES, action))) {
+            let (next, reward) = ((state + rng.random_range(1..=reach)) % STATES, rng.random_range(-1.0..2.0));
+            log.rows.push(Row { state, action, reward, next, ..Row::default() });
+        }
+        let agent = learn(&log, Method { gamma, ..AVERAGED }, 1);
+        let mut targets = BTreeMap::new();
+        for row in &log.rows {
+            let target = row.reward + gamma * agent.best(row.next).unwrap().value;
+            *targets.entry((row.state, row.action)).or_insert(0.0) += target / 4.0;
+        }
+        for ((state, action), target) in targets {
+            let value = agent.entry(state, action).unwrap().value;
+            assert!((value - target).abs() < 1e-9 / (1.0 - gamma), "{reach} {gamma}: {value} against {target}");
+        }
+    }
+}

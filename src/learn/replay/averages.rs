@@ -27,6 +27,25 @@ pub struct Outcomes {
     pub next: Vec<(u32, u64)>,
 }
 
+impl Outcomes {
+    /// Counts so many more `rows`, with the sum and the spread of their rewards.
+    #[inline]
+    pub(super) fn add_rewards(&mut self, rows: u64, earned: f64, spread: f64) {
+        let (before, added) = (self.rows as f64, rows as f64);
+        let gap = earned * before - self.earned * added;
+        self.spread += spread + gap * gap / (before * added * (before + added)).max(1.0);
+        (self.rows, self.earned) = (self.rows.saturating_add(rows), self.earned + earned);
+    }
+
+    /// Lists a new next `state`, with its `rows`.
+    #[inline]
+    pub(super) fn add_next(&mut self, state: u32, rows: u64) {
+        // Where states seldom recur, most pairs never get a second next state.
+        self.next.reserve_exact(usize::from(self.next.is_empty()));
+        self.next.push((state, rows));
+    }
+}
+
 /// The outcomes of each state and action, in the order in which they were met.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
@@ -54,10 +73,7 @@ impl Tally {
         let entry = self.pairs.entry((state, action));
         let (index, pair) =
             (entry.index() as u32, entry.or_insert_with(|| Outcomes { state, action, ..Outcomes::default() }));
-        let (before, added) = (pair.rows as f64, rows as f64);
-        let gap = earned * before - pair.earned * added;
-        pair.spread += spread + gap * gap / (before * added * (before + added)).max(1.0);
-        (pair.rows, pair.earned) = (pair.rows.saturating_add(rows), pair.earned + earned);
+        pair.add_rewards(rows, earned, spread);
         for (state, rows) in next {
             // Most pairs lead to a few states, which are quicker to look through than to look up.
             let place = match pair.next.iter().take(FEW_NEXT).position(|next| next.0 == state) {
@@ -66,9 +82,7 @@ impl Tally {
                 None => *self.places.entry((index, state)).or_insert(pair.next.len() as u32) as usize,
             };
             if place == pair.next.len() {
-                // Where states seldom recur, most pairs never get a second next state.
-                pair.next.reserve_exact(usize::from(place == 0));
-                pair.next.push((state, 0));
+                pair.add_next(state, 0);
             }
             let counted = &mut pair.next[place].1;
             *counted = counted.saturating_add(rows);

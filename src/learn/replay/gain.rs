@@ -7,7 +7,7 @@
 
 use super::{
     Actions, Log, LogAgent, Outcomes, Row,
-    averages::Tally,
+    folds::Folds,
     iteration::Iteration,
     model::{Choice, Model},
     occupancy::occupancy,
@@ -124,59 +124,50 @@ pub async fn evaluate(log: &Log, agent: &LogAgent, meter: &Meter) -> Result<Eval
         return Err(Unsupported::TooShort);
     }
     let mut sums = Sums { errors: vec![0.0; log.rows.len()], ..Sums::default() };
+    let fold_of = |place: usize| split.units[place] as usize % FOLDS;
+    let folds = Folds::new(log, fold_of, meter).await;
     for fold in 0..FOLDS {
-        let is_held_out = |place: usize| split.units[place] as usize % FOLDS == fold;
-        let training = || log.rows.iter().enumerate().filter(|it| !is_held_out(it.0)).map(|it| *it.1);
         let actions = {
-            let (tally, iteration) = solve(training(), log, agent.method.actions, gamma, meter).await?;
-            iteration.policy(&tally, log.states.len())
+            let all = folds.without(fold, |_, action| Some(action), meter).await;
+            solve(Model::new(&all, log, agent.method.actions), gamma, meter).await?.policy(&all, log.states.len())
         };
-        let follows = |row: &Row| actions[row.state as usize] == Some(row.action);
-        let policy = value(training().filter(follows), log, &split.starts, gamma, meter).await?;
+        let follows = |state: u32, action: u32| actions[state as usize] == Some(action);
+        let policy = folds.without(fold, |state, action| follows(state, action).then_some(action), meter).await;
+        let policy = value(policy, log, &split.starts, gamma, meter).await?;
         // The behaviour is one action that does whatever was done.
-        let logged = value(training().map(|row| Row { action: 0, ..row }), log, &split.starts, gamma, meter).await?;
+        let logged = value(folds.without(fold, |_, _| Some(0), meter).await, log, &split.starts, gamma, meter).await?;
 
-        let held_out = Vec::from_iter((0..log.rows.len()).filter(|&place| is_held_out(place)));
-        let followed = Vec::from_iter(held_out.iter().copied().filter(|&place| follows(&log.rows[place])));
+        let held_out = Vec::from_iter((0..log.rows.len()).filter(|&place| fold_of(place) == fold));
+        let followed = Vec::from_iter(
+            held_out.iter().copied().filter(|&place| follows(log.rows[place].state, log.rows[place].action)),
+        );
         sums.add(log, gamma, &split.starts, [(&logged, &held_out), (&policy, &followed)], agent);
         meter.spend(8 * log.rows.len() + 10 * log.states.len()).await;
     }
     sums.evaluation(&split)
 }
 
-/// Averages `rows` until their values settle.
-async fn solve(
-    rows: impl Iterator<Item = Row>,
-    log: &Log,
-    actions: Actions,
-    gamma: f64,
-    meter: &Meter,
-) -> Result<(Vec<Outcomes>, Iteration), Unsupported> {
-    let mut tally = Tally::default();
-    for (row, place) in rows.zip(1..) {
-        tally.count(&row);
-        if place % 1024 == 0 {
-            meter.spend(8 * 1024).await;
-        }
-    }
-    let outcomes = Vec::from_iter(tally.pairs.into_values());
-    let mut iteration = Iteration::new(Model::new(&outcomes, log, actions), gamma).with_tolerance(TOLERANCE);
+/// Iterates on `model` until its values settle.
+async fn solve(model: Model, gamma: f64, meter: &Meter) -> Result<Iteration, Unsupported> {
+    let mut iteration = Iteration::new(model, gamma).with_tolerance(TOLERANCE);
     while !iteration.is_done() {
         iteration.advance(SLICE, &mut Vec::new());
         meter.spend(SLICE).await;
     }
-    if iteration.has_settled { Ok((outcomes, iteration)) } else { Err(Unsupported::Endless) }
+    if iteration.has_settled { Ok(iteration) } else { Err(Unsupported::Endless) }
 }
 
-/// Values the way of acting that `rows` show, which have one action in each state.
+/// Values the way of acting that these `outcomes` show, which have one action in each state.
 async fn value(
-    rows: impl Iterator<Item = Row>,
+    outcomes: Vec<Outcomes>,
     log: &Log,
     starts: &[u32],
     gamma: f64,
     meter: &Meter,
 ) -> Result<Valued, Unsupported> {
-    let (_, iteration) = solve(rows, log, Actions::Seen, gamma, meter).await?;
+    let model = Model::new(&outcomes, log, Actions::Seen);
+    drop(outcomes);
+    let iteration = solve(model, gamma, meter).await?;
     let (model, unknown) = (&iteration.model, iteration.model.unknown());
     let mut numbers = vec![unknown; log.states.len()];
     model.labels.iter().enumerate().for_each(|(number, &state)| numbers[state as usize] = number);

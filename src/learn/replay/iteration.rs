@@ -9,9 +9,10 @@
 //! An action with few rows is [held back](super::caution) until it beats the others by more than luck would.
 //!
 //! Passes settle slowly where episodes are long and γ is near 1. Then the greedy policy's equations are now and again
-//! solved outright, as in policy iteration.
+//! solved outright, as in policy iteration. A large model with a discount also has [sweeps](super::greedy) of that policy
+//! between its passes.
 
-use super::{Change, Entry, MAX_PASSES, Outcomes, caution, model::Model};
+use super::{Change, Entry, MAX_PASSES, Outcomes, caution, greedy::GreedySweeps, model::Model};
 use crate::plan::Elimination;
 
 /// A value has settled once it moves by less than this share of the terms that it is the sum of.
@@ -24,6 +25,8 @@ const TIED: f64 = 1e-10;
 const PATIENCE: (usize, usize) = (400_000_000, 1000);
 /// The passes before the first elimination, which are enough for γ 0.9, and between one that succeeded and the next.
 const ELIMINATION_AFTER: (usize, usize) = (300, 30);
+/// From this size on, a model is slow enough to want sweeps of the greedy policy.
+const LARGE: usize = 20_000;
 /// A choice rests on an unknown future if that has this much weight in the value of one of the actions.
 const NOTABLE: f64 = 0.05;
 
@@ -54,6 +57,7 @@ pub(super) struct Iteration {
     next_elimination: usize,
     /// An elimination, with the work that it may still take.
     elimination: Option<(Elimination, usize)>,
+    sweeps: Option<GreedySweeps>,
 }
 
 impl Iteration {
@@ -77,6 +81,7 @@ impl Iteration {
             progress: 0.0,
             next_elimination: ELIMINATION_AFTER.0,
             elimination: None,
+            sweeps: None,
             model,
         }
     }
@@ -96,6 +101,12 @@ impl Iteration {
     pub fn advance(&mut self, work: usize, changes: &mut Vec<Change>) {
         let mut spent = 0;
         while spent < work && !self.is_done() {
+            if let Some(mut sweeps) = self.sweeps.take() {
+                spent += sweeps.size();
+                self.sweeps = sweeps.sweep(&mut self.values, self.gamma).then_some(sweeps);
+                self.value_unknown();
+                continue;
+            }
             spent += self.eliminate();
             // The latest states go first, which carries a reward back along its episode in one pass.
             while spent < work && self.elimination.is_none() && self.cursor < self.model.unknown() {
@@ -144,9 +155,13 @@ impl Iteration {
         work
     }
 
-    fn end_pass(&mut self) -> Change {
+    fn value_unknown(&mut self) {
         let worst = self.stand_ins.iter().map(|&state| self.values[state as usize]).reduce(f64::min);
         self.values[self.model.unknown()] = worst.unwrap_or(0.0);
+    }
+
+    fn end_pass(&mut self) -> Change {
+        self.value_unknown();
         let (change, unsettled) = (std::mem::take(&mut self.change), std::mem::take(&mut self.unsettled));
         (self.cursor, self.passes) = (0, self.passes + 1);
         // Changes shrink by about the same factor with each pass.
@@ -159,6 +174,8 @@ impl Iteration {
             let budget = self.passes.saturating_mul(self.model.size());
             self.elimination = Some((Elimination::new(self.model.unknown()), budget));
             self.next_elimination = 2 * self.passes;
+        } else if self.gamma < 1.0 && self.model.size() >= LARGE {
+            self.sweeps = Some(GreedySweeps::new(&self.model, self.gamma, |state| self.greedy(state)));
         }
         Change { mean: change.mean / self.q.len().max(1) as f64, ..change }
     }
