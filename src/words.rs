@@ -7,7 +7,8 @@ pub fn count(number: u64) -> String {
     groups.join(",")
 }
 
-/// A `number` of some `thing`, with an s unless there is one.
+/// A `number` of some `thing`, with an s unless there is one. Every plural of a count is made here, where a
+/// translation would look its forms up.
 pub fn counted(number: u64, thing: &str) -> String {
     format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
 }

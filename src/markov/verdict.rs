@@ -90,11 +90,6 @@ impl Aspect {
     pub fn key(self) -> &'static str {
         ["observation", "reward", "end"][self as usize]
     }
-
-    /// Its name in a sentence.
-    pub fn phrase(self) -> &'static str {
-        ["the next observation", "the reward", "the end"][self as usize]
-    }
 }
 
 impl Affects {
@@ -114,12 +109,18 @@ impl Affects {
         Self(self.0 | other.0)
     }
 
-    /// The words that follow "history predicts".
-    pub fn phrase(self) -> String {
-        if self == Self::default() {
-            return "which observation comes with which reward or end".to_owned();
+    /// The aspects as one noun phrase, such as "the reward and the end".
+    pub fn phrase(self) -> &'static str {
+        match Aspect::ALL.map(|aspect| self.contains(aspect)) {
+            [false, false, false] => "which observation comes with which reward or end",
+            [true, false, false] => "the next observation",
+            [false, true, false] => "the reward",
+            [false, false, true] => "the end",
+            [true, true, false] => "the next observation and the reward",
+            [true, false, true] => "the next observation and the end",
+            [false, true, true] => "the reward and the end",
+            [true, true, true] => "the next observation, the reward and the end",
         }
-        listed(&self.iter().map(Aspect::phrase).collect::<Vec<_>>())
     }
 }
 

@@ -5,7 +5,6 @@ use super::{
     counting::{number, span},
 };
 use crate::{
-    markov::verdict::listed,
     task::Meter,
     words::{counted, decimal},
 };
@@ -74,10 +73,6 @@ impl Part {
         numbers.next().is_some_and(|first| numbers.any(|number| number != first))
     }
 
-    fn name(self) -> &'static str {
-        ["state", "action", "reward"][self as usize]
-    }
-
     fn label(self, number: u32, chain: &Chain) -> String {
         match self {
             Self::State => chain.log.states.get(number).to_owned(),
@@ -142,18 +137,28 @@ impl Past {
 
     /// What it is, such as "the action 2 steps back".
     pub fn name(self, chain: &Chain) -> String {
+        use Part::*;
         match self {
-            Self::Back(part, 1) => format!("the previous {}", part.name()),
-            Self::Back(part, steps) => format!("the {} {steps} steps back", part.name()),
-            Self::Latest(parts, 1) => {
-                format!("the previous {}", listed(&Vec::from_iter(parts.iter().map(|part| part.name()))))
-            }
-            Self::Latest(parts, steps) => {
-                let names: Vec<String> = parts.iter().map(|part| format!("{}s", part.name())).collect();
-                format!("the previous {steps} {}", names.join(" and "))
-            }
-            Self::First(part) => format!("the first {} of the episode", part.name()),
-            Self::Ever(part, event) => format!("whether {} earlier in the episode", happened(part, event, true, chain)),
+            Self::Back(State, 1) | Self::Latest([State], 1) => "the previous state".to_owned(),
+            Self::Back(Action, 1) | Self::Latest([Action], 1) => "the previous action".to_owned(),
+            Self::Back(Reward, 1) => "the previous reward".to_owned(),
+            Self::Back(State, steps) => format!("the state {steps} steps back"),
+            Self::Back(Action, steps) => format!("the action {steps} steps back"),
+            Self::Back(Reward, steps) => format!("the reward {steps} steps back"),
+            Self::Latest([State, Action], 1) => "the previous state and action".to_owned(),
+            Self::Latest(_, 1) => "the previous state, action and reward".to_owned(),
+            Self::Latest([State], steps) => format!("the previous {steps} states"),
+            Self::Latest([Action], steps) => format!("the previous {steps} actions"),
+            Self::Latest([State, Action], steps) => format!("the previous {steps} states and actions"),
+            Self::Latest(_, steps) => format!("the previous {steps} states, actions and rewards"),
+            Self::First(State) => "the first state of the episode".to_owned(),
+            Self::First(Action) => "the first action of the episode".to_owned(),
+            Self::First(Reward) => "the first reward of the episode".to_owned(),
+            Self::Ever(part, event) => match (part, part.label(event, chain)) {
+                (State, label) => format!("whether the state {label} was visited earlier in the episode"),
+                (Action, label) => format!("whether the action {label} was taken earlier in the episode"),
+                (Reward, label) => format!("whether a reward of {label} was paid earlier in the episode"),
+            },
             Self::Lasted(_) => "how long the episode has lasted".to_owned(),
         }
     }
@@ -165,7 +170,7 @@ impl Past {
         match self {
             Self::Ever(part, event) => {
                 let has_happened = part.numbers(chain)[(row - age) as usize..row as usize].contains(&event);
-                format!("{} earlier", happened(part, event, has_happened, chain))
+                happened(part, &part.label(event, chain), has_happened)
             }
             Self::Lasted(steps) if steps <= age => {
                 format!("the episode had lasted {} or more", counted(steps.into(), "step"))
@@ -192,11 +197,13 @@ impl Past {
     }
 }
 
-fn happened(part: Part, event: u32, has_happened: bool, chain: &Chain) -> String {
-    let (label, was) = (part.label(event, chain), if has_happened { "was" } else { "was not" });
-    match part {
-        Part::State => format!("the state {label} {was} visited"),
-        Part::Action => format!("the action {label} {was} taken"),
-        Part::Reward => format!("a reward of {label} {was} paid"),
+fn happened(part: Part, label: &str, has_happened: bool) -> String {
+    match (part, has_happened) {
+        (Part::State, true) => format!("the state {label} was visited earlier"),
+        (Part::State, false) => format!("the state {label} was not visited earlier"),
+        (Part::Action, true) => format!("the action {label} was taken earlier"),
+        (Part::Action, false) => format!("the action {label} was not taken earlier"),
+        (Part::Reward, true) => format!("a reward of {label} was paid earlier"),
+        (Part::Reward, false) => format!("a reward of {label} was not paid earlier"),
     }
 }

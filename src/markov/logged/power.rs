@@ -84,12 +84,13 @@ impl Power {
         } else {
             "Log more, or use coarser states: round readings, or group them into a few ranges"
         };
+        let [a, b, c] = [unchained, rare, scattered].map(|rows| count(rows as u64));
         let causes = [
-            (unchained, "cannot be chained to what came before".to_owned()),
-            (rare, format!("lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows")),
-            (scattered, "lie where the same previous and next states recur too seldom to be compared".to_owned()),
+            (unchained, format!("{a} cannot be chained to what came before")),
+            (rare, format!("{b} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows")),
+            (scattered, format!("{c} lie where the same previous and next states recur too seldom to be compared")),
         ];
-        let causes = causes.iter().filter(|it| it.0 > 0).map(|it| format!("{} {}", count(it.0 as u64), it.1));
+        let causes = causes.into_iter().filter(|it| it.0 > 0).map(|it| it.1);
         Some(format!("of {}, {}. {advice}", counted(rows as u64, "row"), Vec::from_iter(causes).join("; ")))
     }
 }
