@@ -2,7 +2,7 @@
 
 import { stopped } from "./cover.js";
 import { wake } from "./lab.js";
-import { serve } from "./serve.js";
+import { serve, UPDATE_MS } from "./serve.js";
 
 /**
  * @typedef {object} Server A worker, as the page sees it.
@@ -17,6 +17,7 @@ const servers = [];
 /** @type {Map<number, Uint8Array[]>} For all work that is still wanted, the updates that the lab has not read. */
 const unread = new Map();
 let lastId = 0;
+let progressTimer = 0;
 
 /**
  * Takes the compiled lab. Each worker is sent it, so nothing is downloaded or compiled twice.
@@ -66,7 +67,13 @@ function start() {
   /** @param {MessageEvent<import("./serve.js").Update>} event */
   port.onmessage = ({ data: { id, bytes, isLast } }) => {
     if (isLast) server.busy.delete(id);
-    if (unread.get(id)?.push(bytes)) wake();
+    if (!unread.get(id)?.push(bytes)) return;
+    if (isLast) return wake();
+    // However many workers there are, their progress costs the same few frames.
+    progressTimer ||= window.setTimeout(() => {
+      progressTimer = 0;
+      wake();
+    }, UPDATE_MS);
   };
   // A visitor may have gone offline since the page loaded. The page then does the worker's part between its frames.
   startWorker().then(

@@ -9,8 +9,8 @@ import { Served } from "./markov-lab.js";
 
 /** How long it works before it looks for new orders. */
 const TURN_MS = 10;
-/** How often the page hears of work under way. Each time, it draws a frame. */
-const UPDATE_MS = 100;
+/** How often the page hears of work under way. */
+export const UPDATE_MS = 100;
 
 /**
  * Carries out the orders that come to `port`.

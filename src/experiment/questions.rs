@@ -8,8 +8,11 @@ use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Run
 use crate::{
     learn::replay::Log,
     markov::{self, Best, LogReport, Objective, Report},
-    mdp::ActionSet,
-    plan::{Effort, SearchSettings},
+    mdp::{ActionSet, Observed, Observer},
+    plan::{
+        Effort, SearchSettings,
+        belief::{self, BeliefOptimum},
+    },
     task::{Question, Task},
 };
 
@@ -130,6 +133,29 @@ impl Question for SearchEffort {
     fn task(self) -> Task<Self::Answer> {
         let model = self.experiment.world.model().expect("only a finite world is searched").clone();
         Effort::measure(model, self.state, ActionSet::from_iter(self.best), self.settings, self.budget, self.leaves)
+    }
+}
+
+/// The optimum under beliefs, for an agent that sees all that a finite world does not hide.
+#[derive(Serialize, Deserialize)]
+pub struct SolveBeliefs {
+    /// The scene.
+    pub experiment: Experiment,
+    /// The discount.
+    pub gamma: f64,
+    /// The work allowed.
+    pub work: u64,
+}
+
+impl Question for SolveBeliefs {
+    type Answer = Option<BeliefOptimum>;
+
+    fn task(self) -> Task<Self::Answer> {
+        Task::new(|meter| async move {
+            let model = self.experiment.world.model()?;
+            let observed = Observed::new(model.clone(), Observer::new(&model.description, None, 1).ok()?).ok()?;
+            meter.run(belief::solve(Arc::new(observed), self.gamma, self.work)).await.ok()
+        })
     }
 }
 

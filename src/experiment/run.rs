@@ -38,6 +38,45 @@ pub struct Point {
     pub counted: Option<(u64, u64)>,
 }
 
+/// A curve without the names of its fields. A study sends up to a million points from web workers to the page, and
+/// their names would take most of the time.
+pub(super) mod by_position {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Point, Score};
+
+    pub fn serialize<S: Serializer>(curve: &[Point], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(curve.iter().map(|&point| {
+            let Point { episode, score, earned, distance, value_error, steps, best_steps, counted } = point;
+            let Score { success_rate, mean_steps, mean_return } = score;
+            (episode, success_rate, mean_steps, mean_return, earned, distance, value_error, steps, best_steps, counted)
+        }))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[Point]>, D::Error> {
+        let points = Vec::deserialize(deserializer)?.into_iter().map(
+            |(
+                episode,
+                success_rate,
+                mean_steps,
+                mean_return,
+                earned,
+                distance,
+                value_error,
+                steps,
+                best_steps,
+                counted,
+            )| {
+                let score = Score { success_rate, mean_steps, mean_return };
+                Point { episode, score, earned, distance, value_error, steps, best_steps, counted }
+            },
+        );
+        Ok(points.collect())
+    }
+}
+
 /// A run, which can stop and go on anywhere without changing its result.
 #[derive(Component, Clone, Debug)]
 pub struct Run {

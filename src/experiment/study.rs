@@ -24,6 +24,7 @@ pub struct RunResult {
     /// The score of the final greedy policy.
     pub score: Score,
     /// The scores along the way.
+    #[serde(with = "super::run::by_position")]
     pub curve: Arc<[Point]>,
     /// The final table's [`QTable::fingerprint`].
     pub fingerprint: String,

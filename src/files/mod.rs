@@ -2,8 +2,8 @@
 
 pub mod builtin;
 pub mod chart;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod course;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod disk;
 mod error;
 pub mod export;

@@ -14,6 +14,8 @@ use crate::mdp::{Draw, Environment, Outcome};
 /// Fewer lanes than this are no faster than one run after another.
 const LEAST: usize = 3;
 const MOST: usize = 8;
+/// In a browser, a run in a lane takes a third longer than it does alone.
+const PAYS_HERE: bool = !cfg!(target_arch = "wasm32");
 /// Larger tables would crowd each other out of the cache.
 const MOST_ROWS: usize = 10_000;
 
@@ -28,7 +30,8 @@ pub fn width(process: &Process, settings: &Settings, share: usize) -> usize {
 
 /// The other methods do more in each step, so they wait less and gain nothing.
 fn suits(settings: &Settings) -> bool {
-    (settings.algorithm, settings.exploration) == (Algorithm::QLearning, Exploration::EpsilonGreedy)
+    PAYS_HERE
+        && (settings.algorithm, settings.exploration) == (Algorithm::QLearning, Exploration::EpsilonGreedy)
         && !settings.averages()
 }
 

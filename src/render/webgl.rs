@@ -34,6 +34,7 @@ pub struct Canvas {
 impl Canvas {
     /// Compiles the shaders, or says why the graphics card refused them.
     pub fn new() -> Result<Self, String> {
+        #[expect(clippy::arc_with_non_send_sync, reason = "the painter takes nothing else")]
         let context = Arc::new(glow::Context::from_webgl2_context(graphics()));
         let painter = Painter::new(context, "", None, false).map_err(|fault| fault.to_string())?;
         Ok(Self { painter, is_picture_wanted: false })

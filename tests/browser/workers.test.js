@@ -28,7 +28,7 @@ test("a study is shared among a worker for each core, from one download, with th
   assert.deepEqual([page.workers().length, downloads, faults], [3, 1, []]);
 });
 
-test("a study in a continuous world, whose runs train side by side, has the command line's bits", async (test) => {
+test("a study in a continuous world has the command line's bits", async (test) => {
   const scene = native("scenes", "mountain-car").replace(/(?<!\/\/.*)episodes: [\d_]+/, "episodes: 300");
   const path = await scratchFile(test, "short.ron", scene);
   const page = await visit(test);

@@ -32,7 +32,7 @@ fn jobs_and_results_that_are_sent_as_text_give_what_each_run_would_alone() {
     for experiment in experiments() {
         let mut finished: Vec<Finished> = Vec::new();
         for job in jobs(&experiment, 2) {
-            let remote = Experiment::new(sent::<Scene>(&experiment.scene)).unwrap();
+            let remote = sent(&experiment);
             let runner = Runner::new(&remote.agents, vec![sent(&job)], Keep::BestTables);
             runner.worker().finish();
             finished.extend(sent(&runner.take_finished()));
@@ -88,5 +88,32 @@ fn a_stopped_runner_keeps_every_run_and_another_finishes_them() {
     assert_eq!(runs.len(), 5 * agents.len());
     for (id, (_, table)) in runs {
         assert_eq!(table.fingerprint(), Run::complete(&agents[id.agent], id.seed).1.fingerprint());
+    }
+}
+
+#[test]
+fn dealing_gives_each_worker_its_share_of_every_agent_in_the_order_of_the_seeds() {
+    let mut runs = RunId::all(2, 1..=6);
+    runs.sort_by_key(|run| run.seed);
+    let jobs = Vec::from_iter(runs.iter().map(|&run| Job { runs: vec![run] }));
+    for workers in [1, 2, 3, 5, 12, 40] {
+        let shares = Job::deal(jobs.clone(), workers);
+        assert_eq!(shares.len(), workers.min(12));
+        for share in &shares {
+            assert!(share.is_sorted_by_key(|job| job.runs[0].seed));
+            let of_first = share.iter().filter(|job| job.runs[0].agent == 0).count();
+            assert!(!share.is_empty() && of_first.abs_diff(share.len() - of_first) <= 1);
+        }
+        let mut dealt = Vec::from_iter(shares.iter().flatten().map(|job| job.runs[0]));
+        dealt.sort();
+        assert_eq!(dealt, RunId::all(2, 1..=6));
+    }
+}
+
+#[test]
+fn every_built_in_experiment_reaches_a_worker_whole_but_for_its_lesson() {
+    for builtin in builtin::ALL {
+        let experiment = builtin.experiment();
+        assert_eq!(sent(&experiment).scene, Scene { lesson: Default::default(), ..experiment.scene });
     }
 }

@@ -6,11 +6,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use crate::{
-    mdp::{Observed, Observer},
-    plan::{
-        Unsolved,
-        belief::{self, BeliefOptimum, Line},
-    },
+    experiment::{Experiment, questions::SolveBeliefs},
+    mdp::Model,
+    plan::belief::{AlphaVector, BeliefOptimum, Line},
     render::{Palette, Pane, RenderSystems, agent_colour, plot::Plot, text},
     sim::{Background, CurrentScene},
     words::percent,
@@ -27,26 +25,25 @@ pub fn plugin(app: &mut App) {
 /// The optimum of the current scene's world under each γ that its agents have, if it has two hidden states.
 #[derive(Resource, Default)]
 struct Optima {
-    observed: Option<Arc<Observed>>,
-    searches: Vec<(f64, Background<Result<BeliefOptimum, Unsolved>>)>,
+    model: Option<Arc<Model>>,
+    searches: Vec<(f64, Background<Option<BeliefOptimum>>)>,
 }
 
 fn solve(mut optima: ResMut<Optima>, scene: CurrentScene) {
-    let Optima { observed, searches } = &mut *optima;
+    let Optima { model: solved, searches } = &mut *optima;
     if scene.experiment.is_changed() {
         let compiled = scene.experiment.world.downcast::<Pomdp>().filter(|compiled| compiled.rule.states.len() == 2);
         let model = compiled.and_then(|compiled| compiled.model.as_ref());
-        if model.map(Arc::as_ptr) != observed.as_ref().map(|observed| Arc::as_ptr(&observed.world)) {
+        if model.map(Arc::as_ptr) != solved.as_ref().map(Arc::as_ptr) {
             searches.clear();
-            *observed = model.and_then(|model| {
-                Observed::new(model.clone(), Observer::new(&model.description, None, 1).ok()?).ok().map(Arc::new)
-            });
+            *solved = model.cloned();
         }
         let gammas = Vec::from_iter(scene.experiment.agents.iter().map(|agent| agent.settings.gamma));
         searches.retain(|search| gammas.contains(&search.0));
         for gamma in gammas {
-            if let Some(observed) = observed.as_ref().filter(|_| searches.iter().all(|search| search.0 != gamma)) {
-                searches.push((gamma, Background::spawn(belief::solve(observed.clone(), gamma, WORK))));
+            if model.is_some() && searches.iter().all(|search| search.0 != gamma) {
+                let experiment = Experiment::clone(&scene.experiment);
+                searches.push((gamma, Background::ask(SolveBeliefs { experiment, gamma, work: WORK })));
             }
         }
     }
@@ -79,9 +76,9 @@ pub(super) fn draw(
     let search = pane.world.resource::<Optima>().searches.iter().find(|search| search.0 == gamma);
     let plans = match search.and_then(|search| search.1.answer()) {
         None => return ui.ctx().request_repaint(),
-        Some(Ok(BeliefOptimum { line: Some(line), .. })) => plans(compiled, line),
-        Some(Ok(_)) => return,
-        Some(Err(_)) => {
+        Some(Some(BeliefOptimum { line: Some(line), .. })) => plans(compiled, line),
+        Some(Some(_)) => return,
+        Some(None) => {
             let note = "With γ 1 a belief has no finite value.";
             text::centred(painter, room.center(), note, text::regular(12.0), palette.faint);
             return;
@@ -141,10 +138,8 @@ fn colour(action: usize, palette: &Palette) -> Color32 {
 
 fn plans(compiled: &CompiledRule<Pomdp>, line: &Line) -> Vec<Plan> {
     let first = compiled.model.as_ref().map_or(0, |model| model.features(line.ends[0])[0] as usize);
-    let plan = |vector: &belief::AlphaVector| Plan {
-        action: vector.action,
-        ends: [vector.values[first], vector.values[1 - first]],
-    };
+    let plan =
+        |vector: &AlphaVector| Plan { action: vector.action, ends: [vector.values[first], vector.values[1 - first]] };
     line.vectors.iter().map(plan).collect()
 }
 
