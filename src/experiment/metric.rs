@@ -69,7 +69,7 @@ impl Metric {
             Self::Distance => (Cost, "distance", "gap to Q*", "Distance from Q* (RMS)"),
             Self::TrainingSteps => (Cost, "training_steps", "steps an episode", "Steps per training episode"),
             Self::BestAction => (Share, "best_action", "best action", "How often a best action is taken"),
-            Self::CountedAction => (Share, "counted_action", "counted action", "How often the counted action is taken"),
+            Self::CountedAction => (Share, "counted_action", "taken", "How often the counted action is taken"),
             Self::ValueError => (Cost, "value_error", "error", "Error against the true values (RMS)"),
         }
     }

@@ -52,7 +52,11 @@ impl Plot {
         let (rect, font, line) = (self.rect, text::regular(11.0), Stroke::new(1.0, palette.line));
         let heading = text::fitted(painter, title, text::bold(12.5), rect.width());
         painter.text(rect.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, title, heading, palette.ink);
-        self.vertical_axis(painter, palette);
+        for y in ticks(&self.y, rect.height() / TICK_ROOM.1) {
+            let at = self.at(*self.x.start(), y);
+            painter.hline(rect.x_range(), at.y, Stroke::new(1.0, palette.line.gamma_multiply(0.6)));
+            painter.text(at - vec2(5.0, 0.0), Align2::RIGHT_CENTER, text::figure(y), font.clone(), palette.faint);
+        }
         painter.hline(rect.x_range(), rect.bottom(), line);
         for x in ticks(&self.x, rect.width() / TICK_ROOM.0) {
             let at = self.at(x, *self.y.start());
@@ -63,21 +67,6 @@ impl Plot {
         painter.text(rect.center_bottom() + vec2(0.0, 16.0), Align2::CENTER_TOP, of, font, palette.faint);
     }
 
-    /// Draws only the round numbers of the vertical axis, with their grid lines.
-    pub fn vertical_axis(&self, painter: &Painter, palette: &Palette) {
-        for y in ticks(&self.y, self.rect.height() / TICK_ROOM.1) {
-            let at = self.at(*self.x.start(), y);
-            painter.hline(self.rect.x_range(), at.y, Stroke::new(1.0, palette.line.gamma_multiply(0.6)));
-            painter.text(
-                at - vec2(5.0, 0.0),
-                Align2::RIGHT_CENTER,
-                text::figure(y),
-                text::regular(11.0),
-                palette.faint,
-            );
-        }
-    }
-
     fn edges(&self) -> (RangeInclusive<f64>, RangeInclusive<f64>) {
         let rect = self.rect;
         (rect.left().into()..=rect.right().into(), rect.bottom().into()..=rect.top().into())
@@ -85,7 +74,7 @@ impl Plot {
 }
 
 /// Round numbers within `range`, with at `most` so many gaps between them.
-fn ticks(range: &RangeInclusive<f64>, most: f32) -> impl Iterator<Item = f64> + use<> {
+pub fn ticks(range: &RangeInclusive<f64>, most: f32) -> impl Iterator<Item = f64> + use<> {
     let least = (range.end() - range.start()).max(1e-9) / f64::from(most.clamp(1.0, 6.0));
     let unit = 10f64.powf(least.log10().floor());
     let gap = [1.0, 2.0, 5.0].map(|step| step * unit).into_iter().find(|&gap| gap >= least).unwrap_or(10.0 * unit);

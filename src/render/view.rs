@@ -11,6 +11,9 @@ pub trait View: HasParts {
     /// Whether the view colours things by value, and so needs the legend.
     const LEGEND: bool = true;
 
+    /// The least width of a pane beside others.
+    const NARROWEST: f32 = 250.0;
+
     /// The height that suits a pane of this `width`, where there is room to choose.
     fn height(&self, width: f32) -> f32 {
         width * 0.75
@@ -42,6 +45,7 @@ pub fn view<W: View>(app: &mut App) {
     arrows::derive(app, W::boards);
     app.world_mut().resource_mut::<Views>().entries.push(Entry {
         legend: W::LEGEND,
+        narrowest: W::NARROWEST,
         compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
         height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
         draw: draw::<W>,
@@ -68,6 +72,7 @@ type Draw = fn(&mut Ui, Rect, &Pane);
 
 struct Entry {
     legend: bool,
+    narrowest: f32,
     compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
@@ -90,6 +95,11 @@ impl Views {
     /// See [`View::height`].
     pub fn height(&self, world: &CompiledWorld, width: f32) -> f32 {
         self.entries.iter().find_map(|view| (view.height)(world, width)).unwrap_or(width / 2.0)
+    }
+
+    /// See [`View::NARROWEST`].
+    pub fn narrowest(&self, world: &CompiledWorld) -> f32 {
+        self.of(world).map_or(250.0, |view| view.narrowest)
     }
 
     /// See [`View::is_compact`].

@@ -101,12 +101,26 @@ pub fn plot(cx: &PanelContext) -> Plotted {
     chosen.or(lesson.plot.as_ref()).cloned().unwrap_or(Plotted::Run)
 }
 
+/// Some `plain` plots and those of the lesson that run across a setting, each with its label.
+fn plots(cx: &PanelContext, plain: &[(Plotted, &str)]) -> Vec<(Plotted, String)> {
+    let swept = cx.lab().scene().lesson.plots().into_iter();
+    let swept = swept.filter_map(|plot| Some((plot.clone(), format!("Across {}", plot.axis()?.key))));
+    plain.iter().map(|(plot, label)| (plot.clone(), (*label).to_owned())).chain(swept).collect()
+}
+
+fn as_options(plots: &[(Plotted, String)]) -> Vec<(Plotted, &str)> {
+    plots.iter().map(|(plot, label)| (plot.clone(), label.as_str())).collect()
+}
+
+/// The width that [`choose_plot`] takes.
+pub fn plot_choice_width(ui: &Ui, cx: &PanelContext, plain: &[(Plotted, &str)]) -> f32 {
+    widgets::row_width(ui, &as_options(&plots(cx, plain)))
+}
+
 /// Lets the person choose among some `plain` plots, and those of the lesson that run across a setting.
 pub fn choose_plot(ui: &mut Ui, cx: &PanelContext, plain: &[(Plotted, &str)]) {
-    let swept = cx.lab().scene().lesson.plots().into_iter();
-    let swept = Vec::from_iter(swept.filter_map(|plot| Some((plot.clone(), format!("Across {}", plot.axis()?.key)))));
-    let mut options = plain.to_vec();
-    options.extend(swept.iter().map(|(plot, label)| (plot.clone(), label.as_str())));
+    let plots = plots(cx, plain);
+    let options = as_options(&plots);
     let Some((first, _)) = options.first().filter(|_| options.len() > 1) else { return };
     let mut chosen = Some(plot(cx)).filter(|plot| options.iter().any(|it| it.0 == *plot)).unwrap_or(first.clone());
     if widgets::segmented(ui, &mut chosen, &options, None) {

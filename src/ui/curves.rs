@@ -43,24 +43,23 @@ fn heading(ui: &mut Ui, cx: &PanelContext) -> Metric {
         ui.add(Label::new(widgets::strong(title, 14.0)).truncate());
         return metric;
     }
-    let has_plots = !scene.lesson.plots().is_empty();
-    let is_wide = ui.available_width() >= 620.0;
-    let choose_plot = |ui: &mut Ui| chart::choose_plot(ui, cx, &[(Plot::Run, "This run"), (Plot::Seeds, "Many seeds")]);
-    let entitle = |ui: &mut Ui| {
-        if widgets::text_width(ui, &title, text::regular(12.0)) < ui.available_width() {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(widgets::quiet(&title)));
-        }
-    };
+    let plain = [(Plot::Run, "This run"), (Plot::Seeds, "Many seeds")];
+    let (has_plots, plots_width) = (!scene.lesson.plots().is_empty(), chart::plot_choice_width(ui, cx, &plain));
     let row = ui.horizontal(|ui| {
-        if has_plots && is_wide {
-            choose_plot(ui);
-        }
-        let metric = chart::choose_metric(ui, cx);
-        entitle(ui);
-        metric
+        let (metric, fits) = (chart::choose_metric(ui, cx), ui.available_width() >= plots_width);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if has_plots && fits {
+                chart::choose_plot(ui, cx, &plain);
+            }
+            if widgets::text_width(ui, &title, text::regular(12.0)) < ui.available_width() {
+                ui.label(widgets::quiet(title));
+            }
+        });
+        (metric, fits)
     });
-    if has_plots && !is_wide {
-        ui.horizontal(choose_plot);
+    let (metric, fits) = row.inner;
+    if has_plots && !fits {
+        ui.horizontal(|ui| chart::choose_plot(ui, cx, &plain));
     }
-    row.inner
+    metric
 }

@@ -97,7 +97,7 @@ fn places(ui: &mut Ui, cx: &PanelContext, room: Vec2) -> Places {
     }
 
     let (side_by_side, card_width) = (room.x >= 640.0, (room.x * 0.42).clamp(330.0, 470.0).round());
-    let rows = agents.div_ceil(((room.x / 250.0) as usize).clamp(1, agents));
+    let rows = agents.div_ceil(((room.x / views.narrowest(shown)) as usize).clamp(1, agents));
     let columns = agents.div_ceil(rows);
     let below = (room.y * 0.33).clamp(190.0, 300.0).round();
     let suited = suited((room.x + GAP) / columns as f32 - GAP);
@@ -139,6 +139,14 @@ fn tools(ui: &mut Ui, cx: &PanelContext) {
 fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     let (experiment, colour) = (&cx.lab().experiment, agent_colour(agent, Palette::of(ui)));
     let name = widgets::strong(&*experiment.agents[agent].name, 16.0).color(colour);
+    // With a single state there is nothing to observe, so a narrow pane leaves that out.
+    if experiment.world.description.only_state().is_some() && ui.available_width() < 250.0 {
+        ui.horizontal(|ui| {
+            widgets::dot(ui, colour);
+            ui.add(Label::new(name).truncate());
+        });
+        return;
+    }
     let mut sights = experiment
         .agents
         .iter()

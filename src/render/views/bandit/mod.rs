@@ -15,9 +15,10 @@ use crate::{
 
 impl View for Bandit {
     const LEGEND: bool = false;
+    const NARROWEST: f32 = 170.0;
 
     fn height(&self, width: f32) -> f32 {
-        (width * 0.42).clamp(140.0, 300.0)
+        if width < 280.0 { 270.0 } else { (width * 0.42).clamp(170.0, 300.0) }
     }
 
     fn tweens(app: &mut App) {

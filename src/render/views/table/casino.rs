@@ -7,7 +7,7 @@ use crate::{
     mdp::Rule,
     render::{
         Overlay, Pane,
-        art::{AGENT, Art, Pose, art},
+        art::{AGENT, Pose},
         explain, shapes, text,
         views::bandit::row,
     },
@@ -19,7 +19,6 @@ use crate::{
     },
 };
 
-static EXIT: Art = art!("doorway");
 const FORK: Place = Place(0);
 const CASINO: Place = Place(1);
 
@@ -66,7 +65,9 @@ impl Casino {
         for side in [-1.0, 1.0] {
             painter.vline(door.x + side * radius * 0.35, door.y..=hall.top(), wall);
         }
-        EXIT.draw(painter, Pose::new(exit, radius * 2.0, palette.good));
+        let sign = Rect::from_center_size(exit, vec2(2.0, 1.15) * radius);
+        painter.rect(sign, radius * 0.2, palette.good, Stroke::NONE, StrokeKind::Inside);
+        text::centred(painter, exit, "EXIT", text::bold(radius * 0.6), palette.card);
 
         let values = |place: Place| {
             let state = compiled.untyped(place, false).filter(|_| pane.overlay != Overlay::Nothing);
@@ -92,8 +93,8 @@ impl Casino {
         if pane.ended_from().and_then(|state| compiled.typed(state)) == Some(FORK) {
             walk.to = exit;
         }
-        let at = walk.eased().point() + vec2(0.55, 0.5) * radius;
-        AGENT.draw(painter, Pose::new(at, radius * 1.15, pane.colour));
+        let at = walk.eased().point() + vec2(0.6, 0.72) * radius;
+        AGENT.draw(painter, Pose::new(at, radius * 1.05, pane.colour));
     }
 }
 
