@@ -44,7 +44,7 @@ pub struct Args {
     /// How many of the latest frames are observed
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
     frames: Option<u8>,
-    /// Also search for the best score of any deterministic policy on this observation
+    /// Also search for the best deterministic policy on this observation, and the best stochastic one
     #[arg(long)]
     best: bool,
     /// The steps after which an episode is cut short, for --best and for a continuous world's log
@@ -97,7 +97,9 @@ fn check_scene(args: &Args) -> Result<(), Failure> {
     let report = markov::check(observed).finish();
     let search = || markov::best_policy(agent.process.clone(), agent.settings.limit(), Objective::natural(observed));
     let best = args.best.then(|| search().finish());
-    let findings = exact::Findings { subject: &subject, observed, report: &report, best };
+    let with_chance = |best| markov::best_stochastic(agent.process.clone(), agent.settings.limit(), best).finish();
+    let stochastic = best.clone().flatten().map(with_chance);
+    let findings = exact::Findings { subject: &subject, observed, report: &report, stochastic, best };
     if args.json { findings.print_json() } else { findings.print() }?;
     match report.verdict {
         markov::Verdict::TooLarge => Err(Failure::Job("the search is too large to finish".to_owned())),

@@ -7,7 +7,7 @@ pub mod memory;
 mod verdict;
 mod wording;
 
-pub use best::{Best, Controller, Controllers, Objective, Reaction, best_controllers, best_policy};
+pub use best::{Best, Controller, Controllers, Objective, Reaction, best_controllers, best_policy, best_stochastic};
 pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
 pub use logged::{
     LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, RECORDED_ROWS, check_log,

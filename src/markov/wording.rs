@@ -107,15 +107,12 @@ impl Best {
     /// What is known about the best policy.
     pub fn explanation(&self) -> String {
         let (value, ceiling) = (self.objective.show(self.value), self.objective.show(self.ceiling));
+        let kind = if self.is_stochastic() { "stochastic" } else { "deterministic" };
         let score = match (self.objective == Objective::Success, self.is_proved()) {
-            (true, true) => format!("The best deterministic policy on this observation has a success rate of {value}."),
-            (false, true) => format!("The best deterministic policy on this observation has a mean return of {value}."),
-            (true, false) => {
-                format!("The best deterministic policy found on this observation has a success rate of {value}.")
-            }
-            (false, false) => {
-                format!("The best deterministic policy found on this observation has a mean return of {value}.")
-            }
+            (true, true) => format!("The best {kind} policy on this observation has a success rate of {value}."),
+            (false, true) => format!("The best {kind} policy on this observation has a mean return of {value}."),
+            (true, false) => format!("The best {kind} policy found on this observation has a success rate of {value}."),
+            (false, false) => format!("The best {kind} policy found on this observation has a mean return of {value}."),
         };
         let certainty = if self.is_proved() {
             "That is proved.".to_owned()

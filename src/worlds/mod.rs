@@ -85,6 +85,7 @@ impl WorldSpec {
     /// Gives the world's `key` a `value` written as text, as a lesson's step may.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
         match self {
+            Self::Bandit(spec) => spec.set(key, value),
             Self::Grid(spec) => spec.set(key, value),
             _ => Err(Invalid::new(format!("a lesson cannot set `{key}` in this kind of world"))),
         }

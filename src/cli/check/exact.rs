@@ -7,7 +7,7 @@ use crate::{
     cli::{failure::Failure, output},
     markov::{Best, Frames, History, Objective, Repairs, Report, Witness},
     mdp::Observed,
-    words::{count, decimal},
+    words::{count, decimal, percent},
 };
 
 /// The most steps of a history that are spelled out one by one.
@@ -19,6 +19,8 @@ pub struct Findings<'a> {
     pub report: &'a Report,
     /// What the search for the best policy gave, if it was asked for.
     pub best: Option<Option<Best>>,
+    /// The best stochastic policy, if a best one was found.
+    pub stochastic: Option<Best>,
 }
 
 impl Findings<'_> {
@@ -34,11 +36,38 @@ impl Findings<'_> {
             self.print_repairs(repairs)?;
         }
         match &self.best {
-            Some(Some(best)) => output::print(&format!("\n{}", best.explanation())),
+            Some(Some(best)) => {
+                output::print(&format!("\n{}", best.explanation()))?;
+                self.stochastic.iter().try_for_each(|stochastic| self.print_stochastic(stochastic, best))
+            }
             Some(None) => output::print("\nThis world is too large to search for the best policy."),
             None if report.repairs.is_some() => output::print("\nTo see what this costs the agent, add --best"),
             None => Ok(()),
         }
+    }
+
+    fn print_stochastic(&self, stochastic: &Best, deterministic: &Best) -> Result<(), Failure> {
+        if stochastic.value <= deterministic.value {
+            return output::print("No stochastic policy was found that does better.");
+        }
+        output::print(&stochastic.explanation())?;
+        let mixed = self.rows_of(stochastic).filter(|(_, shares)| shares.iter().all(|share| share.1 < 0.995));
+        mixed.take(SHOWN).try_for_each(|(observation, shares)| {
+            let shares = shares.iter().filter(|share| share.1 >= 0.005);
+            let shares = Vec::from_iter(shares.map(|(action, share)| format!("{action} {}", percent(*share))));
+            output::print(&format!("  {observation}: {}", shares.join(", ")))
+        })
+    }
+
+    /// Each observation, with the probability that a `stochastic` policy gives each of its actions.
+    fn rows_of(&self, stochastic: &Best) -> impl Iterator<Item = (String, Vec<(&str, f64)>)> {
+        let (observed, actions) = (self.observed, &self.observed.world.description.actions);
+        (0..).zip(stochastic.probabilities.chunks(actions.len())).map(move |(row, shares)| {
+            (
+                observed.label(row),
+                observed.legal(row).iter().map(|action| (&*actions[action], shares[action])).collect(),
+            )
+        })
     }
 
     fn print_witness(&self, witness: &Witness) -> Result<(), Failure> {
@@ -77,9 +106,14 @@ impl Findings<'_> {
         let description = &observed.world.description;
         let names = |set: &Vec<usize>| set.iter().map(|&it| description.features[it].name.as_str()).collect::<Value>();
         let offenders = report.offenders.iter();
-        let best = self.best.iter().flatten().next().map(|best| {
+        let best = |best: &Best| {
             let measure = if best.objective == Objective::Success { "success_rate" } else { "mean_return" };
             json!({ "measure": measure, "value": best.value, "proved": best.is_proved(), "ceiling": best.ceiling })
+        };
+        let stochastic = self.stochastic.as_ref().map(|stochastic| {
+            let mut object = best(stochastic);
+            object["policy"] = self.rows_of(stochastic).map(|(row, shares)| (row, Value::from_iter(shares))).collect();
+            object
         });
         output::json(&json!({
             "verdict": report.verdict.key(),
@@ -94,7 +128,8 @@ impl Findings<'_> {
                 .map(|it| json!({ "observation": it.observation, "affects": affects_json(it.affects), "gap": it.gap }))
                 .collect::<Value>(),
             "complete": report.complete && report.repairs.as_ref().is_none_or(|repairs| repairs.exhaustive),
-            "best": best,
+            "best": self.best.iter().flatten().next().map(best),
+            "best_stochastic": stochastic,
         }))
     }
 

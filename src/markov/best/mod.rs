@@ -10,6 +10,7 @@ mod climb;
 mod controller;
 mod prove;
 mod rules;
+mod stochastic;
 
 use std::sync::Arc;
 
@@ -27,6 +28,7 @@ use chain::Chain;
 use choices::Choices;
 pub use controller::{Controller, Controllers, Reaction, best_controllers};
 use prove::Proof;
+pub use stochastic::best_stochastic;
 
 /// The work allowed for a policy without memory.
 const MEMORYLESS: Budget = Budget { first_proof: 10_000_000, climb: 120_000_000, second_proof: 20_000_000 };
@@ -47,8 +49,10 @@ pub enum Objective {
 pub struct Best {
     /// What it is best at.
     pub objective: Objective,
-    /// Its action for each row of the agent's table.
+    /// Its action for each row of the agent's table: the likeliest, if it is stochastic.
     pub policy: Vec<usize>,
+    /// From [`best_stochastic`], the probability of each action, row by row. Otherwise empty.
+    pub probabilities: Vec<f64>,
     /// Its exact score under the objective.
     pub value: f64,
     /// No policy on this observation scores more than this. It is infinite if no bound was reached.
@@ -68,6 +72,11 @@ impl Objective {
 }
 
 impl Best {
+    /// Whether it is the best among the policies that may choose at random.
+    pub fn is_stochastic(&self) -> bool {
+        !self.probabilities.is_empty()
+    }
+
     /// Whether no policy on this observation does better.
     pub fn is_proved(&self) -> bool {
         !self.is_below(self.ceiling)
@@ -114,7 +123,13 @@ struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     fn new(choices: &'a Choices, limit: Limit, objective: Objective, discount: Option<f64>, meter: Meter) -> Self {
-        let best = Best { objective, policy: Vec::new(), value: f64::NEG_INFINITY, ceiling: f64::INFINITY };
+        let best = Best {
+            objective,
+            policy: Vec::new(),
+            probabilities: Vec::new(),
+            value: f64::NEG_INFINITY,
+            ceiling: f64::INFINITY,
+        };
         let (mut problem, nodes) = (Self { choices, limit, discount, meter, best, live: Vec::new() }, &*choices.nodes);
         let mut found: IndexSet<u32, FixedState> = nodes.starts().map(|start| start.1).collect();
         let mut next = 0;

@@ -23,8 +23,8 @@ fn best(cx: &PanelContext, agent: usize, objective: Objective) -> Option<Best> {
     let checks = cx.state::<Checks>();
     let found = checks.agents.get(agent)?.best(objective)?.answer()?.as_ref()?;
     let learned = cx.lab().runs().nth(agent)?.curve.iter().map(|point| objective.of(&point.score));
-    let (value, ceiling) = (learned.fold(found.value, f64::max), found.ceiling);
-    Some(Best { objective, policy: Vec::new(), value, ceiling })
+    let value = learned.fold(found.value, f64::max);
+    Some(Best { value, ..found.clone() })
 }
 
 /// A line for each agent that is not known to be Markov. Only a finished search may call it the best possible.
@@ -36,16 +36,19 @@ pub fn levels(cx: &PanelContext, metric: Metric) -> Vec<Level> {
         checks.filter(|(_, (check, _))| check.verdict() != Some(Verdict::Markov)).filter_map(|(agent, (_, run))| {
             let best = best(cx, agent, objective)?;
             Some(Level {
-                label: if best.is_proved() {
-                    format!("best possible for {}", run.agent.name)
-                } else {
-                    format!("best found for {}", run.agent.name)
+                label: match (best.is_stochastic(), best.is_proved()) {
+                    (false, true) => format!("best possible for {}", run.agent.name),
+                    (false, false) => format!("best found for {}", run.agent.name),
+                    (true, true) => "best stochastic policy".to_owned(),
+                    (true, false) => "best stochastic policy found".to_owned(),
                 },
                 value: best.value,
                 agent: Some(agent),
             })
         });
-    levels.collect()
+    let mut levels: Vec<Level> = levels.collect();
+    levels.dedup_by(|later, earlier| later.label == earlier.label && (later.value - earlier.value).abs() < 1e-6);
+    levels
 }
 
 /// What `agent` is judged by, which follows the chart where it can, and its latest score.
