@@ -14,7 +14,7 @@ mod fonts {
     use skera::{DEFAULT_DROP_TABLES, Plan, SubsetFlags, subset_font};
     use write_fonts::read::{FontRef, collections::IntSet, types::Tag};
 
-    const SYMBOLS: &str = "–—‘’“”„•…′″€−≤≥≈≠∞∑√←↑→↓↖↗↘↙↔↺↻▲▼◀▶●○■□★☆✓✗⌘⌫⇧₀₁₂₃₄₅₆₇₈₉₊₋ₐₜ⁰⁴⁵⁶⁷⁸⁹⁻ⁿ";
+    const SYMBOLS: &str = "–—‘’“”„•…′″€−≤≥≈≠∞∑√←↑→↓↖↗↘↙↔↺↻▲▼◀▶●○■□★☆✓✗⌘⌫⇧₀₁₂₃₄₅₆₇₈₉₊₋ₐₜᵗ⁰⁴⁵⁶⁷⁸⁹⁻ⁿ";
 
     pub fn write(out: &Path) -> Result<(), Box<dyn Error>> {
         let (ascii, latin, greek, cyrillic) = (' '..='~', '\u{a0}'..='ž', 'Α'..='ω', 'Ѐ'..='џ');

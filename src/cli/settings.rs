@@ -48,10 +48,13 @@ flags! {
     /// In a continuous world: cells per unit of each feature, such as 10x100
     resolution: "PxV",
     /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo, dyna-q or n-step-sarsa.
+    /// To learn a stochastic policy: reinforce or actor-critic.
     /// To predict the values of a policy: td, n-step-td, td-lambda or mc-prediction
     algorithm: "NAME",
     /// The step size: a number, 1/n, linear:FROM:TO:EPISODES or decay:FROM:FACTOR:FLOOR
     alpha: "SCHEDULE",
+    /// The step size of the state values of reinforce and actor-critic
+    critic_alpha: "BETA",
     /// The discount
     gamma: "G",
     /// epsilon-greedy, softmax or ucb
@@ -163,12 +166,14 @@ impl Settings {
 pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> {
     let mut all = experiment.agents.iter().map(|agent| agent.settings);
     match key {
-        "epsilon" | "temperature" | "ucb_c" | "exploration" if all.clone().all(|it| it.algorithm.predicts()) => {
+        "epsilon" | "temperature" | "ucb_c" | "exploration" if all.clone().all(|it| !it.algorithm.explores()) => {
             Some("an algorithm that explores, such as --algorithm sarsa")
         }
         "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => Some("--exploration epsilon-greedy"),
         "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => Some("--exploration softmax"),
         "ucb_c" if all.all(|it| it.exploration != Exploration::Ucb) => Some("--exploration ucb"),
+        "critic_alpha" if all.all(|it| !it.algorithm.is_gradient()) => Some("--algorithm reinforce or actor-critic"),
+        "initial_q" if all.all(|it| it.algorithm.is_gradient()) => Some("an algorithm that learns values"),
         "lambda" if all.all(|it| !it.algorithm.has_traces()) => Some("--algorithm sarsa-lambda or td-lambda"),
         "n_steps" if all.all(|it| !it.algorithm.is_n_step()) => Some("--algorithm n-step-sarsa or n-step-td"),
         "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => Some("--algorithm dyna-q"),

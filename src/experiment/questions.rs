@@ -85,7 +85,7 @@ impl Question for CheckLog {
     }
 }
 
-/// The best policy on what an agent observes.
+/// The best policy on what an agent observes: among the stochastic ones, if that is what the agent learns.
 #[derive(Serialize, Deserialize)]
 pub struct BestPolicy(pub SceneAgent, pub Objective);
 
@@ -94,7 +94,14 @@ impl Question for BestPolicy {
 
     fn task(self) -> Task<Self::Answer> {
         let agent = self.0.agent();
-        markov::best_policy(agent.process.clone(), agent.settings.limit(), self.1)
+        let (process, settings, objective) = (agent.process.clone(), agent.settings, self.1);
+        Task::new(move |meter| async move {
+            let best = meter.run(markov::best_policy(process.clone(), settings.limit(), objective)).await?;
+            if !settings.algorithm.is_gradient() {
+                return Some(best);
+            }
+            Some(meter.run(markov::best_stochastic(process, settings.limit(), best)).await)
+        })
     }
 }
 

@@ -193,7 +193,8 @@ impl Run {
             };
             let score = prediction.map_or(score, |prediction| *prediction.score.get_or_init(|| score));
             self.evaluation = Evaluation::default();
-            let distance = exact.and_then(|(exact, observed)| exact.distance(observed, table));
+            let holds_values = !self.agent.settings.algorithm.is_gradient();
+            let distance = exact.filter(|_| holds_values).and_then(|(exact, observed)| exact.distance(observed, table));
             let best = self.best_actions.get_or_init(|| BestActions::of(exact?.1, exact?.0.values()?));
             self.curve.push(Point {
                 episode: self.episodes(),

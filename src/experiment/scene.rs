@@ -121,11 +121,17 @@ impl Scene {
         if self.title.is_empty() { &self.name } else { &self.title }
     }
 
+    /// Whether an agent learns a stochastic policy, which is then scored in place of a greedy one.
+    pub fn learns_policies(&self) -> bool {
+        (0..self.agents.len()).any(|index| self.settings(index).algorithm.is_gradient())
+    }
+
     /// The name of `metric` on an axis.
     pub fn metric_title(&self, metric: Metric) -> String {
         match self.counted_action.as_ref().filter(|_| metric == Metric::CountedAction) {
             Some(CountedAction { action, state: Some(state) }) => format!("How often {action} is taken in {state}"),
             Some(CountedAction { action, state: None }) => format!("How often {action} is taken"),
+            None if metric.is_score() && self.learns_policies() => metric.title().replace("greedy", "learned"),
             None => metric.title().to_owned(),
         }
     }

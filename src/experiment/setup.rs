@@ -15,6 +15,9 @@ use crate::{
 /// The most states that the different observations of one scene may come to, which bounds its time and memory.
 const MAX_NODES: usize = 2_000_000;
 
+/// No action starts less likely than this, or a policy gradient would never learn of it.
+const LEAST_PROBABILITY: f64 = 1e-3;
+
 /// A scene, ready to run.
 #[derive(Component, Clone)]
 pub struct Experiment {
@@ -41,6 +44,8 @@ pub struct Agent {
     pub counter: Option<Counter>,
     /// The policy that it follows and that policy's values, if it predicts in a finite world.
     pub prediction: Option<Arc<Prediction>>,
+    /// The policy that it starts from, by observation, if it learns a policy and the scene gives one.
+    pub first_policy: Option<Arc<Policy>>,
     drawn: Option<Drawn>,
 }
 
@@ -58,6 +63,13 @@ impl Agent {
     pub fn table(&self) -> QTable {
         let mut table = self.process.table(self.settings.initial_q);
         self.prediction.iter().for_each(|prediction| prediction.mark_policy(&mut table));
+        if let Some(policy) = &self.first_policy {
+            for row in 0..table.rows() as u32 {
+                for action in table.legal(row).iter() {
+                    table.set(row, action, libm::log(policy.row(row)[action].max(LEAST_PROBABILITY)));
+                }
+            }
+        }
         table
     }
 
@@ -124,10 +136,10 @@ impl Experiment {
         let world =
             same_world.map_or_else(|| scene.world.compile_under(scene.seed), |earlier| Ok(earlier.world.clone()))?;
         let has_new_policy = before.is_none_or(|before| before.scene.policy != scene.policy);
-        if !scene.policy.is_empty() && (0..scene.agents.len()).any(|index| scene.settings(index).algorithm.predicts()) {
-            let states = NamedStates::listed(&world)?.ok_or_else(|| {
-                Invalid::new("a continuous world has no states to name, so only its uniform policy can be predicted")
-            });
+        if !scene.policy.is_empty() && (0..scene.agents.len()).any(|index| !scene.settings(index).algorithm.explores())
+        {
+            let states = NamedStates::listed(&world)?
+                .ok_or_else(|| Invalid::new("a continuous world has no states to name, so it can have no `policy`"));
             let fit = states.and_then(|states| states.drop_strays(&mut scene.policy));
             // A wall may be painted on a state that the policy names. A name that was never right is a mistake.
             fit.or_else(
@@ -199,17 +211,25 @@ fn build_agent<'a>(
         exact,
         counter: None,
         prediction: None,
+        first_policy: None,
         drawn: None,
     })
 }
 
-/// Gives an `agent` that predicts its task, sharing that of any of its `peers` that has the same.
+/// Gives an `agent` that predicts its task, sharing that of any of its `peers` that has the same. One that learns a
+/// policy gets the scene's to start from.
 fn with_prediction<'a>(
     agent: Agent,
     scene: &Scene,
     world: &CompiledWorld,
     peers: impl Iterator<Item = &'a Agent>,
 ) -> Result<Agent, Invalid> {
+    if let Some(observed) = agent.process.finite().filter(|_| agent.settings.algorithm.is_gradient())
+        && !scene.policy.is_empty()
+    {
+        let first_policy = Prediction::new(world, observed, &scene.policy, agent.settings.gamma)?.followed;
+        return Ok(Agent { first_policy, ..agent });
+    }
     let Some(observed) = agent.process.finite().filter(|_| agent.settings.algorithm.predicts()) else {
         return Ok(agent);
     };

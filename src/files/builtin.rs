@@ -39,6 +39,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("blackjack", None),
     builtin!("bandit", None),
     builtin!("max-bias", None),
+    builtin!("short-corridor", None),
     builtin!("teleports", None),
     builtin!("exits", None),
     builtin!("windy", None),

@@ -101,12 +101,12 @@ fn bytes_of_a_run(agent: &Agent, actions: u64) -> u64 {
     let rows = agent.process.rows() as u64;
     let labels = (0..rows).step_by(1 + rows as usize / 64).map(|row| agent.process.label(row as u32).len() as u64);
     let remembered = match agent.settings.algorithm {
-        Algorithm::DoubleQ => 50,
+        Algorithm::DoubleQ | Algorithm::Reinforce | Algorithm::ActorCritic => 50,
         Algorithm::DynaQ => 300,
         _ => 0,
     };
     let row = 40 + labels.max().unwrap_or(0) + actions * (32 + remembered);
-    rows * row + 200 * u64::from(agent.settings.curve_points) + 1500
+    rows * row + 300 * u64::from(agent.settings.curve_points) + 1500
 }
 
 /// Reads the `text` of the saved agent called `name`.

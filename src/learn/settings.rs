@@ -87,6 +87,10 @@ named! {
         TdLambda = "td-lambda",
         /// Predicts from whole returns.
         McPrediction = "mc-prediction",
+        /// Learns a stochastic policy from whole returns, less a baseline.
+        Reinforce = "reinforce",
+        /// Learns a stochastic policy from the TD error of a critic.
+        ActorCritic = "actor-critic",
     }
 }
 
@@ -94,6 +98,16 @@ impl Algorithm {
     /// Whether it follows a given policy and learns that policy's state values, where the others look for the best.
     pub fn predicts(self) -> bool {
         matches!(self, Self::Td | Self::NStepTd | Self::TdLambda | Self::McPrediction)
+    }
+
+    /// Whether it learns a stochastic policy directly. Its table then holds preferences, not values.
+    pub fn is_gradient(self) -> bool {
+        matches!(self, Self::Reinforce | Self::ActorCritic)
+    }
+
+    /// Whether it reads [`Settings::exploration`], where the others have a policy of their own.
+    pub fn explores(self) -> bool {
+        !self.predicts() && !self.is_gradient()
     }
 
     /// Whether it reads [`Settings::n_steps`].
@@ -220,6 +234,8 @@ settings! {
     n_steps: u32 = 4,
     /// How many imagined steps Dyna-Q takes after each real one.
     planning_steps: u32 = 10,
+    /// The step size β of a policy-gradient learner's state values.
+    critic_alpha: f64 = 0.1,
     /// The budget.
     episodes: u64 = 1000,
     /// The steps after which an episode is cut short.
@@ -258,6 +274,7 @@ impl Settings {
     pub fn check(&self) -> Result<(), Invalid> {
         for (key, schedule, most) in [
             ("alpha", self.alpha, 1.0),
+            ("critic_alpha", Schedule::Constant(self.critic_alpha), 1.0),
             ("gamma", Schedule::Constant(self.gamma), 1.0),
             ("epsilon", self.epsilon, 1.0),
             ("temperature", self.temperature, 1e6),

@@ -209,6 +209,18 @@ impl QTable {
         self.summaries[row as usize].ranking = ranking;
     }
 
+    /// Adds the `change` of each action to the legal values of `row`, as far as [`Self::MAX_VALUE`].
+    #[inline(always)]
+    pub(super) fn add_to_row(&mut self, row: u32, change: impl Fn(usize) -> f64) {
+        let first = self.place(row, 0);
+        for (action, entry) in self.entries[first..][..self.actions].iter_mut().enumerate() {
+            if entry.is_legal() {
+                entry.value = (entry.value + change(action)).clamp(-Self::MAX_VALUE, Self::MAX_VALUE);
+            }
+        }
+        self.summaries[row as usize].ranking = self.rank(row);
+    }
+
     /// Makes `row` read as worth `value`, with these `best` actions, whatever its entries. For a table that is only
     /// shown, such as a policy's values, whose V is not the largest Q.
     pub fn present(&mut self, row: u32, value: f64, best: ActionSet) {

@@ -4,7 +4,9 @@ use std::{fmt::Debug, sync::Arc};
 
 use super::{
     Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Settings, Step,
-    algorithms::{DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, QLearning, Sarsa, Td, WithTraces},
+    algorithms::{
+        ActorCritic, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, QLearning, Reinforce, Sarsa, Td, WithTraces,
+    },
     training::Training,
     update::Rates,
 };
@@ -34,6 +36,8 @@ fn learner(algorithm: Algorithm, state: LearnerState) -> Box<dyn AnyLearner> {
         Algorithm::Td => Box::new(Td::resume(&state)),
         Algorithm::NStepTd => Box::new(NStep::resume(Td::resume(&state), state)),
         Algorithm::TdLambda => Box::new(WithTraces::resume(Td::resume(&state), state)),
+        Algorithm::Reinforce => Box::new(Reinforce::resume(state)),
+        Algorithm::ActorCritic => Box::new(ActorCritic::resume(state)),
         Algorithm::McPrediction => Box::new(MonteCarlo::resume(Td::resume(&state), state)),
     }
 }

@@ -17,6 +17,14 @@ impl ActionDistribution {
         Self::Mixed(actions.iter().map(|action| (action, 1.0 / actions.len() as f64)).collect())
     }
 
+    /// The probability of `action`.
+    pub fn probability(&self, action: usize) -> f64 {
+        match self {
+            Self::Certain(certain) => f64::from(*certain == action),
+            Self::Mixed(actions) => actions.iter().find(|taken| taken.0 == action).map_or(0.0, |taken| taken.1),
+        }
+    }
+
     /// The action that a number in [0, 1) draws.
     #[inline]
     pub fn sample(&self, unit: f64) -> usize {

@@ -140,7 +140,7 @@ impl<'a> Pane<'a> {
             process,
             values: Box::new(Tabular { process, table: lab.agent(agent).table }),
             is_own: true,
-            caption: "value",
+            caption: if experiment.agents[agent].settings.algorithm.is_gradient() { "preference" } else { "value" },
             scale: Scale { low: -1.0, high: 1.0 },
             overlay: Overlay::Nothing,
             state,

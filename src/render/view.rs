@@ -19,6 +19,11 @@ pub trait View: HasParts {
         width * 0.75
     }
 
+    /// Whether this world of its kind needs the legend.
+    fn has_legend(&self) -> bool {
+        Self::LEGEND
+    }
+
     /// Whether the view is about as tall as it is wide. Alone on stage, it then has the curves beside it, not beneath.
     fn is_compact(&self) -> bool {
         false
@@ -44,7 +49,7 @@ pub fn view<W: View>(app: &mut App) {
     W::tweens(app);
     arrows::derive(app, W::boards);
     app.world_mut().resource_mut::<Views>().entries.push(Entry {
-        legend: W::LEGEND,
+        legend: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.has_legend()),
         narrowest: W::NARROWEST,
         compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
         height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
@@ -71,7 +76,7 @@ pub struct Views {
 type Draw = fn(&mut Ui, Rect, &Pane);
 
 struct Entry {
-    legend: bool,
+    legend: fn(&CompiledWorld) -> bool,
     narrowest: f32,
     compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
@@ -109,7 +114,7 @@ impl Views {
 
     /// See [`View::LEGEND`].
     pub fn has_legend(&self, world: &CompiledWorld) -> bool {
-        self.of(world).is_none_or(|view| view.legend)
+        self.of(world).is_none_or(|view| (view.legend)(world))
     }
 
     fn of(&self, world: &CompiledWorld) -> Option<&Entry> {

@@ -90,7 +90,7 @@ pub(super) fn assign(world: &mut World, scene: Entity, mut earlier: Vec<Entity>)
         let is_same = |run: &Run| {
             Arc::ptr_eq(&run.agent.process, &agent.process)
                 && (run.agent.settings, run.seed) == (agent.settings, seed)
-                && run.agent.followed() == agent.followed()
+                && (run.agent.followed(), &run.agent.first_policy) == (agent.followed(), &agent.first_policy)
         };
         let entity = match earlier.iter().position(|&entity| world.get(entity).is_some_and(is_same)) {
             Some(index) => earlier.remove(index),

@@ -87,7 +87,9 @@ fn is_on_offer(cx: &PanelContext, metric: Metric) -> bool {
         _ if metric.is_score() && experiment.only_predicts() => false,
         Metric::ValueError if experiment.agents.iter().all(|agent| agent.prediction.is_none()) => false,
         Metric::Success => experiment.world.description.words.is_some(),
-        Metric::Distance => experiment.agents.iter().any(|agent| agent.exact.is_some()),
+        Metric::Distance => {
+            experiment.agents.iter().any(|agent| agent.exact.is_some() && agent.settings.algorithm.explores())
+        }
         Metric::CountedAction => experiment.agents.iter().any(|agent| agent.counter.is_some()),
         // Until the first point is scored, it is not known.
         _ => cx.lab().runs().any(|run| run.curve.last().is_none_or(|point| metric.is_measured_at(point))),

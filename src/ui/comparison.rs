@@ -33,7 +33,8 @@ fn of_the_stage(cx: &PanelContext, metric: Metric) -> Results {
     };
     let is_behind = lab.runs().any(|run| run.episodes() > scored);
     let (first, last) = (count(least), counted(scored, "episode"));
-    let basis = match (metric.is_score() || metric == Metric::Distance, least < scored, is_behind) {
+    let is_greedy = (metric.is_score() || metric == Metric::Distance) && !lab.scene().learns_policies();
+    let basis = match (is_greedy, least < scored, is_behind) {
         (false, true, _) => format!("after {first} to {last}"),
         (false, _, true) => format!("last scored after {last}"),
         (false, ..) => format!("after {last}"),

@@ -71,9 +71,12 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
     }
     edit(ui, cx, |ui, settings| {
         schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
+        if settings.algorithm.is_gradient() {
+            ui.add(Slider::new("β  critic", &mut settings.critic_alpha, 0.0..=1.0));
+        }
         ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
         match settings.exploration {
-            _ if settings.algorithm.predicts() => {}
+            _ if !settings.algorithm.explores() => {}
             Exploration::EpsilonGreedy => schedule_slider(ui, "ε  exploring", &mut settings.epsilon, 1.0, true),
             Exploration::Softmax => {
                 schedule_slider(ui, "τ  temperature", &mut settings.temperature, MAX_TEMPERATURE, true)
@@ -106,16 +109,18 @@ fn more(ui: &mut Ui, cx: &PanelContext) {
             Algorithm::DynaQ => number(ui, "replays a step", &mut settings.planning_steps, 0..=1000),
             _ => {}
         }
-        if !settings.algorithm.predicts() {
+        if settings.algorithm.explores() {
             choice(ui, "exploration", &mut settings.exploration, Exploration::ALL);
         }
         let initial = if settings.algorithm.predicts() { "initial V" } else { "initial Q" };
-        number(ui, initial, &mut settings.initial_q, -MAX_REWARD..=MAX_REWARD);
+        if !settings.algorithm.is_gradient() {
+            number(ui, initial, &mut settings.initial_q, -MAX_REWARD..=MAX_REWARD);
+        }
         number(ui, "step limit", &mut settings.max_steps, 1..=MAX_STEPS);
         let budget = settings.episodes;
         schedule_shape(ui, "α", &mut settings.alpha, 1.0, budget);
         match settings.exploration {
-            _ if settings.algorithm.predicts() => {}
+            _ if !settings.algorithm.explores() => {}
             Exploration::EpsilonGreedy => schedule_shape(ui, "ε", &mut settings.epsilon, 1.0, budget),
             Exploration::Softmax => schedule_shape(ui, "τ", &mut settings.temperature, MAX_TEMPERATURE, budget),
             Exploration::Ucb => {}

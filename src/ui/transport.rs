@@ -137,6 +137,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let bar = widgets::strip(ui, 5.0);
     widgets::meter(ui, bar, done as f32 / budget.max(1) as f32, Palette::of(ui).accent);
     let randomness = match run.trainer.behaviour() {
+        _ if run.agent.settings.algorithm.is_gradient() => {
+            format!("β {}", text::number(run.agent.settings.critic_alpha, 4))
+        }
         Behaviour::EpsilonGreedy(epsilon) => format!("ε {}", text::number(epsilon, 3)),
         Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
         Behaviour::Ucb(c) => format!("c {}", text::number(c, 3)),

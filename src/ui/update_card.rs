@@ -4,9 +4,10 @@ use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 
 use super::{context::PanelContext, widgets};
 use crate::{
-    learn::{Algorithm, Behaviour, Step, Update},
+    learn::{Algorithm, Behaviour, Step, Update, update::Rates},
     render::{Palette, Pane, mix, text},
     sim::Activity,
+    words::percent,
 };
 
 /// How long each line stays lit before the update's own.
@@ -48,18 +49,24 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         (false, false) => process.reading(step.outcome.next.observation),
     };
     let action = &lab.experiment.world.description.actions[choice.action];
+    let likelihood =
+        || run.trainer.policy(process, lab.agent(agent).table)(step.from.observation).probability(choice.action);
     let chosen = match run.trainer.behaviour() {
         _ if algorithm.predicts() => format!("{action}, by the policy"),
+        _ if algorithm.is_gradient() => format!("{action}, now {} likely", percent(likelihood())),
         _ if !choice.explored => format!("{action}, exploiting"),
         Behaviour::EpsilonGreedy(1.0) => format!("{action}, at random"),
         _ => format!("{action}, exploring"),
     };
-    let lines = [
+    let mut lines = vec![
         ("Observe s", process.reading(step.from.observation)),
         ("Choose a", chosen),
         ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
         (formula(algorithm), String::new()),
     ];
+    if algorithm.is_gradient() {
+        lines.push(("H(s, b) ← H(s, b) + α γᵗ δ [ (b is a) − π(b | s) ], for each b", String::new()));
+    }
     let lit = ((since / LINE_SECONDS) as usize).min(lines.len() - 1);
     for (index, (code, value)) in lines.into_iter().enumerate() {
         let rect = widgets::strip(ui, 18.0);
@@ -83,7 +90,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
             let state = updated.map(|updated| process.reading(updated.from.observation)).unwrap_or_default();
             // At the end of an episode every step that waits is updated, and the card shows the last.
             let steps = if algorithm.is_n_step() && !step.over { n } else { 1 };
-            numbers(ui, room, &terms(step, update, algorithm, steps, &state), update.error);
+            if algorithm.is_gradient() {
+                let rates = Rates { alpha: run.agent.settings.critic_alpha, ..step.rates };
+                let terms = terms(&Step { rates, ..*step }, update, algorithm, steps, &state);
+                return numbers(ui, room, &terms, &format!("δ {}", text::entry(update.error)));
+            }
+            let error = format!("TD error {}", text::entry(update.error));
+            numbers(ui, room, &terms(step, update, algorithm, steps, &state), &error);
         }
         None if algorithm.is_n_step() => {
             drop(ui.label(widgets::quiet(format!("Nothing changes until {n} rewards are known."))))
@@ -104,6 +117,8 @@ fn formula(algorithm: Algorithm) -> &'static str {
         Algorithm::Td => "V(s) ← V(s) + α [ r + γ V(s′) − V(s) ]",
         Algorithm::NStepTd => "V ← V + α [ n rewards + γⁿ V(s′) − V ], for n steps ago",
         Algorithm::TdLambda => "V ← V + α [ r + γ V(s′) − V(s) ] × trace",
+        Algorithm::Reinforce => "δ = r + γ (return from s′) − V(s),  V(s) ← V(s) + β δ",
+        Algorithm::ActorCritic => "δ = r + γ V(s′) − V(s),  V(s) ← V(s) + β δ",
         Algorithm::McPrediction => "V(s) ← V(s) + α [ r + γ (return from s′) − V(s) ]",
     }
 }
@@ -120,7 +135,7 @@ fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &
         Algorithm::QLearning | Algorithm::DynaQ => "best next",
         _ => "next",
     };
-    let letter = if algorithm.predicts() { "V" } else { "Q" };
+    let letter = if algorithm.explores() { "Q" } else { "V" };
     let new = if steps > 1 { format!("new {letter} of {state}") } else { format!("new {letter}") };
     let (reward, discount) =
         if steps > 1 { (format!("{steps} rewards"), "γⁿ") } else { ("reward".to_owned(), "γ") };
@@ -129,7 +144,7 @@ fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &
     let (size, size_name) = match (update.new - update.old) / update.error {
         size if algorithm == Algorithm::TdLambda && size.is_finite() => (text::entry(size), "α × trace"),
         size if steps > 1 && size.is_finite() => (text::entry(size), "α"),
-        _ => (text::setting(step.rates.alpha), "α"),
+        _ => (text::setting(step.rates.alpha), if algorithm.is_gradient() { "β" } else { "α" }),
     };
     let terms = [
         (shown(update.new), &*new),
@@ -151,7 +166,7 @@ fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &
 }
 
 /// The update as one line of `parts`, each with its name beneath, and the TD `error` under its bracket.
-fn numbers(ui: &Ui, room: Rect, parts: &[Term], error: f64) {
+fn numbers(ui: &Ui, room: Rect, parts: &[Term], error: &str) {
     let (palette, painter) = (Palette::of(ui), ui.painter());
     let width = |part: &Term, size: f32| {
         widgets::text_width(ui, &part.0, text::bold(size)).max(widgets::text_width(
@@ -175,11 +190,5 @@ fn numbers(ui: &Ui, room: Rect, parts: &[Term], error: f64) {
         vec![pos2(left, under - 4.0), pos2(left, under), pos2(right, under), pos2(right, under - 4.0)],
         (1.0, palette.faint),
     );
-    text::centred(
-        painter,
-        pos2((left + right) / 2.0, under + 9.0),
-        format!("TD error {}", text::entry(error)),
-        text::bold(11.5),
-        palette.ink,
-    );
+    text::centred(painter, pos2((left + right) / 2.0, under + 9.0), error, text::bold(11.5), palette.ink);
 }

@@ -45,7 +45,7 @@ fn every_method_takes_only_legal_actions_and_goes_the_same_way_step_by_step_as_a
 
 #[test]
 fn every_method_learns_its_way_through_the_gridworld() {
-    for (algorithm, exploration) in every_method().filter(|method| !method.0.predicts()) {
+    for (algorithm, exploration) in every_method().filter(|method| method.0.explores()) {
         let mut agent = agent("gridworld", "agent");
         (agent.settings.algorithm, agent.settings.exploration) = (algorithm, exploration);
         (agent.settings.alpha, agent.settings.episodes) = ("linear:0.2:0.01:2000".parse().unwrap(), 2000);

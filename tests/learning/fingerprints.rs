@@ -19,9 +19,11 @@ fn fingerprint(world: &str, training: &str) -> String {
 
 #[test]
 fn every_method_gives_its_pinned_table() {
-    let found = every_method().filter(|method| method.1 != Exploration::Ucb).map(|(algorithm, exploration)| {
-        fingerprint(LAKE, &format!(r#"algorithm: "{algorithm}", exploration: "{exploration}""#))
-    });
+    let found = every_method().filter(|method| method.1 != Exploration::Ucb && !method.0.is_gradient()).map(
+        |(algorithm, exploration)| {
+            fingerprint(LAKE, &format!(r#"algorithm: "{algorithm}", exploration: "{exploration}""#))
+        },
+    );
     let pinned = [
         "c1027463422a77aa",
         "40c968e6c3b00405",

@@ -10,6 +10,7 @@ mod defaults;
 mod every_world;
 mod experiments;
 mod fingerprints;
+mod gradients;
 mod lanes;
 mod optimum;
 mod prediction;
@@ -56,7 +57,7 @@ fn every_method() -> impl Iterator<Item = (Algorithm, Exploration)> {
 
 /// The algorithms that look for the best policy.
 fn control_algorithms() -> impl Iterator<Item = Algorithm> + Clone {
-    Algorithm::ALL.iter().copied().filter(|algorithm| !algorithm.predicts())
+    Algorithm::ALL.iter().copied().filter(|algorithm| algorithm.explores())
 }
 
 fn seeded(cases: u32) -> Config {

@@ -51,6 +51,7 @@ fn suit(agent: &mut Agent, algorithm: Algorithm, budget: u64) {
         Algorithm::MonteCarlo => (0.01, 10 * budget),
         Algorithm::DynaQ => (0.1, budget / 3),
         Algorithm::Td | Algorithm::NStepTd | Algorithm::TdLambda | Algorithm::McPrediction => unreachable!(),
+        Algorithm::Reinforce | Algorithm::ActorCritic => unreachable!("tests/learning/gradients.rs has these"),
     };
     let settings = &mut agent.settings;
     (settings.algorithm, settings.episodes, settings.lambda, settings.planning_steps) = (algorithm, episodes, 0.5, 3);
@@ -139,6 +140,7 @@ fn on_the_mountain() {
             Algorithm::DoubleQ => (0.6, 150_000, -145.0),
             Algorithm::MonteCarlo => (0.1, 150_000, -145.0),
             Algorithm::Td | Algorithm::NStepTd | Algorithm::TdLambda | Algorithm::McPrediction => unreachable!(),
+            Algorithm::Reinforce | Algorithm::ActorCritic => unreachable!("tests/learning/gradients.rs has these"),
         };
         suit(&mut agent, algorithm, episodes);
         let settings = &mut agent.settings;
@@ -151,7 +153,10 @@ fn on_the_mountain() {
 
 #[test]
 fn no_finite_scene_is_left_out() {
-    for scene in builtin::ALL.iter().filter(|scene| scene.experiment().world.model().is_some()) {
+    for scene in builtin::ALL
+        .iter()
+        .filter(|scene| scene.experiment().world.model().is_some_and(|model| !model.description.hides_state()))
+    {
         assert!(SMALL.iter().chain(&LARGE).any(|world| world.0 == scene.name), "{}", scene.name);
     }
 }

@@ -1,9 +1,9 @@
 //! The best deterministic policy on an observation.
 
 use markov_lab::{
-    markov::{Best, Objective, best_policy},
+    markov::{Best, Objective, best_policy, best_stochastic},
     mdp::Limit,
-    plan::Scoring,
+    plan::{ActionDistribution, Scoring},
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -63,5 +63,26 @@ proptest! {
         let scores = (0..1 << process.rows()).map(|bits: usize| score(&process, limit, objective, |row| bits >> row & 1));
         let (expected, best) = (scores.fold(f64::MIN, f64::max), best_policy(process.clone(), limit, objective).finish().unwrap());
         prop_assert!(best.is_proved() && (best.value - expected).abs() < 1e-8, "{best:?} is not {expected}");
+    }
+
+    #[test]
+    fn no_policy_on_a_grid_of_probabilities_beats_the_best_stochastic_one(
+        world in small_world(),
+        objective in prop::sample::select(vec![Objective::Success, Objective::Return]),
+        steps in 1..12u32,
+    ) {
+        let (process, limit) = (Arc::new(Process::Finite(world.seen(&[0], 1))), Limit { steps, hits: None });
+        let observed = process.finite().unwrap();
+        let score = |second: &dyn Fn(u32) -> f64| {
+            let mixed = |share: f64| ActionDistribution::Mixed(vec![(0, 1.0 - share), (1, share)]);
+            objective.of(&Scoring::exact(&observed.nodes, limit, |node| mixed(second(observed.observation(node)))))
+        };
+        let fixed = best_policy(process.clone(), limit, objective).finish().unwrap();
+        let best = best_stochastic(process.clone(), limit, fixed).finish();
+        prop_assert!((best.value - score(&|row| best.probabilities[2 * row as usize + 1])).abs() < 1e-9);
+        for digits in 0..6u32.pow(process.rows() as u32) {
+            let other = score(&|row| f64::from(digits / 6u32.pow(row) % 6) / 5.0);
+            prop_assert!(other <= best.value + 1e-6 && other <= best.ceiling + 1e-9, "{other} beats {best:?}");
+        }
     }
 }

@@ -4,6 +4,7 @@ mod double_q;
 mod dyna_q;
 mod estimator;
 mod expected_sarsa;
+mod gradient;
 mod monte_carlo;
 mod n_step;
 mod q_learning;
@@ -19,6 +20,7 @@ pub use double_q::DoubleQ;
 pub use dyna_q::DynaQ;
 pub use estimator::Estimator;
 pub use expected_sarsa::ExpectedSarsa;
+pub use gradient::{ActorCritic, Reinforce};
 pub use monte_carlo::MonteCarlo;
 pub use n_step::NStep;
 pub use q_learning::QLearning;
@@ -45,12 +47,18 @@ pub struct LearnerState {
     /// The eligibility traces of Sarsa(λ) or TD(λ).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traces: traces::Traces,
-    /// The steps that still wait for their update, under Monte Carlo or an n-step rule.
+    /// The steps that still wait for their update, under Monte Carlo, an n-step rule or REINFORCE.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trajectory: Vec<Experience>,
     /// Dyna-Q's model of the world.
     #[serde(skip_serializing_if = "dyna_q::LearnedModel::is_empty")]
     pub model: dyna_q::LearnedModel,
+    /// A policy-gradient learner's estimate of V, by row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<f64>,
+    /// Actor-critic's γᵗ, at step t of the episode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub discount: Option<f64>,
 }
 
 impl LearnerState {
@@ -62,6 +70,7 @@ impl LearnerState {
     /// Whether this state, read from a file, can belong to `table`.
     pub fn fits(&self, table: &QTable) -> bool {
         double_q::fits(&self.estimates, table)
+            && gradient::fits(self, table)
             && traces::fits(&self.traces, table)
             && self.trajectory.iter().all(|step| could_happen(table, step))
             && dyna_q::fits(&self.model, table)

@@ -28,6 +28,8 @@ pub struct Checks {
 pub struct Check {
     process: Arc<Process>,
     limit: Limit,
+    /// Whether the agent learns a stochastic policy, and so is held against the best of those.
+    is_stochastic: bool,
     seed: u64,
     pub finding: Finding,
     /// For each row of the agent's table, whether history matters there. Empty until that is known.
@@ -49,7 +51,15 @@ impl Check {
             Some(_) => Finding::Exact(Background::ask(CheckModel(subject))),
             None => Finding::Recorded(Background::ask(CheckRecording(subject))),
         };
-        Self { process, limit: agent.settings.limit(), seed, finding, offending: Vec::new(), bests: Vec::new() }
+        Self {
+            process,
+            limit: agent.settings.limit(),
+            is_stochastic: agent.settings.algorithm.is_gradient(),
+            seed,
+            finding,
+            offending: Vec::new(),
+            bests: Vec::new(),
+        }
     }
 
     fn is_for(&self, agent: &Agent, seed: u64) -> bool {
@@ -133,8 +143,9 @@ pub fn follow(cx: PanelContext) {
     for (index, agent) in lab.experiment.agents.iter().enumerate() {
         let kept = earlier.iter().position(|check| check.is_for(agent, lab.scene().seed));
         let mut check = kept.map_or_else(|| Check::new(&lab, index), |kept| earlier.remove(kept));
-        if check.limit != agent.settings.limit() {
-            (check.limit, check.bests) = (agent.settings.limit(), Vec::new());
+        let (limit, is_stochastic) = (agent.settings.limit(), agent.settings.algorithm.is_gradient());
+        if (check.limit, check.is_stochastic) != (limit, is_stochastic) {
+            (check.limit, check.is_stochastic, check.bests) = (limit, is_stochastic, Vec::new());
         }
         checks.agents.push(check);
     }

@@ -190,7 +190,8 @@ impl ValueSource {
 
 /// For each state, how far the agent's values are above the `exact` ones. It keeps the agent's own best actions.
 fn difference(whole: &Process, own: &Agent, learned: &QTable, exact: &Values) -> Option<QTable> {
-    let observed = own.process.finite()?;
+    // A preference is no estimate of a value.
+    let observed = own.process.finite().filter(|_| !own.settings.algorithm.is_gradient())?;
     let row = |state: u32| learned.most_visited(observed.rows_of(state)).unwrap_or(0);
     let target = |state, action| {
         if own.prediction.is_some() { exact.v(state) } else { exact.q(&observed.world, state, action) }

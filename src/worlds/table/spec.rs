@@ -76,6 +76,8 @@ pub enum Scenery {
     /// A fork between an exit and a hall of slot machines, which are the actions of the second state. A table of
     /// another shape is drawn as if it had no scenery.
     Casino,
+    /// The states as a row of cells with a goal at its end, over the return for each probability of the second action.
+    Corridor,
 }
 
 impl Compile for Spec {

@@ -104,7 +104,8 @@ impl<'a> Row<'a> {
         let low = arms.iter().map(|(_, arm)| arm.mean - reach * arm.deviation.max(0.1)).fold(0.0, f64::min);
         let high = arms.iter().map(|(_, arm)| arm.mean + reach * arm.deviation.max(0.1)).fold(0.0, f64::max);
         let settings = &pane.experiment.agents[pane.agent].settings;
-        let ucb_c = (settings.exploration == Exploration::Ucb && pane.is_own).then_some(settings.ucb_c);
+        let ucb_c = (settings.exploration == Exploration::Ucb && settings.algorithm.explores() && pane.is_own)
+            .then_some(settings.ucb_c);
         let (pull, rewards) = (pane.trail.last().filter(|last| last.from == state), low..=high);
         let (pitch, size) = (pitch.max(0.0), size.max(0.0));
         Self { painter, pane, rect, rewards, up, side, reach, pull, values: None, ucb_c, pitch, size }
@@ -249,10 +250,15 @@ impl<'a> Row<'a> {
     /// Says what the marks mean, as far as there is room.
     fn key(&self, room: Rect, has_best: bool) {
         let (palette, colour, is_own) = (self.pane.palette, self.pane.colour, self.pane.is_own);
+        let algorithm = self.pane.experiment.agents[self.pane.agent].settings.algorithm;
         let highest = self.values.as_ref().filter(|values| values.is_visited() && !has_best);
         let highest = highest.map(|values| format!("– – highest {}", text::entry(values.value))).unwrap_or_default();
         let entries = [
-            (self.values.is_some(), "● estimate", colour),
+            (
+                self.values.is_some(),
+                if is_own && algorithm.is_gradient() { "● preference" } else { "● estimate" },
+                colour,
+            ),
             (self.values.is_some() && self.ucb_c.is_some(), "+ bonus", colour),
             (!highest.is_empty(), &highest, colour),
             (true, "— mean", palette.faint),

@@ -1,6 +1,7 @@
 //! A table world: its transition graph, and any scenery that it has.
 
 mod casino;
+mod corridor;
 mod graph;
 mod layout;
 mod robot;
@@ -22,13 +23,20 @@ const MOST_STATES: usize = 8;
 
 impl View for Table {
     fn height(&self, width: f32) -> f32 {
-        if width < 600.0 && self.spec.scenery != Some(Scenery::Casino) { 500.0 } else { 320.0 }
+        if width < 600.0 && matches!(self.spec.scenery, None | Some(Scenery::Robot)) { 500.0 } else { 320.0 }
+    }
+
+    fn has_legend(&self) -> bool {
+        !corridor::fits(self)
     }
 
     fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let spec = &compiled.rule.spec;
         if let Some(casino) = casino::Casino::of(&compiled.rule).filter(|_| spec.scenery == Some(Scenery::Casino)) {
             return casino.draw(compiled, ui, room, pane);
+        }
+        if corridor::fits(&compiled.rule) {
+            return corridor::draw(compiled, ui, room, pane);
         }
         let (scenery, rest) = match spec.scenery {
             Some(Scenery::Robot) if room.width() >= 740.0 => room.split_left_right_at_fraction(0.3),
