@@ -1,6 +1,6 @@
 """Times Markov Lab beside its peers, and prints each ratio against its target.
 
-    python benches/run.py [train] [threads] [algorithms] [window] [browser] [scaling]
+    python benches/run.py [train] [threads] [algorithms] [sweeping] [window] [browser] [scaling]
 
 With no argument it runs every part. See docs/performance.md for what each needs.
 """
@@ -145,6 +145,16 @@ def algorithms() -> None:
         )
 
 
+def sweeping() -> None:
+    """The cliff and the taxi are soon solved, and then the queue is empty. On the lake it never is."""
+    flags = ["--algorithm", "prioritised-sweeping", "--planning-steps", peers.PLANNING_STEPS]
+    for scene, episodes in [("cliff", 1_000_000), ("taxi", 500_000), ("frozen-lake-8x8", 10_000)]:
+        theirs = max(peers.steps_per_second(peers.numba_sweeper(scene), episodes) for _ in range(REPEATS))
+        ours = rate(scene, *flags, episodes=episodes)
+        measured = f"{ours / 1e6:.1f} against {theirs / 1e6:.1f} million steps/s"
+        row(f"`{scene}`, prioritised sweeping, against numba", measured, ours / theirs, 2)
+
+
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(output)
@@ -248,7 +258,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [train, threads, algorithms, window, browser, scaling]
+    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, window, browser, scaling]
     names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")

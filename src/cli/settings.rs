@@ -71,8 +71,10 @@ flags! {
     lambda: "L",
     /// The rewards that n-step-sarsa and n-step-td wait for
     n_steps: "N",
-    /// The imagined steps that dyna-q takes after each real one
+    /// The imagined steps that dyna-q or prioritised-sweeping takes after each real one
     planning_steps: "N",
+    /// The error that a value must pass to enter the queue of prioritised-sweeping
+    threshold: "E",
     /// The budget. It is the total, also on resuming
     episodes: "N",
     /// The steps after which an episode is cut short
@@ -176,7 +178,10 @@ pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> 
         "initial_q" if all.all(|it| it.algorithm.is_gradient()) => Some("an algorithm that learns values"),
         "lambda" if all.all(|it| !it.algorithm.has_traces()) => Some("--algorithm sarsa-lambda or td-lambda"),
         "n_steps" if all.all(|it| !it.algorithm.is_n_step()) => Some("--algorithm n-step-sarsa or n-step-td"),
-        "planning_steps" if all.all(|it| it.algorithm != Algorithm::DynaQ) => Some("--algorithm dyna-q"),
+        "planning_steps" if all.all(|it| !it.algorithm.plans()) => Some("--algorithm dyna-q or prioritised-sweeping"),
+        "threshold" if all.all(|it| it.algorithm != Algorithm::PrioritisedSweeping) => {
+            Some("--algorithm prioritised-sweeping")
+        }
         _ => None,
     }
 }

@@ -43,6 +43,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("teleports", None),
     builtin!("exits", None),
     builtin!("windy", None),
+    builtin!("dyna-maze", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

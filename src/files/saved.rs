@@ -102,7 +102,7 @@ fn bytes_of_a_run(agent: &Agent, actions: u64) -> u64 {
     let labels = (0..rows).step_by(1 + rows as usize / 64).map(|row| agent.process.label(row as u32).len() as u64);
     let remembered = match agent.settings.algorithm {
         Algorithm::DoubleQ | Algorithm::Reinforce | Algorithm::ActorCritic => 50,
-        Algorithm::DynaQ => 300,
+        Algorithm::DynaQ | Algorithm::PrioritisedSweeping => 300,
         _ => 0,
     };
     let row = 40 + labels.max().unwrap_or(0) + actions * (32 + remembered);

@@ -1,6 +1,6 @@
 //! What the training loop asks of an algorithm.
 
-use super::{Behaviour, Choice, Experience, LearnerState, QTable, Settings, Update, update::Rates};
+use super::{Behaviour, Choice, Experience, LearnerState, QTable, Queued, Settings, Update, update::Rates};
 use crate::{
     mdp::{Draw, Stream},
     plan::ActionDistribution,
@@ -42,6 +42,11 @@ pub trait Learner {
     /// What a saved agent must hold for this learner to resume.
     fn save(&self) -> LearnerState {
         LearnerState::default()
+    }
+
+    /// The first replays that wait in its queue, at `most` so many, and how many wait in all.
+    fn queue(&self, _q: &QTable, _settings: &Settings, _most: usize) -> (Vec<Queued>, usize) {
+        (Vec::new(), 0)
     }
 
     /// About how many of Q-learning's steps one step takes as long as. The window sizes its slices of work by this.

@@ -20,7 +20,7 @@ pub mod ucb;
 pub mod update;
 mod values;
 
-pub use algorithms::LearnerState;
+pub use algorithms::{LearnerState, Queued};
 pub use behaviour::{Behaviour, Choice};
 pub use discretised::{Cell, Discretised};
 pub use evaluation::Evaluation;

@@ -37,7 +37,7 @@ macro_rules! named {
             type Err = String;
 
             fn from_str(text: &str) -> Result<Self, String> {
-                match text.trim().to_lowercase().replace(['_', ' '], "-").as_str() {
+                match text.trim().to_lowercase().replace(['_', ' '], "-").replace("prioritized", "prioritised").as_str() {
                     $($text => Ok(Self::$variant),)*
                     _ => Err(unknown_name($kind, text, [$($text),*])),
                 }
@@ -77,6 +77,8 @@ named! {
         MonteCarlo = "monte-carlo",
         /// Q-learning that also replays a learned model.
         DynaQ = "dyna-q",
+        /// Dyna-Q that first replays what is most out of date.
+        PrioritisedSweeping = "prioritised-sweeping",
         /// Sarsa that waits for n rewards before it bootstraps.
         NStepSarsa = "n-step-sarsa",
         /// Predicts a policy's state values, bootstrapping from the next state.
@@ -118,6 +120,11 @@ impl Algorithm {
     /// Whether it reads [`Settings::lambda`].
     pub fn has_traces(self) -> bool {
         matches!(self, Self::SarsaLambda | Self::TdLambda)
+    }
+
+    /// Whether it learns a model, and reads [`Settings::planning_steps`].
+    pub fn plans(self) -> bool {
+        matches!(self, Self::DynaQ | Self::PrioritisedSweeping)
     }
 }
 
@@ -232,10 +239,12 @@ settings! {
     lambda: f64 = 0.9,
     /// How many rewards an n-step rule waits for.
     n_steps: u32 = 4,
-    /// How many imagined steps Dyna-Q takes after each real one.
+    /// How many imagined steps Dyna-Q or prioritised sweeping takes after each real one.
     planning_steps: u32 = 10,
     /// The step size β of a policy-gradient learner's state values.
     critic_alpha: f64 = 0.1,
+    /// The error θ that a value must pass to enter prioritised sweeping's queue.
+    threshold: f64 = 1e-4,
     /// The budget.
     episodes: u64 = 1000,
     /// The steps after which an episode is cut short.
@@ -278,6 +287,7 @@ impl Settings {
             ("gamma", Schedule::Constant(self.gamma), 1.0),
             ("epsilon", self.epsilon, 1.0),
             ("temperature", self.temperature, 1e6),
+            ("threshold", Schedule::Constant(self.threshold), 1e6),
             ("ucb_c", Schedule::Constant(self.ucb_c), 1e6),
             ("lambda", Schedule::Constant(self.lambda), 1.0),
         ] {

@@ -3,9 +3,10 @@
 use std::{fmt::Debug, sync::Arc};
 
 use super::{
-    Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Settings, Step,
+    Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Queued, Settings, Step,
     algorithms::{
-        ActorCritic, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, QLearning, Reinforce, Sarsa, Td, WithTraces,
+        ActorCritic, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, PrioritisedSweeping, QLearning, Reinforce,
+        Sarsa, Td, WithTraces,
     },
     training::Training,
     update::Rates,
@@ -39,6 +40,7 @@ fn learner(algorithm: Algorithm, state: LearnerState) -> Box<dyn AnyLearner> {
         Algorithm::Reinforce => Box::new(Reinforce::resume(state)),
         Algorithm::ActorCritic => Box::new(ActorCritic::resume(state)),
         Algorithm::McPrediction => Box::new(MonteCarlo::resume(Td::resume(&state), state)),
+        Algorithm::PrioritisedSweeping => Box::new(PrioritisedSweeping::resume(state)),
     }
 }
 
@@ -90,6 +92,11 @@ impl Trainer {
     pub fn policy<'a>(&'a self, process: &'a Process, table: &'a QTable) -> impl Fn(u32) -> ActionDistribution {
         let tie_order = &process.description().tie_order;
         move |observation| self.learner.policy(table, observation, tie_order)
+    }
+
+    /// See [`Learner::queue`].
+    pub fn queue(&self, table: &QTable, most: usize) -> (Vec<Queued>, usize) {
+        self.learner.queue(table, &self.training.settings, most)
     }
 
     /// See [`Learner::work_per_step`].

@@ -51,6 +51,7 @@ pub struct Tab {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SectionId {
     Lesson,
+    Queue,
     Equation,
     Game,
     Settings,

@@ -32,6 +32,7 @@ mod optimum;
 mod picture;
 mod planning;
 mod platform;
+mod queue;
 mod scene_bar;
 mod scene_list;
 mod settings;
@@ -92,5 +93,5 @@ pub fn plugin(app: &mut App) {
             study::plugin,
             touch::plugin,
         ))
-        .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin));
+        .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin, queue::plugin));
 }

@@ -107,6 +107,10 @@ fn more(ui: &mut Ui, cx: &PanelContext) {
                 drop(ui.add(Slider::new("n  steps", &mut settings.n_steps, 1..=MAX_N_STEPS).logarithmic()))
             }
             Algorithm::DynaQ => number(ui, "replays a step", &mut settings.planning_steps, 0..=1000),
+            Algorithm::PrioritisedSweeping => {
+                number(ui, "replays a step", &mut settings.planning_steps, 0..=1000);
+                number(ui, "θ  threshold", &mut settings.threshold, 0.0..=1e6);
+            }
             _ => {}
         }
         if settings.algorithm.explores() {

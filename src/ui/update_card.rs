@@ -68,7 +68,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         lines.push(("H(s, b) ← H(s, b) + α γᵗ δ [ (b is a) − π(b | s) ], for each b", String::new()));
     }
     let lit = ((since / LINE_SECONDS) as usize).min(lines.len() - 1);
-    for (index, (code, value)) in lines.into_iter().enumerate() {
+    let replays = run.agent.settings.planning_steps;
+    let replayed = match algorithm {
+        Algorithm::PrioritisedSweeping => format!("up to {replays}, the largest error first"),
+        _ => format!("{replays} earlier steps, at random"),
+    };
+    let then = (algorithm.plans() && replays > 0).then_some(("Then replay", replayed));
+    for (index, (code, value)) in lines.into_iter().chain(then).enumerate() {
         let rect = widgets::strip(ui, 18.0);
         if index == lit {
             ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.5)), 5, palette.spark.gamma_multiply(0.22));
@@ -107,7 +113,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
 
 fn formula(algorithm: Algorithm) -> &'static str {
     match algorithm {
-        Algorithm::QLearning | Algorithm::DynaQ => "Q(s, a) ← Q(s, a) + α [ r + γ max Q(s′, ·) − Q(s, a) ]",
+        Algorithm::QLearning | Algorithm::DynaQ | Algorithm::PrioritisedSweeping => {
+            "Q(s, a) ← Q(s, a) + α [ r + γ max Q(s′, ·) − Q(s, a) ]"
+        }
         Algorithm::Sarsa => "Q(s, a) ← Q(s, a) + α [ r + γ Q(s′, a′) − Q(s, a) ]",
         Algorithm::ExpectedSarsa => "Q(s, a) ← Q(s, a) + α [ r + γ ∑ π(a′ | s′) Q(s′, a′) − Q(s, a) ]",
         Algorithm::DoubleQ => "A(s, a) ← A(s, a) + α [ r + γ B(s′, argmax A(s′, ·)) − A(s, a) ]",
@@ -132,7 +140,7 @@ fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &
     let term = |value: f64| if shown(value).starts_with('−') { format!("({})", shown(value)) } else { shown(value) };
     let next = match algorithm {
         _ if step.outcome.ended => "ended",
-        Algorithm::QLearning | Algorithm::DynaQ => "best next",
+        Algorithm::QLearning | Algorithm::DynaQ | Algorithm::PrioritisedSweeping => "best next",
         _ => "next",
     };
     let letter = if algorithm.explores() { "Q" } else { "V" };

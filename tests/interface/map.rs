@@ -1,7 +1,14 @@
-//! The Map tab, by keyboard alone.
+//! The Map tab, mostly by keyboard.
 
 use bevy::prelude::KeyCode;
-use markov_lab::{sim::Activity, ui::Closing, worlds::WorldSpec};
+use markov_lab::{
+    sim::Activity,
+    ui::Closing,
+    worlds::{
+        WorldSpec,
+        grid::{Direction, Piece},
+    },
+};
 
 use crate::screen::Screen;
 
@@ -74,4 +81,47 @@ fn no_key_changes_the_scene_behind_a_question() {
     screen.click("Stay");
     screen.press_with_control("z");
     assert_eq!(map(&screen), "K..S.DG");
+}
+
+fn pieces(screen: &Screen) -> Vec<Piece> {
+    let WorldSpec::Grid(grid) = &screen.lab().scene().world else { panic!("no grid") };
+    grid.pieces.clone()
+}
+
+#[test]
+fn keys_paint_wind_and_a_teleport_and_undo_takes_each_back() {
+    let mut screen = corridor();
+    screen.holding(KeyCode::ShiftLeft, |screen| screen.press("c"));
+    screen.arrows("→");
+    screen.holding(KeyCode::ShiftLeft, |screen| screen.arrows("→"));
+    let wind = Piece::Wind { at: "r0c1-2".into(), to: Direction::Up, strength: 1 };
+    assert_eq!(pieces(&screen), std::slice::from_ref(&wind));
+    screen.holding(KeyCode::ShiftLeft, |screen| screen.press("c"));
+    screen.press("d");
+    assert!(screen.shows("Now choose where the teleport leads."));
+    screen.arrows("→→");
+    screen.press("d");
+    assert_eq!(pieces(&screen), [Piece::Teleport { at: "r0c2".into(), to: "r0c4".into(), reward: 0.0 }, wind.clone()]);
+    screen.press_with_control("z");
+    assert_eq!(pieces(&screen), [wind]);
+}
+
+#[test]
+fn an_exit_is_painted_with_the_pay_that_was_just_typed() {
+    let mut screen = Screen::tall("windy");
+    screen.click("Map");
+    screen.click("Exit");
+    screen.type_beside("It pays", "-7");
+    let cell = screen.find("↺ Undo").lerp(screen.find("Wind"), 0.5);
+    screen.drag(cell, cell);
+    assert!(matches!(pieces(&screen)[0], Piece::Exit { reward: -7.0, .. }), "{:?}", pieces(&screen));
+}
+
+#[test]
+fn ticking_the_diagonal_moves_counts_as_the_lessons_step() {
+    let mut screen = Screen::tall("windy");
+    screen.click("Map");
+    screen.click("diagonal");
+    screen.until(|screen| screen.shows("in 7 steps"));
+    assert_eq!(screen.lab().scene().lesson, screen.lab().original.lesson);
 }

@@ -158,6 +158,7 @@ fn without_traces_or_replays_the_longer_rules_are_the_short_ones() {
     assert_eq!(fingerprint(r#"algorithm: "n-step-td", n_steps: 1"#), fingerprint(r#"algorithm: "td""#));
     assert_eq!(fingerprint(r#"algorithm: "td-lambda", lambda: 0"#), fingerprint(r#"algorithm: "td""#));
     assert_eq!(fingerprint(r#"algorithm: "dyna-q", planning_steps: 0"#), fingerprint(""));
+    assert_eq!(fingerprint(r#"algorithm: "Prioritized sweeping", planning_steps: 0"#), fingerprint(""));
     assert_eq!(fingerprint(r#"algorithm: "expected-sarsa", epsilon: 0"#), fingerprint("epsilon: 0"));
     assert_ne!(fingerprint(r#"algorithm: "sarsa""#), fingerprint(""));
 }

@@ -1,4 +1,4 @@
-//! The Gymnasium scenes at their defaults, on 20 seeds. The ignored ones are slow unless built with `--release`.
+//! The Gymnasium scenes and the textbook's grids at their defaults, on 20 seeds. The ignored ones are slow unless built with `--release`.
 
 use markov_lab::experiment::RunResult;
 
@@ -62,4 +62,20 @@ fn on_the_cliff_q_learning_takes_the_edge_and_sarsa_earns_more_away_from_it() {
         let rival = &on_the_edge[run.seed as usize - 1];
         run.score.success_rate == Some(1.0) && run.score.mean_steps >= 15.0 && earned(run) > earned(rival)
     });
+}
+
+#[test]
+fn on_the_teleports_td_finds_the_random_walks_values_and_q_learning_the_best() {
+    assert_19_of_20("teleports", "random", |run| run.curve.last().unwrap().value_error.unwrap() < 0.1);
+    assert_19_of_20("teleports", "q-learning", |run| run.curve.last().unwrap().distance.unwrap() < 1e-6);
+}
+
+#[test]
+fn the_exits_values_are_learned_to_about_two_decimals() {
+    assert_19_of_20("exits", "agent", |run| run.curve.last().unwrap().distance.unwrap() < 0.015);
+}
+
+#[test]
+fn sarsa_finds_the_15_steps_through_the_wind() {
+    assert_19_of_20("windy", "agent", |run| run.score.mean_steps == 15.0);
 }

@@ -17,7 +17,9 @@ fn every_method_takes_only_legal_actions_and_goes_the_same_way_step_by_step_as_a
         let agent = scene.experiment().agents.remove(0);
         for (algorithm, exploration) in every_method() {
             let (process, case) = (&agent.process, format!("{} {algorithm} {exploration}", scene.name));
-            let settings = markov_lab::learn::Settings { algorithm, exploration, ..agent.settings };
+            // Monte Carlo learns nothing until an episode is over.
+            let max_steps = agent.settings.max_steps.min(1000);
+            let settings = markov_lab::learn::Settings { algorithm, exploration, max_steps, ..agent.settings };
             // Below the 0 that an illegal action might be taken to be worth.
             let (mut trainer, mut q) = (Trainer::new(process, settings, 1), process.table(-5.0));
             let (mut fast, mut fast_q) = (trainer.clone(), q.clone());

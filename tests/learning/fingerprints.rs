@@ -39,6 +39,8 @@ fn every_method_gives_its_pinned_table() {
         "81b75224af30dfc0",
         "a95593c2ce7f21b2",
         "5359e5d7b529370b",
+        "0ae4d362454af62e",
+        "3a0e5481da4283eb",
         "9d09b81c312c151b",
         "cb3729290a3faab9",
         "174cd0ef96f3063e",

@@ -16,6 +16,7 @@ mod optimum;
 mod prediction;
 mod resuming;
 mod schedules;
+mod sweeping;
 mod values;
 
 use markov_lab::{

@@ -14,12 +14,13 @@ use crate::{agent, control_algorithms, experiment};
 /// fall short of the optimum.
 type World = (&'static str, &'static str, u64, f64);
 
-const SMALL: [World; 10] = [
+const SMALL: [World; 11] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
     ("gridworld", "agent", 10_000, 0.0),
-    ("teleports", "agent", 3000, 0.0),
+    ("teleports", "q-learning", 3000, 0.0),
     ("exits", "agent", 10_000, 0.06),
+    ("dyna-maze", "replay-0", 3000, 0.0),
     ("windy", "agent", 5000, 0.0),
     ("stones", "agent", 50_000, 0.0),
     // The optimum here and on the lakes sees the clock, so no agent can quite reach it.
@@ -49,9 +50,9 @@ fn suit(agent: &mut Agent, algorithm: Algorithm, budget: u64) {
         Algorithm::QLearning | Algorithm::DoubleQ => (0.2, budget),
         Algorithm::Sarsa | Algorithm::SarsaLambda | Algorithm::NStepSarsa => (0.1, budget),
         Algorithm::MonteCarlo => (0.01, 10 * budget),
-        Algorithm::DynaQ => (0.1, budget / 3),
         Algorithm::Td | Algorithm::NStepTd | Algorithm::TdLambda | Algorithm::McPrediction => unreachable!(),
         Algorithm::Reinforce | Algorithm::ActorCritic => unreachable!("tests/learning/gradients.rs has these"),
+        Algorithm::DynaQ | Algorithm::PrioritisedSweeping => (0.1, budget / 3),
     };
     let settings = &mut agent.settings;
     (settings.algorithm, settings.episodes, settings.lambda, settings.planning_steps) = (algorithm, episodes, 0.5, 3);
@@ -99,6 +100,18 @@ fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
             ) => {
                 shortfall = 4.0;
             }
+            // For an agent that explores much, the +5 and a longer way through the wind are better. These explore little.
+            (
+                "teleports",
+                Algorithm::Sarsa | Algorithm::ExpectedSarsa | Algorithm::SarsaLambda | Algorithm::NStepSarsa,
+            ) => {
+                (settings.initial_q, settings.epsilon) = (30.0, linear(0.1, 0.02, 2400));
+            }
+            ("windy", Algorithm::Sarsa | Algorithm::ExpectedSarsa | Algorithm::SarsaLambda | Algorithm::NStepSarsa) => {
+                settings.epsilon = linear(0.1, 0.0, 4000);
+            }
+            // Monte Carlo has to explore much, or it never finishes an episode there.
+            ("windy", Algorithm::MonteCarlo) => shortfall = 2.0,
             // Episodes are long and one action says little about a return: Monte Carlo gets three quarters of the way.
             ("frozen-lake-8x8", Algorithm::MonteCarlo) => {
                 (settings.gamma, settings.initial_q, settings.epsilon) = (0.99, 0.0, linear(1.0, 0.2, 500_000));
@@ -135,7 +148,9 @@ fn on_the_mountain() {
         // The world is not random, so α can be large.
         let (alpha, episodes, least) = match algorithm {
             Algorithm::QLearning | Algorithm::Sarsa | Algorithm::ExpectedSarsa => (0.3, 150_000, -110.0),
-            Algorithm::SarsaLambda | Algorithm::NStepSarsa | Algorithm::DynaQ => (0.1, 120_000, -110.0),
+            Algorithm::SarsaLambda | Algorithm::NStepSarsa | Algorithm::DynaQ | Algorithm::PrioritisedSweeping => {
+                (0.1, 120_000, -110.0)
+            }
             // These two reach the top, but settle on a slower way up.
             Algorithm::DoubleQ => (0.6, 150_000, -145.0),
             Algorithm::MonteCarlo => (0.1, 150_000, -145.0),

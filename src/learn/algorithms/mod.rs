@@ -7,6 +7,8 @@ mod expected_sarsa;
 mod gradient;
 mod monte_carlo;
 mod n_step;
+mod priorities;
+mod prioritised_sweeping;
 mod q_learning;
 mod sarsa;
 mod td;
@@ -23,6 +25,7 @@ pub use expected_sarsa::ExpectedSarsa;
 pub use gradient::{ActorCritic, Reinforce};
 pub use monte_carlo::MonteCarlo;
 pub use n_step::NStep;
+pub use prioritised_sweeping::{PrioritisedSweeping, Queued};
 pub use q_learning::QLearning;
 pub use sarsa::Sarsa;
 pub use td::Td;
@@ -50,7 +53,7 @@ pub struct LearnerState {
     /// The steps that still wait for their update, under Monte Carlo, an n-step rule or REINFORCE.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub trajectory: Vec<Experience>,
-    /// Dyna-Q's model of the world.
+    /// The model of the world that Dyna-Q or prioritised sweeping has learned.
     #[serde(skip_serializing_if = "dyna_q::LearnedModel::is_empty")]
     pub model: dyna_q::LearnedModel,
     /// A policy-gradient learner's estimate of V, by row.

@@ -42,13 +42,16 @@ impl Draft {
         })
     }
 
-    /// The world as a scene gives it. If it does not differ from the `original`, it is written as that was, and so
-    /// is still the copy of a Gymnasium environment that the original may be.
+    /// The world as a scene gives it. A map that is still that of the `original` is written as it was there.
+    /// It is a copy of a Gymnasium environment only for as long as it does not differ from the original.
     pub fn spec(&self, original: &Spec) -> Spec {
-        if Self::new(original).is_ok_and(|original| original == *self) {
-            return original.clone();
+        match Self::new(original) {
+            Ok(was) if was == *self => original.clone(),
+            Ok(was) if (was.width, &was.tiles, &was.pieces) == (self.width, &self.tiles, &self.pieces) => {
+                self.with_map(original.map.clone(), original.pieces.clone())
+            }
+            _ => self.with_map(self.rows(), self.pieces.listed(self.width, self.height())),
         }
-        self.with_map(self.rows(), self.pieces.listed(self.width, self.height()))
     }
 
     fn with_map(&self, map: Vec<String>, pieces: Vec<Piece>) -> Spec {

@@ -5,6 +5,7 @@ mod conflicts;
 mod parts;
 mod phases;
 mod pieces;
+mod queue;
 mod trail;
 
 use bevy::app::App;
@@ -12,7 +13,8 @@ use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
 
 use parts::GridParts;
 pub use parts::tile_art;
-pub use pieces::{Look, draw_effects, draw_wind, effect_art, effect_colour, wind_art, wind_colour};
+pub use pieces::{Look, draw_effects, draw_wind, effect_art, effect_colour, sky, wind_art, wind_colour};
+pub use queue::QUEUE_SHOWN;
 
 use crate::{
     mdp::State,
@@ -107,6 +109,7 @@ impl View for Grid {
             &needs,
             pane,
         );
+        queue::draw(&compiled.rule, ui.painter(), board, pane);
         parts.draw_agent(compiled, ui.painter(), board, pane);
 
         for (index, (own, room)) in (1..).zip(phases.iter().zip(rooms)) {
@@ -164,7 +167,15 @@ fn floor(grid: &Grid, ui: &Ui, board: Board, index: usize, pane: &Pane) {
                 Some(effect) if !board.is_detailed() => cells.fill(square, effect_colour(effect, palette)),
                 // Every action does the same there, so none is pointed out.
                 Some(_) => cells.paint(square, pane, arrow, &[]),
-                None => cells.paint(square, pane, arrow, &ways),
+                None => match pieces.wind(position) {
+                    Some(wind) if pane.overlay == Overlay::Nothing => {
+                        cells.fill(square, sky(palette.well, wind, palette))
+                    }
+                    Some(wind) if arrow.is_none_or(|arrow| !arrow.is_visited) => {
+                        cells.fill(square, sky(palette.blank, wind, palette))
+                    }
+                    _ => cells.paint(square, pane, arrow, &ways),
+                },
             },
         }
     }

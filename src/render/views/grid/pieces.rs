@@ -17,14 +17,13 @@ use crate::{
 
 static EXIT: Art = art!("exit");
 static PORTAL: Art = art!("portal");
-static WIND: Art = art!("wind");
 
 /// Teleports that lead to the same cell share one of these.
 const PORTALS: [Color32; 4] = [
     Color32::from_rgb(0x8a, 0x4f, 0xe0),
-    Color32::from_rgb(0xe0, 0x7a, 0x12),
-    Color32::from_rgb(0x2a, 0x6f, 0xdb),
     Color32::from_rgb(0xd6, 0x3f, 0x96),
+    Color32::from_rgb(0x2a, 0x6f, 0xdb),
+    Color32::from_rgb(0xb5, 0x6a, 0x12),
 ];
 /// More lines from teleports than these would hide the map.
 const MOST_LINES: usize = 24;
@@ -43,6 +42,11 @@ pub struct Look {
 /// The colour of the wind.
 pub fn wind_colour(palette: &Palette) -> Color32 {
     if palette.dark { Color32::from_rgb(0xa5, 0xd3, 0xff) } else { Color32::from_rgb(0x1f, 0x6f, 0xc9) }
+}
+
+/// The floor under `wind`, where it shows no value.
+pub fn sky(floor: Color32, wind: Wind, palette: &Palette) -> Color32 {
+    mix(floor, wind_colour(palette), 0.03 + 0.07 * f32::from(wind.strength.min(3)))
 }
 
 /// The colour that stands for `effect`, where there is no room for its drawing.
@@ -100,7 +104,10 @@ pub fn effect_art(painter: &Painter, square: Rect, effect: Effect, look: Look, p
             // The opening is pale in both themes.
             let (colour, (at, size)) = (Palette::LIGHT.of_reward(reward), place(square, look));
             EXIT.draw(painter, Pose::new(at, size, colour));
-            pay(painter, at + vec2(0.0, 0.04 * size), size * 0.64, reward, mix(colour, Color32::BLACK, 0.25));
+            if size >= 36.0 {
+                text::centred(painter, at - vec2(0.0, 0.35 * size), "EXIT", text::bold(size * 0.2), Color32::WHITE);
+            }
+            pay(painter, at + vec2(0.0, 0.12 * size), size * 0.64, reward, mix(colour, Color32::BLACK, 0.25));
         }
         Effect::Reward(reward) => {
             let (side, colour) = (square.width(), palette.of_reward(reward));
@@ -131,14 +138,16 @@ fn portal(painter: &Painter, square: Rect, reward: f64, tint: Color32, look: Loo
     let (at, size) = place(square, look);
     // A quarter turn leaves it looking the same.
     PORTAL.draw(painter, Pose { angle: -look.blend.fract() * PI / 2.0, ..Pose::new(at, size, tint) });
-    pay(painter, at, size * 0.6, reward, Color32::WHITE);
+    if reward != 0.0 {
+        pay(painter, at, size * 0.58, reward, Color32::WHITE);
+    }
 }
 
 /// Writes a `reward` within `width`, if that can be read.
 fn pay(painter: &Painter, at: Pos2, width: f32, reward: f64, colour: Color32) {
     if width >= 12.0 {
         let words = text::signed(reward);
-        text::centred(painter, at, &words, text::fitted(painter, &words, text::bold(width * 0.6), width), colour);
+        text::centred(painter, at, &words, text::fitted(painter, &words, text::bold(width * 0.56), width), colour);
     }
 }
 
@@ -166,27 +175,41 @@ fn line(painter: &Painter, board: Board, from: Position, to: Position, colour: C
     shapes::arrow(painter, points[neck], tip, width, colour);
 }
 
-/// Draws `wind` on a `square`: a streak for each unit of strength, up to two along the sides, and beyond that a number.
+/// Draws `wind` on a `square`: a streak for each unit of strength, up to two, and beyond that a number.
 pub fn wind_art(painter: &Painter, square: Rect, wind: Wind, look: Look, palette: &Palette) {
-    let (along, colour) = (way(wind.to) * square.width(), wind_colour(palette));
-    let (size, apart) = if look.has_values { (0.56, 0.35) } else { (0.72, 0.2) };
-    let sides: &[f32] = match wind.strength {
-        1 if !look.has_values => &[0.0],
-        1 => &[1.0],
-        _ => &[1.0, -1.0],
+    let (along, colour, side) = (way(wind.to) * square.width(), wind_colour(palette), square.width());
+    // Where the streaks lie, as a share of the cell, and their length. Among values they keep to the sides or the top.
+    let (places, length) = match (look.has_values, along.x == 0.0) {
+        (true, true) => ([vec2(-0.38, -0.1), vec2(0.38, -0.1)], 0.6),
+        (true, false) => ([vec2(-0.23, -0.38), vec2(0.23, -0.38)], 0.42),
+        (false, _) if wind.strength == 1 => ([Vec2::ZERO; 2], 0.74),
+        (false, _) => ([1.0, -1.0].map(|sign| (way(wind.to).rot90() * 0.19 + way(wind.to) * 0.07) * sign), 0.7),
     };
     // In each step a streak blows away and the next comes in its place.
     let drift = (look.blend + 0.5).fract() - 0.5;
-    for &side in sides {
-        let at = square.center() + along.rot90() * side * apart + along * (0.3 * drift - 0.08 * side);
-        let pose = Pose::new(at, square.width() * size, colour);
-        let opacity = (PI * drift).cos() * if look.has_values { 0.7 } else { 0.85 };
-        WIND.draw(painter, Pose { angle: along.angle() + PI / 2.0, opacity, ..pose });
+    for place in places.into_iter().take(wind.strength.into()) {
+        let stroke = Stroke::new((side * 0.045).clamp(1.2, 3.0), colour.gamma_multiply(0.85 * (PI * drift).cos()));
+        streak(painter, square.center() + place * side + along * 0.4 * drift, along * length, stroke);
     }
     if wind.strength > 2 && square.width() >= 22.0 {
         let at = square.right_bottom() - Vec2::splat(square.width() * 0.13);
         text::centred(painter, at, wind.strength, text::bold((square.width() * 0.22).clamp(9.0, 15.0)), colour);
     }
+}
+
+/// A wavy line that runs `along` through `middle`, from a faint tail to an open arrowhead.
+fn streak(painter: &Painter, middle: Pos2, along: Vec2, stroke: Stroke) {
+    const PARTS: u8 = 12;
+    let point = |part: u8| {
+        let share = f32::from(part) / f32::from(PARTS);
+        middle + along * (share - 0.5) + along.rot90() * 0.13 * (1.0 - share) * (3.0 * PI * share).sin()
+    };
+    for (first, share) in [(0, 0.35), (2, 0.65), (5, 1.0)] {
+        let stroke = Stroke::new(stroke.width * (0.4 + 0.6 * share), stroke.color.gamma_multiply(share));
+        painter.line((first..=PARTS).map(point).collect(), stroke);
+    }
+    let (tip, barb) = (point(PARTS), along.normalized() * (along.length() * 0.16).max(3.0));
+    painter.line(vec![tip - barb + barb.rot90() * 0.85, tip, tip - barb - barb.rot90() * 0.85], stroke);
 }
 
 /// The wind of each of so many `columns`, if there is any and it blows along whole columns, as in the textbook.

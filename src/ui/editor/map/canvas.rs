@@ -10,7 +10,7 @@ use crate::{
     render::{
         Palette,
         board::{Board, Cells},
-        grid::{Look, draw_effects, draw_wind, effect_art, effect_colour, tile_art, wind_colour},
+        grid::{Look, draw_effects, draw_wind, effect_art, effect_colour, sky, tile_art, wind_colour},
         mix,
     },
     worlds::grid::{
@@ -154,8 +154,12 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
         cells.fill(board.rect, tile_colour(Tile::Floor, false, palette));
     }
     for (cell, square, tile) in in_view.clone() {
-        let wind = draft.pieces().wind(cell).map(|_| wind_colour(palette));
-        let piece = draft.pieces().effect(cell).map(|effect| effect_colour(effect, palette)).or(wind);
+        let wind = draft.pieces().wind(cell);
+        let piece = draft
+            .pieces()
+            .effect(cell)
+            .map(|effect| effect_colour(effect, palette))
+            .or(wind.map(|_| wind_colour(palette)));
         match tile {
             Tile::Floor
                 if !board.is_detailed()
@@ -165,7 +169,7 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
             }
             Tile::Floor if is_marked(cell) => cells.fill(square, mix(palette.well, palette.accent, 0.24)),
             Tile::Floor if !board.is_detailed() => {}
-            Tile::Floor if let Some(wind) = wind => cells.fill(square, mix(palette.well, wind, 0.1)),
+            Tile::Floor if let Some(wind) = wind => cells.fill(square, sky(palette.well, wind, palette)),
             _ => cells.fill(square, tile_colour(tile, board.is_detailed(), palette)),
         }
     }
