@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{
     failure::Failure,
     learn::{self, LogFlags},
-    output,
+    output, settings,
 };
 use crate::{
     experiment::{Experiment, Scene},
@@ -44,6 +44,9 @@ pub struct Args {
     /// How many of the latest frames are observed
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
     frames: Option<u8>,
+    /// The agent also sees its memory: the smallest that makes its state Markov, a saved one, or none
+    #[arg(long, value_name = "auto|FILE|none")]
+    memory: Option<String>,
     /// Also search for the best deterministic policy on this observation, and the best stochastic one
     #[arg(long)]
     best: bool,
@@ -97,9 +100,11 @@ fn check_scene(args: &Args) -> Result<(), Failure> {
     let report = markov::check(observed).finish();
     let search = || markov::best_policy(agent.process.clone(), agent.settings.limit(), Objective::natural(observed));
     let best = args.best.then(|| search().finish());
+    let smallest = || markov::memory::smallest(observed.world.clone(), &observed.observer).finish();
+    let memory = report.repairs.is_some().then(smallest);
     let with_chance = |best| markov::best_stochastic(agent.process.clone(), agent.settings.limit(), best).finish();
     let stochastic = best.clone().flatten().map(with_chance);
-    let findings = exact::Findings { subject: &subject, observed, report: &report, stochastic, best };
+    let findings = exact::Findings { subject: &subject, observed, report: &report, memory, stochastic, best };
     if args.json { findings.print_json() } else { findings.print() }?;
     match report.verdict {
         markov::Verdict::TooLarge => Err(Failure::Job("the search is too large to finish".to_owned())),
@@ -122,12 +127,16 @@ fn with_one_agent(args: &Args) -> Result<Experiment, Failure> {
     for (key, value) in flags {
         value.iter().try_for_each(|value| agent.set(&scene.training, key, value))?;
     }
+    if let Some(value) = &args.memory {
+        agent.memory = settings::memory_spec(value)?;
+    }
     Ok(experiment.edited(Scene { agents: vec![agent], ..scene.clone() })?)
 }
 
 fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     let for_scenes = [
         ("agent", args.agent.is_some()),
+        ("memory", args.memory.is_some()),
         ("best", args.best),
         ("max-steps", args.max_steps.is_some()),
         ("resolution", args.resolution.is_some()),

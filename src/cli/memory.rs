@@ -14,7 +14,7 @@ use super::{
     output,
 };
 use crate::{
-    files::{self, disk, disk::Kind},
+    files::{self, automaton, disk, disk::Kind},
     mdp::{MAX_MEMORY_STATES, Memory},
     words::count,
 };
@@ -27,7 +27,8 @@ const SHOWN: usize = 16;
 #[command(after_help = "\
 Examples:
   markov-lab memory key-door
-  markov-lab memory checkpoints --save memory.ron")]
+  markov-lab memory checkpoints --save memory.ron --out memory.svg
+  markov-lab memory pong --observe x,y,paddle")]
 pub struct Args {
     /// A built-in scene, the path of a scene file, a log, or - for a log on standard input
     #[arg(value_name = "SCENE|LOG")]
@@ -72,25 +73,52 @@ impl Args {
     fn loaded(&self) -> Result<Option<Memory>, Failure> {
         Ok(self.load.as_deref().map(disk::open_memory).transpose()?)
     }
+
+    /// The path of `--out`, if its name has this `ending`.
+    fn out_as(&self, ending: &str) -> Option<&Path> {
+        self.out.as_deref().filter(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
+    }
 }
 
 /// The files that the memory itself is written to. Open them before any long work.
 struct Outputs {
     saved: Option<Destination>,
+    svg: Option<Destination>,
+    dot: Option<Destination>,
 }
 
 impl Outputs {
     /// Opens `--save`, and `--out` if it is a drawing. Neither may be the `input`.
     fn open(args: &Args, input: Option<&Path>) -> Result<Self, Failure> {
-        let saved = args.save.as_deref().map(|path| Destination::open(path, Kind::Memory, input, args.force));
-        Ok(Self { saved: saved.transpose()? })
+        let is_drawing = args.out_as("svg").or(args.out_as("dot")).is_some();
+        if let Some(out) = args.out.as_ref().filter(|_| !is_drawing && check::is_scene(&args.subject)) {
+            let cause = "a scene's memory is drawn as .svg or .dot, and saved with --save";
+            return Err(Failure::Call(format!("{}: {cause}", out.display())));
+        }
+        if args.out.is_some() && args.out == args.save {
+            return Err(Failure::Call("--save and --out need a file each".to_owned()));
+        }
+        let open =
+            |path: Option<&Path>, kind| path.map(|it| Destination::open(it, kind, input, args.force)).transpose();
+        Ok(Self {
+            saved: open(args.save.as_deref(), Kind::Memory)?,
+            svg: open(args.out_as("svg"), Kind::MemoryDrawing)?,
+            dot: open(args.out_as("dot"), Kind::MemoryDrawing)?,
+        })
     }
 
     fn write(&self, memory: &Memory) -> Result<(), Failure> {
-        self.saved.iter().try_for_each(|file| {
-            file.write(files::memory::write(memory).as_bytes())?;
-            output::note(&format!("Saved the memory to {}", file.name()));
-            Ok(())
+        let write = |file: &Option<Destination>, text: &dyn Fn() -> Result<String, Failure>| {
+            file.iter().try_for_each(|file| {
+                file.write(text()?.as_bytes()).map(|()| output::note(&format!("Wrote {}", file.name())))
+            })
+        };
+        write(&self.saved, &|| Ok(files::memory::write(memory)))?;
+        write(&self.dot, &|| Ok(automaton::dot(memory)))?;
+        write(&self.svg, &|| {
+            let (most, states) = (automaton::MAX_DRAWN_STATES, memory.states);
+            let cause = format!("a picture holds {most} states, and this memory has {states}: write it as .dot");
+            automaton::svg(memory).ok_or(Failure::Job(cause))
         })
     }
 }

@@ -1,8 +1,11 @@
 //! The flags that override a scene.
 
+use std::path::Path;
+
 use super::{failure::Failure, policy};
 use crate::{
-    experiment::{Axis, Experiment, Lesson, Scene},
+    experiment::{AgentSpec, Axis, Experiment, Lesson, MemorySpec, Scene},
+    files::disk,
     learn::{Algorithm, Exploration},
 };
 
@@ -19,6 +22,9 @@ macro_rules! flags {
             /// The features observed; `noise` adds an irrelevant one. Repeat it to sweep observations
             #[arg(long, value_name = "A,B")]
             pub observe: Vec<String>,
+            /// The agent also sees its memory: the smallest that makes its state Markov, a saved one, or none
+            #[arg(long, value_name = "auto|FILE|none")]
+            pub memory: Option<String>,
             $($(#[$doc])* #[arg(long, value_name = $value, allow_negative_numbers = true, allow_hyphen_values = stringify!($key) == "initial_q")] $key: Option<String>,)*
             /// The policy that agents which predict follow: uniform, optimal, or a file as for `solve`
             #[arg(long, value_name = "FILE")]
@@ -92,7 +98,19 @@ impl Settings {
             key: key.to_owned(),
             values: items(list).map(|item| plain(key, item)).collect(),
         });
-        observe.into_iter().chain(lists).collect()
+        let memory = self.memory.as_deref().filter(|list| is_words(list));
+        let memory =
+            memory.map(|list| Axis { key: "memory".to_owned(), values: items(list).map(Into::into).collect() });
+        observe.into_iter().chain(memory).chain(lists).collect()
+    }
+
+    /// Gives the `agents` the memory that `--memory` names, if it is a file. Its other values are among the axes.
+    pub fn load_memory(&self, agents: &mut [AgentSpec]) -> Result<(), Failure> {
+        if let Some(path) = self.memory.as_deref().filter(|list| !is_words(list)) {
+            let memory = memory_spec(path)?;
+            agents.iter_mut().for_each(|agent| agent.memory.clone_from(&memory));
+        }
+        Ok(())
     }
 
     /// Refuses a list of values, which only `sweep` takes.
@@ -116,10 +134,11 @@ impl Settings {
     pub fn apply(&self, experiment: &Experiment) -> Result<Experiment, Failure> {
         self.check_numbers()?;
         let scene = &experiment.scene;
-        let agents = match &self.agent {
+        let mut agents = match &self.agent {
             Some(name) => vec![scene.agents[scene.agent(name)?].clone()],
             None => scene.agents.clone(),
         };
+        self.load_memory(&mut agents)?;
         let (seed, seeds) = (self.seed.unwrap_or(scene.seed), self.seeds.unwrap_or(scene.seeds));
         let mut changed = Scene { agents, seed, seeds, ..scene.clone() }.swept(&self.axes())?;
         // A lesson speaks of its agents by name.
@@ -184,6 +203,26 @@ pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> 
         }
         _ => None,
     }
+}
+
+/// The memory that a `value` of `--memory` stands for.
+pub fn memory_spec(value: &str) -> Result<Option<MemorySpec>, Failure> {
+    Ok(match value.trim().to_lowercase().as_str() {
+        "auto" => Some(MemorySpec::Auto),
+        "none" => None,
+        _ if !Path::new(value).exists() && value != disk::STANDARD => {
+            return Err(Failure::Call(format!(
+                "--memory takes auto, none or a memory file, and there is no `{value}`"
+            )));
+        }
+        _ => Some(MemorySpec::Rules(disk::open_memory(Path::new(value))?)),
+    })
+}
+
+/// Whether the `list` given to `--memory` holds only `auto` and `none`, and so names no file.
+fn is_words(list: &str) -> bool {
+    let is_word = |item: &str| ["auto", "none"].iter().any(|word| item.eq_ignore_ascii_case(word));
+    items(list).next().is_some() && items(list).all(is_word)
 }
 
 /// The settings that count something.

@@ -121,6 +121,7 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
         let own = asked.agent(&scene.agents[index].name).map_or(asked.training, |agent| asked.settings(agent));
         let budget = scene.settings(index).episodes.max(own.episodes);
         scene.agents[index].set(&scene.training, "episodes", &budget.to_string())?;
+        settings.load_memory(&mut scene.agents[index..=index])?;
         for axis in settings.axes() {
             scene.agents[index].set(&scene.training, &axis.key, &axis.values[0])?;
         }

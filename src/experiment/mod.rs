@@ -30,7 +30,7 @@ pub use policy::{NamedPolicy, NamedStates, resolve};
 pub use prediction::Prediction;
 pub use run::{Point, Run};
 pub use runner::{Finished, Job, Keep, RunId, Runner, TableData};
-pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, Scene};
+pub use scene::{AgentSpec, MAX_AGENTS, MAX_SEEDS, MemorySpec, Scene};
 pub use setup::{Agent, Experiment};
 pub use statistics::Estimate;
 pub use study::{RunResult, Summary};

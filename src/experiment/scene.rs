@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CountedAction, Lesson, Metric, NamedPolicy};
 use crate::{
     learn::{Overrides, Settings},
-    mdp::{Invalid, Resolution, unknown_name},
+    mdp::{Invalid, Memory, Resolution, unknown_name},
     worlds::WorldSpec,
 };
 
@@ -65,12 +65,24 @@ pub struct AgentSpec {
     /// How many of the latest frames it observes.
     #[serde(default = "one")]
     pub frames: usize,
+    /// What it remembers of an episode.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<MemorySpec>,
     /// In a continuous world, cells per unit of each feature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resolution: Option<Resolution>,
     /// Where it differs from the scene's training.
     #[serde(default, skip_serializing_if = "is_default")]
     pub training: Overrides,
+}
+
+/// An agent's memory, as a scene file gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MemorySpec {
+    /// The smallest one that makes its state Markov. It is found again when the world or the observation changes.
+    Auto,
+    /// This one.
+    Rules(Memory),
 }
 
 fn one<T: From<u8>>() -> T {
@@ -88,10 +100,17 @@ fn is_default(overrides: &Overrides) -> bool {
 impl AgentSpec {
     /// An agent that observes the whole state and learns as its scene says.
     pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), observe: None, frames: 1, resolution: None, training: Overrides::default() }
+        Self {
+            name: name.to_owned(),
+            observe: None,
+            frames: 1,
+            memory: None,
+            resolution: None,
+            training: Overrides::default(),
+        }
     }
 
-    /// Gives `key` (`observe`, `frames`, `resolution` or a setting) a `value` written as text. `base` is the scene's training.
+    /// Gives `key` (`observe`, `frames`, `memory`, `resolution` or a setting) a `value` written as text. `base` is the scene's training.
     pub fn set(&mut self, base: &Settings, key: &str, value: &str) -> Result<(), Invalid> {
         let unreadable = |expected: &str| Invalid::new(format!("{key}: `{value}` is not {expected}"));
         match key {
@@ -100,6 +119,9 @@ impl AgentSpec {
                     Some(value.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
             }
             "frames" => self.frames = value.trim().parse().map_err(|_| unreadable("a whole number"))?,
+            "memory" if value.trim().eq_ignore_ascii_case("auto") => self.memory = Some(MemorySpec::Auto),
+            "memory" if value.trim().eq_ignore_ascii_case("none") => self.memory = None,
+            "memory" => return Err(unreadable("`auto` or `none`")),
             "resolution" => self.resolution = Some(value.parse().map_err(unreadable)?),
             _ => {
                 let mut settings = base.with(&self.training);

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::Component;
 
-use super::{AgentSpec, Counter, Exact, NamedStates, Prediction, Scene};
+use super::{AgentSpec, Counter, Exact, MemorySpec, NamedStates, Prediction, Scene};
 use crate::{
     learn::{Process, QTable, Settings, lanes},
+    markov,
     mdp::{Invalid, Observer, unknown_name},
     plan::Policy,
     worlds::CompiledWorld,
@@ -193,6 +194,7 @@ fn build_agent<'a>(
     let settings = scene.training.with(&spec.training);
     settings.check()?;
     let observer = Observer::new(&world.description, spec.observe.as_deref(), spec.frames)?;
+    let observer = with_memory(world, observer, spec, known.clone())?;
     let exact = match known.clone().find(|(_, agent)| agent.settings.gamma == settings.gamma && agent.exact.is_some()) {
         _ if settings.algorithm.predicts() => None,
         Some((_, peer)) => peer.exact.clone(),
@@ -239,4 +241,33 @@ fn with_prediction<'a>(
         None => Arc::new(Prediction::new(world, observed, &scene.policy, agent.settings.gamma)?),
     };
     Ok(Agent { prediction: Some(prediction), ..agent })
+}
+
+/// `observer` with the memory of `spec`. The search for one is not repeated if a `known` agent has made it.
+fn with_memory<'a>(
+    world: &CompiledWorld,
+    observer: Observer,
+    spec: &AgentSpec,
+    mut known: impl Iterator<Item = (&'a AgentSpec, &'a Agent)>,
+) -> Result<Observer, Invalid> {
+    let Some(memory) = &spec.memory else { return Ok(observer) };
+    let fault = |cause: &str| Invalid::new(cause).within("memory");
+    let model = world.model().ok_or_else(|| fault("only a finite world can have a memory: here, stack frames"))?;
+    if let MemorySpec::Rules(memory) = memory {
+        memory.check().map_err(|fault| fault.within("memory"))?;
+        return Ok(observer.with_memory(memory.clone()));
+    }
+    let twin = known
+        .find(|(other, agent)| other.memory == spec.memory && agent.process.observer().features == observer.features);
+    if let Some((_, twin)) = twin {
+        return Ok(Observer { memory: twin.process.observer().memory.clone(), ..observer });
+    }
+    match markov::memory::smallest(model.clone(), &observer).finish() {
+        markov::memory::Smallest::Found(memory) => Ok(observer.with_memory(memory)),
+        none => Err(fault(&format!(
+            "`{}` cannot be given an exact memory. {} `markov-lab memory SCENE --states K` finds the best with K states",
+            spec.name,
+            none.explanation()
+        ))),
+    }
 }

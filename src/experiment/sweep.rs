@@ -86,5 +86,5 @@ struct Variant {
 }
 
 fn alike(a: &AgentSpec, b: &AgentSpec) -> bool {
-    (&a.observe, a.frames, a.resolution, a.training) == (&b.observe, b.frames, b.resolution, b.training)
+    *a == AgentSpec { name: a.name.clone(), ..b.clone() }
 }

@@ -21,7 +21,7 @@ pub(super) struct Layout {
 /// An axis per observed feature, where each row has a place of its own on those axes.
 fn layout(description: &Description, process: &Process) -> Option<Layout> {
     let observer = process.observer();
-    if observer.frames > 1 || observer.noise {
+    if !observer.is_plain() {
         return None;
     }
     let mut shape = Vec::from_iter(process.feature_sizes().into_iter().map(u64::from));
@@ -86,7 +86,7 @@ impl Layout {
 /// The shape of the table as an array, and the `.npy` file of it. Actions lie along the last axis.
 ///
 /// An illegal action is −∞, and an observation in which the agent never has to act is 0. A table with stacked
-/// frames or noise has one axis of rows, in the order of [`csv`].
+/// frames, noise or a memory has one axis of rows, in the order of [`csv`].
 pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
     let Layout { mut shape, places } = Layout::of(description, process);
     shape.push(table.actions() as u64);

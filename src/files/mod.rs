@@ -1,5 +1,6 @@
 //! What goes in and out: scene files, saved agents, links, exports, and the work that is kept between visits.
 
+pub mod automaton;
 pub mod builtin;
 pub mod chart;
 pub mod course;

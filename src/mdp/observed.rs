@@ -3,15 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    ActionSet, Chance, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, Model, Observer, Outcome, Point,
-    Representation, Rule, Situation, State,
+    ActionSet, Chance, CompiledMemory, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, MemoryRule, Model,
+    Observer, Outcome, Point, Representation, Rule, Situation, State,
 };
 
 /// A finite world with an observation on each of its nodes.
 ///
-/// A *node* is a state of the world together with the frames that the agent remembers. With one frame and no noise
-/// the nodes are simply the states. An agent always sees which actions it is offered, so all nodes behind one
-/// observation offer the same. Observations in which the agent acts come first, and are the rows of its Q-table.
+/// A *node* is a state of the world together with the frames that the agent remembers, each with the state of its
+/// memory. With one frame and no noise or memory the nodes are simply the states. An agent always sees which actions
+/// it is offered, so all nodes behind one observation offer the same. Observations in which the agent acts come first,
+/// and are the rows of its Q-table.
 #[derive(Debug)]
 pub struct Observed {
     /// What the agent observes.
@@ -38,9 +39,28 @@ struct Sight {
     legal: ActionSet,
 }
 
-/// The newest frame first. Each is `sight × noise values + noise`, or `BLANK`.
+/// The newest frame first. Each is a packed [`Frame`], or `BLANK`.
 type Frames = [u32; MAX_FRAMES];
 const BLANK: u32 = u32::MAX;
+
+/// All that the agent observes at one moment. The memory is 0 once the episode has ended.
+#[derive(Clone, Copy)]
+struct Frame {
+    sight: u32,
+    memory: u32,
+    noise: u32,
+}
+
+impl Frame {
+    fn pack(self, observer: &Observer) -> u32 {
+        (self.sight * observer.memory_states() + self.memory) * observer.noise_values() + self.noise
+    }
+
+    fn unpack(packed: u32, observer: &Observer) -> Self {
+        let (rest, states) = (packed / observer.noise_values(), observer.memory_states());
+        Self { sight: rest / states, memory: rest % states, noise: packed % observer.noise_values() }
+    }
+}
 
 impl Observed {
     /// Finds the observations that can occur when `observer` watches `world`.
@@ -52,18 +72,20 @@ impl Observed {
             legal: world.legal(state),
         }));
 
-        let rule = WithFrames { world: &world, observer: &observer, sight_of: &sight_of };
-        let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.frames == 1 && !observer.noise {
-            (world.clone(), states.flat_map(|state| rule.entering(state, [BLANK; MAX_FRAMES])).collect())
+        let memory = compile_memory(&world, &observer, &sights).map_err(|fault| fault.within("memory"))?;
+        let rule = WithFrames { world: &world, observer: &observer, sight_of: &sight_of, memory };
+        let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.is_plain() {
+            (world.clone(), states.flat_map(|state| rule.entering(state, 0, [BLANK; MAX_FRAMES])).collect())
         } else {
-            let (model, contents) = Model::compile(&rule).map_err(|fault| fault.within("frames"))?;
+            let key = if observer.memory.is_some() && observer.frames == 1 { "memory" } else { "frames" };
+            let (model, contents) = Model::compile(&rule).map_err(|fault| fault.within(key))?;
             let contents = (0..model.states() as u32).map(|node| contents.get(node)).collect();
             (Arc::new(model), contents)
         };
 
         let (observations, observation_of) = number(contents.iter().map(|node| node.1));
         let rows =
-            observations.partition_point(|frames| !sights[(frames[0] / observer.noise_values()) as usize].terminal);
+            observations.partition_point(|frames| !sights[Frame::unpack(frames[0], &observer).sight as usize].terminal);
         let state_of = contents.iter().map(|node| node.0).collect();
         let observation_after = nodes.slots().iter().map(|outcome| observation_of[outcome.next as usize]).collect();
         let rows_of_state = OnceLock::new();
@@ -114,7 +136,7 @@ impl Observed {
         self.state_of.iter().position(|&known| known == state).map(|node| node as u32)
     }
 
-    /// The rows that the agent may be using while the world is in `state`: one, unless it stacks frames or observes noise.
+    /// The rows that the agent may be using while the world is in `state`: one, unless it has frames, noise or a memory.
     pub fn rows_of(&self, state: u32) -> &[u32] {
         &self.rows_of_state.get_or_init(|| {
             let mut rows = vec![Vec::new(); self.world.states()];
@@ -135,29 +157,57 @@ impl Observed {
         &self.newest(observation).values
     }
 
+    /// The state of the agent's memory at `observation`: 0 if it has none, or if the episode has ended.
+    pub fn memory(&self, observation: u32) -> u32 {
+        self.newest_frame(observation).memory
+    }
+
     /// How `observation` reads. No two rows read the same.
     pub fn label(&self, observation: u32) -> String {
-        let noise = self.observer.noise_values();
+        let read = |Frame { sight, memory, noise }: Frame| {
+            let label = sight_label(&self.world.description, &self.observer, &self.sights, sight as usize);
+            let has_memory = self.observer.memory.is_some() && !self.sights[sight as usize].terminal;
+            (if has_memory { format!("{label} memory={memory}") } else { label }, noise)
+        };
         let frames = self.observations[observation as usize][..self.observer.frames].iter();
-        self.observer.label(
-            frames.map(|&frame| (frame != BLANK).then(|| (self.sight_label((frame / noise) as usize), frame % noise))),
-        )
+        self.observer.label(frames.map(|&frame| (frame != BLANK).then(|| read(Frame::unpack(frame, &self.observer)))))
+    }
+
+    fn newest_frame(&self, observation: u32) -> Frame {
+        Frame::unpack(self.observations[observation as usize][0], &self.observer)
     }
 
     fn newest(&self, observation: u32) -> &Sight {
-        &self.sights[(self.observations[observation as usize][0] / self.observer.noise_values()) as usize]
+        &self.sights[self.newest_frame(observation).sight as usize]
     }
+}
 
-    fn sight_label(&self, index: usize) -> String {
-        let (sight, description) = (&self.sights[index], &self.world.description);
-        let label = description.label(&self.observer.features, &sight.values);
-        let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| self.sights.get(other));
-        if !neighbours.any(|other| other.terminal == sight.terminal && other.values == sight.values) {
-            return label;
-        }
-        let offered: Vec<&str> = sight.legal.iter().map(|action| description.actions[action].as_str()).collect();
-        format!("{label} [{}]", offered.join("/"))
+fn sight_label(description: &Description, observer: &Observer, sights: &[Sight], index: usize) -> String {
+    let sight = &sights[index];
+    let label = description.label(&observer.features, &sight.values);
+    let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| sights.get(other));
+    if !neighbours.any(|other| other.terminal == sight.terminal && other.values == sight.values) {
+        return label;
     }
+    let offered: Vec<&str> = sight.legal.iter().map(|action| description.actions[action].as_str()).collect();
+    format!("{label} [{}]", offered.join("/"))
+}
+
+/// The memory of `observer`, if it has one, ready to step on the numbers of the `sights`.
+fn compile_memory(world: &Model, observer: &Observer, sights: &[Sight]) -> Result<Option<CompiledMemory>, Invalid> {
+    let Some(memory) = &observer.memory else { return Ok(None) };
+    memory.check()?;
+    // The nodes follow each outcome's mean reward, which is more than the agent is told.
+    Invalid::unless(
+        !(world.has_noisy_rewards() && memory.rules.iter().any(MemoryRule::reads_reward)),
+        "rules",
+        || "this world's rewards have a deviation, so a memory's rules cannot depend on them".to_owned(),
+    )?;
+    let description = &world.description;
+    let labels = Vec::from_iter((0..sights.len()).map(|index| sight_label(description, observer, sights, index)));
+    let compiled = memory.compile(labels.iter().map(String::as_str), description.actions.iter().map(String::as_str));
+    let foreign = |fault: Invalid| Invalid { cause: format!("the memory names an {}", fault.cause), ..fault };
+    compiled.check_names().map_err(foreign).map(|()| Some(compiled))
 }
 
 impl Environment for Observed {
@@ -264,20 +314,21 @@ fn number<T: Ord + Clone>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) 
     (distinct, places)
 }
 
-/// The world and the agent's frames, as one rule.
+/// The world and the agent's frames and memory, as one rule.
 struct WithFrames<'a> {
     world: &'a Model,
     observer: &'a Observer,
     sight_of: &'a [u32],
+    memory: Option<CompiledMemory>,
 }
 
 impl WithFrames<'_> {
-    /// The equally likely nodes reached by entering `state` with the frames `before`.
-    fn entering(&self, state: u32, before: Frames) -> impl Iterator<Item = (u32, Frames)> {
+    /// The equally likely nodes reached by entering `state` with this `memory` and the frames `before`.
+    fn entering(&self, state: u32, memory: u32, before: Frames) -> impl Iterator<Item = (u32, Frames)> {
         let (depth, values) = (self.observer.frames, self.observer.noise_values());
         (0..values).map(move |noise| {
             let mut frames = [BLANK; MAX_FRAMES];
-            frames[0] = self.sight_of[state as usize] * values + noise;
+            frames[0] = Frame { sight: self.sight_of[state as usize], memory, noise }.pack(self.observer);
             frames[1..depth].copy_from_slice(&before[..depth - 1]);
             (state, frames)
         })
@@ -292,10 +343,14 @@ impl Rule for WithFrames<'_> {
     }
 
     fn outcomes(&self, (state, frames): Self::State, action: usize) -> Vec<Outcome<Self::State>> {
-        let share = f64::from(self.observer.noise_values());
+        let (share, now) = (f64::from(self.observer.noise_values()), Frame::unpack(frames[0], self.observer));
         let outcomes = self.world.outcomes(state, action).iter().flat_map(|outcome| {
             let probability = outcome.probability / share;
-            self.entering(outcome.next, frames).map(move |next| Outcome { probability, ..outcome.leading_to(next) })
+            let memory = self.memory.as_ref().filter(|_| !outcome.ended).map_or(0, |memory| {
+                memory.step(now.memory, now.sight, action as u32, self.sight_of[outcome.next as usize], outcome.reward)
+            });
+            self.entering(outcome.next, memory, frames)
+                .map(move |next| Outcome { probability, ..outcome.leading_to(next) })
         });
         outcomes.collect()
     }
@@ -305,7 +360,7 @@ impl Finite for WithFrames<'_> {
     fn starts(&self) -> Vec<(f64, Self::State)> {
         let starts = self.world.start_weights().iter();
         starts
-            .flat_map(|&(weight, state)| self.entering(state, [BLANK; MAX_FRAMES]).map(move |node| (weight, node)))
+            .flat_map(|&(weight, state)| self.entering(state, 0, [BLANK; MAX_FRAMES]).map(move |node| (weight, node)))
             .collect()
     }
 

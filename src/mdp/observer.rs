@@ -1,13 +1,15 @@
 //! A choice of what to observe.
 
-use super::{Description, Invalid};
+use std::sync::Arc;
+
+use super::{Description, Invalid, Memory};
 
 /// The most frames that an observation may stack.
 pub const MAX_FRAMES: usize = 8;
 /// How many values the noise feature takes.
 pub const NOISE_VALUES: u32 = 4;
 
-/// What an agent observes: some features, over the last few frames.
+/// What an agent observes: some features and perhaps a memory, over the last few frames.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Observer {
     /// The features seen, in the world's order.
@@ -16,6 +18,8 @@ pub struct Observer {
     pub frames: usize,
     /// Whether each frame also shows a random number, drawn afresh at each step, that has no effect on the world.
     pub noise: bool,
+    /// A memory, whose state each frame also shows. Its rules name what one frame shows of the features.
+    pub memory: Option<Arc<Memory>>,
 }
 
 impl Observer {
@@ -26,9 +30,9 @@ impl Observer {
     pub fn new(description: &Description, names: Option<&[String]>, frames: usize) -> Result<Self, Invalid> {
         Invalid::unless_in("frames", frames, 1..=MAX_FRAMES)?;
         let Some(names) = names else {
-            return Ok(Self { features: description.observable_features(), frames, noise: false });
+            return Ok(Self { features: description.observable_features(), frames, noise: false, memory: None });
         };
-        let mut observer = Self { features: Vec::new(), frames, noise: false };
+        let mut observer = Self { features: Vec::new(), frames, noise: false, memory: None };
         for name in names {
             match description.feature(name) {
                 Ok(feature) if description.features[feature].hidden => {
@@ -47,7 +51,29 @@ impl Observer {
 
     /// Sees the whole state, hidden features included. It is for solvers, and no agent has it.
     pub fn whole(description: &Description) -> Self {
-        Self { features: description.varying_features(), frames: 1, noise: false }
+        Self { features: description.varying_features(), frames: 1, noise: false, memory: None }
+    }
+
+    /// The same, with this `memory` in place of any other. A memory of one state is no memory.
+    #[must_use]
+    pub fn with_memory(&self, memory: Memory) -> Self {
+        Self { memory: (memory.states > 1).then(|| Arc::new(memory)), ..self.clone() }
+    }
+
+    /// One frame of the same features, and nothing else: what the rules of a memory see.
+    #[must_use]
+    pub fn plain(&self) -> Self {
+        Self { features: self.features.clone(), frames: 1, noise: false, memory: None }
+    }
+
+    /// Whether it sees one frame of some features, and nothing else.
+    pub fn is_plain(&self) -> bool {
+        self.frames == 1 && !self.noise && self.memory.is_none()
+    }
+
+    /// How many states the memory has: 1 without one.
+    pub fn memory_states(&self) -> u32 {
+        self.memory.as_ref().map_or(1, |memory| memory.states)
     }
 
     /// How many values the noise takes: 1 without it.
@@ -65,6 +91,11 @@ impl Observer {
     pub fn summary(&self, description: &Description) -> String {
         let names = self.names(description);
         let seen = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
+        let seen = match self.memory_states() {
+            1 => seen,
+            states if names.is_empty() => format!("a {states}-state memory"),
+            states => format!("{seen} and a {states}-state memory"),
+        };
         if self.frames > 1 { format!("{seen} over {} frames", self.frames) } else { seen }
     }
 

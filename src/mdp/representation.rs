@@ -4,7 +4,7 @@ use super::{ActionSet, Description, Environment, Observer, Resolution, Situation
 
 /// Turns an episode's history into a numbered *observation*, which is all that a learner is told.
 ///
-/// A choice of features, a stack of frames and a grid over a continuous state are all representations. Each carries
+/// A choice of features, a stack of frames, a memory and a grid over a continuous state are all representations. Each carries
 /// what it needs of the history in a [`Situation`], which its [`Environment`] methods start and update.
 pub trait Representation: Environment {
     /// The world's names for things.
@@ -45,7 +45,7 @@ pub trait Representation: Environment {
     fn situation_in(&self, state: State) -> Option<Situation>;
 
     /// Calls `visit` with each row that the agent may be using while the world is in `state`. There are several
-    /// if it stacks frames or observes noise.
+    /// if it stacks frames, observes noise or has a memory.
     fn for_each_row_in(&self, state: State, visit: &mut dyn FnMut(u32));
 
     /// Whether the agent can be about to act in `situation`. One that was read from a file needs this check.

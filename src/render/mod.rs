@@ -5,6 +5,7 @@
 
 mod arrows;
 pub mod art;
+pub mod automaton;
 pub mod board;
 mod capture;
 #[cfg(feature = "gui")]

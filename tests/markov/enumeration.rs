@@ -53,7 +53,7 @@ impl Finite for Small {
 
 impl Small {
     pub fn seen(&self, features: &[usize], frames: usize) -> Observed {
-        let observer = Observer { features: features.to_vec(), frames, noise: false };
+        let observer = Observer { features: features.to_vec(), frames, noise: false, memory: None };
         Observed::new(Arc::new(Model::compile(self).unwrap().0), observer).unwrap()
     }
 }
@@ -68,11 +68,11 @@ pub fn small_world() -> impl Strategy<Value = Small> {
 }
 
 /// The next observation, the bits of the reward, and the end.
-type Event = (u32, u64, bool);
+pub type Event = (u32, u64, bool);
 /// The joint probability of a history and of each node after it.
-type Weights = BTreeMap<u32, f64>;
+pub type Weights = BTreeMap<u32, f64>;
 
-fn after(observed: &Observed, weights: &Weights, action: usize) -> BTreeMap<Event, Weights> {
+pub fn after(observed: &Observed, weights: &Weights, action: usize) -> BTreeMap<Event, Weights> {
     let mut events = BTreeMap::<Event, Weights>::new();
     for (&node, weight) in weights {
         for it in observed.nodes.outcomes(node, action) {
@@ -83,7 +83,7 @@ fn after(observed: &Observed, weights: &Weights, action: usize) -> BTreeMap<Even
     events
 }
 
-fn openings(observed: &Observed) -> BTreeMap<u32, Weights> {
+pub fn openings(observed: &Observed) -> BTreeMap<u32, Weights> {
     let mut openings = BTreeMap::<u32, Weights>::new();
     for (share, node) in observed.nodes.starts() {
         *openings.entry(observed.observation(node)).or_default().entry(node).or_default() += share;
@@ -102,7 +102,7 @@ fn marginal(events: &BTreeMap<Event, Weights>, part: impl Fn(Event) -> Option<Ev
 }
 
 /// Walks every history up to `depth` steps. Gives the observations that offend, and the aspects.
-fn brute_force(observed: &Observed, depth: usize) -> (BTreeSet<String>, Vec<&'static str>) {
+pub fn brute_force(observed: &Observed, depth: usize) -> (BTreeSet<String>, Vec<&'static str>) {
     let parts: [fn(Event) -> Option<Event>; 4] =
         [|it| (!it.2).then_some((it.0, 0, false)), |it| Some((0, it.1, false)), |it| Some((0, 0, it.2)), Some];
     let (mut known, mut offenders, mut differs) = (BTreeMap::new(), BTreeSet::new(), [false; 4]);

@@ -14,6 +14,8 @@ mod memory;
 #[path = "../interface/screen.rs"]
 mod screen;
 mod simulation;
+mod smallest;
+mod smallest_command;
 mod verdicts;
 #[cfg(feature = "gui")]
 mod window;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{SHOWN, affects_json, frames_json, prediction_json, print_predictions};
 use crate::{
     cli::{failure::Failure, output},
-    markov::{Best, Frames, History, Objective, Repairs, Report, Witness},
+    markov::{Best, Frames, History, Objective, Repairs, Report, Witness, memory::Smallest},
     mdp::Observed,
     words::{count, decimal, percent},
 };
@@ -17,6 +17,8 @@ pub struct Findings<'a> {
     pub subject: &'a str,
     pub observed: &'a Observed,
     pub report: &'a Report,
+    /// The smallest memory, if the verdict is not Markov.
+    pub memory: Option<Smallest>,
     /// What the search for the best policy gave, if it was asked for.
     pub best: Option<Option<Best>>,
     /// The best stochastic policy, if a best one was found.
@@ -98,6 +100,16 @@ impl Findings<'_> {
         if let Frames::Enough(frames) = repairs.frames {
             output::print(&format!("  Stack {frames} frames: --frames {frames}"))?;
         }
+        match &self.memory {
+            Some(Smallest::Found(memory)) if memory.states == 1 && observer.memory.is_some() => {
+                output::print("  Drop the memory: --memory none")?;
+            }
+            Some(Smallest::Found(memory)) if memory.states > 1 => {
+                output::print(&format!("  {}: --memory auto", memory.summary().trim_end_matches('.')))?;
+            }
+            Some(Smallest::Found(_)) | None => {}
+            Some(none) => output::print(&format!("  {}", none.headline()))?,
+        }
         repairs.remarks().iter().try_for_each(|remark| output::print(&format!("  {remark}")))
     }
 
@@ -120,9 +132,11 @@ impl Findings<'_> {
             "method": "exact",
             "observe": observed.observer.names(description),
             "frames": observed.observer.frames,
+            "memory_states": observed.observer.memory_states(),
             "affects": affects_json(report.affects),
             "repairs": report.repairs.iter().flat_map(|repairs| &repairs.features).map(names).collect::<Value>(),
             "repair_frames": frames_json(report.repairs.as_ref().map(|repairs| repairs.frames)),
+            "repair_memory": self.memory.as_ref().and_then(Smallest::memory).map(|memory| memory.states),
             "witness": report.witnesses.first().map(|witness| self.witness_json(witness)),
             "offenders": offenders
                 .map(|it| json!({ "observation": it.observation, "affects": affects_json(it.affects), "gap": it.gap }))

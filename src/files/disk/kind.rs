@@ -22,6 +22,8 @@ pub enum Kind {
     LearnedAgent,
     /// A memory.
     Memory,
+    /// A memory as SVG or DOT.
+    MemoryDrawing,
     /// A log that was recorded in a scene.
     RecordedLog,
     /// A Q-table as CSV.
@@ -51,6 +53,7 @@ impl Kind {
             Self::TrainedAgent => files::kind(text) == saved::KIND,
             Self::LearnedAgent => files::kind(text) == log::agent::KIND,
             Self::Memory => files::kind(text) == files::memory::KIND,
+            Self::MemoryDrawing => files::automaton::is_drawing(text),
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
             Self::Table => log::export::is_table(text),
             Self::Recommendations => log::table::is_header(header),
@@ -83,6 +86,7 @@ impl fmt::Display for Kind {
             Self::TrainedAgent => "an agent that `train` saved",
             Self::LearnedAgent => "an agent that `learn` saved",
             Self::Memory => "a memory that `memory` saved",
+            Self::MemoryDrawing => "a drawing that `memory` wrote",
             Self::RecordedLog => "a log that `record` wrote",
             Self::Table => "a table that `export` wrote",
             Self::Recommendations => "a table that `predict` wrote",

@@ -4,7 +4,7 @@ use std::{cmp::Ordering, sync::Arc};
 
 use crate::{
     markov::{Affects, Aspect},
-    mdp::{Model, Outcome},
+    mdp::{Model, Observed, Outcome},
 };
 
 /// Two numbers closer than this share of the larger are the same but for rounding.
@@ -15,7 +15,7 @@ const VANISHING: f64 = 1e-200;
 /// The probability of each state that the world may be in, by rising state.
 pub type Belief = Vec<(u32, f64)>;
 
-/// A world, and what each of its states shows in one frame.
+/// A world, and what each of its states shows in one frame. For an agent with a memory, these states are its nodes.
 #[derive(Clone)]
 pub struct Perception {
     pub world: Arc<Model>,
@@ -44,6 +44,12 @@ pub struct Difference {
 }
 
 impl Perception {
+    /// The nodes of an agent that sees one `frame`.
+    pub fn of(frame: &Observed) -> Self {
+        let nodes = 0..frame.nodes.states() as u32;
+        Self { world: frame.nodes.clone(), sights: nodes.map(|node| frame.observation(node)).collect() }
+    }
+
     pub fn signal(&self, outcome: &Outcome<u32>) -> Signal {
         // Adding zero turns −0 into 0.
         Signal { sight: self.sights[outcome.next as usize], reward: outcome.reward + 0.0, ended: outcome.ended }

@@ -67,6 +67,11 @@ pub fn check(observed: &Observed) -> Task<Report> {
     Task::new(|meter| run(world, observer, meter))
 }
 
+/// The verdict alone, for an agent that sees one `frame`. `None` if the search is too large.
+pub(super) async fn is_markov(frame: &Observed, meter: &Meter) -> Option<bool> {
+    search::is_markov(&Perception::of(frame), 1, BUDGET.undecided, meter).await
+}
+
 async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
     let mut report = Report {
         verdict: Verdict::TooLarge,
@@ -78,10 +83,10 @@ async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
         actions_tell: false,
         repairs: None,
     };
-    let Ok(frame) = Observed::new(world.clone(), Observer { frames: 1, ..observer.clone() }) else { return report };
-    let perception =
-        Perception { sights: (0..world.states() as u32).map(|state| frame.observation(state)).collect(), world };
-    report.actions_tell = (1..frame.rows() as u32).any(|row| frame.values(row - 1) == frame.values(row));
+    let Ok(frame) = Observed::new(world, Observer { frames: 1, ..observer.clone() }) else { return report };
+    let perception = Perception::of(&frame);
+    report.actions_tell = (1..frame.rows() as u32)
+        .any(|row| frame.values(row - 1) == frame.values(row) && frame.legal(row - 1) != frame.legal(row));
     meter.spend(40 * perception.sights.len()).await;
     if states_agree(&perception, &meter).await {
         return Report { verdict: Verdict::Markov, complete: true, ..report };
@@ -105,16 +110,21 @@ async fn run(world: Arc<Model>, observer: Observer, meter: Meter) -> Report {
         verdict: Verdict::NotMarkov,
         affects: search.affects(),
         witnesses: witnesses.collect(),
-        offenders: offenders(&search, label, &meter).await,
+        offenders: offenders(&search, &frame, label, &meter).await,
         repairs: Some(
-            Repairs::find(&perception, &observer, first.prefixes.map(|it| search.belief(it).to_vec()), &meter).await,
+            Repairs::find(&frame, observer.frames, first.prefixes.map(|it| search.belief(it).to_vec()), &meter).await,
         ),
         ..report
     }
 }
 
 /// `label` names the observation that a prefix reaches.
-async fn offenders(search: &Search<'_>, label: impl Fn(u32) -> String, meter: &Meter) -> Vec<Offender> {
+async fn offenders(
+    search: &Search<'_>,
+    frame: &Observed,
+    label: impl Fn(u32) -> String,
+    meter: &Meter,
+) -> Vec<Offender> {
     let mut found: Vec<Option<Offender>> = vec![None; search.observations.len()];
     for conflict in &search.conflicts {
         let prefix = conflict.prefixes[0];
@@ -130,7 +140,7 @@ async fn offenders(search: &Search<'_>, label: impl Fn(u32) -> String, meter: &M
     }
     for (prefix, index) in search.prefixes.iter().zip(0..) {
         if let Some(offender) = &mut found[prefix.observation as usize] {
-            offender.states.extend(search.belief(index).iter().map(|entry| entry.0));
+            offender.states.extend(search.belief(index).iter().map(|entry| frame.state(entry.0)));
         }
     }
     let mut offenders: Vec<Offender> = found.into_iter().flatten().collect();

@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     belief::{Belief, Perception},
-    search::{Budget, Search, states_agree},
+    search::is_markov,
 };
 use crate::{
     markov::Frames,
-    mdp::{MAX_FRAMES, Observer},
+    mdp::{MAX_FRAMES, Observed, Observer},
     task::Meter,
 };
 
 /// The work allowed for trying one repair.
-const TRIAL: Budget = Budget { undecided: 10_000_000, refuted: 0 };
+const TRIAL: u64 = 10_000_000;
 /// The work after which no further set of features is tried.
 const ALL_TRIALS: u64 = 30_000_000;
 /// How many pairs of histories are followed in step, to rule out stacks of frames without searching them.
@@ -40,32 +40,17 @@ impl Repairs {
         Observer { features, ..observer.clone() }
     }
 
-    /// Repairs `observer`, under which the beliefs of a `witness` predict differently.
-    pub(super) async fn find(
-        perception: &Perception,
-        observer: &Observer,
-        witness: [Belief; 2],
-        meter: &Meter,
-    ) -> Self {
-        let (features, exhaustive) = by_features(perception, observer, meter).await;
-        Self { features, exhaustive, frames: by_frames(perception, observer.frames, witness, meter).await }
+    /// Repairs a stack of so many `frames`, each a `frame`, under which the beliefs of a `witness` predict differently.
+    pub(super) async fn find(frame: &Observed, frames: usize, witness: [Belief; 2], meter: &Meter) -> Self {
+        let (features, exhaustive) = by_features(frame, frames, meter).await;
+        Self { features, exhaustive, frames: by_frames(&Perception::of(frame), frames, witness, meter).await }
     }
-}
-
-/// `None` if the search is too large.
-async fn is_markov(perception: &Perception, frames: usize, meter: &Meter) -> Option<bool> {
-    if states_agree(perception, meter).await {
-        return Some(true);
-    }
-    let mut search = Search::new(perception, frames);
-    let finished = search.run(meter, TRIAL).await;
-    if search.conflicts.is_empty() { finished.then_some(true) } else { Some(false) }
 }
 
 /// A further feature can spoil a Markov observation, since it must be predicted too. So every set has to be tried.
-async fn by_features(perception: &Perception, observer: &Observer, meter: &Meter) -> (Vec<Vec<usize>>, bool) {
-    let mut hidden = perception.world.description.observable_features();
-    hidden.retain(|feature| !observer.features.contains(feature));
+async fn by_features(frame: &Observed, frames: usize, meter: &Meter) -> (Vec<Vec<usize>>, bool) {
+    let mut hidden = frame.world.description.observable_features();
+    hidden.retain(|feature| !frame.observer.features.contains(feature));
     let (begun, mut exhaustive, mut found) = (meter.spent(), true, Vec::new());
     let mut sets = vec![Vec::new()];
     while found.is_empty() && !sets.is_empty() {
@@ -73,13 +58,13 @@ async fn by_features(perception: &Perception, observer: &Observer, meter: &Meter
         for set in &smaller {
             for &feature in hidden.iter().filter(|&feature| set.last() < Some(feature)) {
                 if meter.spent() - begun > ALL_TRIALS {
-                    if found.is_empty() && repairs(perception, &hidden, observer.frames, meter).await == Some(true) {
+                    if found.is_empty() && repairs(frame, &hidden, frames, meter).await == Some(true) {
                         found.push(hidden.clone());
                     }
                     return (found, false);
                 }
                 let set = [set, &[feature][..]].concat();
-                match repairs(perception, &set, observer.frames, meter).await {
+                match repairs(frame, &set, frames, meter).await {
                     Some(true) => found.push(set.clone()),
                     Some(false) => {}
                     None => exhaustive = false,
@@ -91,22 +76,22 @@ async fn by_features(perception: &Perception, observer: &Observer, meter: &Meter
     (found, exhaustive)
 }
 
-/// Whether `perception` becomes Markov once it also shows the `added` features.
-async fn repairs(perception: &Perception, added: &[usize], frames: usize, meter: &Meter) -> Option<bool> {
-    let mut wider = perception.clone();
+/// Whether `frame` becomes Markov once it also shows the `added` features.
+async fn repairs(frame: &Observed, added: &[usize], frames: usize, meter: &Meter) -> Option<bool> {
+    let mut wider = Perception::of(frame);
     for &feature in added {
         let mut sights = IndexSet::<_, FixedState>::default();
         for (state, sight) in wider.sights.iter_mut().enumerate() {
-            *sight = sights.insert_full((*sight, perception.world.features(state as u32)[feature])).0 as u32;
+            *sight = sights.insert_full((*sight, frame.world.features(frame.state(state as u32))[feature])).0 as u32;
             meter.spend(4).await;
         }
     }
-    is_markov(&wider, frames, meter).await
+    is_markov(&wider, frames, TRIAL, meter).await
 }
 
 async fn by_frames(perception: &Perception, frames: usize, witness: [Belief; 2], meter: &Meter) -> Frames {
     for more in ruled_out(perception, frames, witness, meter).await + 1..=MAX_FRAMES {
-        match is_markov(perception, more, meter).await {
+        match is_markov(perception, more, TRIAL, meter).await {
             Some(true) => return Frames::Enough(more),
             Some(false) => {}
             None => return Frames::MoreThan(more - 1),
@@ -137,7 +122,7 @@ async fn ruled_out(perception: &Perception, frames: usize, witness: [Belief; 2],
                     }
                 }
                 meter.spend(4 * (one.cost() + other.cost()) + next.len()).await;
-                if meter.spent() - begun > TRIAL.undecided {
+                if meter.spent() - begun > TRIAL {
                     return refuted;
                 }
             }

@@ -141,6 +141,16 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether so many `frames` of `perception` are Markov. `None` if that takes more `work` than is given.
+pub async fn is_markov(perception: &Perception, frames: usize, work: u64, meter: &Meter) -> Option<bool> {
+    if states_agree(perception, meter).await {
+        return Some(true);
+    }
+    let mut search = Search::new(perception, frames);
+    let finished = search.run(meter, Budget { undecided: work, refuted: 0 }).await;
+    if search.conflicts.is_empty() { finished.then_some(true) } else { Some(false) }
+}
+
 /// Whether all states that look the same also predict the same. That proves the observation Markov over any number of
 /// frames. The converse is false: histories may never tell the states that disagree apart.
 pub async fn states_agree(perception: &Perception, meter: &Meter) -> bool {

@@ -128,15 +128,17 @@ fn retrace(
         let (_, state, outcome) = steps.max_by(|a, b| order(&a.0, &b.0))?;
         Some((state, Move { action, outcome, observation: frame.label(perception.signal(&outcome).sight) }))
     };
+    let in_world = |step: Move| Move { outcome: step.outcome.leading_to(frame.state(step.outcome.next)), ..step };
     let (mut state, then) = pick(prefix, action, &|outcome| Some(lead(perception.signal(outcome))))?;
     let mut steps = Vec::new();
     while let Some((earlier, action)) = search.prefixes[prefix as usize].from {
         let signal = search.prefixes[prefix as usize].signal;
         let (before, step) =
             pick(earlier, action.into(), &|it| (it.next == state && perception.signal(it) == signal).then_some(0.0))?;
-        steps.push(step);
+        steps.push(in_world(step));
         (prefix, state) = (earlier, before);
     }
     steps.reverse();
-    Some(History { start: state, observation: frame.label(perception.sights[state as usize]), steps, then })
+    let observation = frame.label(perception.sights[state as usize]);
+    Some(History { start: frame.state(state), observation, steps, then: in_world(then) })
 }

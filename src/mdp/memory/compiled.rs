@@ -154,7 +154,7 @@ fn as_pairs<'a>(name: &'a str, observations: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// The `name=value` pairs of `label`, whose values may hold spaces. A label of any other form is one piece.
-fn pairs(label: &str) -> Vec<&str> {
+pub(crate) fn pairs(label: &str) -> Vec<&str> {
     let (mut pairs, mut begin, mut place) = (Vec::new(), 0, 0);
     if label.split(' ').next().is_some_and(|word| word.contains('=')) {
         for word in label.split(' ') {

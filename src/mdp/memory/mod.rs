@@ -5,11 +5,15 @@
 mod compiled;
 mod wording;
 
-use std::hash::{Hash, Hasher};
+use std::{
+    collections::BTreeSet,
+    hash::{Hash, Hasher},
+};
 
 use serde::{Deserialize, Serialize};
 
 pub use compiled::CompiledMemory;
+pub(crate) use compiled::pairs;
 
 use super::Invalid;
 
@@ -78,6 +82,20 @@ impl Memory {
         let fault = self.rules.iter().zip(1..).find_map(|(rule, number)| Some((rule.fault(self.states)?, number)));
         fault.map_or(Ok(()), |(cause, number)| Err(Invalid::new(format!("rule {number} {cause}")).within("rules")))
     }
+
+    /// Each two different states that a rule leads from and to, in order.
+    pub fn edges(&self) -> Vec<(u32, u32)> {
+        let distinct = BTreeSet::from_iter(self.rules.iter().map(|rule| (rule.from, rule.to)));
+        let edges = distinct
+            .into_iter()
+            .flat_map(|(from, to)| from.map_or(0..self.states, |it| it..it + 1).map(move |from| (from, to)));
+        BTreeSet::from_iter(edges.filter(|(from, to)| from != to)).into_iter().collect()
+    }
+
+    /// The rules that can take it `from` one state `to` another.
+    pub fn rules_between(&self, from: u32, to: u32) -> impl Iterator<Item = &MemoryRule> {
+        self.rules.iter().filter(move |rule| rule.is_for(from) && rule.to == to)
+    }
 }
 
 impl Default for Memory {
@@ -92,7 +110,11 @@ impl Eq for Memory {}
 impl Hash for Memory {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.states.hash(hasher);
-        self.rules.iter().for_each(|rule| (rule.from, &rule.seen, &rule.action, &rule.entered, rule.to).hash(hasher));
+        for rule in &self.rules {
+            // Adding zero turns −0 into 0.
+            let rewards = [rule.paid, rule.paid_above, rule.paid_at_most].map(|it| it.map(|it| (it + 0.0).to_bits()));
+            (rule.from, &rule.seen, &rule.action, &rule.entered, rule.moved, rewards, rule.to).hash(hasher);
+        }
     }
 }
 
@@ -100,6 +122,11 @@ impl MemoryRule {
     /// Whether the rule is tried in `state`.
     pub fn is_for(&self, state: u32) -> bool {
         self.from.is_none_or(|from| from == state)
+    }
+
+    /// Whether it has any condition on the reward.
+    pub fn reads_reward(&self) -> bool {
+        self.paid.or(self.paid_above).or(self.paid_at_most).is_some()
     }
 
     /// Whether `reward` meets the rule's conditions on it.

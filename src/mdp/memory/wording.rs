@@ -20,6 +20,10 @@ enum Shape {
     Counter(String),
     /// Each event leads from its state to the next.
     Sequence(Vec<String>),
+    /// The same, and the last leads back to state 0.
+    Cycle(Vec<String>),
+    /// Each event leads from every state to one of its own. The first is that of state 0, and may be empty.
+    Latest(Vec<String>),
     /// Each event leads from state 0 to a state of its own, for good.
     First(Vec<String>),
     Other,
@@ -34,8 +38,20 @@ impl Memory {
             Shape::Toggle(event) => format!("Remember whether you have {event} an odd number of times."),
             Shape::Switch(on, off) => format!("Remember whether you have {on}, and forget it once you have {off}."),
             Shape::Counter(event) => format!("Count how often you have {event}, up to {}.", self.states - 1),
-            Shape::Sequence(events) => {
-                format!("Remember how far you have come in this order: {}.", events.join(", then "))
+            Shape::Sequence(events) => match self.places() {
+                Some(places) => format!("Remember how many of these you have been to, in order: {places}."),
+                None => format!("Remember how far you have come in this order: {}.", events.join(", then ")),
+            },
+            Shape::Cycle(events) if events.iter().all(|event| *event == events[0]) => {
+                format!("Count how often you have {}, and start again from 0 at {}.", events[0], self.states)
+            }
+            Shape::Cycle(events) => match self.places() {
+                Some(places) => format!("Remember which of these is next, round and round: {places}."),
+                None => format!("Remember how far you have come in this round: {}.", events.join(", then ")),
+            },
+            Shape::Latest(mut events) => {
+                events.retain(|event| !event.is_empty());
+                format!("Remember which came last, if any: {}.", events.join("; "))
             }
             Shape::First(events) => format!("Remember which came first, if any: {}.", events.join("; ")),
             Shape::Other => format!(
@@ -55,6 +71,17 @@ impl Memory {
             Shape::Switch(on, off) => vec![format!("nothing yet, or {off}"), on],
             Shape::Counter(_) => (0..self.states).map(|times| counted(times.into(), "time")).collect(),
             Shape::Sequence(events) | Shape::First(events) => after_nothing(events),
+            Shape::Cycle(events) => {
+                ["a new round".to_owned()].into_iter().chain(events).take(self.states as usize).collect()
+            }
+            Shape::Latest(mut events) => {
+                events[0] = if events[0].is_empty() {
+                    "nothing yet".to_owned()
+                } else {
+                    format!("nothing yet, or {}", events[0])
+                };
+                events
+            }
             Shape::Empty | Shape::Other => return None,
         })
     }
@@ -64,9 +91,14 @@ impl Memory {
         self.rules.iter().map(MemoryRule::sentence).collect()
     }
 
-    /// The rules that can take it `from` one state `to` another.
-    pub fn rules_between(&self, from: u32, to: u32) -> impl Iterator<Item = &MemoryRule> {
-        self.rules.iter().filter(move |rule| rule.is_for(from) && rule.to == to)
+    /// A list of the observations that lead out of each state in turn, if entering one is all that each rule asks.
+    fn places(&self) -> Option<String> {
+        let places = self.rules.iter().zip(0..).map(|(rule, state)| {
+            let plain =
+                MemoryRule { from: Some(state), entered: rule.entered.clone(), to: rule.to, ..Default::default() };
+            rule.entered.as_deref().filter(|_| *rule == MemoryRule { moved: rule.moved, ..plain })
+        });
+        Some(places.collect::<Option<Vec<&str>>>()?.join(", "))
     }
 
     fn shape(&self) -> Shape {
@@ -77,9 +109,16 @@ impl Memory {
         if self.rules.len() > 4 * LISTED || self.rules.iter().any(|rule| rule.from == Some(rule.to)) {
             return Shape::Other;
         }
-        let pairs = (0..self.states).flat_map(|from| (0..self.states).map(move |to| (from, to)));
-        let edges = pairs.filter(|&(from, to)| from != to && self.rules_between(from, to).next().is_some());
-        let edges: Vec<(u32, u32)> = edges.collect();
+        let leading_to = |state: u32| self.rules.iter().filter(move |rule| rule.to == state).map(MemoryRule::done);
+        let is_latest =
+            self.rules.iter().all(|rule| rule.from.is_none()) && (1..self.states).all(|it| leading_to(it).count() > 0);
+        if is_latest && self.states > 2 && self.rules.len() <= LISTED {
+            return Shape::Latest(
+                (0..self.states).map(|state| Vec::from_iter(leading_to(state)).join(" or ")).collect(),
+            );
+        }
+        let edges = self.edges();
+        let is_cycle = edges.iter().copied().eq((0..self.states).map(|from| (from, (from + 1) % self.states)));
         let lists = edges.iter().map(|&(from, to)| Vec::from_iter(self.rules_between(from, to).map(MemoryRule::done)));
         let lists: Vec<Vec<String>> = lists.collect();
         let mut events: Vec<String> = lists.iter().map(|list| list.join(" or ")).collect();
@@ -87,10 +126,12 @@ impl Memory {
         let (is_chain, is_same) = (is(|to| (to - 1, to)), events.iter().all(|event| *event == events[0]));
         match edges[..] {
             _ if is_chain && is_same && events.len() > 1 => Shape::Counter(events.remove(0)),
+            _ if is_cycle && is_same && events.len() > 2 => Shape::Cycle(events),
             _ if lists.iter().map(Vec::len).sum::<usize>() > LISTED => Shape::Other,
             [(0, 1)] if self.states == 2 => Shape::Flag(events.remove(0)),
             [(0, 1), (1, 0)] if self.states == 2 && is_same => Shape::Toggle(events.remove(0)),
             [(0, 1), (1, 0)] if self.states == 2 => Shape::Switch(events.remove(0), events.remove(0)),
+            _ if is_cycle => Shape::Cycle(events),
             _ if is_chain => Shape::Sequence(events),
             _ if is(|to| (0, to)) => Shape::First(events),
             _ => Shape::Other,
@@ -140,6 +181,10 @@ impl MemoryRule {
             (None, None, None) => None,
         };
         let parts: Vec<String> = [before, after, paid].into_iter().flatten().collect();
-        if parts.is_empty() { any.to_owned() } else { parts.join(" and ") }
+        match &parts[..] {
+            [] => any.to_owned(),
+            [first, second, third] => format!("{first}, {second} and {third}"),
+            _ => parts.join(" and "),
+        }
     }
 }

@@ -72,6 +72,7 @@ fn holds(needs: &[String], meant: &Scene, now: &Scene, description: &Description
     let agents = |scene: &Scene| {
         let described = scene.agents.iter().enumerate().map(|(index, agent)| {
             let observer = Observer::new(description, agent.observe.as_deref(), agent.frames).ok();
+            let observer = (observer, agent.memory.clone());
             (agent.name.clone(), observer, agent.resolution.or(description.resolution), scene.settings(index))
         });
         Vec::from_iter(described)

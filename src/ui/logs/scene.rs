@@ -62,7 +62,7 @@ fn game(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 /// The odds are exact only for a policy that goes by the board alone.
 fn has_odds(cx: &PanelContext) -> bool {
     let agents = &cx.lab().experiment.agents;
-    let by_board = agents.iter().map(|agent| agent.process.observer()).all(|sees| sees.frames == 1 && !sees.noise);
+    let by_board = agents.iter().map(|agent| agent.process.observer()).all(|sees| sees.is_plain());
     is_on_stage(cx) && by_board && agents.len() <= 3 && !update_card::applies(cx)
 }
 

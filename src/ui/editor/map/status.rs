@@ -103,7 +103,8 @@ fn missing_agent(cx: &PanelContext) -> Option<(&'static str, AgentSpec)> {
     let (whole, alone) = (description.varying_features(), [description.feature(position).ok()?]);
     let lacks =
         |features: &[usize]| experiment.agents.iter().all(|agent| agent.process.observer().features != features);
-    let like_the_first = |name: &str, observe| AgentSpec { name: name.to_owned(), observe, frames: 1, ..first.clone() };
+    let like_the_first =
+        |name: &str, observe| AgentSpec { name: name.to_owned(), observe, frames: 1, memory: None, ..first.clone() };
     if whole == alone || experiment.agents.len() == MAX_PANES {
         None
     } else if lacks(&alone) {
