@@ -24,6 +24,7 @@ use markov_lab::{
         mountain_car::Car,
         pong::{Ball, Paddle},
         stones::Pile,
+        t_maze::{Sign, Walker},
         taxi::Cab,
         tic_tac_toe::{Cell, Mark},
     },
@@ -116,6 +117,8 @@ fn changing_a_component_changes_what_is_drawn() {
     assert_drawn("checkpoints", |checkpoint: &mut Checkpoint| checkpoint.lit = true);
     assert_drawn("pong", |ball: &mut Ball| ball.y += 1);
     assert_drawn("pong", |paddle: &mut Paddle| paddle.0 = 0);
+    assert_drawn("t-maze", |walker: &mut Walker| walker.column = 4);
+    assert_drawn("t-maze", |sign: &mut Sign| sign.up = !sign.up);
     assert_drawn("taxi", |cab: &mut Cab| cab.row = (cab.row + 1) % 5);
     assert_drawn("mountain-car", |car: &mut Car| car.position = 0.3);
     assert_drawn("bandit", |arm: &mut Arm| arm.mean += 1.0);
@@ -197,6 +200,7 @@ fn a_still_of_any_scene_looks_like_its_live_stage() {
         let mut still = Pane::still(canvas.app.world(), live.agent, live.state, live.palette);
         (still.trail, still.blend, still.since) = (live.trail.clone(), live.blend, live.since);
         (still.overlay, still.scale, still.activity) = (live.overlay, live.scale, live.activity);
+        still.memory = live.memory;
         assert!(canvas.draw(&still) == canvas.draw(&live), "{}", builtin.name);
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Runner};
 use crate::{
     learn::replay::Log,
-    markov::{self, Best, LogReport, Objective, Report},
+    markov::{self, Best, LogReport, Objective, Report, memory::Smallest},
     mdp::{ActionSet, Observed, Observer},
     plan::{
         Effort, SearchSettings,
@@ -46,6 +46,29 @@ impl Question for CheckModel {
 
     fn task(self) -> Task<Self::Answer> {
         markov::check(self.0.agent().process.finite().expect("only a finite world has a model")).map(Arc::new)
+    }
+}
+
+/// The smallest memory for what an agent observes of a finite world.
+#[derive(Serialize, Deserialize)]
+pub struct FindMemory(pub SceneAgent);
+
+/// The answer to [`FindMemory`].
+#[derive(Serialize, Deserialize)]
+pub struct FoundMemory {
+    /// The memory, or why there is none.
+    pub smallest: Smallest,
+    /// The work that the search took.
+    pub work: u64,
+}
+
+impl Question for FindMemory {
+    type Answer = FoundMemory;
+
+    fn task(self) -> Task<Self::Answer> {
+        let observed = self.0.agent().process.finite().expect("only a finite world has a model");
+        let search = markov::memory::smallest(observed.world.clone(), &observed.observer);
+        Task::new(|meter| async move { FoundMemory { smallest: meter.run(search).await, work: meter.spent() } })
     }
 }
 

@@ -44,6 +44,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("exits", None),
     builtin!("windy", None),
     builtin!("dyna-maze", None),
+    builtin!("t-maze", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

@@ -59,6 +59,12 @@ pub struct Pane<'a> {
     pub since: f32,
     /// The observation and action that it updated, if it was watched.
     pub changed: Option<(u32, usize)>,
+    /// The states that the agent's memory went between on the last step, if it has a memory.
+    pub memory: Option<Tween<u32>>,
+    /// Whether the view adds its small maps of the table, if it has any.
+    pub has_small_maps: bool,
+    /// Whether the view draws the agent on a map, and not only its values.
+    pub has_agent: bool,
     /// What the stage is doing.
     pub activity: Activity,
     /// The rollout on stage, unless this is training.
@@ -94,7 +100,15 @@ impl<'a> Pane<'a> {
         let state = lab.experiment.world.read(world, stage, steps.back().is_some_and(|step| step.outcome.ended));
         let state = state.unwrap_or(own.state(situation));
 
+        let memory = own.finite().filter(|observed| observed.observer.memory.is_some()).map(|observed| {
+            let last = steps.back();
+            let from = observed.memory(last.map_or(situation, |step| step.from).observation);
+            let has_ended = last.is_some_and(|step| step.outcome.ended);
+            Tween { from, to: if has_ended { from } else { observed.memory(situation.observation) }, blend }
+        });
+
         let mut pane = Self {
+            memory,
             overlay: display.overlay,
             trail: Vec::from_iter(steps.iter().map(|step| ShownStep {
                 from: own.state(step.from),
@@ -148,6 +162,9 @@ impl<'a> Pane<'a> {
             blend: 1.0,
             since: f32::INFINITY,
             changed: None,
+            memory: None,
+            has_small_maps: true,
+            has_agent: true,
             activity: Activity::Train,
             rollout: None,
             colour: agent_colour(agent, palette),

@@ -24,6 +24,11 @@ pub trait View: HasParts {
         Self::LEGEND
     }
 
+    /// The same, for a pane [without small maps](Pane::has_small_maps).
+    fn bare_height(&self, width: f32) -> f32 {
+        self.height(width)
+    }
+
     /// Whether the view is about as tall as it is wide. Alone on stage, it then has the curves beside it, not beneath.
     fn is_compact(&self) -> bool {
         false
@@ -53,6 +58,7 @@ pub fn view<W: View>(app: &mut App) {
         narrowest: W::NARROWEST,
         compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
         height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
+        bare_height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.bare_height(width)),
         draw: draw::<W>,
     });
 }
@@ -81,6 +87,7 @@ struct Entry {
     compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
+    bare_height: fn(&CompiledWorld, f32) -> Option<f32>,
     draw: Draw,
 }
 
@@ -105,6 +112,11 @@ impl Views {
     /// See [`View::NARROWEST`].
     pub fn narrowest(&self, world: &CompiledWorld) -> f32 {
         self.of(world).map_or(250.0, |view| view.narrowest)
+    }
+
+    /// See [`View::bare_height`].
+    pub fn bare_height(&self, world: &CompiledWorld, width: f32) -> f32 {
+        self.entries.iter().find_map(|view| (view.bare_height)(world, width)).unwrap_or(width / 2.0)
     }
 
     /// See [`View::is_compact`].

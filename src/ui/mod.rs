@@ -26,6 +26,7 @@ mod lesson;
 mod links;
 mod logs;
 mod markov;
+mod memory;
 mod menu;
 mod notice;
 mod optimum;
@@ -93,5 +94,5 @@ pub fn plugin(app: &mut App) {
             study::plugin,
             touch::plugin,
         ))
-        .add_plugins((editor::plugin, logs::plugin, markov::plugin, planning::plugin, queue::plugin));
+        .add_plugins((editor::plugin, logs::plugin, markov::plugin, memory::plugin, planning::plugin, queue::plugin));
 }

@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     });
     let insides: Vec<Ui> = titled.collect();
     let panes: Vec<Pane> = (0..insides.len()).map_while(|agent| Pane::live(cx, agent, Palette::of(ui))).collect();
-    if panes.len() < insides.len() || panes.iter().any(|pane| pane.since < SETTLING_SECONDS) {
+    if panes.len() < insides.len() || panes.iter().any(is_moving) {
         ui.ctx().request_repaint();
     }
     // Panes are there to be compared, so a colour means the same in all.
@@ -181,8 +181,13 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     }
 }
 
+/// Whether anything in `pane` may still be on its way.
+pub fn is_moving(pane: &Pane) -> bool {
+    pane.since < SETTLING_SECONDS
+}
+
 /// The world, over a foot with the status and the legend.
-fn view(ui: &mut Ui, pane: &Pane) {
+pub fn view(ui: &mut Ui, pane: &Pane) {
     let (room, views, palette) = (ui.max_rect(), pane.world.resource::<Views>(), pane.palette);
     let (stage, foot) = room.split_top_bottom_at_y(room.bottom() - 18.0);
     views.draw(ui, Rect::from_min_max(stage.min - vec2(0.0, 4.0), stage.max - vec2(0.0, 6.0)), pane);

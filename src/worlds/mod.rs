@@ -16,6 +16,7 @@ pub mod mountain_car;
 pub mod pomdp;
 pub mod pong;
 pub mod stones;
+pub mod t_maze;
 pub mod table;
 pub mod taxi;
 pub mod tic_tac_toe;
@@ -76,6 +77,7 @@ worlds! {
     Pomdp in pomdp,
     Pong in pong,
     Stones in stones,
+    TMaze in t_maze,
     Table in table,
     Taxi in taxi,
     TicTacToe in tic_tac_toe,

@@ -117,7 +117,7 @@ fn starting_again_takes_back_a_step_that_was_done_by_hand_but_no_other_edit() {
 fn an_earlier_step_takes_back_what_a_later_one_set_but_no_edit_of_ones_own() {
     for (seed, verdict) in [(1, "Not Markov"), (2, "Back to what it saw at first")] {
         let mut screen = at_full_speed("key-door");
-        take(&mut screen, 5);
+        take(&mut screen, 7);
         screen.edit(|scene| scene.seed = seed);
         screen.until(|screen| screen.shows("One remembered fact"));
         screen.click("See why position is not Markov.");
@@ -202,7 +202,7 @@ fn a_painted_map_begins_its_own_lesson() {
 
 #[test]
 fn a_step_sets_nothing_for_an_agent_of_ones_own() {
-    for (name, steps) in [("key-door", 5), ("cliff", 3)] {
+    for (name, steps) in [("key-door", 7), ("cliff", 3)] {
         let (mut screen, mut plain) = (at_full_speed(name), at_full_speed(name));
         screen.edit(|scene| scene.agents.push(AgentSpec { name: "mine".to_owned(), ..scene.agents[0].clone() }));
         let before = screen.lab().scene().clone();
@@ -258,7 +258,7 @@ fn a_step_chooses_among_tools_that_are_out_of_sight() {
 #[test]
 fn the_summary_leads_to_the_evidence_as_it_was_before_the_repair() {
     let mut screen = at_full_speed("checkpoints");
-    take(&mut screen, 6);
+    take(&mut screen, 8);
     screen.until(|screen| screen.shows("Evidence →"));
     screen.click("Evidence →");
     screen.until(|screen| screen.shows("Not Markov"));

@@ -10,6 +10,7 @@ mod fields;
 mod lessons;
 mod links;
 mod map;
+mod memory;
 mod monkey;
 mod planning;
 mod screen;

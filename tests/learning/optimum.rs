@@ -17,6 +17,7 @@ type World = (&'static str, &'static str, u64, f64);
 const SMALL: [World; 11] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
+    ("t-maze", "count", 5000, 0.0),
     ("gridworld", "agent", 10_000, 0.0),
     ("teleports", "q-learning", 3000, 0.0),
     ("exits", "agent", 10_000, 0.06),

@@ -67,6 +67,20 @@ fn the_key_takes_two_states_and_the_checkpoints_three() {
 }
 
 #[test]
+fn in_the_t_maze_the_cue_earns_all_there_is_and_counting_only_predicts_better() {
+    let maze = built_in("t-maze");
+    assert_eq!(found(&maze, "view").states, 2 * 10);
+    let verdicts = Vec::from_iter(maze.agents.iter().map(|agent| checked(&agent.process).verdict));
+    assert_eq!(verdicts, [Verdict::NotMarkov, Verdict::NotMarkov, Verdict::Markov]);
+    for (agent, earned) in maze.agents.iter().zip([(4.0 - 0.1) / 2.0, 4.0, 4.0]) {
+        for seed in 101..=108 {
+            let (run, table) = Run::complete(agent, seed);
+            assert!((run.score(&table).mean_return - earned).abs() < 1e-9, "{} {seed}", agent.name);
+        }
+    }
+}
+
+#[test]
 fn a_markov_observation_has_nothing_to_remember() {
     for (scene, features) in [("key-door", "position,key"), ("frozen-lake", "position"), ("pong", "x,y,vx,vy,paddle")] {
         assert_eq!(found(&built_in(scene), features), Memory::NONE, "{scene}");

@@ -15,6 +15,8 @@ pub enum TabId {
     Search,
     /// The Markov check.
     Markov,
+    /// The least that an agent must remember.
+    Memory,
     /// A study over many seeds.
     Study,
     /// The map editor.

@@ -9,6 +9,7 @@ pub mod mountain_car;
 pub mod pomdp;
 pub mod pong;
 pub mod stones;
+pub mod t_maze;
 pub mod table;
 pub mod taxi;
 pub mod tic_tac_toe;
@@ -28,6 +29,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((view::<worlds::pomdp::Pomdp>, pomdp::plugin));
     app.add_plugins(view::<worlds::pong::Pong>);
     app.add_plugins(view::<worlds::stones::Stones>);
+    app.add_plugins(view::<worlds::t_maze::TMaze>);
     app.add_plugins(view::<worlds::table::Table>);
     app.add_plugins(view::<worlds::taxi::Taxi>);
     app.add_plugins(view::<worlds::tic_tac_toe::TicTacToe>);

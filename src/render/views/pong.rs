@@ -113,7 +113,8 @@ fn walls(painter: &Painter, board: Board, pane: &Pane) {
 fn ball(painter: &Painter, at: Pos2, cell: f32, ball: Ball, pane: &Pane) {
     let guesses = |name: &str, actual: i32| if pane.observes(name) { vec![actual] } else { vec![-1, 1] };
     let (across, down) = (guesses("vx", ball.vx), guesses("vy", ball.vy));
-    let infers = pane.experiment.agents[pane.agent].process.observer().frames > 1 && !pane.trail.is_empty();
+    let observer = pane.experiment.agents[pane.agent].process.observer();
+    let infers = (observer.frames > 1 || observer.memory.is_some()) && !pane.trail.is_empty();
     let (across, down) = if infers { (vec![ball.vx], vec![ball.vy]) } else { (across, down) };
     let is_known = across.len() * down.len() == 1;
     for way in across.iter().flat_map(|&x| down.iter().map(move |&y| vec2(x as f32, y as f32) * cell)) {

@@ -107,6 +107,13 @@ fn features(ui: &mut Ui, cx: &PanelContext, index: usize) {
                 cx.edit(|scene| scene.agents[index].observe = Some(names));
             }
         }
+        if let Some(memory) = &experiment.agents[index].process.observer().memory {
+            let chip = Button::new(RichText::new("✓ memory").size(12.5).color(palette.ink)).fill(palette.wash(colour));
+            let chip = chip.corner_radius(12).stroke(Stroke::new(1.0, colour));
+            if ui.add(chip).on_hover_text(memory.summary()).clicked() {
+                cx.edit(|scene| scene.agents[index].memory = None);
+            }
+        }
     });
 }
 

@@ -7,11 +7,12 @@ use super::{
     cost, logged, parts, replay, subject,
 };
 use crate::{
+    experiment::AgentSpec,
     markov::{Frames, Repairs, Report, Verdict},
     render::{Palette, Pane, Views},
     ui::{
         context::PanelContext,
-        cue,
+        cue, memory,
         widgets::{self, GAP},
     },
     words::count,
@@ -103,6 +104,10 @@ fn repairs(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Report) {
             {
                 cx.edit(|scene| scene.agents[agent].frames = frames);
             }
+            let hint = "The least that it must remember for its state to be Markov";
+            if parts::repair_button(ui, "Find the memory").on_hover_text(hint).clicked() {
+                memory::open(cx, agent);
+            }
             show_where = ui.button("Show where").on_hover_ui(|ui| offenders(ui, report)).clicked();
         }
         if report.verdict != Verdict::Markov {
@@ -122,12 +127,16 @@ fn repairs(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Report) {
 fn way_back(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     let spec = &cx.lab().scene().agents[agent];
     let original = cx.lab().open.original.agents.iter().find(|original| original.name == spec.name);
-    if let Some(original) = original.filter(|it| (&it.observe, it.frames) != (&spec.observe, spec.frames))
+    let restored = original.cloned().map(|AgentSpec { observe, frames, memory, .. }| AgentSpec {
+        observe,
+        frames,
+        memory,
+        ..spec.clone()
+    });
+    if let Some(restored) = restored.filter(|restored| restored != spec)
         && ui.button("Back to what it saw at first").clicked()
     {
-        cx.edit(|scene| {
-            (scene.agents[agent].observe, scene.agents[agent].frames) = (original.observe.clone(), original.frames);
-        });
+        cx.edit(|scene| scene.agents[agent] = restored);
     }
 }
 

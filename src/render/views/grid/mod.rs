@@ -35,8 +35,11 @@ const MOST_CELLS_FOR_PHASES: usize = 64 * 64;
 
 impl View for Grid {
     fn height(&self, width: f32) -> f32 {
-        let map = (width * self.map.height() as f32 / self.map.width() as f32).min(width * 1.2);
-        if phases::of(self).len() > 1 { map + 180.0 } else { map }
+        self.bare_height(width) + if phases::of(self).len() > 1 { 180.0 } else { 0.0 }
+    }
+
+    fn bare_height(&self, width: f32) -> f32 {
+        (width * self.map.height() as f32 / self.map.width() as f32).min(width * 1.2)
     }
 
     fn is_compact(&self) -> bool {
@@ -71,7 +74,8 @@ impl View for Grid {
     fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let (Some(step), Some(parts)) = (pane.step(compiled), GridParts::of(pane)) else { return };
         let (columns, rows) = (compiled.rule.map.width(), compiled.rule.map.height());
-        let phases = if pane.overlay == Overlay::Nothing { Vec::new() } else { phases::of(&compiled.rule) };
+        let has_phases = pane.has_small_maps && pane.overlay != Overlay::Nothing;
+        let phases = if has_phases { phases::of(&compiled.rule) } else { Vec::new() };
         let needs = if phases.is_empty() || pane.overlay != Overlay::Values {
             Vec::new()
         } else {
@@ -110,7 +114,9 @@ impl View for Grid {
             pane,
         );
         queue::draw(&compiled.rule, ui.painter(), board, pane);
-        parts.draw_agent(compiled, ui.painter(), board, pane);
+        if pane.has_agent {
+            parts.draw_agent(compiled, ui.painter(), board, pane);
+        }
 
         for (index, (own, room)) in (1..).zip(phases.iter().zip(rooms)) {
             let board = phases::frame(ui.painter(), room, &compiled.rule, own, own.holds(phase), pane);

@@ -1,0 +1,251 @@
+//! The page: the answer in words, the stage beside the automaton, and the table for each memory state.
+
+use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
+
+use super::{finding::Finding, tables};
+use crate::{
+    experiment::Agent,
+    files::{self, automaton},
+    markov::memory::Smallest,
+    mdp::{Memory, Observed},
+    render::{self, Palette, Pane, Views, text},
+    sim::{Lab, Request},
+    ui::{
+        context::PanelContext,
+        cue::{self, Subject},
+        documents, stage,
+        widgets::{self, GAP},
+    },
+    words::{count, counted, percent},
+};
+
+/// Below this width in points, things stand one above the other.
+const NARROW: f32 = 620.0;
+/// The most rules that are listed.
+const LISTED: usize = 12;
+
+#[derive(Default)]
+pub struct Page {
+    /// The agent that the person has chosen.
+    pub agent: Option<usize>,
+    finding: Option<Finding>,
+}
+
+/// The first agent that does not see the whole state of a finite world, or that has a memory.
+pub fn first_in_need(cx: &PanelContext) -> Option<usize> {
+    let experiment = cx.lab().experiment;
+    let all = experiment.world.model()?.description.varying_features();
+    experiment.agents.iter().map(|agent| agent.process.observer()).position(|observer| {
+        observer.memory.is_some() || all.iter().any(|feature| !observer.features.contains(feature))
+    })
+}
+
+pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
+    let (top, experiment, page) = (ui.cursor().top(), cx.lab().experiment, &mut *cx.scene_state::<Page>());
+    ui.spacing_mut().item_spacing.y = GAP;
+    let index = page.agent.filter(|&index| index < experiment.agents.len()).or_else(|| first_in_need(cx)).unwrap_or(0);
+    let Some(observed) = experiment.agents[index].process.finite() else { return };
+    let finding = Finding::of(&mut page.finding, experiment, index, observed);
+    let own = observed.observer.memory.as_deref();
+    let memory = own.or(finding.smallest().and_then(Smallest::memory));
+
+    let mut chosen = index;
+    widgets::sheet(ui, |ui| answer(ui, cx, (index, &mut chosen), own, finding));
+    page.agent = Some(chosen);
+    let pane = Pane::live(cx, index, Palette::of(ui));
+    if chosen != index || finding.smallest().is_none() || pane.as_ref().is_none_or(stage::is_moving) {
+        ui.ctx().request_repaint();
+    }
+    let Some(mut pane) = pane else { return };
+    pane.has_small_maps = false;
+    if let Some(memory) = memory {
+        let remembering = if own.is_some() { Some(observed) } else { finding.preview.as_ref() };
+        pictures(ui, pane, (memory, remembering), finding, top + room.y - ui.cursor().top());
+    }
+    if let Some(memory) = memory.filter(|memory| !memory.rules.is_empty()) {
+        widgets::sheet(ui, |ui| rules(ui, cx, memory));
+    }
+}
+
+/// The choice of agent, what it must remember, and the button that gives it that.
+fn answer(
+    ui: &mut Ui,
+    cx: &PanelContext,
+    (index, chosen): (usize, &mut usize),
+    own: Option<&Memory>,
+    finding: &Finding,
+) {
+    let (smallest, options) = (finding.smallest(), widgets::agents(cx.lab().scene()));
+    let exact = smallest.and_then(Smallest::memory);
+    let headline = own.map(Memory::summary).or(smallest.map(Smallest::headline));
+    let headline = headline.unwrap_or_else(|| "Finding the memory…".to_owned());
+    let reason = match (own, smallest) {
+        (_, None) => "Which histories look the same, and yet predict different futures?".to_owned(),
+        (Some(own), Some(Smallest::Found(exact))) if own != exact => format!(
+            "This agent's own memory has {} states. The smallest that makes its state Markov has {}.",
+            own.states, exact.states
+        ),
+        (Some(_), Some(none)) if exact.is_none() => none.explanation(),
+        (_, Some(smallest)) => smallest.reason(),
+    };
+    let words = |ui: &mut Ui| {
+        ui.add(Label::new(widgets::strong(headline, 19.0).color(Palette::of(ui).accent)).wrap());
+        ui.add(Label::new(reason).wrap());
+    };
+    let mut controls = |ui: &mut Ui| {
+        if options.len() > 1 {
+            widgets::segmented(ui, chosen, &options, None);
+        }
+        buttons(
+            ui,
+            cx,
+            index,
+            own.is_some(),
+            exact.filter(|&exact| exact.states > 1 && own != Some(exact)).and(Some(finding)),
+        );
+    };
+    if ui.available_width() < NARROW + 140.0 || options.len() > 3 {
+        words(ui);
+        ui.horizontal_wrapped(controls);
+        return;
+    }
+    let width = widgets::row_width(ui, &options).clamp(190.0, 300.0);
+    ui.horizontal_top(|ui| {
+        let left = vec2(ui.available_width() - width - 2.0 * GAP, 0.0);
+        ui.allocate_ui_with_layout(left, Layout::top_down(Align::Min), |ui| {
+            ui.set_width(left.x);
+            ui.add_space(3.0);
+            words(ui);
+        });
+        ui.with_layout(Layout::top_down(Align::Max), &mut controls);
+    });
+}
+
+/// Gives the agent at `index` the memory of a `finding`, or takes away the one that it `has`.
+fn buttons(ui: &mut Ui, cx: &PanelContext, index: usize, has: bool, finding: Option<&Finding>) {
+    let memory = match finding {
+        Some(finding) => {
+            let label = if has { "Give it the exact memory" } else { "Give it this memory" };
+            let button = widgets::lead_button(ui, label, !has, vec2(190.0, 30.0));
+            button.on_hover_text("It then learns again, and runs").clicked().then(|| finding.spec())
+        }
+        None if has => ui.button("Take the memory away").clicked().then_some(None),
+        None => None,
+    };
+    if let Some(memory) = memory {
+        cx.edit(|scene| scene.agents[index].memory = memory);
+        [Request::Finish, Request::Run].into_iter().for_each(|request| cx.request(request));
+    }
+}
+
+/// The stage beside the automaton, over the tables, in about this `height`. An agent that has the `memory` sees the
+/// world as `remembering` does.
+fn pictures(
+    ui: &mut Ui,
+    pane: Pane,
+    (memory, remembering): (&Memory, Option<&Observed>),
+    finding: &Finding,
+    height: f32,
+) {
+    let (width, agent) = (ui.available_width(), &pane.experiment.agents[pane.agent]);
+    let suited = |width: f32| pane.world.resource::<Views>().bare_height(&pane.experiment.world, width - 26.0);
+    let remembering = remembering.filter(|_| memory.states > 1);
+    let (stage, diagram, below) = if width < NARROW {
+        let diagram = if memory.states > 3 { 330.0 } else { 180.0 };
+        (widgets::strip(ui, suited(width) + 76.0), widgets::strip(ui, diagram), tables::height(memory, width, suited))
+    } else {
+        let below = remembering.map_or(0.0, |_| tables::height(memory, width, suited).min(0.45 * height).max(150.0));
+        let row = widgets::strip(ui, (height - below - GAP).max(210.0).floor());
+        let (stage, diagram) = row.split_left_right_at_x((row.left() + 0.5 * width).round());
+        (stage.with_max_x(stage.right() - GAP / 2.0), diagram.with_min_x(diagram.left() + GAP / 2.0), below)
+    };
+    cue::reveal(ui, Subject::Main, stage.union(diagram));
+
+    let lit = pane.memory.or_else(|| finding.would_be(&pane));
+    let has_it = agent.process.observer().memory.is_some();
+    widgets::card(ui, stage, |ui| {
+        title(ui, &pane, agent);
+        stage::view(&mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap())), &pane);
+    });
+    let colour = if has_it { pane.colour } else { pane.palette.accent };
+    widgets::card(ui, diagram, |ui| {
+        let heading = if has_it { "Its memory" } else { "The memory that it lacks" };
+        let size =
+            format!("{}, {}", counted(memory.states.into(), "state"), counted(memory.rules.len() as u64, "rule"));
+        let heading = if memory.states == 1 { "One state is enough" } else { heading };
+        caption(ui, heading, &size);
+        render::automaton::draw(ui, ui.available_rect_before_wrap(), memory, lit, colour);
+    });
+    if let Some(remembering) = remembering {
+        let rect = widgets::strip(ui, below.floor());
+        widgets::card(ui, rect, |ui| {
+            let note =
+                if has_it { "it has other arrows in each" } else { "without the memory, the same arrows in all" };
+            caption(ui, "Its table in each memory state", note);
+            tables::show(ui, &pane, (memory, remembering), lit, colour);
+        });
+    }
+}
+
+/// The agent, what it sees, and how its greedy policy last scored.
+fn title(ui: &mut Ui, pane: &Pane, agent: &Agent) {
+    let run = Lab::current(pane.world).agent(pane.agent).run;
+    let score = run.curve.last().filter(|_| run.episodes() > 0).map(|point| point.score);
+    ui.horizontal(|ui| {
+        widgets::dot(ui, pane.colour);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            match score.map(|score| (score.success_rate, score.mean_return)) {
+                Some((Some(rate), _)) => {
+                    let colour = if rate >= 0.9 { pane.palette.good } else { pane.palette.bad };
+                    widgets::pill(ui, &format!("{} success", percent(rate)), colour);
+                }
+                Some((None, earned)) => {
+                    _ = widgets::pill(ui, &format!("return {}", text::figure(earned)), pane.palette.faint)
+                }
+                None => {}
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(widgets::strong(&*agent.name, 16.0).color(pane.colour)).truncate());
+                let sees = format!("sees {}", agent.process.observer().summary(&pane.experiment.world.description));
+                ui.add(Label::new(sees).truncate());
+            });
+        });
+    });
+}
+
+/// The `heading` of a card, and beside it a `note` if that fits.
+fn caption(ui: &mut Ui, heading: &str, note: &str) {
+    let (row, palette): (Rect, _) = (widgets::strip(ui, 20.0), Palette::of(ui));
+    let heading = ui.painter().text(row.left_center(), Align2::LEFT_CENTER, heading, text::bold(14.5), palette.ink);
+    if heading.right() + GAP + widgets::text_width(ui, note, text::regular(13.0)) <= row.right() {
+        let at = heading.right_center() + vec2(GAP, 0.5);
+        ui.painter().text(at, Align2::LEFT_CENTER, note, text::regular(13.0), palette.faint);
+    }
+}
+
+/// The rules in words, and the files that they can be saved as.
+fn rules(ui: &mut Ui, cx: &PanelContext, memory: &Memory) {
+    let save = |ending: &str, text: String| {
+        documents::save(cx, &format!("{}-memory.{ending}", cx.lab().scene().name), text.into())
+    };
+    ui.horizontal_wrapped(|ui| {
+        ui.label(widgets::strong("Rules", 14.5));
+        if memory.states <= automaton::MAX_DRAWN_STATES && ui.button("Save as SVG").clicked() {
+            automaton::svg(memory).into_iter().for_each(|svg| save("svg", svg));
+        }
+        if ui.button("Save as DOT").on_hover_text("For Graphviz").clicked() {
+            save("dot", automaton::dot(memory));
+        }
+        if ui.button("Save the memory").on_hover_text("For --memory on the command line").clicked() {
+            save("ron", files::memory::write(memory));
+        }
+    });
+    for rule in memory.rules.iter().take(LISTED) {
+        ui.add(Label::new(rule.sentence()).wrap());
+    }
+    let rest = match memory.rules.len().saturating_sub(LISTED) {
+        0 => "Each episode begins in state 0. On any other step, the memory stays as it is.".to_owned(),
+        more => format!("There are {} more, which the saved memory lists.", count(more as u64)),
+    };
+    ui.add(Label::new(RichText::new(rest).weak()).wrap());
+}
