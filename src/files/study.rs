@@ -16,6 +16,8 @@ use crate::{
 pub const RUNS_FILE: &str = "runs.csv";
 /// The columns for what an agent sees. Those for its training settings follow them.
 const OBSERVATION: [&str; 3] = ["observe", "frames", "resolution"];
+/// The last column: how many states the agent's memory has.
+const MEMORY: &str = "memory_states";
 /// What the file of [`runs`] measures.
 const RUN_COLUMNS: [&str; 7] =
     ["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps", "value_error"];
@@ -41,7 +43,9 @@ impl<'a> Series<'a> {
             spec.frames.to_string(),
             text(agent.process.resolution()),
         ];
-        let columns = OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()).collect();
+        let memory = (MEMORY, agent.process.observer().memory_states().to_string());
+        let columns =
+            OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()).chain([memory]).collect();
         Self { summary, columns }
     }
 }
@@ -78,6 +82,7 @@ fn is_header(line: &str, measured: &[&str], released: usize) -> bool {
     let is_known = |name: &str| {
         measured[released..].contains(&name)
             || OBSERVATION.contains(&name)
+            || name == MEMORY
             || training.iter().any(|setting| setting.0 == name)
     };
     let rest = line.strip_prefix(&format!("agent,{},", measured[..released].join(",")));

@@ -14,7 +14,7 @@ use crate::{agent, control_algorithms, experiment};
 /// fall short of the optimum.
 type World = (&'static str, &'static str, u64, f64);
 
-const SMALL: [World; 11] = [
+const SMALL: [World; 12] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
     ("t-maze", "count", 5000, 0.0),

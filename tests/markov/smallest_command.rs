@@ -38,7 +38,10 @@ fn a_memory_is_found_saved_judged_and_used() {
         assert!(trained["runs"].as_array().unwrap().iter().all(|run| run["success_rate"] == 1.0), "{trained}");
     }
     let swept = object("sweep key-door --agent position --memory none,auto --seeds 2 --out study");
-    assert_eq!([&swept["runs"][0]["success_rate"], &swept["runs"][3]["success_rate"]], [0.0, 1.0]);
+    for run in swept["runs"].as_array().unwrap() {
+        assert_eq!(run["success_rate"], f64::from(run["agent"] == "memory=auto"));
+    }
+    assert!(fs::read_to_string(folder.path().join("study/runs.csv")).unwrap().contains(",memory_states\n"));
 
     fs::write(folder.path().join("wrong.ron"), r#"Memory(version: 1, states: 2, rules: [(entered: "r0c1", to: 1)])"#)
         .unwrap();

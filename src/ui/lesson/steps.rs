@@ -29,8 +29,10 @@ fn set_taken(cx: &PanelContext, taken: usize) {
 pub fn tick_done_steps(cx: PanelContext) {
     let cx = &cx;
     let is_done = |step: &LessonStep| {
-        step.presses().contains(&&Press::Train)
-            || step.presses().contains(&&Press::Run) && cx.playback().activity == Activity::Run
+        let (presses, is_running) = (step.presses(), cx.playback().activity == Activity::Run);
+        // Running on the stage does not do what a step asks for in a tab.
+        let is_on_stage = !presses.iter().any(|press| matches!(press, Press::Tab(_)));
+        presses.contains(&&Press::Train) || presses.contains(&&Press::Run) && is_running && is_on_stage
     };
     if cx.lab().is_trained() {
         let done = cx.lab().scene().lesson.steps.iter().rposition(is_done).max(cx.resource::<LessonStatus>().reached);

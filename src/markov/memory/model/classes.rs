@@ -119,10 +119,6 @@ impl<'a> Predictor<'a> {
         rule.event()
     }
 
-    fn fingerprint(&self, belief: &Belief) -> Residue {
-        belief.iter().map(|&(state, share)| share * self.fingerprints[state as usize]).sum()
-    }
-
     /// Each `wanted` event that may follow `belief`, with the belief that it leaves.
     async fn after(&self, belief: &Belief, wanted: impl Fn(u32) -> bool, meter: &Meter) -> Vec<(u32, Belief)> {
         let mut steps = Vec::new();
@@ -133,6 +129,10 @@ impl<'a> Predictor<'a> {
         meter.spend(belief.len()).await;
         beliefs(steps, meter).await
     }
+}
+
+fn fingerprint(belief: &Belief, of_states: &[Residue]) -> Residue {
+    belief.iter().map(|&(state, share)| share * of_states[state as usize]).sum()
 }
 
 /// Each event among the `steps`, with the belief that it leaves.
@@ -189,12 +189,32 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// Follows histories from the start, shortest first, until none leads to a new class or a limit is reached.
-    pub async fn explore(predictor: &Predictor<'_>, meter: &Meter) -> (Self, Option<Stop>) {
+    /// The classes of histories that predict alike, as far as they were found.
+    pub async fn by_prediction(predictor: &Predictor<'_>, meter: &Meter) -> (Self, Option<Stop>) {
+        Self::explore(predictor, &predictor.fingerprints, MAX_MEMORY_STATES, meter).await
+    }
+
+    /// The finer classes of histories that leave the same belief, unless an observation has more than the `most`.
+    pub async fn by_belief(predictor: &Predictor<'_>, most: u32, meter: &Meter) -> Option<Self> {
+        let mut random = predictor.weights.clone();
+        let own = Vec::from_iter(predictor.steps.iter().map(|_| Residue::new(random.next_u64())));
+        let (classes, stop) = Self::explore(predictor, &own, most, meter).await;
+        let needs_noisy_rewards = predictor.frame.world.has_noisy_rewards() && classes.depend_on_rewards(predictor);
+        (stop.is_none() && !needs_noisy_rewards).then_some(classes)
+    }
+
+    /// Follows histories from the start, shortest first, until none leads to a new class or a limit is reached. Beliefs
+    /// are told apart by the `fingerprints` of their states.
+    async fn explore(
+        predictor: &Predictor<'_>,
+        fingerprints: &[Residue],
+        most: u32,
+        meter: &Meter,
+    ) -> (Self, Option<Stop>) {
         let rows = predictor.frame.rows();
         let mut classes = Self { all: Vec::new(), at: vec![Vec::new(); rows], known: IndexSet::default() };
         for (observation, belief) in beliefs(predictor.starts.clone(), meter).await {
-            classes.number(predictor, Class { observation, depth: 0, edges: Vec::new(), belief, from: None });
+            classes.number(fingerprints, Class { observation, depth: 0, edges: Vec::new(), belief, from: None });
         }
         let goes_on = |event: u32| (predictor.events[event as usize].entered as usize) < rows;
         let (mut index, mut size) = (0, 0);
@@ -203,10 +223,10 @@ impl Classes {
             for (event, belief) in predictor.after(&class.belief, goes_on, meter).await {
                 let (observation, from) = (predictor.events[event as usize].entered, Some((index as u32, event)));
                 let (entries, before) = (belief.len(), classes.all.len());
-                let next = classes.number(predictor, Class { observation, depth, edges: Vec::new(), belief, from });
+                let next = classes.number(fingerprints, Class { observation, depth, edges: Vec::new(), belief, from });
                 classes.all[index].edges.push((event, next));
                 size += 1 + entries * (classes.all.len() - before);
-                if classes.at[observation as usize].len() > MAX_MEMORY_STATES as usize {
+                if classes.at[observation as usize].len() > most as usize {
                     return (classes, Some(Stop::States));
                 }
             }
@@ -235,8 +255,8 @@ impl Classes {
     }
 
     /// The number of `class`, which is added unless one like it is known.
-    fn number(&mut self, predictor: &Predictor, class: Class) -> u32 {
-        let (index, is_new) = self.known.insert_full((class.observation, predictor.fingerprint(&class.belief)));
+    fn number(&mut self, fingerprints: &[Residue], class: Class) -> u32 {
+        let (index, is_new) = self.known.insert_full((class.observation, fingerprint(&class.belief, fingerprints)));
         if is_new {
             self.at[class.observation as usize].push(index as u32);
             self.all.push(class);
@@ -281,7 +301,7 @@ async fn never_repeats(predictor: &Predictor<'_>, belief: &Belief, cycle: &[u32]
     let mut predictions = HashSet::<Residue, FixedState>::default();
     loop {
         states.extend(belief.iter().map(|entry| entry.0));
-        if states.len() > MOST_STATES || !predictions.insert(predictor.fingerprint(&belief)) {
+        if states.len() > MOST_STATES || !predictions.insert(fingerprint(&belief, &predictor.fingerprints)) {
             return false;
         }
         if predictions.len() > states.len() + 3usize.pow(states.len().div_ceil(3) as u32) {

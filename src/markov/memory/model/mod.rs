@@ -70,7 +70,7 @@ async fn search(world: Arc<Model>, observer: Observer, meter: &Meter) -> Smalles
     let mut predictor = Predictor::new(&frame, meter).await;
     for margin in MARGINS {
         predictor.look_ahead(margin, meter).await;
-        let (classes, stop) = Classes::explore(&predictor, meter).await;
+        let (classes, stop) = Classes::by_prediction(&predictor, meter).await;
         if world.has_noisy_rewards() && classes.depend_on_rewards(&predictor) {
             return Smallest::NoisyRewards;
         }
@@ -83,9 +83,13 @@ async fn search(world: Arc<Model>, observer: Observer, meter: &Meter) -> Smalles
             };
         }
         let mut lists = Vec::new();
-        for numbers in numbering::candidates(&frame, &classes, meter).await {
-            let most = lists.iter().map(Vec::len).min().unwrap_or(MAX_MEMORY_RULES);
-            lists.extend(rules::describe(&predictor, &classes, &numbers, most, meter).await);
+        // Forgetting what no longer matters takes rules too. So beliefs are kept apart, if that takes no more states.
+        let beliefs = Classes::by_belief(&predictor, classes.most(), meter).await;
+        for classes in beliefs.iter().filter(|beliefs| beliefs.all.len() > classes.all.len()).chain([&classes]) {
+            for numbers in numbering::candidates(&frame, classes, meter).await {
+                let most = lists.iter().map(Vec::len).min().unwrap_or(MAX_MEMORY_RULES);
+                lists.extend(rules::describe(&predictor, classes, &numbers, most, meter).await);
+            }
         }
         let Some(rules) = lists.into_iter().min_by_key(Vec::len) else {
             let is_spent = meter.spent() > BUDGET;
