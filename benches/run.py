@@ -1,6 +1,6 @@
 """Times Markov Lab beside its peers, and prints each ratio against its target.
 
-    python benches/run.py [train] [threads] [algorithms] [sweeping] [window] [browser] [scaling]
+    python benches/run.py [train] [threads] [algorithms] [sweeping] [tiles] [window] [browser] [scaling]
 
 With no argument it runs every part. See docs/performance.md for what each needs.
 """
@@ -155,6 +155,14 @@ def sweeping() -> None:
         row(f"`{scene}`, prioritised sweeping, against numba", measured, ours / theirs, 2)
 
 
+def tiles() -> None:
+    for algorithm, lambda_, episodes in [("sarsa", 0.0, 100_000), ("sarsa-lambda", 0.9, 20_000)]:
+        theirs = max(peers.steps_per_second(peers.tile_trainer(lambda_), episodes) for _ in range(REPEATS))
+        flags = ["--tilings", 8, "--algorithm", algorithm, *(["--lambda", lambda_] if lambda_ else [])]
+        ours = rate("mountain-car", *flags, episodes=episodes)
+        row(f"`{algorithm}` on 8 tilings of the car, against numba", millions(ours, theirs), ours / theirs, 2)
+
+
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(output)
@@ -258,7 +266,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, window, browser, scaling]
+    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, window, browser, scaling]
     names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")

@@ -28,6 +28,7 @@ TOY_TEXT = {
 BLACKJACK = importlib.import_module("gymnasium.envs.toy_text.blackjack")
 CAR_SCALES = [(10, 100), (40, 600)]
 CAR_STEPS = 1000
+POLE_STEPS = 500
 CHECKPOINT_EVERY = 10
 
 Record = dict[str, Any]
@@ -82,6 +83,37 @@ def mountain_car() -> Iterator[Record]:
     yield header("MountainCar-v0") | {"scales": CAR_SCALES}
     for policy in policies:
         yield drive(env, float(random.uniform(-0.6, -0.4)), policy)
+
+
+def balance(env: Any, seed: int, policy: Callable[[Any], int]) -> Record:
+    """One episode from Gymnasium's own start: every action, and the exact state before and after each."""
+    env.reset(seed=seed)
+    actions, states = "", [list(map(float, env.state))]
+    ended = False
+    while not ended and len(actions) < POLE_STEPS:
+        action = policy(env.state)
+        _, reward, ended, _, _ = env.step(action)
+        assert reward == 1
+        actions += str(action)
+        states.append(list(map(float, env.state)))
+    return {"actions": actions, "ended": bool(ended), "states": states}
+
+
+def cart_pole() -> Iterator[Record]:
+    """Episodes that between them drop the pole to either side, and leave the track at either end."""
+    env = gym.make("CartPole-v1").unwrapped
+    random = np.random.default_rng(1)
+    policies: list[Callable[[Any], int]] = [
+        lambda state: 0,
+        lambda state: 1,
+        lambda state: int(random.integers(2)),
+        lambda state: int(state[2] > 0),
+        lambda state: int(state[2] + 0.3 * state[3] > 0.1),
+        lambda state: int(state[2] + 0.3 * state[3] > -0.1),
+    ]
+    yield header("CartPole-v1")
+    for seed, policy in enumerate(policies):
+        yield balance(env, seed, policy)
 
 
 class OutOfCards(Exception):
@@ -152,7 +184,7 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="compare instead of writing")
     check = parser.parse_args().check
     recordings = {scene: toy_text(name) for scene, name in TOY_TEXT.items()}
-    recordings |= {"mountain-car": mountain_car(), "blackjack": blackjack()}
+    recordings |= {"mountain-car": mountain_car(), "cart-pole": cart_pole(), "blackjack": blackjack()}
     stale = []
     for scene, records in recordings.items():
         path = FIXTURES / f"{scene}.jsonl"

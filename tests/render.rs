@@ -20,6 +20,7 @@ use markov_lab::{
     worlds::{
         AgentState,
         bandit::Arm,
+        cart_pole::{Cart, Pole},
         grid::{Checkpoint, Door, Key, Position},
         mountain_car::Car,
         pong::{Ball, Paddle},
@@ -121,6 +122,8 @@ fn changing_a_component_changes_what_is_drawn() {
     assert_drawn("t-maze", |sign: &mut Sign| sign.up = !sign.up);
     assert_drawn("taxi", |cab: &mut Cab| cab.row = (cab.row + 1) % 5);
     assert_drawn("mountain-car", |car: &mut Car| car.position = 0.3);
+    assert_drawn("cart-pole", |cart: &mut Cart| cart.position = 1.0);
+    assert_drawn("cart-pole", |pole: &mut Pole| pole.angle = 0.1);
     assert_drawn("bandit", |arm: &mut Arm| arm.mean += 1.0);
     assert_drawn("stones", |pile: &mut AgentState<Pile>| pile.0 = Pile(5));
 }

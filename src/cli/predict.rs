@@ -23,7 +23,7 @@ use crate::{
             table::Layout,
         },
     },
-    learn::{Process, QTable, replay::Coding},
+    learn::{Process, QTable, Tabular, ValueFunction, replay::Coding},
     words::{count, counted, decimal},
 };
 
@@ -113,7 +113,9 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
     let no_columns = Coding::default();
     let (coding, frames) = match agent {
         Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames),
-        Agent::Trained(process, ..) => (&no_columns, process.observer().frames),
+        Agent::Trained(process, ..) => {
+            (&no_columns, if process.tiled().is_some() { 1 } else { process.observer().frames })
+        }
     };
     let table =
         args.columns.read(path, &Layout { coding, features: Features::new(coding, &agent.example()), frames })?;
@@ -131,7 +133,11 @@ impl Agent<'_> {
     fn predict<'a>(&'a self, state: &'a str) -> Prediction<'a> {
         match self {
             Self::Learned(names) => Prediction::learned(names.agent, state, names.find(state)),
-            Self::Trained(process, table, rows) => Prediction::trained(process.description(), table, rows, state),
+            Self::Trained(process, table, rows) => {
+                let values = Tabular { process, table };
+                let observation = find(process, rows, state);
+                Prediction::trained(process.description(), observation.and_then(|it| values.observed(it)), state)
+            }
         }
     }
 
@@ -141,17 +147,17 @@ impl Agent<'_> {
             Self::Learned(StateNames { agent, .. }) => {
                 agent.sorted_states().into_iter().map(|state| agent.states.get(state).to_owned()).collect()
             }
-            Self::Trained(process, table, _) => (0..table.rows() as u32)
-                .filter(|&row| table.row_visits(row) > 0)
-                .map(|row| process.label(row))
-                .collect(),
+            Self::Trained(process, table, _) => {
+                let values = Tabular { process, table };
+                values.visited().filter_map(|it| Some(process.observation_label(it.observation?))).collect()
+            }
         }
     }
 
     fn example(&self) -> String {
         match self {
             Self::Learned(StateNames { agent, .. }) => agent.example_state().to_owned(),
-            Self::Trained(process, ..) => process.label(0),
+            Self::Trained(process, ..) => process.observation_label(0),
         }
     }
 
@@ -159,10 +165,15 @@ impl Agent<'_> {
     fn hint(&self, predictions: &[Prediction]) {
         let is_lost = match self {
             Self::Learned(_) => !predictions.is_empty() && predictions.iter().all(|it| it.action.is_none()),
-            Self::Trained(.., rows) => predictions.iter().any(|it| rows.find(it.state).is_none()),
+            Self::Trained(process, _, rows) => predictions.iter().any(|it| find(process, rows, it.state).is_none()),
         };
         if is_lost {
             output::note(&format!("This agent's states read like `{}`", self.example()));
         }
     }
+}
+
+/// The observation called `state`. With tiles, that is any point: `position=-0.5 velocity=0.01`.
+fn find(process: &Process, rows: &RowNames, state: &str) -> Option<u32> {
+    process.tiled().map_or_else(|| rows.find(state), |tiled| tiled.observation_named(state))
 }

@@ -29,6 +29,14 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
     if let Some(cause) = predicting.iter().find_map(|summary| agent(summary)?.prediction.as_ref()?.exact.fault()) {
         output::note(&format!("There are no true values to measure an error against: {cause}"));
     }
+    for summary in summaries {
+        if let diverged @ 1.. = summary.runs.iter().filter(|run| run.diverged).count() {
+            let (name, runs) = (&summary.agent, counted(summary.runs.len() as u64, "run"));
+            output::note(&format!(
+                "`{name}` diverged in {diverged} of {runs}: its values grew without bound. Try a smaller --alpha"
+            ));
+        }
+    }
     if as_json {
         return output::json(&Report { scene: &experiment.scene.name, runs: summaries });
     }
@@ -109,6 +117,7 @@ struct RunObject<'a> {
     value_error: Option<f64>,
     converged_at: Option<u64>,
     fingerprint: &'a str,
+    diverged: bool,
     curve: Vec<PointObject<'a>>,
 }
 
@@ -128,6 +137,7 @@ impl<'a> RunObject<'a> {
             value_error: run.value_error(),
             converged_at: run.converged_at(summary.optimum),
             fingerprint: &run.fingerprint,
+            diverged: run.diverged,
             curve: (0..run.curve.len()).map(|index| PointObject(&run.curve, index)).collect(),
         }
     }

@@ -53,6 +53,10 @@ flags! {
     frames: "K",
     /// In a continuous world: cells per unit of each feature, such as 10x100
     resolution: "PxV",
+    /// In a continuous world: tile coding, with so many overlapping grids
+    tilings: "N",
+    /// With tile coding: tiles across each feature, such as 8 or 8x4
+    tiles: "N",
     /// q-learning, sarsa, expected-sarsa, double-q, sarsa-lambda, monte-carlo, dyna-q or n-step-sarsa.
     /// To learn a stochastic policy: reinforce or actor-critic.
     /// To predict the values of a policy: td, n-step-td, td-lambda or mc-prediction
@@ -162,6 +166,9 @@ impl Settings {
     }
 
     fn check_numbers(&self) -> Result<(), Failure> {
+        if self.has("resolution") && (self.has("tilings") || self.has("tiles")) {
+            return Err(Failure::Call("--resolution is for a plain grid, and cannot go with tiles".to_owned()));
+        }
         for (key, list) in self.given() {
             // `10,000` and `0,05` would otherwise be lists of two.
             let is_tail =
@@ -172,7 +179,7 @@ impl Settings {
                 }
                 _ if items(list).next().is_none() => "needs a value".to_owned(),
                 _ if key == "resolution" && items(list).all(|item| whole(item).is_some()) => {
-                    format!("takes two whole numbers such as 10x100, not `{list}`")
+                    format!("takes a whole number for each feature, such as 10x100, not `{list}`")
                 }
                 Some(item) => format!("takes a whole number, 0 or more, not `{item}`"),
                 None => continue,
@@ -226,7 +233,7 @@ fn is_words(list: &str) -> bool {
 }
 
 /// The settings that count something.
-const WHOLE: [&str; 6] = ["frames", "n_steps", "planning_steps", "episodes", "max_steps", "curve_points"];
+const WHOLE: [&str; 7] = ["frames", "tilings", "n_steps", "planning_steps", "episodes", "max_steps", "curve_points"];
 
 fn flag(key: &str) -> String {
     format!("--{}", key.replace('_', "-"))

@@ -71,6 +71,12 @@ pub struct AgentSpec {
     /// In a continuous world, cells per unit of each feature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resolution: Option<Resolution>,
+    /// In a continuous world, how many overlapping grids it has in place of one: tile coding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tilings: Option<u32>,
+    /// With tile coding, how many tiles fit across the range of each feature.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tiles: Option<Resolution>,
     /// Where it differs from the scene's training.
     #[serde(default, skip_serializing_if = "is_default")]
     pub training: Overrides,
@@ -106,11 +112,19 @@ impl AgentSpec {
             frames: 1,
             memory: None,
             resolution: None,
+            tilings: None,
+            tiles: None,
             training: Overrides::default(),
         }
     }
 
-    /// Gives `key` (`observe`, `frames`, `memory`, `resolution` or a setting) a `value` written as text. `base` is the scene's training.
+    /// The keys that say how it cuts up a continuous world.
+    pub fn cuts(&self) -> (Option<Resolution>, Option<u32>, Option<Resolution>) {
+        (self.resolution, self.tilings, self.tiles)
+    }
+
+    /// Gives `key` (`observe`, `frames`, `memory`, `resolution`, `tilings`, `tiles` or a setting) a `value` written as
+    /// text. `base` is the scene's training.
     pub fn set(&mut self, base: &Settings, key: &str, value: &str) -> Result<(), Invalid> {
         let unreadable = |expected: &str| Invalid::new(format!("{key}: `{value}` is not {expected}"));
         match key {
@@ -122,7 +136,15 @@ impl AgentSpec {
             "memory" if value.trim().eq_ignore_ascii_case("auto") => self.memory = Some(MemorySpec::Auto),
             "memory" if value.trim().eq_ignore_ascii_case("none") => self.memory = None,
             "memory" => return Err(unreadable("`auto` or `none`")),
-            "resolution" => self.resolution = Some(value.parse().map_err(unreadable)?),
+            // An agent has either a grid or tilings, so a key of the one takes away the other.
+            "resolution" => {
+                (self.resolution, self.tilings, self.tiles) = (Some(value.parse().map_err(unreadable)?), None, None)
+            }
+            "tilings" => {
+                (self.tilings, self.resolution) =
+                    (Some(value.trim().parse().map_err(|_| unreadable("a whole number"))?), None)
+            }
+            "tiles" => (self.tiles, self.resolution) = (Some(value.parse().map_err(unreadable)?), None),
             _ => {
                 let mut settings = base.with(&self.training);
                 settings.set(key, value)?;
@@ -164,10 +186,13 @@ impl Scene {
     }
 
     /// Gives `key` a `value`, as [`AgentSpec::set`] does, for one `agent` or else for all. A key such as
-    /// `world.slip` changes the world.
+    /// `world.slip` changes the world, and one such as `still.frames` the agent that it names.
     pub fn set(&mut self, agent: Option<usize>, key: &str, value: &str) -> Result<(), Invalid> {
         if let Some(key) = key.strip_prefix(WORLD_PREFIX) {
             return self.world.set(key, value);
+        }
+        if let Some((name, key)) = key.rsplit_once('.') {
+            return self.set(Some(self.agent(name)?), key, value);
         }
         let before = self.training;
         let mut chosen =
@@ -241,7 +266,7 @@ impl Scene {
         self.lesson.settings().try_for_each(|(key, value)| {
             let tried = match key.strip_prefix(WORLD_PREFIX) {
                 Some(key) => self.world.clone().set(key, value),
-                None => AgentSpec::named("").set(&self.training, key, value),
+                None => AgentSpec::named("").set(&self.training, key.rsplit_once('.').map_or(key, |it| it.1), value),
             };
             tried.map_err(|fault| fault.within_text(key).within("lesson"))
         })

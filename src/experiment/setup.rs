@@ -6,7 +6,7 @@ use bevy::prelude::Component;
 
 use super::{AgentSpec, Counter, Exact, MemorySpec, NamedStates, Prediction, Scene};
 use crate::{
-    learn::{Process, QTable, Settings, lanes},
+    learn::{MAX_STEPS, Process, QTable, Settings, Tiled, lanes},
     markov,
     mdp::{Invalid, Observer, unknown_name},
     plan::Policy,
@@ -77,6 +77,13 @@ impl Agent {
     /// The policy that it follows, by observation, if it predicts and that policy is not uniform.
     pub fn followed(&self) -> Option<&Arc<Policy>> {
         self.prediction.as_ref()?.followed.as_ref()
+    }
+
+    /// Whether some value of its `table` has grown far beyond any return that an episode could have.
+    pub fn has_diverged(&self, table: &QTable) -> bool {
+        let longest_return = self.process.largest_reward() * f64::from(MAX_STEPS);
+        let bound = 10.0 * longest_return.max(self.settings.initial_q.abs());
+        table.all_entries().iter().any(|entry| entry.is_legal() && entry.value.abs() > bound)
     }
 
     /// This agent, in the world that `seed` draws. In most worlds that is the same for every seed.
@@ -200,12 +207,14 @@ fn build_agent<'a>(
         Some((_, peer)) => peer.exact.clone(),
         None => world.model().and_then(|model| Exact::new(model, settings.gamma)).map(Arc::new),
     };
-    let process = match known
-        .find(|(other, agent)| other.resolution == spec.resolution && *agent.process.observer() == observer)
-    {
-        Some((_, twin)) => twin.process.clone(),
-        None => Arc::new(Process::new(world, observer, spec.resolution)?),
-    };
+    let process =
+        match known.find(|(other, agent)| other.cuts() == spec.cuts() && *agent.process.observer() == observer) {
+            Some((_, twin)) => twin.process.clone(),
+            None => Arc::new(build_process(world, observer, spec)?),
+        };
+    if process.tiled().is_some() {
+        Tiled::check(&settings)?;
+    }
     Ok(Agent {
         name: spec.name.as_str().into(),
         process,
@@ -270,4 +279,15 @@ fn with_memory<'a>(
             none.explanation()
         ))),
     }
+}
+
+/// `world` as `observer` sees it, through the grid or the tilings that `spec` asks for.
+fn build_process(world: &CompiledWorld, observer: Observer, spec: &AgentSpec) -> Result<Process, Invalid> {
+    if spec.tilings.is_none() && spec.tiles.is_none() {
+        return Process::new(world, observer, spec.resolution);
+    }
+    Invalid::unless(spec.resolution.is_none(), "resolution", || {
+        "resolution is for a plain grid, and this agent has tiles: give only one of the two".to_owned()
+    })?;
+    Tiled::new(world, observer, spec.tilings, spec.tiles).map(Process::Tiled)
 }

@@ -30,6 +30,8 @@ pub struct RunResult {
     pub fingerprint: String,
     /// The best possible score, if the seed drew the world.
     pub own_optimum: Option<Optimum>,
+    /// Whether its values grew without bound.
+    pub diverged: bool,
 }
 
 /// One agent's runs, summed up.
@@ -59,6 +61,7 @@ impl RunResult {
             fingerprint: table.fingerprint(),
             own_optimum: drawn
                 .map(|observed| Optimum::find(observed.world.clone(), run.agent.settings.limit()).finish()),
+            diverged: run.agent.has_diverged(table),
         }
     }
 

@@ -45,6 +45,8 @@ pub const ALL: &[Builtin] = &[
     builtin!("windy", None),
     builtin!("dyna-maze", None),
     builtin!("t-maze", None),
+    builtin!("tiles", None),
+    builtin!("cart-pole", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

@@ -143,7 +143,8 @@ impl SavedRun {
         let (progress, next_action) = self.progress.into_parts();
         let Progress { episodes, steps, episode, .. } = progress;
         let possible = agent.process.holds(episode.situation)
-            && next_action.is_none_or(|choice| table.legal(episode.situation.observation).contains(choice.action))
+            && next_action
+                .is_none_or(|choice| agent.process.legal(episode.situation.observation).contains(choice.action))
             && episodes <= MAX_EPISODES
             && steps <= episodes * u64::from(MAX_STEPS)
             && episode.steps < MAX_STEPS
@@ -153,7 +154,8 @@ impl SavedRun {
             && self.curve.iter().all(|point| point.episode <= episodes);
         Invalid::unless(ordered, "curve", || "the curve's episodes must rise, up to those of the progress".to_owned())?;
         Invalid::unless(self.memory.fits(&table), "memory", || "this memory does not belong to this table".to_owned())?;
-        let trainer = Trainer::resume(agent.settings, progress, LearnerState { next_action, ..self.memory });
+        let trainer =
+            Trainer::resume(&agent.process, agent.settings, progress, LearnerState { next_action, ..self.memory });
         Ok((Run::resume(agent, self.seed, trainer, self.curve), table))
     }
 

@@ -16,8 +16,10 @@ use crate::{
 pub const RUNS_FILE: &str = "runs.csv";
 /// The columns for what an agent sees. Those for its training settings follow them.
 const OBSERVATION: [&str; 3] = ["observe", "frames", "resolution"];
-/// The last column: how many states the agent's memory has.
+/// The column after those: how many states the agent's memory has.
 const MEMORY: &str = "memory_states";
+/// The last columns, in a study in which any agent has tile coding.
+const TILING: [&str; 2] = ["tilings", "tiles"];
 /// What the file of [`runs`] measures.
 const RUN_COLUMNS: [&str; 7] =
     ["seed", "success_rate", "mean_steps", "mean_return", "converged_at", "steps", "value_error"];
@@ -43,9 +45,13 @@ impl<'a> Series<'a> {
             spec.frames.to_string(),
             text(agent.process.resolution()),
         ];
-        let memory = (MEMORY, agent.process.observer().memory_states().to_string());
-        let columns =
-            OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()).chain([memory]).collect();
+        let mut columns = Vec::from_iter(OBSERVATION.into_iter().zip(observation).chain(agent.settings.written()));
+        columns.push((MEMORY, agent.process.observer().memory_states().to_string()));
+        if experiment.agents.iter().any(|agent| agent.process.tiled().is_some()) {
+            let tiled = agent.process.tiled();
+            let values = [text(tiled.map(|it| it.tiling().tilings())), text(tiled.map(|it| it.tiles()))];
+            columns.extend(TILING.into_iter().zip(values));
+        }
         Self { summary, columns }
     }
 }
@@ -83,6 +89,7 @@ fn is_header(line: &str, measured: &[&str], released: usize) -> bool {
         measured[released..].contains(&name)
             || OBSERVATION.contains(&name)
             || name == MEMORY
+            || TILING.contains(&name)
             || training.iter().any(|setting| setting.0 == name)
     };
     let rest = line.strip_prefix(&format!("agent,{},", measured[..released].join(",")));

@@ -2,7 +2,10 @@
 
 use std::{array, sync::Arc};
 
-use super::axis::Axis;
+use super::{
+    axis::Axis,
+    sensor::{Sensed, Sensor},
+};
 use crate::{
     mdp::{
         ActionSet, Chance, Continuous, Description, Draw, Environment, Invalid, MAX_DIMENSIONS, MAX_STATES, Observer,
@@ -21,7 +24,7 @@ pub type Cell = [u32; MAX_DIMENSIONS];
 /// as the digits of one number: the newest is the lowest digit, and a blank frame has the largest value of a digit.
 #[derive(Debug)]
 pub struct Discretised {
-    world: ContinuousWorld,
+    pub(super) world: ContinuousWorld,
     description: Arc<Description>,
     observer: Observer,
     resolution: Resolution,
@@ -79,7 +82,7 @@ impl Discretised {
 
     /// The cell that `point` lies in. A point beyond the grid counts as in the nearest cell.
     pub fn cell(&self, point: Point) -> Cell {
-        let point = self.clamp(point);
+        let point = self.world.nearest(point);
         array::from_fn(|feature| self.axes[feature].cell(point[feature]))
     }
 
@@ -88,34 +91,10 @@ impl Discretised {
         self.frame(observation % self.base).map(|(cell, _)| cell)
     }
 
-    /// The start that a `fraction` from 0 to 1 picks, with `random` bits for the noise.
     #[inline(always)]
-    pub(super) fn start_at(&self, fraction: f64, random: u32) -> Situation {
-        self.observe(self.world.start(fraction), self.all_blank(), random)
-    }
-
-    /// The earlier frames of an episode's first observation.
-    #[inline]
-    fn all_blank(&self) -> u32 {
-        self.oldest - 1
-    }
-
-    /// Arriving at `point` after the observation `before`, with `random` bits for the noise.
-    #[inline(always)]
-    fn observe(&self, point: Point, before: u32, random: u32) -> Situation {
-        let mut observation = self.cell_number(if self.world.stays_in_range() { point } else { self.clamp(point) });
-        if !self.is_plain {
-            std::hint::cold_path();
-            let values = self.observer.noise_values();
-            observation = before % self.oldest * self.base + observation * values + random % values;
-        }
-        Situation { observation, node: 0, point }
-    }
-
-    #[inline(always)]
-    fn cell_number(&self, point: Point) -> u32 {
+    fn cell_number(&self, rule: &impl Continuous, point: Point) -> u32 {
         // Spelled out, because the web export is compiled for size and would not unroll a loop.
-        let ([a, b, c, d], features) = (&self.axes, self.world.ranges().len());
+        let ([a, b, c, d], features) = (&self.axes, rule.ranges().len());
         let mut number = a.cell(point[0]);
         if features > 1 {
             number = number * b.cells + b.cell(point[1]);
@@ -146,21 +125,20 @@ impl Discretised {
             Some((if parts.is_empty() { "any".to_owned() } else { parts.join(" ") }, noise))
         }))
     }
+}
 
-    /// The nearest point within the world's ranges.
-    fn clamp(&self, point: Point) -> Point {
-        let ranges = self.world.ranges();
-        array::from_fn(|feature| {
-            ranges.get(feature).map_or(0.0, |range| point[feature].max(*range.start()).min(*range.end()))
-        })
-    }
-
-    fn is_possible(&self, point: Point) -> bool {
-        if self.world.stays_in_range() {
-            point == self.clamp(point)
-        } else {
-            point.iter().all(|value| value.is_finite())
+impl Sensor for Discretised {
+    #[inline(always)]
+    fn observe(&self, rule: &impl Continuous, point: Point, before: Option<Situation>, random: u32) -> Situation {
+        let mut observation = self.cell_number(rule, if rule.stays_in_range() { point } else { rule.nearest(point) });
+        if !self.is_plain {
+            std::hint::cold_path();
+            // At the start of an episode, the earlier frames are all blank.
+            let earlier = before.map_or(self.oldest - 1, |before| before.observation % self.oldest);
+            let values = self.observer.noise_values();
+            observation = earlier * self.base + observation * values + random % values;
         }
+        Situation { observation, node: 0, point }
     }
 }
 
@@ -172,13 +150,12 @@ impl Environment for Discretised {
 
     #[inline]
     fn start(&self, draw: Draw) -> Situation {
-        self.start_at(draw.unit(), draw.pick().into())
+        Sensed(self, &self.world).start(draw)
     }
 
     #[inline(always)]
     fn step(&self, from: Situation, action: usize, chance: Chance) -> Outcome<Situation> {
-        let outcome = self.world.step(from.point, action, chance);
-        outcome.leading_to(self.observe(outcome.next, from.observation, chance.0))
+        Sensed(self, &self.world).step(from, action, chance)
     }
 }
 
@@ -230,18 +207,18 @@ impl Representation for Discretised {
     }
 
     fn situation_in(&self, state: State) -> Option<Situation> {
-        state.point().filter(|&point| self.is_possible(point)).map(|point| self.observe(point, self.all_blank(), 0))
+        state.point().filter(|&point| self.world.holds(point)).map(|point| self.observe(&self.world, point, None, 0))
     }
 
     fn for_each_row_in(&self, state: State, visit: &mut dyn FnMut(u32)) {
         let (Some(point), values) = (state.point(), self.observer.noise_values()) else { return };
-        let newest = self.cell_number(self.clamp(point)) * values;
+        let newest = self.cell_number(&self.world, self.world.nearest(point)) * values;
         for earlier in 0..self.oldest {
             (0..values).for_each(|noise| visit(earlier * self.base + newest + noise));
         }
     }
 
     fn holds(&self, situation: Situation) -> bool {
-        (situation.observation as usize) < self.rows() && self.is_possible(situation.point)
+        (situation.observation as usize) < self.rows() && self.world.holds(situation.point)
     }
 }

@@ -6,10 +6,13 @@
 use std::{array, mem};
 
 use super::{
-    Algorithm, Behaviour, Choice, Context, Decision, Discretised, Experience, Exploration, Learner, Process, QTable,
-    Settings, Trainer, Update, algorithms::QLearning, training::Training,
+    Algorithm, Behaviour, Choice, Context, Decision, Experience, Exploration, Learner, Process, QTable, Settings,
+    Trainer, Update, algorithms::QLearning, sensor::Sensed, training::Training,
 };
-use crate::mdp::{Draw, Environment, Outcome};
+use crate::{
+    mdp::{Draw, Environment, Outcome},
+    worlds::with_rule,
+};
 
 /// Fewer lanes than this are no faster than one run after another.
 const LEAST: usize = 3;
@@ -45,7 +48,7 @@ pub fn train(process: &Process, lanes: &mut [Lane], steps: u64) {
     let (mut trainings, mut tables): (Vec<Training>, Vec<QTable>) =
         lanes.iter_mut().map(|(trainer, table, _)| (trainer.training.clone(), mem::take(*table))).unzip();
     let episodes = array::from_fn(|lane| lanes.get(lane).map_or(0, |lane| lane.2));
-    interleave(grid, &mut trainings, &mut tables, episodes, steps);
+    with_rule!(&grid.world, rule => interleave(&Sensed(grid, rule), &mut trainings, &mut tables, episodes, steps));
     for (((trainer, own_table, _), training), table) in lanes.iter_mut().zip(trainings).zip(tables) {
         (trainer.training, **own_table) = (training, table);
     }
@@ -54,7 +57,7 @@ pub fn train(process: &Process, lanes: &mut [Lane], steps: u64) {
 /// [`Training::run`] for every lane. In a function of its own, the compiler knows that the arguments do not overlap.
 #[inline(never)]
 fn interleave(
-    world: &Discretised,
+    world: &impl Environment,
     trainings: &mut [Training],
     tables: &mut [QTable],
     episodes: [u64; MOST],

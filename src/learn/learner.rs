@@ -17,6 +17,12 @@ pub trait Learner {
         behaviour.choose(q, observation, draw)
     }
 
+    /// Counts the visit that `step` made.
+    #[inline(always)]
+    fn count(&self, q: &mut QTable, step: Experience) {
+        q.visit(step.row, step.action, 1);
+    }
+
     /// Learns from one `step`. Gives the update of that step's own value, if there was one.
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update>;
 

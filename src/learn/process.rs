@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use super::{Discretised, QTable};
+use super::{Discretised, QTable, Tiled};
 use crate::{
-    mdp::{Invalid, Observed, Observer, Outcome, Representation, Resolution, Situation, State},
+    mdp::{Continuous, Invalid, MAX_REWARD, Observed, Observer, Outcome, Representation, Resolution, Situation, State},
     worlds::{CompiledWorld, Dynamics, Transition},
 };
 
@@ -16,6 +16,8 @@ pub enum Process {
     Finite(Observed),
     /// A continuous world, rounded to a grid.
     Discretised(Discretised),
+    /// A continuous world, under several overlapping grids.
+    Tiled(Tiled),
 }
 
 impl Process {
@@ -44,9 +46,37 @@ impl Process {
         if let Self::Discretised(grid) = self { Some(grid) } else { None }
     }
 
-    /// A table for this process, every value `initial`.
+    /// The tilings over a continuous world.
+    pub fn tiled(&self) -> Option<&Tiled> {
+        if let Self::Tiled(tiled) = self { Some(tiled) } else { None }
+    }
+
+    /// No reward is larger in size than this.
+    pub fn largest_reward(&self) -> f64 {
+        match self {
+            Self::Finite(_) => MAX_REWARD,
+            Self::Discretised(Discretised { world, .. }) | Self::Tiled(Tiled { world, .. }) => world.largest_reward(),
+        }
+    }
+
+    /// The name of `observation` in a log.
+    pub fn observation_label(&self, observation: u32) -> String {
+        self.tiled().map_or_else(|| self.label(observation), |tiled| tiled.observation_label(observation))
+    }
+
+    /// A table for this process, under which every Q is `initial`.
     pub fn table(&self, initial: f64) -> QTable {
+        let initial = self.tiled().map_or(initial, |tiled| initial / tiled.tiling().tilings() as f64);
         QTable::new(self.actions(), (0..self.rows() as u32).map(|row| self.legal(row)), initial)
+    }
+
+    /// The greedy action under `observation`: the first best one in the world's order of ties.
+    pub fn greedy(&self, table: &QTable, observation: u32) -> usize {
+        let tie_order = &self.description().tie_order;
+        match self.tiled() {
+            Some(tiled) => tiled.tiling().greedy(table, observation, tie_order),
+            None => table.greedy(observation, tie_order),
+        }
     }
 
     /// Where a stage's `transition` began and what came of it, as seen by an agent that `expected` to be somewhere.
@@ -70,6 +100,7 @@ impl Deref for Process {
         match self {
             Self::Finite(observed) => observed,
             Self::Discretised(grid) => grid,
+            Self::Tiled(tiled) => tiled,
         }
     }
 }

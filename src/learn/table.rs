@@ -6,7 +6,8 @@
 use super::ranking::{Ranking, pick_among_many};
 use crate::mdp::{ActionSet, SmallActionSet};
 
-/// A value and a count of visits for each observation (a row) and action.
+/// A value and a count of visits for each observation (a row) and action. With [tiles](super::Tiled), a row is a tile
+/// and its values are weights.
 #[derive(Clone, Debug, Default)]
 pub struct QTable {
     actions: usize,
@@ -219,6 +220,20 @@ impl QTable {
             }
         }
         self.summaries[row as usize].ranking = self.rank(row);
+    }
+
+    /// Gives the actions of `row` these finite `values`, one for each.
+    #[inline(always)]
+    pub(super) fn set_each(&mut self, row: u32, values: &[f64]) {
+        let place = self.place(row, 0);
+        self.entries[place..][..values.len()].iter_mut().zip(values).for_each(|(entry, &value)| entry.value = value);
+        self.summaries[row as usize].ranking = Ranking::of(values, values.len(), |&value| value);
+    }
+
+    /// Every entry, to change as weights. The rows are not ranked again, since one tile's best action means nothing.
+    #[inline(always)]
+    pub(super) fn weights_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries
     }
 
     /// Makes `row` read as worth `value`, with these `best` actions, whatever its entries. For a table that is only

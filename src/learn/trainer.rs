@@ -1,26 +1,61 @@
 //! The training loop together with whichever learner the settings name.
 
-use std::{fmt::Debug, sync::Arc};
+use std::{
+    fmt::Debug,
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
 
 use super::{
-    Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Queued, Settings, Step,
+    Algorithm, Behaviour, Decision, Learner, LearnerState, Process, Progress, QTable, Queued, Settings, Step, Tiling,
     algorithms::{
-        ActorCritic, DoubleQ, DynaQ, ExpectedSarsa, MonteCarlo, NStep, PrioritisedSweeping, QLearning, Reinforce,
-        Sarsa, Td, WithTraces,
+        ActorCritic, DoubleQ, DynaQ, ExpectedSarsa, Linear, MonteCarlo, NStep, PrioritisedSweeping, QLearning,
+        Reinforce, Sarsa, Td, WithTraces,
     },
+    sensor::Sensed,
     training::Training,
     update::Rates,
 };
 use crate::{
     mdp::{Noiseless, Outcome, Situation},
     plan::{ActionDistribution, Policy},
+    worlds::with_rule,
 };
 
 /// One agent's training under one seed. The table is passed in, because the window keeps it in a resource.
 #[derive(Debug)]
 pub struct Trainer {
     pub(super) training: Training,
-    learner: Box<dyn AnyLearner>,
+    learner: Method,
+}
+
+/// A learner, by what the rows of its table are.
+#[derive(Debug)]
+enum Method {
+    /// Observations.
+    Tabular(Box<dyn AnyLearner>),
+    /// Tiles.
+    Linear(Box<Linear>),
+}
+
+impl Deref for Method {
+    type Target = dyn Learner;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Tabular(learner) => &**learner,
+            Self::Linear(learner) => &**learner,
+        }
+    }
+}
+
+impl DerefMut for Method {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Tabular(learner) => &mut **learner,
+            Self::Linear(learner) => &mut **learner,
+        }
+    }
 }
 
 /// The learner of `algorithm`, going on from a saved `state`. An empty state begins afresh.
@@ -47,25 +82,37 @@ fn learner(algorithm: Algorithm, state: LearnerState) -> Box<dyn AnyLearner> {
 impl Trainer {
     /// A trainer at the start of its first episode.
     pub fn new(process: &Process, settings: Settings, seed: u64) -> Self {
-        Self::resume(settings, Progress::new(&**process, seed), LearnerState::default())
+        Self::resume(process, settings, Progress::new(&**process, seed), LearnerState::default())
     }
 
     /// A trainer that goes on from `progress`, with the learner's saved `state`.
-    pub fn resume(settings: Settings, progress: Progress, state: LearnerState) -> Self {
-        Self { training: Training::new(settings, progress), learner: learner(settings.algorithm, state) }
+    pub fn resume(process: &Process, settings: Settings, progress: Progress, state: LearnerState) -> Self {
+        Self::over(process.tiled().map(|tiled| tiled.tiling.clone()), settings, progress, state)
+    }
+
+    fn over(tiling: Option<Arc<Tiling>>, settings: Settings, progress: Progress, state: LearnerState) -> Self {
+        let learner = match tiling {
+            Some(tiling) => Method::Linear(Box::new(Linear::resume(tiling, settings.algorithm, state))),
+            None => Method::Tabular(learner(settings.algorithm, state)),
+        };
+        Self { training: Training::new(settings, progress), learner }
     }
 
     /// A trainer that goes on from here under other `settings`.
     #[must_use]
     pub fn with_settings(&self, settings: Settings) -> Self {
-        Self::resume(settings, self.progress().clone(), self.learner_state())
+        Self::over(self.tiling(), settings, self.progress().clone(), self.learner_state())
     }
 
     /// A trainer that goes on from here and, if it predicts, follows `policy`, which is by observation.
     #[must_use]
     pub fn following(&self, policy: Arc<Policy>) -> Self {
         let state = LearnerState { policy: Some(policy), ..self.learner_state() };
-        Self::resume(self.training.settings, self.progress().clone(), state)
+        Self::over(self.tiling(), self.training.settings, self.progress().clone(), state)
+    }
+
+    fn tiling(&self) -> Option<Arc<Tiling>> {
+        if let Method::Linear(learner) = &self.learner { Some(learner.tiling.clone()) } else { None }
     }
 
     /// How far training has come.
@@ -106,7 +153,14 @@ impl Trainer {
 
     /// Trains until so many `episodes` are finished, or for `steps` steps if that comes first.
     pub fn train(&mut self, process: &Process, table: &mut QTable, episodes: u64, steps: u64) {
-        self.learner.train(&mut self.training, process, table, episodes, steps);
+        let training = &mut self.training;
+        match &mut self.learner {
+            Method::Tabular(learner) => learner.train(training, process, table, episodes, steps),
+            Method::Linear(learner) => {
+                let tiled = process.tiled().expect("the trainer is from another process");
+                with_rule!(&tiled.world, rule => training.run::<false>(&mut **learner, &Sensed(tiled, rule), table, episodes, steps));
+            }
+        }
     }
 
     /// Takes one step, and tells all about it.
@@ -154,7 +208,10 @@ impl<L: Learner + Debug + Send + Sync> AnyLearner for L {
                 training.run::<false>(self, &Noiseless(observed), table, episodes, steps);
             }
             Process::Finite(observed) => training.run::<true>(self, observed, table, episodes, steps),
-            Process::Discretised(grid) => training.run::<true>(self, grid, table, episodes, steps),
+            Process::Discretised(grid) => {
+                with_rule!(&grid.world, rule => training.run::<true>(self, &Sensed(grid, rule), table, episodes, steps));
+            }
+            Process::Tiled(_) => panic!("the trainer is from another process"),
         }
     }
 }

@@ -106,7 +106,7 @@ impl Training {
         let next = (!outcome.ended).then_some(outcome.next.observation);
         let step = Experience { row: from.observation, action: decision.choice.action, reward: outcome.reward, next };
 
-        q.visit(step.row, step.action, 1);
+        learner.count(q, step);
         let mut update = learner.learn(q, step, self.context(decision.draw));
         if over {
             update = learner.end_episode(q, self.context(decision.draw)).or(update);

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Entry, Process, QTable};
+use super::{Entry, Process, QTable, Tiled};
 use crate::mdp::{ActionSet, State};
 
-/// An agent's estimate of Q. A table looks its answers up, and an approximator would compute them.
+/// An agent's estimate of Q. A table looks its answers up, and tile coding adds them up.
 pub trait ValueFunction {
     /// The values while the world is in `state`, unless the agent never acts there. Where several observations are
     /// possible, as with stacked frames, those of the most visited.
@@ -63,7 +63,7 @@ impl ActionValues<'_> {
     }
 }
 
-/// A Q-table as a [`ValueFunction`].
+/// A table of values, or of the weights of tiles, as a [`ValueFunction`].
 #[derive(Clone, Copy, Debug)]
 pub struct Tabular<'a> {
     /// What the table's rows are.
@@ -74,6 +74,9 @@ pub struct Tabular<'a> {
 
 impl ValueFunction for Tabular<'_> {
     fn at(&self, state: State) -> Option<ActionValues<'_>> {
+        if let Some(tiled) = self.process.tiled() {
+            return self.observed(tiled.observation_in(state)?);
+        }
         let mut most_visited = None;
         self.process.for_each_row_in(state, &mut |row| {
             if most_visited.is_none_or(|other| self.table.row_visits(row) >= self.table.row_visits(other)) {
@@ -84,6 +87,9 @@ impl ValueFunction for Tabular<'_> {
     }
 
     fn observed(&self, row: u32) -> Option<ActionValues<'_>> {
+        if let Some(tiling) = self.process.tiled().map(Tiled::tiling) {
+            return tiling.holds(row).then(|| tiling.values(self.table, row));
+        }
         ((row as usize) < self.table.rows()).then(|| ActionValues {
             observation: Some(row),
             value: self.table.max(row),
@@ -93,6 +99,9 @@ impl ValueFunction for Tabular<'_> {
     }
 
     fn visited(&self) -> Box<dyn Iterator<Item = ActionValues<'_>> + '_> {
+        if let Some(tiling) = self.process.tiled().map(Tiled::tiling) {
+            return Box::new(tiling.visited(self.table).map(|observation| tiling.values(self.table, observation)));
+        }
         let rows = (0..self.table.rows() as u32).filter(|&row| self.table.row_visits(row) > 0);
         Box::new(rows.filter_map(|row| self.observed(row)))
     }

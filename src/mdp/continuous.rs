@@ -23,7 +23,7 @@ pub trait Continuous {
     /// How many actions there are.
     fn actions(&self) -> usize;
 
-    /// The range of each feature that a grid covers.
+    /// The range of each feature that a grid or a tiling covers.
     fn ranges(&self) -> &'static [RangeInclusive<f64>];
 
     /// Whether every state lies within the [ranges](Self::ranges). If not, an agent observes the nearest point that does.
@@ -31,14 +31,41 @@ pub trait Continuous {
         false
     }
 
+    /// About the most that each feature changes in one step. Tilings over an earlier frame cover this much either way.
+    fn changes(&self) -> Point;
+
+    /// How many tiles an agent has across each feature, unless it asks for another number.
+    fn usual_tiles(&self) -> u32 {
+        8
+    }
+
+    /// No reward is larger in size than this. Values far beyond what that allows are reported as diverged.
+    fn largest_reward(&self) -> f64 {
+        1.0
+    }
+
     /// The start that a `fraction` from 0 to 1 picks. Training draws the fraction, and scoring spaces it evenly.
     fn start(&self, fraction: f64) -> Point;
 
     /// The outcome of `action` at `point` that `chance` picks.
     fn step(&self, point: Point, action: usize, chance: Chance) -> Outcome<Point>;
+
+    /// The nearest point within the [ranges](Self::ranges).
+    #[inline(always)]
+    fn nearest(&self, point: Point) -> Point {
+        let ranges = self.ranges();
+        std::array::from_fn(|feature| {
+            ranges.get(feature).map_or(0.0, |range| point[feature].max(*range.start()).min(*range.end()))
+        })
+    }
+
+    /// Whether the world can be at `point`.
+    fn holds(&self, point: Point) -> bool {
+        if self.stays_in_range() { point == self.nearest(point) } else { point.iter().all(|value| value.is_finite()) }
+    }
 }
 
-/// How fine a grid over a continuous world is: cells per unit of each feature.
+/// A whole number for each feature of a continuous world: a grid's cells per unit, or a tiling's tiles across.
 ///
 /// It is written `(10, 100)` in a scene file and `10x100` on the command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

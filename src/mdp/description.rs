@@ -21,8 +21,8 @@ pub struct Description {
     pub single_axis: bool,
     /// The action of each arrow key that has one.
     pub arrows: Vec<(Arrow, usize)>,
-    /// The action that happens while a person presses nothing. `None` in a world that waits for them.
-    pub resting: Option<usize>,
+    /// The actions that are taken in turn while a person presses nothing. Empty in a world that waits for them.
+    pub resting: Vec<usize>,
     /// The action that does nothing, if there is one that every state offers. Policy iteration starts from it.
     pub idle: Option<usize>,
     /// The steps a second at which the world is pleasant to watch.
@@ -107,10 +107,15 @@ impl Description {
             words: None,
             gymnasium: None,
             single_axis: false,
-            resting: None,
+            resting: Vec::new(),
             idle: None,
             pace: 1.2,
         }
+    }
+
+    /// Whether the world goes on while a person presses nothing.
+    pub fn is_real_time(&self) -> bool {
+        !self.resting.is_empty()
     }
 
     /// The action that `arrow` stands for.

@@ -91,15 +91,14 @@ pub(super) fn decide(
         return;
     }
     let (description, playing) = (&scene.experiment.world.description, playback.activity == Activity::Play);
-    let resting = description.resting;
     let rate = match (description.pace, playback.pace) {
-        (natural, _) if playing && resting.is_some() => natural * PLAYING_SHARE,
+        (natural, _) if playing && description.is_real_time() => natural * PLAYING_SHARE,
         _ if playing => TURN_RATE,
         (natural, Pace::Slow) => natural / 3.0,
         (natural, Pace::Normal) => natural,
         (_, Pace::Fast) => TICK_RATE,
     };
-    playback.running |= playing && resting.is_some() && playback.asked.is_some();
+    playback.running |= playing && description.is_real_time() && playback.asked.is_some();
 
     if stages.iter().all(|(.., rollout)| rollout.ending.is_some()) {
         let linger = if rate < TICK_RATE || playback.pace != Pace::Fast { LINGER_SECONDS + 1.0 / rate } else { 0.1 };
@@ -123,15 +122,17 @@ pub(super) fn decide(
     if !is_due {
         return;
     }
-    let steered = playback.asked.take().or(playback.held).or(resting).filter(|_| playing);
+    let pressed = playback.asked.take().or(playback.held);
     for (&StageOf(agent), mut time, mut order, mut rollout) in
         stages.iter_mut().filter(|(.., rollout)| rollout.ending.is_none())
     {
+        let turn = (rollout.episode.steps as usize).checked_rem(description.resting.len());
+        let steered = pressed.or(turn.map(|turn| description.resting[turn])).filter(|_| playing);
         let (table, row) = (&tables[&agent], rollout.episode.situation.observation);
         let Ok(run) = runs.get(agent) else { continue };
         let unit = rollout.draws.peek().exploration();
         let action = steered.unwrap_or_else(|| run.trainer.policy(&run.agent.process, table)(row).sample(unit));
-        if table.legal(row).contains(action) {
+        if run.agent.process.legal(row).contains(action) {
             rollout.draw = rollout.draws.draw();
             (order.act, time.interval) = (Some((action, rollout.draw.chance())), Duration::from_secs_f64(1.0 / rate));
         }

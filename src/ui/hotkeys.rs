@@ -188,5 +188,5 @@ fn hold(
 ) {
     let description = &experiment.world.description;
     let held = keys.get_pressed().find_map(|&key| description.steered(arrow(key)?));
-    playback.held = held.filter(|_| description.resting.is_some());
+    playback.held = held.filter(|_| description.is_real_time());
 }

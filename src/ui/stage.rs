@@ -172,6 +172,10 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
             for badge in cx.resource::<Hooks>().badges.clone() {
                 badge(ui, cx, agent);
             }
+            if experiment.agents[agent].has_diverged(cx.lab().agent(agent).table) {
+                widgets::pill(ui, "diverged", Palette::of(ui).bad)
+                    .on_hover_text("Its values have grown without bound, and mean nothing. Try a smaller α or λ");
+            }
         });
         beneath
     });
@@ -218,6 +222,7 @@ fn status(pane: &Pane) -> String {
     let Some(rollout) = pane.rollout else {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
+            0 if pane.process.tiled().is_some() => counted(pane.process.rows() as u64, "tile"),
             0 => format!("{} rows in its table", count(pane.process.rows() as u64)),
             steps if explored == 0 => counted(steps as u64, "step"),
             steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
@@ -225,7 +230,7 @@ fn status(pane: &Pane) -> String {
     };
     let tally = rollout.tally;
     if pane.activity == Activity::Play && pane.trail.is_empty() && tally == Default::default() {
-        return if description.resting.is_some() { "Push left or right to begin" } else { "Your move" }.to_owned();
+        return if description.is_real_time() { "Push left or right to begin" } else { "Your move" }.to_owned();
     }
     let Some(words) = description.words else {
         return format!("step {} · return {}", rollout.episode.steps, text::figure(rollout.episode.earned));

@@ -71,7 +71,7 @@ fn actions(ui: &mut Ui, cx: &PanelContext) {
     let Some(pane) = Pane::live(cx, 0, Palette::of(ui)) else { return };
     let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
     let legal = cx.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
-    let (mut held, flows) = (None, description.resting.is_some());
+    let (mut held, flows) = (None, description.is_real_time());
     let buttons = |ui: &mut Ui| {
         if is_over && !cx.playback().running {
             if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {

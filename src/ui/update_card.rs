@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 
 use super::{context::PanelContext, widgets};
 use crate::{
-    learn::{Algorithm, Behaviour, Step, Update, update::Rates},
+    learn::{Algorithm, Behaviour, Process, Step, Update, update::Rates},
     render::{Palette, Pane, mix, text},
     sim::Activity,
     words::percent,
@@ -45,8 +45,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let (process, choice) = (&run.agent.process, step.decision.choice);
     let after = match (step.outcome.ended, step.over) {
         (true, _) => "the end".to_owned(),
-        (false, true) => format!("{} (cut short)", process.reading(step.outcome.next.observation)),
-        (false, false) => process.reading(step.outcome.next.observation),
+        (false, true) => format!("{} (cut short)", reading(process, step.outcome.next.observation)),
+        (false, false) => reading(process, step.outcome.next.observation),
     };
     let action = &lab.experiment.world.description.actions[choice.action];
     let likelihood =
@@ -58,11 +58,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         Behaviour::EpsilonGreedy(1.0) => format!("{action}, at random"),
         _ => format!("{action}, exploring"),
     };
+    let rule = match process.tiled().map(|tiled| tiled.tiling().tilings()).zip(formula(algorithm).split_once('[')) {
+        Some((tilings, (_, error))) => format!("each active w ← w + α/{tilings} [{error}"),
+        None => formula(algorithm).to_owned(),
+    };
     let mut lines = vec![
-        ("Observe s", process.reading(step.from.observation)),
+        ("Observe s", reading(process, step.from.observation)),
         ("Choose a", chosen),
         ("Get r and s′", format!("{}  and  {after}", text::signed(step.outcome.reward))),
-        (formula(algorithm), String::new()),
+        (&rule, String::new()),
     ];
     if algorithm.is_gradient() {
         lines.push(("H(s, b) ← H(s, b) + α γᵗ δ [ (b is a) − π(b | s) ], for each b", String::new()));
@@ -109,6 +113,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         }
         None => drop(ui.label(widgets::quiet("Nothing changes until the episode is over and its returns are known."))),
     }
+}
+
+/// How `observation` reads. More than two real numbers fit on a line only without their names.
+fn reading(process: &Process, observation: u32) -> String {
+    let whole = process.reading(observation);
+    let numbers = Vec::from_iter(whole.split(" ≈ ").skip(1).filter_map(|rest| rest.split(' ').next()));
+    if process.finite().is_none() && numbers.len() > 2 { format!("≈ ({})", numbers.join(", ")) } else { whole }
 }
 
 fn formula(algorithm: Algorithm) -> &'static str {

@@ -10,6 +10,7 @@ mod versus;
 pub mod bandit;
 pub mod blackjack;
 pub mod car_rental;
+pub mod cart_pole;
 pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use compiled::{Compile, CompiledWorld, Dynamics};
 pub use compiled_rule::CompiledRule;
 pub use continuous::ContinuousWorld;
+pub(crate) use continuous::with_rule;
 pub use stage::{
     Agent, AgentState, EnvironmentSystems, HasParts, Order, Part, Parts, Stage, StepSystems, Transition, environment,
 };
@@ -72,6 +74,7 @@ worlds! {
     Blackjack in blackjack,
     CarRental in car_rental,
     Gambler in gambler,
+    CartPole in cart_pole,
     Grid in grid,
     MountainCar in mountain_car,
     Pomdp in pomdp,

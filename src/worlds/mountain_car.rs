@@ -1,7 +1,7 @@
 //! Gymnasium's MountainCar-v0.
 //!
 //! - **Actions:** push left, coast, push right.
-//! - **Features:** `position` and `velocity`, each rounded to a cell.
+//! - **Features:** `position` and `velocity`.
 //! - **Rewards:** −1 a step.
 //! - **Start:** at rest, anywhere from −0.6 to −0.4.
 //! - **End:** the car reaches the flag at 0.5 without rolling back.
@@ -108,7 +108,7 @@ impl Rule for MountainCar {
             words: Some(Words { successes: "summits", failures: "failures" }),
             // The classic grid of 19 × 15 cells.
             resolution: Resolution::new(&[10, 100]),
-            resting: Some(1),
+            resting: vec![1],
             pace: 60.0,
             gymnasium: Some("MountainCar-v0".to_owned()),
             ..Description::new(["left", "coast", "right"], features.into())
@@ -134,6 +134,10 @@ impl Continuous for MountainCar {
     #[inline(always)]
     fn ranges(&self) -> &'static [RangeInclusive<f64>] {
         const { &[TRACK, -MAX_SPEED..=MAX_SPEED] }
+    }
+
+    fn changes(&self) -> Point {
+        [MAX_SPEED, FORCE + GRAVITY, 0.0, 0.0]
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ impl Rule for Pong {
         ];
         Description {
             tie_order: vec![1, 0, 2],
-            resting: Some(1),
+            resting: vec![1],
             pace: 10.0,
             words: Some(Words { successes: "hits", failures: "misses" }),
             ..Description::new(["left", "stay", "right"], features)

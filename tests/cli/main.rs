@@ -13,6 +13,7 @@ mod replacing;
 mod saving;
 mod streams;
 mod sweeping;
+mod tiles;
 mod training;
 
 use std::{fs, path::PathBuf, process::Command};

@@ -30,6 +30,7 @@ fn run(agent: &str, returns: &[f64]) -> RunResult {
         curve: curve.into(),
         fingerprint: String::new(),
         own_optimum: None,
+        diverged: false,
     }
 }
 

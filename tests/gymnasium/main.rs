@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod blackjack;
+mod cart_pole;
 mod mountain_car;
 mod toy_text;
 

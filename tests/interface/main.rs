@@ -17,5 +17,6 @@ mod screen;
 mod stage;
 mod study;
 mod text;
+mod tiles;
 mod touch;
 mod undo;

@@ -103,6 +103,11 @@ fn extreme_settings_draw_only_numbers() {
         for (key, value) in [("episodes", "20")].iter().chain(settings) {
             scene.set(None, key, value).unwrap();
         }
+        if scene.agents.iter().any(|agent| agent.tilings.is_some()) && settings.contains(&("algorithm", "monte-carlo"))
+        {
+            // Monte Carlo is refused with tiles.
+            scene.set(None, "algorithm", "expected-sarsa").unwrap();
+        }
         screen.edit(|own| own.clone_from(&scene));
         screen.train();
         assert_eq!(*screen.lab().scene(), scene);

@@ -15,7 +15,8 @@ fn every_method_takes_only_legal_actions_and_goes_the_same_way_step_by_step_as_a
     let mut restricted = 0;
     for scene in builtin::ALL {
         let agent = scene.experiment().agents.remove(0);
-        for (algorithm, exploration) in every_method() {
+        // With tiles an observation is not a row, and tiles.rs has these tests.
+        for (algorithm, exploration) in every_method().filter(|_| agent.process.tiled().is_none()) {
             let (process, case) = (&agent.process, format!("{} {algorithm} {exploration}", scene.name));
             // Monte Carlo learns nothing until an episode is over.
             let max_steps = agent.settings.max_steps.min(1000);

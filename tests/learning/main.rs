@@ -17,6 +17,7 @@ mod prediction;
 mod resuming;
 mod schedules;
 mod sweeping;
+mod tiles;
 mod values;
 
 use markov_lab::{

@@ -71,3 +71,15 @@ fn pong_and_the_car_go_on_without_the_player_but_a_table_waits_whatever_its_acti
         assert_eq!(bench.0.world().resource::<Playback>().running, flows, "{world}");
     }
 }
+
+#[test]
+fn while_a_person_presses_nothing_the_cart_is_pushed_each_way_in_turn() {
+    let mut bench = Bench::new(&scene("cart-pole", &[]));
+    bench.send(Request::Act(1));
+    let actions = |bench: &Bench| {
+        let rollout = bench.0.world().get::<Rollout>(bench.stages()[0].rollout).unwrap();
+        Vec::from_iter(rollout.trail.iter().map(|step| step.decision.choice.action))
+    };
+    bench.ticks((0.45 * markov_lab::sim::TICK_RATE) as usize);
+    assert_eq!(actions(&bench)[..5], [1, 1, 0, 1, 0]);
+}

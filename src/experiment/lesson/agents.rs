@@ -74,6 +74,15 @@ impl Lesson {
         };
         self.conclusions().into_iter().for_each(|(text, _)| reword(text));
         self.steps.iter_mut().map(|step| &mut step.say).chain([&mut self.setup]).for_each(reword);
+        let rekey = |key: &mut String| {
+            if let Some((_, setting)) = key.rsplit_once('.').filter(|(name, _)| *name == old) {
+                *key = format!("{new}.{setting}");
+            }
+        };
+        self.presses()
+            .filter_map(|press| if let Press::Set(key, _) = press { Some(key) } else { None })
+            .for_each(rekey);
+        self.steps.iter_mut().flat_map(|step| &mut step.or).flat_map(|it| &mut it.set).for_each(|(key, _)| rekey(key));
     }
 
     /// The text of each conclusion, with its `needs`.

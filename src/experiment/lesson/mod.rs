@@ -115,7 +115,7 @@ pub enum Press {
     Plot(Plot),
     /// Bring the curves into view, if there is no room for both them and the stage.
     Curves,
-    /// Give the lesson's own agents a setting, written as on the command line, and train again.
+    /// Give the lesson's own agents a setting, written as on the command line, and train again. `AGENT.KEY` is for one.
     Set(String, String),
     /// Each of these.
     All(Vec<Press>),

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::names::RowNames;
 use crate::{
     learn::{
-        QTable,
+        ActionValues,
         replay::{FEW_ROWS, LogAgent},
     },
     mdp::Description,
@@ -64,18 +63,16 @@ impl<'a> Prediction<'a> {
         }
     }
 
-    /// What an agent that was trained in a world does in `state`, where `rows` names those of its `table`.
-    pub fn trained(description: &'a Description, table: &QTable, rows: &RowNames, state: &'a str) -> Self {
-        let Some(row) = rows.find(state).filter(|&row| table.row_visits(row) > 0) else {
-            return Self { state, ..Self::default() };
-        };
-        let best = table.greedy(row, &description.tie_order);
+    /// What an agent that was trained in a world does in `state`, given its `values` there.
+    pub fn trained(description: &'a Description, values: Option<ActionValues>, state: &'a str) -> Self {
+        let Some(values) = values.filter(ActionValues::is_visited) else { return Self { state, ..Self::default() } };
+        let best = values.best.first_in(&description.tie_order).unwrap_or_default();
         Self {
             state,
             action: Some(&description.actions[best]),
-            value: Some(table.get(row, best)),
-            count: table.visits(row, best),
-            ties: table.best(row).iter().filter(|&it| it != best).map(|it| &*description.actions[it]).collect(),
+            value: Some(values.q(best)),
+            count: values.visits(best),
+            ties: values.best.iter().filter(|&it| it != best).map(|it| &*description.actions[it]).collect(),
             ..Self::default()
         }
     }

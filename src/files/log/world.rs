@@ -25,6 +25,9 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
     let known =
         |&index: &usize| names::recognised(learned, &experiment.world.description, &experiment.agents[index].process);
     let mut agent = scene.agents[(0..scene.agents.len()).rev().max_by_key(known).unwrap_or(0)].clone();
+    Invalid::unless(agent.tilings.is_none() && agent.tiles.is_none(), "tiles", || {
+        format!("an agent from a log is a table of states, and `{}` of this scene has tiles instead", agent.name)
+    })?;
     if frames > 1 {
         agent.set(&scene.training, "frames", &frames.to_string())?;
     }

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A trace is dropped once it has faded below this.
-const FADED: f64 = 1e-4;
+pub const FADED: f64 = 1e-4;
 
 /// The row, action and eligibility of each recent step.
 pub type Traces = Vec<(u32, usize, f64)>;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bevy::platform::collections::HashMap;
+
 use super::{Log, Row};
 use crate::{
     learn::{Exploration, Process, QTable, Schedule, Settings, Trainer},
@@ -19,7 +21,7 @@ pub struct Recorder {
     episodes: u64,
     rows_left: u64,
     /// The number of each observation's label, once it has been met.
-    numbers: Vec<Option<u32>>,
+    numbers: HashMap<u32, u32>,
 }
 
 impl Recorder {
@@ -30,7 +32,7 @@ impl Recorder {
             log.actions.number(action);
         }
         let (trainer, table) = (Trainer::new(&process, settings, seed), process.table(settings.initial_q));
-        Self { log, process, trainer, table, episodes: settings.episodes, rows_left: rows, numbers: Vec::new() }
+        Self { log, process, trainer, table, episodes: settings.episodes, rows_left: rows, numbers: HashMap::new() }
     }
 
     /// Has an agent that predicts follow `policy`, which is by observation.
@@ -83,10 +85,7 @@ impl Recorder {
     }
 
     fn number(&mut self, observation: u32) -> u32 {
-        let index = observation as usize;
-        if index >= self.numbers.len() {
-            self.numbers.resize(index + 1, None);
-        }
-        *self.numbers[index].get_or_insert_with(|| self.log.states.number(&self.process.label(observation)))
+        let label = || self.process.observation_label(observation);
+        *self.numbers.entry(observation).or_insert_with(|| self.log.states.number(&label()))
     }
 }

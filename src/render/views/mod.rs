@@ -3,6 +3,8 @@
 pub mod bandit;
 pub mod blackjack;
 pub mod car_rental;
+pub mod cart_pole;
+mod continuous;
 pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
@@ -24,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(view::<worlds::blackjack::Blackjack>);
     app.add_plugins(view::<worlds::car_rental::CarRental>);
     app.add_plugins(view::<worlds::gambler::Gambler>);
+    app.add_plugins(view::<worlds::cart_pole::CartPole>);
     app.add_plugins(view::<worlds::grid::Grid>);
     app.add_plugins(view::<worlds::mountain_car::MountainCar>);
     app.add_plugins((view::<worlds::pomdp::Pomdp>, pomdp::plugin));

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Button, Frame, RichText, Stroke, Ui, vec2};
 
+use super::cuts;
 use crate::{
     experiment::{AgentSpec, Scene},
     mdp::{MAX_FRAMES, NOISE_VALUES, Observer},
@@ -10,11 +11,11 @@ use crate::{
     sim::MAX_PANES,
     ui::{
         context::PanelContext,
-        field::{self, Number},
+        field,
         hooks::{Hooks, Section, SectionId},
         widgets,
     },
-    words::{count, counted},
+    words::counted,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,7 +32,7 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
                 title(ui, cx, index);
                 features(ui, cx, index);
                 frames(ui, cx, index);
-                resolution(ui, cx, index);
+                cuts::show(ui, cx, index);
                 table_size(ui, cx, index);
             });
         });
@@ -87,7 +88,7 @@ fn features(ui: &mut Ui, cx: &PanelContext, index: usize) {
     let own = own.filter(|feature| !feature.hidden);
     let own = own.map(|feature| (feature.name.as_str(), counted(feature.labels.len() as u64, "value")));
     let own = own.map(|(name, values)| {
-        (name, if experiment.world.model().is_some() { values } else { "Rounded to cells".to_owned() })
+        (name, if experiment.world.model().is_some() { values } else { "A real number".to_owned() })
     });
     let noise = format!("A die with {NOISE_VALUES} sides, thrown each step. It means nothing, and only slows learning");
     let noise = description.feature(Observer::NOISE).is_err().then_some((Observer::NOISE, noise));
@@ -124,30 +125,15 @@ fn frames(ui: &mut Ui, cx: &PanelContext, index: usize) {
     }
 }
 
-fn resolution(ui: &mut Ui, cx: &PanelContext, index: usize) {
-    let process = &cx.lab().experiment.agents[index].process;
-    let (Some(grid), Some(before)) = (process.discretised(), process.resolution()) else { return };
-    let mut after = before;
-    widgets::labelled(ui, "cells per unit", |ui| {
-        for (feature, (scale, name)) in after.iter_mut().zip(["x", "v", "θ", "ω"]).enumerate() {
-            let wording = |number| format!("{name} {number}");
-            let field = Number::new("cells per unit", scale, 1..=100_000).worded(&wording);
-            ui.add_enabled(process.observer().features.contains(&feature), field)
-                .on_hover_text(format!("{} across", counted(grid.cells(feature).into(), "cell")));
-        }
-    });
-    if after != before {
-        cx.edit(|scene| scene.agents[index].resolution = Some(after));
-    }
-}
-
 fn table_size(ui: &mut Ui, cx: &PanelContext, index: usize) {
     let experiment = &cx.lab().experiment;
     let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
-    let grid = process.discretised().map_or_else(String::new, |grid| {
-        let cells = (0..experiment.world.description.features.len()).map(|feature| count(grid.cells(feature).into()));
-        format!("\nGrid: {} cells", Vec::from_iter(cells).join(" × "))
-    });
+    let grid = cuts::size(process).map_or_else(String::new, |size| format!("\n{size}"));
     let size = format!("Table: {} × {}{grid}", counted(process.rows() as u64, "row"), counted(actions, "action"));
-    ui.label(widgets::quiet(size)).on_hover_text("A row for each observation that can occur");
+    let hint = if process.tiled().is_some() {
+        "A row of weights for each tile"
+    } else {
+        "A row for each observation that can occur"
+    };
+    ui.label(widgets::quiet(size)).on_hover_text(hint);
 }

@@ -1,6 +1,7 @@
 //! Making experiments of one's own: what the agents observe, the map of a grid, and scene files edited elsewhere.
 
 mod agents;
+mod cuts;
 mod map;
 #[cfg(not(target_arch = "wasm32"))]
 mod reload;

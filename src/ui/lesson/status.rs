@@ -73,7 +73,8 @@ fn holds(needs: &[String], meant: &Scene, now: &Scene, description: &Description
         let described = scene.agents.iter().enumerate().map(|(index, agent)| {
             let observer = Observer::new(description, agent.observe.as_deref(), agent.frames).ok();
             let observer = (observer, agent.memory.clone());
-            (agent.name.clone(), observer, agent.resolution.or(description.resolution), scene.settings(index))
+            let cuts = (agent.resolution.or(description.resolution), agent.tilings, agent.tiles);
+            (agent.name.clone(), observer, cuts, scene.settings(index))
         });
         Vec::from_iter(described)
     };

@@ -81,7 +81,13 @@ impl AgentRuns {
         let resolution = agent.process.resolution().map(|cells| cells.to_string()).unwrap_or_default();
         let mut conditions = agent.settings.written();
         conditions.push(("sees", agent.process.observer().summary(&self.experiment.world.description)));
-        conditions.extend([("resolution", resolution), ("seed", scene.seed.to_string())]);
+        let tiled = agent.process.tiled();
+        conditions.extend([
+            ("tilings", tiled.map(|it| it.tiling().tilings().to_string()).unwrap_or_default()),
+            ("tiles", tiled.map(|it| it.tiles().to_string()).unwrap_or_default()),
+            ("resolution", resolution),
+            ("seed", scene.seed.to_string()),
+        ]);
         conditions
     }
 

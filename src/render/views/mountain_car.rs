@@ -1,13 +1,12 @@
 //! The car on its hill, and maps of its table over position and velocity.
 
-mod maps;
-
 use bevy::app::App;
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp, pos2, remap, vec2};
 
+use super::continuous::{COAST, LEFT, Maps, RIGHT};
 use crate::{
     render::{
-        Overlay, Pane, View,
+        Pane, View,
         art::{CAR, FLAG, Pose},
         mix, shapes, tween,
     },
@@ -17,6 +16,7 @@ use crate::{
     },
 };
 
+const MAPS: Maps = Maps { features: [0, 1], symbol: "v", actions: &[LEFT, COAST, RIGHT], is_wide: false };
 const GRASS: Color32 = Color32::from_rgb(0x5f, 0xa8, 0x6b);
 const SKY: Color32 = Color32::from_rgb(0x6f, 0xb0, 0xe6);
 
@@ -33,22 +33,7 @@ impl View for MountainCar {
         let Some(car) = pane.part::<Car>() else { return };
         let between = |of: fn(Car) -> f64| lerp(of(car.from)..=of(car.to), f64::from(car.blend));
         let car = Car { position: between(|car| car.position), velocity: between(|car| car.velocity) };
-        let (hill_room, maps_room) = match pane.overlay {
-            Overlay::Nothing => (room, None),
-            _ if room.width() > 2.2 * room.height() => {
-                let (left, right) = room.split_left_right_at_fraction(0.34);
-                (left.with_max_x(left.right() - 14.0), Some(right))
-            }
-            _ => {
-                let (top, bottom) =
-                    room.split_top_bottom_at_y(room.bottom() - (room.width() / 3.0 + 36.0).min(room.height() * 0.62));
-                (top.with_max_y(top.bottom() - 6.0), Some(bottom))
-            }
-        };
-        hill(ui.painter(), hill_room, car, pane);
-        if let Some(room) = maps_room {
-            maps::draw(ui, room, car, pane);
-        }
+        hill(ui.painter(), MAPS.draw(ui, room, pane, car.into()), car, pane);
     }
 }
 
