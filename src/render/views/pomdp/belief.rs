@@ -70,7 +70,7 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
     // The columns that make the bars roomiest, for their least size.
     let cell = |columns: usize| area.size() / vec2(columns as f32, states.len().div_ceil(columns) as f32);
     let roominess = |columns: &usize| (cell(*columns) / (least + vec2(0.0, 12.0))).min_elem();
-    let fitting = (1..=most_columns).filter(|&columns| states.len().div_ceil(columns) <= most_rows);
+    let fitting = (1..=most_columns.min(states.len())).filter(|&columns| states.len().div_ceil(columns) <= most_rows);
     let columns = fitting.max_by(|one, other| roominess(one).total_cmp(&roominess(other))).unwrap_or(1);
     let (rows, size) = (states.len().div_ceil(columns), cell(columns).min(vec2(150.0, 110.0)));
     let grid = Rect::from_center_size(area.center(), size * vec2(columns as f32, rows as f32));

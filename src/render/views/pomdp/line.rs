@@ -93,7 +93,7 @@ pub(super) fn draw(
 
     let inside = painter.with_clip_rect(plot.rect.expand2(vec2(2.0, 0.0)));
     let segment = |plan: Plan, from: f64, to: f64| [plot.at(from, plan.at(from)), plot.at(to, plan.at(to))];
-    for &plan in &plans {
+    for &(plan, ..) in &pieces {
         inside
             .line_segment(segment(plan, 0.0, 1.0), Stroke::new(1.0, colour(plan.action, palette).gamma_multiply(0.45)));
     }

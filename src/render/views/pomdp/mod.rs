@@ -47,7 +47,7 @@ impl View for Pomdp {
         }
         let (first, second) = halves(room, 0.45);
         if let ([_, name], true) = (&compiled.rule.states[..], first.height() >= 230.0) {
-            let (bars, plot) = first.split_top_bottom_at_y(first.top() + 96.0);
+            let (bars, plot) = (first.with_max_y(first.top() + 86.0), first.with_min_y(first.top() + 96.0));
             belief::draw(compiled, ui, bars, pane, belief.as_deref());
             let axis = format!("belief that the state is {name}");
             line::draw(compiled, ui, plot, pane, belief.map(|belief| belief[1]), &axis);

@@ -38,8 +38,8 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
     if doors.height() < 10.0 {
         return;
     }
-    scene(compiled, ui, doors, pane);
-    let width = doors.width().max(stage.width().min(300.0));
+    scene(ui, doors, pane);
+    let width = doors.width().max(stage.width().min(400.0));
     let rect = Rect::from_center_size(pos2(doors.center().x, doors.bottom() + 6.0 + BAR / 2.0), vec2(width, BAR));
     belief.into_iter().for_each(|belief| bar(ui.painter(), rect, belief, pane));
     if has_plot {
@@ -47,10 +47,10 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
     }
 }
 
-fn scene(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane) {
+fn scene(ui: &mut Ui, room: Rect, pane: &Pane) {
     let (Some(tiger), Some(heard)) = (pane.part::<HiddenState>(), pane.part::<Observation>()) else { return };
     let (painter, palette, unit) = (ui.painter(), pane.palette, room.height());
-    let has_values = pane.overlay != Overlay::Nothing && unit >= 80.0;
+    let has_values = pane.overlay != Overlay::Nothing && unit >= 96.0;
     let floor = room.bottom() - if has_values { 24.0 } else { 0.0 };
     let size = floor - room.top();
     let centres = [room.left() + 0.42 * unit, room.center().x, room.right() - 0.42 * unit];
@@ -72,7 +72,7 @@ fn scene(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let at = pos2(opening.left() + opening.width() * width / 2.0, opening.center().y - 0.03 * leaf);
         DOOR.draw(painter, Pose { width: width * stretch, ..Pose::new(at, leaf, pane.colour) });
         if revealed(pane) == Some(side) && last.is_none_or(|action| action == 0) {
-            peephole(painter, opening.center() - vec2(0.0, 0.2 * size), 0.2 * size, pane);
+            peephole(painter, opening.center() - vec2(0.02, 0.23) * size, 0.19 * size, pane);
         }
     }
     painter.hline(room.x_range(), floor, Stroke::new(2.0, palette.wall.gamma_multiply(0.6)));
@@ -90,14 +90,15 @@ fn scene(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane) {
 
     let Some(values) = pane.current_values().filter(|_| has_values) else { return };
     for (action, x) in [1, 0, 2].into_iter().zip(centres) {
-        let rect = Rect::from_center_size(pos2(x, floor + 14.0), vec2((0.6 * unit).min(76.0), 20.0));
+        let rect = Rect::from_center_size(pos2(x + 0.16 * unit, floor + 14.0), vec2((0.46 * unit).min(76.0), 20.0));
+        let name = if action == 0 { "listen" } else { "open" };
+        painter.text(rect.left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, name, text::regular(11.0), palette.faint);
         let starred = values.is_visited() && values.best.len() == 1 && values.best.contains(action);
         Cell { value: values.q(action), fill: pane.entry_colour(&values, action), starred }
             .draw(painter, rect, palette);
         explain(ui, rect, pane, |_| Some(values.clone()));
     }
-    let row = values.observation.map(|observation| pane.process.reading(observation));
-    let row = row.unwrap_or_else(|| compiled.rule.actions[0].clone());
+    let Some(row) = values.observation.map(|observation| pane.process.reading(observation)) else { return };
     let font = text::fitted(painter, &row, text::regular(11.5), centres[2] - centres[0] - 0.85 * size);
     painter.text(room.center_top(), Align2::CENTER_TOP, row, font, palette.faint);
 }
@@ -122,18 +123,19 @@ fn growl(painter: &Painter, from: Pos2, sign: f32, size: f32, pane: &Pane) {
 
 /// The knob stands as far to the right as the tiger is likely to be on the right.
 fn bar(painter: &Painter, rect: Rect, belief: f64, pane: &Pane) {
-    let (palette, track) = (pane.palette, rect.shrink2(vec2(52.0_f32.min(rect.width() / 4.0), 8.0)));
+    let (palette, track) = (pane.palette, rect.shrink2(vec2(84.0_f32.min(rect.width() / 3.0), 8.0)));
     let knob = pos2(track.left() + track.width() * belief as f32, track.center().y);
     painter.rect_filled(track, 4, palette.well);
     let lean = Rect::from_two_pos(track.center_top(), pos2(knob.x, track.bottom()));
     painter.rect_filled(lean, 0, pane.colour.gamma_multiply(0.6));
     painter.vline(track.center().x, track.y_range().expand(3.0), Stroke::new(1.0, palette.faint));
     TIGER.draw(painter, Pose::new(knob, rect.height(), pane.colour));
-    for (at, align, share) in
-        [(rect.left_center(), Align2::LEFT_CENTER, 1.0 - belief), (rect.right_center(), Align2::RIGHT_CENTER, belief)]
-    {
-        let (font, ink) =
-            if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
-        painter.text(at, align, percent(share), font, ink);
+    for (at, align, share, words) in [
+        (rect.left_center(), Align2::LEFT_CENTER, 1.0 - belief, format!("left {}", percent(1.0 - belief))),
+        (rect.right_center(), Align2::RIGHT_CENTER, belief, format!("{} right", percent(belief))),
+    ] {
+        let (font, ink) = if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
+        let font = text::fitted(painter, &words, font, track.left() - rect.left() - 10.0);
+        painter.text(at, align, words, font, ink);
     }
 }
