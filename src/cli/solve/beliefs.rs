@@ -58,10 +58,10 @@ fn object(scene: &str, observed: &Observed, gamma: f64, optimum: &BeliefOptimum)
 
 fn print(observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Result<(), Failure> {
     let actions = &observed.world.description.actions;
-    let story = |history: &History| {
-        let steps =
-            history.steps.iter().map(|&(action, seen)| format!("{} → {}", actions[action], observed.label(seen)));
-        Vec::from_iter([observed.label(history.first)].into_iter().chain(steps)).join(", ")
+    // Each history comes under the one that it continues.
+    let story = |history: &History| match history.steps.last() {
+        Some(&(_, seen)) => format!("{}{}", "· ".repeat(history.steps.len()), observed.label(seen)),
+        None => observed.label(history.first),
     };
     let rows = optimum.histories.iter().map(|history| {
         vec![
@@ -71,7 +71,9 @@ fn print(observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Result<(),
             format!("{:.6}", history.value + 0.0),
         ]
     });
-    output::table(&["likeliest histories", "then", "chance", "V"], 2, rows)?;
+    output::table(&["on seeing", "best", "chance", "V"], 2, rows)?;
+
+    output::print("These are the likeliest histories. Each row continues the last above it that has one dot fewer.")?;
 
     let [value, upper, if_seen] = [optimum.value, optimum.upper_bound, optimum.if_seen].map(|value| decimal(value, 6));
     let beliefs = counted(optimum.beliefs as u64, "belief");

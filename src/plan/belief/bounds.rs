@@ -42,7 +42,7 @@ pub(super) fn mean(belief: &[(u32, f64)], values: &[f64]) -> f64 {
 }
 
 /// Beliefs that two orders of the same evidence lead to differ only by rounding, and are one point.
-fn key(belief: &Belief) -> Vec<(u32, u64)> {
+pub(super) fn key(belief: &Belief) -> Vec<(u32, u64)> {
     belief.iter().map(|&(place, probability)| (place, (probability * 1e11 + 0.5) as u64)).collect()
 }
 

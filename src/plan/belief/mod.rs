@@ -167,13 +167,17 @@ async fn line(search: &mut Search<'_>, until: u64) -> Option<Line> {
 async fn histories(search: &mut Search<'_>) -> Vec<History> {
     let mut open =
         Vec::from_iter(search.starts.iter().map(|at| (at.observation, Vec::new(), at.probability, at.clone())));
-    let mut listed = Vec::new();
+    let (mut listed, mut continued) = (Vec::new(), Vec::new());
     while listed.len() < LISTED {
         let likeliest = (0..open.len()).rev().max_by(|&one, &other| open[one].2.total_cmp(&open[other].2));
         let Some((first, steps, probability, at)) = likeliest.map(|index| open.remove(index)) else { break };
         let (vector, value) = search.bounds[at.support].lower(&at.belief, &mut 0);
         let action = search.bounds[at.support].vectors[vector].action;
-        for next in search.successors(&at, action) {
+        // The plan goes on from a belief in the same way however it came there.
+        let known = (at.support, bounds::key(&at.belief));
+        let successors = if continued.contains(&known) { Vec::new() } else { search.successors(&at, action) };
+        continued.push(known);
+        for next in successors {
             open.push((
                 first,
                 [&steps[..], &[(action, next.observation)]].concat(),

@@ -92,7 +92,13 @@ fn scene(ui: &mut Ui, room: Rect, pane: &Pane) {
     for (action, x) in [1, 0, 2].into_iter().zip(centres) {
         let rect = Rect::from_center_size(pos2(x + 0.16 * unit, floor + 14.0), vec2((0.46 * unit).min(76.0), 20.0));
         let name = if action == 0 { "listen" } else { "open" };
-        painter.text(rect.left_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER, name, text::regular(11.0), palette.faint);
+        painter.text(
+            rect.left_center() - vec2(4.0, 0.0),
+            Align2::RIGHT_CENTER,
+            name,
+            text::regular(11.0),
+            palette.faint,
+        );
         let starred = values.is_visited() && values.best.len() == 1 && values.best.contains(action);
         Cell { value: values.q(action), fill: pane.entry_colour(&values, action), starred }
             .draw(painter, rect, palette);
@@ -134,7 +140,8 @@ fn bar(painter: &Painter, rect: Rect, belief: f64, pane: &Pane) {
         (rect.left_center(), Align2::LEFT_CENTER, 1.0 - belief, format!("left {}", percent(1.0 - belief))),
         (rect.right_center(), Align2::RIGHT_CENTER, belief, format!("{} right", percent(belief))),
     ] {
-        let (font, ink) = if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
+        let (font, ink) =
+            if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
         let font = text::fitted(painter, &words, font, track.left() - rect.left() - 10.0);
         painter.text(at, align, words, font, ink);
     }
