@@ -20,6 +20,9 @@ pub async fn climb(problem: &mut Problem<'_>, work: u64) {
             return;
         }
         let mut climber = Climber::new(problem, [1.0, 10.0, 100.0][round % 3], &mut stream);
+        if problem.choices.states > 1 && round % 2 == 1 {
+            climber.lean_towards(&problem.best.policy, problem, &mut stream);
+        }
         for _ in 0..if round % 8 == 0 { 8 * SWEEPS } else { SWEEPS } {
             let cost = climber.sweep(problem);
             problem.meter.spend(cost).await;
@@ -28,6 +31,36 @@ pub async fn climb(problem: &mut Problem<'_>, work: u64) {
             }
         }
         problem.offer(climber.rounded(problem), until + work / 4).await;
+    }
+}
+
+/// Changes a row or two of the best policy at a time, for about `work`. A climb seldom finds a policy that is good only
+/// when it is followed without fail, since it starts from ones that choose at random.
+pub async fn anneal(problem: &mut Problem<'_>, work: u64) {
+    /// How often the search begins again from the best policy.
+    const ROUNDS: u64 = 8;
+    let (choices, meter, mut stream) = (problem.choices, problem.meter.clone(), Streams::Planning.of(1));
+    for _ in 0..ROUNDS {
+        let until = meter.spent() + work / ROUNDS;
+        let (mut policy, mut value) = (problem.best.policy.clone(), problem.best.value);
+        let room = problem.best.ceiling - value;
+        while !problem.best.is_proved() && room.is_finite() && meter.spent() < until {
+            let mut changed = policy.clone();
+            for _ in 0..1 + stream.draw().chance().below(2) {
+                let row = stream.draw().chance().below(choices.rows());
+                changed[row] = choices.legal(row as u32).pick(stream.draw().pick());
+            }
+            // A worse policy is taken if it is within a tolerance, which falls as the round goes on.
+            let left = (until - meter.spent()) as f64 / (work / ROUNDS) as f64;
+            let floor = value - 0.3 * room * left * stream.draw().unit();
+            meter.spend(100 + choices.rows() / 4).await;
+            if let Some(own) = problem.score(&changed, floor, until).await.filter(|&own| own >= floor) {
+                (policy, value) = (changed, own);
+                if value > problem.best.value {
+                    (problem.best.policy, problem.best.value) = (policy.clone(), value);
+                }
+            }
+        }
     }
 }
 
@@ -52,6 +85,14 @@ impl Climber {
         }
         let nodes = choices.nodes.states();
         Self { policy, values: vec![0.0; nodes], visits: vec![0.0; nodes] }
+    }
+
+    /// Makes most rows all but sure of their action in `policy`, so that the climb looks for a better one near it.
+    fn lean_towards(&mut self, policy: &[usize], problem: &Problem, stream: &mut Stream) {
+        for (shares, &action) in self.policy.chunks_mut(problem.choices.nodes.actions()).zip(policy) {
+            shares[action] += if stream.draw().unit() < 0.85 { 10.0 } else { 0.0 };
+            normalise(shares);
+        }
     }
 
     /// Gives the work that it took.

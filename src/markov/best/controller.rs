@@ -17,7 +17,7 @@ use crate::{
     mdp::{Limit, Memory, Observed},
     plan::belief::{self, BeliefOptimum, HiddenModel},
     task::{Meter, Task},
-    words::counted,
+    words::{counted, decimal},
 };
 
 /// The work allowed for taking needless changes of memory out of a controller.
@@ -64,6 +64,18 @@ pub struct Controllers {
     pub gamma: f64,
     /// At γ 1 a controller may never end, so its value is its mean return within this many steps.
     pub within: Option<u32>,
+}
+
+impl Controller {
+    /// Its value and whether it is proved best, in a sentence or two.
+    pub fn verdict(&self) -> String {
+        let (states, value) = (counted(self.allowed.into(), "memory state"), decimal(self.value, 4));
+        if self.is_proved {
+            format!("The best controller with {states} is worth {value}.")
+        } else {
+            format!("The best controller found with {states} is worth {value}. It is not proved that none is better.")
+        }
+    }
 }
 
 impl Controllers {
@@ -157,10 +169,16 @@ fn problem<'a>(choices: &'a Choices, gamma: f64, max_steps: u32, meter: &Meter) 
     Problem::new(choices, limit, Objective::Return, (gamma < 1.0).then_some(discount), meter.clone())
 }
 
-/// A small model is climbed many times in little work. A large one needs more work for a few climbs.
+/// A small model is climbed many times in little work. A large one needs more work for a few climbs. Only in
+/// a very small one does a long proof often end.
 fn budget(choices: &Choices) -> Budget {
     let nodes = choices.nodes.states() as u64;
-    Budget { first_proof: 5_000_000, climb: (200_000 * nodes).clamp(20_000_000, 400_000_000), second_proof: 20_000_000 }
+    Budget {
+        first_proof: 5_000_000,
+        climb: (200_000 * nodes).clamp(20_000_000, 400_000_000),
+        anneal: 20_000_000,
+        second_proof: if nodes <= 80 { 120_000_000 } else { 15_000_000 },
+    }
 }
 
 /// Each decision of `policy`, with the action that it takes or the memory state that it goes to.

@@ -31,7 +31,7 @@ use prove::Proof;
 pub use stochastic::best_stochastic;
 
 /// The work allowed for a policy without memory.
-const MEMORYLESS: Budget = Budget { first_proof: 10_000_000, climb: 120_000_000, second_proof: 20_000_000 };
+const MEMORYLESS: Budget = Budget { first_proof: 10_000_000, climb: 120_000_000, anneal: 0, second_proof: 20_000_000 };
 /// The most nodes × actions, above which the budgets would not buy a meaningful search.
 const MAX_PAIRS: usize = 400_000;
 
@@ -105,6 +105,8 @@ struct Budget {
     first_proof: u64,
     /// Looking for good policies.
     climb: u64,
+    /// Changing single rows of the best of them.
+    anneal: u64,
     /// Resuming the proof, once the climbs have found a score to beat.
     second_proof: u64,
 }
@@ -146,6 +148,7 @@ impl<'a> Problem<'a> {
         let mut proof = Proof::new(self.choices);
         proof.pursue(self, budget.first_proof).await;
         climb::climb(self, budget.climb).await;
+        climb::anneal(self, budget.anneal).await;
         proof.pursue(self, budget.second_proof).await;
     }
 
