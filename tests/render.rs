@@ -23,6 +23,7 @@ use markov_lab::{
         cart_pole::{Cart, Pole},
         grid::{Checkpoint, Door, Key, Position},
         mountain_car::Car,
+        pomdp::{HiddenState, Observation},
         pong::{Ball, Paddle},
         stones::Pile,
         t_maze::{Sign, Walker},
@@ -118,6 +119,8 @@ fn changing_a_component_changes_what_is_drawn() {
     assert_drawn("checkpoints", |checkpoint: &mut Checkpoint| checkpoint.lit = true);
     assert_drawn("pong", |ball: &mut Ball| ball.y += 1);
     assert_drawn("pong", |paddle: &mut Paddle| paddle.0 = 0);
+    assert_drawn("tiger", |tiger: &mut HiddenState| tiger.0 = 1 - tiger.0);
+    assert_drawn("tiger", |heard: &mut Observation| heard.0 = Some(0));
     assert_drawn("t-maze", |walker: &mut Walker| walker.column = 4);
     assert_drawn("t-maze", |sign: &mut Sign| sign.up = !sign.up);
     assert_drawn("taxi", |cab: &mut Cab| cab.row = (cab.row + 1) % 5);

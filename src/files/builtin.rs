@@ -47,6 +47,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("t-maze", None),
     builtin!("tiles", None),
     builtin!("cart-pole", None),
+    builtin!("tiger", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

@@ -21,6 +21,8 @@ use crate::{
 
 /// From this width on, a pane has its two halves side by side.
 const WIDE: f32 = 620.0;
+/// The height of the belief, where it stands above the table.
+const BELIEF_HEIGHT: f32 = 260.0;
 const GAP: f32 = 14.0;
 
 impl View for Pomdp {
@@ -28,7 +30,7 @@ impl View for Pomdp {
         match (width >= WIDE, self.scenery) {
             (true, _) => 340.0,
             (false, Some(Scenery::Tiger)) => 400.0,
-            (false, None) => 560.0,
+            (false, None) => BELIEF_HEIGHT + 50.0 + 19.0 * (self.observations.len() + 1).clamp(5, 24) as f32,
         }
     }
 
@@ -45,7 +47,8 @@ impl View for Pomdp {
         if pane.overlay == Overlay::Nothing {
             return belief::draw(compiled, ui, room, pane, belief.as_deref());
         }
-        let (first, second) = halves(room, 0.45);
+        let (first, second) =
+            halves(room, if room.height() > room.width() { (BELIEF_HEIGHT / room.height()).min(0.6) } else { 0.45 });
         if let ([_, name], true) = (&compiled.rule.states[..], first.height() >= 230.0) {
             let (bars, plot) = (first.with_max_y(first.top() + 86.0), first.with_min_y(first.top() + 96.0));
             belief::draw(compiled, ui, bars, pane, belief.as_deref());
