@@ -1,5 +1,6 @@
 //! `markov-lab memory`
 
+mod controllers;
 mod scene;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ const SHOWN: usize = 16;
 #[command(after_help = "\
 Examples:
   markov-lab memory key-door
+  markov-lab memory tiger --states 3 --chart value.svg
   markov-lab memory checkpoints --save memory.ron --out memory.svg
   markov-lab memory pong --observe x,y,paddle")]
 pub struct Args {
@@ -42,6 +44,12 @@ pub struct Args {
     /// Find the best memory with no more than this many states
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MEMORY_STATES)))]
     states: Option<u32>,
+    /// With --states: the discount [default: the agent's]
+    #[arg(long, value_name = "G", requires = "states", allow_hyphen_values = true)]
+    gamma: Option<String>,
+    /// With --states: draw the best value against the number of states
+    #[arg(long, value_name = "OUT.svg", requires = "states")]
+    chart: Option<PathBuf>,
     /// Save the memory, for --load and --memory
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -62,7 +70,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     if check::is_scene(&args.subject) {
-        scene::run(args)
+        args.states.map_or_else(|| scene::run(args), |states| controllers::run(args, states))
     } else {
         Err(Failure::Call(format!("{} is read as a log, and this command takes a scene", args.subject)))
     }

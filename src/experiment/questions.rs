@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Runner};
 use crate::{
     learn::replay::Log,
-    markov::{self, Best, LogReport, Objective, Report, memory::Smallest},
+    markov::{self, Best, Controllers, LogReport, Objective, Report, memory::Smallest},
     mdp::{ActionSet, Observed, Observer},
     plan::{
         Effort, SearchSettings,
@@ -69,6 +69,27 @@ impl Question for FindMemory {
         let observed = self.0.agent().process.finite().expect("only a finite world has a model");
         let search = markov::memory::smallest(observed.world.clone(), &observed.observer);
         Task::new(|meter| async move { FoundMemory { smallest: meter.run(search).await, work: meter.spent() } })
+    }
+}
+
+/// The best controllers with up to so many memory states, for the features that an agent observes of a finite world.
+#[derive(Serialize, Deserialize)]
+pub struct BestControllers(pub SceneAgent, pub u32);
+
+impl Question for BestControllers {
+    type Answer = Option<Controllers>;
+
+    fn task(self) -> Task<Self::Answer> {
+        let (agent, states) = (self.0.agent().clone(), self.1);
+        Task::new(move |meter| async move {
+            let own = agent.process.finite()?;
+            let plain = Arc::new(Observed::new(own.world.clone(), own.observer.plain()).ok()?);
+            Some(
+                meter
+                    .run(markov::best_controllers(plain, agent.settings.gamma, agent.settings.max_steps, states))
+                    .await,
+            )
+        })
     }
 }
 

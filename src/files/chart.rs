@@ -27,8 +27,8 @@ pub const COLOURS: [[u8; 3]; 8] = [
 /// The most curves on a chart: more could not be told apart.
 pub const MAX_CURVES: usize = COLOURS.len();
 
-const INK: RGBColor = RGBColor(36, 41, 51);
-const FAINT: RGBColor = RGBColor(104, 112, 126);
+pub(super) const INK: RGBColor = RGBColor(36, 41, 51);
+pub(super) const FAINT: RGBColor = RGBColor(104, 112, 126);
 const LEGEND_ROW: u32 = 26;
 
 /// What a chart shows.
@@ -203,7 +203,7 @@ fn seeds(all: &[&Summary]) -> String {
 }
 
 /// `text` in at `most` so many characters, and without those that XML has no way to write, even escaped.
-fn printable(text: &str, most: usize) -> String {
+pub(super) fn printable(text: &str, most: usize) -> String {
     let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
     let length = text.chars().count();
     if length <= most {

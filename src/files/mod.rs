@@ -20,6 +20,8 @@ pub mod scene;
 pub mod spreadsheet;
 pub mod store;
 pub mod study;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod value_chart;
 pub mod work;
 
 pub use error::FileError;

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod beliefs;
 mod calls;
 #[cfg(unix)]
 mod completing;

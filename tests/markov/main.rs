@@ -3,12 +3,15 @@
 #![allow(clippy::unwrap_used)]
 
 mod agreement;
+mod beliefs;
 mod best;
 mod command;
+mod controllers;
 mod enumeration;
 mod false_alarms;
 mod logs;
 mod memory;
+mod pomdp_files;
 #[cfg(feature = "gui")]
 #[allow(dead_code, reason = "these tests use only a part of it")]
 #[path = "../interface/screen.rs"]

@@ -85,3 +85,27 @@ fn the_summary_is_measured() {
     let count = |label: &str| screen.texts.iter().filter(|text| text.0 == label).count();
     assert_eq!([count("100%"), count("0%"), count("Without it, best possible")], [3, 4, 2]);
 }
+
+#[test]
+fn a_pomdp_file_opens_on_the_stage_and_its_belief_follows_a_step() {
+    let mut screen = Screen::new("pong");
+    let opened = Opened {
+        name: "valves.pomdp".to_owned(),
+        contents: Contents::Memory(crate::pomdp_files::VALVES.as_bytes().into()),
+    };
+    crate::screen::PICKED.set(Some(opened));
+    screen.press_with_control("o");
+    screen.until(|screen| screen.shows("The best possible value of each belief") && screen.shows("50%"));
+    screen.press("r");
+    screen.until(|screen| screen.shows("Took probe") && screen.shows("100%"));
+}
+
+#[test]
+fn the_memory_tab_charts_what_memory_is_worth_and_gives_the_best_to_the_agent() {
+    let mut screen = Screen::new("tiger");
+    screen.click("Memory");
+    screen.until(|screen| screen.shows("The best controller with 3 memory states is worth 19.3714."));
+    assert!(screen.shows("Optimum under beliefs: 19.4") && screen.shows("−20"));
+    screen.click("Give it this 3-state memory");
+    screen.until(|screen| screen.lab().experiment.agents[0].process.observer().memory_states() == 3);
+}

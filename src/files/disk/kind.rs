@@ -24,6 +24,8 @@ pub enum Kind {
     Memory,
     /// A memory as SVG or DOT.
     MemoryDrawing,
+    /// A chart of value against memory states.
+    ValueChart,
     /// A log that was recorded in a scene.
     RecordedLog,
     /// A Q-table as CSV.
@@ -54,6 +56,7 @@ impl Kind {
             Self::LearnedAgent => files::kind(text) == log::agent::KIND,
             Self::Memory => files::kind(text) == files::memory::KIND,
             Self::MemoryDrawing => files::automaton::is_drawing(text),
+            Self::ValueChart => text.starts_with(r#"<svg width="800" "#) && text.contains(files::value_chart::AXIS),
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
             Self::Table => log::export::is_table(text),
             Self::Recommendations => log::table::is_header(header),
@@ -87,6 +90,7 @@ impl fmt::Display for Kind {
             Self::LearnedAgent => "an agent that `learn` saved",
             Self::Memory => "a memory that `memory` saved",
             Self::MemoryDrawing => "a drawing that `memory` wrote",
+            Self::ValueChart => "a chart that `memory` wrote",
             Self::RecordedLog => "a log that `record` wrote",
             Self::Table => "a table that `export` wrote",
             Self::Recommendations => "a table that `predict` wrote",

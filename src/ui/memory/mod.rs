@@ -1,5 +1,6 @@
 //! The Memory tab: the least that an agent must remember, drawn beside its stage.
 
+mod controllers;
 mod finding;
 mod tab;
 mod tables;

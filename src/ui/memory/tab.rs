@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
 
-use super::{finding::Finding, tables};
+use super::{controllers, finding::Finding, tables};
 use crate::{
     experiment::Agent,
     files::{self, automaton},
@@ -29,6 +29,7 @@ pub struct Page {
     /// The agent that the person has chosen.
     pub agent: Option<usize>,
     finding: Option<Finding>,
+    controllers: Option<controllers::Search>,
 }
 
 /// The first agent that does not see the whole state of a finite world, or that has a memory.
@@ -64,6 +65,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     }
     if let Some(memory) = memory.filter(|memory| !memory.rules.is_empty()) {
         widgets::sheet(ui, |ui| rules(ui, cx, memory));
+    }
+    if finding.smallest().is_some() {
+        widgets::sheet(ui, |ui| controllers::show(ui, cx, &mut page.controllers, index, observed));
     }
 }
 

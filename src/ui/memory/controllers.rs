@@ -1,0 +1,129 @@
+//! The value of the best controller against its number of memory states, up to the optimum under beliefs.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
+
+use crate::{
+    experiment::{
+        MemorySpec,
+        questions::{BestControllers, SceneAgent},
+    },
+    markov::Controllers,
+    mdp::{Model, Observed},
+    render::{Palette, agent_colour, plot::Plot, text},
+    sim::{Background, Request},
+    ui::{context::PanelContext, widgets},
+};
+
+/// The most memory states that are tried.
+const MOST_STATES: u32 = 4;
+const CHART_HEIGHT: f32 = 250.0;
+
+/// The search for one agent, kept for as long as what it depends on stays the same.
+pub struct Search {
+    world: Arc<Model>,
+    /// The features observed, γ and the limit on steps.
+    asked: (Vec<usize>, f64, u32),
+    job: Background<Option<Controllers>>,
+    /// The place of the controller that the person has chosen.
+    chosen: Option<usize>,
+}
+
+/// Draws the card for the agent at `index`. The search in `slot` begins once the card comes into view.
+pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: usize, observed: &Observed) {
+    let experiment = cx.lab().experiment;
+    let settings = experiment.agents[index].settings;
+    let asked = (observed.observer.features.clone(), settings.gamma, settings.max_steps);
+    slot.take_if(|search| !Arc::ptr_eq(&search.world, &observed.world) || search.asked != asked);
+
+    ui.label(widgets::strong("What each state of memory is worth", 14.5));
+    let room = widgets::strip(ui, CHART_HEIGHT);
+    if slot.is_none() && ui.is_rect_visible(room) {
+        let job = Background::ask(BestControllers(SceneAgent::new(experiment, index), MOST_STATES));
+        *slot = Some(Search { world: observed.world.clone(), asked, job, chosen: None });
+    }
+    let Some(Search { job, chosen, .. }) = slot else { return };
+    let palette = Palette::of(ui);
+    if !job.poll() {
+        text::centred(
+            ui.painter(),
+            room.center(),
+            "Searching for the best controllers…",
+            text::regular(13.0),
+            palette.faint,
+        );
+        return ui.ctx().request_repaint();
+    }
+    let Some(found) = job.answer().and_then(Option::as_ref).filter(|found| !found.best.is_empty()) else {
+        text::centred(
+            ui.painter(),
+            room.center(),
+            "This world is too large to search.",
+            text::regular(13.0),
+            palette.faint,
+        );
+        return;
+    };
+
+    // At first, the smallest controller that is as good as any.
+    let chosen = chosen.get_or_insert_with(|| {
+        found.best.iter().position(|own| found.best.iter().all(|other| other.value <= own.value)).unwrap_or(0)
+    });
+    chart(ui, room, found, chosen, agent_colour(index, palette));
+    ui.add(
+        Label::new(widgets::quiet(
+            "A filled point is proved best, and a hollow one is the best found. Click one to choose it.",
+        ))
+        .wrap(),
+    );
+    let controller = &found.best[*chosen];
+    ui.add(Label::new(controller.verdict().replace(" -", " −")).wrap());
+    if controller.memory.states > 1 && observed.observer.memory.as_deref() != Some(&controller.memory) {
+        let label = format!("Give it this {}-state memory", controller.memory.states);
+        if ui.button(label).on_hover_text("It then learns its own table again, and runs").clicked() {
+            let memory = Some(MemorySpec::Rules(controller.memory.clone()));
+            cx.edit(move |scene| scene.agents[index].memory = memory);
+            [Request::Finish, Request::Run].into_iter().for_each(|request| cx.request(request));
+        }
+    }
+}
+
+fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: Color32) {
+    let (painter, palette) = (ui.painter(), Palette::of(ui));
+    let room = Rect::from_center_size(room.center(), room.size().min(vec2(720.0, CHART_HEIGHT)));
+    let plot = Plot::new(room, 0.6..=f64::from(MOST_STATES) + 0.4, found.range());
+    plot.axes(painter, &found.measure(), "memory states", palette);
+    let (left, right) = (*plot.x.start(), *plot.x.end());
+    if let Some(optimum) = &found.optimum {
+        let (level, top) =
+            ([plot.at(left, optimum.value), plot.at(right, optimum.value)], plot.at(left, optimum.upper_bound));
+        painter.rect_filled(Rect::from_two_pos(top, level[1]), 0, palette.faint.gamma_multiply(0.14));
+        painter.extend(Shape::dashed_line(&level, Stroke::new(1.4, palette.faint), 6.0, 4.0));
+        painter.text(
+            top + vec2(4.0, -3.0),
+            Align2::LEFT_BOTTOM,
+            optimum.label().replace('-', "−"),
+            text::regular(12.0),
+            palette.faint,
+        );
+    }
+    let points =
+        Vec::from_iter(found.best.iter().map(|controller| plot.at(controller.allowed.into(), controller.value)));
+    painter.add(Shape::line(points.clone(), Stroke::new(2.5, colour)));
+    for (place, (controller, &at)) in found.best.iter().zip(&points).enumerate() {
+        let target = ui.interact(
+            Rect::from_center_size(at, vec2(44.0, 44.0)),
+            ui.id().with(("controller", place)),
+            Sense::click(),
+        );
+        if target.clicked() {
+            *chosen = place;
+        }
+        if *chosen == place || target.hovered() || target.has_focus() {
+            painter.circle_filled(at, 12.0, colour.gamma_multiply(if *chosen == place { 0.3 } else { 0.15 }));
+        }
+        painter.circle(at, 5.0, if controller.is_proved { colour } else { palette.card }, Stroke::new(2.2, colour));
+        text::centred(painter, at + vec2(8.0, 20.0), text::figure(controller.value), text::bold(12.5), palette.ink);
+    }
+}
