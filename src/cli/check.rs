@@ -32,7 +32,7 @@ Examples:
   markov-lab check pong --frames 2
   markov-lab check games.csv")]
 pub struct Args {
-    /// A built-in scene, the path of a .ron file, a CSV log, or - for a log on standard input
+    /// A built-in scene, the path of a .ron or .pomdp file, a CSV log, or - for a log on standard input
     #[arg(value_name = "SCENE|LOG")]
     subject: String,
     /// Check what this agent observes [default: the scene's first]

@@ -34,7 +34,7 @@ Examples:
   markov-lab record pong --agent position --rows 20000 --out pong.csv
   markov-lab record taxi --epsilon 0.2 --episodes 5000 --out taxi.csv")]
 pub struct Args {
-    /// A built-in scene, or the path of a .ron file
+    /// A built-in scene, or the path of a .ron or .pomdp file
     scene: String,
     /// The CSV file to write, or - for standard output
     #[arg(long, value_name = "LOG.csv")]

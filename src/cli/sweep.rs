@@ -31,7 +31,7 @@ Examples:
   markov-lab sweep cliff --alpha 0.1,0.3,0.5,1 --chart training-return --across alpha --seeds 30 --out study
   markov-lab sweep pong --observe x,y,paddle --observe x,y,vx,paddle --seeds 30 --out study")]
 pub struct Args {
-    /// A built-in scene, or the path of a .ron file
+    /// A built-in scene, or the path of a .ron or .pomdp file
     scene: String,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]

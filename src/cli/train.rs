@@ -27,7 +27,7 @@ Examples:
   markov-lab train mountain-car --agent coarse --episodes 10000 --save car.ron
   markov-lab train mountain-car --resume car.ron --save car.ron")]
 pub struct Args {
-    /// A built-in scene, or the path of a .ron file
+    /// A built-in scene, or the path of a .ron or .pomdp file
     scene: String,
     /// Save the agents here, also when stopped by Ctrl-C. - is standard output
     #[arg(long, value_name = "FILE")]
