@@ -1,6 +1,6 @@
 """Times Markov Lab beside its peers, and prints each ratio against its target.
 
-    python benches/run.py [train] [threads] [algorithms] [sweeping] [tiles] [window] [browser] [scaling]
+    python benches/run.py [train] [threads] [algorithms] [sweeping] [tiles] [window] [browser] [memory] [scaling]
 
 With no argument it runs every part. See docs/performance.md for what each needs.
 """
@@ -20,6 +20,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import alergia
 import peers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -256,6 +257,18 @@ def jobs(folder: Path, scale: int) -> Iterator[tuple[str, list[object]]]:
     yield "`check`, that log without its load, until it names that column", ["check", *shuffled, "wear"]
 
 
+def memory() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "key.csv"
+        once("record", "key-door", "--agent", "position", "--rows", 200_000, "--out", log)
+        ours = best("memory", log, "--json")
+        theirs = min(alergia.seconds(log) for _ in range(REPEATS))
+    if json.loads(ours.output)["states"] != 2:
+        sys.exit("The key was not found.")
+    measured = f"{ours.seconds:.2f} against {theirs:.2f} s"
+    row("`memory`, 200,000 rows of `key-door`, against AALpy", measured, theirs / ours.seconds, 2)
+
+
 def scaling() -> None:
     print("\n| Whole process | Usual size | Ten times as large |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -266,7 +279,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, window, browser, scaling]
+    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, window, browser, memory, scaling]
     names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use super::{
     failure::Failure,
     learn::{self, LogFlags},
-    output, settings,
+    memory, output, settings,
 };
 use crate::{
     experiment::{Experiment, Scene},
     files::{builtin, disk, log::Account, pomdp},
+    learn::replay::Log,
     markov::{self, Affects, Aspect, Frames, Objective, Possibility},
     mdp::MAX_FRAMES,
     words::{count, percent},
@@ -136,7 +137,6 @@ fn with_one_agent(args: &Args) -> Result<Experiment, Failure> {
 fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     let for_scenes = [
         ("agent", args.agent.is_some()),
-        ("memory", args.memory.is_some()),
         ("best", args.best),
         ("max-steps", args.max_steps.is_some()),
         ("resolution", args.resolution.is_some()),
@@ -145,13 +145,19 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
         return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
     }
+    let frames = args.frames.map_or(1, usize::from);
+    let spec = args.memory.as_deref().map(settings::memory_spec).transpose()?.flatten();
+    memory::check_frames(spec.as_ref(), frames)?;
     let ((mut log, account, dialect), mut subject) = (args.columns.read(path)?, args.subject.clone());
     if let Some(list) = &args.observe {
-        let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
-        log = markov::observe_log(&log, &names)?;
-        subject += &format!(", observing {}", names.join(", "));
+        log = observing(&log, list, &mut subject)?;
     }
-    let frames = args.frames.map_or(1, usize::from);
+    if let Some(spec) = spec {
+        subject += &match memory::remember(&mut log, spec, path)? {
+            memory if memory.states == 1 => ", in which no memory was found".to_owned(),
+            memory => format!(", with a {}-state memory\n{}", memory.states, memory.summary()),
+        };
+    }
     if frames > 1 {
         subject += &format!(" over {frames} frames");
     }
@@ -164,8 +170,20 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
         (_, Some(Frames::Enough(frames))) if !args.json && args.observe.is_none() => {
             output::print(&format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
         }
+        _ if args.json || args.observe.is_some() => Ok(()),
+        _ if report.memory.is_some() => output::print("To learn a policy with it, give `learn` the flag --memory auto"),
+        _ if report.verdict == markov::Verdict::NotMarkov && args.memory.is_none() => {
+            output::print("`markov-lab memory` searches the log at length for something to remember")
+        }
         _ => Ok(()),
     }
+}
+
+/// `log` with only the features in a comma `list`, which is added to its `subject`.
+pub fn observing(log: &Log, list: &str, subject: &mut String) -> Result<Log, Failure> {
+    let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
+    *subject += &format!(", observing {}", names.join(", "));
+    Ok(markov::observe_log(log, &names)?)
 }
 
 fn affects_json(affects: Affects) -> Value {

@@ -13,10 +13,10 @@ use summary::Summary;
 use super::{
     destination::{Destination, Force},
     failure::Failure,
-    output,
+    memory, output, settings,
 };
 use crate::{
-    experiment::Advice,
+    experiment::{Advice, MemorySpec},
     files::{
         FileError,
         disk::{self, Kind},
@@ -39,6 +39,7 @@ Examples:
   markov-lab learn games.csv --save player.ron
   markov-lab learn shop.csv --state-column Stock --action-column Order --reward-column Profit --last-row cut
   markov-lab learn games.csv --alpha 0.2 --gamma 0.4 --actions all
+  markov-lab learn errands.csv --memory auto
   markov-lab learn more-games.csv --resume player.ron --save player.ron")]
 pub struct Args {
     /// A CSV file, an .xlsx or .ods workbook, or - for standard input
@@ -55,6 +56,10 @@ pub struct Args {
     /// Take so many of the latest states together as the state [default: 1, or the resumed agent's]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
     frames: Option<u8>,
+    /// The state also holds a memory: the one that is found in the log, a saved one, or none
+    /// [default: none, or the resumed agent's]
+    #[arg(long, value_name = "auto|FILE|none")]
+    memory: Option<String>,
     /// Which actions a state offers [default: seen, or the resumed agent's]
     #[arg(long, value_name = "WHICH", ignore_case = true)]
     actions: Option<Actions>,
@@ -77,11 +82,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.force);
     let destination = args.save.as_deref().map(open).transpose()?;
     let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
+    let memory = memory_spec(args, method, &log)?;
     let mut reader = log_flags::open(&args.log, &args.columns.options(), log)?;
     // The first rows are kept to assess the policy on, and any after them stream.
     let (kept, mut first_rows) = (if method.alpha.is_some() { 0 } else { ASSESSED_ROWS }, None);
     log_flags::read_all(&mut reader, &args.log, |reader| {
-        if method.frames == 1 && (first_rows.is_some() || reader.log.rows.len() >= kept) {
+        if method.frames == 1 && memory.is_none() && (first_rows.is_some() || reader.log.rows.len() >= kept) {
             first_rows.get_or_insert_with(|| reader.log.rows.clone());
             reader.keep_little();
             replay.stream(&mut reader.log);
@@ -90,6 +96,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if method.alpha.is_none() {
         reader.check_states_recur()?;
     }
+    let memory = memory.map(|spec| memory::remember(&mut reader.log, spec, &args.log)).transpose()?;
     reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
 
     const STEPS: u64 = 1000;
@@ -107,7 +114,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (mut agent, assessed) = (replay.into_agent(log.without_rows()), log.rows.len() as u64);
     let assessment = Task::new(|meter| async move { (Advice::of(&log, &mut agent, is_resumed, &meter).await, agent) });
     let (advice, agent) = assessment.finish();
-    let summary = Summary { account, dialect, changes, advice, assessed };
+    let summary = Summary { account, dialect, changes, advice, assessed, memory };
     if let Some(destination) = &destination {
         destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }
@@ -122,6 +129,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         None => {}
     }
     Ok(())
+}
+
+/// The memory to learn with. `log` has no rows yet, and the coding of any agent that is resumed.
+fn memory_spec(args: &Args, method: Method, log: &Log) -> Result<Option<MemorySpec>, Failure> {
+    let (asked, own) = (args.memory.as_deref().map(settings::memory_spec).transpose()?, log.coding.memory.clone());
+    let spec = match (asked, own.map(MemorySpec::Rules)) {
+        (Some(asked), _) if args.resume.is_none() => asked,
+        (None, own) | (Some(Some(MemorySpec::Auto)), own) => own,
+        (Some(asked), own) if asked == own => own,
+        _ => return Err(Failure::Call("--memory cannot change on resuming: leave it out, or learn afresh".to_owned())),
+    };
+    memory::check_frames(spec.as_ref(), method.frames).map(|()| spec)
 }
 
 /// The method, the learning, and a log with no rows yet that has the labels of the agent to `resume`.

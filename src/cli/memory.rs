@@ -1,10 +1,12 @@
 //! `markov-lab memory`
 
 mod controllers;
+mod logged;
 mod scene;
 
 use std::path::{Path, PathBuf};
 
+pub use logged::{check_frames, remember};
 use serde_json::{Value, json};
 
 use super::{
@@ -30,7 +32,8 @@ Examples:
   markov-lab memory key-door
   markov-lab memory tiger --states 3 --chart value.svg
   markov-lab memory checkpoints --save memory.ron --out memory.svg
-  markov-lab memory pong --observe x,y,paddle")]
+  markov-lab memory pong --observe x,y,paddle
+  markov-lab memory errands.csv --out with-memory.csv")]
 pub struct Args {
     /// A built-in scene, the path of a scene file, a log, or - for a log on standard input
     #[arg(value_name = "SCENE|LOG")]
@@ -72,7 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if check::is_scene(&args.subject) {
         args.states.map_or_else(|| scene::run(args), |states| controllers::run(args, states))
     } else {
-        Err(Failure::Call(format!("{} is read as a log, and this command takes a scene", args.subject)))
+        logged::run(args)
     }
 }
 
@@ -134,6 +137,10 @@ impl Outputs {
 /// Prints what `memory` holds, and its rules.
 fn print_memory(memory: &Memory) -> Result<(), Failure> {
     output::print(&memory.summary())?;
+    print_rules(memory)
+}
+
+pub fn print_rules(memory: &Memory) -> Result<(), Failure> {
     memory.rules.iter().take(SHOWN).try_for_each(|rule| output::print(&format!("  {}", rule.sentence())))?;
     match memory.rules.len().saturating_sub(SHOWN) {
         0 => Ok(()),
@@ -142,7 +149,7 @@ fn print_memory(memory: &Memory) -> Result<(), Failure> {
 }
 
 /// The keys that every answer has. `exact` says whether the state is proved to be Markov with this memory.
-fn memory_json(memory: &Memory, exact: bool) -> Value {
+pub fn memory_json(memory: &Memory, exact: bool) -> Value {
     let rules = memory.rules.iter().map(|rule| {
         let mut object = json!(rule);
         object["text"] = json!(rule.sentence());

@@ -110,15 +110,16 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
         return Err(FileError::new(out.display(), "this is the agent's file: choose another name").into());
     }
     let destination = Destination::open(out, Kind::Recommendations, Some(path), args.force)?;
-    let no_columns = Coding::default();
-    let (coding, frames) = match agent {
-        Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames),
+    let (coding, frames, names) = match agent {
+        Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames, Some(names)),
         Agent::Trained(process, ..) => {
-            (&no_columns, if process.tiled().is_some() { 1 } else { process.observer().frames })
+            let memory = process.observer().memory.as_deref().cloned();
+            let frames = if process.tiled().is_some() { 1 } else { process.observer().frames };
+            (&Coding { memory, ..Coding::default() }, frames, None)
         }
     };
-    let table =
-        args.columns.read(path, &Layout { coding, features: Features::new(coding, &agent.example()), frames })?;
+    let features = Features::logged(coding, &agent.example());
+    let table = args.columns.read(path, &Layout { coding, features, frames, names })?;
     let predictions = Vec::from_iter(table.states.iter().map(|state| agent.predict(state)));
     destination.write_with(|sink| table.write(sink, &predictions))?;
     table.remark.into_iter().for_each(output::note);

@@ -10,7 +10,8 @@ mod wording;
 pub use best::{Best, Controller, Controllers, Objective, Reaction, best_controllers, best_policy, best_stochastic};
 pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
 pub use logged::{
-    LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, RECORDED_ROWS, check_log,
-    check_recorded, confounders, log_features, observe_log,
+    HeldOut, LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, MAX_LOG_STATES, MemoryReport,
+    RECORDED_ROWS, USUAL_LOG_STATES, WhichMemory, check_log, check_recorded, confounders, find_memory, log_features,
+    observe_log, report_memory,
 };
 pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

@@ -155,6 +155,12 @@ impl LogReport {
         }
     }
 
+    /// That a memory removes the dependence, and what it holds, if one was found.
+    pub fn memory_remedy(&self) -> Option<String> {
+        let memory = self.memory.as_ref()?;
+        Some(format!("A memory of {} states removes this dependence. {}", memory.states, memory.summary()))
+    }
+
     /// What adding columns or stacking frames does to the dependence, if there is one.
     pub fn remedy(&self) -> Option<String> {
         if !self.repairs.is_empty() {

@@ -11,6 +11,7 @@ mod forms;
 mod gain;
 mod labels;
 mod learning;
+mod memory;
 mod published;
 mod refusals;
 mod saving;

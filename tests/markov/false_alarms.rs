@@ -9,7 +9,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug)]
-enum Shape {
+pub enum Shape {
     /// Any state can follow any.
     Dense,
     /// Three states can follow each, and some steps end the episode.
@@ -24,10 +24,10 @@ enum Shape {
     Bandit,
 }
 
-const SHAPES: [Shape; 6] = [Shape::Dense, Shape::Sparse, Shape::Sticky, Shape::Walk, Shape::Count, Shape::Bandit];
+pub const SHAPES: [Shape; 6] = [Shape::Dense, Shape::Sparse, Shape::Sticky, Shape::Walk, Shape::Count, Shape::Bandit];
 
 /// A log of a random Markov world, whose size, rewards, policy and episodes are all drawn from `seed`.
-fn markov_log(shape: Shape, seed: u64) -> Log {
+pub fn markov_log(shape: Shape, seed: u64) -> Log {
     let dice = &mut Dice::new(seed);
     let states = match shape {
         Shape::Dense => dice.pick(&[2, 3, 5, 12]),

@@ -9,8 +9,10 @@ mod command;
 mod controllers;
 mod enumeration;
 mod false_alarms;
+mod log_memory;
 mod logs;
 mod memory;
+mod planted;
 mod pomdp_files;
 #[cfg(feature = "gui")]
 #[allow(dead_code, reason = "these tests use only a part of it")]

@@ -27,7 +27,8 @@ pub fn print(subject: &str, report: &LogReport, account: Account, as_json: bool)
         let rows = rows.map(|it| vec![format!("  {}", it.state), count(it.rows as u64), figure(it.bits)]);
         output::table(&["  state", "rows", "bits"], 1, rows)?;
     }
-    report.remedy().map_or(Ok(()), |remedy| output::print(&format!("\n{remedy}")))
+    let remedies = Vec::from_iter(report.remedy().into_iter().chain(report.memory_remedy()));
+    if remedies.is_empty() { Ok(()) } else { output::print(&format!("\n{}", remedies.join("\n"))) }
 }
 
 fn object(report: &LogReport, account: Account) -> Value {
@@ -48,6 +49,7 @@ fn object(report: &LogReport, account: Account) -> Value {
         "past": report.past,
         "repairs": report.repairs.iter().map(|set| set.iter().map(|it| &*it.name).collect::<Value>()).collect::<Value>(),
         "repair_frames": frames_json(report.frames),
+        "repair_memory": report.memory.as_ref().map(|memory| memory.states),
         "witness": report.witness.as_ref().map(witness_object),
         "offenders": offenders.collect::<Value>(),
     })

@@ -72,10 +72,16 @@ pub struct TableFlags {
     /// The column of states, or several with commas between them
     #[arg(long, value_name = "NAME")]
     state_column: Vec<String>,
-    /// For an agent with frames: the column that says which episode a row belongs to, or `none`
+    /// For an agent whose memory follows actions: the column of those taken
+    #[arg(long, value_name = "NAME")]
+    action_column: Option<String>,
+    /// For an agent whose memory follows rewards: the column of those paid
+    #[arg(long, value_name = "NAME")]
+    reward_column: Option<String>,
+    /// For an agent with frames or a memory: the column that says which episode a row belongs to, or `none`
     #[arg(long, value_name = "NAME")]
     episode_column: Option<String>,
-    /// For an agent with frames: the column that gives the order, or `none` for that of the file
+    /// For an agent with frames or a memory: the column that gives the order, or `none` for that of the file
     #[arg(long, value_name = "NAME")]
     time_column: Vec<String>,
     /// The sheet of a workbook
@@ -101,8 +107,15 @@ impl TableFlags {
         let Self { header_line, separator, decimal, date_order, .. } = *self;
         let mut options =
             Options { sheet: self.sheet.clone(), header_line, separator, decimal, date_order, ..Options::default() };
-        let named = [&self.state_column[..], self.episode_column.as_slice(), &self.time_column];
-        for (role, names) in [Role::State, Role::Episode, Role::Time].into_iter().zip(named) {
+        let named = [
+            &self.state_column[..],
+            self.action_column.as_slice(),
+            self.reward_column.as_slice(),
+            self.episode_column.as_slice(),
+            &self.time_column,
+        ];
+        for (role, names) in [Role::State, Role::Action, Role::Reward, Role::Episode, Role::Time].into_iter().zip(named)
+        {
             options.columns[role] = (!names.is_empty()).then(|| names.to_vec());
         }
         Table::read(&disk::input_name(path), source(path)?, &options, layout)
@@ -165,11 +178,20 @@ fn time_limit(text: &str) -> Result<TimeLimit, &'static str> {
 impl LogFlags {
     /// The whole log at `path` as the Markov check takes it, what became of its rows, and how it was read.
     pub fn read(&self, path: &Path) -> Result<(Log, Account, Dialect), Failure> {
-        let mut reader = open(path, &Options { accepts_states_alone: true, ..self.options() }, Log::default())?;
-        read_all(&mut reader, path, |_| {})?;
+        let mut reader = self.read_whole(path, false)?;
         reader.log.drop_cut_rows();
         let (account, dialect) = (reader.account().dropping_cut_rows(), reader.dialect().clone());
         Ok((reader.log, account, dialect))
+    }
+
+    /// Reads every row of the log at `path`, which needs no actions or rewards, with its cells if it `keeps_records`.
+    pub fn read_whole(&self, path: &Path, keeps_records: bool) -> Result<Reader, Failure> {
+        let mut reader = open(path, &Options { accepts_states_alone: true, ..self.options() }, Log::default())?;
+        if keeps_records {
+            reader.keep_records();
+        }
+        read_all(&mut reader, path, |_| {})?;
+        Ok(reader)
     }
 
     pub fn options(&self) -> Options {

@@ -4,10 +4,15 @@ use serde_json::{Value, json};
 
 use super::remedies;
 use crate::{
-    cli::{failure::Failure, output},
+    cli::{
+        failure::Failure,
+        memory::{memory_json, print_rules},
+        output,
+    },
     experiment::Advice,
     files::log::{Account, Dialect, Role},
     learn::replay::{Actions, Change, FEW_ROWS, LogAgent, natural_order},
+    mdp::Memory,
     words::{count, counted, figure, percent},
 };
 
@@ -22,6 +27,8 @@ pub struct Summary {
     pub advice: Advice,
     /// How many of the rows the advice rests on.
     pub assessed: u64,
+    /// The memory, if one was asked for. It has one state if none was found.
+    pub memory: Option<Memory>,
 }
 
 impl Summary {
@@ -43,6 +50,7 @@ impl Summary {
             "actions": agent.actions.len(),
             "columns": self.columns().map(|(role, name)| (role.replace(' ', "_"), name)).collect::<Value>(),
             "method": agent.method,
+            "memory": self.memory.as_ref().map(|memory| memory_json(memory, false)),
             "evaluation": self.advice.evaluation(),
             "confounders": agent.confounders,
             "coverage": {
@@ -60,6 +68,13 @@ impl Summary {
 
     pub fn print(&self, agent: &LogAgent) -> Result<(), Failure> {
         self.print_reading(agent)?;
+        match &self.memory {
+            Some(memory) if memory.states == 1 => output::print("memory    none was found in the log")?,
+            Some(memory) => {
+                output::print(&format!("memory    {}", memory.summary())).and_then(|()| print_rules(memory))?
+            }
+            None => {}
+        }
         output::print("")?;
         print_policy(agent)?;
         agent.unknown_future().map_or(Ok(()), |remark| output::print(&format!("\n{remark}.")))?;

@@ -28,6 +28,8 @@ pub enum Kind {
     ValueChart,
     /// A log that was recorded in a scene.
     RecordedLog,
+    /// Someone's log with the state of a memory beside each row.
+    RememberedLog,
     /// A Q-table as CSV.
     Table,
     /// Someone's table with a recommendation beside each row.
@@ -58,6 +60,7 @@ impl Kind {
             Self::MemoryDrawing => files::automaton::is_drawing(text),
             Self::ValueChart => text.starts_with(r#"<svg width="800" "#) && text.contains(files::value_chart::AXIS),
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
+            Self::RememberedLog => log::remembered::is_opening(text),
             Self::Table => log::export::is_table(text),
             Self::Recommendations => log::table::is_header(header),
             Self::Array => export::is_array(&opening),
@@ -92,6 +95,7 @@ impl fmt::Display for Kind {
             Self::MemoryDrawing => "a drawing that `memory` wrote",
             Self::ValueChart => "a chart that `memory` wrote",
             Self::RecordedLog => "a log that `record` wrote",
+            Self::RememberedLog => "a log that `memory` wrote",
             Self::Table => "a table that `export` wrote",
             Self::Recommendations => "a table that `predict` wrote",
             Self::Array => "an array that `export` wrote",

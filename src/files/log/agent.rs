@@ -11,7 +11,7 @@ use crate::{
         QTable,
         replay::{Coding, Entry, Labels, LogAgent, Method, Outcomes, Unknown},
     },
-    mdp::{Invalid, MAX_REWARD},
+    mdp::{Invalid, MAX_REWARD, Memory},
 };
 
 /// The name that the file opens with.
@@ -40,6 +40,9 @@ struct File<Text: Eq + std::hash::Hash> {
     confounders: Vec<String>,
     #[serde(default, skip_serializing_if = "Coding::is_empty")]
     columns: Coding,
+    /// It has a key of its own, since an agent may have a memory and no columns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    memory: Option<Memory>,
 }
 
 /// A state, an action, its rows, the sum of their rewards, and the rows that led to each next state.
@@ -70,7 +73,8 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         spreads,
         clear,
         confounders,
-        columns: agent.coding.clone(),
+        columns: Coding { memory: None, ..agent.coding.clone() },
+        memory: agent.coding.memory.clone(),
     };
     let text = format!(
         "// A Markov Lab agent, learned from a log. The table reads state: {{action: (value, rows)}}.\n{KIND}{}",
@@ -101,6 +105,7 @@ pub fn read(name: &str, text: &str) -> Result<LogAgent, FileError> {
 
 fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
     file.method.check()?;
+    file.memory.iter().try_for_each(|memory| memory.check().map_err(|fault| fault.within("memory")))?;
     let (mut states, mut actions, mut entries) = (Labels::default(), Labels::default(), Vec::new());
     for (state, row) in file.table {
         states.number(&state);
@@ -135,6 +140,6 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
         .map(|labels| labels.iter().filter_map(|label| states.find(label)).collect());
     let mut agent = LogAgent::new(file.method, states, &actions, entries, outcomes);
     (agent.unknown, agent.clear, agent.confounders) = (Unknown { states: unknown, decisions }, clear, file.confounders);
-    agent.coding = file.columns;
+    agent.coding = Coding { memory: file.memory, ..file.columns };
     Ok(agent)
 }

@@ -1,7 +1,7 @@
 //! Taking a state's label apart again: `wear=2 load=high` has the features `wear` and `load`.
 
 use super::{Decimal, spelling::standard};
-use crate::learn::replay::{Coding, Column};
+use crate::learn::replay::{BEFORE_MEMORY, Coding, Column};
 
 /// What stands between the frames of a stacked state.
 pub(super) const BETWEEN_FRAMES: &str = " > ";
@@ -15,12 +15,23 @@ pub struct Features {
     pub columns: Vec<Column>,
     /// What stands before each one's value in a label, such as ` load=`. Empty if the label is the only value.
     keys: Vec<String>,
+    /// Whether the last is the state of a memory, which has no key.
+    remembers: bool,
 }
 
 impl Features {
     /// The columns of `coding`. Where that has only one or none, they are the names in an `example` label, if it is
-    /// made of `name=value` pairs as those of a recorded log are.
+    /// made of `name=value` pairs as those of a recorded log are. Any memory comes after them.
     pub fn new(coding: &Coding, example: &str) -> Self {
+        let mut features = Self::logged(coding, example);
+        features.remembers = coding.memory.is_some();
+        features.columns.extend(features.remembers.then(|| Column::named("memory")));
+        features
+    }
+
+    /// The same without the memory, which no column of a log holds.
+    pub fn logged(coding: &Coding, example: &str) -> Self {
+        let example = without_memory(coding, example);
         let newest = example.rsplit(BETWEEN_FRAMES).next().unwrap_or(example);
         let named = Vec::from_iter(newest.split(' ').filter_map(|word| Some(Column::named(word.split_once('=')?.0))));
         let columns = match &coding.state[..] {
@@ -30,11 +41,23 @@ impl Features {
         };
         let key =
             |column: &Column| format!(" {}", standard(&String::from_iter(column.key().chain(['='])), Decimal::Point));
-        Self { keys: if columns.len() > 1 { columns.iter().map(key).collect() } else { Vec::new() }, columns }
+        Self {
+            keys: if columns.len() > 1 { columns.iter().map(key).collect() } else { Vec::new() },
+            columns,
+            remembers: false,
+        }
     }
 
     /// The value of each feature in the `label` of one frame, which may name them in any order.
     pub fn values<'a>(&self, label: &'a str) -> Option<Vec<&'a str>> {
+        if !self.remembers {
+            return self.logged_values(label);
+        }
+        let (label, memory) = label.rsplit_once(BEFORE_MEMORY)?;
+        Some([self.logged_values(label)?, vec![memory]].concat())
+    }
+
+    fn logged_values<'a>(&self, label: &'a str) -> Option<Vec<&'a str>> {
         if self.keys.is_empty() {
             return Some(vec![label]);
         }
@@ -52,10 +75,14 @@ impl Features {
 
     /// The label of one frame with these `values`.
     pub fn label(&self, values: &[&str]) -> String {
-        if self.keys.is_empty() {
-            return values.concat();
-        }
-        String::from_iter(self.keys.iter().zip(values).flat_map(|(key, &value)| [key, value])).split_off(1)
+        let (values, memory) = values.split_at(values.len() - usize::from(self.remembers));
+        let mut label = if self.keys.is_empty() {
+            values.concat()
+        } else {
+            String::from_iter(self.keys.iter().zip(values).flat_map(|(key, &value)| [key, value])).split_off(1)
+        };
+        label.extend(memory.iter().flat_map(|&state| [BEFORE_MEMORY, state]));
+        label
     }
 
     /// The label of the state that someone means by `reading`: with its features in order, and its numbers in bins.
@@ -72,4 +99,9 @@ impl Features {
         };
         Some(reading.trim().split(BETWEEN_FRAMES).map(frame).collect::<Option<Vec<_>>>()?.join(BETWEEN_FRAMES))
     }
+}
+
+/// `label` without the state of any memory that `coding` has.
+pub(super) fn without_memory<'a>(coding: &Coding, label: &'a str) -> &'a str {
+    label.rsplit_once(BEFORE_MEMORY).filter(|_| coding.memory.is_some()).map_or(label, |parts| parts.0)
 }

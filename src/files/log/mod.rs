@@ -6,6 +6,7 @@
 
 mod account;
 pub mod agent;
+mod beside;
 mod cells;
 mod dialect;
 mod ends;
@@ -19,6 +20,7 @@ mod next_states;
 mod options;
 pub mod prediction;
 mod reader;
+pub mod remembered;
 mod roles;
 mod sorting;
 mod spelling;

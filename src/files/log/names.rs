@@ -7,11 +7,15 @@ use std::{
 
 use super::{
     Decimal, Features,
+    features::without_memory,
     spelling::{folded, standard, standardise},
 };
 use crate::{
     files::{export, spreadsheet::inert},
-    learn::{Process, QTable, replay::LogAgent},
+    learn::{
+        Process, QTable,
+        replay::{BEFORE_MEMORY, LogAgent},
+    },
     mdp::Description,
 };
 
@@ -56,6 +60,20 @@ impl<'a> StateNames<'a> {
         self.find_label(name).or_else(|| self.find_label(&self.features.state_of(name)?))
     }
 
+    /// How the agent's log spelled the state that someone means by `name`, which leaves out the memory.
+    pub(super) fn logged_state(&self, name: &str) -> Option<&'a str> {
+        let (agent, states) = (self.agent, self.agent.coding.memory.as_ref()?.states);
+        let state = (0..states).find_map(|memory| self.find(&format!("{name}{BEFORE_MEMORY}{memory}")))?;
+        Some(without_memory(&agent.coding, agent.states.get(state)))
+    }
+
+    /// How it spelled the action that someone means by `name`.
+    pub(super) fn logged_action(&self, name: &str) -> Option<&'a str> {
+        let (actions, name) = (&self.agent.actions, standard(name.trim(), Decimal::Point));
+        let exact = actions.find(&name).map(|action| actions.get(action));
+        exact.or_else(|| actions.iter().find(|own| folded(own) == folded(&name)))
+    }
+
     fn find_label(&self, name: &str) -> Option<u32> {
         let agent = self.agent;
         agent.find(name).or_else(|| agent.find(&inert(name))).or_else(|| {
@@ -76,7 +94,8 @@ impl<'a> StateNames<'a> {
 /// How many rows of `process` the log behind `agent` names. Of stacked frames, it is the newest that the log named.
 pub fn recognised(agent: &LogAgent, description: &Description, process: &Process) -> usize {
     let names = RowNames::new(description, process);
-    let logged = |state: u32| agent.states.get(state).rsplitn(agent.method.frames, " > ").next();
+    let logged =
+        |state: u32| without_memory(&agent.coding, agent.states.get(state)).rsplitn(agent.method.frames, " > ").next();
     agent.acted().filter_map(|state| names.find(logged(state)?)).collect::<HashSet<_>>().len()
 }
 

@@ -11,6 +11,7 @@ use std::io::Read;
 
 pub use binning::PROPOSED_BINS;
 use binning::Survey;
+use csv::StringRecord;
 pub(super) use records::Records;
 use smol_str::SmolStr;
 use totals::Suspect;
@@ -53,6 +54,8 @@ pub struct Reader {
     keeps_all: bool,
     unused: Vec<Collector>,
     rows_read: u32,
+    /// The cells of each row, if they are to be written out again.
+    kept_records: Option<Vec<StringRecord>>,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
     /// The episode of the last row.
@@ -120,6 +123,7 @@ impl Reader {
             keeps_all: true,
             unused: Collector::for_unused(&dialect, options).map_err(|fault| fault.in_file(name))?,
             rows_read: 0,
+            kept_records: None,
             earlier_episodes: 0,
             episode: 0,
             unnumbered: Vec::new(),
@@ -135,6 +139,16 @@ impl Reader {
     /// Spends no more memory on the names of episodes and on unused columns, for a caller that streams the rows.
     pub fn keep_little(&mut self) {
         self.keeps_all = self.looks_ahead();
+    }
+
+    /// Keeps the cells of every row. Call it before the first is read.
+    pub fn keep_records(&mut self) {
+        self.kept_records = Some(Vec::new());
+    }
+
+    /// The cells that were kept, by the [place](Row::place) of their row.
+    pub(super) fn records(&self) -> &[StringRecord] {
+        self.kept_records.as_deref().unwrap_or_default()
     }
 
     /// Whether rows are sorted or take their next states from others, so that none is whole until the file is finished.
@@ -185,6 +199,9 @@ impl Reader {
             }
             let row = self.row()?;
             self.keep(row)?;
+            if let Some(kept) = &mut self.kept_records {
+                kept.push(self.records.record.clone());
+            }
         }
         Ok(false)
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::names::{self, RowNames};
 use crate::{
-    experiment::{Experiment, Scene},
+    experiment::{Experiment, MemorySpec, Scene},
     files::builtin,
     learn::{Process, QTable, replay::LogAgent},
     mdp::{ActionSet, Invalid, Model},
@@ -18,8 +18,10 @@ const TELLING_STEPS: usize = 20;
 /// `experiment` with only the agent through whose eyes the log was recorded: the one whose states it names most.
 pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Invalid> {
     let (mut scene, frames) = (experiment.scene.clone(), learned.method.frames);
-    if frames > 1 {
+    let memory = learned.coding.memory.clone();
+    if frames > 1 || memory.is_some() {
         scene.set(None, "frames", "1")?;
+        scene.set(None, "memory", "none")?;
         experiment = experiment.edited(scene.clone())?;
     }
     let known =
@@ -31,6 +33,7 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
     if frames > 1 {
         agent.set(&scene.training, "frames", &frames.to_string())?;
     }
+    agent.memory = memory.map(MemorySpec::Rules).or(agent.memory);
     experiment.edited(Scene { agents: vec![agent], ..scene })
 }
 

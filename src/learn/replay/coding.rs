@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Bins;
+use crate::mdp::Memory;
 
 /// The columns behind the labels of a log. It is empty for a log that came from no file, and for an agent of version 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Coding {
     /// The names of the columns that gave the order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub time: Vec<String>,
+    /// The memory whose state ends each label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Memory>,
 }
 
 /// A column of a state or an action.

@@ -16,6 +16,7 @@ mod occupancy;
 mod order;
 mod passes;
 mod recorder;
+mod remembering;
 mod sparse;
 mod tic_tac_toe;
 
@@ -27,4 +28,5 @@ pub use gain::{Evaluation, Unsupported, evaluate};
 pub use log::{Labels, Log, MAX_LABELS, Row, UnusedColumn};
 pub use passes::{Change, MAX_PASSES, Replay};
 pub use recorder::Recorder;
+pub use remembering::BEFORE_MEMORY;
 pub use tic_tac_toe::{Appraisal, by_playing};

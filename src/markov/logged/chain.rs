@@ -18,7 +18,7 @@ const DISTINCT: usize = 8;
 pub struct Chain<'a> {
     pub log: &'a Log,
     /// Its place in the log.
-    places: Vec<u32>,
+    pub places: Vec<u32>,
     /// How many steps of its episode came before it. A break in the chain of states begins a new episode.
     pub ages: Vec<u32>,
     pub states: Vec<u32>,
@@ -95,7 +95,7 @@ pub async fn reward_ranges(pairs: &[u32], reward: impl Fn(u32) -> f64, meter: &M
 }
 
 /// The places of the rows, episode by episode, and their ages.
-async fn in_order(previous: &[Option<u32>], meter: &Meter) -> (Vec<u32>, Vec<u32>) {
+pub async fn in_order(previous: &[Option<u32>], meter: &Meter) -> (Vec<u32>, Vec<u32>) {
     let mut following = vec![None; previous.len()];
     for (place, &previous) in (0..).zip(previous) {
         previous.into_iter().for_each(|previous| following[previous as usize] = Some(place));

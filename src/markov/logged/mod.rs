@@ -11,6 +11,7 @@ mod evidence;
 mod features;
 mod frames;
 mod likelihood;
+mod memory;
 mod past;
 mod permutation;
 mod power;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 pub use confounders::confounders;
 pub use evidence::{LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness};
 pub use features::{log_features, observe_log};
+pub use memory::{HeldOut, MAX_LOG_STATES, MemoryReport, USUAL_LOG_STATES, WhichMemory, find_memory, report_memory};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,7 @@ use crate::{
         MAX_EPISODES, Process, Settings,
         replay::{Log, Recorder, UnusedColumn},
     },
+    mdp::Memory,
     task::{Meter, Task},
 };
 use chain::Chain;
@@ -74,11 +77,24 @@ pub struct LogReport {
     pub frames: Option<Frames>,
     /// The smallest sets of unused columns that do.
     pub repairs: Vec<Vec<UnusedColumn>>,
+    /// A memory that does, if a short search found one.
+    pub memory: Option<Memory>,
+}
+
+/// How much a check looks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Seek {
+    Evidence,
+    /// Also columns and frames that remove the dependence.
+    Repairs,
+    /// Also a memory.
+    Memory,
 }
 
 /// Begins the check of `log`, with its latest `frames` states taken together as the state.
 pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
-    Task::new(move |meter| async move { run(&log, frames, &meter).await })
+    let seek = if frames == 1 && log.coding.memory.is_none() { Seek::Memory } else { Seek::Repairs };
+    Task::new(move |meter| async move { run(&log, frames, seek, &meter).await })
 }
 
 /// Begins to record `process` under random `actions`, in episodes as long as `settings` allow, and to check that log.
@@ -89,11 +105,11 @@ pub fn check_recorded(process: Arc<Process>, actions: &[String], settings: Setti
         while !recorder.advance(BATCH as u64) {
             meter.spend(20 * BATCH).await;
         }
-        run(&recorder.log, 1, &meter).await
+        run(&recorder.log, 1, Seek::Repairs, &meter).await
     })
 }
 
-async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
+async fn run(log: &Log, frames: usize, seek: Seek, meter: &Meter) -> LogReport {
     let untested = LogReport {
         verdict: Verdict::TooLittleData,
         reason: None,
@@ -107,6 +123,7 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
         witness: None,
         frames: None,
         repairs: Vec::new(),
+        memory: None,
     };
     let chain = match Chain::new(log, meter).await {
         Ok(chain) => chain,
@@ -128,7 +145,12 @@ async fn run(log: &Log, frames: usize, meter: &Meter) -> LogReport {
         Some(it) => (Some(it.past.name(&chain)), it.offenders(), it.witness(affects, meter).await),
         None => Default::default(),
     };
+    let report = LogReport { verdict: Verdict::NotMarkov, affects, past, offenders, witness, ..report };
+    if seek == Seek::Evidence {
+        return report;
+    }
     let repairs = repairs::repairs(&test, meter).await;
+    let memory = if seek == Seek::Memory { repairs::memory(&test, meter).await } else { None };
     let frames = Some(frames::enough_frames(test, meter).await);
-    LogReport { verdict: Verdict::NotMarkov, affects, past, offenders, witness, frames, repairs, ..report }
+    LogReport { frames, repairs, memory, ..report }
 }

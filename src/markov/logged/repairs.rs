@@ -1,4 +1,4 @@
-//! The smallest sets of unused columns that remove a dependence on the past when they are added to the state.
+//! What removes a dependence on the past when it is added to the state: the smallest sets of unused columns, or a memory.
 //!
 //! Any column thins the data, and so can hide the evidence. A set therefore counts only if it predicts what the past
 //! predicted, and leaves enough data for the test that it then passes.
@@ -10,11 +10,13 @@ use super::{
     chain::Chain,
     combined::Test,
     counting::{number, span},
+    memory::find_quickly,
     stacked::Stacked,
 };
 use crate::{
     learn::replay::{Labels, Log, Row, UnusedColumn},
     markov::Aspect,
+    mdp::Memory,
     task::Meter,
 };
 
@@ -62,7 +64,7 @@ pub async fn repairs(test: &Test<'_>, meter: &Meter) -> Vec<Vec<UnusedColumn>> {
         larger.sort_by_key(|it| Reverse(it.1 as u64));
         let mut found = Vec::new();
         for (set, ..) in larger.iter().filter(|it| it.2 && it.1 >= needed).take(TESTED) {
-            if removes_evidence(stacked, set, meter).await {
+            if removes_evidence(stacked, &categories(chain, set, meter).await, meter).await {
                 found.push(Vec::from_iter(set.iter().map(|&column| columns[column].clone())));
             }
         }
@@ -78,6 +80,16 @@ pub async fn repairs(test: &Test<'_>, meter: &Meter) -> Vec<Vec<UnusedColumn>> {
     Vec::new()
 }
 
+/// A memory that removes the evidence that `test` found, if a short search finds one.
+pub async fn memory(test: &Test<'_>, meter: &Meter) -> Option<Memory> {
+    let chain = test.stacked.chain;
+    let memory = find_quickly(chain.log, meter).await?;
+    let states = chain.log.memory_states(&memory).ok()?;
+    meter.spend(10 * states.len()).await;
+    let states = Vec::from_iter(chain.places.iter().map(|&place| states[place as usize][0]));
+    removes_evidence(&test.stacked, &states, meter).await.then_some(memory)
+}
+
 /// For each row, the number of its categories in a `set` of the unused columns.
 async fn categories(chain: &Chain<'_>, set: &[usize], meter: &Meter) -> Vec<u32> {
     let of = |row: u32| {
@@ -87,8 +99,8 @@ async fn categories(chain: &Chain<'_>, set: &[usize], meter: &Meter) -> Vec<u32>
     number((0..chain.ages.len() as u32).map(of), meter).await
 }
 
-async fn removes_evidence(stacked: &Stacked<'_>, set: &[usize], meter: &Meter) -> bool {
-    let mut log = widened(stacked.chain, &categories(stacked.chain, set, meter).await, meter).await;
+async fn removes_evidence(stacked: &Stacked<'_>, categories: &[u32], meter: &Meter) -> bool {
+    let mut log = widened(stacked.chain, categories, meter).await;
     let mut rest = log.rows.split_off(if log.rows.len() > 2 * FIRST_ROWS { FIRST_ROWS } else { log.rows.len() });
     loop {
         let Ok(chain) = Chain::new(&log, meter).await else { return false };

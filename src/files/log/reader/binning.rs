@@ -43,6 +43,7 @@ pub(super) fn settle(log: &mut Log, dialect: &mut Dialect, options: &Options) ->
         action,
         episode: names(Role::Episode).next().map(str::to_owned),
         time: names(Role::Time).map(str::to_owned).collect(),
+        memory: None,
     };
 
     let mut surveys = Vec::<Survey>::new();
