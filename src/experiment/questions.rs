@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{Agent, Estimate, Experiment, Finished, Job, Keep, Optima, RunId, Runner};
 use crate::{
     learn::replay::Log,
-    markov::{self, Best, Controllers, LogReport, Objective, Report, memory::Smallest},
-    mdp::{ActionSet, Observed, Observer},
+    markov::{self, Best, Controllers, LogReport, MemoryReport, Objective, Report, WhichMemory, memory::Smallest},
+    mdp::{ActionSet, Memory, Observed, Observer},
     plan::{
         Effort, SearchSettings,
         belief::{self, BeliefOptimum},
@@ -115,17 +115,39 @@ pub struct CheckLog {
     pub observed: Option<Vec<String>>,
     /// How many of the latest states are taken together.
     pub frames: usize,
+    /// A memory to add to the state.
+    pub memory: Option<Memory>,
 }
 
 impl Question for CheckLog {
     type Answer = Arc<LogReport>;
 
     fn task(self) -> Task<Self::Answer> {
-        let Self { log, observed, frames } = self;
+        let Self { log, observed, frames, memory } = self;
         Task::new(move |meter| async move {
             let narrowed = observed.and_then(|names| markov::observe_log(&log, &names).ok());
-            Arc::new(meter.run(markov::check_log(narrowed.map_or(log, Arc::new), frames)).await)
+            let mut log = narrowed.map_or(log, Arc::new);
+            // This fails only for rows in no order, which the check reports too.
+            let _unordered = memory.map(|memory| Arc::make_mut(&mut log).remember(&memory));
+            Arc::new(meter.run(markov::check_log(log, frames)).await)
         })
+    }
+}
+
+/// A memory for a log, and what it gains.
+#[derive(Serialize, Deserialize)]
+pub struct FindLogMemory {
+    /// The log.
+    pub log: Arc<Log>,
+    /// Whether to search for one, or to judge one.
+    pub which: WhichMemory,
+}
+
+impl Question for FindLogMemory {
+    type Answer = Result<MemoryReport, String>;
+
+    fn task(self) -> Task<Self::Answer> {
+        markov::report_memory(self.log, self.which)
     }
 }
 

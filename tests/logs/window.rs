@@ -231,3 +231,29 @@ fn a_confounder_can_be_added_to_the_state_or_ignored() {
         assert!(screen.texts.iter().any(|text| text.0 == header), "{:?}", screen.texts);
     }
 }
+
+#[test]
+fn the_memory_is_found_learned_with_and_saved() {
+    let mut screen = Screen::new("tic-tac-toe");
+    let run = |run: u32| {
+        let [cue, turn] = [run * run / 3 % 2, run / 7 % 2];
+        format!("{run},cue{cue},go,0,hall\n{run},hall,go,0,fork\n{run},fork,turn{turn},{},end\n", u8::from(cue == turn))
+    };
+    screen.open_log("maze.csv", format!("episode,state,action,reward,next\n{}", String::from_iter((0..300).map(run))));
+    screen.wait_for("maze.csv");
+    for label in ["Memory", "Find the memory", "Learn with this memory"] {
+        screen.choose(label);
+    }
+    screen.wait_for("The state includes a memory of 2 states");
+    assert!(screen.shows("Remember whether you have seen cue") && screen.shows("no evidence against"));
+    screen.choose("Save agent…");
+    screen.until(|_| SAVED.with_borrow(|saved| !saved.is_empty()));
+    let saved = agent::read("a.ron", &String::from_utf8(SAVED.take().remove(0).1).unwrap()).unwrap();
+    assert!(saved.coding.memory.is_some() && saved.find("fork memory=1").is_some());
+    screen.choose("Save as DOT");
+    assert_eq!(SAVED.take().remove(0).0, "maze-memory.dot");
+    screen.choose("Is its state Markov?");
+    screen.wait_for("No evidence");
+    screen.choose("and its memory");
+    screen.wait_for("Add the memory");
+}

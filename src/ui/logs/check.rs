@@ -31,9 +31,9 @@ fn show_in_markov_tab(ui: &mut Ui, cx: &PanelContext) {
 }
 
 pub fn show(ui: &mut Ui, open: &mut OpenLog) -> Option<LogAction> {
-    let frames = open.method.frames;
-    let repair = markov::log_check(ui, &open.rows.as_ref()?.whole, &mut open.method.frames);
-    if open.method.frames != frames {
+    let before = (open.method.frames, open.memory.clone());
+    let repair = markov::log_check(ui, &open.rows.as_ref()?.whole, &mut open.method.frames, &mut open.memory);
+    if (open.method.frames, &open.memory) != (before.0, &before.1) {
         open.learn_again();
     }
     repair.map(LogAction::Add)

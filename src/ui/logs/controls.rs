@@ -127,6 +127,9 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
     if (open.method, open.passes) != before {
         open.learn_again();
     }
+    if let Some(memory) = &open.learned.agent.coding.memory {
+        ui.add(Label::new(format!("The state includes a memory of {} states.", memory.states)).wrap());
+    }
     if let Some(cause) = &open.failure {
         ui.add(Label::new(RichText::new(format!("Not learned: {cause}.")).small().color(Palette::of(ui).bad)).wrap());
         return;
@@ -161,9 +164,7 @@ pub fn save_agent(cx: &PanelContext) {
 }
 
 fn save(open: &mut OpenLog, (_, ending, write): Kind) {
-    let file = &open.source.file.name;
-    let stem = file.rsplit_once('.').map_or(&**file, |parts| parts.0);
-    let (name, agent) = (format!("{stem}-{ending}"), open.learned.agent.clone());
+    let (name, agent) = (format!("{}-{ending}", open.stem()), open.learned.agent.clone());
     open.writing =
         Some(Background::spawn(Task::new(|_| async move { write(&name, &agent).map(|bytes| (name, bytes)) })));
 }

@@ -8,6 +8,7 @@ mod controls;
 mod gain;
 mod game;
 mod lesson;
+mod memory;
 mod odds;
 mod page;
 mod policy_grid;

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Align, Label, Layout, Ui, vec2};
 use super::{
     check, columns, controls, gain,
     game::GameStages,
-    lesson, q_table,
+    lesson, memory, q_table,
     state::{Import, LogAction, LogTab, LogView, OpenLog},
 };
 use crate::{
@@ -127,6 +127,7 @@ fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) ->
         (true, LogView::Advice, "Policy"),
         (true, LogView::Table, "Q-table"),
         (open.rows.is_some(), LogView::Check, "Is its state Markov?"),
+        (open.rows.is_some() || open.learned.agent.coding.memory.is_some(), LogView::Memory, "Memory"),
     ];
     let views: Vec<(LogView, &str)> = views.into_iter().filter(|view| view.0).map(|view| (view.1, view.2)).collect();
     if views.iter().all(|view| view.0 != open.view) {
@@ -151,6 +152,7 @@ fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) ->
             return action;
         }
         LogView::Check => return check::show(ui, open),
+        LogView::Memory => memory::show(ui, cx, open),
         LogView::Table => q_table::show(ui, &open.learned, &mut open.search, room.y),
     }
     None

@@ -12,6 +12,8 @@ use crate::{
         log::{Binning, Dialect, LogError, Options, PROPOSED_BINS, Proposal, Remedy, Workbook},
     },
     learn::replay::{Method, UnusedColumn},
+    markov::MemoryReport,
+    mdp::Memory,
     sim::Background,
     ui::Opened,
 };
@@ -62,6 +64,7 @@ pub enum LogView {
     Advice,
     Table,
     Check,
+    Memory,
 }
 
 /// A log or saved agent that is on show.
@@ -72,6 +75,9 @@ pub struct OpenLog {
     pub learned: Learned,
     pub method: Method,
     pub passes: u32,
+    /// The memory that is learned with, and the search for one.
+    pub memory: Option<Memory>,
+    pub finding: Option<Background<Result<MemoryReport, String>>>,
     /// Learning anew, after a setting has changed.
     pub learning: Option<Background<Result<Learned, String>>>,
     /// Why the settings give no agent. The one from before them stays on show.
@@ -202,6 +208,8 @@ impl OpenLog {
             rows,
             method,
             passes,
+            memory: None,
+            finding: None,
             learning: None,
             failure: None,
             awaits_saving: false,
@@ -230,12 +238,24 @@ impl OpenLog {
         Import { file, options, proposal, workbook, unpacking: None, work: None, fault: None, settings }
     }
 
+    /// The file's name without its ending.
+    pub fn stem(&self) -> &str {
+        let file = &self.source.file.name;
+        file.rsplit_once('.').map_or(file, |parts| parts.0)
+    }
+
+    /// Learns the log anew with this `memory`, which takes the place of any stack of frames.
+    pub fn remember(&mut self, memory: Option<Memory>) {
+        (self.memory, self.method.frames) = (memory, 1);
+        self.learn_again();
+    }
+
     /// Learns the log anew, under the settings as they are now.
     pub fn learn_again(&mut self) {
-        self.learning = self
-            .rows
-            .as_ref()
-            .map(|rows| Background::spawn(work::learning(rows.log.clone(), self.method, self.passes)));
+        self.memory.take_if(|_| self.method.frames > 1);
+        self.learning = self.rows.as_ref().map(|rows| {
+            Background::spawn(work::learning(rows.log.clone(), self.method, self.passes, self.memory.clone()))
+        });
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{
         saved,
     },
     learn::replay::{Change, Coverage, Log, LogAgent, Method, Replay},
+    mdp::Memory,
     render::Scale,
     task::{Meter, Task},
     ui::Opened,
@@ -81,9 +82,20 @@ impl Learned {
     }
 }
 
-/// Learns `log`. The answer is an agent, or why there is none.
-pub fn learning(log: Arc<Log>, method: Method, passes: u32) -> Task<Result<Learned, String>> {
-    Task::new(move |meter| async move { learn(log, method, passes, &meter, 0.0).await })
+/// Learns `log`, with any `memory` in its state. The answer is an agent, or why there is none.
+pub fn learning(
+    mut log: Arc<Log>,
+    method: Method,
+    passes: u32,
+    memory: Option<Memory>,
+) -> Task<Result<Learned, String>> {
+    Task::new(move |meter| async move {
+        if let Some(memory) = memory {
+            Arc::make_mut(&mut log).remember(&memory).map_err(|fault| fault.cause)?;
+            meter.spend(20 * log.rows.len()).await;
+        }
+        learn(log, method, passes, &meter, 0.0).await
+    })
 }
 
 /// The progress bar has already come to `share`.

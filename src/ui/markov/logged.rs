@@ -9,7 +9,7 @@ use crate::{
     experiment::questions::CheckLog,
     learn::replay::{Log, UnusedColumn},
     markov::{self, Frames, LogReport},
-    mdp::MAX_FRAMES,
+    mdp::{MAX_FRAMES, Memory},
     render::{Palette, text},
     sim::Background,
     ui::{
@@ -28,34 +28,43 @@ struct Inspection {
     /// The log's features, and whether each is observed.
     features: Vec<(String, bool)>,
     frames: usize,
+    memory: Option<Memory>,
     job: Background<Arc<LogReport>>,
 }
 
 impl Inspection {
-    fn new(log: &Arc<Log>, frames: usize) -> Self {
+    fn new(log: &Arc<Log>, frames: usize, memory: Option<Memory>) -> Self {
         let features = markov::log_features(log).into_iter().map(|name| (name, true)).collect();
         Self {
             log: Arc::downgrade(log),
             features,
             frames,
-            job: Background::ask(CheckLog { log: log.clone(), observed: None, frames }),
+            memory: memory.clone(),
+            job: Background::ask(CheckLog { log: log.clone(), observed: None, frames, memory }),
         }
     }
 
     fn restart(&mut self, log: &Arc<Log>) {
         let names: Vec<String> = self.features.iter().filter(|it| it.1).map(|it| it.0.clone()).collect();
         let observed = (names.len() < self.features.len()).then_some(names);
-        self.job = Background::ask(CheckLog { log: log.clone(), observed, frames: self.frames });
+        self.job =
+            Background::ask(CheckLog { log: log.clone(), observed, frames: self.frames, memory: self.memory.clone() });
     }
 }
 
-/// Checks `log` over so many `frames` in the background, and draws what was found. Gives any repair that was chosen.
-pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> Option<Vec<UnusedColumn>> {
+/// Checks `log` over so many `frames` or with a `memory` in the background, and draws what was found. Gives any columns
+/// that were chosen as a repair.
+pub fn log_check(
+    ui: &mut Ui,
+    log: &Arc<Log>,
+    frames: &mut usize,
+    memory: &mut Option<Memory>,
+) -> Option<Vec<UnusedColumn>> {
     let kept = ui
         .data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Option<Inspection>>>>(Id::new("log check")).clone());
     let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
     kept.take_if(|it| it.log.as_ptr() != Arc::as_ptr(log));
-    let inspection = kept.get_or_insert_with(|| Inspection::new(log, *frames));
+    let inspection = kept.get_or_insert_with(|| Inspection::new(log, *frames, memory.clone()));
     if !inspection.job.poll() {
         ui.ctx().request_repaint();
     }
@@ -77,6 +86,7 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> Option<Vec<
                 let wording =
                     |number| if is_one { format!("over {number} frame") } else { format!("over {number} frames") };
                 ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&wording));
+                memory.take_if(|_| widgets::checkbox(ui, &mut true, "and its memory").clicked());
                 for columns in report.iter().flat_map(|report| &report.repairs) {
                     let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(" + ");
                     if parts::repair_button(ui, &format!("Add {names}")).clicked() {
@@ -88,11 +98,17 @@ pub fn log_check(ui: &mut Ui, log: &Arc<Log>, frames: &mut usize) -> Option<Vec<
                 {
                     *frames = enough;
                 }
+                if let Some(found) = report.as_ref().and_then(|report| report.memory.as_ref())
+                    && parts::repair_button(ui, "Add the memory").clicked()
+                {
+                    *memory = Some(found.clone());
+                }
             });
         },
     );
-    if (&inspection.features, inspection.frames) != (&before, *frames) {
-        inspection.frames = *frames;
+    memory.take_if(|_| *frames > 1);
+    if (&inspection.features, inspection.frames, &inspection.memory) != (&before, *frames, memory) {
+        (inspection.frames, inspection.memory) = (*frames, memory.clone());
         inspection.restart(log);
         ui.ctx().request_repaint();
     }
@@ -109,7 +125,9 @@ pub fn show(
 ) {
     ui.spacing_mut().item_spacing.y = GAP;
     widgets::sheet(ui, |ui| {
-        let explanation = report.map(|it| format!("{} {}", it.explanation(), it.remedy().unwrap_or_default()));
+        let explanation = report.map(|it| {
+            Vec::from_iter([Some(it.explanation()), it.remedy(), it.memory_remedy()].into_iter().flatten()).join(" ")
+        });
         parts::headline(ui, lead, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
         controls(ui);
     });

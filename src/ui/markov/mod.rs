@@ -13,6 +13,7 @@ mod tab;
 use bevy::prelude::*;
 
 pub use logged::log_check;
+pub use parts::{bar, columns};
 pub use subject::LogSource;
 
 use super::{

@@ -6,6 +6,7 @@ mod tab;
 mod tables;
 
 use bevy::prelude::*;
+pub use tab::rules;
 
 use super::{
     context::{PanelContext, StateApp},

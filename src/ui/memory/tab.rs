@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
         pictures(ui, pane, (memory, remembering), finding, top + room.y - ui.cursor().top());
     }
     if let Some(memory) = memory.filter(|memory| !memory.rules.is_empty()) {
-        widgets::sheet(ui, |ui| rules(ui, cx, memory));
+        widgets::sheet(ui, |ui| rules(ui, cx, memory, &cx.lab().scene().name));
     }
     if finding.smallest().is_some() {
         widgets::sheet(ui, |ui| controllers::show(ui, cx, &mut page.controllers, index, observed));
@@ -227,11 +227,9 @@ fn caption(ui: &mut Ui, heading: &str, note: &str) {
     }
 }
 
-/// The rules in words, and the files that they can be saved as.
-fn rules(ui: &mut Ui, cx: &PanelContext, memory: &Memory) {
-    let save = |ending: &str, text: String| {
-        documents::save(cx, &format!("{}-memory.{ending}", cx.lab().scene().name), text.into())
-    };
+/// The rules in words, and the files that they can be saved as, whose names begin with `stem`.
+pub fn rules(ui: &mut Ui, cx: &PanelContext, memory: &Memory, stem: &str) {
+    let save = |ending: &str, text: String| documents::save(cx, &format!("{stem}-memory.{ending}"), text.into());
     ui.horizontal_wrapped(|ui| {
         ui.label(widgets::strong("Rules", 14.5));
         if memory.states <= automaton::MAX_DRAWN_STATES && ui.button("Save as SVG").clicked() {
