@@ -61,6 +61,8 @@ pub struct Pane<'a> {
     pub changed: Option<(u32, usize)>,
     /// The states that the agent's memory went between on the last step, if it has a memory.
     pub memory: Option<Tween<u32>>,
+    /// Observations that the text beside the pane speaks of, which a map labels with their names.
+    pub named: Vec<String>,
     /// Whether the view adds its small maps of the table, if it has any.
     pub has_small_maps: bool,
     /// Whether the view draws the agent on a map, and not only its values.
@@ -163,6 +165,7 @@ impl<'a> Pane<'a> {
             since: f32::INFINITY,
             changed: None,
             memory: None,
+            named: Vec::new(),
             has_small_maps: true,
             has_agent: true,
             activity: Activity::Train,

@@ -96,7 +96,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     for ((agent, standing), rect) in standings.iter().enumerate().zip(shapes::tiles(room, columns, rows, 8.0)) {
         let rect = rect.with_max_x(rect.right() - if agent % columns + 1 < columns { 12.0 } else { 0.0 });
         let (painter, colour) = (ui.painter().with_clip_rect(rect.expand(3.0)), agent_colour(agent, palette));
-        let (large, is_roomy) = ((rect.height() * 0.48).clamp(13.0, 28.0), rect.height() > 44.0 && columns == 1);
+        let (large, is_roomy) = ((rect.height() * 0.48).clamp(13.0, 28.0), rect.height() > 55.0 && columns == 1);
         let base = if is_roomy { rect.center().y + 4.0 } else { rect.bottom() - 7.0 };
         let figure = painter.text(
             pos2(rect.right(), base + large * 0.1),

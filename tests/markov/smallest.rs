@@ -234,7 +234,7 @@ fn a_memory_of_a_plain_shape_is_told_in_one_sentence() {
             "round: a, b, c.",
         ),
         (3, r#"(seen: "a", to: 1), (seen: "b", to: 2)"#, "which came last, if any: seen a; seen b."),
-        (2, r#"(from: 0, seen: "a", to: 0), (from: 0, to: 1)"#, "Keep one of 2 states, and change it by 2 rules."),
+        (2, r#"(from: 0, seen: "a", to: 0), (from: 0, to: 1)"#, "A memory of 2 states, with 2 rules."),
     ] {
         let memory =
             files::memory::read("m", &format!("Memory(version: 1, states: {states}, rules: [{rules}])")).unwrap();

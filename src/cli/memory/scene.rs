@@ -93,7 +93,7 @@ fn judge(args: &Args, observed: &Observed, memory: &Memory, smallest: &Smallest)
             output::print("No memory with fewer states would do.")
         }
         Smallest::Found(least) if least.states > 1 => {
-            output::print(&format!("The smallest exact memory has {} states. {}", least.states, least.summary()))
+            output::print(&format!("The smallest exact memory has {} states.", least.states))
         }
         other => output::print(&other.explanation()),
     }

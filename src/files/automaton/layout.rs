@@ -24,7 +24,7 @@ const START_ARROW: f32 = 26.0;
 const MARGIN: f32 = 10.0;
 /// Words that would have to shrink below this share of their size are left out.
 const LEAST_SCALE: f32 = 0.72;
-const LARGEST_SCALE: f32 = 1.35;
+const LARGEST_SCALE: f32 = 1.4;
 const MOST_IN_A_RING: u32 = 12;
 
 /// A memory, laid out from the origin.
@@ -88,27 +88,28 @@ impl Diagram {
             [Arrangement::Across, Arrangement::Down]
         };
         let (labels, captions) = (Vec::from_iter(edges.iter().map(|&edge| events(memory, edge))), memory.meanings());
-        let captions = Vec::from_iter(captions.iter().flatten().map(|meaning| Label::wrapped(meaning, LINE)));
+        let captions = Vec::from_iter(captions.iter().flatten().map(|meaning| Label::wrapped(meaning, LINE + 4)));
         let captions = if captions.iter().all(|caption| caption.lines.len() <= 3) { captions } else { Vec::new() };
         let layers = layers(memory.states, &edges);
         let widest = labels.iter().chain(&captions).map(|label| label.size().x).fold(60.0, f32::max);
 
-        let with_words = arrangements.into_iter().flat_map(|arrangement| {
-            let pitch =
-                if arrangement == Arrangement::Down { vec2(widest + 90.0, 110.0) } else { vec2(widest + 70.0, 110.0) };
-            [1.0, 1.4, 2.0].map(|stretch| {
-                let states = place(&layers, arrangement, pitch * stretch);
-                Self::new(states, 27.0, &edges, (&labels, &captions), arrangement)
-            })
-        });
-        let bare = arrangements.into_iter().map(|arrangement| {
-            let pitch = if matches!(arrangement, Arrangement::Ring(_)) { Vec2::splat(84.0) } else { Vec2::splat(54.0) };
-            Self::new(place(&layers, arrangement, pitch), 15.0, &edges, (&[], &[]), arrangement)
-        });
         // Of equals, the first is kept.
         let larger = |best: Self, other: Self| if other.scale(room) > best.scale(room) { other } else { best };
-        let readable = with_words.filter(|it| it.scale(room) >= LEAST_SCALE && !it.has_overlaps());
-        readable.reduce(larger).or_else(|| bare.reduce(larger))
+        let with_words = |captions: &[Label]| {
+            let all = arrangements.into_iter().flat_map(|arrangement| {
+                let pitch = vec2(widest + if arrangement == Arrangement::Down { 90.0 } else { 70.0 }, 110.0);
+                [1.0, 1.4, 2.0].map(|stretch| {
+                    let states = place(&layers, &edges, arrangement, pitch * stretch);
+                    Self::new(states, 27.0, &edges, (&labels, captions), arrangement)
+                })
+            });
+            all.filter(|it| it.scale(room) >= LEAST_SCALE && !it.has_overlaps()).reduce(larger)
+        };
+        let bare = arrangements.into_iter().map(|arrangement| {
+            let pitch = if matches!(arrangement, Arrangement::Ring(_)) { Vec2::splat(84.0) } else { vec2(50.0, 62.0) };
+            Self::new(place(&layers, &edges, arrangement, pitch), 15.0, &edges, (&[], &[]), arrangement)
+        });
+        with_words(&captions).or_else(|| with_words(&[])).or_else(|| bare.reduce(larger))
     }
 
     /// How many times its size it is to be drawn in a `room`.
@@ -129,8 +130,11 @@ impl Diagram {
         let drawn = edges.iter().enumerate().map(|(index, &(from, to))| {
             Edge::new(&states, radius, (from, to), edges.contains(&(to, from)), labels.get(index), -side)
         });
-        let captions =
-            captions.iter().zip(&states).map(|(caption, &state)| caption.beside(state + side * (radius + 4.0), side));
+        let captions = captions.iter().zip(&states).map(|(caption, &state)| {
+            // The inside of a ring is for its arrows.
+            let side = if matches!(arrangement, Arrangement::Ring(_)) && state.y < -1.0 { -side } else { side };
+            caption.beside(state + side * (radius + 4.0), side)
+        });
         let (edges, captions) = (drawn.collect(), captions.collect());
         let start = Edge { from: 0, to: 0, curve, label: None };
         Self { size: Vec2::ZERO, radius, states, captions, edges, start }.moved_to_origin()
@@ -277,12 +281,18 @@ fn layers(states: u32, edges: &[(u32, u32)]) -> Vec<Vec<u32>> {
 }
 
 /// The centre of each state, with neighbours about a `pitch` apart.
-fn place(layers: &[Vec<u32>], arrangement: Arrangement, pitch: Vec2) -> Vec<Vec2> {
+fn place(layers: &[Vec<u32>], edges: &[(u32, u32)], arrangement: Arrangement, pitch: Vec2) -> Vec<Vec2> {
     let count = layers.iter().map(Vec::len).sum();
-    let mut centres = vec![Vec2::ZERO; count];
-    for (layer, depth) in layers.iter().zip(0u8..) {
-        for (&state, place) in layer.iter().zip(0u8..) {
-            let (depth, offset) = (f32::from(depth), f32::from(place) - (layer.len() - 1) as f32 / 2.0);
+    let (mut centres, mut offsets) = (vec![Vec2::ZERO; count], vec![0.0; count]);
+    for (depth, layer) in layers.iter().enumerate() {
+        // A layer is centred on the states that lead to it, so that a branch runs straight.
+        let before = depth.checked_sub(1).map_or(&[][..], |depth| &layers[depth][..]);
+        let source =
+            |&to: &u32| before.iter().find(|&&from| edges.contains(&(from, to))).map(|&it| offsets[it as usize]);
+        let middle = layer.iter().filter_map(source).sum::<f32>() / layer.len() as f32;
+        for (place, &state) in layer.iter().enumerate() {
+            let (depth, offset) = (depth as f32, middle + place as f32 - (layer.len() - 1) as f32 / 2.0);
+            offsets[state as usize] = offset;
             centres[state as usize] = match arrangement {
                 Arrangement::Across => vec2(depth, offset) * pitch,
                 Arrangement::Down => vec2(offset, depth) * pitch,

@@ -54,11 +54,9 @@ impl Memory {
                 format!("Remember which came last, if any: {}.", events.join("; "))
             }
             Shape::First(events) => format!("Remember which came first, if any: {}.", events.join("; ")),
-            Shape::Other => format!(
-                "Keep one of {} states, and change it by {}.",
-                self.states,
-                counted(self.rules.len() as u64, "rule")
-            ),
+            Shape::Other => {
+                format!("A memory of {} states, with {}.", self.states, counted(self.rules.len() as u64, "rule"))
+            }
         }
     }
 

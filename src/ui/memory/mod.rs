@@ -2,6 +2,7 @@
 
 mod controllers;
 mod finding;
+mod places;
 mod tab;
 mod tables;
 

@@ -2,7 +2,12 @@
 
 use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
 
-use super::{controllers, finding::Finding, tables};
+use super::{
+    controllers,
+    finding::Finding,
+    places::{NARROW, Places},
+    tables,
+};
 use crate::{
     experiment::Agent,
     files::{self, automaton},
@@ -19,8 +24,7 @@ use crate::{
     words::{count, counted, percent},
 };
 
-/// Below this width in points, things stand one above the other.
-const NARROW: f32 = 620.0;
+const BUTTON: Vec2 = vec2(214.0, 30.0);
 /// The most rules that are listed.
 const LISTED: usize = 12;
 
@@ -60,6 +64,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     let Some(mut pane) = pane else { return };
     pane.has_small_maps = false;
     if let Some(memory) = memory {
+        let named = memory.rules.iter().flat_map(|rule| [&rule.seen, &rule.entered]).flatten();
+        pane.named = if memory.rules.len() <= LISTED { named.cloned().collect() } else { Vec::new() };
         let remembering = if own.is_some() { Some(observed) } else { finding.preview.as_ref() };
         pictures(ui, pane, (memory, remembering), finding, top + room.y - ui.cursor().top());
     }
@@ -113,7 +119,7 @@ fn answer(
         ui.horizontal_wrapped(controls);
         return;
     }
-    let width = widgets::row_width(ui, &options).clamp(190.0, 300.0);
+    let width = widgets::row_width(ui, &options).clamp(BUTTON.x, 300.0);
     ui.horizontal_top(|ui| {
         let left = vec2(ui.available_width() - width - 2.0 * GAP, 0.0);
         ui.allocate_ui_with_layout(left, Layout::top_down(Align::Min), |ui| {
@@ -130,10 +136,10 @@ fn buttons(ui: &mut Ui, cx: &PanelContext, index: usize, has: bool, finding: Opt
     let memory = match finding {
         Some(finding) => {
             let label = if has { "Give it the exact memory" } else { "Give it this memory" };
-            let button = widgets::lead_button(ui, label, !has, vec2(190.0, 30.0));
+            let button = widgets::lead_button(ui, label, !has, BUTTON);
             button.on_hover_text("It then learns again, and runs").clicked().then(|| finding.spec())
         }
-        None if has => ui.button("Take the memory away").clicked().then_some(None),
+        None if has => widgets::lead_button(ui, "Take the memory away", false, BUTTON).clicked().then_some(None),
         None => None,
     };
     if let Some(memory) = memory {
@@ -142,7 +148,7 @@ fn buttons(ui: &mut Ui, cx: &PanelContext, index: usize, has: bool, finding: Opt
     }
 }
 
-/// The stage beside the automaton, over the tables, in about this `height`. An agent that has the `memory` sees the
+/// The stage, the automaton and the tables, in about this `height`. An agent that has the `memory` sees the
 /// world as `remembering` does.
 fn pictures(
     ui: &mut Ui,
@@ -151,18 +157,10 @@ fn pictures(
     finding: &Finding,
     height: f32,
 ) {
-    let (width, agent) = (ui.available_width(), &pane.experiment.agents[pane.agent]);
-    let suited = |width: f32| pane.world.resource::<Views>().bare_height(&pane.experiment.world, width - 26.0);
+    let agent = &pane.experiment.agents[pane.agent];
+    let suited = |width: f32| pane.world.resource::<Views>().bare_height(&pane.experiment.world, width);
     let remembering = remembering.filter(|_| memory.states > 1);
-    let (stage, diagram, below) = if width < NARROW {
-        let diagram = if memory.states > 3 { 330.0 } else { 180.0 };
-        (widgets::strip(ui, suited(width) + 76.0), widgets::strip(ui, diagram), tables::height(memory, width, suited))
-    } else {
-        let below = remembering.map_or(0.0, |_| tables::height(memory, width, suited).min(0.45 * height).max(150.0));
-        let row = widgets::strip(ui, (height - below - GAP).max(210.0).floor());
-        let (stage, diagram) = row.split_left_right_at_x((row.left() + 0.5 * width).round());
-        (stage.with_max_x(stage.right() - GAP / 2.0), diagram.with_min_x(diagram.left() + GAP / 2.0), below)
-    };
+    let Places { stage, diagram, tables } = Places::new(ui, height, remembering.map(|_| memory.states), suited);
     cue::reveal(ui, Subject::Main, stage.union(diagram));
 
     let lit = pane.memory.or_else(|| finding.would_be(&pane));
@@ -180,13 +178,11 @@ fn pictures(
         caption(ui, heading, &size);
         render::automaton::draw(ui, ui.available_rect_before_wrap(), memory, lit, colour);
     });
-    if let Some(remembering) = remembering {
-        let rect = widgets::strip(ui, below.floor());
+    if let Some((remembering, (rect, shape))) = remembering.zip(tables) {
         widgets::card(ui, rect, |ui| {
-            let note =
-                if has_it { "it has other arrows in each" } else { "without the memory, the same arrows in all" };
+            let note = if has_it { "each has its own arrows" } else { "with no memory, they are alike" };
             caption(ui, "Its table in each memory state", note);
-            tables::show(ui, &pane, (memory, remembering), lit, colour);
+            tables::show(ui, &pane, (memory, remembering), shape, lit, colour);
         });
     }
 }

@@ -10,35 +10,22 @@ use crate::{
     ui::widgets::GAP,
 };
 
-/// The most states that are shown at once. Of more, those are shown among which the present one is.
-const MOST: u32 = 5;
-/// The least width at which a table can be read.
-const LEAST_WIDTH: f32 = 170.0;
-const HEADING: f32 = 30.0;
-const PADDING: f32 = 8.0;
+const HEADING: f32 = 28.0;
+const PADDING: f32 = 7.0;
+/// The height that a table takes beside that of its map.
+pub const TRIM: f32 = HEADING + PADDING;
 
-/// How many tables stand side by side in this `width`, and in how many rows.
-fn arrangement(memory: &Memory, width: f32) -> (usize, usize) {
-    let (shown, fitting) = (memory.states.min(MOST) as usize, ((width / LEAST_WIDTH) as usize).max(1));
-    if fitting >= 3 { (shown.min(fitting), 1) } else { (1, shown.min(3)) }
-}
-
-/// The height of a card of this `width` that holds them, given the height that `suits` the world at a width.
-pub fn height(memory: &Memory, width: f32, suits: impl Fn(f32) -> f32) -> f32 {
-    let (columns, rows) = arrangement(memory, width - 26.0);
-    (suits(width / columns as f32 - GAP) + HEADING + PADDING + GAP) * rows as f32 + 40.0
-}
-
-/// Fills `ui` with the tables of the agent of `live`. With the `memory`, it sees the world as `remembering` does.
+/// Fills `ui` with so many `columns` and `rows` of tables of the agent of `live`: of more states than that, those among
+/// which the present one is. With the `memory`, the agent sees the world as `remembering` does.
 pub fn show(
     ui: &mut Ui,
     live: &Pane,
     (memory, remembering): (&Memory, &Observed),
+    (columns, rows): (usize, usize),
     lit: Option<Tween<u32>>,
     colour: Color32,
 ) {
     let room = ui.available_rect_before_wrap();
-    let (columns, rows) = arrangement(memory, room.width());
     let shown = (columns * rows) as u32;
     let first = (lit.map_or(0, |lit| lit.to) / shown * shown).min(memory.states - shown);
     let (meanings, palette) = (memory.meanings().unwrap_or_default(), live.palette);

@@ -167,7 +167,10 @@ impl Smallest {
                 "That is the limit. More histories than that end in one observation and predict differently.".to_owned()
             }
             Self::TooManyRules { states } => {
-                format!("It has {states} states, and took more than {} rules.", count(MAX_MEMORY_RULES as u64))
+                format!(
+                    "It has {states} states, and no list of up to {} rules was found for them.",
+                    count(MAX_MEMORY_RULES as u64)
+                )
             }
             Self::NoisyRewards => {
                 "Rewards with a deviation tell about the hidden state, each by a different amount.".to_owned()

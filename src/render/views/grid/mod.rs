@@ -9,7 +9,7 @@ mod queue;
 mod trail;
 
 use bevy::app::App;
-use bevy_egui::egui::{Painter, Rect, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{Painter, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use parts::GridParts;
 pub use parts::tile_art;
@@ -21,7 +21,7 @@ use crate::{
     render::{
         Boards, Overlay, Palette, Pane, Tween, View,
         board::{self, Board, Cells},
-        mix, tween,
+        mix, text, tween,
     },
     worlds::{
         CompiledRule,
@@ -114,6 +114,7 @@ impl View for Grid {
             pane,
         );
         queue::draw(&compiled.rule, ui.painter(), board, pane);
+        name_cells(ui.painter(), board, columns, pane);
         if pane.has_agent {
             parts.draw_agent(compiled, ui.painter(), board, pane);
         }
@@ -139,6 +140,19 @@ fn look(pane: &Pane) -> Look {
 /// ends an episode: its last state has no values.
 fn live_phase(step: Tween<GridState>, ended: bool) -> GridState {
     if ended || step.blend < 0.5 { step.from } else { step.to }
+}
+
+/// Rings each cell that the pane names, with its name on the lower edge.
+fn name_cells(painter: &Painter, board: Board, columns: usize, pane: &Pane) {
+    let (cells, palette) = (&pane.experiment.world.description.features[0].labels, pane.palette);
+    for name in pane.named.iter().filter(|_| board.is_detailed()) {
+        let Some(index) = cells.iter().position(|cell| cell == name) else { continue };
+        let square = board.square((index % columns) as i32, (index / columns) as i32);
+        painter.rect_stroke(square, board.rounding(), (2.0, palette.accent), StrokeKind::Inside);
+        let words =
+            painter.layout_no_wrap(name.clone(), text::bold((board.cell * 0.16).clamp(10.0, 14.0)), palette.on_accent);
+        text::tag(painter, square.center_bottom() + vec2(0.0, 2.0), words, palette.accent);
+    }
 }
 
 /// Paints the wall at `position`, joined to those right of it and below.
