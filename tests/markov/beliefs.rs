@@ -53,6 +53,12 @@ fn the_tiger_is_worth_its_published_value_and_200_if_it_could_be_seen() {
 }
 
 #[test]
+fn the_bounds_meet_also_under_a_discount_near_1() {
+    let found = belief::solve(observed(&built_in("tiger")), 0.99, 50_000_000).finish().unwrap();
+    assert!(found.is_tight() && found.value > 0.0, "{found:?}");
+}
+
+#[test]
 fn probing_and_then_fixing_is_best() {
     assert_optimum(&open(VALVES).unwrap(), (-1.0 + 0.9 * 5.0) / (1.0 - 0.81), 1e-8);
 }

@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
             let Some(at) = self.most_in_doubt(ahead, gap) else { break };
             // Without a discount nothing else would end a walk that goes round in a circle.
             gap /= self.gamma.clamp(0.01, 0.995);
-            let action = self.most_promising(&at);
+            let action = self.most_promising(&at).0;
             ahead = self.successors(&at, action);
             path.push(at);
             self.pay().await;
@@ -139,17 +139,23 @@ impl<'a> Search<'a> {
         self.meter.spend(10).await;
     }
 
-    /// Backs up the lower bound at every point, the newest first, until the meter reaches `until`. Gives the most that
-    /// one rose.
+    /// Backs up every point, the newest first, until the meter reaches `until`. Gives the most that a bound moved. Among
+    /// many points the upper bound is too dear to sweep, and is left to the probes.
     pub async fn sweep(&mut self, until: u64) -> f64 {
-        let mut most = 0.0_f64;
+        const FEW: usize = 300;
+        let (mut most, has_few) = (0.0_f64, self.points.len() <= FEW);
         for index in (0..self.points.len()).rev() {
             if self.meter.spent() >= until {
                 break;
             }
             let (support, place) = self.points[index];
-            let belief = self.bounds[support].point(place).clone();
-            most = most.max(self.raise(&Successor { observation: 0, probability: 1.0, support, belief }));
+            let at = Successor {
+                observation: 0,
+                probability: 1.0,
+                support,
+                belief: self.bounds[support].point(place).clone(),
+            };
+            most = most.max(if has_few { self.tighten(&at) } else { 0.0 }).max(self.raise(&at));
             self.prune_if_crowded(support).await;
         }
         most
@@ -162,13 +168,7 @@ impl<'a> Search<'a> {
     }
 
     pub async fn back_up(&mut self, at: &Successor) {
-        let (mut upper, known) = (f64::MIN, self.upper(at));
-        for (action, bound) in self.ranked(at) {
-            if bound > upper {
-                upper = upper.max(self.upper_q(at, action).min(bound));
-            }
-        }
-        self.note(at, upper.min(known));
+        self.tighten(at);
         self.raise(at);
         self.prune_if_crowded(at.support).await;
     }
@@ -228,6 +228,13 @@ impl<'a> Search<'a> {
         successors.collect()
     }
 
+    /// Backs up the upper bound at `at`, and gives how far it fell.
+    fn tighten(&mut self, at: &Successor) -> f64 {
+        let (known, backed_up) = (self.upper(at), self.most_promising(at).1);
+        self.note(at, backed_up.min(known));
+        known - backed_up.min(known)
+    }
+
     /// Makes `at` a point, if it is none yet, that is worth no more than `upper`.
     fn note(&mut self, at: &Successor, upper: f64) {
         self.work += 40 + 4 * at.belief.len();
@@ -243,13 +250,14 @@ impl<'a> Search<'a> {
         doubts.filter(|doubt| doubt.0 > 0.0).max_by(|one, other| one.0.total_cmp(&other.0)).map(|doubt| doubt.1)
     }
 
-    fn most_promising(&mut self, at: &Successor) -> usize {
+    /// The action with the highest upper bound at `at`, and that bound.
+    fn most_promising(&mut self, at: &Successor) -> (usize, f64) {
         let mut best = (0, f64::MIN);
         for (action, bound) in self.ranked(at) {
             let q = if bound > best.1 { self.upper_q(at, action).min(bound) } else { bound };
             best = if q > best.1 { (action, q) } else { best };
         }
-        best.0
+        best
     }
 
     /// The legal actions at `at` with their informed bounds, the highest first.
