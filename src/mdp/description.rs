@@ -142,7 +142,7 @@ impl Description {
 
     /// Whether some part of the state is hidden from every agent.
     pub fn hides_state(&self) -> bool {
-        self.features.iter().any(|feature| feature.hidden && feature.labels.len() > 1)
+        self.features.iter().any(|feature| feature.hidden)
     }
 
     /// Every name that a state or an action can be written with.

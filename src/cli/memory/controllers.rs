@@ -39,12 +39,11 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
     let spinner = output::progress(0, "Searching").with_style(indicatif::ProgressStyle::default_spinner());
     let found = markov::best_controllers(observed.clone(), settings.gamma, settings.max_steps, states).finish();
     spinner.finish_and_clear();
-    let best = match (found.best.last(), found.too_large) {
+    let best = match (found.best.last(), found.most_states) {
         (Some(best), None) => best,
-        (Some(last), Some(size)) => {
+        (Some(_), Some(most)) => {
             return Err(Failure::Job(format!(
-                "a controller with {size} states is too large to search here: try --states {}",
-                last.allowed
+                "a controller with {states} states is too large to search here: try --states {most}"
             )));
         }
         (None, _) => return Err(Failure::Job("this world is too large to search for a controller".to_owned())),

@@ -53,20 +53,20 @@ impl Choices {
         }
     }
 
+    /// The most memory states whose model stays within [`MAX_OUTCOMES`].
+    pub fn most_states(hidden: &HiddenModel) -> u32 {
+        let branches = |&state: &u32| {
+            hidden.legal(state).iter().map(|action| 1 + hidden.step(state, action).branches.len() as u64).sum::<u64>()
+        };
+        let sizes = Vec::from_iter(hidden.supports.iter().map(|support| support.iter().map(branches).sum::<u64>()));
+        (MAX_OUTCOMES / hidden.support_of.iter().map(|&support| sizes[support as usize]).sum::<u64>()) as u32
+    }
+
     /// The decisions of a controller with so many memory `states`, with every reward multiplied by `scale`. `None` if
     /// the model would be too large.
     ///
     /// A controller is a policy without memory in a world where setting the memory is an action of its own.
     pub fn controlling(hidden: &HiddenModel, states: u32, scale: f64) -> Option<Self> {
-        let branches = |&state: &u32| {
-            hidden.legal(state).iter().map(|action| 1 + hidden.step(state, action).branches.len() as u64).sum::<u64>()
-        };
-        let sizes = Vec::from_iter(hidden.supports.iter().map(|support| support.iter().map(branches).sum::<u64>()));
-        let outcomes =
-            u64::from(states) * hidden.support_of.iter().map(|&support| sizes[support as usize]).sum::<u64>();
-        if outcomes > MAX_OUTCOMES {
-            return None;
-        }
         let (nodes, contents) = Model::compile(&Product { hidden, states, scale }).ok()?;
         let (mut decisions, mut legal, mut row_of) = (IndexSet::default(), Vec::new(), Vec::new());
         for node in 0..nodes.states() as u32 {

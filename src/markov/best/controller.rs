@@ -56,8 +56,8 @@ pub struct Reaction {
 pub struct Controllers {
     /// The best found for 1, 2, 3, 4, 6, 8, 12… states, and for the number asked for.
     pub best: Vec<Controller>,
-    /// The number of states at which the model became too large to go on.
-    pub too_large: Option<u32>,
+    /// The most states that can be searched, if the search stopped short because that is fewer than were asked for.
+    pub most_states: Option<u32>,
     /// The optimum with unlimited memory, unless at γ 1 that has no finite value.
     pub optimum: Option<BeliefOptimum>,
     /// The discount.
@@ -106,21 +106,26 @@ pub fn best_controllers(observed: Arc<Observed>, gamma: f64, max_steps: u32, sta
         let work = (20_000 * hidden.branches() as u64).clamp(30_000_000, 400_000_000);
         let optimum = belief::search(&observed, &hidden, gamma, work, &meter).await.ok();
         let within = (gamma == 1.0).then_some(max_steps);
-        let mut found = Controllers { best: Vec::new(), too_large: None, optimum, gamma, within };
+        let mut found = Controllers { best: Vec::new(), most_states: None, optimum, gamma, within };
         // The searches tell values apart down to 1e-9, which would be too coarse for tiny rewards.
         let scale =
             Some(hidden.largest_reward()).filter(|largest| (1e-100..1.0).contains(largest)).map_or(1.0, f64::recip);
         let ceiling = found.optimum.as_ref().filter(|_| gamma < 1.0).map_or(f64::INFINITY, |it| scale * it.upper_bound);
 
         let sizes = (1..states).filter(|&size| size >> size.trailing_zeros() <= 3).chain([states]);
-        let (mut known, mut is_optimal) = (Vec::new(), false);
+        let (most, mut known, mut is_optimal) = (Choices::most_states(&hidden), Vec::new(), false);
         for allowed in sizes {
             if let Some(last) = found.best.last().filter(|_| is_optimal) {
                 found.best.push(Controller { allowed, ..last.clone() });
                 continue;
             }
+            // Past the limit only the smallest are tried, since one of those may already be the optimum.
+            if allowed > most || states > most && allowed > 2 {
+                found.most_states = Some(most);
+                break;
+            }
             let Some(choices) = Choices::controlling(&hidden, allowed, scale) else {
-                found.too_large = Some(allowed);
+                found.most_states = Some(found.best.last().map_or(0, |last| last.allowed));
                 break;
             };
             meter.spend(40 * choices.nodes.states()).await;

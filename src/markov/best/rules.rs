@@ -12,9 +12,10 @@ use crate::mdp::{Memory, MemoryRule, Observed};
 type Event = [u32; 4];
 
 /// Which parts of an event a rule names, the most general first. The last tells all events apart.
-const PATTERNS: [[bool; 4]; 10] = {
+const PATTERNS: [[bool; 4]; 11] = {
     let (yes, no) = (true, false);
     [
+        [yes, no, no, no],
         [no, no, no, yes],
         [no, yes, no, no],
         [yes, no, no, yes],
