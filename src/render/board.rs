@@ -204,9 +204,9 @@ impl<'a> Cells<'a> {
 
     /// With diagonal moves: a ninth of the cell for each action, on the side that it points to, in the colour of its value.
     fn ninths(&mut self, square: Rect, pane: &Pane, arrow: &Arrow, ways: &[Option<Vec2>]) {
-        let (painter, palette, third) = (self.painter, pane.palette, square.width() / 3.0);
+        let (painter, palette, third) = (self.painter, pane.palette, square.width() * 0.3);
         let Some(values) = pane.values.at(arrow.state) else { return };
-        self.fill(square, palette.blank);
+        self.fill(square, palette.line);
         for action in values.legal().iter() {
             let (way, is_best) = (ways[action].unwrap_or_default(), arrow.best.contains(action));
             let ninth = Rect::from_center_size(square.center() + way * third, Vec2::splat(third - 0.7));

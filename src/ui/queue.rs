@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align2, Rect, Ui, pos2};
 
 use super::{
     context::{PanelContext, StateApp},
-    hooks::{Hooks, Section, SectionId},
-    widgets,
+    hooks::{Card, Hooks, Section, SectionId},
+    update_card, widgets,
 };
 use crate::{
     learn::Algorithm,
@@ -14,12 +14,29 @@ use crate::{
     words::count,
 };
 
-const ROW_HEIGHT: f32 = 17.0;
+const TITLE: &str = "Priority queue";
+const ROW_HEIGHT: f32 = 16.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<Whose>();
     let applies = |cx: &PanelContext| !sweepers(cx).is_empty();
-    Hooks::of(app).sections.push(Section { id: SectionId::Queue, title: "Priority queue", open: true, applies, show });
+    Hooks::of(app).sections.push(Section { id: SectionId::Queue, title: TITLE, open: true, applies, show });
+    Hooks::of(app).cards.push(Card { applies: wants_the_card, show: card });
+}
+
+/// While training is paused with replays to come, the queue also stands beside the curves, unless one step is on show there.
+fn wants_the_card(cx: &PanelContext) -> bool {
+    let has_waiting = |agent: usize| cx.lab().run(agent).trainer.queue(cx.lab().agent(agent).table, 0).1 > 0;
+    !cx.playback().is_busy()
+        && !cx.lab().is_trained()
+        && !update_card::applies(cx)
+        && sweepers(cx).into_iter().any(has_waiting)
+}
+
+fn card(ui: &mut Ui, cx: &PanelContext) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.label(widgets::strong(TITLE, 14.0));
+    show(ui, cx);
 }
 
 /// The agent whose queue is shown.
@@ -45,8 +62,8 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
     let (head, length) = agent.run.trainer.queue(agent.table, QUEUE_SHOWN);
     let threshold = text::setting(agent.run.agent.settings.threshold);
     ui.label(widgets::quiet(match length {
-        0 => format!("Nothing waits: no value is more than {threshold} from what its model says."),
-        _ => format!("{} waiting. The value that is furthest from its target goes first.", count(length as u64)),
+        0 => format!("Nothing waits: no error is above {threshold}."),
+        _ => format!("{} waiting, the furthest from its target first.", count(length as u64)),
     }));
 
     // The rows keep their room when they are empty, so that the sections below stand still.

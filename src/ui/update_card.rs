@@ -78,8 +78,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         _ => format!("{replays} earlier steps, at random"),
     };
     let then = (algorithm.plans() && replays > 0).then_some(("Then replay", replayed));
+    let height = if then.is_some() { 15.5 } else { 18.0 };
     for (index, (code, value)) in lines.into_iter().chain(then).enumerate() {
-        let rect = widgets::strip(ui, 18.0);
+        let rect = widgets::strip(ui, height);
         if index == lit {
             ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.5)), 5, palette.spark.gamma_multiply(0.22));
         }

@@ -89,3 +89,20 @@ fn panes_share_one_colour_scale() {
     let ends = Vec::from_iter(legends.map(|texts| (&texts[1].0, &texts[2].0)));
     assert_eq!(ends, [ends[0]; 2]);
 }
+
+#[test]
+fn prioritised_sweeping_shows_its_queue_and_its_replays() {
+    let mut screen = Screen::new("dyna-maze");
+    assert!(!screen.shows("Priority queue"));
+    screen.edit(|scene| {
+        scene.agents.remove(0);
+        scene.set(None, "algorithm", "prioritised-sweeping").unwrap();
+    });
+    screen.click("Episode");
+    screen.until(|screen| screen.shows("waiting, the furthest"));
+    let (lab, actions) = (screen.lab(), ["up", "right", "down", "left"]);
+    let first = lab.run(0).trainer.queue(lab.agent(0).table, 1).0[0];
+    screen.find(&format!("{}, {}", lab.run(0).agent.process.reading(first.row), actions[first.action]));
+    screen.click("Step");
+    screen.until(|screen| screen.shows("up to 5, the largest error first"));
+}

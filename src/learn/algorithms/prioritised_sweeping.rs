@@ -34,6 +34,9 @@ struct Planner {
     places: Box<[Option<u32>]>,
     /// For each row, the pairs that have led to it.
     predecessors: Box<[Vec<u32>]>,
+    /// max Q of each row, and then 0 for the end of an episode.
+    values: Box<[f64]>,
+    actions: usize,
     queue: Priorities,
     gamma: f64,
     threshold: f64,
@@ -43,6 +46,8 @@ struct Planner {
 struct Pair {
     row: u32,
     action: usize,
+    /// A copy of its entry in the table, which saves looking that up.
+    value: f64,
     /// Σ p (r + γ max Q(s′, ·)) over the `outcomes`.
     target: f64,
     outcomes: Vec<Seen>,
@@ -51,7 +56,8 @@ struct Pair {
 /// One next row of a pair.
 #[derive(Debug)]
 struct Seen {
-    next: Option<u32>,
+    /// Its place among the planner's `values`.
+    next: usize,
     /// The mean, so that noisy rewards do not make the model grow.
     reward: f64,
     count: u64,
@@ -65,20 +71,20 @@ impl PrioritisedSweeping {
 }
 
 impl Learner for PrioritisedSweeping {
+    #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
         let saved = &mut self.saved;
         let planner = self.planner.get_or_insert_with(|| Planner::new(&std::mem::take(saved), q, context.settings));
         let update = QLearning::update(q, step, context.rates);
         let place = planner.remember(step, 1);
-        planner.retarget(q, place);
+        planner.pairs[place].retarget(&planner.values, planner.gamma);
         planner.set(q, place, update.new);
         // A replay's target is already the average of all that was seen, which is what α = 1/n asks for.
         let alpha = if context.settings.averages() { 1.0 } else { context.rates.alpha };
         for _ in 0..context.settings.planning_steps {
             let Some(place) = planner.queue.first() else { break };
-            let Pair { row, action, target, .. } = planner.pairs[place];
-            let old = q.get(row, action);
-            planner.set(q, place, old + alpha * (target - old));
+            let Pair { value, target, .. } = planner.pairs[place];
+            planner.set(q, place, value + alpha * (target - value));
         }
         Some(update)
     }
@@ -96,8 +102,8 @@ impl Learner for PrioritisedSweeping {
 
     fn queue(&self, q: &QTable, settings: &Settings, most: usize) -> (Vec<Queued>, usize) {
         match &self.planner {
-            Some(planner) => planner.head(q, most),
-            None => Planner::new(&self.saved, q, settings).head(q, most),
+            Some(planner) => planner.head(most),
+            None => Planner::new(&self.saved, q, settings).head(most),
         }
     }
 }
@@ -109,6 +115,8 @@ impl Planner {
             pairs: Vec::new(),
             places: vec![None; q.rows() * q.actions()].into(),
             predecessors: vec![Vec::new(); q.rows()].into(),
+            values: (0..q.rows() as u32).map(|row| q.max(row)).chain([0.0]).collect(),
+            actions: q.actions(),
             queue: Priorities::default(),
             gamma: settings.gamma,
             threshold: settings.threshold,
@@ -116,9 +124,10 @@ impl Planner {
         for &(step, count) in model.values().flatten().filter(|seen| seen.1 > 0) {
             planner.remember(step, count);
         }
-        for place in 0..planner.pairs.len() {
-            planner.retarget(q, place);
-            planner.requeue(q, place);
+        for (place, pair) in planner.pairs.iter_mut().enumerate() {
+            pair.value = q.get(pair.row, pair.action);
+            pair.retarget(&planner.values, planner.gamma);
+            planner.queue.set(place, pair.priority(planner.threshold));
         }
         planner
     }
@@ -126,9 +135,10 @@ impl Planner {
     /// Counts `step` so many `times` more, and gives the place of its pair.
     #[inline(always)]
     fn remember(&mut self, Experience { row, action, reward, next }: Experience, times: u64) -> usize {
-        let entry = row as usize * (self.places.len() / self.predecessors.len()) + action;
+        let (entry, next) =
+            (row as usize * self.actions + action, next.map_or(self.predecessors.len(), |next| next as usize));
         let place = *self.places[entry].get_or_insert_with(|| {
-            self.pairs.push(Pair { row, action, target: 0.0, outcomes: Vec::with_capacity(1) });
+            self.pairs.push(Pair { row, action, value: 0.0, target: 0.0, outcomes: Vec::with_capacity(1) });
             self.queue.make_room(self.pairs.len());
             self.pairs.len() as u32 - 1
         });
@@ -140,7 +150,7 @@ impl Planner {
             }
         } else {
             outcomes.push(Seen { next, reward, count: times, probability: 1.0 });
-            next.into_iter().for_each(|next| self.predecessors[next as usize].push(place));
+            self.predecessors.get_mut(next).into_iter().for_each(|pairs| pairs.push(place));
         }
         if outcomes.len() > 1 {
             let total = outcomes.iter().map(|seen| seen.count).sum::<u64>() as f64;
@@ -152,48 +162,51 @@ impl Planner {
     /// Gives the pair at `place` a new `value`. If that changes its state's value, its predecessors have new targets.
     #[inline(always)]
     fn set(&mut self, q: &mut QTable, place: usize, value: f64) {
-        let Pair { row, action, .. } = self.pairs[place];
-        let before = q.max(row);
-        q.set(row, action, value);
-        self.requeue(q, place);
-        if q.max(row) != before {
-            for index in 0..self.predecessors[row as usize].len() {
-                let predecessor = self.predecessors[row as usize][index] as usize;
-                self.retarget(q, predecessor);
-                self.requeue(q, predecessor);
+        let pair = &mut self.pairs[place];
+        let row = pair.row;
+        q.set(row, pair.action, value);
+        pair.value = value;
+        self.queue.set(place, pair.priority(self.threshold));
+        if std::mem::replace(&mut self.values[row as usize], q.max(row)) != q.max(row) {
+            for &place in &self.predecessors[row as usize] {
+                let pair = &mut self.pairs[place as usize];
+                pair.retarget(&self.values, self.gamma);
+                self.queue.set(place as usize, pair.priority(self.threshold));
             }
         }
     }
 
-    #[inline(always)]
-    fn retarget(&mut self, q: &QTable, place: usize) {
-        let pair = &mut self.pairs[place];
-        let target = |seen: &Seen| seen.reward + self.gamma * seen.next.map_or(0.0, |next| q.max(next));
-        pair.target = pair.outcomes.iter().fold(0.0, |sum, seen| sum + seen.probability * target(seen));
-    }
-
-    #[inline(always)]
-    fn requeue(&mut self, q: &QTable, place: usize) {
-        let priority = self.queued(q, place).error.abs();
-        self.queue.set(place, (priority > self.threshold).then_some(priority));
-    }
-
-    #[inline(always)]
-    fn queued(&self, q: &QTable, place: usize) -> Queued {
-        let Pair { row, action, target, .. } = self.pairs[place];
-        Queued { row, action, error: target - q.get(row, action) }
-    }
-
-    fn head(&self, q: &QTable, most: usize) -> (Vec<Queued>, usize) {
+    fn head(&self, most: usize) -> (Vec<Queued>, usize) {
         let (places, length) = self.queue.head(most);
-        (places.into_iter().map(|place| self.queued(q, place)).collect(), length)
+        let queued = |&Pair { row, action, value, target, .. }: &Pair| Queued { row, action, error: target - value };
+        (places.into_iter().map(|place| queued(&self.pairs[place])).collect(), length)
     }
 
     fn model(&self) -> LearnedModel {
         let saved = |&Pair { row, action, ref outcomes, .. }: &Pair| {
-            let step = |seen: &Seen| (Experience { row, action, reward: seen.reward, next: seen.next }, seen.count);
+            let next = |seen: &Seen| (seen.next < self.predecessors.len()).then_some(seen.next as u32);
+            let step = |seen: &Seen| (Experience { row, action, reward: seen.reward, next: next(seen) }, seen.count);
             ((row, action), outcomes.iter().map(step).collect())
         };
         self.pairs.iter().map(saved).collect()
+    }
+}
+
+impl Pair {
+    #[inline(always)]
+    fn retarget(&mut self, values: &[f64], gamma: f64) {
+        let term = |seen: &Seen| seen.probability * (seen.reward + gamma * values[seen.next]);
+        // The usual numbers of outcomes are spelt out, because a loop over so few costs more than its sums.
+        self.target = match &self.outcomes[..] {
+            [only] => term(only),
+            [first, second, third] => term(first) + term(second) + term(third),
+            outcomes => outcomes.iter().fold(0.0, |sum, seen| sum + term(seen)),
+        };
+    }
+
+    /// The size of its error, if that passes the `threshold`.
+    #[inline(always)]
+    fn priority(&self, threshold: f64) -> Option<f64> {
+        Some((self.target - self.value).abs()).filter(|&size| size > threshold)
     }
 }

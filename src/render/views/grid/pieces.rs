@@ -113,7 +113,8 @@ pub fn effect_art(painter: &Painter, square: Rect, effect: Effect, look: Look, p
             let (side, colour) = (square.width(), palette.of_reward(reward));
             let (at, size) = match look.has_values {
                 true => (square.center_top() + vec2(0.0, (0.11 * side).max(5.0)), (0.17 * side).clamp(8.0, 14.0)),
-                false => (square.center(), (0.3 * side).clamp(8.0, 22.0)),
+                // Low down, where it leaves a flag or a key to be seen.
+                false => (square.center() + vec2(0.0, 0.27 * side), (0.25 * side).clamp(8.0, 20.0)),
             };
             if side < 22.0 {
                 painter.circle(at, side * 0.2, colour, Stroke::new(1.0, palette.card));
@@ -187,8 +188,9 @@ pub fn wind_art(painter: &Painter, square: Rect, wind: Wind, look: Look, palette
     };
     // In each step a streak blows away and the next comes in its place.
     let drift = (look.blend + 0.5).fract() - 0.5;
+    let opacity = if look.has_values { 0.55 } else { 0.85 } * (PI * drift).cos();
     for place in places.into_iter().take(wind.strength.into()) {
-        let stroke = Stroke::new((side * 0.045).clamp(1.2, 3.0), colour.gamma_multiply(0.85 * (PI * drift).cos()));
+        let stroke = Stroke::new((side * 0.045).clamp(1.2, 3.0), colour.gamma_multiply(opacity));
         streak(painter, square.center() + place * side + along * 0.4 * drift, along * length, stroke);
     }
     if wind.strength > 2 && square.width() >= 22.0 {
