@@ -1,6 +1,6 @@
 """Times Markov Lab beside its peers, and prints each ratio against its target.
 
-    python benches/run.py [train] [threads] [algorithms] [sweeping] [tiles] [window] [browser] [memory] [scaling]
+    python benches/run.py [PART ...]
 
 With no argument it runs every part. See docs/performance.md for what each needs.
 """
@@ -164,6 +164,26 @@ def tiles() -> None:
         row(f"`{algorithm}` on 8 tilings of the car, against numba", millions(ours, theirs), ours / theirs, 2)
 
 
+def bandits() -> None:
+    """Ours also draws a world for each seed, and scores its greedy policy exactly at each point of the curve."""
+    for agent, c in [("ε 0.1", 0.0), ("ucb", 2.0)]:
+        theirs = max(peers.steps_per_second(peers.bandit_trainer(c), 10_000) for _ in range(REPEATS))
+        ours = 1e7 / best("train", "bandit", "--agent", agent, "--seeds", 10_000, "--threads", 1).seconds
+        row(f"`bandit`, `{agent}`, 10,000 seeds, against numba", millions(ours, theirs), ours / theirs, 2)
+    row("`bandit`, five agents and 2,000 seeds", "whole process", best("train", "bandit").seconds, 1, " s")
+
+
+def gradients() -> None:
+    for algorithm in ("reinforce", "actor-critic"):
+        for scene, episodes in [("taxi", 50_000), ("frozen-lake-8x8", 100_000)]:
+            trainer = peers.gradient_trainer(scene, algorithm)
+            theirs = max(peers.steps_per_second(trainer, episodes, alpha=0.01) for _ in range(REPEATS))
+            flags = ["--algorithm", algorithm, "--alpha", 0.01, "--gamma", 0.99, "--max-steps", 200, "--json"]
+            timed = best("train", scene, "--episodes", episodes, "--curve-points", 1, *flags)
+            ours = steps_of(timed) / timed.seconds
+            row(f"`{scene}`, `{algorithm}`, against numba", millions(ours, theirs), ours / theirs, 2)
+
+
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(output)
@@ -279,7 +299,8 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, window, browser, memory, scaling]
+    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, softmax, bandits, gradients]
+    parts += [window, browser, memory, scaling]
     names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")

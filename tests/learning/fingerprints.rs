@@ -56,6 +56,17 @@ fn every_method_gives_its_pinned_table() {
 }
 
 #[test]
+fn gradients_ucb_and_noisy_rewards_give_their_pinned_tables() {
+    let found = [
+        (LAKE, r#"algorithm: "reinforce""#),
+        (LAKE, r#"algorithm: "actor-critic""#),
+        (LAKE, r#"exploration: "ucb""#),
+        ("Bandit()", ""),
+    ];
+    assert_eq!(found.map(|(world, training)| fingerprint(world, training)), ["PIN"; 4]);
+}
+
+#[test]
 fn every_kind_of_world_gives_its_pinned_table() {
     let found = ["Pong()", "MountainCar()", "Taxi()", "Blackjack()", "Stones()"].map(|world| fingerprint(world, ""));
     let pinned = ["6405e89c1e06b44a", "26c97b1869a8ad04", "43e9d6510da86793", "46507354d582357a", "b7af3790189b824c"];
