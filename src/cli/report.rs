@@ -50,7 +50,7 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
         ]
     };
     if !controlling.is_empty() {
-        print_scores(&controlling, who)?;
+        print_scores(&controlling, who, if experiment.scene.learns_policies() { "learned" } else { "greedy" })?;
     }
     if !controlling.is_empty() && !predicting.is_empty() {
         output::print("")?;
@@ -82,7 +82,8 @@ fn print_errors(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -
     ))
 }
 
-fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -> Result<(), Failure> {
+/// The scores are those of this `kind` of policy.
+fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>, kind: &str) -> Result<(), Failure> {
     let rows = summaries.iter().map(|summary| {
         let shown = |estimate: Option<Estimate>, show: fn(f64) -> String| {
             estimate.map_or("-".to_owned(), |estimate| show(estimate.mean))
@@ -99,7 +100,7 @@ fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -
     });
     output::table(&[&WHO[..], &["success", "steps", "return", "spread", "converged"]].concat(), 3, rows)?;
     output::print(&format!(
-        "\nThe final greedy policy, averaged over seeds, after {} of training in all.\n{}",
+        "\nThe final {kind} policy, averaged over seeds, after {} of training in all.\n{}",
         steps_in_all(summaries),
         Summary::LEGEND
     ))

@@ -34,7 +34,9 @@ fn every_method_takes_only_legal_actions_and_goes_the_same_way_step_by_step_as_a
             }
             fast.train(process, &mut fast_q, u64::MAX, STEPS);
             assert!(fast_q == q && fast.progress() == trainer.progress(), "{case}");
-            assert_ne!(q.fingerprint(), untrained, "{case}");
+            // Until something is paid, a policy gradient is 0.
+            let is_unpaid = algorithm.is_gradient() && trainer.learner_state().values.iter().all(|&value| value == 0.0);
+            assert!(q.fingerprint() != untrained || is_unpaid, "{case}");
 
             let rows = 0..q.rows() as u32;
             assert_eq!(rows.clone().map(|row| q.row_visits(row)).sum::<u64>(), STEPS, "{case}");

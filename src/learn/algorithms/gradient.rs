@@ -4,6 +4,11 @@
 //! H(s, ·) ← H(s, ·) + α γᵗ δ ∇ ln π(a | s), where ∇ ln π(a | s) is 1 − π(a | s) for a itself, and −π(b | s) for any
 //! other action b. The two algorithms differ only in δ.
 
+use std::{
+    f64::consts::{LN_2, LOG2_E},
+    hint::select_unpredictable,
+};
+
 use super::LearnerState;
 use crate::{
     learn::{
@@ -110,11 +115,30 @@ impl Softmax {
 fn softmax(entries: &[Entry], max: f64, shares: &mut [f64]) {
     let mut total = 0.0;
     for (entry, share) in entries.iter().zip(shares.iter_mut()) {
-        *share = if entry.value == max { 1.0 } else { libm::exp(entry.value - max) };
+        *share = exp(entry.value - max);
         total += *share;
     }
     let scale = 1.0 / total;
     shares.iter_mut().for_each(|share| *share *= scale);
+}
+
+/// eˣ for x ≤ 0, to 13 digits, and 0 below e⁻⁶⁰⁰. Plain arithmetic gives the same bits on every platform, and
+/// unlike `libm::exp`, which took half of a step's time, it has no branch and no division.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    const LEAST: f64 = -600.0;
+    /// Adding this leaves the nearest whole number in the low bits of a float.
+    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+    let bounded = if x > LEAST { x } else { LEAST };
+    // x = k ln 2 + r, so eˣ = 2ᵏ eʳ, and r is small enough for a Taylor series.
+    let rounded = bounded * LOG2_E + ROUNDER;
+    let r = bounded - (rounded - ROUNDER) * LN_2;
+    let (r2, r4) = (r * r, (r * r) * (r * r));
+    let low = (1.0 + r) + r2 * (1.0 / 2.0 + r * (1.0 / 6.0));
+    let middle = (1.0 / 24.0 + r * (1.0 / 120.0)) + r2 * (1.0 / 720.0 + r * (1.0 / 5040.0));
+    let high = (1.0 / 40_320.0 + r * (1.0 / 362_880.0)) + r2 * (1.0 / 3_628_800.0 + r * (1.0 / 39_916_800.0));
+    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+    select_unpredictable(x > LEAST, (low + r4 * (middle + r4 * high)) * power_of_two, 0.0)
 }
 
 /// π in `row`, by the preferences in `q`.
@@ -163,7 +187,7 @@ impl Learner for Reinforce {
             discount = faded(discount * gamma);
         }
         let mut of_last_step = None;
-        for (step, &later_return) in trajectory.drain(..).zip(&*later_returns) {
+        for (step, later_return) in trajectory.drain(..).zip(later_returns.drain(..)) {
             let credits = &mut credits[step.row as usize * actions..][..actions];
             if credits[step.action] != 0.0 {
                 let alpha = context.rates_for(|| q.row_visits(step.row)).alpha;
@@ -249,4 +273,17 @@ pub fn fits(state: &LearnerState, q: &QTable) -> bool {
     (state.values.is_empty() || state.values.len() == q.rows())
         && state.values.iter().all(|value| value.abs() <= QTable::MAX_VALUE)
         && state.discount.is_none_or(|discount| (0.0..=1.0).contains(&discount))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::exp;
+
+    #[test]
+    fn the_exponential_matches_the_library() {
+        for x in (0..59_000).map(|step| f64::from(step) * -0.010_137) {
+            assert!((exp(x) / libm::exp(x) - 1.0).abs() < 1e-13, "{x}");
+        }
+        assert_eq!([0.0, -1e100, f64::NEG_INFINITY].map(exp), [1.0, 0.0, 0.0]);
+    }
 }
