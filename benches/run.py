@@ -16,17 +16,19 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import alergia
 import peers
+import prediction_peers
 
 ROOT = Path(__file__).resolve().parent.parent
 REPEATS = 3
 # The peers' settings. Each scene has the agent to train, and a budget that takes the peer about half a second.
-SETTINGS = ["--alpha", "0.1", "--gamma", "0.99", "--epsilon", "0.1", "--initial-q", "0", "--max-steps", "200"]
+RATES = ["--alpha", "0.1", "--gamma", "0.99", "--initial-q", "0", "--max-steps", "200"]
+SETTINGS = [*RATES, "--epsilon", "0.1"]
 SCENES = {
     "cliff": ("q-learning", 1_000_000),
     "taxi": ("agent", 1_000_000),
@@ -184,6 +186,21 @@ def gradients() -> None:
             row(f"`{scene}`, `{algorithm}`, against numba", millions(ours, theirs), ours / theirs, 2)
 
 
+def prediction() -> None:
+    """The predictors, and the Sarsas that share their code. Those explore with ε 0.3, which makes for long traces."""
+    for scene in ("taxi", "frozen-lake-8x8"):
+        model = peers.model_of(scene)
+        for algorithm in ("td", "mc-prediction", "n-step-td", "td-lambda", "n-step-sarsa", "sarsa-lambda"):
+            explores = "sarsa" in algorithm
+            episodes = 500_000 if explores or scene != "taxi" else 100_000
+            peer = partial(getattr(prediction_peers, algorithm.replace("-", "_")), model)
+            theirs = max(peers.steps_per_second(peer, episodes, epsilon=0.3) for _ in range(REPEATS))
+            flags = ["--algorithm", algorithm, "--episodes", episodes, *RATES, *(["--epsilon", 0.3] * explores)]
+            timed = best("train", scene, "--threads", 1, "--json", *flags)
+            ours = steps_of(timed) / timed.seconds
+            row(f"`{algorithm}` on `{scene}`, against numba", millions(ours, theirs), ours / theirs, 2)
+
+
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(output)
@@ -299,8 +316,8 @@ def scaling() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [train, threads, algorithms, sweeping, tiles, softmax, bandits, gradients]
-    parts += [window, browser, memory, scaling]
+    parts: list[Callable[[], None]] = [train, threads, algorithms, prediction, sweeping, tiles, softmax, bandits]
+    parts += [gradients, window, browser, memory, scaling]
     names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}")

@@ -80,7 +80,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         (AgentFile::Trained(saved), None) => {
             let (run, q) = args.which.of(&saved)?;
-            (in_world(&run.agent.process, q), format!(" of `{}`, seed {}", run.agent.name, run.seed))
+            let written = if as_array {
+                array(export::agent_npy(&run.agent, q))
+            } else {
+                table(export::agent_csv(&run.agent, q))
+            };
+            (written, format!(" of `{}`, seed {}", run.agent.name, run.seed))
         }
         (AgentFile::Learned(agent), Some(scene)) => {
             args.which.check_unused()?;

@@ -180,7 +180,7 @@ impl Run {
     pub fn settle(&mut self, table: &QTable, work: u64) -> bool {
         if self.is_due() {
             let exact = self.agent.exact.as_ref().zip(self.agent.process.finite());
-            let prediction = self.agent.prediction.as_deref();
+            let prediction = self.agent.prediction.as_deref().filter(|_| self.agent.settings.algorithm.predicts());
             if exact.map(|(exact, _)| &**exact).or(prediction.map(|it| &it.exact)).is_some_and(|it| !it.solve(work)) {
                 return false;
             }

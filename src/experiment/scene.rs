@@ -15,7 +15,7 @@ pub const MAX_AGENTS: usize = 1000;
 pub const MAX_SEEDS: u32 = 100_000;
 
 /// What a key begins with if it is the world's.
-const WORLD_PREFIX: &str = "world.";
+pub(super) const WORLD_PREFIX: &str = "world.";
 
 /// All that decides an experiment, as a scene file gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

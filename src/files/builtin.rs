@@ -48,6 +48,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("tiles", None),
     builtin!("cart-pole", None),
     builtin!("tiger", None),
+    builtin!("random-walk", None),
 ];
 
 /// The built-in scene called `name`, in any letter case.

@@ -4,12 +4,16 @@ use npyz::WriterBuilder;
 
 use super::spreadsheet;
 use crate::{
+    experiment::Agent,
     learn::{Process, QTable},
     mdp::{Description, MAX_OUTCOMES},
 };
 
 /// The columns of an exported table.
 pub const COLUMNS: [&str; 3] = ["state", "action", "value"];
+
+/// The columns of the exported values of an agent that predicts.
+pub const VALUE_COLUMNS: [&str; 2] = ["state", "value"];
 
 /// Where each row of a table lies in an array.
 pub(super) struct Layout {
@@ -96,6 +100,29 @@ pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec
             values[place as usize * table.actions() + action] = table.get(row, action);
         }
     }
+    let bytes = array(&shape, values);
+    (shape, bytes)
+}
+
+/// What `agent` has learned, as [`csv`] writes it. An agent that predicts has a line for each state, with no action.
+pub fn agent_csv(agent: &Agent, table: &QTable) -> Vec<u8> {
+    let (process, description) = (&agent.process, agent.process.description());
+    if !agent.settings.algorithm.predicts() {
+        return csv(description, process, table);
+    }
+    let lines = (0..).zip(state_names(description, process)).map(|(row, state)| [state, table.max(row).to_string()]);
+    spreadsheet::write(&VALUE_COLUMNS, lines)
+}
+
+/// What `agent` has learned, as [`npy`] writes it. The array of an agent that predicts has no axis of actions.
+pub fn agent_npy(agent: &Agent, table: &QTable) -> (Vec<u64>, Vec<u8>) {
+    let (process, description) = (&agent.process, agent.process.description());
+    if !agent.settings.algorithm.predicts() {
+        return npy(description, process, table);
+    }
+    let Layout { shape, places } = Layout::of(description, process);
+    let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
+    (0..).zip(places).for_each(|(row, place)| values[place as usize] = table.max(row));
     let bytes = array(&shape, values);
     (shape, bytes)
 }

@@ -33,6 +33,10 @@ pub trait Learner {
         None
     }
 
+    /// Called before anyone else reads the table, for a learner that leaves it unfinished between its own steps.
+    #[inline(always)]
+    fn pause(&mut self, _q: &mut QTable) {}
+
     /// The policy that has been learned, which is the one scored. Unless overridden it is greedy, and breaks ties in
     /// `tie_order`.
     fn policy(&self, q: &QTable, observation: u32, tie_order: &[usize]) -> ActionDistribution {

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod axis;
+pub mod batch;
 mod behaviour;
 mod discretised;
 mod evaluation;

@@ -3,6 +3,8 @@
 //! The training loop passes rows, never the whole table, to functions that are not inlined. The compiler can then keep
 //! the table's own fields in registers.
 
+use std::hint::cold_path;
+
 use super::ranking::{Ranking, pick_among_many};
 use crate::mdp::{ActionSet, SmallActionSet};
 
@@ -135,6 +137,18 @@ impl QTable {
         }
     }
 
+    /// The same action as [`Self::pick_legal`] gives. Where every action is legal, the answer does not depend on the row,
+    /// so the processor can take the next step before it has read that row.
+    #[inline(always)]
+    pub(super) fn pick_uniformly(&self, row: u32, random: u16) -> usize {
+        if self.summaries[row as usize].legal_count as usize == self.actions {
+            (usize::from(random) * self.actions) >> 16
+        } else {
+            cold_path();
+            self.pick_legal(row, random)
+        }
+    }
+
     /// The sum of the values of the legal actions of `row`, and how many there are.
     #[inline(always)]
     pub fn legal_sum(&self, row: u32) -> (f64, f64) {
@@ -190,24 +204,46 @@ impl QTable {
     pub fn set_row(&mut self, row: u32, value: f64) {
         let (first, summary) = (self.place(row, 0), &mut self.summaries[row as usize]);
         summary.ranking.max = value;
-        match &mut self.entries[first..][..self.actions] {
-            // The usual widths are spelled out, since a loop would take longer than the rest of the step.
-            [a, b] if summary.legal_count == 2 => (a.value, b.value) = (value, value),
-            [a, b, c, d] if summary.legal_count == 4 => {
-                (a.value, b.value, c.value, d.value) = (value, value, value, value)
+        let fill = |entries: &mut [Entry]| entries.iter_mut().for_each(|entry| entry.value = value);
+        let entries = &mut self.entries[first..][..self.actions];
+        // The usual widths are spelled out, so that the compiler unrolls them.
+        match self.actions {
+            actions if actions != summary.legal_count as usize => {
+                entries.iter_mut().filter(|entry| entry.is_legal()).for_each(|entry| entry.value = value);
             }
-            entries => entries.iter_mut().filter(|entry| entry.is_legal()).for_each(|entry| entry.value = value),
+            2 => fill(&mut entries[..2]),
+            4 => fill(&mut entries[..4]),
+            6 => fill(&mut entries[..6]),
+            _ => fill(entries),
         }
+    }
+
+    /// Changes only what [`Self::max`] gives for `row`, until [`Self::set_row`] is called.
+    #[inline(always)]
+    pub(super) fn set_max(&mut self, row: u32, value: f64) {
+        self.summaries[row as usize].ranking.max = value;
+    }
+
+    /// Changes only what [`Self::get`] gives for that entry, until [`Self::rank_again`] is called.
+    #[inline(always)]
+    pub(super) fn set_unranked(&mut self, row: u32, action: usize, value: f64) {
+        self.entry_mut(row, action).value = value;
+    }
+
+    /// Finds the best actions of `row` afresh, with no branch that depends on the values.
+    #[inline(always)]
+    pub(super) fn rank_again(&mut self, row: u32) {
+        let mut ranking = self.rank(row);
+        // The maximum is a valid bound on the runner-up, and spares the work of finding it.
+        ranking.runner_up = ranking.max;
+        self.summaries[row as usize].ranking = ranking;
     }
 
     /// The same as [`Self::set`], with more instructions but no branch that depends on the values.
     #[inline(always)]
     pub(super) fn set_without_branching(&mut self, row: u32, action: usize, value: f64) {
-        self.entry_mut(row, action).value = value;
-        let mut ranking = self.rank(row);
-        // The maximum is a valid bound on the runner-up, and spares the work of finding it.
-        ranking.runner_up = ranking.max;
-        self.summaries[row as usize].ranking = ranking;
+        self.set_unranked(row, action, value);
+        self.rank_again(row);
     }
 
     /// Adds the `change` of each action to the legal values of `row`, as far as [`Self::MAX_VALUE`].

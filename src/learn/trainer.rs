@@ -155,7 +155,10 @@ impl Trainer {
     pub fn train(&mut self, process: &Process, table: &mut QTable, episodes: u64, steps: u64) {
         let training = &mut self.training;
         match &mut self.learner {
-            Method::Tabular(learner) => learner.train(training, process, table, episodes, steps),
+            Method::Tabular(learner) => {
+                learner.train(training, process, table, episodes, steps);
+                learner.pause(table);
+            }
             Method::Linear(learner) => {
                 let tiled = process.tiled().expect("the trainer is from another process");
                 with_rule!(&tiled.world, rule => training.run::<false>(&mut **learner, &Sensed(tiled, rule), table, episodes, steps));
@@ -186,7 +189,9 @@ impl Trainer {
     ) -> Step {
         self.training.progress.episode.situation = from;
         self.training.average(&*self.learner, table, decision);
-        self.training.learn(&mut *self.learner, &**process, table, decision, outcome)
+        let step = self.training.learn(&mut *self.learner, &**process, table, decision, outcome);
+        self.learner.pause(table);
+        step
     }
 }
 

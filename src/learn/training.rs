@@ -40,6 +40,15 @@ pub struct Step {
     pub over: bool,
 }
 
+impl Step {
+    /// What the learner was told of it.
+    pub fn experience(&self) -> Experience {
+        let Self { from, decision, outcome, .. } = self;
+        let next = (!outcome.ended).then_some(outcome.next.observation);
+        Experience { row: from.observation, action: decision.choice.action, reward: outcome.reward, next }
+    }
+}
+
 impl Training {
     pub fn new(settings: Settings, progress: Progress) -> Self {
         let (rates, behaviour) = settings.scheduled(progress.episodes);

@@ -8,7 +8,7 @@ use bevy_egui::egui::{Color32, Painter, Rect};
 use super::{Display, Overlay, Palette, Scale, Tween, ValueArrows, agent_colour, shapes, tween::Animation};
 use crate::{
     experiment::Experiment,
-    learn::{ActionValues, Process, QTable, Tabular, ValueFunction},
+    learn::{ActionValues, Process, QTable, Step, Tabular, ValueFunction},
     mdp::{Chance, Outcome, State},
     sim::{Activity, AgentRef, Lab, Playback, Request, Requests, Rollout, Stages},
     worlds::{CompiledRule, HasParts},
@@ -29,6 +29,19 @@ pub struct ShownStep {
     pub outcome: Outcome<State>,
 }
 
+impl ShownStep {
+    /// A `step` of an agent that has this `process`.
+    pub fn of(step: &Step, process: &Process) -> Self {
+        Self {
+            from: process.state(step.from),
+            action: step.decision.choice.action,
+            explored: step.decision.choice.explored,
+            chance: step.decision.draw.chance(),
+            outcome: step.outcome.leading_to(process.state(step.outcome.next)),
+        }
+    }
+}
+
 /// One agent's stage, as it is on this frame.
 pub struct Pane<'a> {
     /// Everything, to read.
@@ -41,7 +54,9 @@ pub struct Pane<'a> {
     pub process: &'a Process,
     /// The values to draw: the agent's own, or a substitute.
     pub values: Box<dyn ValueFunction + 'a>,
-    /// Whether they are the agent's own, whose visits were really made.
+    /// The values before the episode on show, where it is the point to see what moved.
+    pub moved_from: Option<Tabular<'a>>,
+    /// Whether `values` are the agent's own, whose visits were really made.
     pub is_own: bool,
     /// What the legend calls its values.
     pub caption: &'a str,
@@ -112,13 +127,7 @@ impl<'a> Pane<'a> {
         let mut pane = Self {
             memory,
             overlay: display.overlay,
-            trail: Vec::from_iter(steps.iter().map(|step| ShownStep {
-                from: own.state(step.from),
-                action: step.decision.choice.action,
-                explored: step.decision.choice.explored,
-                chance: step.decision.draw.chance(),
-                outcome: step.outcome.leading_to(own.state(step.outcome.next)),
-            })),
+            trail: steps.iter().map(|step| ShownStep::of(step, own)).collect(),
             blend,
             since,
             activity,
@@ -155,6 +164,7 @@ impl<'a> Pane<'a> {
             agent,
             process,
             values: Box::new(Tabular { process, table: lab.agent(agent).table }),
+            moved_from: None,
             is_own: true,
             caption: if experiment.agents[agent].settings.algorithm.is_gradient() { "preference" } else { "value" },
             scale: Scale { low: -1.0, high: 1.0 },

@@ -52,11 +52,7 @@ impl Plot {
         let (rect, font, line) = (self.rect, text::regular(11.0), Stroke::new(1.0, palette.line));
         let heading = text::fitted(painter, title, text::bold(12.5), rect.width());
         painter.text(rect.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, title, heading, palette.ink);
-        for y in ticks(&self.y, rect.height() / TICK_ROOM.1) {
-            let at = self.at(*self.x.start(), y);
-            painter.hline(rect.x_range(), at.y, Stroke::new(1.0, palette.line.gamma_multiply(0.6)));
-            painter.text(at - vec2(5.0, 0.0), Align2::RIGHT_CENTER, text::figure(y), font.clone(), palette.faint);
-        }
+        self.vertical_axis(painter, palette);
         painter.hline(rect.x_range(), rect.bottom(), line);
         for x in ticks(&self.x, rect.width() / TICK_ROOM.0) {
             let at = self.at(x, *self.y.start());
@@ -65,6 +61,16 @@ impl Plot {
         }
         let font = text::fitted(painter, of, font, rect.width());
         painter.text(rect.center_bottom() + vec2(0.0, 16.0), Align2::CENTER_TOP, of, font, palette.faint);
+    }
+
+    /// Draws only the round numbers of the vertical axis, with their grid lines.
+    pub fn vertical_axis(&self, painter: &Painter, palette: &Palette) {
+        let (rect, font) = (self.rect, text::regular(11.0));
+        for y in ticks(&self.y, rect.height() / TICK_ROOM.1) {
+            let at = self.at(*self.x.start(), y);
+            painter.hline(rect.x_range(), at.y, Stroke::new(1.0, palette.line.gamma_multiply(0.6)));
+            painter.text(at - vec2(5.0, 0.0), Align2::RIGHT_CENTER, text::figure(y), font.clone(), palette.faint);
+        }
     }
 
     fn edges(&self) -> (RangeInclusive<f64>, RangeInclusive<f64>) {

@@ -1,6 +1,6 @@
 //! What pointing at a state shows.
 
-use bevy_egui::egui::{Context, Grid, Id, Pos2, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Context, Grid, Id, Label, Pos2, Rect, RichText, Sense, Ui, vec2};
 
 use super::{Pane, text};
 use crate::{
@@ -36,14 +36,12 @@ pub fn explain<'a>(ui: &Ui, area: Rect, pane: &Pane, values_at: impl FnOnce(Pos2
         let visits = values.total_visits();
         let note = match visits {
             0 if pane.is_own => "never visited".to_owned(),
-            _ if pane.predicts() => {
-                format!("value {} after {}", text::number(values.value, 4), counted(visits, "visit"))
-            }
             _ if pane.is_own => counted(visits, "visit"),
             _ => format!("{} {}", pane.caption, text::number(values.value, 4)),
         };
         ui.label(RichText::new(note).small().color(palette.faint));
         if pane.predicts() {
+            ui.add(Label::new(format!("value {}", text::number(values.value, 4))).extend());
             return;
         }
         let mut listed = Vec::from_iter(values.legal().iter());

@@ -65,7 +65,9 @@ fn across(cx: &PanelContext, metric: Metric) -> Option<Results> {
     let across = study::across(cx, &chart::plot(cx).axis()?, metric).ok()?;
     let standings = (0..across.result.lines.len()).map(|agent| {
         let best = across.result.best(agent, metric);
-        let setting = best.map(|best| (format!("at {}", across.result.axis.key), best.0.to_owned()));
+        let (key, line) = (&across.result.axis.key, &across.result.lines[agent].1);
+        let is_flat = line.len() > 1 && line.iter().all(|point| point.1.mean == line[0].1.mean);
+        let setting = best.map(|best| (format!("at {key}"), if is_flat { "of any size" } else { best.0 }.to_owned()));
         Standing { value: best.map(|best| best.1), details: Vec::from_iter(setting) }
     });
     Some(("At its best", across.basis(), standings.collect()))

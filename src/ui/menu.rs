@@ -66,14 +66,13 @@ fn item(ui: &mut Ui, cx: &PanelContext, command: Command) {
 
 fn exports(ui: &mut Ui, cx: &PanelContext) {
     let lab = cx.lab();
-    let description = &lab.experiment.world.description;
     for AgentRef { run: Run { agent, .. }, table, .. } in lab.agents() {
         let name = format!("{}-{}", lab.scene().name, agent.name);
         if ui.button(format!("{}, for NumPy…", agent.name)).clicked() {
-            documents::save(cx, &format!("{name}.npy"), export::npy(description, &agent.process, table).1);
+            documents::save(cx, &format!("{name}.npy"), export::agent_npy(agent, table).1);
         }
         if ui.button(format!("{}, as CSV…", agent.name)).clicked() {
-            documents::save(cx, &format!("{name}.csv"), export::csv(description, &agent.process, table));
+            documents::save(cx, &format!("{name}.csv"), export::agent_csv(agent, table));
         }
     }
 }

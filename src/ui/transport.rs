@@ -140,6 +140,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         _ if run.agent.settings.algorithm.is_gradient() => {
             format!("β {}", text::number(run.agent.settings.critic_alpha, 4))
         }
+        _ if run.agent.settings.algorithm.predicts() => "a fixed policy".to_owned(),
         Behaviour::EpsilonGreedy(epsilon) => format!("ε {}", text::number(epsilon, 3)),
         Behaviour::Softmax(temperature) => format!("τ {}", text::number(temperature, 3)),
         Behaviour::Ucb(c) => format!("c {}", text::number(c, 3)),

@@ -11,6 +11,7 @@ pub mod bandit;
 pub mod blackjack;
 pub mod car_rental;
 pub mod cart_pole;
+pub mod chain;
 pub mod gambler;
 pub mod grid;
 pub mod mountain_car;
@@ -73,6 +74,7 @@ worlds! {
     Bandit in bandit,
     Blackjack in blackjack,
     CarRental in car_rental,
+    Chain in chain,
     Gambler in gambler,
     CartPole in cart_pole,
     Grid in grid,
@@ -91,6 +93,7 @@ impl WorldSpec {
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
         match self {
             Self::Bandit(spec) => spec.set(key, value),
+            Self::Chain(spec) => spec.set(key, value),
             Self::Grid(spec) => spec.set(key, value),
             _ => Err(Invalid::new(format!("a lesson cannot set `{key}` in this kind of world"))),
         }

@@ -13,6 +13,7 @@ mod map;
 mod memory;
 mod monkey;
 mod planning;
+mod replay;
 mod screen;
 mod stage;
 mod study;

@@ -14,6 +14,7 @@ mod gradients;
 mod lanes;
 mod optimum;
 mod prediction;
+mod random_walk;
 mod resuming;
 mod schedules;
 mod sweeping;

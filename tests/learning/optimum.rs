@@ -14,7 +14,7 @@ use crate::{agent, control_algorithms, experiment};
 /// fall short of the optimum.
 type World = (&'static str, &'static str, u64, f64);
 
-const SMALL: [World; 12] = [
+const SMALL: [World; 13] = [
     ("key-door", "key", 10_000, 0.0),
     ("checkpoints", "progress", 10_000, 0.0),
     ("t-maze", "count", 5000, 0.0),
@@ -26,6 +26,7 @@ const SMALL: [World; 12] = [
     ("stones", "agent", 50_000, 0.0),
     // The optimum here and on the lakes sees the clock, so no agent can quite reach it.
     ("robot", "agent", 3000, 2.0),
+    ("random-walk", "td", 3000, 0.0),
     ("max-bias", "q-learning", 10_000, 0.0),
     ("bandit", "ε 0.1", 10_000, 0.0),
 ];
@@ -88,6 +89,8 @@ fn assert_the_median_run_is_near_the_optimum(worlds: &[World]) {
         match (scene, algorithm) {
             // The scene's own γ of 0.4 prefers a quick win to a sure one.
             ("tic-tac-toe", _) => settings.gamma = 1.0,
+            // At the scene's own γ of 1, pacing up and down is as good as arriving.
+            ("random-walk", _) => settings.gamma = 0.9,
             // Here the noise is in the cards, whatever the algorithm, so all take the scene's own small α.
             ("blackjack", _) => settings.alpha = linear(0.01, 0.0, settings.episodes),
             // An on-policy method learns the best way for an agent that explores: 17 steps, clear of the edge, not 13.

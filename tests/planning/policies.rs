@@ -51,6 +51,7 @@ fn a_policy_reads_the_same_however_it_is_written() {
         "high search\nlow  r\n",
         "| state | action |\n|---|---|\n| high | search |\n| low | recharge |\n",
         "state\tsearch\twait\trecharge\nhigh\t1\t0\t-\nlow\t0\t0\t100%\n",
+        "search,recharge,note,state\n1,0,full,high\n0,1,,low\n",
         "state,action,value\nhigh,search,3\nhigh,wait,-2\nlow,wait,-7\nlow,recharge,-1\n",
         "state,Q(search),Q(wait),Q(recharge)\nhigh,3,2,\nlow,1,2,5\n",
         "*,search\nlow,recharge\n",

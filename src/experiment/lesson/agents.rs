@@ -1,13 +1,21 @@
 //! Where a lesson names the agents of its scene: checking those names, completing them, and keeping them up to date.
 
 use super::{Figure, Lesson, Press};
-use crate::mdp::{Invalid, unknown_name};
+use crate::{
+    experiment::scene::WORLD_PREFIX,
+    mdp::{Invalid, unknown_name},
+};
 
 impl Lesson {
     /// Refuses a `needs` or an `Agent(…)` that names none of the `agents`, and a conclusion that quotes the result of
     /// an agent that its `needs` leaves out.
     pub fn check_agents(&self, agents: &[&str]) -> Result<(), Invalid> {
         let at = |text: &str, cause: String| Err(Invalid::new(cause).within_text(text).within("lesson"));
+        if let Some((key, name)) =
+            self.settings().find_map(|(key, _)| Some((key, agent_of(key).filter(|it| !agents.contains(it))?)))
+        {
+            return at(key, unknown_name("agent", name, agents.iter().copied()));
+        }
         let mut lesson = self.clone();
         if let Some(name) = lesson.agent_ids().into_iter().find(|name| !agents.contains(&name.as_str())) {
             let cause = unknown_name("agent", name, agents.iter().copied());
@@ -59,7 +67,12 @@ impl Lesson {
             }
         }
         for press in self.presses() {
-            if matches!(press, Press::Agent(name) if !agents.contains(&name.as_str())) {
+            let name = match press {
+                Press::Agent(name) => Some(name.as_str()),
+                Press::Set(key, _) => agent_of(key),
+                _ => None,
+            };
+            if name.is_some_and(|name| !agents.contains(&name)) {
                 *press = Press::All(Vec::new());
             }
         }
@@ -112,4 +125,9 @@ impl Lesson {
 /// The agents whose results `text` quotes.
 fn quoted(text: &str) -> impl Iterator<Item = &str> {
     Figure::all_in(text).map(|(_, agent, _)| agent)
+}
+
+/// The one agent that a step sets `key` for, as in `sarsa.alpha`.
+fn agent_of(key: &str) -> Option<&str> {
+    key.rsplit_once('.').filter(|_| !key.starts_with(WORLD_PREFIX)).map(|(name, _)| name)
 }

@@ -11,6 +11,8 @@ pub enum TabId {
     Versus,
     /// The Bellman equation.
     Bellman,
+    /// Recorded episodes, under the rule of each agent that predicts.
+    Replay,
     /// Tree search.
     Search,
     /// The Markov check.
@@ -75,6 +77,9 @@ pub enum ControlId {
     Replay,
     SameView,
     WhatFollows,
+    // The Replay tab.
+    NextEpisode,
+    RepeatEpisodes,
     // Stones.
     RandomOpponent,
     PerfectOpponent,

@@ -61,7 +61,7 @@ impl Kind {
             Self::ValueChart => text.starts_with(r#"<svg width="800" "#) && text.contains(files::value_chart::AXIS),
             Self::RecordedLog => recorded::is_recorded(File::open(path)?)?,
             Self::RememberedLog => log::remembered::is_opening(text),
-            Self::Table => log::export::is_table(text),
+            Self::Table => log::export::is_table(text) || header == export::VALUE_COLUMNS.join(","),
             Self::Recommendations => log::table::is_header(header),
             Self::Array => export::is_array(&opening),
             Self::StudyRuns => study::is_runs_header(header),

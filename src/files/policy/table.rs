@@ -114,15 +114,25 @@ fn long(names: &[String], body: &[Row]) -> Option<Result<Written, Fault>> {
 /// A row for each state and a column for each action, if these column `names` say so.
 fn wide(names: &[String], body: &[Row], description: &Description) -> Option<Result<Written, Fault>> {
     let inside = |name: &'_ String| name.split_once('(').map(|(_, rest)| rest.trim_end_matches(')').to_owned());
-    let state = column(names, &STATE).unwrap_or(0);
-    let columns = names.iter().enumerate().skip(state + 1).filter(|(_, name)| !name.is_empty());
-    let columns = Vec::from_iter(columns.map(|(column, name)| (column, inside(name).unwrap_or_else(|| name.clone()))));
-    let is_headed = names[state].is_empty() || column(names, &STATE).is_some();
-    let is_action = |name: &str| action(description, name).is_some() && (is_headed || number(name).is_err());
+    let headed = column(names, &STATE).or(names[0].is_empty().then_some(0));
+    let state = headed.unwrap_or(0);
+    let columns = names.iter().enumerate().filter(|&(column, name)| column != state && !name.is_empty());
+    let mut columns =
+        Vec::from_iter(columns.map(|(column, name)| (column, inside(name).unwrap_or_else(|| name.clone()))));
     let is_blank = |cell: &str| cell.is_empty() || cell == "-";
-    let (_, first) = body.first()?;
-    let has_numbers = columns.iter().map(|it| cell(first, it.0)).all(|cell| is_blank(cell) || number(cell).is_ok());
-    if columns.is_empty() || !has_numbers || !columns.iter().all(|(_, name)| is_action(name)) {
+    if headed.is_some() {
+        // Other columns are notes. One such as `Q(lfet)` is kept, to be refused.
+        columns.retain(|(column, name)| action(description, name).is_some() || names[*column].starts_with("Q("));
+    } else {
+        // With no heading over the states, only the numbers beneath tell a header from a row.
+        let (_, first) = body.first()?;
+        let is_action = |name: &str| action(description, name).is_some() && number(name).is_err();
+        let is_figure = |cell: &str| is_blank(cell) || number(cell).is_ok();
+        if !columns.iter().all(|(column, name)| is_action(name) && is_figure(cell(first, *column))) {
+            return None;
+        }
+    }
+    if columns.is_empty() {
         return None;
     }
     let is_values = columns.iter().all(|it| names[it.0].starts_with(['Q', 'q']) && inside(&names[it.0]).is_some());

@@ -36,6 +36,9 @@ impl DynaQ {
     #[inline(always)]
     fn imagine(&self, draw: Draw) -> Experience {
         let seen = &self.model[draw.chance().below(self.model.len())];
+        if let [(only, _)] = seen[..] {
+            return only;
+        }
         let mut rest = (draw.exploration() * seen.iter().map(|known| known.1).sum::<u64>() as f64) as u64;
         for &(step, count) in &seen[1..] {
             match rest.checked_sub(count) {

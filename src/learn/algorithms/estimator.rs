@@ -18,10 +18,28 @@ pub trait Estimator: Learner {
     /// The estimate of all that follows the observation `next`.
     fn next_value(&mut self, q: &QTable, next: u32, context: &Context) -> f64;
 
+    /// The estimate for `action` in `row`, drafted or not.
+    #[inline(always)]
+    fn value(q: &QTable, row: u32, action: usize) -> f64 {
+        if Self::OF_STATES { q.max(row) } else { q.get(row, action) }
+    }
+
     /// Stores the estimate for `action` in `row`.
     #[inline(always)]
     fn store(&mut self, q: &mut QTable, row: u32, action: usize, value: f64) {
         q.set(row, action, value);
+    }
+
+    /// The same, but quicker. Until the row is [committed](Self::commit), only [`Self::value`] may read it.
+    #[inline(always)]
+    fn draft(&mut self, q: &mut QTable, row: u32, action: usize, value: f64) {
+        q.set_unranked(row, action, value);
+    }
+
+    /// Brings all of `row` up to date with what was drafted in it.
+    #[inline(always)]
+    fn commit(q: &mut QTable, row: u32) {
+        q.rank_again(row);
     }
 
     /// The estimate of all that follows `step`: 0 at a true end.
@@ -37,6 +55,6 @@ pub trait Estimator: Learner {
     #[inline(always)]
     fn update(&mut self, q: &QTable, step: Experience, context: &Context) -> Update {
         let next_value = self.value_after(q, step, context);
-        temporal_difference(q.get(step.row, step.action), step.reward, next_value, context.rates)
+        temporal_difference(Self::value(q, step.row, step.action), step.reward, next_value, context.rates)
     }
 }

@@ -34,6 +34,16 @@ impl Estimator for Td {
     fn store(&mut self, q: &mut QTable, row: u32, _: usize, value: f64) {
         q.set_row(row, value);
     }
+
+    #[inline(always)]
+    fn draft(&mut self, q: &mut QTable, row: u32, _: usize, value: f64) {
+        q.set_max(row, value);
+    }
+
+    #[inline(always)]
+    fn commit(q: &mut QTable, row: u32) {
+        q.set_row(row, q.max(row));
+    }
 }
 
 impl Learner for Td {
@@ -41,7 +51,7 @@ impl Learner for Td {
     fn act(&mut self, q: &QTable, observation: u32, _: Behaviour, draw: Draw) -> Choice {
         let action = match &self.policy {
             Some(policy) => policy.draw(observation, draw.exploration()).unwrap_or_default(),
-            None => q.pick_legal(observation, draw.pick()),
+            None => q.pick_uniformly(observation, draw.pick()),
         };
         Choice { action, explored: false }
     }

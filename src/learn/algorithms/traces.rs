@@ -1,4 +1,9 @@
 //! Sarsa(λ) and TD(λ): each TD error also reaches the steps that led up to it, by their eligibility traces.
+//!
+//! A step changes many values, and the next step reads only one row of them. So the values are *drafted*, which is
+//! quick, and a row is *committed* only before it is read, or when training pauses.
+
+use std::hint::select_unpredictable;
 
 use super::{Estimator, LearnerState, has_entry};
 use crate::{
@@ -7,8 +12,10 @@ use crate::{
     plan::ActionDistribution,
 };
 
-/// A trace is dropped once it has faded below this.
+/// A trace becomes 0 once it has faded below this.
 pub const FADED: f64 = 1e-4;
+/// Traces of 0 are taken out of the list whenever it has grown by so many.
+const TIDY_EVERY: usize = 8;
 
 /// The row, action and eligibility of each recent step.
 pub type Traces = Vec<(u32, usize, f64)>;
@@ -18,11 +25,52 @@ pub type Traces = Vec<(u32, usize, f64)>;
 pub struct WithTraces<E> {
     one_step: E,
     traces: Traces,
+    /// The length at which the list is next tidied.
+    tidy_at: usize,
 }
 
 impl<E: Estimator> WithTraces<E> {
     pub fn resume(one_step: E, state: LearnerState) -> Self {
-        Self { one_step, traces: state.traces }
+        Self { one_step, traces: state.traces, tidy_at: 0 }
+    }
+
+    /// Marks `step` as visited, moves each value by its `change` times its trace, and lets the traces fade.
+    #[inline(always)]
+    fn spread(
+        &mut self,
+        q: &mut QTable,
+        step: Experience,
+        fading: f64,
+        change: impl Fn(&E, &QTable, u32, usize) -> f64,
+    ) {
+        let Self { one_step, traces, .. } = self;
+        let mut apply = |row: u32, action: usize, trace: f64| {
+            let value = E::value(q, row, action) + change(one_step, q, row, action) * trace;
+            // Unlike the one-step rules, this one can diverge when α and λ are both large.
+            one_step.draft(q, row, action, value.clamp(-QTable::MAX_VALUE, QTable::MAX_VALUE));
+            select_unpredictable(trace * fading >= FADED, trace * fading, 0.0)
+        };
+        let mut is_listed = false;
+        for (row, action, trace) in traces.iter_mut() {
+            if E::key(*row, *action) == E::key(step.row, step.action) {
+                (*trace, is_listed) = (if E::OF_STATES { *trace + 1.0 } else { 1.0 }, true);
+            }
+            *trace = apply(*row, *action, *trace);
+        }
+        if !is_listed {
+            traces.push((step.row, step.action, apply(step.row, step.action, 1.0)));
+        }
+    }
+
+    #[inline(always)]
+    fn drop_faded(&mut self, q: &mut QTable) {
+        self.traces.retain(|&(row, _, trace)| {
+            if trace == 0.0 {
+                E::commit(q, row);
+            }
+            trace > 0.0
+        });
+        self.tidy_at = (self.traces.len() + TIDY_EVERY).max(4 * TIDY_EVERY);
     }
 }
 
@@ -32,27 +80,37 @@ impl<E: Estimator> Learner for WithTraces<E> {
         self.one_step.act(q, observation, behaviour, draw)
     }
 
-    /// Shares the TD error among all eligible entries, then lets their traces fade by γλ.
+    /// Shares the TD error among all eligible values, then lets their traces fade by γλ.
+    #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
+        if let Some(next) = step.next.filter(|_| !E::OF_STATES) {
+            E::commit(q, next);
+        }
         let update = self.one_step.update(q, step, &context);
-        let fading = context.rates.gamma * context.settings.lambda;
-        let is_own = |&(row, action, _): &(u32, usize, f64)| E::key(row, action) == E::key(step.row, step.action);
-        let earlier = self.traces.iter().position(is_own).map_or(0.0, |place| self.traces.remove(place).2);
-        self.traces.push((step.row, step.action, if E::OF_STATES { earlier + 1.0 } else { 1.0 }));
-        self.traces.retain_mut(|(row, action, trace)| {
-            let change = context.rates_for(|| self.one_step.updates(q, *row, *action) as u64).alpha * update.error;
-            // Unlike the one-step rules, this one can diverge when α and λ are both large.
-            let value = q.get(*row, *action) + change * *trace;
-            self.one_step.store(q, *row, *action, value.clamp(-QTable::MAX_VALUE, QTable::MAX_VALUE));
-            *trace *= fading;
-            *trace >= FADED
-        });
-        Some(Update { new: q.get(step.row, step.action), ..update })
+        let (alpha, fading) = (context.rates.alpha, context.rates.gamma * context.settings.lambda);
+        if context.settings.averages() {
+            let own_alpha = |rule: &E, q: &QTable, row, action| 1.0 / rule.updates(q, row, action).max(1.0);
+            self.spread(q, step, fading, |rule, q, row, action| own_alpha(rule, q, row, action) * update.error);
+        } else {
+            self.spread(q, step, fading, |_, _, _, _| alpha * update.error);
+        }
+        if self.traces.len() >= self.tidy_at {
+            self.drop_faded(q);
+        }
+        Some(Update { new: E::value(q, step.row, step.action), ..update })
     }
 
+    #[inline(always)]
     fn end_episode(&mut self, q: &mut QTable, context: Context) -> Option<Update> {
+        self.pause(q);
         self.traces.clear();
+        self.tidy_at = 0;
         self.one_step.end_episode(q, context)
+    }
+
+    #[inline(always)]
+    fn pause(&mut self, q: &mut QTable) {
+        self.traces.iter().for_each(|&(row, ..)| E::commit(q, row));
     }
 
     fn policy(&self, q: &QTable, observation: u32, tie_order: &[usize]) -> ActionDistribution {
@@ -65,11 +123,12 @@ impl<E: Estimator> Learner for WithTraces<E> {
     }
 
     fn save(&self) -> LearnerState {
-        LearnerState { traces: self.traces.clone(), ..self.one_step.save() }
+        let traces = self.traces.iter().copied().filter(|trace| trace.2 > 0.0).collect();
+        LearnerState { traces, ..self.one_step.save() }
     }
 
     fn work_per_step(&self, settings: &Settings) -> u64 {
-        (10.0 / (1.0 - settings.gamma * settings.lambda)).min(settings.max_steps.into()) as u64
+        (5.0 / (1.0 - settings.gamma * settings.lambda)).min(settings.max_steps.into()) as u64
     }
 }
 

@@ -4,6 +4,7 @@ pub mod bandit;
 pub mod blackjack;
 pub mod car_rental;
 pub mod cart_pole;
+pub mod chain;
 mod continuous;
 pub mod gambler;
 pub mod grid;
@@ -25,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(view::<worlds::bandit::Bandit>);
     app.add_plugins(view::<worlds::blackjack::Blackjack>);
     app.add_plugins(view::<worlds::car_rental::CarRental>);
+    app.add_plugins(view::<worlds::chain::Chain>);
     app.add_plugins(view::<worlds::gambler::Gambler>);
     app.add_plugins(view::<worlds::cart_pole::CartPole>);
     app.add_plugins(view::<worlds::grid::Grid>);

@@ -66,12 +66,15 @@ fn findings(ui: &mut Ui, cx: &PanelContext, agent: usize, bottom: f32, mut choos
             cue::reveal(ui, cue::Subject::Main, ui.min_rect());
         });
     }
-    widgets::sheet(ui, |ui| {
-        parts::columns(ui, 2, |ui, column| match column {
-            0 => cost::bars(ui, cx, agent),
-            _ => cost::reading(ui, cx, agent),
+    // An agent that predicts is not trying to score well.
+    if !cx.lab().run(agent).agent.settings.algorithm.predicts() {
+        widgets::sheet(ui, |ui| {
+            parts::columns(ui, 2, |ui, column| match column {
+                0 => cost::bars(ui, cx, agent),
+                _ => cost::reading(ui, cx, agent),
+            });
         });
-    });
+    }
     if report.verdict == Verdict::Markov {
         let height = bottom - ui.cursor().top() - 24.0;
         widgets::sheet(ui, |ui| {

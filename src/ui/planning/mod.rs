@@ -1,8 +1,9 @@
-//! Planning in the window: exact values and sweeps on the stage, backup diagrams, and tree search.
+//! Planning in the window: exact values and sweeps on the stage, backup diagrams, replayed episodes and tree search.
 
 mod bellman;
 mod game;
 mod math;
+mod replay;
 mod search;
 mod solution;
 mod source;
@@ -14,7 +15,7 @@ use bevy_egui::egui::Context;
 use super::context::PanelContext;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((bellman::plugin, game::plugin, search::plugin, source::plugin, sweeps::plugin));
+    app.add_plugins((bellman::plugin, game::plugin, replay::plugin, search::plugin, source::plugin, sweeps::plugin));
 }
 
 /// Outcomes followed on one frame: a few milliseconds.

@@ -46,8 +46,8 @@ pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], 
             let Some((run, table)) = entry.best.as_deref() else { continue };
             let name = &entry.summary.agent;
             if ui.button(format!("{name}, seed {}", run.seed)).clicked() {
-                let (agent, world) = (entry.agent(), &entry.experiment.world);
-                let array = export::npy(&world.description, &agent.process, &table.table(agent));
+                let agent = entry.agent();
+                let array = export::agent_npy(agent, &table.table(agent));
                 save(&format!("{name}-seed-{}.npy", run.seed), array.1);
             }
         }
