@@ -201,6 +201,17 @@ def prediction() -> None:
             row(f"`{algorithm}` on `{scene}`, against numba", millions(ours, theirs), ours / theirs, 2)
 
 
+def softmax() -> None:
+    """At a low temperature one action nearly always outweighs the rest. At a high one, all must be weighed."""
+    trainer, episodes = peers.softmax_trainer("taxi"), 500_000
+    for temperature in (0.1, 2.0):
+        theirs = max(peers.steps_per_second(trainer, episodes, 0.1, 0.99, temperature) for _ in range(REPEATS))
+        flags = ["--exploration", "softmax", "--temperature", temperature, "--alpha", 0.1, "--gamma", 0.99]
+        timed = best("train", "taxi", *flags, "--initial-q", 0, "--episodes", episodes, "--threads", 1, "--json")
+        ours = steps_of(timed) / timed.seconds
+        row(f"`taxi`, softmax at temperature {temperature:g}, against numba", millions(ours, theirs), ours / theirs, 2)
+
+
 def report_of(call: list[str], folder: Path) -> Any:
     output = subprocess.run(call, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(output)

@@ -1,9 +1,7 @@
 //! How an agent picks actions while it learns.
 
-use arrayvec::ArrayVec;
-
-use super::{Entry, QTable, ucb};
-use crate::mdp::{Draw, MAX_ACTIONS};
+use super::{QTable, softmax, ucb};
+use crate::mdp::Draw;
 
 /// The policy followed in training.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +35,7 @@ impl Behaviour {
                 Choice { action, explored }
             }
             Self::Softmax(temperature) => {
-                let action = sample_softmax(q.entries(row), q.max(row), temperature, draw.exploration());
+                let action = softmax::sample(q, row, temperature, draw.exploration());
                 Choice { action, explored: q.get(row, action) < q.max(row) }
             }
             Self::Ucb(c) => {
@@ -55,48 +53,8 @@ impl Behaviour {
                 let (sum, count) = q.legal_sum(row);
                 epsilon * sum / count + (1.0 - epsilon) * q.max(row)
             }
-            Self::Softmax(temperature) => softmax_mean(q.entries(row), q.max(row), temperature),
+            Self::Softmax(temperature) => softmax::mean(q.entries(row), q.max(row), temperature),
             Self::Ucb(c) => ucb::mean(q.entries(row), c),
         }
     }
-}
-
-type Weights = ArrayVec<f64, MAX_ACTIONS>;
-
-/// Fills `weights` with that of each of `entries`, whose largest value is `max`, and gives their sum.
-/// An illegal action weighs 0.
-#[inline(always)]
-fn weigh(entries: &[Entry], max: f64, temperature: f64, weights: &mut Weights) -> f64 {
-    for entry in entries {
-        // At temperature 0 the best actions would divide 0 by 0. `libm` gives the same bits on every platform.
-        weights.push(match entry.value - max {
-            0.0 => 1.0,
-            f64::NEG_INFINITY => 0.0,
-            gap => libm::exp(gap / temperature),
-        });
-    }
-    weights.iter().sum()
-}
-
-// Both are marked cold so that the loop keeps its registers for ε-greedy. Beside `exp`, that costs softmax nothing.
-#[cold]
-#[inline(never)]
-fn softmax_mean(entries: &[Entry], max: f64, temperature: f64) -> f64 {
-    let mut weights = Weights::new();
-    let total = weigh(entries, max, temperature, &mut weights);
-    let legal = entries.iter().zip(&weights).filter(|(entry, _)| entry.is_legal());
-    legal.map(|(entry, weight)| weight / total * entry.value).sum()
-}
-
-#[cold]
-#[inline(never)]
-fn sample_softmax(entries: &[Entry], max: f64, temperature: f64, unit: f64) -> usize {
-    let mut weights = Weights::new();
-    let mut rest = unit * weigh(entries, max, temperature, &mut weights);
-    let drawn = weights.iter().position(|weight| {
-        rest -= weight;
-        rest < 0.0
-    });
-    // Rounding can leave a remainder after the last weight.
-    drawn.or_else(|| entries.iter().rposition(Entry::is_legal)).unwrap_or_default()
 }

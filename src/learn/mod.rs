@@ -15,6 +15,7 @@ pub mod replay;
 mod schedule;
 mod sensor;
 mod settings;
+mod softmax;
 mod table;
 mod tiled;
 mod tiling;

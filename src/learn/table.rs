@@ -105,6 +105,13 @@ impl QTable {
         self.summaries[row as usize].ranking.max
     }
 
+    /// The best action of `row`, unless several are tied, and at least how far it is ahead of the others.
+    #[inline(always)]
+    pub(super) fn lead(&self, row: u32) -> Option<(usize, f64)> {
+        let ranking = &self.summaries[row as usize].ranking;
+        Some((ranking.sole_best()?, ranking.max - ranking.runner_up))
+    }
+
     /// Every action that has the largest value in `row`.
     pub fn best(&self, row: u32) -> ActionSet {
         let ranked = || self.summaries[row as usize].ranking.all_best(self.entries(row), |entry| entry.value);

@@ -182,7 +182,8 @@ impl Tiling {
         let tilings = active.len();
         active.copy_from_slice(&self.firsts[..tilings]);
         for dimension in &self.dimensions {
-            let places = &dimension.places[dimension.ruler.slice(observation) as usize * tilings..][..tilings];
+            let first = dimension.ruler.slice(observation) as usize * tilings;
+            let places = &dimension.places[first..first + tilings];
             for tiling in 0..tilings {
                 active[tiling] += places[tiling];
             }

@@ -82,3 +82,27 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn softmax_picks_what_the_exact_weights_would_however_it_gets_there(
+        mut values in prop::collection::vec(prop::option::weighted(0.8, prop_oneof![Just(0.0), -4.0..4.0]), 1..11),
+        temperature in prop_oneof![Just(0.0), Just(1e-320), Just(1e6), 0.01..0.3, 0.3..5.0],
+        seed: u64,
+    ) {
+        values[0].get_or_insert(-1.0);
+        let (q, mut stream) = (row(&values), Streams::Steps.of(seed));
+        let weigh = |value: f64| if value == q.max(0) { 1.0 } else { libm::exp((value - q.max(0)) / temperature) };
+        let weights = Vec::from_iter(values.iter().map(|value| value.map_or(0.0, weigh)));
+        for draw in (0..5000).map(|_| stream.draw()) {
+            let mut rest = draw.exploration() * weights.iter().sum::<f64>();
+            let exact = weights.iter().position(|weight| {
+                rest -= weight;
+                rest < 0.0
+            });
+            prop_assert_eq!(Some(Behaviour::Softmax(temperature).choose(&q, 0, draw).action), exact);
+        }
+    }
+}
