@@ -11,6 +11,8 @@ pub mod learn;
 pub mod markov;
 pub mod mdp;
 pub mod plan;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(any(feature = "gui", feature = "web"))]
 pub mod render;
 pub mod sim;

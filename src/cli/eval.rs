@@ -1,5 +1,7 @@
 //! `markov-lab eval`
 
+mod table;
+
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -10,7 +12,7 @@ use crate::{
     files::{
         disk,
         log::{names, world},
-        saved::Saved,
+        saved::{self, Saved},
     },
     learn::{
         Evaluation,
@@ -20,38 +22,54 @@ use crate::{
     worlds::{WorldSpec, tic_tac_toe::Odds},
 };
 
-/// Score a saved agent's greedy policy
+/// Score a saved agent's greedy policy, or mark anyone's Q-table
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  markov-lab eval car.ron\n  markov-lab eval from-a-log.ron --scene taxi")]
+#[command(
+    after_help = "Examples:\n  markov-lab eval car.ron\n  markov-lab eval from-a-log.ron --scene taxi\n  markov-lab eval q.npy --scene taxi --gamma 0.9"
+)]
 pub struct Args {
-    /// An agent saved by `train`, by `learn` or from the window
+    /// An agent saved by `train`, by `learn` or from the window, or a Q-table as .npy or .csv
     file: PathBuf,
-    /// For an agent from a log: the scene to score it in. Tic-tac-toe is recognised without this
+    /// For a Q-table or an agent from a log: the scene to score it in. Tic-tac-toe is recognised without this
     #[arg(long, value_name = "SCENE")]
     scene: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    table: table::Flags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    match AgentFile::read(&args.file)? {
+    let (name, bytes) = (disk::input_name(&args.file), disk::read_bytes(&args.file, saved::MAX_BYTES)?);
+    let file = match (AgentFile::of(&name, &bytes)?, &args.scene) {
+        (Some(file), _) => file,
+        (None, Some(scene)) => return table::run(&name, &bytes, scene, &args.table, args.json),
+        (None, None) => {
+            return Err(Failure::Job(format!(
+                "{}. For a Q-table, name its world with --scene",
+                AgentFile::refusal(&name)
+            )));
+        }
+    };
+    args.table.check_unused()?;
+    output::each_form(args.json, |as_json| match &file {
         AgentFile::Trained(_) if args.scene.is_some() => {
             Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()))
         }
-        AgentFile::Trained(saved) => trained(args, &saved),
-        AgentFile::Learned(agent) => learned(args, &agent),
-    }
+        AgentFile::Trained(saved) => trained(saved, as_json),
+        AgentFile::Learned(agent) => learned(args, agent, as_json),
+    })
 }
 
-fn trained(args: &Args, saved: &Saved) -> Result<(), Failure> {
+fn trained(saved: &Saved, as_json: bool) -> Result<(), Failure> {
     // The score comes from the table and not from the saved curve, since people may edit the table.
     let results =
         saved.runs.iter().map(|(run, table)| RunResult { score: run.evaluate(table), ..RunResult::of(run, table) });
-    report::print(&saved.experiment, &Summary::of(&saved.experiment.agents, results), args.json)
+    report::print(&saved.experiment, &Summary::of(&saved.experiment.agents, results), as_json)
 }
 
-fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
+fn learned(args: &Args, learned: &LogAgent, as_json: bool) -> Result<(), Failure> {
     let scene = args.scene.as_deref().or(learned.plays_tic_tac_toe().then_some("tic-tac-toe")).ok_or_else(|| {
         Failure::Call("a log does not hold its world, so name the scene to score this agent in with --scene".to_owned())
     })?;
@@ -68,7 +86,7 @@ fn learned(args: &Args, learned: &LogAgent) -> Result<(), Failure> {
     let is_game = matches!(experiment.scene.world, WorldSpec::TicTacToe(_)) && learned.plays_tic_tac_toe();
     let odds = is_game.then(|| Appraisal::odds(|board| learned.appraise(board)));
 
-    if args.json {
+    if as_json {
         let mut run = json!({ "agent": &*agent.name, "known_states": known, "states": table.rows() });
         (run["success_rate"], run["mean_steps"]) = (json!(score.success_rate), json!(score.mean_steps));
         run["mean_return"] = json!(score.mean_return);

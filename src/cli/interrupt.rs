@@ -5,8 +5,11 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use super::{failure::Failure, output};
-use crate::files::disk;
+use super::{failure::Failure, host, output};
+use crate::{files::disk, task::Task};
+
+/// The work between two looks at Ctrl-C.
+const SLICE: u64 = 2_000_000;
 
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 static PENDING: AtomicBool = AtomicBool::new(false);
@@ -23,7 +26,31 @@ pub fn defer() {
 
 /// Whether Ctrl-C was pressed.
 pub fn is_pending() -> bool {
-    PENDING.load(Ordering::Relaxed)
+    watcher()()
+}
+
+/// [`is_pending`] for the command of this thread, which any other thread may ask.
+pub fn watcher() -> impl Fn() -> bool + Sync {
+    let stop = host::current().map(|host| host.stop.clone());
+    move || stop.as_deref().unwrap_or(&PENDING).load(Ordering::Relaxed)
+}
+
+/// Fails if Ctrl-C was pressed. Long work calls this, since a host's process cannot simply end.
+pub fn check() -> Result<(), Failure> {
+    if is_pending() { Err(failure()) } else { Ok(()) }
+}
+
+/// The answer of `task`, unless Ctrl-C comes first. Meanwhile a spinner says what is being `done`.
+pub fn finish<T: 'static>(mut task: Task<T>, done: &'static str) -> Result<T, Failure> {
+    const STEPS: f32 = 1000.0;
+    let spinner = output::progress(STEPS as u64, done).with_style(indicatif::ProgressStyle::default_spinner());
+    loop {
+        if let Some(answer) = task.advance(SLICE) {
+            return Ok(answer);
+        }
+        spinner.set_position((STEPS * task.meter().share()) as u64);
+        check()?;
+    }
 }
 
 /// The failure of a command that Ctrl-C ended.

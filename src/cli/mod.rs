@@ -8,6 +8,7 @@ mod destination;
 mod eval;
 mod export;
 mod failure;
+mod host;
 mod interrupt;
 mod learn;
 mod memory;
@@ -30,7 +31,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::mdp::unknown_name;
-use failure::Failure;
+pub use failure::Failure;
+pub use host::{Finding, Host, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +71,7 @@ enum Command {
 /// Does what the process's arguments ask. The status is 0 if the job was done, 1 if not, and 2 for a wrong call.
 pub fn main() -> ExitCode {
     let done = match Call::try_parse() {
-        Ok(Call { command: Some(command), .. }) => run(command),
+        Ok(Call { command: Some(command), .. }) => interrupt::listen().and_then(|()| run(command)),
         Ok(Call { command: None, scene }) => open::run(scene.as_deref()),
         Err(error) if error.use_stderr() => Err(mistyped_command(&error).unwrap_or_else(|| error.into())),
         Err(help) => help.exit(),
@@ -77,8 +79,13 @@ pub fn main() -> ExitCode {
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
+/// The command in these `words`, which follow the program's name.
+fn parse(words: &[String]) -> Result<Command, Failure> {
+    let call = Call::try_parse_from(["markov-lab"].into_iter().chain(words.iter().map(String::as_str)))?;
+    call.command.ok_or_else(|| Failure::Call("there is no command".to_owned()))
+}
+
 fn run(command: Command) -> Result<(), Failure> {
-    interrupt::listen()?;
     let done = match command {
         Command::Scenes(args) => scenes::run(&args),
         Command::Train(args) => train::run(&args),

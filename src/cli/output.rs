@@ -5,7 +5,10 @@ mod table;
 
 use std::{
     io::{self, IsTerminal, Write},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -16,7 +19,7 @@ use self::{
     escape::{Escaping, JsonEscaping},
     table::Table,
 };
-use super::failure::Failure;
+use super::{failure::Failure, host};
 
 static RESERVED_FOR_DATA: AtomicBool = AtomicBool::new(false);
 
@@ -27,11 +30,36 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// Prints `text` on standard error. A failure is ignored: it could not be reported, and should not stop the command.
 pub fn note(text: &str) {
-    write_lines(&mut io::BufWriter::new(io::stderr().lock()), text).ok();
+    if host::current().is_none() {
+        write_lines(&mut io::BufWriter::new(io::stderr().lock()), text).ok();
+    }
+}
+
+/// A [`note`] about the result, which a host passes on too.
+pub fn warn(text: &str) {
+    host::current().map_or_else(|| note(text), |host| host.outcome().warnings.push(text.to_owned()));
+}
+
+/// Has `print` make the report: as JSON if that is `wanted`, and otherwise as text. A host gets both.
+pub fn each_form(wanted: bool, print: impl Fn(bool) -> Result<(), Failure>) -> Result<(), Failure> {
+    if host::current().is_some() { print(true).and_then(|()| print(false)) } else { print(wanted) }
+}
+
+/// The same for a report that may be long. A host makes each form only when it is asked for.
+pub fn each_form_later(
+    wanted: bool,
+    print: impl Fn(bool) -> Result<(), Failure> + Send + Sync + 'static,
+) -> Result<(), Failure> {
+    let Some(host) = host::current() else { return print(wanted) };
+    host.outcome().printer = Some(Arc::new(print));
+    Ok(())
 }
 
 /// Prints one JSON object.
 pub fn json(object: &impl Serialize) -> Result<(), Failure> {
+    if let Some(host) = host::current() {
+        return serde_json::to_writer(&mut host.outcome().json, object).map_err(|error| failure(&error.into()));
+    }
     report(|out| {
         object.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, JsonEscaping))?;
         writeln!(out)
@@ -58,6 +86,9 @@ pub fn data(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), F
 }
 
 fn report(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    if let Some(host) = host::current() {
+        return fill(&mut host.outcome().text).map_err(|error| failure(&error));
+    }
     let is_diverted = RESERVED_FOR_DATA.load(Ordering::Relaxed);
     let sink: Box<dyn Write> = if is_diverted { Box::new(io::stderr()) } else { Box::new(io::stdout().lock()) };
     let mut out = io::BufWriter::new(sink);
@@ -93,6 +124,10 @@ pub fn progress(length: u64, message: &'static str) -> ProgressBar {
     let bar = ProgressBar::with_draw_target(Some(length), ProgressDrawTarget::stderr())
         .with_style(style)
         .with_message(message);
+    if let Some(host) = host::current() {
+        bar.set_draw_target(ProgressDrawTarget::hidden());
+        *host::locked(&host.bar) = Some(bar.downgrade());
+    }
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }

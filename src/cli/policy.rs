@@ -9,7 +9,7 @@ use super::{
 use crate::{
     experiment::{Experiment, NamedPolicy, NamedStates, Scene},
     files::{
-        self, disk, log,
+        disk, log,
         policy::{self, Given},
         saved,
     },
@@ -92,13 +92,11 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
 
 fn read(path: &Path, experiment: &Experiment, which: &Which) -> Result<Given, Failure> {
     let (name, bytes) = (disk::input_name(path), disk::read_bytes(path, saved::MAX_BYTES)?);
-    let Some(text) =
-        str::from_utf8(&bytes).ok().filter(|text| [saved::KIND, log::agent::KIND].contains(&files::kind(text)))
-    else {
+    let Some(agent) = AgentFile::of(&name, &bytes)? else {
         check_unused(which)?;
         return Ok(policy::read(&name, &bytes, experiment)?);
     };
-    match AgentFile::parse(&name, text)? {
+    match agent {
         AgentFile::Trained(saved) => {
             let (run, table) = which.of(&saved)?;
             let agent = saved.experiment.scene.agents[saved.experiment.scene.agent(&run.agent.name)?].clone();

@@ -1,8 +1,15 @@
 //! The results of runs, as a table or as JSON.
 
+use std::sync::Arc;
+
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{failure::Failure, output};
+use super::{
+    failure::Failure,
+    host::{self, Finding},
+    output,
+    runner::Runs,
+};
 use crate::{
     experiment::{Estimate, Experiment, Metric, Point, RunResult, Summary},
     words::{count, counted, figure, percent},
@@ -21,18 +28,30 @@ fn every_run<S: Serializer>(summaries: &[Summary], serializer: S) -> Result<S::O
         .collect_seq(summaries.iter().flat_map(|summary| summary.runs.iter().map(|run| RunObject::of(summary, run))))
 }
 
+/// What `--json` prints of `summaries`, to add to.
+pub fn object(experiment: &Experiment, summaries: &[Summary]) -> serde_json::Value {
+    serde_json::json!(Report { scene: &experiment.scene.name, runs: summaries })
+}
+
+/// Prints the `summaries` of a study. A host gets them together with the `runs` that were kept.
+pub fn study(experiment: &Experiment, summaries: Vec<Summary>, runs: Runs, as_json: bool) -> Result<(), Failure> {
+    let study = Arc::new((experiment.clone(), summaries));
+    host::keep(|| Finding::Study(study.clone(), runs));
+    output::each_form_later(as_json, move |as_json| print(&study.0, &study.1, as_json))
+}
+
 /// Prints `summaries` of the agents of `experiment`, in the order given.
 pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> Result<(), Failure> {
     let agent = |summary: &Summary| experiment.agents.iter().find(|agent| agent.name == summary.agent);
     let (predicting, controlling): (Vec<&Summary>, Vec<&Summary>) =
         summaries.iter().partition(|summary| agent(summary).is_some_and(|agent| agent.settings.algorithm.predicts()));
     if let Some(cause) = predicting.iter().find_map(|summary| agent(summary)?.prediction.as_ref()?.exact.fault()) {
-        output::note(&format!("There are no true values to measure an error against: {cause}"));
+        output::warn(&format!("There are no true values to measure an error against: {cause}"));
     }
     for summary in summaries {
         if let diverged @ 1.. = summary.runs.iter().filter(|run| run.diverged).count() {
             let (name, runs) = (&summary.agent, counted(summary.runs.len() as u64, "run"));
-            output::note(&format!(
+            output::warn(&format!(
                 "`{name}` diverged in {diverged} of {runs}: its values grew without bound. Try a smaller --alpha"
             ));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{failure::Failure, interrupt, output};
+use super::{failure::Failure, host, interrupt, output};
 use crate::{
     experiment::{Experiment, Job, Keep, Run, RunId, RunResult, Runner},
     learn::QTable,
@@ -10,6 +10,8 @@ use crate::{
 
 /// The most curve points that the runs of one call may come to, which bounds its memory.
 const MAX_POINTS: u64 = 10_000_000;
+/// The most entries that the tables of one call may have in all, for a host to be given them.
+const MOST_KEPT_ENTRIES: usize = 20_000_000;
 /// The work between looks at Ctrl-C and updates of the progress bar.
 const SLICE: u64 = 50 * Run::SLICE;
 
@@ -37,6 +39,9 @@ pub fn run(
     keep: Keep,
 ) -> Result<(Vec<RunResult>, Runs), Failure> {
     interrupt::defer();
+    let entries = |id: &RunId| experiment.agents[id.agent].process.rows() * experiment.world.description.actions.len();
+    let is_wanted = host::current().is_some() && ids.iter().map(entries).sum::<usize>() <= MOST_KEPT_ENTRIES;
+    let (keep, is_interrupted) = (if is_wanted { Keep::Runs } else { keep }, interrupt::watcher());
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0).into())
         .build()
@@ -48,7 +53,7 @@ pub fn run(
         let mut worker = runner.worker();
         while worker.advance(SLICE).is_none() {
             bar.set_position(runner.progress().0);
-            if interrupt::is_pending() {
+            if is_interrupted() {
                 runner.stop();
             }
         }

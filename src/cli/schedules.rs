@@ -46,7 +46,7 @@ pub fn note_unfinished(flags: &Settings, original: &Scene, experiment: &Experime
             )
         })
     });
-    notes.take(MOST_NOTES).for_each(|note| output::note(&note));
+    notes.take(MOST_NOTES).for_each(|note| output::warn(&note));
 }
 
 /// Notes each agent whose step size falls to 0 before the budget that the `flags` give is spent.
@@ -61,5 +61,5 @@ pub fn note_exhausted(flags: &Settings, experiment: &Experiment) {
         )),
         _ => None,
     });
-    notes.take(MOST_NOTES).for_each(|note| output::note(&note));
+    notes.take(MOST_NOTES).for_each(|note| output::warn(&note));
 }

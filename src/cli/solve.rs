@@ -1,13 +1,13 @@
 //! `markov-lab solve`
 
 mod beliefs;
-
-use serde_json::{Value, json};
+mod json;
 
 use super::{
     export::Which,
     failure::Failure,
-    output,
+    host::{self, Finding},
+    interrupt, output,
     policy::{self, Chosen},
 };
 use crate::{
@@ -75,6 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         settings.set("gamma", gamma)?;
         settings.check()?;
     }
+    host::keep(|| Finding::Scene(experiment.scene.clone()));
     let Chosen { name, listed, policy, .. } = policy::choose(&args.policy, &experiment, &args.which)?;
     if policy.is_none() && (args.observe.is_some() || experiment.world.description.hides_state()) {
         if args.sweeps.is_some() {
@@ -85,30 +86,34 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     let (model, gamma) = (&listed.model, settings.gamma);
 
-    let spinner = output::progress(0, "Solving").with_style(indicatif::ProgressStyle::default_spinner());
+    let solve = |solver: Solver| interrupt::finish(solver.into_task(model.clone()), "solving");
     let solved = match (args.sweeps, policy.clone()) {
-        (Some(count), policy) => swept(model, gamma, policy, count).map(|it| (it.values, Some((count, it.change)))),
-        (None, Some(policy)) => Solver::evaluating(model, gamma, policy).finish(model).map(|values| (values, None)),
-        (None, None) => Solver::optimal(model, gamma).finish(model).map(|values| (values, None)),
+        (Some(count), policy) => swept(model, gamma, policy, count)?.map(|it| (it.values, Some((count, it.change)))),
+        (None, Some(policy)) => solve(Solver::evaluating(model, gamma, policy))?.map(|values| (values, None)),
+        (None, None) => solve(Solver::optimal(model, gamma))?.map(|values| (values, None)),
     };
     let (values, sweeps) = solved.map_err(|cause| Failure::Job(cause.to_string()))?;
     let (limit, is_optimal) = (settings.limit(), policy.is_none() && sweeps.is_none());
-    let optimum = is_optimal.then(|| Optimum::find(model.clone(), limit).advance(HORIZON_WORK)).flatten();
-    spinner.finish_and_clear();
+    let optimum = is_optimal.then(|| Optimum::find_within(model, limit, HORIZON_WORK)).flatten();
 
+    host::keep(|| Finding::Values(listed.clone(), values.clone()));
     let answer = Answer { listed, values, name, policy, sweeps, optimum: optimum.map(|optimum| (limit, optimum)) };
-    if args.json { output::json(&answer.object(&experiment.scene.name)) } else { answer.print() }
+    output::each_form_later(args.json, move |as_json| {
+        if as_json { output::json(&answer.object(&experiment.scene.name)) } else { answer.print() }
+    })
 }
 
 /// So many sweeps that evaluate `policy` or, with none, of value iteration.
-fn swept(model: &Model, gamma: f64, policy: Option<Policy>, count: u64) -> Result<Sweeps, Unsolved> {
+fn swept(model: &Model, gamma: f64, policy: Option<Policy>, count: u64) -> Result<Result<Sweeps, Unsolved>, Failure> {
     let method = if policy.is_some() { Method::PolicyEvaluation } else { Method::ValueIteration };
     let mut sweeps = Sweeps::new(model, gamma, method, policy.unwrap_or_else(|| Policy::uniform(model)));
-    sweeps.advance(model, count, u64::MAX);
-    match &sweeps.end {
+    while !sweeps.advance(model, count, HORIZON_WORK) {
+        interrupt::check()?;
+    }
+    Ok(match &sweeps.end {
         Some(Err(cause)) if sweeps.count < count => Err(cause.clone()),
         _ => Ok(sweeps),
-    }
+    })
 }
 
 impl Answer {
@@ -120,33 +125,6 @@ impl Answer {
     /// The policy, where it is worth listing: it is neither the optimal nor the uniform one.
     fn given(&self) -> Option<&Policy> {
         self.policy.as_ref().filter(|_| self.name != policy::UNIFORM)
-    }
-
-    fn object(&self, scene: &str) -> Value {
-        let Self { listed: NamedStates { model, states }, values, .. } = self;
-        let states = states.iter().map(|&(state, ref name)| {
-            let q = |action: usize| (model.description.actions[action].clone(), json!(values.q(model, state, action)));
-            let q: Value = model.legal(state).iter().map(q).collect();
-            let mut object = json!({ "state": name, "value": values.v(state), "q": q, "greedy": self.best(state) });
-            if let Some(policy) = &self.policy {
-                let taken = policy.taken(state).map(|(action, share)| (&*model.description.actions[action], share));
-                object["policy"] = taken.collect();
-            }
-            object
-        });
-        let within_limit = self.optimum.map(|(limit, best)| {
-            json!({ "max_steps": limit.steps, "max_hits": limit.hits, "success_rate": best.success_rate, "mean_return": best.mean_return })
-        });
-        json!({
-            "scene": scene,
-            "policy": self.name,
-            "sweeps": self.sweeps.map(|sweeps| sweeps.0),
-            "last_change": self.sweeps.map(|sweeps| sweeps.1),
-            "gamma": values.gamma,
-            "start_value": values.start(model),
-            "best_within_limit": within_limit,
-            "states": states.collect::<Value>(),
-        })
     }
 
     fn print(&self) -> Result<(), Failure> {

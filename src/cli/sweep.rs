@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     schedules::note_exhausted(&args.settings, &experiment);
 
     let planned = ids.len();
-    let (results, _) = runner::run(&experiment, &ids, runner::Runs::new(), args.settings.threads, Keep::Results)?;
+    let (results, runs) = runner::run(&experiment, &ids, runner::Runs::new(), args.settings.threads, Keep::Results)?;
     let mut summaries = Summary::of(&experiment.agents, results);
     let finished: usize = summaries.iter().map(|summary| summary.runs.len()).sum();
     if finished == 0 {
@@ -87,26 +87,24 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     files.write_tables(&experiment, &summaries)?;
     let across = across.map(|key| chart::svg_across(&experiment.scene, metric, &key, &Vec::from_iter(&summaries)));
     Summary::rank(&mut summaries);
-    // The best are charted, in the scene's order, so that an agent has the same colour as in the window.
-    let mut charted: Vec<&Summary> = summaries.iter().collect();
-    charted[..summaries.len().min(chart::MAX_CURVES)]
-        .sort_by_key(|summary| experiment.scene.agent(&summary.agent).ok());
-    files.chart.write(across.unwrap_or_else(|| chart::svg(&experiment.scene, metric, &charted)).as_bytes())?;
+    files
+        .chart
+        .write(across.unwrap_or_else(|| chart::svg_of_best(&experiment.scene, metric, &summaries)).as_bytes())?;
     files.scene.write(scene_text.as_bytes())?;
 
-    report::print(&experiment, &summaries, args.json)?;
+    let (leader, seed) =
+        (summaries[0].agent.clone(), summaries[0].best().map_or(experiment.scene.seed, |run| run.seed));
+    report::study(&experiment, summaries, runs, args.json)?;
     output::note(&format!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display()));
     if finished < planned {
         return Err(Failure::Job(format!(
             "interrupted: the files hold the {finished} of {planned} runs that finished"
         )));
     }
-    let leader = &summaries[0];
-    let [scene, agent] = [&*scene_path.to_string_lossy(), &leader.agent].map(output::argument);
+    let [scene, agent] = [&*scene_path.to_string_lossy(), &leader].map(output::argument);
     output::note(&format!(
-        "To save the best run's table:\n  markov-lab train {scene} --agent {agent} --seed {} --seeds 1 --save best.ron\n  \
-         markov-lab export best.ron q.npy",
-        leader.best().map_or(experiment.scene.seed, |run| run.seed)
+        "To save the best run's table:\n  markov-lab train {scene} --agent {agent} --seed {seed} --seeds 1 --save best.ron\n  \
+         markov-lab export best.ron q.npy"
     ));
     Ok(())
 }

@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     // The scores are worth having even if the disk turns out to be full.
     let reported = (results.len() == ids.len())
-        .then(|| report::print(&experiment, &Summary::of(&experiment.agents, results), args.json));
+        .then(|| report::study(&experiment, Summary::of(&experiment.agents, results), runs, args.json));
     let advice = saving.transpose()?.map_or("", |()| ". To go on from the saved file, use --resume");
     reported.unwrap_or_else(|| Err(Failure::Job(format!("interrupted{advice}"))))
 }

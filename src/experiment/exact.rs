@@ -30,14 +30,17 @@ impl std::fmt::Debug for Exact {
 impl Exact {
     /// The values of `model`, not yet solved, unless it is too large.
     pub(super) fn new(model: &Arc<Model>, gamma: f64) -> Option<Self> {
-        let exact =
-            || Self { model: model.clone(), gamma, policy: None, solver: Mutex::new(None), solved: OnceLock::new() };
-        (model.states() * model.actions() <= MOST_ENTRIES).then(exact)
+        (model.states() * model.actions() <= MOST_ENTRIES).then(|| Self::of_any_size(model, gamma))
+    }
+
+    /// The same, however long solving may take.
+    pub(super) fn of_any_size(model: &Arc<Model>, gamma: f64) -> Self {
+        Self { model: model.clone(), gamma, policy: None, solver: Mutex::new(None), solved: OnceLock::new() }
     }
 
     /// The values of `policy`, not yet solved.
     pub(super) fn of_policy(model: &Arc<Model>, gamma: f64, policy: Policy) -> Self {
-        Self { model: model.clone(), gamma, policy: Some(policy), solver: Mutex::new(None), solved: OnceLock::new() }
+        Self { policy: Some(policy), ..Self::of_any_size(model, gamma) }
     }
 
     /// Why there are no values, once that is known.

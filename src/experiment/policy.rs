@@ -15,6 +15,7 @@ use crate::{
 pub type NamedPolicy = BTreeMap<String, BTreeMap<String, f64>>;
 
 /// The states of a finite world that offer an action, with their names.
+#[derive(Clone)]
 pub struct NamedStates {
     /// The model whose states they are.
     pub model: Arc<Model>,

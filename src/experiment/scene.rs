@@ -160,6 +160,13 @@ impl Scene {
     /// The version of the format that this release writes.
     pub const VERSION: u32 = 1;
 
+    /// A scene of `world` in which every other key is as a file that leaves it out has it.
+    pub fn of(name: &str, world: WorldSpec) -> Self {
+        let (title, lesson, training, policy, counted_action) = Default::default();
+        let (version, name, agents) = (Self::VERSION, name.to_owned(), one_agent());
+        Self { version, name, title, lesson, world, training, seed: 1, seeds: 1, agents, policy, counted_action }
+    }
+
     /// The title, or failing that the name.
     pub fn heading(&self) -> &str {
         if self.title.is_empty() { &self.name } else { &self.title }

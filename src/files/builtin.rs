@@ -51,6 +51,17 @@ pub const ALL: &[Builtin] = &[
     builtin!("random-walk", None),
 ];
 
+/// Each Gymnasium environment that is built in, with the name of its scene.
+pub const GYMNASIUM: &[(&str, &str)] = &[
+    ("Blackjack-v1", "blackjack"),
+    ("CartPole-v1", "cart-pole"),
+    ("CliffWalking-v1", "cliff"),
+    ("FrozenLake-v1", "frozen-lake"),
+    ("FrozenLake8x8-v1", "frozen-lake-8x8"),
+    ("MountainCar-v0", "mountain-car"),
+    ("Taxi-v4", "taxi"),
+];
+
 /// The built-in scene called `name`, in any letter case.
 pub fn find(name: &str) -> Option<&'static Builtin> {
     ALL.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name))

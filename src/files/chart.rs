@@ -55,6 +55,14 @@ pub fn svg(scene: &Scene, metric: Metric, summaries: &[&Summary]) -> String {
     svg_with_pins(scene, metric, summaries, summaries.len())
 }
 
+/// The same for summaries that are `ranked`. The best are charted in the scene's order, so that an agent has the same
+/// colour as in the window.
+pub fn svg_of_best(scene: &Scene, metric: Metric, ranked: &[Summary]) -> String {
+    let mut charted = Vec::from_iter(ranked);
+    charted[..ranked.len().min(MAX_CURVES)].sort_by_key(|summary| scene.agent(&summary.agent).ok());
+    svg(scene, metric, &charted)
+}
+
 /// The same, where all but the first so many `live` summaries are earlier results. These are dashed, as in the window.
 pub fn svg_with_pins(scene: &Scene, metric: Metric, summaries: &[&Summary], live: usize) -> String {
     let lines = summaries.iter().take(MAX_CURVES).enumerate().map(|(index, summary)| {

@@ -30,11 +30,15 @@ pub fn input_name(path: &Path) -> Cow<'_, str> {
 
 /// The text of the file at `path`, or of standard input for `-`, if it has no more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
-    String::from_utf8(read_bytes(path, limit)?)
-        .map_err(|_| FileError::new(input_name(path), "this is not UTF-8 text: save it as UTF-8"))
+    as_text(&input_name(path), &read_bytes(path, limit)?).map(str::to_owned)
 }
 
-/// The same, for a file that need not be text.
+/// The text in the `bytes` of the file called `name`.
+pub fn as_text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, FileError> {
+    str::from_utf8(bytes).map_err(|_| FileError::new(name, "this is not UTF-8 text: save it as UTF-8"))
+}
+
+/// As [`read`], for a file that need not be text.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let name = input_name(path);
     let fault = |error: io::Error| FileError::new(&name, format!("cannot be read: {error}"));

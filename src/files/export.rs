@@ -16,10 +16,35 @@ pub const COLUMNS: [&str; 3] = ["state", "action", "value"];
 pub const VALUE_COLUMNS: [&str; 2] = ["state", "value"];
 
 /// Where each row of a table lies in an array.
-pub(super) struct Layout {
+pub struct Layout {
     /// The array's axes, but for that of the actions.
     pub shape: Vec<u64>,
+    /// The place of each row, counted with the last of those axes changing fastest.
     pub places: Vec<u64>,
+    /// The features behind the axes, unless there is one axis of rows.
+    axes: Option<Axes>,
+}
+
+/// An axis for each of some features.
+pub struct Axes {
+    sizes: Vec<u32>,
+    /// Their lengths, or in a world that numbers its states the product of those.
+    pub shape: Vec<u64>,
+}
+
+impl Axes {
+    /// The axes for features with so many values each, unless an array of Q-values on them would be too large.
+    pub fn new(description: &Description, sizes: Vec<u32>) -> Option<Self> {
+        let shape = Vec::from_iter(sizes.iter().copied().map(u64::from));
+        let size = shape.iter().try_fold(description.actions.len() as u64, |size, &axis| size.checked_mul(axis));
+        size.filter(|&size| size <= MAX_OUTCOMES as u64)?;
+        Some(Self { sizes, shape: if description.single_axis { vec![shape.iter().product()] } else { shape } })
+    }
+
+    /// Where the features have these `values`.
+    pub fn place(&self, values: impl IntoIterator<Item = u32>) -> u64 {
+        values.into_iter().zip(&self.sizes).fold(0, |place, (value, &size)| place * u64::from(size) + u64::from(value))
+    }
 }
 
 /// An axis per observed feature, where each row has a place of its own on those axes.
@@ -28,21 +53,9 @@ fn layout(description: &Description, process: &Process) -> Option<Layout> {
     if !observer.is_plain() {
         return None;
     }
-    let mut shape = Vec::from_iter(process.feature_sizes().into_iter().map(u64::from));
-    let size = shape.iter().try_fold(description.actions.len() as u64, |size, &axis| size.checked_mul(axis));
-    size.filter(|&size| size <= MAX_OUTCOMES as u64)?;
-    let place = |row: u32| {
-        process
-            .feature_values(row)
-            .into_iter()
-            .zip(&shape)
-            .fold(0, |place, (value, size)| place * size + u64::from(value))
-    };
-    let places = Vec::from_iter((0..process.rows() as u32).map(place));
-    if description.single_axis {
-        shape = vec![shape.iter().product()];
-    }
-    places.is_sorted_by(|a, b| a < b).then_some(Layout { shape, places })
+    let axes = Axes::new(description, process.feature_sizes())?;
+    let places = Vec::from_iter((0..process.rows() as u32).map(|row| axes.place(process.feature_values(row))));
+    places.is_sorted_by(|a, b| a < b).then(|| Layout { shape: axes.shape.clone(), places, axes: Some(axes) })
 }
 
 /// The layout, if an export gives states and actions by number.
@@ -72,18 +85,47 @@ pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<
 
 impl Layout {
     /// The layout of [`npy`].
-    pub(super) fn of(description: &Description, process: &Process) -> Self {
+    pub fn of(description: &Description, process: &Process) -> Self {
         let rows = process.rows() as u64;
-        layout(description, process).unwrap_or_else(|| Self { shape: vec![rows], places: (0..rows).collect() })
+        layout(description, process).unwrap_or_else(|| Self {
+            shape: vec![rows],
+            places: (0..rows).collect(),
+            axes: None,
+        })
+    }
+
+    /// The shape that also has a place for each observation at the end of an episode.
+    pub fn shape_with_end(&self) -> Vec<u64> {
+        if self.axes.is_some() { self.shape.clone() } else { vec![self.places.len() as u64 + 1] }
+    }
+
+    /// The place of any `observation` of `process`, in [that shape](Self::shape_with_end).
+    pub fn place_in(&self, process: &Process, observation: u32) -> u64 {
+        let as_row = u64::from(observation).min(self.places.len() as u64);
+        self.axes.as_ref().map_or(as_row, |axes| axes.place(process.feature_values(observation)))
+    }
+
+    /// The index along each axis of a `place`.
+    pub fn indices(&self, place: u64) -> Vec<u64> {
+        let on_axis = |axis: usize| place / self.shape[axis + 1..].iter().product::<u64>() % self.shape[axis];
+        if self.shape.len() == 1 { vec![place] } else { (0..self.shape.len()).map(on_axis).collect() }
     }
 
     /// How Python would index `row`: `7`, or `(9, 7)`.
-    fn index(&self, row: u32) -> String {
-        let place = self.places[row as usize];
-        let on_axis =
-            |axis: usize| (place / self.shape[axis + 1..].iter().product::<u64>() % self.shape[axis]).to_string();
-        let indices: Vec<String> = (0..self.shape.len()).map(on_axis).collect();
-        if indices.len() == 1 { place.to_string() } else { format!("({})", indices.join(", ")) }
+    pub(super) fn index(&self, row: u32) -> String {
+        let indices = Vec::from_iter(self.indices(self.places[row as usize]).iter().map(u64::to_string));
+        if indices.len() == 1 { indices.concat() } else { format!("({})", indices.join(", ")) }
+    }
+
+    /// The place that is written as an [`index`](Self::index), or as its own number.
+    pub(super) fn place_of(&self, index: &str) -> Option<u64> {
+        let number = |text: &str| text.parse().ok().or_else(|| Some(u64::from(text.parse::<bool>().ok()?)));
+        let indices =
+            index.trim_matches(['(', ')', '[', ']']).split_terminator(',').map(number).collect::<Option<Vec<u64>>>()?;
+        let shape = if indices.len() == 1 { &vec![self.shape_with_end().iter().product()] } else { &self.shape };
+        let mut axes = indices.iter().zip(shape);
+        axes.try_fold(0, |place, (&index, &length)| (index < length).then(|| place * length + index))
+            .filter(|_| indices.len() == shape.len())
     }
 }
 
@@ -92,7 +134,7 @@ impl Layout {
 /// An illegal action is −∞, and an observation in which the agent never has to act is 0. A table with stacked
 /// frames, noise or a memory has one axis of rows, in the order of [`csv`].
 pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
-    let Layout { mut shape, places } = Layout::of(description, process);
+    let Layout { mut shape, places, .. } = Layout::of(description, process);
     shape.push(table.actions() as u64);
     let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
     for (row, place) in (0..).zip(places) {
@@ -137,6 +179,12 @@ pub fn array(shape: &[u64], values: impl IntoIterator<Item = f64>) -> Vec<u8> {
     };
     attempt().expect("the values fill the shape, and memory takes any write");
     bytes
+}
+
+/// Whether a file's `opening` has just the header of a [`csv`], with any separator.
+pub fn is_headed_as_table(opening: &[u8]) -> bool {
+    let header = String::from_utf8_lossy(opening).lines().next().unwrap_or_default().to_lowercase();
+    header.split(|symbol: char| !symbol.is_ascii_alphabetic()).filter(|name| !name.is_empty()).eq(COLUMNS)
 }
 
 /// Whether a file's `opening` is that of an [`array`]. NumPy spells the header of the same array another way.

@@ -12,7 +12,6 @@ pub mod link;
 pub mod log;
 pub mod memory;
 mod notation;
-#[cfg(not(target_arch = "wasm32"))]
 pub mod policy;
 pub mod pomdp;
 pub mod saved;

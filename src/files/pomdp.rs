@@ -1,6 +1,6 @@
 //! Cassandra's `.pomdp` files, which open as scenes.
 
-use super::{FileError, notation};
+use super::FileError;
 use crate::{
     experiment::{Experiment, Lesson, LessonStep, Press, Scene, TabId},
     learn::Settings,
@@ -39,10 +39,8 @@ pub(super) fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
     let mut training =
         Settings { gamma: discount.unwrap_or(1.0), episodes: 2000, max_steps: 100, ..Settings::default() };
     training.set("epsilon", "linear:1:0.05:1000").map_err(|fault| FileError::new(name, fault))?;
-    // Reading a bare scene gives every other key the default that a scene file has.
-    let bare: Scene = notation::read(name, r#"(version: 1, name: "", world: Pomdp(lines: []))"#)?;
-    let own_name = if stem.trim().is_empty() { "pomdp" } else { stem }.to_owned();
-    let scene = Scene { name: own_name, lesson: lesson(), world: WorldSpec::Pomdp(spec), training, ..bare };
+    let own_name = if stem.trim().is_empty() { "pomdp" } else { stem };
+    let scene = Scene { lesson: lesson(), training, ..Scene::of(own_name, WorldSpec::Pomdp(spec)) };
     Experiment::new(scene.completed()).map_err(|fault| FileError::new(name, fault))
 }
 

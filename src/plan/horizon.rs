@@ -24,6 +24,20 @@ pub struct Optimum {
 }
 
 impl Optimum {
+    /// The best scores in `model` within `limit`, if so much `work` finds them.
+    pub fn find_within(model: &Arc<Model>, limit: Limit, work: u64) -> Option<Self> {
+        // Where chance can hold an episode in place, the scores go on changing for more steps than this.
+        const FEW_STEPS: u32 = 64;
+        let states = 0..model.states() as u32;
+        let each_step = states.clone().map(|state| work_of(model, state) as u64).sum::<u64>();
+        let lingers = |state: u32| {
+            let mut outcomes = (0..model.actions()).flat_map(|action| model.outcomes(state, action));
+            outcomes.any(|it| it.next == state && it.probability < 1.0)
+        };
+        let is_hopeless = each_step * u64::from(limit.steps.min(FEW_STEPS)) > work && states.clone().any(lingers);
+        if is_hopeless { None } else { Self::find(model.clone(), limit).advance(work) }
+    }
+
     /// The search for the best scores in `model` within `limit`.
     pub fn find(model: Arc<Model>, limit: Limit) -> Task<Self> {
         Task::new(move |meter| async move {
@@ -35,9 +49,7 @@ impl Optimum {
                     for first in (0..model.states()).step_by(BATCH) {
                         let states = first..model.states().min(first + BATCH);
                         longer.extend(states.clone().map(|state| horizon.back_up(&model, layer, state as u32)));
-                        meter
-                            .spend(states.map(|state| model.outcome_count(state as u32).max(4 * model.actions())).sum())
-                            .await;
+                        meter.spend(states.map(|state| work_of(&model, state as u32)).sum()).await;
                     }
                 }
                 // Once another step adds nothing, neither will any further one.
@@ -50,6 +62,10 @@ impl Optimum {
             horizon.optimum(&model)
         })
     }
+}
+
+fn work_of(model: &Model, state: u32) -> usize {
+    model.outcome_count(state).max(4 * model.actions())
 }
 
 /// The best scores with some number of steps left.

@@ -3,13 +3,18 @@
 //! With a discount it begins with [modified policy iteration](super::modified). Where that is slow, and at γ 1, it turns to
 //! policy iteration: solve the current policy's equations outright, improve the policy by sweeps, and repeat.
 
+use std::sync::Arc;
+
 use super::{
     Policy, Unsolved, Values,
     elimination::Elimination,
     ending::Arrivals,
     modified::{Modified, is_rounding},
 };
-use crate::mdp::{ActionSet, Model};
+use crate::{
+    mdp::{ActionSet, Model},
+    task::Task,
+};
 
 /// Sweeps between two eliminations, at least.
 const SWEEPS_BETWEEN: u64 = 40;
@@ -84,6 +89,19 @@ impl Solver {
     pub fn finish(mut self, model: &Model) -> Result<Values, Unsolved> {
         while self.advance(model, u64::MAX).is_none() {}
         self.result().unwrap_or(Err(Unsolved::Unsettled(self.sweeps))).cloned()
+    }
+
+    /// The same work as a task.
+    pub fn into_task(mut self, model: Arc<Model>) -> Task<Result<Values, Unsolved>> {
+        const SLICE: usize = 150_000;
+        Task::new(|meter| async move {
+            loop {
+                if let Some(result) = self.advance(&model, SLICE as u64) {
+                    return result.cloned();
+                }
+                meter.spend(SLICE).await;
+            }
+        })
     }
 
     /// Follows about `work` outcomes, and gives the result once there is one.

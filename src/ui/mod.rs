@@ -15,6 +15,7 @@ mod dispatch;
 mod documents;
 mod editor;
 mod field;
+mod foreign_table;
 mod frame;
 mod help;
 mod history;
@@ -86,6 +87,7 @@ pub fn plugin(app: &mut App) {
             autosave::plugin,
             documents::plugin,
             field::plugin,
+            foreign_table::plugin,
             history::plugin,
             hotkeys::plugin,
             lesson::plugin,

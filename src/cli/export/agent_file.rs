@@ -20,20 +20,29 @@ pub enum AgentFile {
 
 impl AgentFile {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::parse(&disk::input_name(path), &disk::read(path, saved::MAX_BYTES)?)
+        let name = disk::input_name(path);
+        Self::of(&name, &disk::read_bytes(path, saved::MAX_BYTES)?)?.ok_or_else(|| Self::refusal(&name))
     }
 
-    /// Reads the `text` of the file called `name`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
-        match files::kind(text) {
-            log::agent::KIND => log::agent::read(name, text).map(Box::new).map(Self::Learned),
-            saved::KIND => saved::read(name, text).map(|saved| Self::Trained(Box::new(saved))),
-            _ => Err(FileError::new(
-                name,
-                "this is not a saved agent: `markov-lab train SCENE --save FILE` or `markov-lab learn LOG --save FILE` \
-                 makes one",
-            )),
+    /// The agent in the `bytes` of the file called `name`, unless that is another kind of file.
+    pub fn of(name: &str, bytes: &[u8]) -> Result<Option<Self>, FileError> {
+        let text = String::from_utf8_lossy(bytes);
+        let kind = files::kind(&text);
+        if ![log::agent::KIND, saved::KIND].contains(&kind) {
+            return Ok(None);
         }
+        let text = disk::as_text(name, bytes)?;
+        Ok(Some(match kind {
+            saved::KIND => Self::Trained(Box::new(saved::read(name, text)?)),
+            _ => Self::Learned(Box::new(log::agent::read(name, text)?)),
+        }))
+    }
+
+    /// What is wrong with another kind of file.
+    pub fn refusal(name: &str) -> FileError {
+        let cause = "this is not a saved agent: `markov-lab train SCENE --save FILE` or `markov-lab learn LOG --save FILE` \
+                     makes one";
+        FileError::new(name, cause)
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    cli::{failure::Failure, output},
+    cli::{failure::Failure, host, interrupt, output},
     files::{
         FileError, disk,
         log::{
@@ -246,17 +246,18 @@ pub fn open(path: &Path, options: &Options, log: Log) -> Result<Reader, LogError
 
 fn source(path: &Path) -> Result<Box<dyn Read + Send + Sync>, FileError> {
     if path == disk::STANDARD {
-        return Ok(Box::new(io::stdin()));
+        return Ok(host::take_input().unwrap_or_else(|| Box::new(io::stdin())));
     }
     Ok(Box::new(File::open(path).map_err(|error| FileError::new(path.display(), format!("cannot be read: {error}")))?))
 }
 
 /// Reads the rest of the file at `path`, and hands the reader to `between` whenever it has more whole rows.
-pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Reader)) -> Result<(), LogError> {
+pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut Reader)) -> Result<(), Failure> {
     // A pipe has no length to measure progress by.
     let length = path.metadata().map_or(0, |found| found.len());
     let bar = (length > 0).then(|| output::progress(length, "reading"));
     while !reader.advance(SLICE)? {
+        interrupt::check()?;
         if !reader.looks_ahead() {
             between(reader);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{failure::Failure, output},
+    cli::{failure::Failure, interrupt, output},
     experiment::Experiment,
     mdp::{Observed, Observer},
     plan::belief::{self, BeliefOptimum, History},
@@ -24,11 +24,11 @@ pub fn run(experiment: &Experiment, observe: Option<&str>, gamma: f64, json: boo
         .map(|list| Vec::from_iter(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)));
     let observed = Arc::new(Observed::new(model.clone(), Observer::new(description, names.as_deref(), 1)?)?);
 
-    let spinner = output::progress(0, "Solving").with_style(indicatif::ProgressStyle::default_spinner());
-    let solved = belief::solve(observed.clone(), gamma, belief::WORK).finish();
-    spinner.finish_and_clear();
+    let solved = interrupt::finish(belief::solve(observed.clone(), gamma, belief::WORK), "solving")?;
     let optimum = solved.map_err(|cause| Failure::Job(format!("{cause}, as in --gamma 0.95")))?;
-    if json { output::json(&object(name, &observed, gamma, &optimum)) } else { print(&observed, gamma, &optimum) }
+    output::each_form(json, |json| {
+        if json { output::json(&object(name, &observed, gamma, &optimum)) } else { print(&observed, gamma, &optimum) }
+    })
 }
 
 fn object(scene: &str, observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Value {

@@ -72,8 +72,8 @@ pub fn table(agent: &LogAgent, process: &Process) -> Result<QTable, String> {
 
 /// The built-in Gymnasium world that the log of `agent` certainly came from, as the first agent of its scene sees it.
 pub fn recognise(agent: &LogAgent) -> Option<Experiment> {
-    let scenes = builtin::ALL.iter().filter(|_| agent.method.frames == 1).map(|builtin| builtin.experiment());
-    let mut fitting = scenes.filter(|it| it.world.description.gymnasium.is_some() && is_log_of(agent, it));
+    let scenes = builtin::GYMNASIUM.iter().filter(|_| agent.method.frames == 1).filter_map(|it| builtin::find(it.1));
+    let mut fitting = scenes.map(|builtin| builtin.experiment()).filter(|it| is_log_of(agent, it));
     fitting.next().filter(|_| fitting.next().is_none())
 }
 

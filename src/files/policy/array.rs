@@ -8,20 +8,28 @@ use crate::words::count;
 /// What a `.npy` file opens with.
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// The numbers in a `.npy` file, with the last axis changing fastest.
-pub fn numbers(bytes: &[u8]) -> Result<Vec<f64>, String> {
+/// The shape of the array in a `.npy` file, and its numbers with the last axis changing fastest.
+pub fn read(bytes: &[u8]) -> Result<(Vec<u64>, Vec<f64>), String> {
     fn read<T: npyz::Deserialize>(bytes: &[u8], widen: fn(T) -> f64) -> Option<Vec<f64>> {
-        NpyFile::new(bytes).ok()?.data::<T>().ok()?.map(|number| number.ok().map(widen)).collect()
+        let mut numbers = Vec::new();
+        // The header's count is not trusted with memory.
+        NpyFile::new(bytes).ok()?.data::<T>().ok()?.try_for_each(|it| it.map(|it| numbers.push(widen(it)))).ok()?;
+        Some(numbers)
     }
     let file = NpyFile::new(bytes).map_err(|cause| format!("this array cannot be read: {cause}"))?;
-    if file.order() == npyz::Order::Fortran && file.shape().len() > 1 {
-        return Err("this array is in Fortran order: save `numpy.ascontiguousarray` of it".to_owned());
-    }
-    read(bytes, |number: f64| number)
+    let stored = read(bytes, |number: f64| number)
         .or_else(|| read(bytes, |number: f32| number.into()))
         .or_else(|| read(bytes, |number: i64| number as f64))
         .or_else(|| read(bytes, |number: i32| number.into()))
-        .ok_or_else(|| "this array is cut off, or its numbers are not floats or integers of 32 or 64 bits".to_owned())
+        .ok_or_else(|| {
+            "this array is cut off, or its numbers are not floats or integers of 32 or 64 bits".to_owned()
+        })?;
+    // NumPy saves a transposed array with its first axis changing fastest.
+    let stored_at = |place: u64| {
+        let axes = file.shape().iter().zip(file.strides()).rev();
+        axes.fold((0, place), |(at, rest), (length, stride)| (at + rest % length * stride, rest / length)).0
+    };
+    Ok((file.shape().to_vec(), (0..stored.len() as u64).map(|place| stored[stored_at(place) as usize]).collect()))
 }
 
 /// The policy that `numbers` describe, for the first of `subjects` that has so many places.

@@ -1,10 +1,12 @@
-//! Policies in files: as people write them, and as the lab exports or saves them. `docs/prediction.md` lists the forms.
+//! Policies and Q-tables in files: as people write them, and as the lab exports or saves them. `docs/prediction.md` lists the forms.
 
 mod array;
+mod q_table;
 mod subject;
 mod table;
 mod tree;
 
+pub use self::q_table::ForeignTable;
 use self::subject::Subject;
 use super::{FileError, log::names, spreadsheet::BYTE_ORDER_MARK};
 use crate::{
@@ -55,6 +57,12 @@ enum Meaning {
 /// What is wrong, and on which line.
 struct Fault(Option<usize>, String);
 
+impl Fault {
+    fn in_file(self, name: &str) -> FileError {
+        FileError { place: self.0.map(|line| (line, 1)), ..FileError::new(name, self.1) }
+    }
+}
+
 impl From<String> for Fault {
     fn from(cause: String) -> Self {
         Self(None, cause)
@@ -80,16 +88,20 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
             }
         }
     });
-    given.map_err(|Fault(line, cause)| FileError { place: line.map(|line| (line, 1)), ..FileError::new(name, cause) })
+    given.map_err(|fault| fault.in_file(name))
+}
+
+fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
+    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text.ok_or_else(|| "this is not UTF-8 text: save it as “CSV UTF-8”".to_owned())?;
+    Ok(text.trim_start_matches(BYTE_ORDER_MARK))
 }
 
 fn written(bytes: &[u8], description: &Description) -> Result<Written, Fault> {
     if bytes.starts_with(array::MAGIC) {
-        return Ok(Written::Array(array::numbers(bytes)?));
+        return Ok(Written::Array(array::read(bytes)?.1));
     }
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or_else(|| "this is not UTF-8 text: save it as “CSV UTF-8”".to_owned())?;
-    match text.trim_start_matches(BYTE_ORDER_MARK) {
+    match text_of(bytes)? {
         text if text.trim_start().starts_with(['{', '[']) => tree::read(text),
         text => table::read(text, description),
     }

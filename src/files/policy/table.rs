@@ -16,23 +16,70 @@ const VALUE: [&str; 5] = ["value", "q", "qvalue", "q_value", "q-value"];
 /// A line's number, and its cells.
 type Row = (usize, Vec<String>);
 
+/// Q-values as a file has them.
+pub enum Values {
+    /// The shape of an array, and its numbers.
+    Array(Vec<u64>, Vec<f64>),
+    Named(Vec<Entry>),
+}
+
 pub fn read(text: &str, description: &Description) -> Result<Written, Fault> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut lines = Vec::from_iter((1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()));
-    if let Some(entries) = description.feature("position").ok().and_then(|_| map(&lines)) {
+    if let Some(entries) = description.feature("position").ok().and_then(|_| map(&lines(&text))) {
         return Ok(Written::Named(entries, Meaning::Probabilities));
     }
-    lines.retain(|(_, line)| !line.trim_start().starts_with('#') && !line.starts_with("sep="));
-    let rows = rows(&lines);
-    let header = rows.iter().take(TITLE_ROWS).enumerate().find_map(|(index, (_, names))| {
-        let body = &rows[index + 1..];
-        long(names, body).or_else(|| wide(names, body, description))
-    });
-    match (header, rows.first()) {
+    let rows = rows(lines(&text));
+    match (headed(&rows, description), rows.first()) {
         (Some(written), _) => written,
         (None, None) => Err(Fault::from("the file holds no policy: it is empty".to_owned())),
         (None, Some(_)) => bare(&rows),
     }
+}
+
+/// Reads Q-values: a row for each state and action, or a row of numbers for each state.
+pub fn read_values(text: &str, description: &Description) -> Result<Values, Fault> {
+    let rows = rows(lines(&text.replace("\r\n", "\n").replace('\r', "\n")));
+    if let Some(matrix) = matrix(&rows, description) {
+        return Ok(matrix);
+    }
+    match headed(&rows, description).transpose()? {
+        Some(Written::Named(entries, _)) if entries.iter().any(|entry| entry.number.is_some()) => Ok(Values::Named(entries)),
+        _ => Err(Fault::from(
+            "this is neither a saved agent nor a Q-table, which has the columns `state`, `action` and `value`, or a row \
+             of numbers for each state"
+                .to_owned(),
+        )),
+    }
+}
+
+/// Rows that are all numbers, under any title and perhaps a header that names the actions.
+fn matrix(rows: &[Row], description: &Description) -> Option<Values> {
+    let numbers = |row: &Row| row.1.iter().map(|cell| number(cell).ok()).collect::<Option<Vec<f64>>>();
+    let width = rows.last()?.1.len();
+    let first = rows.iter().position(|row| row.1.len() == width)?;
+    let named = rows[first].1.iter().map(|name| action(description, name)).collect::<Option<Vec<usize>>>();
+    let is_count = |order: &Vec<usize>| order.iter().copied().eq(0..width);
+    let order = named.filter(|order| width == description.actions.len() && (0..width).all(|it| order.contains(&it)));
+    let order = order.filter(|order| is_count(order) || numbers(&rows[first]).is_none());
+    let body = &rows[first + usize::from(order.is_some())..];
+    let (order, mut all) = (order.unwrap_or_else(|| (0..width).collect()), vec![0.0; body.len() * width]);
+    for (row, own) in body.iter().zip(all.chunks_mut(width)) {
+        numbers(row).filter(|it| it.len() == width)?.into_iter().zip(&order).for_each(|(number, &at)| own[at] = number);
+    }
+    Some(Values::Array(vec![body.len() as u64, width as u64], all))
+}
+
+/// The lines that are not blank, each with its number.
+fn lines(text: &str) -> Vec<(usize, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect()
+}
+
+/// What `rows` say, if one of the first is a header.
+fn headed(rows: &[Row], description: &Description) -> Option<Result<Written, Fault>> {
+    rows.iter().take(TITLE_ROWS).enumerate().find_map(|(index, (_, names))| {
+        let body = &rows[index + 1..];
+        long(names, body).or_else(|| wide(names, body, description))
+    })
 }
 
 /// The arrows of a grid's map, if the `lines` are one.
@@ -56,8 +103,9 @@ fn map(lines: &[(usize, &str)]) -> Option<Vec<Entry>> {
     (!entries.is_empty()).then_some(entries)
 }
 
-/// The cells of `lines`, parted by whatever most of them hold. Rows that are empty, or only a rule, are left out.
-fn rows(lines: &[(usize, &str)]) -> Vec<Row> {
+/// The cells of `lines`, parted by whatever most of them hold. Comments and rows that are only a rule are left out.
+fn rows(mut lines: Vec<(usize, &str)>) -> Vec<Row> {
+    lines.retain(|(_, line)| !line.trim_start().starts_with('#') && !line.starts_with("sep="));
     let is_usual = |mark: &&str| 2 * lines.iter().filter(|(_, line)| line.contains(mark)).count() > lines.len();
     let mark = ["\t", ";", "|", "->", ":", ",", " → "].into_iter().find(is_usual);
     let cells = |line: &str| match mark {

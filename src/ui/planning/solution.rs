@@ -11,7 +11,6 @@ use crate::{
     mdp::{ActionSet, Model, Observer},
     plan::{Policy, Solver, Unsolved, Values},
     sim::Background,
-    task::Task,
 };
 
 /// The values of one model under one discount.
@@ -24,17 +23,8 @@ pub struct Solution {
 impl Solution {
     /// Begins on the values of `policy`, or with none, on the optimal ones.
     pub fn new(model: &Arc<Model>, gamma: f64, policy: Option<Policy>) -> Self {
-        let mut solver =
-            policy.map_or_else(|| Solver::optimal(model, gamma), |it| Solver::evaluating(model, gamma, it));
-        let own = model.clone();
-        let task = Task::new(|meter| async move {
-            loop {
-                if let Some(result) = solver.advance(&own, WORK / 8) {
-                    return result.cloned();
-                }
-                meter.spend(WORK as usize / 8).await;
-            }
-        });
+        let solver = policy.map_or_else(|| Solver::optimal(model, gamma), |it| Solver::evaluating(model, gamma, it));
+        let task = solver.into_task(model.clone());
         // A small world is solved on the spot, so that sliders never flicker.
         Self { model: model.clone(), gamma, values: Background::spawn_after(WORK, task) }
     }
