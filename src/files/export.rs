@@ -162,7 +162,7 @@ pub fn agent_npy(agent: &Agent, table: &QTable) -> (Vec<u64>, Vec<u8>) {
     if !agent.settings.algorithm.predicts() {
         return npy(description, process, table);
     }
-    let Layout { shape, places } = Layout::of(description, process);
+    let Layout { shape, places, .. } = Layout::of(description, process);
     let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
     (0..).zip(places).for_each(|(row, place)| values[place as usize] = table.max(row));
     let bytes = array(&shape, values);
