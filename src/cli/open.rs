@@ -1,5 +1,8 @@
 //! `markov-lab [SCENE]`, which opens the window.
 
+#[cfg(feature = "gui")]
+mod display;
+
 use super::failure::Failure;
 
 const INSTEAD: &str =
@@ -15,11 +18,11 @@ pub use window::run;
 
 #[cfg(feature = "gui")]
 mod window {
-    use std::{panic, path::Path};
+    use std::path::Path;
 
     use bevy::prelude::*;
 
-    use super::{Failure, INSTEAD};
+    use super::{Failure, INSTEAD, display};
     use crate::{
         files::{builtin, disk, log, store::Folder},
         sim::Document,
@@ -27,21 +30,15 @@ mod window {
     };
 
     pub fn run(what: Option<&str>) -> Result<(), Failure> {
+        display::prefer_x11();
         let (document, file) = find(what)?;
-        // Bevy panics if it finds no display or no graphics device, so the explanation has to come from a panic hook.
-        let report_as_usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| match missing(panic.payload_as_str().unwrap_or_default()) {
-            Some(cause) => {
-                Failure::Job(format!("the window cannot open: {cause}.\n{INSTEAD}")).report();
-                std::process::exit(1);
-            }
-            None => report_as_usual(panic),
-        }));
+        display::explain_failures();
         // A built-in scene that is asked for by name, or by default, opens with its kept edits. A link opens without
         // them.
         let slot =
             what.filter(|_| file.is_none()).map_or(Some(&builtin::ALL[0]), builtin::find).map(|scene| scene.name);
-        let mut app = ui::app(Window { resolution: (1280, 720).into(), ..default() }, document, file);
+        let window = Window { name: Some("markov-lab".to_owned()), resolution: (1280, 720).into(), ..default() };
+        let mut app = ui::app(window, document, file);
         // With no home folder nothing is kept, and closing asks about every edit.
         if let Some(folder) = Folder::of_user() {
             ui::autosave_to(app.world_mut(), folder, slot);
@@ -64,17 +61,5 @@ mod window {
         let opened = Opened::at(Path::new(what));
         let is_log = !opened.is_ron() || log::agent::is_in(opened.reader()?.0);
         Ok(if is_log { (first(), Some(opened)) } else { (ui::document(&opened)?, None) })
-    }
-
-    fn missing(panic: &str) -> Option<&'static str> {
-        if panic.contains("Failed to build event loop") {
-            Some("there is no display")
-        } else if panic.contains("Unable to find a GPU") || panic.contains("Failed to create wgpu surface") {
-            Some("there is no GPU with a working driver (on Linux, Mesa's Vulkan drivers will do, even without one)")
-        } else if panic.contains("libxkbcommon") {
-            Some("the library libxkbcommon-x11 is not installed")
-        } else {
-            None
-        }
     }
 }
