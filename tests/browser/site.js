@@ -14,9 +14,9 @@ const SUB_PATH = "/courses/rl/";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-/** What a host that compresses at gzip's usual level sends for the export, with one picture and without what only a workbook loads. */
+/** What a host that compresses at gzip's usual level sends for the export, with one picture and without the licences and what only a workbook loads. */
 export function gzippedBytes() {
-  const isLoaded = (/** @type {string} */ name) => !name.includes("workbook") && (extname(name) !== ".webp" || name.endsWith("first-light.webp"));
+  const isLoaded = (/** @type {string} */ name) => !/workbook|LICENSES/.test(name) && (extname(name) !== ".webp" || name.endsWith("first-light.webp"));
   const names = readdirSync(DIST, { recursive: true, encoding: "utf8" }).filter(isLoaded);
   const paths = names.map((name) => join(DIST, name));
   return paths.filter((path) => statSync(path).isFile()).reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
