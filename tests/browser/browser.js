@@ -14,11 +14,18 @@ export const SMALL = { viewport: { width: 480, height: 400 } };
 /** @type {import("playwright-core").BrowserContextOptions} */
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 
+/**
+ * The path of the first of these programs that is on PATH.
+ * @param {string[]} names
+ */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
 /** Starts the browser that CHROMIUM names, or else the first on PATH. */
 export function launch() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
   if (!executablePath) throw new Error("There is no chromium on PATH. Install it, or set CHROMIUM to its path");
   const software = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
   return chromium.launch({ executablePath, args: [...software, "--disable-quic"], timeout: PATIENCE_MS });
