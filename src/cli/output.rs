@@ -134,8 +134,9 @@ pub fn progress(length: u64, message: &'static str) -> ProgressBar {
     bar
 }
 
-/// `text` as one word of a command that is to be pasted into a shell.
+/// `text` as one word of a command that is to be pasted into a shell, which on Windows is PowerShell.
 pub fn argument(text: &str) -> String {
     let is_plain = text.chars().all(|symbol| symbol.is_alphanumeric() || "-_./=:,".contains(symbol));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    let apostrophe = if cfg!(windows) { "''" } else { r"'\''" };
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', apostrophe)) }
 }

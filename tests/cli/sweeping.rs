@@ -80,7 +80,8 @@ fn the_advice_on_saving_the_best_gives_that_agent() {
     let (first, second) = (&printed["runs"][0], &printed["runs"][1]);
     let best = if second["mean_return"].as_f64() > first["mean_return"].as_f64() { second } else { first };
     let (name, flags) = (best["agent"].as_str().unwrap(), format!("--seed {} --seeds 1 --save best.ron", best["seed"]));
-    let advice = format!("markov-lab train study/scene.ron --agent '{name}' {flags}");
+    let scene = if cfg!(windows) { r"'study\scene.ron'" } else { "study/scene.ron" };
+    let advice = format!("markov-lab train {scene} --agent '{name}' {flags}");
     assert!(String::from_utf8_lossy(&output.stderr).contains(&advice));
     let saving = folder.command(&format!("train study/scene.ron {flags} --agent")).arg(name).output().unwrap();
     assert!(saving.status.success());
