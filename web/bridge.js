@@ -18,6 +18,7 @@ const BLANK_FRAMES = 4;
 const SETTLING_MS = 300;
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** The fragment that the person last went to. The address itself may be rewritten before the lab has seen it. */
 let wanted = location.hash;
 let frames = 0;
@@ -71,6 +72,11 @@ export function reload() {
 export function prefersDark() {
   const theme = new URLSearchParams(wanted.slice(1).toLowerCase()).get("theme");
   return theme === "dark" || (theme !== "light" && darkScheme.matches);
+}
+
+/** Whether the system asks for reduced motion. The lab asks on every frame. */
+export function prefersReducedMotion() {
+  return reducedMotion.matches;
 }
 
 /**

@@ -50,7 +50,11 @@ pub fn record(
             }
         };
         let mask = info.get_item("action_mask").ok().map(|mask| mask.call_method1("astype", ("int8",))).transpose()?;
-        let action = space.call_method("sample", (), mask.map(|mask| [("mask", mask)].into_py_dict(py)).transpose()?.as_ref())?;
+        let action = space.call_method(
+            "sample",
+            (),
+            mask.map(|mask| [("mask", mask)].into_py_dict(py)).transpose()?.as_ref(),
+        )?;
         let (observation, reward, ended, cut_short, info): (Bound<PyAny>, f64, Bound<PyAny>, Bound<PyAny>, _) =
             env.call_method1("step", (&action,))?.extract()?;
         let (ended, cut_short) = (ended.is_truthy()?, cut_short.is_truthy()?);

@@ -42,6 +42,8 @@ pub struct Display {
     pub substitutes: Vec<Option<Substitute>>,
     /// For each row of an agent's own table, whether to hatch it.
     pub shaded: Vec<Vec<bool>>,
+    /// Whether parts jump from one state to the next, and nothing floats or swings.
+    pub reduced_motion: bool,
 }
 
 impl Display {

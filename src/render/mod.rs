@@ -35,7 +35,7 @@ pub use palette::{Palette, agent_colour, mix};
 pub use pane::{Pane, ShownStep};
 pub use scale::Scale;
 pub use tooltip::{explain, take_picked};
-pub use tween::{Tween, tween};
+pub use tween::{SETTLING_SECONDS, Tween, tween};
 pub use view::{View, Views, view};
 pub use views::{grid, stones, tic_tac_toe};
 

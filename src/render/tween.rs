@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Pos2, lerp};
 
-use super::{RenderSystems, shapes};
+use super::{Display, RenderSystems, shapes};
 use crate::{
     sim::StepTime,
     worlds::{Order, StepSystems},
@@ -11,6 +11,8 @@ use crate::{
 
 /// At a slow pace a move still takes only so many seconds, and the parts then rest until the next.
 const LONGEST_MOVE: f32 = 0.28;
+/// How long after a step something may still be moving.
+pub const SETTLING_SECONDS: f32 = 1.5;
 
 /// The systems in `PostUpdate` that bring tweens up to date.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -78,9 +80,16 @@ pub fn tween<C: Component + Copy>(app: &mut App) {
         .add_systems(PostUpdate, follow::<C>.in_set(TweenSystems).in_set(RenderSystems));
 }
 
-fn time_steps(stages: Query<(Entity, &StepTime)>, clock: Res<Time<Fixed>>, mut commands: Commands) {
+fn time_steps(
+    stages: Query<(Entity, &StepTime)>,
+    clock: Res<Time<Fixed>>,
+    display: Res<Display>,
+    mut commands: Commands,
+) {
     for (stage, time) in &stages {
         let since = time.taken_at.map_or(f32::INFINITY, |at| (clock.elapsed() + clock.overstep() - at).as_secs_f32());
+        // With reduced motion a step is drawn at once as it would be when all has come to rest.
+        let since = if display.reduced_motion { since.max(SETTLING_SECONDS) } else { since };
         let blend = (since / time.interval.as_secs_f32().clamp(1e-3, LONGEST_MOVE)).min(1.0);
         commands.entity(stage).insert(Animation { since, blend });
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{Interface, lesson};
+use super::{Interface, Preferences, lesson};
 use crate::{
     files::{
         FileError,
@@ -39,10 +39,11 @@ fn mark(lab: &Lab) -> Mark {
     (lab.revision(), lab.steps_taken(), lab.is_unsaved())
 }
 
-/// Brings back the work in `store`, and keeps it there from now on. Call it before the first frame.
+/// Brings back the work and preferences in `store`, and keeps them there from now on. Call it before the first frame.
 ///
 /// The scene on stage stays as it is, beside any kept scene of its name, unless the person asked for a `slot`.
-pub fn autosave_to(world: &mut World, store: impl Store + 'static, slot: Option<&str>) {
+pub fn autosave_to(world: &mut World, store: impl Store + Clone + 'static, slot: Option<&str>) {
+    world.resource_mut::<Preferences>().keep_in(store.clone());
     let (mut archive, name) = (Archive::new(store), Lab::current(world).slot.clone());
     let (kept, faults) = archive.load(Document::kept);
     sim::resume(world, kept, slot);

@@ -9,7 +9,10 @@ use std::{
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::interface::{Interface, UiRequest};
+use super::{
+    interface::{Interface, UiRequest},
+    preferences::{Preferences, Switch},
+};
 use crate::{
     experiment::{Scene, TabId},
     sim::{Current, Lab, OpenScene, Playback, Request, Requests},
@@ -50,6 +53,16 @@ impl<'w> PanelContext<'w, '_> {
     /// The choices that all panels share.
     pub fn interface(&self) -> &'w Interface {
         self.world.resource()
+    }
+
+    /// How the person has set `switch`, if they ever have.
+    pub fn prefers(&self, switch: Switch) -> Option<bool> {
+        self.world.resource::<Preferences>().get(switch)
+    }
+
+    /// Whether the person or their system asks for reduced motion.
+    pub fn reduces_motion(&self) -> bool {
+        self.world.resource::<Preferences>().reduces_motion()
     }
 
     /// A panel's own state, as added by [`StateApp::init_panel_state`].

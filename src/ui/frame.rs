@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Context;
 
-use super::{Interface, closing, context::PanelContext, field, layout, notice, theme};
+use super::{Interface, Preferences, closing, context::PanelContext, field, layout, notice, theme};
 use crate::sim::{Lab, Notices, Playback, Requests};
 
 /// Draws the whole interface into any egui `context`.
 pub fn show(context: &Context, world: &mut World) {
+    let reduces_motion = world.resource::<Preferences>().reduces_motion();
     let mut interface = world.resource_mut::<Interface>();
     if interface.context != *context {
         interface.context = context.clone();
@@ -15,6 +16,7 @@ pub fn show(context: &Context, world: &mut World) {
         return context.request_repaint();
     }
     theme::follow(context, &interface);
+    theme::reduce_motion(context, reduces_motion);
     let window = context.viewport_rect();
     if window.size().min_elem() < 100.0 {
         return;

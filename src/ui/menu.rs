@@ -7,6 +7,7 @@ use super::{
     context::PanelContext,
     documents,
     interface::UiRequest,
+    preferences::{Prefer, Switch},
     widgets,
 };
 use crate::{
@@ -27,6 +28,7 @@ const GROUPS: [&[Command]; 4] = [
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let ink = Palette::of(ui).ink;
     let button = round_button(ui).on_hover_text("Files, links and looks");
+    widgets::name_button(&button, "Menu");
     for offset in [-5.0, 0.0, 5.0] {
         let middle = button.rect.center() + vec2(0.0, offset);
         ui.painter().line_segment([middle - vec2(7.0, 0.0), middle + vec2(7.0, 0.0)], Stroke::new(1.6, ink));
@@ -47,6 +49,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
                     item(ui, cx, Command::CloseScene);
                 }
             }
+        }
+        let mut reduces_motion = cx.reduces_motion();
+        if widgets::checkbox(ui, &mut reduces_motion, "Reduce motion").changed() {
+            cx.send(Prefer(Switch::ReducedMotion, reduces_motion));
         }
     });
 

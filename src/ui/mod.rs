@@ -34,6 +34,7 @@ mod optimum;
 mod picture;
 mod planning;
 mod platform;
+mod preferences;
 mod queue;
 mod scene_bar;
 mod scene_list;
@@ -67,6 +68,7 @@ pub use markov::verdicts;
 #[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
 pub use platform::{Answer, Contents, Dialogs, Opened};
+pub use preferences::{Prefer, Preferences, Switch};
 #[cfg(target_arch = "wasm32")]
 pub use study::studied;
 pub use window::app;
@@ -82,6 +84,7 @@ pub fn plugin(app: &mut App) {
             interface::plugin,
             layout::plugin,
             links::plugin,
+            preferences::plugin,
         ))
         .add_plugins((
             autosave::plugin,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     experiment::ControlId,
-    render::{Display, Overlay, Palette, Pane, Scale, Views, agent_colour, shapes, text},
+    render::{Display, Overlay, Palette, Pane, SETTLING_SECONDS, Scale, Views, agent_colour, shapes, text},
     sim::Activity,
     words::{count, counted},
 };
@@ -27,8 +27,6 @@ const LEAST_PANE: f32 = 240.0;
 const CARD_HEIGHT: f32 = 205.0;
 /// The width that a title leaves for its dot and badges.
 const BADGE_ROOM: f32 = 132.0;
-/// How long after a step something may still be moving.
-const SETTLING_SECONDS: f32 = 1.5;
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     let top = ui.cursor().top();

@@ -1,7 +1,9 @@
 //! egui's look, from our palette.
 
 use bevy_egui::egui::{
-    Color32, Context, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, style::HandleShape, vec2,
+    Color32, Context, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme,
+    style::{HandleShape, ScrollAnimation},
+    vec2,
 };
 
 use super::Interface;
@@ -24,6 +26,22 @@ pub fn follow(context: &Context, interface: &Interface) {
     let window = context.viewport_rect().size() * context.zoom_factor();
     let fitting = ((window / vec2(1360.0, 740.0)).min_elem().max(1.0) * 20.0 + 0.1).floor() / 20.0;
     context.set_zoom_factor(if interface.takes_picture { fitting } else { fitting * interface.zoom });
+}
+
+/// Has folds, fades and scrolling take no time if motion is `reduced`, and their usual time otherwise.
+pub fn reduce_motion(context: &Context, reduced: bool) {
+    if is_motion_reduced(context) != reduced {
+        let usual = Style::default();
+        context.all_styles_mut(|style| {
+            style.animation_time = if reduced { 0.0 } else { usual.animation_time };
+            style.scroll_animation = if reduced { ScrollAnimation::none() } else { usual.scroll_animation };
+        });
+    }
+}
+
+/// Whether motion is reduced, for code that has only egui to ask.
+pub fn is_motion_reduced(context: &Context) -> bool {
+    context.global_style().animation_time == 0.0
 }
 
 fn apply_palette(style: &mut Style, palette: &Palette) {

@@ -24,7 +24,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let mut agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs().len()).unwrap_or(0);
     let (run, algorithm) = (lab.run(agent), lab.run(agent).agent.settings.algorithm);
     let step = lab.agent(agent).history.trail.back();
-    let since = Pane::live(cx, agent, palette).map_or(f32::INFINITY, |pane| pane.since);
+    let since =
+        Pane::live(cx, agent, palette).filter(|_| !cx.reduces_motion()).map_or(f32::INFINITY, |pane| pane.since);
 
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {

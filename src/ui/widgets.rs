@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{
     Align, Align2, Button, Color32, ComboBox, Context, FontId, Frame, Id, Key, Layout, Margin, Modal, Painter, Pos2,
-    Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
 use super::cue::{self, Cue};
@@ -209,6 +209,11 @@ pub fn checkbox(ui: &mut Ui, checked: &mut bool, label: &str) -> Response {
     painter.text(centre + vec2(13.0, 0.0), Align2::LEFT_CENTER, label, font, palette.ink);
     focus_ring(ui, &response);
     response
+}
+
+/// Tells a screen reader that a widget that we paint ourselves is a button, and what it is called.
+pub fn name_button(response: &Response, name: &str) {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
 }
 
 /// Rings a widget that we paint ourselves, while the keyboard is on it.

@@ -17,7 +17,7 @@ use crate::{
     files::{builtin, link},
     render::webgl::Canvas,
     sim::{Document, RequestSystems},
-    ui::{self, Interface, PanelContext, UiRequest},
+    ui::{self, Interface, PanelContext, Preferences, UiRequest},
 };
 
 /// Opens the lab on the page's canvas, with what the page's address asks for.
@@ -50,6 +50,7 @@ pub fn open() {
     }
     let mut interface = app.world_mut().resource_mut::<Interface>();
     (interface.embed, interface.dark) = (embed, page::prefers_dark());
+    app.world_mut().resource_mut::<Preferences>().system_reduces_motion = page::prefers_reduced_motion();
     if let Some(fault) = fault {
         app.add_systems(Startup, move |cx: PanelContext| ui::refuse_link(&cx, &fault));
     }
@@ -66,6 +67,7 @@ pub fn open() {
 
 /// Does what the page has asked for since the last frame.
 fn serve(world: &mut World) -> Result {
+    world.resource_mut::<Preferences>().system_reduces_motion = page::prefers_reduced_motion();
     // One at a time, so that each sees what the one before it did.
     while let Some(request) = page::next_request() {
         world.run_system_cached_with(answer, request)?;

@@ -7,6 +7,8 @@ extern "C" {
     pub fn fragment() -> String;
     #[wasm_bindgen(js_name = prefersDark)]
     pub fn prefers_dark() -> bool;
+    #[wasm_bindgen(js_name = prefersReducedMotion)]
+    pub fn prefers_reduced_motion() -> bool;
     #[wasm_bindgen(js_name = keptSlot)]
     pub fn kept_slot() -> Option<String>;
     #[wasm_bindgen(js_name = setKeptSlot)]

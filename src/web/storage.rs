@@ -17,6 +17,7 @@ extern "C" {
 }
 
 /// The browser's `localStorage`.
+#[derive(Clone)]
 pub struct LocalStorage;
 
 impl Store for LocalStorage {

@@ -10,6 +10,7 @@ use crate::files::{FileError, disk, saved};
 const ENDING: &str = ".ron";
 
 /// The folder at this path, which is made when it is first written to.
+#[derive(Clone)]
 pub struct Folder(pub PathBuf);
 
 impl Folder {

@@ -13,6 +13,7 @@ use crate::{
         tic_tac_toe::{self, Drawing},
     },
     ui::{
+        theme,
         versus::Versus,
         widgets::{self, GAP},
     },
@@ -162,7 +163,8 @@ impl Match {
 
         let (main, listed, _) = tic_tac_toe::arrange(ui.available_rect_before_wrap(), false);
         let before = versus.game.moves.last().map_or(board, |last| last.from);
-        let drawing = Drawing { before, blend: blend(versus, now), values, ..Drawing::new(board, colour, palette) };
+        let blend = if theme::is_motion_reduced(ui.ctx()) { 1.0 } else { blend(versus, now) };
+        let drawing = Drawing { before, blend, values, ..Drawing::new(board, colour, palette) };
         drawing.paint(ui.painter(), main);
         listed
             .into_iter()

@@ -30,6 +30,11 @@ struct Playhead {
     holds: bool,
 }
 
+impl Playhead {
+    /// The first witness, stopped where its histories meet.
+    const HELD: Self = Self { witness: 0, seconds: f64::INFINITY, holds: true };
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Past,
@@ -50,6 +55,11 @@ impl Timeline {
         let stride = STRIDE.min(LONGEST_HISTORY / steps.max(1.0));
         let meeting = PAUSES[0] + steps * stride;
         Self { stride, meeting, parting: meeting + PAUSES[1] }
+    }
+
+    /// Where `head` stops.
+    fn end(&self, head: Playhead) -> f64 {
+        if head.holds { self.parting } else { self.parting + SETTLING }
     }
 
     fn phase(&self, seconds: f64) -> Phase {
@@ -75,13 +85,16 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
     // It plays from the start whenever it comes into view, or is about something else.
     let (id, subject, frame) = (Id::new("witness"), (cx.lab().revision(), agent), ui.ctx().cumulative_frame_nr());
     let earlier = ui.data(|data| data.get_temp::<(Playhead, (crate::sim::Revision, usize), u64)>(id));
-    let mut head = earlier.filter(|it| it.1 == subject && frame <= it.2 + 1).map(|it| it.0).unwrap_or_default();
+    // With reduced motion it opens where the histories meet, and plays only when it is asked to.
+    let first = if cx.reduces_motion() { Playhead::HELD } else { Playhead::default() };
+    let mut head = earlier.filter(|it| it.1 == subject && frame <= it.2 + 1).map_or(first, |it| it.0);
     head.witness = head.witness.min(report.witnesses.len() - 1);
+    head.seconds = head.seconds.min(Timeline::of(&report.witnesses[head.witness]).end(head));
 
     controls(ui, report, &mut head);
     let (witness, palette) = (&report.witnesses[head.witness], Palette::of(ui));
     let (timeline, action) = (Timeline::of(witness), &model.description.actions[witness.action]);
-    let end = if head.holds { timeline.parting } else { timeline.parting + SETTLING };
+    let end = timeline.end(head);
     if head.seconds < end {
         head.seconds = (head.seconds + f64::from(ui.input(|input| input.stable_dt).min(0.1))).min(end);
         ui.ctx().request_repaint();
@@ -98,6 +111,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
         let (begun, since) = timeline.progress(history, head.seconds);
+        let since = if cx.reduces_motion() { since.max(SETTLING) } else { since };
         let seen = history
             .steps
             .iter()

@@ -155,7 +155,12 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let takes = versus.game.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, made)| {
         let (who, colour) =
             if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
-        Take { who, count: made.action as u32 + 1, colour, since: (now - made.at) as f32 }
+        Take {
+            who,
+            count: made.action as u32 + 1,
+            colour,
+            since: if cx.reduces_motion() { f32::INFINITY } else { (now - made.at) as f32 },
+        }
     });
     let takes: Vec<Take> = takes.collect();
     let note = match &contest.remark {

@@ -8,7 +8,7 @@ use crate::{
     render::{Palette, text},
     ui::{
         planning::{WORK, math::number},
-        widgets,
+        theme, widgets,
     },
     words::{count, counted},
 };
@@ -46,7 +46,8 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
     };
     average.take_if(|average| average.about != about);
     let average = average.get_or_insert_with(|| begin(0));
-    let due = (RETURNS as f64).powf(((now - average.began) / SECONDS).min(1.0)).round() as usize;
+    let share = if theme::is_motion_reduced(ui.ctx()) { 1.0 } else { (now - average.began) / SECONDS };
+    let due = (RETURNS as f64).powf(share.min(1.0)).round() as usize;
     if !average.sampling.advance(model, &average.policy, due, WORK / 8) || due < RETURNS {
         ui.ctx().request_repaint();
     }
