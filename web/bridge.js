@@ -4,12 +4,14 @@ import { explain, uncover } from "./cover.js";
 import { footer, fullLab } from "./elements.js";
 import { pageAddress, watchDrops } from "./files.js";
 import { announceTouch } from "./input.js";
-import { ask, lab } from "./lab.js";
+import { ask, lab, wake } from "./lab.js";
+import { watchOutline } from "./outline.js";
 import { offerStatus } from "./status.js";
 import { followTyping } from "./typing.js";
 
 export { copy } from "./clipboard.js";
 export { connect, nextRequest } from "./lab.js";
+export { nextPress, setOutline } from "./outline.js";
 export { setStatus } from "./status.js";
 
 /** The lab has nothing to show until its fonts are in place, and its panels know their sizes. */
@@ -35,10 +37,12 @@ export function listen() {
     ask("follow-link");
   });
   darkScheme.addEventListener("change", () => ask("follow-theme"));
+  reducedMotion.addEventListener("change", () => wake());
   addEventListener("beforeunload", (event) => {
     if (lab.unsaved && !lab.embed) event.preventDefault();
   });
   watchDrops();
+  watchOutline();
   offerStatus();
 }
 

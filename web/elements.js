@@ -16,6 +16,7 @@ export const room = element("room", HTMLElement);
 export const frame = element("frame", HTMLElement);
 export const canvas = element("lab", HTMLCanvasElement);
 export const keyboard = element("keyboard", HTMLInputElement);
+export const outline = element("outline", HTMLElement);
 export const footer = element("footer", HTMLElement);
 export const fullLab = element("full-lab", HTMLAnchorElement);
 export const cover = element("cover", HTMLElement);

@@ -18,6 +18,7 @@ import { ask, lab } from "./lab.js";
  * @property {string} seed
  * @property {string} tab
  * @property {boolean} embed
+ * @property {boolean} reducedMotion
  * @property {boolean} busy Whether it is training or running.
  * @property {boolean} trained Whether every agent has spent its budget.
  * @property {string | null} notice The message on show.

@@ -172,6 +172,11 @@ impl Scene {
         if self.title.is_empty() { &self.name } else { &self.title }
     }
 
+    /// The lesson's question, or failing that the heading.
+    pub fn question(&self) -> &str {
+        if self.lesson.question.is_empty() { self.heading() } else { &self.lesson.question }
+    }
+
     /// Whether an agent learns a stochastic policy, which is then scored in place of a greedy one.
     pub fn learns_policies(&self) -> bool {
         (0..self.agents.len()).any(|index| self.settings(index).algorithm.is_gradient())

@@ -53,6 +53,8 @@ pub enum Request {
     Batch,
     /// Train to the end of the budget at once.
     Finish,
+    /// Train to this episode at once.
+    TrainTo(u64),
     /// Run the greedy policy.
     Run,
     /// Let a person steer.
@@ -136,6 +138,7 @@ fn carry_out(world: &mut World) {
             Request::Episode => train_to(world, |run| run.episodes() + 1),
             Request::Batch => train_to(world, |run| run.mark_from(run.episodes() + 1)),
             Request::Finish => train_to(world, |_| u64::MAX),
+            Request::TrainTo(episode) => train_to(world, |_| episode),
             Request::Run => show(world, Activity::Run).running = true,
             Request::Play => _ = show(world, Activity::Play),
             Request::Act(action) => show(world, Activity::Play).asked = Some(action),

@@ -9,7 +9,7 @@ use super::{
     context::PanelContext,
     hooks::{self, Level},
     interface::UiRequest,
-    widgets,
+    spoken, widgets,
 };
 use crate::{
     experiment::{Across, Axis, Band, Metric, Plot as Plotted},
@@ -278,6 +278,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
         curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra, is_swept));
     });
 
+    spoken::axes(ui, &drawn.response, || {
+        let across = format!("A chart, from {} to {}", along.tick(0.0), along.tick(last));
+        let curves = Vec::from_iter(curves.iter().filter_map(|curve| in_words(metric, along, curve))).join(" ");
+        [across, format!("Its curves show {}. {curves}", metric.name())]
+    });
+
     if cx.lab().is_untouched() && self::plot(cx) == Plotted::Run && curves.iter().all(|curve| curve.band.len() < 2) {
         let words = ui.painter().layout_no_wrap(
             "Training draws the curves here".to_owned(),
@@ -300,6 +306,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
             taken.push(text::tag(ui.painter(), centre, words, palette.card.gamma_multiply(0.8)));
         }
     }
+}
+
+/// Where `curve` begins, is halfway and ends.
+fn in_words(metric: Metric, along: Along, curve: &Curve) -> Option<String> {
+    let last = curve.band.len().checked_sub(1)?;
+    let mut places = vec![0, last / 2, last];
+    places.dedup();
+    let point = |index: usize| along.point(curve.band[index].0 as f64, &reading(metric, curve.band[index].1.mean));
+    Some(format!("{}: {}.", curve.name, Vec::from_iter(places.into_iter().map(point)).join(", ")))
 }
 
 /// The reference lines. An agent's own line is left out where it equals the best possible.

@@ -40,6 +40,8 @@ pub enum Command {
     CopyLink,
     Paste,
     Picture,
+    RolloutGif,
+    TrainingGif,
     Help,
 }
 
@@ -115,6 +117,8 @@ pub const SHEET: &[(Command, Keys, &str)] = &[
     (Command::CopyLink, Keys::Char('L'), "Copy link"),
     (Command::Paste, Keys::Other("Ctrl V"), "Open a link that you were sent"),
     (Command::Picture, Keys::Char('I'), "Save a picture of the stage…"),
+    (Command::RolloutGif, Keys::Char('J'), "Save a GIF of the agents running…"),
+    (Command::TrainingGif, Keys::Char('K'), "Save a GIF of the training…"),
     (Command::Help, Keys::Char('?'), "This sheet"),
 ];
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Rect, Ui, pos2, vec2};
 
-use super::{chart, context::PanelContext, study, widgets};
+use super::{chart, context::PanelContext, spoken, study, widgets};
 use crate::{
     experiment::{Metric, Plot},
     plan::Score,
@@ -73,12 +73,35 @@ fn across(cx: &PanelContext, metric: Metric) -> Option<Results> {
     Some(("At its best", across.basis(), standings.collect()))
 }
 
-pub fn show(ui: &mut Ui, cx: &PanelContext) {
-    let (lab, palette, metric) = (cx.lab(), Palette::of(ui), chart::metric(cx));
-    let (title, basis, standings) = match chart::plot(cx) {
+/// The results of the runs that the chart shows.
+fn results(cx: &PanelContext, metric: Metric) -> Results {
+    match chart::plot(cx) {
         Plot::Seeds => over_seeds(cx, metric),
         _ => across(cx, metric).unwrap_or_else(|| of_the_stage(cx, metric)),
-    };
+    }
+}
+
+/// What the results rest on, and a sentence for each agent.
+pub fn in_words(cx: &PanelContext) -> (String, Vec<String>) {
+    let metric = chart::metric(cx);
+    let (title, basis, standings) = results(cx, metric);
+    (format!("{title}: {basis}."), sentences(cx, &standings, metric))
+}
+
+fn sentences(cx: &PanelContext, standings: &[Standing], metric: Metric) -> Vec<String> {
+    let sentences = cx.lab().runs().zip(standings).map(|(run, standing)| {
+        let details = String::from_iter(standing.details.iter().map(|(name, value)| format!(", {name} {value}")));
+        match standing.value {
+            Some(value) => format!("{}: {} {}{details}.", run.agent.name, chart::reading(metric, value), metric.name()),
+            None => format!("{}: no result yet.", run.agent.name),
+        }
+    });
+    sentences.collect()
+}
+
+pub fn show(ui: &mut Ui, cx: &PanelContext) {
+    let (lab, palette, metric) = (cx.lab(), Palette::of(ui), chart::metric(cx));
+    let (title, basis, standings) = results(cx, metric);
     ui.horizontal(|ui| {
         ui.label(widgets::strong(title, 14.0));
         let font = text::fitted(ui.painter(), &basis, text::regular(12.0), ui.available_width());
@@ -86,6 +109,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     });
 
     let (room, count) = (ui.available_rect_before_wrap(), standings.len());
+    spoken::painted(ui, room, || sentences(cx, &standings, metric).join(" "));
     if let [standing] = &standings[..] {
         return alone(ui, room, standing, metric);
     }

@@ -6,7 +6,7 @@ use super::{
     closing,
     command::{Command, MapKey, Pasted},
     context::PanelContext,
-    documents, editor, history, hooks,
+    documents, editor, gif, history, hooks,
     interface::UiRequest,
     lesson, links, logs, picture, scene_list, transport,
 };
@@ -51,6 +51,7 @@ fn is_allowed(cx: &PanelContext, command: Command) -> bool {
         NextLessonStep | TrainOrPause | Step | Episode | Batch | Reset | Run | Play | Undo | Redo | Restore => {
             shows_scene()
         }
+        RolloutGif | TrainingGif => shows_scene(),
         _ => true,
     }
 }
@@ -113,6 +114,8 @@ fn carry_out(command: On<Command>, cx: PanelContext) {
         // The keyboard's own system reads the clipboard, and sends `Pasted`.
         Command::Paste => {}
         Command::Picture => picture::take(cx),
+        Command::RolloutGif => gif::record(cx, gif::Subject::Rollouts),
+        Command::TrainingGif => gif::record(cx, gif::Subject::Training),
         Command::Help => cx.send(UiRequest::Help(!interface.help)),
     }
 }

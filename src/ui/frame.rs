@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Context;
 
-use super::{Interface, Preferences, closing, context::PanelContext, field, layout, notice, theme};
+use super::{Interface, Preferences, closing, context::PanelContext, field, gif, layout, notice, theme};
 use crate::sim::{Lab, Notices, Playback, Requests};
 
 /// Draws the whole interface into any egui `context`.
@@ -27,6 +27,7 @@ pub fn show(context: &Context, world: &mut World) {
     field::end_pass(context, &mut world.resource_mut::<Notices>());
     // These come last, to see what the panels have just said or changed.
     draw(world, closing::show);
+    draw(world, gif::show);
     draw(world, notice::show);
 
     let is_busy = world.resource::<Playback>().is_busy() || Lab::current(world).is_scoring();

@@ -20,7 +20,7 @@ use crate::{
 const GROUPS: [&[Command]; 4] = [
     &[Command::Open, Command::OpenExample, Command::SaveAgent, Command::SaveScene],
     &[Command::Undo, Command::Redo, Command::Restore],
-    &[Command::CopyLink, Command::Picture],
+    &[Command::CopyLink, Command::Picture, Command::RolloutGif, Command::TrainingGif],
     &[Command::SidePanel, Command::Theme, Command::Larger, Command::Smaller],
 ];
 
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         let middle = button.rect.center() + vec2(0.0, offset);
         ui.painter().line_segment([middle - vec2(7.0, 0.0), middle + vec2(7.0, 0.0)], Stroke::new(1.6, ink));
     }
-    Popup::menu(&button).show(|ui| {
+    Popup::menu(&button).sense(Sense::CLICK).show(|ui| {
         ui.set_width(270.0);
         for (index, group) in GROUPS.into_iter().enumerate() {
             if index > 0 {
@@ -57,6 +57,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     });
 
     let help = round_button(ui).on_hover_text("Every key");
+    widgets::name_button(&help, "Every key");
     text::centred(ui.painter(), help.rect.center(), "?", text::bold(15.0), ink);
     if help.clicked() {
         cx.send(UiRequest::Help(true));
@@ -67,6 +68,8 @@ fn item(ui: &mut Ui, cx: &PanelContext, command: Command) {
     let (keys, label) = command::describe(command);
     if ui.add(Button::new(label).shortcut_text(widgets::quiet(keys.text()))).clicked() {
         cx.send(command);
+        // By itself, a menu closes only after a pointer's click.
+        ui.close();
     }
 }
 

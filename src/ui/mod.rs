@@ -17,6 +17,7 @@ mod editor;
 mod field;
 mod foreign_table;
 mod frame;
+mod gif;
 mod help;
 mod history;
 mod hooks;
@@ -31,6 +32,7 @@ mod memory;
 mod menu;
 mod notice;
 mod optimum;
+mod outline;
 mod picture;
 mod planning;
 mod platform;
@@ -40,6 +42,7 @@ mod scene_bar;
 mod scene_list;
 mod settings;
 mod side;
+mod spoken;
 mod stage;
 mod study;
 mod theme;
@@ -65,6 +68,7 @@ pub use lesson::scene_to_share;
 pub use links::{follow as follow_link, refuse as refuse_link};
 #[cfg(target_arch = "wasm32")]
 pub use markov::verdicts;
+pub use outline::{Outline, OutlineAction, OutlineButton};
 #[cfg(target_arch = "wasm32")]
 pub use platform::take_dropped;
 pub use platform::{Answer, Contents, Dialogs, Opened};
@@ -91,6 +95,7 @@ pub fn plugin(app: &mut App) {
             documents::plugin,
             field::plugin,
             foreign_table::plugin,
+            gif::plugin,
             history::plugin,
             hotkeys::plugin,
             lesson::plugin,

@@ -1,8 +1,8 @@
 //! The message at the foot of the window.
 
-use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Order, RichText, vec2};
+use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Order, RichText, Sense, vec2};
 
-use super::{context::PanelContext, interface::UiRequest};
+use super::{context::PanelContext, interface::UiRequest, spoken};
 use crate::{render::Palette, sim::Notices};
 
 /// A notice that is no error stays for at least so long, and longer if its text is long.
@@ -20,6 +20,7 @@ pub fn show(context: &Context, cx: &PanelContext) {
 
     Area::new(id)
         .order(Order::Foreground)
+        .sense(Sense::CLICK)
         .anchor(Align2::CENTER_BOTTOM, vec2(0.0, if cx.interface().narrow { -64.0 } else { -14.0 }))
         .show(context, |ui| {
             let palette = Palette::of(ui);
@@ -30,7 +31,8 @@ pub fn show(context: &Context, cx: &PanelContext) {
                 .inner_margin(Margin::symmetric(14, 10))
                 .show(ui, |ui| {
                     ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
-                    ui.add(Label::new(RichText::new(notice.text.chars().take(700).collect::<String>())).wrap());
+                    let words = RichText::new(notice.text.chars().take(700).collect::<String>());
+                    spoken::announce(&ui.add(Label::new(words).wrap()));
                     done |= notice.is_error && ui.button("Dismiss").clicked();
                 });
         });

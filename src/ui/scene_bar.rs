@@ -7,7 +7,7 @@ use super::{
     interface::UiRequest,
     menu,
     scene_list::{Entry, entries, go_to},
-    widgets,
+    spoken, widgets,
 };
 use crate::render::{
     Palette,
@@ -71,6 +71,7 @@ fn course_button(ui: &mut Ui) -> Response {
     }
     ui.painter().text(rect.left_center() + vec2(27.0, 0.0), Align2::LEFT_CENTER, label, text::bold(13.0), palette.ink);
     widgets::focus_ring(ui, &response);
+    widgets::name_button(&response, "Course");
     response
 }
 
@@ -93,5 +94,6 @@ fn chip(ui: &mut Ui, entry: &Entry, is_current: bool) -> Response {
     let at = rect.left_center() + vec2(if entry.key.is_some() { 25.0 } else { 8.0 }, 0.0);
     painter.text(at, Align2::LEFT_CENTER, &entry.title, text::regular(13.0), ink);
     widgets::focus_ring(ui, &response);
+    spoken::option(&response, &entry.title, is_current);
     response
 }

@@ -10,7 +10,7 @@ use super::{
     cue::Cue,
     field::{Number, Slider},
     hooks::{Hooks, Section, SectionId},
-    widgets,
+    spoken, widgets,
 };
 use crate::{
     experiment::ControlId,
@@ -236,7 +236,7 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
 }
 
 fn choice<T: Copy + PartialEq + ToString + 'static>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
-    widgets::labelled(ui, label, |ui| {
+    let list = widgets::labelled(ui, label, |ui| {
         ComboBox::from_id_salt(TypeId::of::<T>()).width(ui.available_width()).selected_text(chosen.to_string()).show_ui(
             ui,
             |ui| {
@@ -246,6 +246,7 @@ fn choice<T: Copy + PartialEq + ToString + 'static>(ui: &mut Ui, label: &str, ch
             },
         )
     });
+    spoken::name(&list.response, label);
 }
 
 fn number<T: Numeric + FromStr + Display>(ui: &mut Ui, label: &str, value: &mut T, range: RangeInclusive<T>) {

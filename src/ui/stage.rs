@@ -9,7 +9,7 @@ use super::{
     curves,
     hooks::Hooks,
     interface::UiRequest,
-    update_card,
+    spoken, update_card,
     widgets::{self, GAP},
 };
 use crate::{
@@ -21,6 +21,8 @@ use crate::{
 
 /// The height of a pane's title and foot, with its margins.
 const TRIM: f32 = 86.0;
+/// The same, with the width of its margins.
+pub const TRIM_SIZE: Vec2 = vec2(26.0, TRIM);
 /// The least height at which a pane can be read.
 const LEAST_PANE: f32 = 240.0;
 /// The height that the card beside the curves needs.
@@ -40,7 +42,22 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     }
     let Places { panes, chart, card } = places(ui, cx, vec2(room.x, room.y - (ui.cursor().top() - top)));
     cue::reveal(ui, Subject::Main, panes.iter().copied().fold(Rect::NOTHING, Rect::union));
-    let titled = panes.into_iter().enumerate().map(|(agent, rect)| {
+    show_panes(ui, cx, panes);
+
+    let plugged = cx.resource::<Hooks>().cards.iter().find(|card| (card.applies)(cx)).map(|card| card.show);
+    let own = if update_card::applies(cx) { update_card::show } else { comparison::show };
+    // If only one of the two is in sight, let it be the card while that explains what is happening on the stage.
+    let explains = plugged.is_some() || update_card::applies(cx);
+    let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
+    let (chart, card) = if is_swapped { (card, chart) } else { (chart, card) };
+    cue::reveal(ui, Subject::Curves, chart);
+    widgets::card(ui, chart, |ui| curves::show(ui, cx));
+    widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, cx));
+}
+
+/// A card for each agent, in these `places`.
+pub fn show_panes(ui: &mut Ui, cx: &PanelContext, places: Vec<Rect>) {
+    let titled = places.into_iter().enumerate().map(|(agent, rect)| {
         widgets::card(ui, rect, |ui| {
             title(ui, cx, agent);
             ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()))
@@ -57,16 +74,6 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
         pane.scale = scale.unwrap_or(pane.scale);
         view(&mut ui, &pane);
     }
-
-    let plugged = cx.resource::<Hooks>().cards.iter().find(|card| (card.applies)(cx)).map(|card| card.show);
-    let own = if update_card::applies(cx) { update_card::show } else { comparison::show };
-    // If only one of the two is in sight, let it be the card while that explains what is happening on the stage.
-    let explains = plugged.is_some() || update_card::applies(cx);
-    let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
-    let (chart, card) = if is_swapped { (card, chart) } else { (chart, card) };
-    cue::reveal(ui, Subject::Curves, chart);
-    widgets::card(ui, chart, |ui| curves::show(ui, cx));
-    widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, cx));
 }
 
 struct Places {
@@ -195,6 +202,7 @@ pub fn view(ui: &mut Ui, pane: &Pane) {
     views.draw(ui, Rect::from_min_max(stage.min - vec2(0.0, 4.0), stage.max - vec2(0.0, 6.0)), pane);
 
     let status = status(pane);
+    spoken::painted(ui, foot, || status.clone());
     let font = if pane.rollout.is_some() { text::bold(13.0) } else { text::regular(12.0) };
     let colour = if pane.rollout.is_some() { palette.ink } else { palette.faint };
     let has_legend = views.has_legend(&pane.experiment.world) && pane.overlay != Overlay::Nothing;
@@ -215,7 +223,7 @@ pub fn view(ui: &mut Ui, pane: &Pane) {
 }
 
 /// The tally of a rollout, or how the training episode stands.
-fn status(pane: &Pane) -> String {
+pub fn status(pane: &Pane) -> String {
     let description = &pane.experiment.world.description;
     let Some(rollout) = pane.rollout else {
         let explored = pane.trail.iter().filter(|step| step.explored).count();

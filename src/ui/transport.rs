@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Button, ScrollArea, Sense, Ui, vec2};
 
-use super::{context::PanelContext, widgets};
+use super::{context::PanelContext, spoken, widgets};
 use crate::{
     experiment::{ControlId, Run},
     learn::Behaviour,
@@ -158,6 +158,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     };
     // It keeps to one line, or all beneath it would jump as the numbers change.
     let line = widgets::strip(ui, 15.0);
+    spoken::painted(ui, line, || words.clone());
     let font = text::fitted(ui.painter(), &words, text::regular(12.0), line.width());
     ui.painter().text(line.left_center(), Align2::LEFT_CENTER, words, font, Palette::of(ui).faint);
 }

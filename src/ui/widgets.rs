@@ -5,7 +5,10 @@ use bevy_egui::egui::{
     Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::cue::{self, Cue};
+use super::{
+    cue::{self, Cue},
+    spoken,
+};
 use crate::{
     experiment::Scene,
     render::{Palette, text},
@@ -165,6 +168,7 @@ fn row_of<T: PartialEq + Clone>(
             colour = palette.ink;
         }
         focus_ring(ui, &response);
+        spoken::option(&response, label, chosen == option);
         text::centred(&ui.painter().with_clip_rect(own), own.center(), label, font, colour);
     }
     changed
@@ -181,11 +185,12 @@ fn list<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[impl Choic
         *chosen = option.value().clone();
     }
     let label = options.iter().find(|option| *option.value() == before).map_or("", Choice::label);
-    ComboBox::from_id_salt(ui.next_auto_id()).width(least_width).selected_text(label).show_ui(ui, |ui| {
+    let list = ComboBox::from_id_salt(ui.next_auto_id()).width(least_width).selected_text(label).show_ui(ui, |ui| {
         for option in options {
             ui.selectable_value(chosen, option.value().clone(), option.label());
         }
     });
+    spoken::name(&list.response, label);
     *chosen != before
 }
 
@@ -208,6 +213,7 @@ pub fn checkbox(ui: &mut Ui, checked: &mut bool, label: &str) -> Response {
     }
     painter.text(centre + vec2(13.0, 0.0), Align2::LEFT_CENTER, label, font, palette.ink);
     focus_ring(ui, &response);
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, ui.is_enabled(), *checked, label));
     response
 }
 
@@ -254,6 +260,7 @@ pub fn pill(ui: &mut Ui, label: &str, colour: Color32) -> Response {
     ui.painter().rect_filled(rect, 11, Palette::of(ui).wash(colour));
     text::centred(ui.painter(), rect.center(), label, text::bold(12.0), colour);
     focus_ring(ui, &response);
+    name_button(&response, label);
     response
 }
 

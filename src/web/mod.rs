@@ -17,7 +17,7 @@ use crate::{
     files::{builtin, link},
     render::webgl::Canvas,
     sim::{Document, RequestSystems},
-    ui::{self, Interface, PanelContext, Preferences, UiRequest},
+    ui::{self, Interface, Outline, OutlineAction, PanelContext, Preferences, UiRequest},
 };
 
 /// Opens the lab on the page's canvas, with what the page's address asks for.
@@ -59,9 +59,9 @@ pub fn open() {
     // The loop lasts as long as the page, so sending cannot fail.
     page::connect(Closure::<dyn Fn()>::new(move || _ = events.send_event(WinitUserEvent::WakeUp)).into_js_value());
     canvas.attach(&mut app);
-    app.add_systems(Update, serve.before(RequestSystems))
+    app.add_systems(Update, (serve, serve_outline).chain().before(RequestSystems))
         .add_systems(PostUpdate, copy.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput))
-        .add_systems(Last, report)
+        .add_systems(Last, (report, report_outline))
         .run();
 }
 
@@ -88,6 +88,23 @@ fn answer(In(request): In<String>, cx: PanelContext) {
         "tell-status" => page::set_status(status::of(&cx)),
         _ => {}
     }
+}
+
+/// Carries out one press of the outline's buttons. The next waits a frame, to see what this one did.
+fn serve_outline(cx: PanelContext) {
+    if let Some(action) = page::next_press().and_then(|json| serde_json::from_str::<OutlineAction>(&json).ok()) {
+        action.carry_out(&cx);
+        cx.interface().context.request_repaint();
+    }
+}
+
+fn report_outline(cx: PanelContext, mut shown: Local<Option<Outline>>) -> Result {
+    let outline = Outline::of(&cx);
+    if shown.as_ref() != Some(&outline) {
+        page::set_outline(&serde_json::to_string(&outline)?);
+        *shown = Some(outline);
+    }
+    Ok(())
 }
 
 /// Goes to what a new `fragment` names. Only the full lab has the visitor's work, so becoming an embed starts afresh,

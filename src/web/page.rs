@@ -22,6 +22,10 @@ extern "C" {
     pub fn set_link(fragment: &str);
     #[wasm_bindgen(js_name = setStatus)]
     pub fn set_status(status: JsValue);
+    #[wasm_bindgen(js_name = setOutline)]
+    pub fn set_outline(json: &str);
+    #[wasm_bindgen(js_name = nextPress)]
+    pub fn next_press() -> Option<String>;
     #[wasm_bindgen(js_name = graphicsFailed)]
     pub fn graphics_failed(cause: &str);
     pub fn copy(text: &str);

@@ -36,6 +36,7 @@ pub fn of(cx: &PanelContext) -> JsValue {
         ("seed", lab.scene().seed.to_string().into()),
         ("tab", interface.tab.map_or("Stage".to_owned(), |tab| tab.key()).into()),
         ("embed", interface.embed.into()),
+        ("reducedMotion", cx.reduces_motion().into()),
         ("busy", cx.playback().is_busy().into()),
         ("trained", lab.is_trained().into()),
         ("notice", cx.resource::<Notices>().0.as_ref().map_or(JsValue::NULL, |notice| notice.text.as_str().into())),

@@ -35,6 +35,15 @@ test("files are opened with the picker or by dropping, and saved as downloads", 
     assert.ok(png.length > 8000, `${png.length} bytes is a blank picture`);
   });
 
+  await test.test("a GIF is made while the lab keeps its training", async () => {
+    const saved = await save(page, "k");
+    const gif = await readFile(saved.path);
+    assert.deepEqual([saved.name, gif.toString("latin1", 0, 6)], ["gridworld-training.gif", "GIF89a"]);
+    assert.deepEqual([gif.readUInt16LE(6), gif.readUInt16LE(8), gif.at(-1)], [1280, 720, 0x3b]);
+    assert.ok(gif.length > 100_000, `${gif.length} bytes is too little for a run`);
+    assert.deepEqual((await status(page)).runs, trained.runs);
+  });
+
   await test.test("a broken or huge file is named, and nothing is lost", async (test) => {
     await dropFile(page, "broken.ron", "(version: 1, nmae: 3)");
     await until(page, (now) => now.notice?.includes("broken.ron:1:"));

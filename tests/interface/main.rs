@@ -2,11 +2,13 @@
 #![allow(clippy::unwrap_used)]
 #![cfg(feature = "gui")]
 
+mod access;
 mod autosave;
 mod controls;
 mod course;
 mod documents;
 mod fields;
+mod gif;
 mod lessons;
 mod links;
 mod map;

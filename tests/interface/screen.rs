@@ -13,7 +13,7 @@ use bevy::{
     prelude::*,
     time::{TimePlugin, TimeUpdateStrategy},
 };
-use bevy_egui::egui::{self, Event, PointerButton, Pos2, RawInput, Shape};
+use bevy_egui::egui::{self, Event, PointerButton, Pos2, RawInput, Shape, accesskit};
 use markov_lab::{
     experiment::Scene,
     files::builtin,
@@ -37,6 +37,8 @@ pub struct Screen {
     pub size: egui::Vec2,
     /// Each text of the last frame, with the part of it that can be seen.
     pub texts: Vec<(String, egui::Rect)>,
+    /// What a screen reader was told of the last frame, once AccessKit is enabled in the context.
+    pub nodes: Vec<(accesskit::NodeId, accesskit::Node)>,
     pub copied: Option<String>,
     pub wants_another_frame: bool,
     frames: u32,
@@ -67,6 +69,7 @@ impl Screen {
             context: default(),
             size,
             texts: Vec::new(),
+            nodes: Vec::new(),
             copied: None,
             wants_another_frame: true,
             frames: 0,
@@ -91,6 +94,7 @@ impl Screen {
         let mut output = self.context.run_ui(input, |ui| ui::show(ui.ctx(), self.app.world_mut()));
         output.textures_delta.clear();
         self.wants_another_frame = self.context.has_requested_repaint();
+        self.nodes = output.platform_output.accesskit_update.map(|tree| tree.nodes).unwrap_or_default();
         for command in output.platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
                 self.copied = Some(text);

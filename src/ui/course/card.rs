@@ -37,6 +37,7 @@ pub fn height(width: f32) -> f32 {
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, rect: Rect, entry: &Entry, source: &str) -> Response {
     let response = ui.interact(rect, ui.id().with(&entry.slot), Sense::click());
+    widgets::name_button(&response, &format!("{}. {}", entry.title, entry.question));
     if !ui.is_rect_visible(rect) {
         return response;
     }

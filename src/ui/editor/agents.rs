@@ -13,7 +13,7 @@ use crate::{
         context::PanelContext,
         field,
         hooks::{Hooks, Section, SectionId},
-        widgets,
+        spoken, widgets,
     },
     words::counted,
 };
@@ -73,6 +73,7 @@ fn title(ui: &mut Ui, cx: &PanelContext, index: usize) {
 
         ui.spacing_mut().button_padding.x = 8.0;
         let remove = ui.add_enabled(agents.len() > 1, Button::new("×").frame_when_inactive(false));
+        spoken::name(&remove, &format!("Remove {name}"));
         if remove.on_hover_text("Remove this agent").on_disabled_hover_text("A scene needs an agent").clicked() {
             cx.edit(|scene| drop(scene.agents.remove(index)));
         }

@@ -9,6 +9,7 @@ mod typing;
 
 use bevy_egui::egui::{
     Align, Align2, Color32, CursorIcon, FontId, Id, Margin, Rect, Response, Sense, StrokeKind, TextEdit, Ui, UiBuilder,
+    WidgetInfo,
     text::{CCursor, CCursorRange},
     text_edit::TextEditState,
     vec2,
@@ -18,6 +19,7 @@ pub use number::{Number, Slider, stepper};
 pub(super) use typing::plugin;
 pub use typing::{commit, end_pass, is_busy};
 
+use super::spoken;
 use crate::render::{Palette, text};
 use typing::{Ending, Open, with_typing};
 
@@ -27,7 +29,8 @@ const PADDING: i8 = 6;
 /// A field for a `name`, which cannot be empty. The response is `changed` when another name was committed.
 pub fn name(ui: &mut Ui, name: &mut String, width: f32, colour: Color32) -> Response {
     let (shown, editable) = (name.clone(), name.clone());
-    let field = Field { shown, editable, width, font: text::bold(13.5), colour, align: Align2::LEFT_CENTER };
+    let field =
+        Field { name: "Name", shown, editable, width, font: text::bold(13.5), colour, align: Align2::LEFT_CENTER };
     field.show(ui, name, |typed| match typed {
         "" => Err("a name cannot be empty".to_owned()),
         _ => Ok(typed.to_owned()),
@@ -35,7 +38,9 @@ pub fn name(ui: &mut Ui, name: &mut String, width: f32, colour: Color32) -> Resp
 }
 
 /// How a value looks in its box.
-struct Field {
+struct Field<'a> {
+    /// What a screen reader calls it.
+    name: &'a str,
     /// The text at rest, which may be rounded or have a unit.
     shown: String,
     /// The text that typing begins with.
@@ -46,7 +51,7 @@ struct Field {
     align: Align2,
 }
 
-impl Field {
+impl Field<'_> {
     /// Draws the field. When it is left with other text than it began with, `value` becomes what `read` makes of that.
     fn show<T: PartialEq>(self, ui: &mut Ui, value: &mut T, read: impl FnOnce(&str) -> Result<T, String>) -> Response {
         let (id, rect) = ui.allocate_space(vec2(self.width, HEIGHT));
@@ -55,6 +60,8 @@ impl Field {
         let Some(mut open) = with_typing(ui.ctx(), |typing| typing.open.take_if(|open| open.id == id)) else {
             let response = inside.interact(rect, id, Sense::click()).on_hover_cursor(CursorIcon::Text);
             self.paint(&inside, &response);
+            response.widget_info(|| WidgetInfo::text_edit(ui.is_enabled(), &self.shown, &self.shown, ""));
+            spoken::name(&response, self.name);
             if response.clicked() || response.has_focus() {
                 response.request_focus();
                 let open = self.begin(ui, id, rect);
@@ -70,6 +77,7 @@ impl Field {
         let editor = TextEdit::singleline(&mut open.typed).id(id).font(self.font).text_color(self.colour);
         let editor = editor.horizontal_align(self.align.x()).vertical_align(Align::Center);
         let editor = inside.add(editor.margin(Margin::symmetric(PADDING, 0)).min_size(rect.size()));
+        spoken::name(&editor, self.name);
         // The editor's own response counts each key as a change.
         let mut response = inside.response();
         let Some(ending) = open.ending.or((!editor.has_focus()).then_some(Ending::Commit)) else {

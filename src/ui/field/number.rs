@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     render::{Palette, text},
-    ui::widgets,
+    ui::{spoken, widgets},
     words::count,
 };
 
@@ -46,7 +46,8 @@ impl<T: Numeric + FromStr + Display> Widget for Number<'_, T> {
         let (shown, font) = (wording(written(*value)), text::regular(13.0));
         let needed = || widgets::text_width(ui, &shown, font.clone()).ceil() + f32::from(2 * PADDING + 4);
         let (width, colour) = (width.unwrap_or_else(|| needed().max(60.0)), Palette::of(ui).ink);
-        let field = Field { shown, editable: value.to_string(), width, font, colour, align: Align2::CENTER_CENTER };
+        let field =
+            Field { name, shown, editable: value.to_string(), width, font, colour, align: Align2::CENTER_CENTER };
         field
             .show(ui, value, |typed| parse::number(typed, &range).map_err(|fault| refusal(name, typed, &range, &fault)))
     }
@@ -117,7 +118,9 @@ impl<T: Numeric + FromStr + Display> Widget for Slider<'_, T> {
             // The handle's outline would otherwise be as black as the text.
             ui.visuals_mut().widgets.inactive.fg_stroke.color = Palette::of(ui).faint;
             let rail = egui::Slider::new(self.field.value, self.rail).logarithmic(self.is_logarithmic);
-            ui.add(rail.clamping(SliderClamping::Edits).show_value(false)) | ui.add(self.field.width(FIELD_WIDTH))
+            let rail = ui.add(rail.clamping(SliderClamping::Edits).show_value(false));
+            spoken::name(&rail, self.field.name);
+            rail | ui.add(self.field.width(FIELD_WIDTH))
         };
         match label {
             Some(label) => widgets::labelled(ui, label, contents),
@@ -128,15 +131,17 @@ impl<T: Numeric + FromStr + Display> Widget for Slider<'_, T> {
 
 /// A labelled whole number between a minus and a plus, for fingers as well as for typing. Says whether it changed.
 pub fn stepper(ui: &mut Ui, label: &str, value: &mut usize, range: RangeInclusive<usize>) -> bool {
-    let step = |ui: &mut Ui, sign: &str, enabled: bool| {
-        ui.add_enabled(enabled, Button::new(sign).min_size(vec2(28.0, HEIGHT))).clicked()
+    let step = |ui: &mut Ui, sign: &str, name: String, enabled: bool| {
+        let button = ui.add_enabled(enabled, Button::new(sign).min_size(vec2(28.0, HEIGHT)));
+        spoken::name(&button, &name);
+        button.clicked()
     };
     let before = *value;
     widgets::labelled(ui, label, |ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 9.0);
-        *value -= usize::from(step(ui, "−", *value > *range.start()));
+        *value -= usize::from(step(ui, "−", format!("Decrease {label}"), *value > *range.start()));
         ui.add(Number::new(label, value, range.clone()).width(44.0));
-        *value += usize::from(step(ui, "+", *value < *range.end()));
+        *value += usize::from(step(ui, "+", format!("Increase {label}"), *value < *range.end()));
     });
     *value != before
 }

@@ -1,6 +1,7 @@
 //! The scene's lesson, with buttons that carry out its steps.
 
 mod figures;
+mod now;
 mod stacked;
 mod status;
 mod steps;
@@ -12,9 +13,10 @@ use bevy_egui::egui::{
     text::LayoutJob, vec2,
 };
 
+pub use now::{conclusion_now, setup_now};
 pub use stacked::{show_next, show_setup};
 pub use status::scene_to_share;
-pub use steps::{open_builtin, take_next, tick_done_steps};
+pub use steps::{open_builtin, take, take_next, tick_done_steps};
 pub use versions::has_own_edits;
 
 use super::{
@@ -103,6 +105,7 @@ fn step(ui: &mut Ui, cx: &PanelContext, index: usize) -> bool {
         };
         text::centred(ui.painter(), disc.center() + vec2(0.5, 0.0), sign, text::bold(10.5), ink);
         widgets::focus_ring(ui, &response);
+        widgets::name_button(&response, &format!("Step {}", index + 1));
         let response = if index == next { response.on_hover_text("Do this step (N)") } else { response };
         let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.add_space(2.0);

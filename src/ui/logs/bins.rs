@@ -7,7 +7,7 @@ use crate::{
     files::log::{Binning, Options, PROPOSED_BINS, Proposal, Role},
     learn::replay::MAX_BINS,
     render::Palette,
-    ui::{field::Number, widgets},
+    ui::{field::Number, spoken, widgets},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +68,9 @@ fn row(ui: &mut Ui, proposal: &Proposal, place: usize, binning: &mut Binning) ->
             let written = || Vec::from_iter(bins.edges().iter().map(f64::to_string)).join(" : ");
             let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(written);
             let field = TextEdit::singleline(&mut typed).hint_text("2.5 : 4").desired_width(f32::INFINITY);
-            let is_typing = widgets::labelled(ui, "", |ui| ui.add(field)).has_focus();
+            let field = widgets::labelled(ui, "", |ui| ui.add(field));
+            spoken::name(&field, "Edges of the bins");
+            let is_typing = field.has_focus();
             // The colon makes one whole number an edge, and not a count.
             let read = format!("{}:", typed.trim()).parse();
             let (is_valid, palette) = (read.is_ok(), Palette::of(ui));

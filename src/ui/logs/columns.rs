@@ -12,7 +12,7 @@ use crate::{
         Totals, Workbook,
     },
     render::Palette,
-    ui::{context::PanelContext, documents, field::Number, widgets},
+    ui::{context::PanelContext, documents, field::Number, spoken, widgets},
 };
 
 /// The most characters of a cell that are shown.
@@ -73,7 +73,7 @@ fn sheets(ui: &mut Ui, workbook: &Workbook, taken: Option<&str>, options: &mut O
     let shown = current.as_ref().map_or(RichText::new("which one holds the log").weak(), RichText::new);
     widgets::labelled(ui, "Sheet", |ui| {
         let list = ComboBox::from_id_salt("sheet").width(ui.available_width()).height(320.0).truncate();
-        list.selected_text(shown).show_ui(ui, |ui| {
+        let list = list.selected_text(shown).show_ui(ui, |ui| {
             for name in workbook.sheet_names() {
                 let is_current = current.as_deref() == Some(name);
                 if ui.selectable_label(is_current, name).clicked() && !is_current {
@@ -82,6 +82,7 @@ fn sheets(ui: &mut Ui, workbook: &Workbook, taken: Option<&str>, options: &mut O
                 }
             }
         });
+        spoken::name(&list.response, "Sheet");
     });
 }
 
@@ -200,7 +201,7 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
     ] {
         let is_none = matches!(role, Role::Action | Role::Reward) && options.columns[role].is_some();
         if let Some(places) =
-            widgets::labelled(ui, label, |ui| choice(ui, dialect, role, if is_none { "none" } else { hint }))
+            widgets::labelled(ui, label, |ui| choice(ui, dialect, role, label, if is_none { "none" } else { hint }))
         {
             options.last_row.take_if(|_| role == Role::Next && !places.is_empty());
             options.columns[role] = Some(places.into_iter().map(|place| column_name(dialect, place)).collect());
@@ -223,12 +224,12 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
 }
 
 /// A list of the columns, in which a click gives one the `role` or takes it away. Gives the new columns of that role.
-fn choice(ui: &mut Ui, dialect: &Dialect, role: Role, hint: &str) -> Option<Vec<usize>> {
+fn choice(ui: &mut Ui, dialect: &Dialect, role: Role, label: &str, hint: &str) -> Option<Vec<usize>> {
     let (chosen, mut change) = (&dialect.columns[role], None);
     let several = role.takes_several() && (role != Role::Next || dialect.columns[Role::State].len() > 1);
     let shown = if chosen.is_empty() { RichText::new(hint).weak() } else { RichText::new(dialect.names_of(role)) };
     let list = ComboBox::from_id_salt(role as usize).width(ui.available_width()).height(320.0).truncate();
-    list.selected_text(shown).show_ui(ui, |ui| {
+    let list = list.selected_text(shown).show_ui(ui, |ui| {
         if role != Role::State && ui.selectable_label(chosen.is_empty(), "None").clicked() {
             change = Some(Vec::new());
         }
@@ -245,5 +246,6 @@ fn choice(ui: &mut Ui, dialect: &Dialect, role: Role, hint: &str) -> Option<Vec<
             }
         }
     });
+    spoken::name(&list.response, label);
     change
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     learn::replay::{Entry, FEW_ROWS},
     render::{Palette, board, shapes, text},
-    ui::widgets,
+    ui::{spoken, widgets},
     words::{count, counted},
 };
 
@@ -77,8 +77,9 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
         ui.spacing_mut().item_spacing.y = 6.0;
         let searching = ui.horizontal_wrapped(|ui| {
             let field = TextEdit::singleline(&mut search.typed).hint_text("Search the states");
-            let typed = ui.add(field.desired_width(170.0).margin(vec2(8.0, 4.0))).changed();
-            if typed | widgets::checkbox(ui, &mut search.only_thin, "Little evidence").changed() {
+            let field = ui.add(field.desired_width(170.0).margin(vec2(8.0, 4.0)));
+            spoken::name(&field, "Search the states");
+            if field.changed() | widgets::checkbox(ui, &mut search.only_thin, "Little evidence").changed() {
                 search.restart();
             }
             let is_done = search.advance(learned);

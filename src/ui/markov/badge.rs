@@ -1,12 +1,13 @@
 //! The check on the stage: each pane's verdict, and the switch for hatching.
 
-use bevy_egui::egui::{CursorIcon, Ui};
+use bevy_egui::egui::{CursorIcon, Response, Ui};
 
 use super::{
     checks::{Check, Checks, Finding},
     parts, subject,
 };
 use crate::{
+    markov::Verdict,
     render::Palette,
     ui::{context::PanelContext, widgets},
 };
@@ -14,8 +15,7 @@ use crate::{
 pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     let mut checks = cx.state_mut::<Checks>();
     let Some(check) = checks.agents.get(agent) else { return };
-    let (label, colour) = parts::badge(check.verdict(), Palette::of(ui));
-    let response = widgets::pill(ui, &label, colour).on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
+    let response = verdict_pill(ui, check.verdict()).on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
         let explanation = match &check.finding {
             Finding::Exact(job) => job.answer().map(|report| report.explanation()),
             Finding::Recorded(job) => job.answer().map(|report| report.explanation()),
@@ -27,6 +27,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         checks.chosen = agent;
         subject::open_scene(cx);
     }
+}
+
+/// A `verdict` as a small label.
+pub fn verdict_pill(ui: &mut Ui, verdict: Option<Verdict>) -> Response {
+    let (label, colour) = parts::badge(verdict, Palette::of(ui));
+    widgets::pill(ui, &label, colour)
 }
 
 pub fn shading_switch(ui: &mut Ui, cx: &PanelContext) {

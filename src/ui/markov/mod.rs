@@ -12,6 +12,7 @@ mod tab;
 
 use bevy::prelude::*;
 
+pub use badge::verdict_pill;
 pub use logged::log_check;
 pub use parts::{bar, columns};
 pub use subject::LogSource;
@@ -47,7 +48,6 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Each agent's verdict, once it is in.
-#[cfg(target_arch = "wasm32")]
 pub fn verdicts(cx: &super::context::PanelContext) -> Vec<Option<crate::markov::Verdict>> {
     cx.state::<checks::Checks>().agents.iter().map(checks::Check::verdict).collect()
 }

@@ -13,7 +13,8 @@ use crate::{
     mdp::{Model, Observed},
     render::{Palette, agent_colour, plot::Plot, text},
     sim::{Background, Request},
-    ui::{context::PanelContext, widgets},
+    ui::{context::PanelContext, spoken, widgets},
+    words::counted,
 };
 
 /// The most memory states that are tried.
@@ -117,6 +118,8 @@ fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: C
             ui.id().with(("controller", place)),
             Sense::click(),
         );
+        let (states, value) = (counted(controller.allowed.into(), "memory state"), text::figure(controller.value));
+        spoken::option(&target, &format!("{states}, worth {value}"), *chosen == place);
         if target.clicked() {
             *chosen = place;
         }

@@ -4,6 +4,8 @@ mod dialogs;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 mod opened;
+#[cfg(not(target_arch = "wasm32"))]
+mod screen_reader;
 #[cfg(target_arch = "wasm32")]
 mod web;
 

@@ -9,14 +9,14 @@ use bevy::{asset::AssetEventSystems, prelude::*, render::RenderPlugin, tasks::bl
 use bevy_egui::{EguiClipboard, EguiPlugin, EguiPostUpdateSet};
 use rfd::{AsyncFileDialog, FileHandle};
 
-use super::Opened;
+use super::{Opened, screen_reader};
 use crate::{files::disk, render::compositing};
 
 /// Adds Bevy with its renderer, and egui.
 pub fn add_engine(app: &mut App, window: WindowPlugin) {
     let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
     app.add_plugins(DefaultPlugins.set(window).set(renderer))
-        .add_plugins((EguiPlugin { bindless_mode_array_size: None }, compositing::plugin))
+        .add_plugins((EguiPlugin { bindless_mode_array_size: None }, compositing::plugin, screen_reader::plugin))
         .insert_resource(ClearColor(Color::srgb(0.95, 0.96, 0.97)))
         // Otherwise new glyphs may reach the screen a frame late, and a window that then sleeps would lack them.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));

@@ -42,8 +42,8 @@ pub fn pile(ui: &Ui, room: Rect, game: &Stones, left: u32, takes: &[Take], title
     let last_row = (game.pile - 1) / columns;
     let place = |stone: u32| board.centre((stone % columns) as i32, (last_row - stone / columns) as i32);
 
-    let response =
-        ui.interact(board.rect, ui.id().with("pile"), if may_take { Sense::click() } else { Sense::hover() });
+    // Only a pointer can choose a stone. The keyboard has a button for each take.
+    let response = ui.interact(board.rect, ui.id().with("pile"), if may_take { Sense::CLICK } else { Sense::hover() });
     let pointed = response.hover_pos().filter(|_| may_take).and_then(|pointer| {
         (1..=game.largest_take.min(left)).find(|count| place(left - count).distance(pointer) < board.cell * 0.55)
     });

@@ -1,6 +1,8 @@
 //! One board, at any size.
 
-use bevy_egui::egui::{Align2, Color32, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, CursorIcon, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, WidgetType, vec2,
+};
 
 use crate::{
     learn::replay::Appraisal,
@@ -79,6 +81,8 @@ impl<'a> Drawing<'a> {
         let grid = board::Board::new(room, 3, 3, f32::MAX);
         let is_clicked = |&cell: &usize| {
             let response = ui.interact(square(grid, cell), ui.id().with(("cell", cell)), Sense::click());
+            let name = || format!("Row {}, column {}", cell / 3 + 1, cell % 3 + 1);
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name()));
             if response.hovered() || response.has_focus() {
                 let stroke = Stroke::new(2.5, self.palette.accent);
                 ui.painter().rect_stroke(response.rect, grid.rounding(), stroke, StrokeKind::Inside);

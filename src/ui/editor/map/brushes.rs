@@ -10,7 +10,7 @@ use crate::{
         grid::{Look, effect_art, tile_art, wind_art},
         shapes, text,
     },
-    ui::{field::Number, widgets},
+    ui::{field::Number, spoken, widgets},
     worlds::grid::{
         Direction, Effect, Position, Tile, Wind,
         draft::{Brush, Draft, Stroke},
@@ -97,6 +97,7 @@ impl Brushes {
             if response.clicked() {
                 self.choose(index);
             }
+            spoken::option(&response, BRUSHES[index].1, self.chosen == index);
             if self.chosen == index {
                 let outline = (1.0, palette.accent);
                 ui.painter().rect(rect, 8, palette.wash(palette.accent), outline, StrokeKind::Inside);

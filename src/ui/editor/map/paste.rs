@@ -6,7 +6,7 @@ use super::{EditedMap, canvas};
 use crate::{
     mdp::Invalid,
     render::{Palette, board::Board},
-    ui::widgets,
+    ui::{spoken, widgets},
     worlds::grid::draft::Draft,
 };
 
@@ -65,6 +65,7 @@ pub fn show(ui: &Ui, map: &mut EditedMap, text: &mut Option<Text>) {
 fn field(ui: &mut Ui, text: &mut Text, draft: &Draft) {
     let field = TextEdit::multiline(&mut text.typed).code_editor().lock_focus(false).desired_width(f32::INFINITY);
     let mut field = field.min_size(ui.available_size()).show(ui);
+    spoken::name(&field.response, "The map as text");
     if field.response.changed() {
         text.read = draft.pasted(&text.typed);
     }

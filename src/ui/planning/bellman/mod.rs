@@ -19,6 +19,7 @@ use crate::{
         context::{PanelContext, StateApp},
         cue,
         hooks::{Hooks, Tab},
+        spoken,
         widgets::{self, GAP},
     },
 };
@@ -122,25 +123,27 @@ fn choices(ui: &mut Ui, cx: &PanelContext, bellman: &mut Bellman) {
     if ui.available_size_before_wrap().x < 200.0 {
         ui.end_row();
     }
-    ComboBox::from_id_salt("state").selected_text(format!("state: {}", subject.name(state))).show_ui(ui, |ui| {
-        let acting = (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty());
-        let mut listed: Vec<u32> = acting.take(MOST_LISTED).collect();
-        listed.sort_by_key(|&state| model.features(state));
-        for option in listed {
-            ui.selectable_value(&mut state, option, subject.name(option));
-        }
-    });
+    let list =
+        ComboBox::from_id_salt("state").selected_text(format!("state: {}", subject.name(state))).show_ui(ui, |ui| {
+            let acting = (0..model.states() as u32).filter(|&state| !model.legal(state).is_empty());
+            let mut listed: Vec<u32> = acting.take(MOST_LISTED).collect();
+            listed.sort_by_key(|&state| model.features(state));
+            for option in listed {
+                ui.selectable_value(&mut state, option, subject.name(option));
+            }
+        });
+    spoken::name(&list.response, "State");
     subject.pick(state);
     if of_action {
         let names = &model.description.actions;
-        ComboBox::from_id_salt("action").selected_text(format!("action: {}", names[subject.action])).show_ui(
-            ui,
-            |ui| {
+        let list = ComboBox::from_id_salt("action")
+            .selected_text(format!("action: {}", names[subject.action]))
+            .show_ui(ui, |ui| {
                 for action in model.legal(state).iter() {
                     ui.selectable_value(&mut subject.action, action, &names[action]);
                 }
-            },
-        );
+            });
+        spoken::name(&list.response, "Action");
     }
 }
 

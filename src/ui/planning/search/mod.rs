@@ -19,6 +19,7 @@ use crate::{
         context::{PanelContext, StateApp},
         cue,
         hooks::{Hooks, Tab},
+        spoken,
         widgets::{self, GAP},
     },
 };
@@ -138,7 +139,7 @@ impl SearchTab {
         if ui.available_size_before_wrap().x < 110.0 {
             ui.end_row();
         }
-        ComboBox::from_id_salt("root")
+        let list = ComboBox::from_id_salt("root")
             .width(90.0)
             .selected_text(format!("from {}", model.label(self.root(model))))
             .show_ui(ui, |ui| {
@@ -148,6 +149,7 @@ impl SearchTab {
                     ui.selectable_value(&mut self.choices.pile, Some(pile), pile.to_string());
                 }
             });
+        spoken::name(&list.response, "The pile to search from");
         let leaves = [
             (false, "Random playouts", ControlId::RandomPlayouts),
             (true, "Learned Q at leaves", ControlId::LearnedLeaves),
