@@ -5,7 +5,7 @@ Importing the package also registers every built-in world with Gymnasium, as ``m
 """
 
 from ._commands import check, learn, link, memory, score, solve, sweep, train
-from ._core import VERSION as __version__  # noqa: N811
+from ._core import VERSION as __version__
 from ._core import Error
 from ._environment import World, register
 from ._result import Result

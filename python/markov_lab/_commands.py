@@ -110,6 +110,8 @@ def _run(command: str, given: Any, keywords: dict[str, Any], q: Any = None) -> R
             keywords["policy"] = file("policy", _values.table_file(policy))
         if callable(keywords.get("observe")):
             raise Error("a function can only observe a Gymnasium environment. Here, give the names of features")
+        if command == "solve" and subject.is_observed:
+            keywords["observe"] = "observation"
         if command == "sweep":
             keywords.setdefault("out", folder / "study")
         target = subject.word

@@ -2,6 +2,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, final
 
+__all__ = ["Error", "VERSION", "Answer", "World", "call", "fragment", "record", "scene_of", "scenes", "table_scene"]
+
 VERSION: str
 
 _Column: TypeAlias = tuple[str, str, bytes, list[str] | None]

@@ -75,8 +75,10 @@ class Result(Mapping[str, Any]):
         main = {"train": "runs", "sweep": "runs", "eval": "wrong", "check": "offenders", "memory": "rules"}
         name, module = name or main.get(self._command, "q"), importlib.import_module(library)
         if (file := self._answer.csv(name, agent, seed)) is not None:
-            exact = {"float_precision": "round_trip"} if library == "pandas" else {"infer_schema_length": None}
-            return module.read_csv(io.BytesIO(file), **exact)
+            if library == "polars":
+                return module.read_csv(io.BytesIO(file), infer_schema_length=None)
+            rounds = tuple(map(int, module.__version__.split(".")[:2])) < (3, 1)
+            return module.read_csv(io.BytesIO(file), **({"float_precision": "round_trip"} if rounds else {}))
         if not isinstance(self.get(name), list):
             lists = ", ".join(key for key, value in self.items() if isinstance(value, list))
             raise Error(f"this result has no table `{name}`. Its lists are: {lists or 'none'}")

@@ -34,6 +34,8 @@ class Subject:
     name: str
     flags: list[str] = field(default_factory=list)
     columns: list[_frames.Column] | None = None
+    #: Whether a function has given its states the feature `observation`.
+    is_observed: bool = False
 
 
 def of(subject: Any, keywords: dict[str, Any], folder: Path, *, takes_logs: bool) -> Subject:
@@ -44,7 +46,7 @@ def of(subject: Any, keywords: dict[str, Any], folder: Path, *, takes_logs: bool
         return Subject("-", "the frame", columns=columns)
     if not isinstance(subject, gymnasium.Env):
         logs = ", a log's path, a pandas or Polars frame" if takes_logs else ""
-        raise Error(f"give a scene's name or path{logs} or a Gymnasium environment, not a {type(subject).__name__}")
+        raise Error(f"give a scene's name or path{logs} or a Gymnasium environment, not `{type(subject).__name__}`")
 
     layers = list(_layers(subject))
     env, name = layers[-1], subject.spec.id if subject.spec else type(layers[-1]).__name__
@@ -55,13 +57,13 @@ def of(subject: Any, keywords: dict[str, Any], folder: Path, *, takes_logs: bool
     if hasattr(env, "P") and not changed_by:
         path = folder / "world.ron"
         path.write_text(_table_scene(env, name, observe, limit), encoding="utf-8")
-        return Subject(str(path), name)
+        return Subject(str(path), name, is_observed=observe is not None)
     if isinstance(env, World) and not changed_by and not observe:
         return Subject(env.link, name)
     if takes_logs:
         return _recorded(subject, name, observe, keywords, folder / "log.csv")
     if not changed_by and not observe and _is_standard(env, name, limit) and (scene := _core.scene_of(name)):
-        return Subject(scene, name)
+        return Subject(scene, scene)
     cause = f"{changed_by[0]} changes what {name} does" if changed_by else f"{name} has no table `P` of transitions"
     raise Error(f"{cause}, so there is no model to work from. `check` and `memory` take any environment")
 
@@ -97,7 +99,9 @@ def _table_scene(env: Any, name: str, observe: Callable[[Any], Any] | None, limi
     return _core.table_scene(name, transitions, [float(weight) for weight in starts], seen, limit)
 
 
-def _recorded(env: Any, name: str, observe: Callable[[Any], Any] | None, keywords: dict[str, Any], path: Path) -> Subject:
+def _recorded(
+    env: Any, name: str, observe: Callable[[Any], Any] | None, keywords: dict[str, Any], path: Path
+) -> Subject:
     def features(observation: Any) -> list[tuple[str, Any]]:
         return _values.features(observe(observation) if observe else observation)
 

@@ -9,14 +9,20 @@ use serde_json::{Value, json};
 
 use super::{
     failure::Failure,
+    host::{self, Finding},
+    interrupt,
     learn::{self, LogFlags},
     memory, output, settings,
 };
 use crate::{
     experiment::{Experiment, Scene},
-    files::{builtin, disk, log::Account, pomdp},
+    files::{
+        builtin, disk,
+        log::{Account, Dialect},
+        pomdp,
+    },
     learn::replay::Log,
-    markov::{self, Affects, Aspect, Frames, Objective, Possibility},
+    markov::{self, Affects, Aspect, Frames, LogReport, Objective, Possibility},
     mdp::MAX_FRAMES,
     words::{count, percent},
 };
@@ -82,6 +88,7 @@ pub fn is_scene(subject: &str) -> bool {
 
 fn check_scene(args: &Args) -> Result<(), Failure> {
     let experiment = with_one_agent(args)?;
+    host::keep(|| Finding::Scene(Box::new(experiment.scene.clone())));
     let (agent, description) = (&experiment.agents[0], &experiment.world.description);
     let subject = format!("{}, observing {}", experiment.scene.name, agent.process.observer().summary(description));
     let Some(observed) = agent.process.finite() else {
@@ -89,24 +96,20 @@ fn check_scene(args: &Args) -> Result<(), Failure> {
             return Err(Failure::Call("--best needs a finite world, and this one is continuous".to_owned()));
         }
         let seed = args.seed.unwrap_or(experiment.scene.seed);
-        let report = markov::check_recorded(agent.process.clone(), &description.actions, agent.settings, seed).finish();
-        let rows = count(report.rows as u64);
-        return logged::print(
-            &format!("{subject} (agent `{}`), on {rows} random steps", agent.name),
-            &report,
-            Account::default(),
-            args.json,
-        );
+        let checking = markov::check_recorded(agent.process.clone(), &description.actions, agent.settings, seed);
+        let report = interrupt::finish(checking, "checking")?;
+        let subject = format!("{subject} (agent `{}`), on {} random steps", agent.name, count(report.rows as u64));
+        return output::each_form(args.json, |json| logged::print(&subject, &report, &Account::default(), json));
     };
-    let report = markov::check(observed).finish();
+    let report = interrupt::finish(markov::check(observed), "checking")?;
     let search = || markov::best_policy(agent.process.clone(), agent.settings.limit(), Objective::natural(observed));
-    let best = args.best.then(|| search().finish());
-    let smallest = || markov::memory::smallest(observed.world.clone(), &observed.observer).finish();
-    let memory = report.repairs.is_some().then(smallest);
-    let with_chance = |best| markov::best_stochastic(agent.process.clone(), agent.settings.limit(), best).finish();
-    let stochastic = best.clone().flatten().map(with_chance);
+    let best = args.best.then(|| interrupt::finish(search(), "searching policies")).transpose()?;
+    let memory = report.repairs.is_some().then(|| memory::smallest(observed)).transpose()?;
+    let with_chance = |best| markov::best_stochastic(agent.process.clone(), agent.settings.limit(), best);
+    let stochastic = best.clone().flatten().map(|best| interrupt::finish(with_chance(best), "searching policies"));
+    let stochastic = stochastic.transpose()?;
     let findings = exact::Findings { subject: &subject, observed, report: &report, memory, stochastic, best };
-    if args.json { findings.print_json() } else { findings.print() }?;
+    output::each_form(args.json, |json| if json { findings.print_json() } else { findings.print() })?;
     match report.verdict {
         markov::Verdict::TooLarge => Err(Failure::Job("the search is too large to finish".to_owned())),
         _ => Ok(()),
@@ -148,7 +151,7 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     let frames = args.frames.map_or(1, usize::from);
     let spec = args.memory.as_deref().map(settings::memory_spec).transpose()?.flatten();
     memory::check_frames(spec.as_ref(), frames)?;
-    let ((mut log, account, dialect), mut subject) = (args.columns.read(path)?, args.subject.clone());
+    let ((mut log, account, dialect), mut subject) = (args.columns.read(path)?, disk::input_name(path).into_owned());
     if let Some(list) = &args.observe {
         log = observing(&log, list, &mut subject)?;
     }
@@ -161,21 +164,24 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
     if frames > 1 {
         subject += &format!(" over {frames} frames");
     }
-    let report = markov::check_log(Arc::new(log), frames).finish();
-    logged::print(&subject, &report, account, args.json)?;
+    let report = interrupt::finish(markov::check_log(Arc::new(log), frames), "checking")?;
+    output::each_form(args.json, |json| {
+        logged::print(&subject, &report, &account, json)?;
+        next_step(args, &report, &dialect).filter(|_| !json).map_or(Ok(()), |step| output::print(&step))
+    })
+}
+
+/// The flag or the command that acts on the `report` of a log.
+fn next_step(args: &Args, report: &LogReport, dialect: &Dialect) -> Option<String> {
     match (report.repairs.first(), report.frames) {
-        (Some(columns), _) if !args.json => {
-            output::print(&format!("To use it, give `learn` and `check` {}", learn::adding(&dialect, columns)))
+        (Some(columns), _) => Some(format!("To use it, give `learn` and `check` {}", learn::adding(dialect, columns))),
+        _ if args.observe.is_some() => None,
+        (_, Some(Frames::Enough(frames))) => {
+            Some(format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
         }
-        (_, Some(Frames::Enough(frames))) if !args.json && args.observe.is_none() => {
-            output::print(&format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
-        }
-        _ if args.json || args.observe.is_some() => Ok(()),
-        _ if report.memory.is_some() => output::print("To learn a policy with it, give `learn` the flag --memory auto"),
-        _ if report.verdict == markov::Verdict::NotMarkov && args.memory.is_none() => {
-            output::print("`markov-lab memory` searches the log at length for something to remember")
-        }
-        _ => Ok(()),
+        _ if report.memory.is_some() => Some("To learn a policy with it, give `learn` the flag --memory auto".into()),
+        _ => (report.verdict == markov::Verdict::NotMarkov && args.memory.is_none())
+            .then(|| "`markov-lab memory` searches the log at length for something to remember".to_owned()),
     }
 }
 

@@ -26,7 +26,7 @@ thread_local! {
 /// What a command has found, beside its report.
 pub enum Finding {
     /// The scene that it worked on, with its flags applied.
-    Scene(Scene),
+    Scene(Box<Scene>),
     /// Runs, and their tables unless there were too many to keep.
     Study(Arc<(Experiment, Vec<Summary>)>, Runs),
     /// Exact values.

@@ -13,7 +13,8 @@ use summary::Summary;
 use super::{
     destination::{Destination, Force},
     failure::Failure,
-    memory, output, settings,
+    host::{self, Finding},
+    interrupt, memory, output, settings,
 };
 use crate::{
     experiment::{Advice, MemorySpec},
@@ -103,6 +104,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let bar = output::progress(STEPS, "learning");
     while !replay.advance(&reader.log, 1 << 18) {
         bar.set_position((replay.progress(&reader.log) * STEPS as f64) as u64);
+        interrupt::check()?;
     }
     drop(bar);
     replay.failure().map_or(Ok(()), |cause| Err(Failure::Job(cause)))?;
@@ -113,12 +115,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     log.rows = first_rows.unwrap_or(log.rows);
     let (mut agent, assessed) = (replay.into_agent(log.without_rows()), log.rows.len() as u64);
     let assessment = Task::new(|meter| async move { (Advice::of(&log, &mut agent, is_resumed, &meter).await, agent) });
-    let (advice, agent) = assessment.finish();
+    let (advice, agent) = interrupt::finish(assessment, "assessing")?;
     let summary = Summary { account, dialect, changes, advice, assessed, memory };
     if let Some(destination) = &destination {
         destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }
-    if args.json { summary.print_json(&agent) } else { summary.print(&agent) }?;
+    output::each_form(args.json, |json| if json { summary.print_json(&agent) } else { summary.print(&agent) })?;
+    host::keep(|| Finding::Learned(Box::new(agent)));
     match &destination {
         Some(saved) if args.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
         Some(saved) => {

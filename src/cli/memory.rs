@@ -7,12 +7,14 @@ mod scene;
 use std::path::{Path, PathBuf};
 
 pub use logged::{check_frames, remember};
+pub use scene::smallest;
 use serde_json::{Value, json};
 
 use super::{
     check,
     destination::{Destination, Force},
     failure::Failure,
+    host::{self, Finding},
     learn::LogFlags,
     output,
 };
@@ -119,6 +121,7 @@ impl Outputs {
     }
 
     fn write(&self, memory: &Memory) -> Result<(), Failure> {
+        host::keep(|| Finding::Memory(memory.clone()));
         let write = |file: &Option<Destination>, text: &dyn Fn() -> Result<String, Failure>| {
             file.iter().try_for_each(|file| {
                 file.write(text()?.as_bytes()).map(|()| output::note(&format!("Wrote {}", file.name())))

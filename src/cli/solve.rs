@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         settings.set("gamma", gamma)?;
         settings.check()?;
     }
-    host::keep(|| Finding::Scene(experiment.scene.clone()));
+    host::keep(|| Finding::Scene(Box::new(experiment.scene.clone())));
     let Chosen { name, listed, policy, .. } = policy::choose(&args.policy, &experiment, &args.which)?;
     if policy.is_none() && (args.observe.is_some() || experiment.world.description.hides_state()) {
         if args.sweeps.is_some() {

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use super::error;
 use crate::{
     experiment::{AgentSpec, Scene},
-    files::scene,
+    files::{builtin, scene},
     learn::Settings,
     mdp::MAX_STATES,
     worlds::{
@@ -55,7 +55,10 @@ pub fn table_scene(
         observe(&mut world, seen)?;
     }
     let agent = AgentSpec { observe: seen.map(|_| vec![OBSERVATION.to_owned()]), ..AgentSpec::named("agent") };
-    let training = Settings { max_steps: max_steps.unwrap_or(Settings::default().max_steps), ..Settings::default() };
+    // One of Gymnasium's own worlds trains as its scene does, even on another map.
+    let twin = super::scene_of(&name).and_then(builtin::find);
+    let usual = twin.map_or_else(Settings::default, |twin| twin.scene().training);
+    let training = Settings { max_steps: max_steps.unwrap_or(usual.max_steps), ..usual };
     Ok(scene::write(&Scene { training, agents: vec![agent], ..Scene::of(&name, WorldSpec::Table(world)) }))
 }
 

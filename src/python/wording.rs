@@ -28,9 +28,11 @@ pub fn with_keywords(text: &str) -> String {
             let is_bare = value.parse::<f64>().is_ok() || !value.contains(char::is_lowercase);
             written += &if is_bare { format!("={value}") } else { format!("=\"{value}\"") };
             rest = &after[1 + value.len()..];
+            written += if rest.starts_with(" --") { "," } else { "" };
         }
     }
-    written + rest
+    let as_function = |text: String, name: &&str| text.replace(&format!("`markov-lab {name}`"), &format!("`{name}`"));
+    ["solve", "train", "sweep", "check", "memory", "learn"].iter().fold(written + rest, as_function)
 }
 
 fn next_flag(text: &str) -> Option<usize> {

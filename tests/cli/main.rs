@@ -10,6 +10,7 @@ mod completing;
 mod interrupting;
 mod labels;
 mod many_actions;
+mod marking;
 mod replacing;
 mod saving;
 mod streams;

@@ -1,6 +1,6 @@
 //! The map of the course.
 
-use markov_lab::files::builtin;
+use markov_lab::files::{builtin, course};
 
 use crate::screen::Screen;
 
@@ -44,4 +44,13 @@ fn every_picture_is_made_and_the_window_then_rests() {
     screen.until(|screen| !screen.wants_another_frame);
     assert!(builtin::ALL.iter().all(|builtin| screen.shows(builtin.scene().heading())));
     assert_eq!(markov_lab::sim::Lab::all(screen.app.world()).count(), 1, "pictures open no scene");
+}
+
+#[test]
+fn every_built_in_scene_is_in_one_chapter() {
+    let mut listed = Vec::from_iter(course::CHAPTERS.iter().flat_map(|chapter| chapter.scenes).map(|scene| scene.0));
+    let mut built_in = Vec::from_iter(builtin::ALL.iter().map(|builtin| builtin.name));
+    listed.sort_unstable();
+    built_in.sort_unstable();
+    assert_eq!(listed, built_in);
 }

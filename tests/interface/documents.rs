@@ -3,7 +3,7 @@
 use bevy::{prelude::Entity, window::FileDragAndDrop};
 use markov_lab::{
     experiment::Run,
-    files::{builtin, scene},
+    files::{builtin, export, scene},
     ui::{Contents, Opened},
 };
 
@@ -66,4 +66,30 @@ fn the_menu_exports_a_table_in_gymnasiums_shape() {
     screen.click("agent, for NumPy…");
     let (name, bytes) = SAVED.take().remove(0);
     assert_eq!((name.as_str(), npyz::NpyFile::new(&bytes[..]).unwrap().shape()), ("taxi-agent.npy", &[500, 6][..]));
+}
+
+/// The file that `markov-lab export` writes for the first agent of `scene`.
+fn array_of(scene: &str) -> (Vec<u8>, String) {
+    let mut agent = builtin::find(scene).unwrap().experiment().agents.remove(0);
+    agent.settings.episodes = 300;
+    let table = Run::complete(&agent, 1).1;
+    (export::npy(agent.process.description(), &agent.process, &table).1, table.fingerprint())
+}
+
+#[test]
+fn someones_array_goes_on_the_stage_of_the_world_that_it_fits_and_runs() {
+    for (open_scene, own_scene) in [("key-door", "key-door"), ("pong", "taxi"), ("pong", "mountain-car")] {
+        let (mut screen, (bytes, fingerprint)) = (Screen::new(open_scene), array_of(own_scene));
+        open(&mut screen, "q.npy", &bytes);
+        assert_eq!((screen.lab().scene().name.as_str(), tables(&screen)), (own_scene, vec![fingerprint]));
+        assert!(screen.playback().running, "{own_scene}");
+    }
+}
+
+#[test]
+fn an_array_that_fits_no_world_gets_the_right_shape() {
+    let mut screen = Screen::new("taxi");
+    open(&mut screen, "q.npy", &export::array(&[6, 500], vec![0.0; 3000]));
+    assert!(screen.shows("has the shape (6, 500), but one for `taxi` has (500, 6)"), "{:?}", screen.texts);
+    assert_eq!(screen.lab().slot, "taxi");
 }

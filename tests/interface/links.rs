@@ -31,7 +31,7 @@ fn an_edited_map_arrives_with_its_seed() {
     recipient.click("Back to the built-in scene");
     assert_eq!(*recipient.lab().scene(), builtin::find("key-door").unwrap().scene());
     assert!(!recipient.lab().is_unsaved() && !recipient.shows("Undo edits"));
-    recipient.click("Repair it: let it see the key.");
+    recipient.click("Or, with no memory, let it see the key.");
     assert!(recipient.lab().is_unsaved() && ui::unsaved(recipient.app.world()).is_empty());
 }
 

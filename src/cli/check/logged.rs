@@ -10,7 +10,7 @@ use crate::{
     words::{count, figure},
 };
 
-pub fn print(subject: &str, report: &LogReport, account: Account, as_json: bool) -> Result<(), Failure> {
+pub fn print(subject: &str, report: &LogReport, account: &Account, as_json: bool) -> Result<(), Failure> {
     if as_json {
         return output::json(&object(report, account));
     }
@@ -31,7 +31,7 @@ pub fn print(subject: &str, report: &LogReport, account: Account, as_json: bool)
     if remedies.is_empty() { Ok(()) } else { output::print(&format!("\n{}", remedies.join("\n"))) }
 }
 
-fn object(report: &LogReport, account: Account) -> Value {
+fn object(report: &LogReport, account: &Account) -> Value {
     let offenders =
         report.offenders.iter().map(|it| json!({ "observation": it.state, "rows": it.rows, "bits": it.bits }));
     json!({

@@ -78,7 +78,7 @@ pub fn run(name: &str, bytes: &[u8], scene: &str, flags: &Flags, as_json: bool) 
         ForeignTable::read(name, bytes, &experiment.world.description)?.place_in(&experiment, is_open)?;
     let (run, table) = runs.remove(0);
     let marks = interrupt::finish(Marks::of(&run.agent, run.seed, table), "marking")?;
-    host::keep(|| host::Finding::Scene(experiment.scene.clone()));
+    host::keep(|| host::Finding::Scene(Box::new(experiment.scene.clone())));
     output::each_form(as_json, |as_json| {
         if as_json { output::json(&object(&experiment, &marks)) } else { print(&experiment, &marks) }
     })

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Args, Outputs, memory_json, print_memory, scene};
 use crate::{
-    cli::{destination::Destination, failure::Failure, output},
+    cli::{destination::Destination, failure::Failure, interrupt, output},
     files::{disk, disk::Kind, value_chart},
     markov::{self, Controller, Controllers, Verdict},
     mdp::Observed,
@@ -36,9 +36,8 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
     args.gamma.iter().try_for_each(|gamma| settings.set("gamma", gamma).and_then(|()| settings.check()))?;
     let observed = Arc::new(Observed::new(own.world.clone(), own.observer.plain())?);
 
-    let spinner = output::progress(0, "Searching").with_style(indicatif::ProgressStyle::default_spinner());
-    let found = markov::best_controllers(observed.clone(), settings.gamma, settings.max_steps, states).finish();
-    spinner.finish_and_clear();
+    let searching = markov::best_controllers(observed.clone(), settings.gamma, settings.max_steps, states);
+    let found = interrupt::finish(searching, "searching")?;
     let best = match (found.best.last(), found.most_states) {
         (Some(best), None) => best,
         (Some(_), Some(most)) => {
@@ -51,7 +50,9 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
 
     let subject =
         format!("{}, observing {}", experiment.scene.name, observed.observer.summary(&experiment.world.description));
-    if args.json { output::json(&object(&observed, &found, best)) } else { print(&subject, &observed, &found, best) }?;
+    output::each_form(args.json, |json| {
+        if json { output::json(&object(&observed, &found, best)?) } else { print(&subject, &observed, &found, best) }
+    })?;
     if let Some(chart) = chart {
         chart.write(value_chart::svg(&subject, &found).as_bytes())?;
         output::note(&format!("Wrote {}", chart.name()));
@@ -59,10 +60,10 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
     outputs.write(&best.memory)
 }
 
-fn object(observed: &Observed, found: &Controllers, best: &Controller) -> Value {
+fn object(observed: &Observed, found: &Controllers, best: &Controller) -> Result<Value, Failure> {
     let remembering = Observed::new(observed.world.clone(), observed.observer.with_memory(best.memory.clone()));
-    let is_markov =
-        remembering.is_ok_and(|remembering| markov::check(&remembering).finish().verdict == Verdict::Markov);
+    let check = remembering.ok().map(|it| interrupt::finish(markov::check(&it), "checking")).transpose()?;
+    let is_markov = check.is_some_and(|check| check.verdict == Verdict::Markov);
     let policy = best.policy.iter().map(|row| {
         json!({ "memory": row.memory, "observation": row.observation, "action": observed.world.description.actions[row.action] })
     });
@@ -81,7 +82,7 @@ fn object(observed: &Observed, found: &Controllers, best: &Controller) -> Value 
     ] {
         object[key] = value;
     }
-    object
+    Ok(object)
 }
 
 fn print(subject: &str, observed: &Observed, found: &Controllers, best: &Controller) -> Result<(), Failure> {

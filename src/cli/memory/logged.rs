@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Args, Outputs, memory_json, print_rules};
 use crate::{
-    cli::{check, destination::Destination, failure::Failure, output},
+    cli::{check, destination::Destination, failure::Failure, interrupt, output},
     experiment::MemorySpec,
     files::{FileError, disk, disk::Kind, log},
     learn::replay::Log,
@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let table = open_table(args, path)?;
     let loaded = args.loaded()?;
     let mut reader = args.columns.read_whole(path, table.is_some())?;
-    let (mut log, mut subject) = (std::mem::take(&mut reader.log), args.subject.clone());
+    let (mut log, mut subject) = (std::mem::take(&mut reader.log), disk::input_name(path).into_owned());
     if let Some(list) = &args.observe {
         log = check::observing(&log, list, &mut subject)?;
     }
@@ -35,34 +35,18 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         None => WhichMemory::Best(args.states.unwrap_or(USUAL_LOG_STATES)),
     };
     let log = Arc::new(log);
-    let report = markov::report_memory(log.clone(), which).finish().map_err(|cause| in_file(path, cause))?;
+    let report = interrupt::finish(markov::report_memory(log.clone(), which), "searching")?;
+    let report = report.map_err(|cause| in_file(path, cause))?;
 
     let account = reader.account().dropping_cut_rows();
-    if args.json {
-        let mut object = memory_json(&report.memory, false);
-        object["summary"] = json!(report.summary());
-        object["held_out"] = report.held_out.map_or(Value::Null, |it| {
-            json!({
-                "rows": it.rows,
-                "bits_without": it.bits[0],
-                "bits_with": it.bits[1],
-                "gain_bits": it.bits[0] - it.bits[1],
-                "telling_rows": it.telling_rows,
-                "probability_without": (it.telling_rows > 0).then_some(it.probability[0]),
-                "probability_with": (it.telling_rows > 0).then_some(it.probability[1]),
-            })
-        });
-        object["verdict"] = json!(report.check.verdict.key());
-        object["p_value"] = json!(report.check.p_value);
-        object["rows"] = json!(report.check.rows);
-        object["rows_left_out"] = json!(account.left_out());
-        object["row_order"] = json!(account.order);
-        output::json(&object)?;
-    } else {
+    output::each_form(args.json, |json| {
+        if json {
+            return output::json(&object(&report, &account));
+        }
         output::print(&format!("{subject}, {}", counted(report.check.rows as u64, "row")))?;
         account.remarks().iter().try_for_each(|remark| output::print(remark))?;
-        print(args, &report)?;
-    }
+        print(args, &report)
+    })?;
     outputs.write(&report.memory)?;
     if let Some(table) = table {
         let states = log.memory_states(&report.memory)?;
@@ -70,6 +54,28 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         output::note(&format!("Wrote {}", table.name()));
     }
     Ok(())
+}
+
+fn object(report: &MemoryReport, account: &log::Account) -> Value {
+    let mut object = memory_json(&report.memory, false);
+    object["summary"] = json!(report.summary());
+    object["held_out"] = report.held_out.map_or(Value::Null, |it| {
+        json!({
+            "rows": it.rows,
+            "bits_without": it.bits[0],
+            "bits_with": it.bits[1],
+            "gain_bits": it.bits[0] - it.bits[1],
+            "telling_rows": it.telling_rows,
+            "probability_without": (it.telling_rows > 0).then_some(it.probability[0]),
+            "probability_with": (it.telling_rows > 0).then_some(it.probability[1]),
+        })
+    });
+    object["verdict"] = json!(report.check.verdict.key());
+    object["p_value"] = json!(report.check.p_value);
+    object["rows"] = json!(report.check.rows);
+    object["rows_left_out"] = json!(account.left_out());
+    object["row_order"] = json!(account.order);
+    object
 }
 
 /// The destination of `--out`, unless that is a drawing.
@@ -127,7 +133,7 @@ pub fn remember(log: &mut Log, spec: MemorySpec, path: &Path) -> Result<Memory, 
         MemorySpec::Rules(memory) => suited(memory, log, path)?,
         MemorySpec::Auto => {
             let shared = Arc::new(std::mem::take(log));
-            let found = markov::find_memory(shared.clone(), USUAL_LOG_STATES).finish();
+            let found = interrupt::finish(markov::find_memory(shared.clone(), USUAL_LOG_STATES), "searching")?;
             *log = Arc::unwrap_or_clone(shared);
             found.map_err(|fault| in_file(path, fault.cause))?
         }
@@ -144,7 +150,7 @@ fn suited(memory: Memory, log: &Log, path: &Path) -> Result<Memory, Failure> {
     if states.iter().all(|&states| states == [0, 0]) {
         return Err(in_file(path, format!("the memory does not suit this log: {}", fault.cause)));
     }
-    output::note(&format!("A rule of the memory never applies in this log: {}", fault.cause));
+    output::warn(&format!("A rule of the memory never applies in this log: {}", fault.cause));
     Ok(memory)
 }
 

@@ -1,13 +1,17 @@
 //! `markov-lab memory SCENE`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Args, Outputs, memory_json, print_memory};
 use crate::{
-    cli::{failure::Failure, output},
+    cli::{
+        failure::Failure,
+        host::{self, Finding},
+        interrupt, output,
+    },
     experiment::{AgentSpec, Experiment, MemorySpec, Scene},
     files::disk,
-    markov::{self, Verdict, memory::Smallest},
+    markov::{self, Report, Verdict, memory::Smallest},
     mdp::{Memory, Observed},
 };
 
@@ -16,16 +20,30 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let experiment = with_one_agent(args, loaded.clone())?;
     let observed = finite(&experiment)?;
     let seen = observed.observer.plain().summary(&experiment.world.description);
-    if !args.json {
+    let smallest = smallest(observed)?;
+    let check = loaded.as_ref().map(|_| interrupt::finish(markov::check(observed), "checking")).transpose()?;
+    let memory = loaded.as_ref().or(if let Smallest::Found(memory) = &smallest { Some(memory) } else { None });
+    output::each_form(args.json, |json| {
+        if json {
+            return output::json(&object(memory, check.as_ref(), &smallest));
+        }
         output::print(&format!("{}, observing {seen}", experiment.scene.name))?;
         output::print("")?;
+        print(memory, check.as_ref(), &smallest)
+    })?;
+    match (memory, &smallest) {
+        (Some(memory), _) => outputs.write(memory),
+        _ if args.save.is_some() || args.out.is_some() => {
+            Err(Failure::Job("there is no exact memory to write: add --states K for the best with K states".to_owned()))
+        }
+        (_, Smallest::TooLarge { .. }) => Err(Failure::Job("the search is too large to finish".to_owned())),
+        _ => Ok(()),
     }
-    let smallest = markov::memory::smallest(observed.world.clone(), &observed.observer).finish();
-    match (&loaded, &smallest) {
-        (Some(memory), _) => judge(args, observed, memory, &smallest).and_then(|()| outputs.write(memory)),
-        (None, Smallest::Found(memory)) => report(args, memory, &smallest).and_then(|()| outputs.write(memory)),
-        (None, none) => report_none(args, none),
-    }
+}
+
+/// The smallest memory that makes the state of `observed` Markov.
+pub fn smallest(observed: &Observed) -> Result<Smallest, Failure> {
+    interrupt::finish(markov::memory::smallest(observed.world.clone(), &observed.observer), "searching")
 }
 
 /// The scene with only the agent that is asked about, which sees one frame and this `memory`.
@@ -33,6 +51,7 @@ pub fn with_one_agent(args: &Args, memory: Option<Memory>) -> Result<Experiment,
     let experiment = disk::open_scene(&args.subject)?;
     let scene = &experiment.scene;
     let own = scene.agents[args.agent.as_ref().map_or(Ok(0), |name| scene.agent(name))?].clone();
+    host::keep(|| Finding::Scene(Box::new(scene.clone())));
     let mut agent = AgentSpec { frames: 1, memory: memory.map(MemorySpec::Rules), ..own };
     args.observe.iter().try_for_each(|list| agent.set(&scene.training, "observe", list))?;
     Ok(experiment.edited(Scene { agents: vec![agent], ..scene.clone() })?)
@@ -48,45 +67,30 @@ pub fn finite(experiment: &Experiment) -> Result<&Observed, Failure> {
     })
 }
 
-fn report(args: &Args, memory: &Memory, smallest: &Smallest) -> Result<(), Failure> {
-    if args.json {
-        let mut object = memory_json(memory, true);
-        (object["search"], object["at_least"]) = (json!(smallest.key()), json!(smallest.at_least()));
-        return output::json(&object);
-    }
-    print_memory(memory)?;
-    output::print(&format!("\n{}", smallest.reason()))?;
-    if memory.states > 1 { output::print("To use it, give `train` the flag --memory auto") } else { Ok(()) }
+/// `memory` is the smallest, or one that was loaded and then has a `check`.
+fn object(memory: Option<&Memory>, check: Option<&Report>, smallest: &Smallest) -> Value {
+    let mut object = match memory {
+        Some(memory) => memory_json(memory, check.is_none_or(|check| check.verdict == Verdict::Markov)),
+        None => json!({ "states": null, "rules": [], "exact": false, "summary": smallest.explanation() }),
+    };
+    (object["search"], object["at_least"]) = (json!(smallest.key()), json!(smallest.at_least()));
+    object
 }
 
-fn report_none(args: &Args, none: &Smallest) -> Result<(), Failure> {
-    if args.json {
-        let (search, at_least) = (none.key(), none.at_least());
-        output::json(&json!({
-            "states": null, "rules": [], "exact": false, "summary": none.explanation(), "search": search, "at_least": at_least,
-        }))?;
-    } else {
-        output::print(&none.explanation())?;
-        output::print("For the memory that earns most with K states, add --states K, such as --states 3")?;
-    }
-    match none {
-        _ if args.save.is_some() || args.out.is_some() => {
-            Err(Failure::Job("there is no exact memory to write: add --states K for the best with K states".to_owned()))
-        }
-        Smallest::TooLarge { .. } => Err(Failure::Job("the search is too large to finish".to_owned())),
-        _ => Ok(()),
-    }
-}
-
-/// Says whether the state of `observed`, which has a loaded `memory`, is Markov, and how small a memory could be.
-fn judge(args: &Args, observed: &Observed, memory: &Memory, smallest: &Smallest) -> Result<(), Failure> {
-    let check = markov::check(observed).finish();
-    if args.json {
-        let mut object = memory_json(memory, check.verdict == Verdict::Markov);
-        (object["search"], object["at_least"]) = (json!(smallest.key()), json!(smallest.at_least()));
-        return output::json(&object);
-    }
+fn print(memory: Option<&Memory>, check: Option<&Report>, smallest: &Smallest) -> Result<(), Failure> {
+    let Some(memory) = memory else {
+        output::print(&smallest.explanation())?;
+        return output::print("For the memory that earns most with K states, add --states K, such as --states 3");
+    };
     print_memory(memory)?;
+    let Some(check) = check else {
+        output::print(&format!("\n{}", smallest.reason()))?;
+        return if memory.states > 1 {
+            output::print("To use it, give `train` the flag --memory auto")
+        } else {
+            Ok(())
+        };
+    };
     output::print(&format!("\nWith this memory: {}. {}", check.verdict.title(), check.explanation()))?;
     match smallest {
         Smallest::Found(least) if least.states == memory.states && check.verdict == Verdict::Markov => {
