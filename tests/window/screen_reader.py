@@ -59,9 +59,15 @@ def check(window: subprocess.Popen[bytes]) -> None:
     time.sleep(2)
     expect("with no screen reader, the window falls asleep", lambda: is_asleep(window))
     for switch in ["IsEnabled", "ScreenReaderEnabled"]:
-        call = "--print-reply --dest=org.a11y.Bus /org/a11y/bus org.freedesktop.DBus.Properties.Set string:org.a11y.Status"
-        subprocess.run(["dbus-send", *call.split(), f"string:{switch}", "variant:boolean:true"], check=True, capture_output=True)
-    expect("a screen reader that starts later finds the window by its title", lambda: find("frame", "pong · Markov Lab"))
+        call = (
+            "--print-reply --dest=org.a11y.Bus /org/a11y/bus org.freedesktop.DBus.Properties.Set string:org.a11y.Status"
+        )
+        subprocess.run(
+            ["dbus-send", *call.split(), f"string:{switch}", "variant:boolean:true"], check=True, capture_output=True
+        )
+    expect(
+        "a screen reader that starts later finds the window by its title", lambda: find("frame", "pong · Markov Lab")
+    )
     expect("with a screen reader, it falls asleep too", lambda: is_asleep(window))
     press("radio button", "Gridworld")
     expect("a press wakes it and changes the scene", lambda: find("frame", "gridworld · Markov Lab"))
@@ -76,10 +82,19 @@ def main() -> None:
     if "IN_OWN_SESSION" not in os.environ:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             # Nothing here reaches the user's own desktop, settings or kept work.
-            own = {"IN_OWN_SESSION": "1", "GSETTINGS_BACKEND": "memory", "XDG_DATA_HOME": folder, "XDG_RUNTIME_DIR": folder}
-            inherited = {key: value for key, value in os.environ.items() if key not in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS")}
+            own = {
+                "IN_OWN_SESSION": "1",
+                "GSETTINGS_BACKEND": "memory",
+                "XDG_DATA_HOME": folder,
+                "XDG_RUNTIME_DIR": folder,
+            }
+            inherited = {
+                key: value for key, value in os.environ.items() if key not in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS")
+            }
             display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x720x24 -noreset"]
-            sys.exit(subprocess.call([*display, "dbus-run-session", sys.executable, __file__, binary], env=inherited | own))
+            sys.exit(
+                subprocess.call([*display, "dbus-run-session", sys.executable, __file__, binary], env=inherited | own)
+            )
     with subprocess.Popen([binary]) as window:
         try:
             check(window)
