@@ -56,6 +56,7 @@ struct Clock {
 fn main() -> AppExit {
     let (now, window) = (Instant::now(), Window { resolution: (1280, 720).into(), ..default() });
     ui::app(window, Document::builtin(&builtin::ALL[0]), None)
+        .add_systems(Startup, |mut commands: Commands| commands.trigger(ui::Prefer(ui::Switch::FullLab, true)))
         .insert_resource(WinitSettings::continuous())
         .insert_resource(Clock {
             trial: 0,

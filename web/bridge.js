@@ -120,7 +120,7 @@ export function report(title, revision, embed, dark, typing, unsaved) {
  * @param {string} link
  */
 export function setLink(link) {
-  fullLab.href = `${pageAddress()}#${link}`;
+  fullLab.href = `${pageAddress()}#${link}&view=full`;
   if (lab.embed) return;
   // If the address is refused for its length, the old one names another scene and must not stay.
   if (!replaceEntry(history.state, `#${link}`)) replaceEntry(history.state, pageAddress());

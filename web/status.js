@@ -19,6 +19,7 @@ import { ask, lab } from "./lab.js";
  * @property {string} tab
  * @property {boolean} embed
  * @property {boolean} reducedMotion
+ * @property {boolean} simple Whether it is in the simple view.
  * @property {boolean} busy Whether it is training or running.
  * @property {boolean} trained Whether every agent has spent its budget.
  * @property {string | null} notice The message on show.

@@ -1,7 +1,7 @@
 //! Share links: the part of a page's address after the `#`.
 //!
 //! `scene=NAME` opens a built-in scene, `v=1&data=…` carries a whole scene (its RON, deflated, in URL-safe Base64),
-//! `seed=N` overrides the seed, and `embed` shows the experiment alone.
+//! `seed=N` overrides the seed, `embed` shows the experiment alone, and `view` is `simple` or `full`.
 
 use base64::{
     Engine,
@@ -83,6 +83,15 @@ pub fn is_embed(fragment: &str) -> bool {
     value(fragment, "embed").is_some_and(|value| !matches!(value, "0" | "false"))
 }
 
+/// Whether a link's `fragment` asks for the simple view or for the full lab, if it asks for either.
+pub fn is_simple(fragment: &str) -> Option<bool> {
+    match value(fragment, "view")? {
+        "simple" => Some(true),
+        "full" => Some(false),
+        _ => None,
+    }
+}
+
 /// The experiment that a link's `fragment` opens, if it names one.
 pub fn read(fragment: &str) -> Result<Option<Experiment>, FileError> {
     parse(fragment)?.map(Experiment::new).transpose().map_err(|fault| FileError::new(NAME, fault))
@@ -100,7 +109,7 @@ pub(super) fn parse(fragment: &str) -> Result<Option<Scene>, FileError> {
             let names = builtin::ALL.iter().map(|builtin| builtin.name);
             builtin::find(name).ok_or_else(|| FileError::new(NAME, unknown_name("scene", name, names)))?.scene()
         }
-        (None, None) if pairs(fragment).all(|(key, _)| key == "embed") => return Ok(None),
+        (None, None) if pairs(fragment).all(|(key, _)| matches!(key, "embed" | "view")) => return Ok(None),
         (None, None) => return Err(FileError::new(NAME, "it names no scene. A link ends like #scene=pong")),
     };
     if let Some(builtin) =

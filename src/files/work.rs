@@ -1,6 +1,9 @@
 //! What a person has done in one scene, and the format in which that is kept between visits.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +25,10 @@ pub struct KeptWork {
     pub scene: Scene,
     /// Whether the edits are also in a file or a copied link.
     pub is_saved: bool,
-    /// How many steps have been taken of each lesson, by its id.
+    /// The index of the next step of each lesson, by its id.
     pub steps_taken: BTreeMap<String, usize>,
+    /// Which steps of each lesson were really taken. A person can pass over one, or go back to one.
+    pub ticked: BTreeMap<String, BTreeSet<usize>>,
 }
 
 /// The scenes are written as links. An unedited built-in scene or lesson is then only named, and follows later releases.
@@ -37,17 +42,23 @@ struct Written {
     scene: String,
     is_saved: bool,
     steps_taken: BTreeMap<String, usize>,
+    /// Left out, every step before the next one was taken.
+    #[serde(default)]
+    ticked: Option<BTreeMap<String, BTreeSet<usize>>>,
 }
 
 impl KeptWork {
     /// Reads the `text` that is kept under `name`.
     pub fn read(name: &str, text: &str) -> Result<Self, FileError> {
         notation::check_version(name, text, VERSION)?;
-        let Written { slot, path, original, scene, is_saved, steps_taken, .. } = notation::read(name, text)?;
+        let Written { slot, path, original, scene, is_saved, steps_taken, ticked, .. } = notation::read(name, text)?;
         let parse =
             |link: &str| link::parse(link).ok().flatten().ok_or_else(|| FileError::new(name, "its scene is damaged"));
         let (original, scene) = (parse(&original)?, parse(&scene)?);
-        Ok(Self { slot, path: path.map(PathBuf::from), original, scene, is_saved, steps_taken })
+        let before = |next: usize| (0..next.min(scene.lesson.steps.len())).collect();
+        let ticked =
+            ticked.unwrap_or_else(|| steps_taken.iter().map(|(id, &next)| (id.clone(), before(next))).collect());
+        Ok(Self { slot, path: path.map(PathBuf::from), original, scene, is_saved, steps_taken, ticked })
     }
 
     /// The text that reads back as this.
@@ -61,6 +72,7 @@ impl KeptWork {
             scene,
             is_saved: self.is_saved,
             steps_taken: self.steps_taken.clone(),
+            ticked: Some(self.ticked.clone()),
         };
         notation::write(&written, 1)
     }

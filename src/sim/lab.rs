@@ -137,10 +137,20 @@ impl<'w> Lab<'w> {
         *self.scene() != self.stored
     }
 
-    /// How many steps of the scene's lesson have been taken.
+    /// How far the scene's lesson has come: the index of its next step.
     pub fn steps_taken(&self) -> usize {
         let lesson = &self.scene().lesson;
         self.steps_taken.get(&lesson.id).map_or(0, |&taken| taken.min(lesson.steps.len()))
+    }
+
+    /// Whether the step at `index` of the scene's lesson was taken, and not only passed over.
+    pub fn is_ticked(&self, index: usize) -> bool {
+        self.ticked.get(&self.scene().lesson.id).is_some_and(|ticked| ticked.contains(&index))
+    }
+
+    /// How many of its steps were taken.
+    pub fn ticks(&self) -> usize {
+        (0..self.scene().lesson.steps.len()).filter(|&index| self.is_ticked(index)).count()
     }
 
     /// The edits and lesson progress, if there are any.
@@ -152,6 +162,7 @@ impl<'w> Lab<'w> {
             scene: self.scene().clone(),
             is_saved: !self.is_unsaved(),
             steps_taken: self.steps_taken.clone(),
+            ticked: self.ticked.clone(),
         })
     }
 

@@ -14,6 +14,8 @@ pub enum Activity {
     Run,
     /// Rollouts steered by a person.
     Play,
+    /// Rollouts of random moves, which show what a world is like before anything is learned.
+    Preview,
 }
 
 /// How fast training goes.
@@ -78,6 +80,11 @@ impl Playback {
     /// Whether the next tick has anything to do.
     pub fn is_busy(&self) -> bool {
         self.running || self.steps > 0 || self.asked.is_some() || self.is_catching_up()
+    }
+
+    /// Whether something that a person has asked for goes on by itself. A preview does not count.
+    pub fn is_going(&self) -> bool {
+        self.running && self.activity != Activity::Preview || self.is_catching_up()
     }
 
     /// Whether agents are training at full speed up to a set episode, as they do after an edit.

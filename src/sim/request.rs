@@ -15,7 +15,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Requests>()
-        .add_observer(scenes::set_steps_taken)
+        .add_observer(scenes::note_progress)
         .add_systems(Update, (follow_layout, carry_out).chain().in_set(RequestSystems));
 }
 
@@ -59,6 +59,10 @@ pub enum Request {
     Run,
     /// Let a person steer.
     Play,
+    /// Show random moves, unless the stage has something else to do.
+    Preview,
+    /// Go back from those to the training episode.
+    EndPreview,
     /// Take this action, as the person steering.
     Act(usize),
     /// Set the speed of training.
@@ -141,11 +145,19 @@ fn carry_out(world: &mut World) {
             Request::TrainTo(episode) => train_to(world, |_| episode),
             Request::Run => show(world, Activity::Run).running = true,
             Request::Play => _ = show(world, Activity::Play),
+            Request::Preview | Request::EndPreview if !is_free(world.resource()) => {}
+            Request::Preview => show(world, Activity::Preview).running = true,
+            Request::EndPreview => _ = show(world, Activity::Train),
             Request::Act(action) => show(world, Activity::Play).asked = Some(action),
             Request::Speed(speed) => world.resource_mut::<Playback>().speed = speed,
             Request::Pace(pace) => world.resource_mut::<Playback>().pace = pace,
         }
     }
+}
+
+/// Whether the stage shows nothing that a person has asked for.
+fn is_free(playback: &Playback) -> bool {
+    playback.activity == Activity::Preview || playback.activity == Activity::Train && !playback.is_busy()
 }
 
 fn edit(world: &mut World, scene: Scene) {

@@ -91,9 +91,11 @@ pub(super) fn decide(
         return;
     }
     let (description, playing) = (&scene.experiment.world.description, playback.activity == Activity::Play);
+    let is_preview = playback.activity == Activity::Preview;
     let rate = match (description.pace, playback.pace) {
         (natural, _) if playing && description.is_real_time() => natural * PLAYING_SHARE,
         _ if playing => TURN_RATE,
+        (natural, _) if is_preview => natural,
         (natural, Pace::Slow) => natural / 3.0,
         (natural, Pace::Normal) => natural,
         (_, Pace::Fast) => TICK_RATE,
@@ -131,6 +133,7 @@ pub(super) fn decide(
         let (table, row) = (&tables[&agent], rollout.episode.situation.observation);
         let Ok(run) = runs.get(agent) else { continue };
         let unit = rollout.draws.peek().exploration();
+        let steered = steered.or(is_preview.then(|| run.agent.process.legal(row).pick(rollout.draws.peek().pick())));
         let action = steered.unwrap_or_else(|| run.trainer.policy(&run.agent.process, table)(row).sample(unit));
         if run.agent.process.legal(row).contains(action) {
             rollout.draw = rollout.draws.draw();

@@ -3,7 +3,10 @@
 //! A scene keeps its edits and training while another is current. Closing it despawns it, so whatever else belongs to
 //! one scene is best kept as a component of its entity.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use bevy::{
     ecs::{change_detection::Tick, query::QueryData},
@@ -27,8 +30,10 @@ pub struct OpenScene {
     pub original: Scene,
     /// The scene as it was last opened or saved.
     pub stored: Scene,
-    /// How many steps have been taken of each lesson, by its id: painting a map gives a scene another lesson.
+    /// The index of the next step of each lesson, by its id: painting a map gives a scene another lesson.
     pub(super) steps_taken: BTreeMap<String, usize>,
+    /// Which steps of each lesson were really taken.
+    pub(super) ticked: BTreeMap<String, BTreeSet<usize>>,
 }
 
 /// Marks the one scene that is shown and trained.
@@ -97,12 +102,12 @@ pub(super) fn begin(world: &mut World, document: Document) {
 }
 
 fn spawn(world: &mut World, Document { slot, path, experiment, trained, work }: Document) -> Entity {
-    let (original, is_saved, steps_taken) = match work {
-        Some(work) => (work.original, work.is_saved, work.steps_taken),
-        None => (experiment.scene.clone(), true, BTreeMap::new()),
+    let (original, is_saved, steps_taken, ticked) = match work {
+        Some(work) => (work.original, work.is_saved, work.steps_taken, work.ticked),
+        None => (experiment.scene.clone(), true, BTreeMap::new(), BTreeMap::new()),
     };
     let stored = if is_saved { &experiment.scene } else { &original }.clone();
-    let scene = world.spawn((experiment, OpenScene { slot, path, original, stored, steps_taken })).id();
+    let scene = world.spawn((experiment, OpenScene { slot, path, original, stored, steps_taken, ticked })).id();
     let trained = trained.into_iter().map(|trained| agents::spawn(world, trained)).collect();
     agents::assign(world, scene, trained);
     scene
@@ -158,18 +163,27 @@ pub(super) fn close(world: &mut World, then: &str) {
     discard(world, closed);
 }
 
-/// Notes that so many steps of a scene's lesson have been taken. Unlike a request, it does not wait for the next frame.
+/// Notes what has happened in a scene's lesson. Unlike a request, it does not wait for the next frame.
 #[derive(Event)]
-pub struct StepsTaken(pub Entity, pub usize);
+pub struct LessonProgress {
+    /// The scene.
+    pub scene: Entity,
+    /// The step that was taken, if one was.
+    pub taken: Option<usize>,
+    /// The index of the step to take next. With 0 the lesson starts again, and no step is ticked any more.
+    pub next: usize,
+}
 
-pub(super) fn set_steps_taken(event: On<StepsTaken>, mut scenes: Query<(&Experiment, &mut OpenScene)>) {
-    let StepsTaken(scene, taken) = *event;
-    if let Ok((experiment, mut open)) = scenes.get_mut(scene) {
-        let id = &experiment.scene.lesson.id;
-        if open.steps_taken.get(id).copied().unwrap_or(0) != taken {
-            open.steps_taken.insert(id.clone(), taken);
-            open.steps_taken.retain(|_, taken| *taken > 0);
-        }
+pub(super) fn note_progress(event: On<LessonProgress>, mut scenes: Query<(&Experiment, &mut OpenScene)>) {
+    let LessonProgress { scene, taken, next } = *event;
+    let Ok((experiment, mut open)) = scenes.get_mut(scene) else { return };
+    let id = &experiment.scene.lesson.id;
+    if next == 0 {
+        open.steps_taken.remove(id);
+        open.ticked.remove(id);
+    } else {
+        open.steps_taken.insert(id.clone(), next);
+        open.ticked.entry(id.clone()).or_default().extend(taken);
     }
 }
 

@@ -32,11 +32,11 @@ struct Autosave {
     has_warned: bool,
 }
 
-type Mark = (sim::Revision, usize, bool);
+type Mark = (sim::Revision, usize, usize, bool);
 
 /// Changes whenever the work on stage does, and when another scene goes on stage.
 fn mark(lab: &Lab) -> Mark {
-    (lab.revision(), lab.steps_taken(), lab.is_unsaved())
+    (lab.revision(), lab.steps_taken(), lab.ticks(), lab.is_unsaved())
 }
 
 /// Brings back the work and preferences in `store`, and keeps them there from now on. Call it before the first frame.

@@ -1,10 +1,11 @@
 //! The curves under the stage: of its own run, of many seeds, or across a setting.
 
-use bevy_egui::egui::{Align, Label, Layout, Ui};
+use bevy_egui::egui::{Align, Label, Layout, Ui, vec2};
 
 use super::{
     chart::{self, Along, Curve},
     context::PanelContext,
+    parts::Part,
     study, widgets,
 };
 use crate::{
@@ -39,19 +40,28 @@ fn heading(ui: &mut Ui, cx: &PanelContext) -> Metric {
         Some(axis) => format!("{}, across {}", scene.metric_title(metric), axis.key),
         None => scene.metric_title(metric),
     };
-    if cx.interface().takes_picture {
+    let has_metrics = cx.interface().shows(Part::Metrics);
+    let has_plots = cx.interface().shows(Part::Plots) && !scene.lesson.plots().is_empty();
+    if cx.interface().takes_picture || !has_metrics && !has_plots {
         ui.add(Label::new(widgets::strong(title, 14.0)).truncate());
         return metric;
     }
     let plain = [(Plot::Run, "This run"), (Plot::Seeds, "Many seeds")];
-    let (has_plots, plots_width) = (!scene.lesson.plots().is_empty(), chart::plot_choice_width(ui, cx, &plain));
+    let plots_width = chart::plot_choice_width(ui, cx, &plain);
     let row = ui.horizontal(|ui| {
-        let (metric, fits) = (chart::choose_metric(ui, cx), ui.available_width() >= plots_width);
+        let metric = if has_metrics {
+            chart::choose_metric(ui, cx)
+        } else {
+            let room = vec2((ui.available_width() - plots_width - 8.0).max(150.0), ui.available_height());
+            ui.allocate_ui(room, |ui| ui.add(Label::new(widgets::strong(&title, 14.0)).truncate()));
+            metric
+        };
+        let fits = ui.available_width() >= plots_width;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if has_plots && fits {
                 chart::choose_plot(ui, cx, &plain);
             }
-            if widgets::text_width(ui, &title, text::regular(12.0)) < ui.available_width() {
+            if has_metrics && widgets::text_width(ui, &title, text::regular(12.0)) < ui.available_width() {
                 ui.label(widgets::quiet(title));
             }
         });

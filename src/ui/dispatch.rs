@@ -8,7 +8,7 @@ use super::{
     context::PanelContext,
     documents, editor, gif, history, hooks,
     interface::UiRequest,
-    lesson, links, logs, picture, scene_list, transport,
+    lesson, links, logs, picture, scene_list, simple, transport,
 };
 use crate::{
     files::{builtin, link},
@@ -74,7 +74,7 @@ fn carry_out(command: On<Command>, cx: PanelContext) {
             cx.show_tab(hooks::tabs(cx).iter().map(|tab| tab.id).find(|&tab| Some(tab) > open));
         }
         Command::NextLessonStep => lesson::take_next(cx),
-        Command::TrainOrPause if playback.running || playback.is_catching_up() => cx.request(Request::Pause),
+        Command::TrainOrPause if playback.is_going() => cx.request(Request::Pause),
         Command::TrainOrPause if playback.activity == Activity::Run || cx.lab().is_trained() => {
             cx.request(Request::Run)
         }
@@ -99,6 +99,7 @@ fn carry_out(command: On<Command>, cx: PanelContext) {
             Overlay::Actions => Overlay::Nothing,
             Overlay::Nothing => Overlay::Values,
         })),
+        Command::FullLab => simple::toggle(cx),
         Command::SidePanel => cx.send(UiRequest::HideSide(!interface.side_hidden)),
         Command::Theme => cx.send(UiRequest::Dark(!interface.dark)),
         Command::Larger => cx.send(UiRequest::Zoom(1)),

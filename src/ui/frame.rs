@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Context;
 
-use super::{Interface, Preferences, closing, context::PanelContext, field, gif, layout, notice, theme};
+use super::{Interface, Preferences, closing, context::PanelContext, field, gif, layout, notice, simple, theme};
 use crate::sim::{Lab, Notices, Playback, Requests};
 
 /// Draws the whole interface into any egui `context`.
@@ -23,6 +23,7 @@ pub fn show(context: &Context, world: &mut World) {
     }
     interface.narrow = window.width() < layout::NARROW;
 
+    draw(world, |_, cx| simple::follow(cx));
     draw(world, layout::show);
     field::end_pass(context, &mut world.resource_mut::<Notices>());
     // These come last, to see what the panels have just said or changed.

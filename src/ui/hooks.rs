@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::{context::PanelContext, platform::Opened};
+use super::{context::PanelContext, parts::Part, platform::Opened};
 use crate::experiment::{Metric, TabId};
 
 /// Everything that features have plugged in.
@@ -15,8 +15,8 @@ pub struct Hooks {
     pub sections: Vec<Section>,
     /// Drawn from right to left in the title row of each agent's pane.
     pub badges: Vec<fn(&mut Ui, &PanelContext, usize)>,
-    /// Drawn in the row above the stage.
-    pub stage_tools: Vec<fn(&mut Ui, &PanelContext)>,
+    /// Drawn in the row above the stage, each while its part is on show.
+    pub stage_tools: Vec<(Part, Tool)>,
     /// The first that applies takes the place of the results beside the curves.
     pub cards: Vec<Card>,
     /// Reference lines for the charts.
@@ -28,6 +28,9 @@ pub struct Hooks {
     /// Each gives a sentence for what it holds that is not kept between visits, so that closing asks first.
     pub unkept: Vec<fn(&PanelContext) -> Vec<String>>,
 }
+
+/// Draws a control in the row above the stage.
+pub type Tool = fn(&mut Ui, &PanelContext);
 
 /// Saves agents to a file of the person's choice.
 pub type Saver = fn(&PanelContext);

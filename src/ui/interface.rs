@@ -5,6 +5,7 @@ use std::mem;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
+use super::parts::Part;
 use crate::{
     experiment::{Metric, Plot, TabId},
     render::{Display, Overlay, Substitute},
@@ -40,6 +41,8 @@ pub struct Interface {
     pub side_hidden: bool,
     /// Whether a picture is being taken. That shows the main area alone and without its controls.
     pub takes_picture: bool,
+    /// In the simple view, the parts that are on show. The full lab has no such list.
+    pub parts: Option<Vec<Part>>,
     /// The context that the interface was last drawn in.
     pub context: egui::Context,
 }
@@ -58,8 +61,21 @@ impl Default for Interface {
             narrow: false,
             side_hidden: false,
             takes_picture: false,
+            parts: None,
             context: default(),
         }
+    }
+}
+
+impl Interface {
+    /// Whether this is the simple view.
+    pub fn is_simple(&self) -> bool {
+        self.parts.is_some()
+    }
+
+    /// Whether `part` is on show.
+    pub fn shows(&self, part: Part) -> bool {
+        self.parts.as_ref().is_none_or(|parts| parts.contains(&part))
     }
 }
 
@@ -80,6 +96,8 @@ pub enum UiRequest {
     Dark(bool),
     /// Hide or show the side panel.
     HideSide(bool),
+    /// Show the simple view with these parts or, with no list, the full lab.
+    Parts(Option<Vec<Part>>),
     /// Scale the interface up or down by so many notches.
     Zoom(i32),
     /// Hide the controls for a picture, or bring them back.
@@ -114,6 +132,7 @@ fn apply(
         UiRequest::Course(is_open) => (interface.course, interface.help) = (*is_open, interface.help && !*is_open),
         UiRequest::Dark(is_dark) => interface.dark = *is_dark,
         UiRequest::HideSide(is_hidden) => interface.side_hidden = *is_hidden,
+        UiRequest::Parts(parts) => interface.parts = parts.take(),
         UiRequest::Zoom(notches) => interface.zoom = (interface.zoom * 1.12f32.powi(*notches)).clamp(0.6, 2.5),
         UiRequest::Picture(is_taken) => interface.takes_picture = *is_taken,
         UiRequest::Overlay(overlay) => display.overlay = *overlay,

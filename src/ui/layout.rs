@@ -11,7 +11,9 @@ use super::{
     context::{PanelContext, scene_switched},
     course, help, hooks,
     interface::UiRequest,
-    lesson, scene_bar, side, stage, transport,
+    lesson,
+    parts::Part,
+    scene_bar, side, stage, transport,
     widgets::{self, GAP},
 };
 use crate::{render::Palette, sim::RequestSystems};
@@ -37,7 +39,17 @@ pub fn show(context: &Context, cx: &PanelContext) {
         Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, cx));
     }
     let has_controls = !takes_picture && !side_hidden && !hooks::is_taken_over(cx);
-    if has_controls && narrow {
+    let column = lesson_width(window.size()).filter(|_| has_controls && cx.interface().is_simple());
+    if let Some(width) = column {
+        let margin = if width < 340.0 { frame(12, 10) } else { frame(24, 20) };
+        let panel = Panel::left("lesson").frame(margin).resizable(false).exact_size(width);
+        panel.show(&mut ui, |ui| lesson::guide::column(ui, cx, &question(cx)));
+    } else if has_controls && cx.interface().is_simple() {
+        let bar = Panel::bottom("lesson bar").frame(frame(12, 10)).show(&mut ui, |ui| lesson::guide::bar(ui, cx));
+        // A bar that has just shrunk is still where it was, and would leave a gap for one frame.
+        let gap = window.with_min_y(bar.response.rect.bottom());
+        context.layer_painter(LayerId::background()).rect_filled(gap, 0, palette.card);
+    } else if has_controls && narrow {
         Panel::bottom("lead").frame(frame(12, 8)).show(&mut ui, |ui| bottom_bar(ui, cx));
     } else if has_controls {
         Panel::right("side").frame(frame(0, 0)).resizable(false).exact_size(SIDE_WIDTH).show(&mut ui, |ui| {
@@ -52,10 +64,18 @@ pub fn show(context: &Context, cx: &PanelContext) {
             });
         });
     }
-    CentralPanel::default().frame(Frame::new().fill(palette.page)).show(&mut ui, |ui| main_area(ui, cx, narrow));
+    CentralPanel::default()
+        .frame(Frame::new().fill(palette.page))
+        .show(&mut ui, |ui| main_area(ui, cx, column.is_none()));
 
     course::show(context, cx);
     help::show(context, cx);
+}
+
+/// The width of the simple view's lesson beside the stage, in a `window` that is wide enough for its height.
+fn lesson_width(window: egui::Vec2) -> Option<f32> {
+    (window.x >= NARROW || window.x >= 480.0 && window.x > window.y * 1.2)
+        .then(|| (window.x * 0.31).clamp(250.0, 410.0).min(window.x * 0.45).round())
 }
 
 /// With the side panel far below, the main buttons and the lesson's next step stay in view here.
@@ -83,18 +103,19 @@ fn forget_choices(cx: PanelContext) {
     }
 }
 
-fn main_area(ui: &mut Ui, cx: &PanelContext, narrow: bool) {
+fn main_area(ui: &mut Ui, cx: &PanelContext, has_question: bool) {
     const MARGIN: i8 = 12;
     let (visible, tab) = (ui.max_rect(), hooks::open_tab(cx));
     ScrollArea::vertical().id_salt((cx.lab().entity, tab.map(|tab| tab.id))).auto_shrink(false).show(ui, |ui| {
         Frame::new().inner_margin(MARGIN).show(ui, |ui| {
             let top = ui.cursor().top();
-            heading(ui, cx);
+            heading(ui, cx, has_question);
             lesson::show_setup(ui, cx);
             let taken = ui.cursor().top() - top + 2.0 * f32::from(MARGIN);
             let room = vec2(ui.available_width(), (visible.height() - taken).floor().max(120.0));
             tab.map_or(stage::show as fn(&mut Ui, &PanelContext, egui::Vec2), |tab| tab.show)(ui, cx, room);
-            if narrow && !cx.interface().takes_picture && !tab.is_some_and(|tab| tab.takes_over) {
+            let Interface { narrow, takes_picture, .. } = *cx.interface();
+            if narrow && !takes_picture && !cx.interface().is_simple() && !tab.is_some_and(|tab| tab.takes_over) {
                 let palette = Palette::of(ui);
                 ui.add_space(GAP - ui.spacing().item_spacing.y);
                 Frame::new()
@@ -114,28 +135,35 @@ fn main_area(ui: &mut Ui, cx: &PanelContext, narrow: bool) {
     });
 }
 
-/// The scene's question, and the tabs.
-fn heading(ui: &mut Ui, cx: &PanelContext) {
+fn question(cx: &PanelContext) -> String {
     let scene = cx.lab().scene();
-    let question = match hooks::open_tab(cx) {
+    match hooks::open_tab(cx) {
         Some(tab) if tab.takes_over => tab.name,
         _ if scene.lesson.question.is_empty() => scene.heading(),
         _ => &scene.lesson.question,
     }
-    .to_owned();
+    .to_owned()
+}
+
+/// The tabs and, if it `has_question`, the scene's question.
+fn heading(ui: &mut Ui, cx: &PanelContext, has_question: bool) {
+    let question = question(cx);
     if cx.interface().takes_picture {
         ui.add(Label::new(widgets::strong(question, 24.0)).wrap());
         return;
     }
     let mut options = vec![(None, "Stage")];
-    options.extend(hooks::tabs(cx).iter().map(|tab| (Some(tab.id), tab.name)));
+    let tabs = hooks::tabs(cx).into_iter().filter(|tab| cx.interface().shows(Part::Tab(tab.id)));
+    options.extend(tabs.map(|tab| (Some(tab.id), tab.name)));
     let mut chosen = hooks::open_tab(cx).map(|tab| tab.id);
 
     let spare = ui.available_width() - widgets::row_width(ui, &options) - 20.0;
     let size = (21.0 * spare / widgets::text_width(ui, &question, crate::render::text::bold(21.0))).min(21.0).floor();
-    let changed = if size < 14.0 {
+    let changed = if !has_question {
+        options.len() > 1 && widgets::tabs(ui, &mut chosen, &options, None)
+    } else if size < 14.0 || options.len() == 1 {
         ui.add(Label::new(widgets::strong(question, 18.0)).wrap());
-        widgets::tabs(ui, &mut chosen, &options, Some(ui.available_width()))
+        options.len() > 1 && widgets::tabs(ui, &mut chosen, &options, Some(ui.available_width()))
     } else {
         let row = ui.horizontal(|ui| {
             ui.set_min_height(28.0);

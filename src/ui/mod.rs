@@ -33,15 +33,19 @@ mod menu;
 mod notice;
 mod optimum;
 mod outline;
+mod parts;
 mod picture;
+mod places;
 mod planning;
 mod platform;
 mod preferences;
+mod preview;
 mod queue;
 mod scene_bar;
 mod scene_list;
 mod settings;
 mod side;
+mod simple;
 mod spoken;
 mod stage;
 mod study;
@@ -73,6 +77,7 @@ pub use outline::{Outline, OutlineAction, OutlineButton};
 pub use platform::take_dropped;
 pub use platform::{Answer, Contents, Dialogs, Opened};
 pub use preferences::{Prefer, Preferences, Switch};
+pub use simple::choose_view;
 #[cfg(target_arch = "wasm32")]
 pub use study::studied;
 pub use window::app;
@@ -89,6 +94,8 @@ pub fn plugin(app: &mut App) {
             layout::plugin,
             links::plugin,
             preferences::plugin,
+            preview::plugin,
+            simple::plugin,
         ))
         .add_plugins((
             autosave::plugin,

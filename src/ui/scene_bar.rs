@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, vec2};
 
 use super::{
+    command::Command,
     context::PanelContext,
     interface::UiRequest,
     menu,
@@ -15,8 +16,11 @@ use crate::render::{
     shapes, text,
 };
 
-/// The width that the menu's buttons take.
-const MENU: f32 = 70.0;
+/// The width that the switch and the menu's buttons take.
+const MENU: f32 = 158.0;
+const NAME: &str = "Markov Lab";
+/// The width that the lab's name and the button to the course take.
+const NAME_AND_COURSE: f32 = 182.0;
 const GAP: f32 = 2.0;
 
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
@@ -26,12 +30,18 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     ui.horizontal(|ui| {
         ui.set_min_height(30.0);
         ui.spacing_mut().item_spacing.x = GAP;
-        let logo = ui.allocate_space(vec2(28.0, 28.0)).1;
-        AGENT.draw(ui.painter(), Pose::new(logo.center(), 26.0, Palette::of(ui).accent));
-        if ui.available_width() > 440.0 {
-            ui.label(widgets::strong("Markov Lab", 15.0));
+        if ui.available_width() > 420.0 {
+            let logo = ui.allocate_space(vec2(28.0, 28.0)).1;
+            AGENT.draw(ui.painter(), Pose::new(logo.center(), 26.0, Palette::of(ui).accent));
         }
-        ui.add_space(8.0);
+        // The name makes way if that lets every scene with a key fit.
+        let all = keyed.iter().map(|entry| chip_width(ui, entry) + GAP).sum::<f32>();
+        let lacking = all + NAME_AND_COURSE + MENU - ui.available_width();
+        let frees = widgets::text_width(ui, NAME, text::bold(15.0));
+        if ui.available_width() > 530.0 && !(0.0..frees).contains(&lacking) {
+            ui.label(widgets::strong(NAME, 15.0));
+            ui.add_space(8.0);
+        }
         if course_button(ui).on_hover_text("Every scene, in the order in which to take them (M)").clicked() {
             cx.send(UiRequest::Course(true));
         }
@@ -55,7 +65,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
                 go_to(cx, &entry.slot);
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| menu::show(ui, cx));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            menu::show(ui, cx);
+            let switch = widgets::switch(ui, !cx.interface().is_simple(), "Full lab");
+            if switch.on_hover_text("Every control and tab, or only those that the lesson needs (F)").clicked() {
+                cx.send(Command::FullLab);
+            }
+        });
     });
 }
 
@@ -88,10 +104,12 @@ fn chip(ui: &mut Ui, entry: &Entry, is_current: bool) -> Response {
         ui.painter().rect_filled(rect, 8, if is_current { palette.wash(palette.accent) } else { palette.well });
     }
     let painter = ui.painter().with_clip_rect(rect.shrink(3.0));
-    if let Some(key) = entry.key {
+    // Where the name is short of room, its key makes way.
+    let key = entry.key.filter(|_| width >= chip_width(ui, entry));
+    if let Some(key) = key {
         widgets::key_cap(&painter, rect.left_center() + vec2(13.0, 0.0), key, faint);
     }
-    let at = rect.left_center() + vec2(if entry.key.is_some() { 25.0 } else { 8.0 }, 0.0);
+    let at = rect.left_center() + vec2(if key.is_some() { 25.0 } else { 8.0 }, 0.0);
     painter.text(at, Align2::LEFT_CENTER, &entry.title, text::regular(13.0), ink);
     widgets::focus_ring(ui, &response);
     spoken::option(&response, &entry.title, is_current);

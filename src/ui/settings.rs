@@ -10,6 +10,7 @@ use super::{
     cue::Cue,
     field::{Number, Slider},
     hooks::{Hooks, Section, SectionId},
+    parts::Part,
     spoken, widgets,
 };
 use crate::{
@@ -70,14 +71,14 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
         }
     }
     edit(ui, cx, |ui, settings| {
-        schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
+        alpha(ui, settings);
         if settings.algorithm.is_gradient() {
             ui.add(Slider::new("β  critic", &mut settings.critic_alpha, 0.0..=1.0));
         }
-        ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
+        gamma(ui, settings);
         match settings.exploration {
             _ if !settings.algorithm.explores() => {}
-            Exploration::EpsilonGreedy => schedule_slider(ui, "ε  exploring", &mut settings.epsilon, 1.0, true),
+            Exploration::EpsilonGreedy => epsilon(ui, settings),
             Exploration::Softmax => {
                 schedule_slider(ui, "τ  temperature", &mut settings.temperature, MAX_TEMPERATURE, true)
             }
@@ -96,6 +97,26 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
     if seed != cx.lab().scene().seed {
         cx.edit(|scene| scene.seed = seed);
     }
+}
+
+/// For the simple view: the slider of each setting that the current step has changed for all agents.
+pub fn brought_in(ui: &mut Ui, cx: &PanelContext) {
+    let sliders = [(Part::Alpha, alpha as fn(&mut Ui, &mut Settings)), (Part::Gamma, gamma), (Part::Epsilon, epsilon)];
+    for (_, slider) in sliders.into_iter().filter(|(part, _)| cx.interface().shows(*part)) {
+        edit(ui, cx, slider);
+    }
+}
+
+fn alpha(ui: &mut Ui, settings: &mut Settings) {
+    schedule_slider(ui, "α  step size", &mut settings.alpha, 1.0, false);
+}
+
+fn gamma(ui: &mut Ui, settings: &mut Settings) {
+    ui.add(Slider::new("γ  discount", &mut settings.gamma, 0.0..=1.0));
+}
+
+fn epsilon(ui: &mut Ui, settings: &mut Settings) {
+    schedule_slider(ui, "ε  exploring", &mut settings.epsilon, 1.0, true);
 }
 
 fn more(ui: &mut Ui, cx: &PanelContext) {
@@ -132,9 +153,9 @@ fn more(ui: &mut Ui, cx: &PanelContext) {
     });
 }
 
-/// The chosen agent, unless it has been removed.
+/// The chosen agent, unless it has been removed. The simple view has no such choice.
 fn whose(cx: &PanelContext) -> Option<usize> {
-    cx.scene_state::<EditedAgent>().0.filter(|&agent| agent < cx.lab().runs().len())
+    cx.scene_state::<EditedAgent>().0.filter(|&agent| agent < cx.lab().runs().len() && !cx.interface().is_simple())
 }
 
 /// Lets `widgets` change a copy of the settings, and asks for just those that they changed.

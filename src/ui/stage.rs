@@ -7,26 +7,22 @@ use super::{
     context::PanelContext,
     cue::{self, Subject},
     curves,
-    hooks::Hooks,
+    hooks::{Hooks, Tool},
     interface::UiRequest,
+    parts::Part,
+    places::{self, Places, TRIM},
     spoken, update_card,
     widgets::{self, GAP},
 };
 use crate::{
     experiment::ControlId,
-    render::{Display, Overlay, Palette, Pane, SETTLING_SECONDS, Scale, Views, agent_colour, shapes, text},
+    render::{Display, Overlay, Palette, Pane, SETTLING_SECONDS, Scale, Views, agent_colour, text},
     sim::Activity,
     words::{count, counted},
 };
 
-/// The height of a pane's title and foot, with its margins.
-const TRIM: f32 = 86.0;
-/// The same, with the width of its margins.
+/// The width of a pane's margins, and the height of its title and foot with theirs.
 pub const TRIM_SIZE: Vec2 = vec2(26.0, TRIM);
-/// The least height at which a pane can be read.
-const LEAST_PANE: f32 = 240.0;
-/// The height that the card beside the curves needs.
-const CARD_HEIGHT: f32 = 205.0;
 /// The width that a title leaves for its dot and badges.
 const BADGE_ROOM: f32 = 132.0;
 
@@ -40,12 +36,14 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     } else {
         tools(ui, cx);
     }
-    let Places { panes, chart, card } = places(ui, cx, vec2(room.x, room.y - (ui.cursor().top() - top)));
+    let Places { panes, chart, card } = places::share_out(ui, cx, vec2(room.x, room.y - (ui.cursor().top() - top)));
     cue::reveal(ui, Subject::Main, panes.iter().copied().fold(Rect::NOTHING, Rect::union));
     show_panes(ui, cx, panes);
 
+    let Some(card) = card else { return };
     let plugged = cx.resource::<Hooks>().cards.iter().find(|card| (card.applies)(cx)).map(|card| card.show);
     let own = if update_card::applies(cx) { update_card::show } else { comparison::show };
+    let Some(chart) = chart else { return widgets::card(ui, card, |ui| plugged.unwrap_or(own)(ui, cx)) };
     // If only one of the two is in sight, let it be the card while that explains what is happening on the stage.
     let explains = plugged.is_some() || update_card::applies(cx);
     let is_swapped = explains && chart.top() < top + room.y && card.top() >= top + room.y;
@@ -72,72 +70,35 @@ pub fn show_panes(ui: &mut Ui, cx: &PanelContext, places: Vec<Rect>) {
     let scale = panes.iter().map(|pane| pane.scale).reduce(Scale::joined);
     for (mut ui, mut pane) in insides.into_iter().zip(panes) {
         pane.scale = scale.unwrap_or(pane.scale);
+        if !cx.interface().shows(Part::Values) {
+            pane.overlay = Overlay::Nothing;
+        }
         view(&mut ui, &pane);
     }
 }
 
-struct Places {
-    panes: Vec<Rect>,
-    chart: Rect,
-    card: Rect,
-}
-
-/// Shares out the `room`. Where that is too small for everything, panes keep a readable size and the rest scrolls.
-fn places(ui: &mut Ui, cx: &PanelContext, room: Vec2) -> Places {
-    let (views, shown, agents) = (cx.resource::<Views>(), &cx.lab().experiment.world, cx.lab().runs().len());
-    let suited = |width: f32| views.height(shown, width - 26.0) + TRIM;
-
-    // The curves go beside a lone square pane, or beside flat ones that can all stand one above another.
-    let column = (room.x * 0.37).clamp(330.0, 470.0).round();
-    let stack = (suited(room.x - column - GAP) + GAP) * agents as f32 - GAP;
-    if room.x >= 690.0 && if agents == 1 { views.is_compact(shown) } else { stack <= room.y } {
-        let all = widgets::strip(ui, room.y.max(LEAST_PANE));
-        let (panes, column) = all.split_left_right_at_x(all.right() - column);
-        let panes = shapes::tiles(panes.with_max_x(panes.right() - GAP), 1, agents, GAP).collect();
-        if all.height() < 2.0 * CARD_HEIGHT {
-            return Places { panes, chart: column, card: widgets::strip(ui, CARD_HEIGHT) };
-        }
-        let (chart, card) = column.split_top_bottom_at_y(all.bottom() - CARD_HEIGHT);
-        return Places { panes, chart: chart.with_max_y(chart.bottom() - GAP), card };
-    }
-
-    let (side_by_side, card_width) = (room.x >= 640.0, (room.x * 0.42).clamp(330.0, 470.0).round());
-    let rows = agents.div_ceil(((room.x / views.narrowest(shown)) as usize).clamp(1, agents));
-    let columns = agents.div_ceil(rows);
-    let below = (room.y * 0.33).clamp(190.0, 300.0).round();
-    let suited = suited((room.x + GAP) / columns as f32 - GAP);
-    let shared = (room.y - below) / rows as f32 - GAP;
-    let height = match side_by_side {
-        true if shared >= 270.0 => shared,
-        false if room.x < 500.0 => suited,
-        _ => suited.min(room.y.max(LEAST_PANE)),
-    };
-    let panes = widgets::strip(ui, ((height + GAP) * rows as f32 - GAP).floor());
-    let panes = shapes::tiles(panes, columns, rows, GAP).take(agents).collect();
-    if side_by_side {
-        let strip = widgets::strip(ui, below);
-        let (chart, card) = strip.split_left_right_at_x(strip.right() - card_width);
-        Places { panes, chart: chart.with_max_x(chart.right() - GAP), card }
-    } else {
-        Places { panes, chart: widgets::strip(ui, 250.0), card: widgets::strip(ui, CARD_HEIGHT) }
-    }
-}
-
 fn tools(ui: &mut Ui, cx: &PanelContext) {
-    ui.horizontal_wrapped(|ui| {
-        let options = [
-            (Overlay::Values, "Values", ControlId::Values),
-            (Overlay::Actions, "Q-values", ControlId::QValues),
-            (Overlay::Nothing, "World only", ControlId::WorldOnly),
-        ];
-        let mut overlay = cx.resource::<Display>().overlay;
-        if widgets::tool(ui, &mut overlay, &options) {
-            cx.send(UiRequest::Overlay(overlay));
-        }
-        for tool in cx.resource::<Hooks>().stage_tools.clone() {
-            tool(ui, cx);
-        }
-    });
+    let mut tools = vec![(Part::Overlays, overlays as Tool)];
+    tools.extend(&cx.resource::<Hooks>().stage_tools);
+    tools.retain(|(part, _)| cx.interface().shows(*part));
+    // A tool may have nothing to show in this scene, and an empty row takes no room.
+    let mut child = ui.new_child(UiBuilder::new());
+    let row = child.horizontal_wrapped(|ui| tools.into_iter().for_each(|(_, tool)| tool(ui, cx))).response.rect;
+    if row.width() > 0.0 {
+        ui.advance_cursor_after_rect(row);
+    }
+}
+
+fn overlays(ui: &mut Ui, cx: &PanelContext) {
+    let options = [
+        (Overlay::Values, "Values", ControlId::Values),
+        (Overlay::Actions, "Q-values", ControlId::QValues),
+        (Overlay::Nothing, "World only", ControlId::WorldOnly),
+    ];
+    let mut overlay = cx.resource::<Display>().overlay;
+    if widgets::tool(ui, &mut overlay, &options) {
+        cx.send(UiRequest::Overlay(overlay));
+    }
 }
 
 /// The agent's name, its badges, and what it observes: beside the name if that fits, and otherwise beneath.
@@ -156,16 +117,20 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         .agents
         .iter()
         .map(|agent| format!("sees {}", agent.process.observer().summary(&experiment.world.description)));
+    // In the simple view a narrow pane keeps its name, and leaves its verdict to the Markov tab.
+    let is_cramped = cx.interface().is_simple() && ui.available_width() < 210.0;
+    let has_badges = cx.interface().shows(Part::Verdicts) && !is_cramped;
+    let badge_room = if has_badges { BADGE_ROOM } else { 24.0 };
     // All panes decide alike, so that their stages line up.
     let widths = experiment.agents.iter().zip(sights.clone()).map(|(agent, sees)| {
         widgets::text_width(ui, &agent.name, text::bold(16.0)) + widgets::text_width(ui, &sees, text::regular(13.5))
     });
-    let fits = widths.fold(0.0, f32::max) + BADGE_ROOM <= ui.available_width();
+    let fits = widths.fold(0.0, f32::max) + badge_room <= ui.available_width();
     let sees = Label::new(sights.nth(agent).unwrap_or_default()).truncate();
 
     let beneath = ui.horizontal(|ui| {
         widgets::dot(ui, colour);
-        let room = vec2((ui.max_rect().width() - BADGE_ROOM).max(40.0), ui.available_height());
+        let room = vec2((ui.max_rect().width() - badge_room).max(40.0), ui.available_height());
         ui.allocate_ui(room, |ui| ui.add(Label::new(name).truncate()));
         let beneath = if fits {
             ui.add(sees);
@@ -174,7 +139,7 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
             Some(sees)
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for badge in cx.resource::<Hooks>().badges.clone() {
+            for badge in cx.resource::<Hooks>().badges.iter().filter(|_| has_badges) {
                 badge(ui, cx, agent);
             }
             if experiment.agents[agent].has_diverged(cx.lab().agent(agent).table) {
@@ -205,7 +170,8 @@ pub fn view(ui: &mut Ui, pane: &Pane) {
     spoken::painted(ui, foot, || status.clone());
     let font = if pane.rollout.is_some() { text::bold(13.0) } else { text::regular(12.0) };
     let colour = if pane.rollout.is_some() { palette.ink } else { palette.faint };
-    let has_legend = views.has_legend(&pane.experiment.world) && pane.overlay != Overlay::Nothing;
+    let has_legend =
+        views.has_legend(&pane.experiment.world) && pane.overlay != Overlay::Nothing && foot.width() >= 200.0;
     let both_fit = widgets::text_width(ui, &status, font.clone()) + 250.0 < foot.width();
     if has_legend && (both_fit || pane.rollout.is_none()) {
         pane.scale.legend(ui.painter(), foot, pane.caption, palette);
@@ -234,6 +200,9 @@ pub fn status(pane: &Pane) -> String {
             steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
         };
     };
+    if pane.activity == Activity::Preview {
+        return "Moving at random".to_owned();
+    }
     let tally = rollout.tally;
     if pane.activity == Activity::Play && pane.trail.is_empty() && tally == Default::default() {
         return if description.is_real_time() { "Push left or right to begin" } else { "Your move" }.to_owned();

@@ -2,9 +2,9 @@
 
 use bevy_egui::egui::{Align2, Button, ScrollArea, Sense, Ui, vec2};
 
-use super::{context::PanelContext, spoken, widgets};
+use super::{context::PanelContext, hooks, parts::Part, spoken, widgets};
 use crate::{
-    experiment::{ControlId, Run},
+    experiment::{ControlId, Run, TabId},
     learn::Behaviour,
     render::{Palette, Pane, text},
     sim::{Activity, Pace, Request, Speed},
@@ -30,7 +30,7 @@ const PACES: [(Pace, &str, ControlId); 3] = [
 /// Train, Run agent and Play. One of them is highlighted: Train until the budget is spent, and then Run agent.
 pub fn main_buttons(ui: &mut Ui, cx: &PanelContext) {
     let (playback, trained) = (cx.playback(), cx.lab().is_trained());
-    let going = |activity: Activity| playback.activity == activity && (playback.running || playback.is_catching_up());
+    let going = |activity: Activity| playback.activity == activity && playback.is_going();
     let width = ui.available_width() - 12.0;
     ui.horizontal(|ui| {
         let mut button = |label: &str, leads: bool, share: f32, hint: &str| {
@@ -62,6 +62,56 @@ pub fn main_buttons(ui: &mut Ui, cx: &PanelContext) {
     });
     if playback.activity == Activity::Play {
         actions(ui, cx);
+    }
+}
+
+/// Whether the agents are learning now.
+pub fn is_training(cx: &PanelContext) -> bool {
+    let playback = cx.playback();
+    playback.is_catching_up() || playback.activity == Activity::Train && playback.running
+}
+
+/// For the simple view: the buttons for what the stage is doing, and no others.
+pub fn brought_in(ui: &mut Ui, cx: &PanelContext) {
+    let (playback, lab) = (cx.playback(), cx.lab());
+    let button = |ui: &mut Ui, label: &str, request: Request| {
+        ui.add(Button::new(label).min_size(vec2(68.0, 28.0))).clicked().then(|| cx.request(request));
+    };
+    match playback.activity {
+        Activity::Preview => {}
+        Activity::Play if hooks::open_tab(cx).is_some() => {}
+        Activity::Play => actions(ui, cx),
+        // Of the tabs, only Memory shows a rollout.
+        Activity::Run if hooks::open_tab(cx).is_some_and(|tab| tab.id != TabId::Memory) => {}
+        Activity::Run => {
+            ui.horizontal(|ui| {
+                let (label, request) =
+                    if playback.is_going() { ("Pause", Request::Pause) } else { ("Run", Request::Run) };
+                button(ui, label, request);
+                pace(ui, cx);
+            });
+        }
+        Activity::Train if lab.is_trained() || lab.is_untouched() && !playback.is_going() => {}
+        Activity::Train => {
+            ui.horizontal(|ui| {
+                if playback.is_going() {
+                    button(ui, "Pause", Request::Pause);
+                } else if cx.interface().shows(Part::SmallSteps) {
+                    button(ui, "Step", Request::Step);
+                    button(ui, "Episode", Request::Episode);
+                } else {
+                    button(ui, "Train on", Request::Train);
+                }
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    ui.add_space(3.0);
+                    progress(ui, cx);
+                });
+            });
+        }
+    }
+    if cx.interface().shows(Part::Speeds) && playback.activity != Activity::Run {
+        speed(ui, cx);
     }
 }
 
@@ -125,13 +175,27 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         }
     });
 
-    let (mut speed, mut pace, width) = (playback.speed, playback.pace, Some(ui.available_width()));
     if playback.activity == Activity::Run {
-        widgets::segmented(ui, &mut pace, &PACES, width).then(|| cx.request(Request::Pace(pace)));
+        pace(ui, cx)
     } else {
-        widgets::segmented(ui, &mut speed, &SPEEDS, width).then(|| cx.request(Request::Speed(speed)));
+        speed(ui, cx)
     }
+    progress(ui, cx);
+}
 
+fn speed(ui: &mut Ui, cx: &PanelContext) {
+    let mut speed = cx.playback().speed;
+    widgets::segmented(ui, &mut speed, &SPEEDS, Some(ui.available_width())).then(|| cx.request(Request::Speed(speed)));
+}
+
+fn pace(ui: &mut Ui, cx: &PanelContext) {
+    let mut pace = cx.playback().pace;
+    widgets::segmented(ui, &mut pace, &PACES, Some(ui.available_width())).then(|| cx.request(Request::Pace(pace)));
+}
+
+/// How far training has come and, in the full lab, the rates that it has reached.
+fn progress(ui: &mut Ui, cx: &PanelContext) {
+    let lab = cx.lab();
     let Some(run) = lab.runs().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
     let (done, budget) = (run.episodes(), run.agent.settings.episodes);
     let bar = widgets::strip(ui, 5.0);
@@ -151,7 +215,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let alpha =
         if run.agent.settings.averages() { "1/n".to_owned() } else { text::number(run.trainer.rates().alpha, 4) };
     let (name, done, budget) = (&run.agent.name, count(done), count(budget));
-    let words = if is_typical {
+    let words = if cx.interface().is_simple() {
+        format!("{done} of {budget} episodes")
+    } else if is_typical {
         format!("{done} of {budget} episodes · α {alpha} · {randomness}")
     } else {
         format!("{name}: {done} of {budget} episodes · α {alpha} · {randomness}")
@@ -167,8 +233,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
 pub fn shift_speed(cx: &PanelContext, notches: isize) {
     let playback = cx.playback();
     let shifted = |index: usize, count: usize| index.saturating_add_signed(notches).min(count - 1);
-    cx.request(match playback.activity {
-        Activity::Run => Request::Pace(PACES[shifted(playback.pace as usize, PACES.len())].0),
-        _ => Request::Speed(SPEEDS[shifted(playback.speed as usize, SPEEDS.len())].0),
-    });
+    if playback.activity == Activity::Run {
+        return cx.request(Request::Pace(PACES[shifted(playback.pace as usize, PACES.len())].0));
+    }
+    let (speed, name, _) = SPEEDS[shifted(playback.speed as usize, SPEEDS.len())];
+    cx.request(Request::Speed(speed));
+    if !cx.interface().shows(Part::Speeds) {
+        cx.tell(format!("Speed of training: {name}"));
+    }
 }

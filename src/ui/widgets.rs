@@ -217,6 +217,24 @@ pub fn checkbox(ui: &mut Ui, checked: &mut bool, label: &str) -> Response {
     response
 }
 
+/// A switch with its `label`. A click is the caller's to act on.
+pub fn switch(ui: &mut Ui, is_on: bool, label: &str) -> Response {
+    let (palette, font) = (Palette::of(ui), text::regular(13.0));
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(text_width(ui, label, font.clone()) + 41.0, 30.0), Sense::click());
+    let (painter, track) =
+        (ui.painter(), Rect::from_center_size(rect.left_center() + vec2(18.0, 0.0), vec2(26.0, 16.0)));
+    if response.hovered() {
+        painter.rect_filled(rect, 8, palette.well);
+    }
+    painter.rect_filled(track, 8, if is_on { palette.accent } else { palette.faint.gamma_multiply(0.6) });
+    painter.circle_filled(track.center() + vec2(if is_on { 5.0 } else { -5.0 }, 0.0), 6.0, palette.card);
+    painter.text(track.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, label, font, palette.ink);
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, is_on, label));
+    focus_ring(ui, &response);
+    response
+}
+
 /// Tells a screen reader that a widget that we paint ourselves is a button, and what it is called.
 pub fn name_button(response: &Response, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));

@@ -51,6 +51,9 @@ pub fn open() {
     let mut interface = app.world_mut().resource_mut::<Interface>();
     (interface.embed, interface.dark) = (embed, page::prefers_dark());
     app.world_mut().resource_mut::<Preferences>().system_reduces_motion = page::prefers_reduced_motion();
+    if let Some(is_simple) = link::is_simple(&fragment) {
+        app.add_systems(Startup, move |cx: PanelContext| ui::choose_view(&cx, is_simple));
+    }
     if let Some(fault) = fault {
         app.add_systems(Startup, move |cx: PanelContext| ui::refuse_link(&cx, &fault));
     }

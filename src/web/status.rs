@@ -4,7 +4,7 @@ use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::JsValue;
 
 use crate::{
-    sim::{AgentRef, Notices},
+    sim::{Activity, AgentRef, Notices},
     ui::{self, PanelContext},
 };
 
@@ -37,7 +37,8 @@ pub fn of(cx: &PanelContext) -> JsValue {
         ("tab", interface.tab.map_or("Stage".to_owned(), |tab| tab.key()).into()),
         ("embed", interface.embed.into()),
         ("reducedMotion", cx.reduces_motion().into()),
-        ("busy", cx.playback().is_busy().into()),
+        ("simple", interface.is_simple().into()),
+        ("busy", (cx.playback().is_busy() && cx.playback().activity != Activity::Preview).into()),
         ("trained", lab.is_trained().into()),
         ("notice", cx.resource::<Notices>().0.as_ref().map_or(JsValue::NULL, |notice| notice.text.as_str().into())),
         ("runs", runs.collect::<Array>().into()),

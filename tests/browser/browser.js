@@ -33,12 +33,15 @@ export function launch() {
 
 /**
  * A new visitor's tab, and the `faults` in it: errors, failed requests, and requests to anywhere but the `sites`.
+ * The visitor prefers the full lab at the first of the sites, unless the options have their own `storageState`.
  * @param {import("playwright-core").Browser} browser
  * @param {string[]} sites
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function newTab(browser, sites, options) {
-  const context = await browser.newContext(options);
+  const { origin, pathname } = new URL(sites[0]);
+  const localStorage = [{ name: `markov-lab:${pathname}:prefers-full-lab`, value: "true" }];
+  const context = await browser.newContext({ storageState: { cookies: [], origins: [{ origin, localStorage }] }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   /** @type {string[]} */

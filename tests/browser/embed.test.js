@@ -42,7 +42,7 @@ test("an embed runs in another site's iframe, and leaves that page alone", async
   });
 
   await test.test("it links to the same experiment in the full lab", async () => {
-    assert.equal(await embed.getAttribute("#full-lab", "href"), `${site.url}#scene=cliff`);
+    assert.equal(await embed.getAttribute("#full-lab", "href"), `${site.url}#scene=cliff&view=full`);
     assert.ok(await embed.isVisible("#full-lab"));
   });
 

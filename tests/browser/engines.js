@@ -56,7 +56,7 @@ async function count(browser, colour) {
  */
 async function open(browser, scene) {
   await browser.get("about:blank");
-  await browser.get(`${site.url}#scene=${scene}&theme=light`);
+  await browser.get(`${site.url}#scene=${scene}&theme=light&view=full`);
   await eventually(() => browser.executeScript(`return Boolean(document.querySelector("#cover[hidden], #reload:not([hidden])"))`), Boolean);
   assert.equal(await browser.executeScript(`return document.querySelector("#cover:not([hidden])")?.innerText ?? ""`), "");
 }

@@ -110,7 +110,7 @@ test("where storage fails, an edit is reported, and leaving asks until it is in 
     await test.test(cause, async (test) => {
       const { page, faults } = await blankTab(test);
       await page.addInitScript(script);
-      await page.goto(`${site.url}#scene=gridworld`);
+      await page.goto(`${site.url}#scene=gridworld&view=full`);
       await started(page);
       assert.equal(await asks(page), false);
       await paint(page, 1);

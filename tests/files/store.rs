@@ -57,8 +57,9 @@ fn window(store: impl Store + 'static) -> (Archive, Vec<KeptWork>) {
 fn cliff(seed: u64) -> KeptWork {
     let original = builtin::find("cliff").unwrap().scene();
     let steps_taken = [(original.lesson.id.clone(), 1)].into();
+    let ticked = [(original.lesson.id.clone(), [0].into())].into();
     let scene = markov_lab::experiment::Scene { seed, ..original.clone() };
-    KeptWork { slot: "cliff".to_owned(), path: None, original, scene, is_saved: false, steps_taken }
+    KeptWork { slot: "cliff".to_owned(), path: None, original, scene, is_saved: false, steps_taken, ticked }
 }
 
 fn seeds(store: &Memory) -> Vec<(String, u64)> {
@@ -94,6 +95,7 @@ fn version_1_work_opens_with_the_built_in_scene_and_lesson_of_this_release() {
     let WorldSpec::Grid(grid) = &work.scene.world else { panic!("{work:?}") };
     assert_eq!((grid.map.join("/").as_str(), work.scene.seed), ("S.#/..G", 7));
     assert_eq!(Vec::from_iter(work.steps_taken.into_values()), [2]);
+    assert_eq!(Vec::from_iter(work.ticked.into_values().flatten()), [0, 1]);
 }
 
 #[test]

@@ -129,6 +129,7 @@ fn an_earlier_step_takes_back_what_a_later_one_set_but_no_edit_of_ones_own() {
 #[test]
 fn an_edit_leaves_the_sliders_where_they_are() {
     let mut screen = at_full_speed("key-door");
+    screen.size.y = 1000.0;
     take(&mut screen, 2);
     let before = screen.find("γ  discount");
     screen.frame(vec![Event::PointerMoved(before)]);

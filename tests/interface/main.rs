@@ -17,6 +17,7 @@ mod monkey;
 mod planning;
 mod replay;
 mod screen;
+mod simple;
 mod stage;
 mod study;
 mod text;

@@ -38,7 +38,7 @@ fn nothing_a_person_does_breaks_the_lab() {
         let (here, there) = (anywhere(), anywhere());
         match below(22) {
             0..6 => {
-                let keys = "1234567890[]gggggnn    sebx,.rpvvtlh?";
+                let keys = "1234567890[]gggggnn    sebx,.rpvvtlhf?";
                 screen.press(&keys[below(keys.len())..][..1]);
             }
             6 => screen.arrows(ARROWS[below(4)]),

@@ -19,7 +19,7 @@ use markov_lab::{
     files::builtin,
     render,
     sim::{Document, Lab, Playback, Requests, SimPlugin, TICK_RATE},
-    ui::{self, Dialogs, Opened},
+    ui::{self, Dialogs, Opened, Prefer, Switch},
 };
 
 thread_local! {
@@ -49,8 +49,16 @@ impl Screen {
         Self::start(Document::builtin(builtin::find(scene).unwrap()), |_| {})
     }
 
-    /// A window with `document` on stage, which `prepare` sees before the first frame.
+    /// The full lab with `document` on stage, which `prepare` sees before the first frame.
     pub fn start(document: Document, prepare: impl FnOnce(&mut World)) -> Self {
+        Self::first_visit(document, |world| {
+            prepare(world);
+            world.trigger(Prefer(Switch::FullLab, true));
+        })
+    }
+
+    /// The same for someone who has never chosen the full lab.
+    pub fn first_visit(document: Document, prepare: impl FnOnce(&mut World)) -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, InputPlugin, SimPlugin(document), render::plugin, ui::plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / TICK_RATE)))

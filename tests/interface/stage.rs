@@ -12,7 +12,7 @@ fn visible<'a>(screen: &'a Screen, label: &'a str) -> impl Iterator<Item = Rect>
     screen.texts.iter().filter(move |(text, rect)| text == label && rect.is_positive()).map(|text| text.1)
 }
 
-fn overprints(screen: &Screen) -> Vec<String> {
+pub fn overprints(screen: &Screen) -> Vec<String> {
     let texts = Vec::from_iter(screen.texts.iter().filter(|text| !text.0.is_empty() && text.1.is_positive()));
     let pairs =
         texts.iter().enumerate().flat_map(|(index, text)| texts[..index].iter().map(move |other| (text, other)));

@@ -119,6 +119,6 @@ fn only_an_edit_or_a_switch_marks_the_experiment_as_changed() {
     assert!(changes(Request::Edit(Box::new(scene("gridworld", &[("gamma", "0.5")])))));
     assert!(changes(Request::Switch("cliff".to_owned())) && changes(Request::Switch("gridworld".to_owned())));
     let before = bench.lab().revision();
-    bench.0.world_mut().trigger(markov_lab::sim::StepsTaken(entity, 1));
+    bench.0.world_mut().trigger(markov_lab::sim::LessonProgress { scene: entity, taken: Some(0), next: 1 });
     assert_eq!((bench.lab().steps_taken(), bench.lab().revision()), (1, before));
 }

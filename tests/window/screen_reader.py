@@ -69,6 +69,8 @@ def check(window: subprocess.Popen[bytes]) -> None:
         "a screen reader that starts later finds the window by its title", lambda: find("frame", "pong · Markov Lab")
     )
     expect("with a screen reader, it falls asleep too", lambda: is_asleep(window))
+    expect("the lesson's one button can be read", lambda: find("button", "Step 1 of"))
+    press("check box", "Full lab")
     press("radio button", "Gridworld")
     expect("a press wakes it and changes the scene", lambda: find("frame", "gridworld · Markov Lab"))
     press("button", "Train")

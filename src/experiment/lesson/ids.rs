@@ -73,6 +73,7 @@ pub enum ControlId {
     Optimality,
     StateValue,
     ActionValue,
+    EquationSliders,
     // The Markov tab.
     Replay,
     SameView,

@@ -133,6 +133,12 @@ impl Lesson {
         self.chart.into_iter().chain(pressed)
     }
 
+    /// The text of each conclusion that it can reach.
+    pub fn conclusion_texts(&self) -> impl Iterator<Item = &String> {
+        let of_steps = self.steps.iter().flat_map(|step| step.or.iter().map(|other| &other.then).chain([&step.then]));
+        of_steps.chain([&self.notice])
+    }
+
     /// Each plot that it shows, once.
     pub fn plots(&self) -> Vec<&Plot> {
         let mut plots = Vec::from_iter(&self.plot);

@@ -22,7 +22,7 @@ pub struct Progress(usize, usize);
 impl Progress {
     pub fn of(cx: &PanelContext, entry: &Entry) -> Self {
         let open = cx.labs().find(|lab| lab.slot == entry.slot);
-        open.map_or_else(Self::default, |lab| Self(lab.steps_taken(), lab.scene().lesson.steps.len()))
+        open.map_or_else(Self::default, |lab| Self(lab.ticks(), lab.scene().lesson.steps.len()))
     }
 
     pub fn is_done(self) -> bool {

@@ -1,33 +1,35 @@
 //! The scene's lesson, with buttons that carry out its steps.
 
+mod conclusions;
 mod figures;
+pub mod guide;
 mod now;
 mod stacked;
 mod status;
 mod steps;
 mod versions;
+mod words;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Button, CursorIcon, Frame, Label, Layout, RichText, Sense, TextFormat, Ui, style::ScrollAnimation,
-    text::LayoutJob, vec2,
+    Align, Button, CollapsingHeader, CursorIcon, Label, Layout, RichText, Sense, Ui, style::ScrollAnimation, vec2,
 };
 
 pub use now::{conclusion_now, setup_now};
 pub use stacked::{show_next, show_setup};
-pub use status::scene_to_share;
+pub use status::{is_own_scene, scene_to_share};
 pub use steps::{open_builtin, take, take_next, tick_done_steps};
 pub use versions::has_own_edits;
 
 use super::{
-    context::PanelContext,
+    context::{PanelContext, StateApp},
     hooks::{Hooks, Section, SectionId},
     scene_list, widgets,
 };
 use crate::{
     experiment::Lesson,
-    render::{Palette, agent_colour, text},
-    sim::{Lab, Request, RequestSystems, scene_changed},
+    render::{Palette, text},
+    sim::{Request, RequestSystems, scene_changed},
 };
 use status::LessonStatus;
 
@@ -35,7 +37,7 @@ use status::LessonStatus;
 const TO_THE_TOP: f32 = 1e5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<LessonStatus>().add_systems(
+    app.init_resource::<LessonStatus>().init_scene_state::<conclusions::Reached>().add_systems(
         Update,
         (status::follow.run_if(scene_changed), steps::tick_done_steps).chain().after(RequestSystems),
     );
@@ -44,11 +46,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext) {
-    setup_or_conclusion(ui, cx, cx.resource());
+    setup_and_conclusions(ui, cx);
     let count = cx.lab().scene().lesson.steps.len();
     for index in 0..count {
         // Where the panels are stacked, the stage is above this section and out of sight.
-        if step(ui, cx, index) && cx.interface().narrow {
+        if step(ui, cx, index, index == steps::next(cx), words::SMALL) && cx.interface().narrow {
             ui.scroll_with_delta_animation(vec2(0.0, TO_THE_TOP), ScrollAnimation::none());
         }
     }
@@ -63,55 +65,62 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
     });
 }
 
-/// What one needs to know first or, after training, what to conclude.
-fn setup_or_conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
-    let (lab, palette) = (cx.lab(), Palette::of(ui));
-    if lab.is_trained() && !status.conclusion.is_empty() {
-        conclusion(ui, cx, status);
-    } else if status.has_other_agents {
+/// What one needs to know first or, after training, what to conclude. The text that this has replaced is in a fold.
+fn setup_and_conclusions(ui: &mut Ui, cx: &PanelContext) {
+    let (lab, reached) = (cx.lab(), conclusions::all(cx));
+    let (setup, current) = (&lab.scene().lesson.setup, reached.iter().find(|conclusion| conclusion.is_current));
+    let show_setup = |ui: &mut Ui| drop(ui.label(words::prose(setup, &lab, Palette::of(ui), words::SMALL)));
+    let has_setup = !setup.is_empty() && !stacked::leads_with_setup(cx);
+    let is_replaced = current.is_some() || cx.resource::<LessonStatus>().has_other_agents;
+    if has_setup && !is_replaced {
+        show_setup(ui);
+    }
+    let earlier = Vec::from_iter(reached.iter().filter(|conclusion| !conclusion.is_current));
+    if has_setup && is_replaced || !earlier.is_empty() {
+        CollapsingHeader::new(widgets::quiet("What came before")).show_unindented(ui, |ui| {
+            (has_setup && is_replaced).then(|| show_setup(ui));
+            earlier.iter().for_each(|conclusion| conclusion.show(ui, cx, words::SMALL));
+        });
+    }
+    current.into_iter().for_each(|conclusion| conclusion.show(ui, cx, words::SMALL));
+    other_agents_note(ui, cx);
+}
+
+fn other_agents_note(ui: &mut Ui, cx: &PanelContext) {
+    if cx.resource::<LessonStatus>().has_other_agents {
         ui.label(widgets::quiet(
             "These are no longer the agents that the lesson describes. Their results are next to the curves.",
         ));
-    } else if !lab.scene().lesson.setup.is_empty() && !stacked::leads_with_setup(cx) {
-        ui.label(prose(&lab.scene().lesson.setup, &lab, palette));
     }
 }
 
-fn conclusion(ui: &mut Ui, cx: &PanelContext, status: &LessonStatus) {
-    let palette = Palette::of(ui);
-    Frame::new().fill(palette.wash(palette.accent)).corner_radius(9).inner_margin(10).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        ui.label(prose(&figures::filled_in(&status.conclusion, cx), &cx.lab(), palette));
-    });
-}
-
-/// The button of the step at `index`, with its words. Says whether it was pressed.
-fn step(ui: &mut Ui, cx: &PanelContext, index: usize) -> bool {
-    let (palette, next, step) = (Palette::of(ui), steps::next(cx), &cx.lab().scene().lesson.steps[index]);
+/// The button of the step at `index`, with its words in type of this `size`. Says whether it was pressed.
+fn step(ui: &mut Ui, cx: &PanelContext, index: usize, is_lit: bool, size: f32) -> bool {
+    let (palette, step, is_next) = (Palette::of(ui), &cx.lab().scene().lesson.steps[index], index == steps::next(cx));
+    // A step that is to be taken again shows its button, and no tick.
+    let is_ticked = cx.lab().is_ticked(index) && !(is_next && is_lit);
     let row = ui.horizontal_top(|ui| {
-        let (disc, response) = ui.allocate_exact_size(vec2(24.0, 24.0), Sense::click());
-        let (fill, ink) = if index == next {
-            (palette.accent, palette.on_accent)
-        } else {
-            (palette.wash(palette.accent), palette.accent)
-        };
+        let (id, disc) = ui.allocate_space(vec2(24.0, 24.0));
+        let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
+            ui.add_space(((24.0 - size * 1.45) / 2.0).round());
+            ui.add(Label::new(words::prose(&step.say, &cx.lab(), palette, size)).wrap())
+        });
+        let response = ui.interact(disc.union(words.inner.rect), id, Sense::click());
+        let (fill, ink) =
+            if is_lit { (palette.accent, palette.on_accent) } else { (palette.wash(palette.accent), palette.accent) };
         ui.painter().circle_filled(disc.center(), if response.hovered() { 12.0 } else { 11.0 }, fill);
-        let sign = if index < next {
-            "✓".to_owned()
-        } else if step.press.is_some() {
-            "▶".to_owned()
-        } else {
-            (index + 1).to_string()
+        let sign = match () {
+            () if is_ticked => "✓".to_owned(),
+            () if step.press.is_some() => "▶".to_owned(),
+            () => (index + 1).to_string(),
         };
         text::centred(ui.painter(), disc.center() + vec2(0.5, 0.0), sign, text::bold(10.5), ink);
+        let (number, say) = (index + 1, words::plain(&step.say));
+        let name = if is_ticked { format!("Step {number}, taken: {say}") } else { format!("Step {number}: {say}") };
+        widgets::name_button(&response, &name);
         widgets::focus_ring(ui, &response);
-        widgets::name_button(&response, &format!("Step {}", index + 1));
-        let response = if index == next { response.on_hover_text("Do this step (N)") } else { response };
-        let words = ui.with_layout(Layout::top_down(Align::Min), |ui| {
-            ui.add_space(2.0);
-            ui.add(Label::new(prose(&step.say, &cx.lab(), palette)).wrap().sense(Sense::CLICK))
-        });
-        response.union(words.inner).on_hover_cursor(CursorIcon::PointingHand).clicked()
+        let response = if is_next { response.on_hover_text("Do this step (N)") } else { response };
+        response.on_hover_cursor(CursorIcon::PointingHand).clicked()
     });
     row.inner.then(|| steps::take(cx, index)).is_some()
 }
@@ -146,16 +155,4 @@ fn undo_button(ui: &mut Ui, cx: &PanelContext) {
     {
         cx.request(Request::Reload(Box::new(builtin.clone())));
     }
-}
-
-/// `text` with what stands between backticks in bold, and in its colour if it names an agent.
-fn prose(words: &str, lab: &Lab, palette: &Palette) -> LayoutJob {
-    let mut job = LayoutJob::default();
-    for (index, part) in words.split('`').enumerate() {
-        let agent = lab.scene().agents.iter().position(|agent| agent.name == part).filter(|_| index % 2 == 1);
-        let font_id = if index % 2 == 1 { text::bold(13.5) } else { text::regular(13.5) };
-        let color = agent.map_or(palette.ink, |agent| agent_colour(agent, palette));
-        job.append(part, 0.0, TextFormat { font_id, color, line_height: Some(18.5), ..default() });
-    }
-    job
 }

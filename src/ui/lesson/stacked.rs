@@ -1,9 +1,9 @@
-//! The lesson where the panels are stacked, as on a phone. Its own section is then far below the stage, so the setup
+//! The lesson in the full lab where the panels are stacked, as on a phone. Its own section is then far below the stage, so the setup
 //! stands under the question, and each conclusion and the next step in the bottom bar.
 
 use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
-use super::{LessonStatus, conclusion, next_scene_button, prose, start_again_button, step, steps};
+use super::{LessonStatus, conclusions, next_scene_button, start_again_button, step, steps, words};
 use crate::{
     experiment::Press,
     render::Palette,
@@ -24,7 +24,7 @@ pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
     let interface = cx.interface();
     interface.narrow
         && interface.context.viewport_rect().height() >= LEAST_HEIGHT_FOR_SETUP
-        && !(interface.embed || interface.takes_picture || interface.side_hidden)
+        && !(interface.embed || interface.takes_picture || interface.side_hidden || interface.is_simple())
         && hooks::open_tab(cx).is_none()
 }
 
@@ -32,7 +32,7 @@ pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
 pub fn show_setup(ui: &mut Ui, cx: &PanelContext) {
     let setup = &cx.lab().scene().lesson.setup;
     if leads_with_setup(cx) && !setup.is_empty() && !cx.resource::<LessonStatus>().has_other_agents {
-        ui.label(prose(setup, &cx.lab(), Palette::of(ui)));
+        ui.label(words::prose(setup, &cx.lab(), Palette::of(ui), words::SMALL));
     }
 }
 
@@ -41,7 +41,7 @@ pub fn show_next(ui: &mut Ui, cx: &PanelContext) {
     new_conclusion(ui, cx);
     let (next, steps) = (steps::next(cx), &cx.lab().scene().lesson.steps);
     if next < steps.len() {
-        step(ui, cx, next);
+        step(ui, cx, next, true, words::SMALL);
     } else if next > 0 {
         ui.horizontal_wrapped(|ui| {
             next_scene_button(ui, cx);
@@ -53,9 +53,7 @@ pub fn show_next(ui: &mut Ui, cx: &PanelContext) {
 /// Shows a conclusion from when it is reached until the next step is taken, or until it is tapped.
 fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
     let (lab, status, next) = (cx.lab(), cx.resource::<LessonStatus>(), steps::next(cx));
-    if !lab.is_trained() || status.conclusion.is_empty() {
-        return;
-    }
+    let Some(conclusion) = conclusions::all(cx).into_iter().find(|conclusion| conclusion.is_current) else { return };
     let id = Id::new(("conclusion reached before step", &lab.slot, &status.conclusion));
     let reached = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         // The bar is about to grow over the curves that the last step has scrolled to.
@@ -69,7 +67,7 @@ fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
     }
     let height = ui.ctx().viewport_rect().height() * MOST_HEIGHT;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let card = ui.scope(|ui| conclusion(ui, cx, status)).response;
+        let card = ui.scope(|ui| conclusion.show(ui, cx, words::SMALL)).response;
         if ui.interact(card.rect, id, Sense::CLICK).clicked() {
             ui.data_mut(|data| data.insert_temp(id, None::<usize>));
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::versions::{after_each_step, builtin_of, with_settings, written_for};
+use super::versions::{after_each_step, before_steps, builtin_of, has_own_edits, with_settings, written_for};
 use crate::{
     experiment::{LessonStep, Scene},
     mdp::{Description, Observer},
@@ -23,12 +23,21 @@ pub struct LessonStatus {
     pub has_other_agents: bool,
     /// Whether the scene differs from how it was opened, seeds aside.
     pub is_edited: bool,
+    /// Whether a person has edited it, other than by the lesson's steps.
+    pub has_own_edits: bool,
+    /// Whether it came from a file, or from a link to an edited scene.
+    is_own: bool,
     /// The built-in scene, if an edited copy from a link or file has replaced it in the scene bar.
     pub replaced_builtin: Option<Scene>,
 }
 
 pub fn follow(cx: PanelContext, mut commands: Commands) {
     commands.insert_resource(LessonStatus::of(&cx.lab()));
+}
+
+/// Whether the current scene is someone's own, and not one that is as its lesson was written for.
+pub fn is_own_scene(cx: &PanelContext) -> bool {
+    cx.resource::<LessonStatus>().is_own
 }
 
 impl LessonStatus {
@@ -46,6 +55,11 @@ impl LessonStatus {
             needs,
             reached,
             is_edited: Scene { seed: lab.original.seed, seeds: lab.original.seeds, ..now.clone() } != lab.original,
+            has_own_edits: has_own_edits(lab) && reached.is_none(),
+            is_own: lab.path.is_some()
+                || lab.slot.trim_end_matches('′') != lab.original.name
+                || Scene { seed: taught.seed, seeds: taught.seeds, lesson: taught.lesson.clone(), ..before_steps(lab) }
+                    != *taught,
             replaced_builtin: builtin_of(now).filter(|builtin| builtin.name == lab.slot && *builtin != lab.original),
         }
     }

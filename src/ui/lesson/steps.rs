@@ -2,17 +2,18 @@
 
 use bevy::prelude::*;
 
-use super::{status::LessonStatus, versions};
+use super::{conclusions, status::LessonStatus, versions};
 use crate::{
     experiment::{AgentSpec, LessonStep, Press, TabId},
     files::builtin::Builtin,
     mdp::Invalid,
-    sim::{Activity, Document, Request, StepsTaken},
+    sim::{Activity, Document, LessonProgress, Request},
     ui::{
         context::PanelContext,
         cue::{self, Cue, Subject},
+        hooks,
         interface::UiRequest,
-        scene_list,
+        scene_list, update_card,
     },
 };
 
@@ -21,23 +22,44 @@ pub fn next(cx: &PanelContext) -> usize {
     cx.lab().steps_taken()
 }
 
-fn set_taken(cx: &PanelContext, taken: usize) {
-    cx.send(StepsTaken(cx.lab().entity, taken));
+fn note(cx: &PanelContext, taken: Option<usize>, next: usize) {
+    cx.send(LessonProgress { scene: cx.lab().entity, taken, next });
 }
 
-/// A step that was done with the window's own controls counts as taken.
+/// A step that was done with the window's own controls counts as taken. Any that it passes over do not.
 pub fn tick_done_steps(cx: PanelContext) {
-    let cx = &cx;
-    let is_done = |step: &LessonStep| {
-        let (presses, is_running) = (step.presses(), cx.playback().activity == Activity::Run);
-        // Running on the stage does not do what a step asks for in a tab.
-        let is_on_stage = !presses.iter().any(|press| matches!(press, Press::Tab(_)));
-        presses.contains(&&Press::Train) || presses.contains(&&Press::Run) && is_running && is_on_stage
+    let (cx, lab) = (&cx, cx.lab());
+    let steps = &lab.scene().lesson.steps;
+    let first_on_stage = |press: Press| {
+        // Running on the stage does not do what a step asks for in a tab, or under other settings.
+        let asks_more = |press: &&Press| matches!(press, Press::Tab(_) | Press::Set(..));
+        steps.iter().position(|step| step.presses().contains(&&press) && !step.presses().iter().any(asks_more))
     };
-    if cx.lab().is_trained() {
-        let done = cx.lab().scene().lesson.steps.iter().rposition(is_done).max(cx.resource::<LessonStatus>().reached);
-        set_taken(cx, next(cx).max(done.map_or(0, |index| index + 1)));
+    let after_training = [
+        first_on_stage(Press::Train),
+        first_on_stage(Press::Run).filter(|_| cx.playback().activity == Activity::Run),
+        cx.resource::<LessonStatus>().reached,
+    ];
+    let mut next = next(cx);
+    let under_way = Some(next).filter(|&next| is_under_way(cx, steps, next));
+    let done = after_training.into_iter().flatten().filter(|_| lab.is_trained()).chain(under_way);
+    for index in done.filter(|&index| !lab.is_ticked(index)) {
+        next = next.max(index + 1);
+        note(cx, Some(index), next);
     }
+}
+
+/// Whether the step at `index` only plays, takes one step or opens a tab, and the person is doing just that.
+fn is_under_way(cx: &PanelContext, steps: &[LessonStep], index: usize) -> bool {
+    let Some(press) = steps.get(index).and_then(|step| step.press.as_ref()) else { return false };
+    let is_left_over = steps[..index].last().is_some_and(|before| before.presses().contains(&press));
+    let is_doing = match press {
+        Press::Play => cx.playback().activity == Activity::Play,
+        Press::Step => update_card::applies(cx),
+        Press::Tab(tab) => hooks::open_tab(cx).is_some_and(|open| open.id == *tab && !open.takes_over),
+        _ => false,
+    };
+    is_doing && !is_left_over
 }
 
 /// Carries out the next step of the lesson or, after the last, goes on to the next scene.
@@ -60,7 +82,7 @@ pub fn open_builtin(cx: &PanelContext, builtin: &Builtin) {
     match (unchanged, stepped) {
         (Some(slot), _) => cx.request(Request::Switch(slot)),
         (None, Some((entity, slot, step))) => {
-            cx.send(StepsTaken(entity, step));
+            cx.send(LessonProgress { scene: entity, taken: None, next: step });
             [Request::Switch(slot), Request::Restore].into_iter().for_each(|request| cx.request(request));
             cx.tell("This is the scene as it was before the lesson's repair.");
         }
@@ -88,7 +110,8 @@ pub fn start_again(cx: &PanelContext) {
             }
         });
     }
-    set_taken(cx, 0);
+    note(cx, None, 0);
+    conclusions::forget(cx);
     cx.show_tab(None);
 }
 
@@ -97,7 +120,7 @@ pub fn take(cx: &PanelContext, index: usize) {
     if let Err(fault) = set(cx, index) {
         cx.fail(fault);
     }
-    set_taken(cx, index + 1);
+    note(cx, Some(index), index + 1);
     let steps = cx.lab().scene().lesson.steps.clone();
     let (step, is_trained) = (&steps[index], cx.lab().is_trained());
     let trains = step.presses().iter().any(|press| matches!(press, Press::Step | Press::Episode | Press::Train));

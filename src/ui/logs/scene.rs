@@ -20,6 +20,7 @@ use crate::{
         context::{PanelContext, StateApp},
         documents,
         hooks::{Card, Hooks, Tab},
+        parts::Part,
         update_card,
         versus::Versus,
         widgets,
@@ -32,7 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { id: TabId::Game, name: "Game", takes_over: false, applies: is_on_stage, show: game });
     hooks.cards.push(Card { applies: has_odds, show: odds_card });
-    hooks.stage_tools.push(source);
+    hooks.stage_tools.push((Part::LogOrPlay, source));
 }
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use crate::{
     mdp::Limit,
     render::Display,
     sim::{Background, Lab},
-    ui::{chart, context::PanelContext, interface::UiRequest},
+    ui::{chart, context::PanelContext, interface::UiRequest, parts::Part},
 };
 
 #[derive(Default)]
@@ -169,7 +169,7 @@ pub fn follow(cx: PanelContext) {
         interface.context.request_repaint();
     }
 
-    let shown = if checks.is_shading() { &checks.agents[..] } else { &[] };
+    let shown = if checks.is_shading() && cx.interface().shows(Part::Verdicts) { &checks.agents[..] } else { &[] };
     if !cx.resource::<Display>().shaded.iter().eq(shown.iter().map(|check| &check.offending)) {
         cx.send(UiRequest::Shade(shown.iter().map(|check| check.offending.clone()).collect()));
     }

@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
         show: summary::show,
     });
     hooks.badges.push(badge::show);
-    hooks.stage_tools.push(badge::shading_switch);
+    hooks.stage_tools.push((super::parts::Part::Verdicts, badge::shading_switch));
     hooks.levels.push(cost::levels);
 }
 

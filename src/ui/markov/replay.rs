@@ -107,6 +107,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
     ));
 
     let (views, narrow) = (cx.resource::<Views>(), parts::is_narrow(ui));
+    // Stacked in the simple view, both histories must fit above the lesson.
+    let stacked = if cx.interface().is_simple() { 132.0 } else { 190.0 };
     let spare = height - (ui.cursor().top() - top) - parts::bars_height(&witness.possibilities) - 58.0;
     parts::columns(ui, 2, |ui, side| {
         let history = &witness.histories[side];
@@ -126,7 +128,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
         }
         parts::history_heading(ui, side, Label::new(words).truncate());
         let suited = views.height(&experiment.world, ui.available_width());
-        let room = widgets::strip(ui, if narrow { suited.min(190.0) } else { spare.clamp(150.0, suited.max(150.0)) });
+        let room = widgets::strip(ui, if narrow { suited.min(stacked) } else { spare.clamp(150.0, suited.max(150.0)) });
 
         let trail = trail(model, history, begun);
         let state = trail.last().map_or(State::Finite(history.start), |last| last.outcome.next);

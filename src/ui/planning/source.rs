@@ -20,6 +20,7 @@ use crate::{
         context::{PanelContext, StateApp, scene_switched},
         hooks::{self, Card, Hooks},
         interface::UiRequest,
+        parts::Part,
         widgets,
     },
 };
@@ -28,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_panel_state::<ValueSource>()
         .add_systems(Update, (show_learned.run_if(scene_switched), substitute).chain().after(RequestSystems));
     let mut hooks = Hooks::of(app);
-    hooks.stage_tools.insert(0, switch);
+    hooks.stage_tools.insert(0, (Part::Sources, switch));
     hooks.cards.push(Card { applies: |cx| cx.state::<ValueSource>().source == Source::Sweeps, show: sweeps::card });
 }
 
