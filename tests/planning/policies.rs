@@ -151,6 +151,11 @@ fn a_policy_that_is_wrong_is_refused_with_its_line() {
         let (status, _, message) = solve(&["robot", "--policy", &file(&folder, "p", text)]);
         assert!(status == 1 && message.contains(cause), "{text}: {message}");
     }
+    // It has as many numbers as a table with a row for each state.
+    for text in [format!("{:?}", [[0.5; 16]; 4]), format!("{}\n", ["0.5"; 16].join(",")).repeat(4)] {
+        let (status, _, message) = solve(&["frozen-lake", "--policy", &file(&folder, "p", &text)]);
+        assert!(status == 1 && message.contains("transpose it"), "{text}: {message}");
+    }
     let (status, _, message) = solve(&["robot", "--policy", "unifrom"]);
     assert!(status == 2 && message.contains("did you mean `uniform`"), "{message}");
     // A state that the policy never reaches needs no action.

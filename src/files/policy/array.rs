@@ -22,7 +22,9 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<u64>, Vec<f64>), String> {
         .or_else(|| read(bytes, |number: i64| number as f64))
         .or_else(|| read(bytes, |number: i32| number.into()))
         .ok_or_else(|| {
-            "this array is cut off, or its numbers are not floats or integers of 32 or 64 bits".to_owned()
+            "this array is cut off, or does not hold floats or integers of 32 or 64 bits. Save it as \
+             `np.asarray(table, dtype=float)`, and a dictionary as JSON"
+                .to_owned()
         })?;
     // NumPy saves a transposed array with its first axis changing fastest.
     let stored_at = |place: u64| {
@@ -32,8 +34,16 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<u64>, Vec<f64>), String> {
     Ok((file.shape().to_vec(), (0..stored.len() as u64).map(|place| stored[stored_at(place) as usize]).collect()))
 }
 
-/// The policy that `numbers` describe, for the first of `subjects` that has so many places.
-pub fn policy(numbers: &[f64], subjects: impl Iterator<Item = Subject>) -> Result<Given, Fault> {
+/// What to add to the refusal of an array of this `shape`, in a world with so many `actions`.
+pub fn transposing(shape: &[u64], actions: usize) -> &'static str {
+    match shape {
+        [first, .., last] if *first == actions as u64 && last != first => ": transpose it",
+        _ => "",
+    }
+}
+
+/// The policy that an array of `numbers` with this `shape` describes, for the first of `subjects` that has so many places.
+pub fn policy(shape: &[u64], numbers: &[f64], subjects: impl Iterator<Item = Subject>) -> Result<Given, Fault> {
     let mut wanted = None;
     for mut subject in subjects {
         let Some(layout) = subject.layout.take() else { continue };
@@ -42,6 +52,15 @@ pub fn policy(numbers: &[f64], subjects: impl Iterator<Item = Subject>) -> Resul
         let Some(width) = [actions, 1].into_iter().find(|&width| places * width as u64 == numbers.len() as u64) else {
             continue;
         };
+        if let [_, .., last] = shape
+            && width > 1
+            && ![1, width as u64].contains(last)
+        {
+            let advice = transposing(shape, actions);
+            return Err(Fault::from(format!(
+                "this has rows of {last} numbers, but a state's row must have one for each of {actions} actions{advice}"
+            )));
+        }
         let of_rows =
             || layout.places.iter().zip(0..).map(|(&at, row)| (row, &numbers[at as usize * width..][..width]));
         let rows_as = |meaning| {

@@ -12,7 +12,7 @@ use super::{FileError, log::names, spreadsheet::BYTE_ORDER_MARK};
 use crate::{
     experiment::{Experiment, NamedStates},
     learn::{Process, replay::LogAgent},
-    mdp::{Description, Observer},
+    mdp::Observer,
     plan::{ActionDistribution, Policy},
 };
 
@@ -33,7 +33,8 @@ pub struct Given {
 enum Written {
     Named(Vec<Entry>, Meaning),
     /// States by their place in an exported array. Either an action's number for each, or a number for each action.
-    Array(Vec<f64>),
+    /// Its shape comes first.
+    Array(Vec<u64>, Vec<f64>),
 }
 
 /// One action in one state.
@@ -75,12 +76,12 @@ impl From<String> for Fault {
 pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, FileError> {
     FileError::check_size(name, bytes.len() as u64, MAX_BYTES)?;
     let description = &experiment.world.description;
-    let given = written(bytes, description).and_then(|written| {
+    let given = written(bytes, |text| table::read(text, description)).and_then(|written| {
         let whole = Process::new(&experiment.world, Observer::whole(description), None).map_err(|it| it.cause)?;
         let processes = [&whole].into_iter().chain(experiment.agents.iter().map(|agent| &*agent.process));
         let observed = processes.filter_map(|process| Subject::observed(&experiment.world, process));
         match written {
-            Written::Array(numbers) => array::policy(&numbers, observed),
+            Written::Array(shape, numbers) => array::policy(&shape, &numbers, observed),
             Written::Named(entries, meaning) => {
                 let listed = NamedStates::listed(&experiment.world).map_err(|it| it.cause)?.map(Subject::listed);
                 let subject = Subject::best_for(&entries, listed.into_iter().chain(observed));
@@ -91,20 +92,23 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
     given.map_err(|fault| fault.in_file(name))
 }
 
-fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
+/// What the `bytes` of an array or of JSON say, or else what `read_table` makes of their text.
+fn written(bytes: &[u8], read_table: impl Fn(&str) -> Result<Written, Fault>) -> Result<Written, Fault> {
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text = text.ok_or_else(|| "this is not UTF-8 text: save it as “CSV UTF-8”".to_owned())?;
-    Ok(text.trim_start_matches(BYTE_ORDER_MARK))
-}
-
-fn written(bytes: &[u8], description: &Description) -> Result<Written, Fault> {
-    if bytes.starts_with(array::MAGIC) {
-        return Ok(Written::Array(array::read(bytes)?.1));
-    }
-    match text_of(bytes)? {
-        text if text.trim_start().starts_with(['{', '[']) => tree::read(text),
-        text => table::read(text, description),
-    }
+    let cause = match (bytes, text.map(|text| text.trim_start_matches(BYTE_ORDER_MARK))) {
+        _ if bytes.starts_with(array::MAGIC) => {
+            let (shape, numbers) = array::read(bytes)?;
+            return Ok(Written::Array(shape, numbers));
+        }
+        (_, Some(text)) if text.trim_start().starts_with(['{', '[']) => return tree::read(text),
+        (_, Some(text)) => return read_table(&text.replace("\r\n", "\n").replace('\r', "\n")),
+        ([b'P', b'K', ..], _) => {
+            "this is an archive, such as an .npz file or a workbook: save the table with `np.save`, or as CSV"
+        }
+        ([0x80, ..], _) => "this is a pickle, which only Python can read: save the table with `np.save`, or as CSV",
+        _ => "this is not UTF-8 text: save it as “CSV UTF-8”",
+    };
+    Err(Fault::from(cause.to_owned()))
 }
 
 /// The `policy` of an agent that was trained with the observations of `trained`, for one that has those of `process` in

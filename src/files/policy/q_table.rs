@@ -1,10 +1,9 @@
 //! A Q-table that another program made, as an array or a table of text, and the agent of a scene that it fits.
 
 use super::{
-    Entry, Fault, MAX_BYTES, array,
+    Entry, Fault, MAX_BYTES, Written, array,
     subject::{action, folded},
-    table::{self, Values},
-    text_of,
+    table, written,
 };
 use crate::{
     experiment::{AgentSpec, Experiment, Lesson, Run, Scene},
@@ -17,7 +16,7 @@ use crate::{
 /// Someone's Q-values, before it is known which observations they are of.
 pub struct ForeignTable {
     name: String,
-    values: Values,
+    values: Written,
 }
 
 impl ForeignTable {
@@ -29,11 +28,7 @@ impl ForeignTable {
     /// Reads the `bytes` of the file called `name`, for a world with the actions of `description`.
     pub fn read(name: &str, bytes: &[u8], description: &Description) -> Result<Self, FileError> {
         FileError::check_size(name, bytes.len() as u64, MAX_BYTES)?;
-        let values = if Self::is_array(bytes) {
-            array::read(bytes).map(|(shape, numbers)| Values::Array(shape, numbers)).map_err(Fault::from)
-        } else {
-            text_of(bytes).and_then(|text| table::read_values(text, description))
-        };
+        let values = written(bytes, |text| table::read_values(text, description));
         Ok(Self { name: name.to_owned(), values: values.map_err(|fault| fault.in_file(name))? })
     }
 
@@ -64,10 +59,14 @@ impl ForeignTable {
             _ => Vec::from_iter(shapes.iter().map(|(shape, agent)| format!("{shape} for `{agent}`"))).join(", or "),
         };
         let fault = first_fault.unwrap_or_else(|| match &self.values {
-            Values::Array(shape, _) if !shapes.is_empty() => Fault::from(format!(
-                "this table has the shape {}, but one for `{}` has {wanted}. The actions lie along the last axis",
-                written(shape),
-                scene.name
+            Written::Array(shape, _) if !shapes.is_empty() => Fault::from(format!(
+                "this table has the shape {}, but one for `{}` has {wanted}. The actions lie along the last axis{}",
+                as_tuple(shape),
+                scene.name,
+                match shape.len() {
+                    1 => ". To evaluate a policy of one action for each state, use `markov-lab solve --policy`",
+                    _ => array::transposing(shape, experiment.world.description.actions.len()),
+                }
             )),
             _ => Fault::from(format!("no agent of `{}` has a plain table to compare this with", scene.name)),
         });
@@ -77,8 +76,8 @@ impl ForeignTable {
     fn fit(&self, process: &Process) -> Result<QTable, Misfit> {
         let (layout, mut table) = (Layout::of(process.description(), process), process.table(0.0));
         match &self.values {
-            Values::Array(shape, numbers) => fill_from_array(&mut table, &layout, shape, numbers)?,
-            Values::Named(entries) => {
+            Written::Array(shape, numbers) => fill_from_array(&mut table, &layout, shape, numbers)?,
+            Written::Named(entries, _) => {
                 fill_from_entries(&mut table, &layout, process, entries).map_err(Misfit::Content)?
             }
         }
@@ -100,7 +99,7 @@ enum Misfit {
 }
 
 /// A shape as NumPy prints it.
-fn written(shape: &[u64]) -> String {
+fn as_tuple(shape: &[u64]) -> String {
     match shape {
         [length] => format!("({length},)"),
         _ => format!("({})", Vec::from_iter(shape.iter().map(u64::to_string)).join(", ")),
@@ -115,7 +114,7 @@ fn fill_from_array(table: &mut QTable, layout: &Layout, shape: &[u64], numbers: 
         last == actions as u64 && (states == layout.shape || is_reshaped || states == layout.shape_with_end())
     });
     if !fits {
-        return Err(Misfit::Shape(written(&[&layout.shape[..], &[actions as u64]].concat())));
+        return Err(Misfit::Shape(as_tuple(&[&layout.shape[..], &[actions as u64]].concat())));
     }
     for (row, &place) in (0..).zip(&layout.places) {
         for action in table.legal(row).iter() {
@@ -153,8 +152,8 @@ fn fill_from_entries(table: &mut QTable, layout: &Layout, process: &Process, ent
         let names = description.actions.iter().map(String::as_str);
         let action = action(description, name).ok_or_else(|| fault(unknown_name("action", name, names)))?;
         if table.legal(row).contains(action) {
-            let value = number.ok_or("there is no value").and_then(checked);
-            table.set(row, action, value.map_err(|cause| fault(cause.to_owned()))?);
+            let value = number.ok_or_else(|| fault(format!("the action {} has no value", quoted(name))))?;
+            table.set(row, action, checked(value).map_err(|cause| fault(cause.to_owned()))?);
         }
     }
     Ok(())

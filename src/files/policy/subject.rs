@@ -20,6 +20,7 @@ use crate::{
 const OTHERS: &str = "*";
 /// The action that stands for all those on offer.
 const UNIFORM: &str = "uniform";
+const AS_VALUES: &str = "If these are Q-values, head their column `value`, or each `Q(ACTION)`";
 /// How far from 1 probabilities may sum, as three times 0.33 does.
 const ROUNDING: f64 = 0.021;
 
@@ -184,11 +185,9 @@ impl Subject {
             let greedy = best.first_in(&description.tie_order).filter(|&action| self.legal(row).contains(action));
             shares[greedy.ok_or("no action that is on offer has a value")?] = 1.0;
         } else if let Some((_, number)) = numbers.iter().find(|it| !(0.0..=1.0).contains(&it.1)) {
-            return Err(format!(
-                "{number} is no probability. If these are Q-values, head their column `value`, or each `Q(ACTION)`"
-            ));
+            return Err(format!("{number} is no probability. {AS_VALUES}"));
         } else if (sum - 1.0).abs() > ROUNDING {
-            return Err(format!("the probabilities sum to {}, not 1", decimal(sum, 4)));
+            return Err(format!("the probabilities sum to {}, not 1. {AS_VALUES}", decimal(sum, 4)));
         } else {
             numbers.into_iter().for_each(|(action, number)| shares[action] = number / sum);
         }

@@ -16,20 +16,12 @@ const VALUE: [&str; 5] = ["value", "q", "qvalue", "q_value", "q-value"];
 /// A line's number, and its cells.
 type Row = (usize, Vec<String>);
 
-/// Q-values as a file has them.
-pub enum Values {
-    /// The shape of an array, and its numbers.
-    Array(Vec<u64>, Vec<f64>),
-    Named(Vec<Entry>),
-}
-
 pub fn read(text: &str, description: &Description) -> Result<Written, Fault> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if let Some(entries) = description.feature("position").ok().and_then(|_| map(&lines(&text))) {
+    if let Some(entries) = description.feature("position").ok().and_then(|_| map(&lines(text))) {
         return Ok(Written::Named(entries, Meaning::Probabilities));
     }
-    let rows = rows(lines(&text));
-    match (headed(&rows, description), rows.first()) {
+    let rows = rows(lines(text));
+    match (headed(&rows, description, false), rows.first()) {
         (Some(written), _) => written,
         (None, None) => Err(Fault::from("the file holds no policy: it is empty".to_owned())),
         (None, Some(_)) => bare(&rows),
@@ -37,27 +29,39 @@ pub fn read(text: &str, description: &Description) -> Result<Written, Fault> {
 }
 
 /// Reads Q-values: a row for each state and action, or a row of numbers for each state.
-pub fn read_values(text: &str, description: &Description) -> Result<Values, Fault> {
-    let rows = rows(lines(&text.replace("\r\n", "\n").replace('\r', "\n")));
+pub fn read_values(text: &str, description: &Description) -> Result<Written, Fault> {
+    let rows = rows(lines(text));
     if let Some(matrix) = matrix(&rows, description) {
         return Ok(matrix);
     }
-    match headed(&rows, description).transpose()? {
-        Some(Written::Named(entries, _)) if entries.iter().any(|entry| entry.number.is_some()) => Ok(Values::Named(entries)),
+    if let Some(Written::Named(entries, meaning)) = headed(&rows, description, true).transpose()?
+        && entries.iter().any(|entry| entry.number.is_some())
+    {
+        return Ok(Written::Named(entries, meaning));
+    }
+    // In what is nearly all numbers, the cell that is none is the cause.
+    let cells = || rows.iter().flat_map(|(line, cells)| trimmed(cells).iter().map(move |cell| (*line, number(cell))));
+    match cells().find_map(|(line, number)| Some(Fault(Some(line), number.err()?))) {
+        Some(fault) if 4 * cells().filter(|cell| cell.1.is_err()).count() < rows.len() => Err(fault),
         _ => Err(Fault::from(
-            "this is neither a saved agent nor a Q-table, which has the columns `state`, `action` and `value`, or a row \
-             of numbers for each state"
+            "this is neither a saved agent nor a Q-table, which has the columns `state`, `action` and `value`, or an \
+             equally long row of numbers for each state"
                 .to_owned(),
         )),
     }
 }
 
+/// A row's `cells` up to the last that is not empty.
+fn trimmed(cells: &[String]) -> &[String] {
+    &cells[..cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)]
+}
+
 /// Rows that are all numbers, under any title and perhaps a header that names the actions.
-fn matrix(rows: &[Row], description: &Description) -> Option<Values> {
-    let numbers = |row: &Row| row.1.iter().map(|cell| number(cell).ok()).collect::<Option<Vec<f64>>>();
-    let width = rows.last()?.1.len();
-    let first = rows.iter().position(|row| row.1.len() == width)?;
-    let named = rows[first].1.iter().map(|name| action(description, name)).collect::<Option<Vec<usize>>>();
+fn matrix(rows: &[Row], description: &Description) -> Option<Written> {
+    let numbers = |row: &Row| trimmed(&row.1).iter().map(|cell| number(cell).ok()).collect::<Option<Vec<f64>>>();
+    let width = trimmed(&rows.last()?.1).len();
+    let first = rows.iter().position(|row| trimmed(&row.1).len() == width)?;
+    let named = trimmed(&rows[first].1).iter().map(|name| action(description, name)).collect::<Option<Vec<usize>>>();
     let is_count = |order: &Vec<usize>| order.iter().copied().eq(0..width);
     let order = named.filter(|order| width == description.actions.len() && (0..width).all(|it| order.contains(&it)));
     let order = order.filter(|order| is_count(order) || numbers(&rows[first]).is_none());
@@ -66,7 +70,7 @@ fn matrix(rows: &[Row], description: &Description) -> Option<Values> {
     for (row, own) in body.iter().zip(all.chunks_mut(width)) {
         numbers(row).filter(|it| it.len() == width)?.into_iter().zip(&order).for_each(|(number, &at)| own[at] = number);
     }
-    Some(Values::Array(vec![body.len() as u64, width as u64], all))
+    Some(Written::Array(vec![body.len() as u64, width as u64], all))
 }
 
 /// The lines that are not blank, each with its number.
@@ -74,11 +78,12 @@ fn lines(text: &str) -> Vec<(usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect()
 }
 
-/// What `rows` say, if one of the first is a header.
-fn headed(rows: &[Row], description: &Description) -> Option<Result<Written, Fault>> {
+/// What `rows` say, if one of the first is a header. If it `lists_blanks`, a row with a column for each action gives an
+/// entry for every action, whether or not it has a number.
+fn headed(rows: &[Row], description: &Description, lists_blanks: bool) -> Option<Result<Written, Fault>> {
     rows.iter().take(TITLE_ROWS).enumerate().find_map(|(index, (_, names))| {
         let body = &rows[index + 1..];
-        long(names, body).or_else(|| wide(names, body, description))
+        long(names, body).or_else(|| wide(names, body, description, lists_blanks))
     })
 }
 
@@ -160,7 +165,12 @@ fn long(names: &[String], body: &[Row]) -> Option<Result<Written, Fault>> {
 }
 
 /// A row for each state and a column for each action, if these column `names` say so.
-fn wide(names: &[String], body: &[Row], description: &Description) -> Option<Result<Written, Fault>> {
+fn wide(
+    names: &[String],
+    body: &[Row],
+    description: &Description,
+    lists_blanks: bool,
+) -> Option<Result<Written, Fault>> {
     let inside = |name: &'_ String| name.split_once('(').map(|(_, rest)| rest.trim_end_matches(')').to_owned());
     let headed = column(names, &STATE).or(names[0].is_empty().then_some(0));
     let state = headed.unwrap_or(0);
@@ -184,9 +194,15 @@ fn wide(names: &[String], body: &[Row], description: &Description) -> Option<Res
         return None;
     }
     let is_values = columns.iter().all(|it| names[it.0].starts_with(['Q', 'q']) && inside(&names[it.0]).is_some());
+    // An action with no column is blank in every row.
+    let named = Vec::from_iter(columns.iter().filter_map(|it| action(description, &it.1)));
+    let absent = description.actions.iter().enumerate().filter(|it| !named.contains(&it.0));
+    columns.extend(absent.map(|(_, name)| (usize::MAX, name.clone())));
     let filled = body.iter().filter(|(_, cells)| cells != names).flat_map(|(line, cells)| {
-        let filled = columns.iter().filter(move |(column, _)| !is_blank(cell(cells, *column)));
-        filled.map(move |(column, action)| entries(*line, cell(cells, state), action, cell(cells, *column)))
+        let figures =
+            columns.iter().map(move |(column, action)| (action, Some(cell(cells, *column)).filter(|it| !is_blank(it))));
+        let listed = figures.filter(move |it| lists_blanks || it.1.is_some());
+        listed.map(move |(action, figure)| entries(*line, cell(cells, state), action, figure.unwrap_or_default()))
     });
     let meaning = if is_values { Meaning::Values } else { Meaning::Probabilities };
     Some(
@@ -200,7 +216,9 @@ fn bare(rows: &[Row]) -> Result<Written, Fault> {
     let numbers = rows.iter().flat_map(filled).map(|cell| number(&cell)).collect::<Result<Vec<_>, _>>();
     let has_states = rows.iter().all(|row| matches!(filled(row).len(), 2 | 3) && filled(row)[0].parse::<i64>().is_ok());
     if let (Ok(numbers), false) = (numbers, has_states) {
-        return Ok(Written::Array(numbers));
+        let (width, size) = (filled(&rows[0]).len() as u64, numbers.len() as u64);
+        let is_matrix = rows.len() > 1 && rows.iter().all(|row| filled(row).len() as u64 == width);
+        return Ok(Written::Array(if is_matrix { vec![rows.len() as u64, width] } else { vec![size] }, numbers));
     }
     let mut all = Vec::new();
     for row in rows {

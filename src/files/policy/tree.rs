@@ -16,8 +16,13 @@ pub fn read(text: &str) -> Result<Written, Fault> {
         }
         (Value::Object(states), _) => states.iter().map(|(state, said)| (state.clone(), said)).collect(),
         _ => {
-            let mut numbers = Vec::new();
-            return flatten(&tree, &mut numbers).map(|()| Written::Array(numbers));
+            let lists = std::iter::successors(tree.as_array(), |list| list.first()?.as_array());
+            let (shape, mut numbers) = (Vec::from_iter(lists.map(|list| list.len() as u64)), Vec::new());
+            flatten(&tree, &mut numbers)?;
+            if shape.iter().try_fold(1, |size: u64, &length| size.checked_mul(length)) != Some(numbers.len() as u64) {
+                return Err(Fault::from("the rows of this list differ in length".to_owned()));
+            }
+            return Ok(Written::Array(shape, numbers));
         }
     };
     let mut entries = Vec::new();
