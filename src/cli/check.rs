@@ -174,7 +174,9 @@ fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
 /// The flag or the command that acts on the `report` of a log.
 fn next_step(args: &Args, report: &LogReport, dialect: &Dialect) -> Option<String> {
     match (report.repairs.first(), report.frames) {
-        (Some(columns), _) => Some(format!("To use it, give `learn` and `check` {}", learn::adding(dialect, columns))),
+        (Some(columns), _) => {
+            Some(format!("To add to the state, give `learn` and `check` {}", learn::adding(dialect, columns)))
+        }
         _ if args.observe.is_some() => None,
         (_, Some(Frames::Enough(frames))) => {
             Some(format!("To learn a policy on them, give `learn` the flag --frames {frames}"))

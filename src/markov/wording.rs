@@ -158,7 +158,7 @@ impl LogReport {
     /// That a memory removes the dependence, and what it holds, if one was found.
     pub fn memory_remedy(&self) -> Option<String> {
         let memory = self.memory.as_ref()?;
-        Some(format!("A memory of {} states removes this dependence. {}", memory.states, memory.summary()))
+        Some(format!("A memory removes this dependence. {}", memory.summary()))
     }
 
     /// What adding columns or stacking frames does to the dependence, if there is one.

@@ -9,6 +9,7 @@ mod ends;
 mod exports;
 mod forms;
 mod gain;
+mod incomplete;
 mod labels;
 mod learning;
 mod memory;

@@ -143,6 +143,9 @@ struct Reading {
     /// What to do with rows that look like totals
     #[arg(long, value_name = "WHAT", ignore_case = true)]
     totals: Option<Totals>,
+    /// Leave out each row that lacks its state, action or reward
+    #[arg(long)]
+    skip_incomplete: bool,
     /// The line that the header is on, or 0 if there is none
     #[arg(long, value_name = "N")]
     header_line: Option<usize>,
@@ -215,6 +218,7 @@ impl LogFlags {
             time_limit,
             lookalikes,
             totals,
+            skip_incomplete,
             header_line,
             separator,
             decimal,
@@ -232,6 +236,7 @@ impl LogFlags {
             date_order,
             lookalikes,
             totals,
+            skips_incomplete: skip_incomplete,
             time_limit,
             ignored: self.ignore_column.clone(),
             accepts_states_alone: false,

@@ -66,6 +66,7 @@ fn advice(remedy: Remedy, columns: &[String]) -> String {
         Remedy::DateOrder => "--date-order day-first or --date-order month-first says which",
         Remedy::Lookalikes => "--lookalikes merge makes each pair one label\n  --lookalikes keep keeps them apart",
         Remedy::Totals => "--totals skip leaves out all such rows\n  --totals keep reads them as steps",
+        Remedy::SkipIncomplete => "--skip-incomplete leaves out every row that lacks its state, action or reward",
         Remedy::ConfirmEnds => "--ended-column none ignores it\n  --ended-column NAME says that it does mark ends",
         Remedy::TimeLimit(step) => {
             return format!(

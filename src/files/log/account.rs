@@ -23,6 +23,8 @@ pub struct Account {
     pub rows: u64,
     /// Those left out because they sum up others.
     pub totals: u64,
+    /// Those left out because they lack a state, an action or a reward.
+    pub incomplete: u64,
     /// Those that neither end their episode nor have a next state.
     pub cut: u64,
     /// Whether those were left out.
@@ -56,7 +58,7 @@ impl Account {
 
     /// How many rows were left out, for any reason.
     pub fn left_out(&self) -> u64 {
-        self.totals + if self.drops_cut { self.cut } else { 0 }
+        self.totals + self.incomplete + if self.drops_cut { self.cut } else { 0 }
     }
 
     /// A sentence for each way in which the log is not simply the rows of its file.
@@ -91,6 +93,7 @@ impl Account {
                 format!("Time starts again, so the log has {}", counted(self.restarts + 1, "episode")),
             ),
             unless_none(self.totals, format!("Left out {} of totals", counted(self.totals, "row"))),
+            unless_none(self.incomplete, format!("Left out {}", counted(self.incomplete, "incomplete row"))),
             unless_none(
                 self.cut,
                 if self.drops_cut {

@@ -87,20 +87,18 @@ impl Numbers {
     /// The reward in `cell`, or what is wrong with it.
     #[inline]
     pub fn reward(self, cell: &str) -> Result<f64, Fault> {
-        let cause = match self.read(cell)? {
-            reward if reward.abs() <= MAX_REWARD => return Ok(reward),
-            reward if reward.is_finite() => {
-                format!("is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards")
-            }
-            _ => "is not a finite number".to_owned(),
-        };
-        Err(Fault::new(cause, &[]))
+        match self.finite(cell)? {
+            reward if reward.abs() <= MAX_REWARD => Ok(reward),
+            _ => Err(Fault::new(format!("is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards"), &[])),
+        }
     }
 
-    /// The reading in `cell`, which is to be put in a bin.
+    /// The number in `cell`, unless that is infinite or NaN.
     #[inline]
     pub fn finite(self, cell: &str) -> Result<f64, Fault> {
-        Some(self.read(cell)?).filter(|it| it.is_finite()).ok_or_else(|| Fault::new("is not a finite number", &[]))
+        Some(self.read(cell)?)
+            .filter(|it| it.is_finite())
+            .ok_or_else(|| Fault::new("is not a finite number", &[Remedy::SkipIncomplete]))
     }
 
     /// The number in `cell`, however large.
@@ -123,7 +121,7 @@ impl Numbers {
                     None => Err(Fault::new(format!("could be {point} or {comma}"), &[Remedy::Decimal])),
                 }
             }
-            (point, comma) => point.or(comma).ok_or_else(|| Fault::new("is not a number", &[])),
+            (point, comma) => point.or(comma).ok_or_else(|| Fault::new("is not a number", &[Remedy::SkipIncomplete])),
         }
     }
 }

@@ -44,6 +44,8 @@ pub enum Remedy {
     Lookalikes,
     /// Skip or keep rows that look like totals.
     Totals,
+    /// Leave out the rows that lack a state, an action or a reward.
+    SkipIncomplete,
     /// Name the column of ends that was proposed, or say that there is none.
     ConfirmEnds,
     /// Say whether ends on this step are a time limit.

@@ -33,6 +33,8 @@ pub struct Options {
     pub lookalikes: Option<Lookalikes>,
     /// What to do with rows that look like totals.
     pub totals: Option<Totals>,
+    /// Whether a row that lacks its state, action, reward or next state is left out, and not refused.
+    pub skips_incomplete: bool,
     /// Whether some of the rows that are marked as ended only reached a time limit.
     pub time_limit: Option<TimeLimit>,
     /// The unused columns that are neither confounders nor repairs, since they were filled in after the action.

@@ -18,7 +18,8 @@ use totals::Suspect;
 
 use super::{
     Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, Workbook,
-    ends::Ends, error::Fault, roles::ends_on_time_out, sorting::TimeColumn, spelling::Spellings, unused::Collector,
+    ends::Ends, error::Fault, next_states::INCOMPLETE, roles::ends_on_time_out, sorting::TimeColumn,
+    spelling::Spellings, unused::Collector,
 };
 use crate::{
     learn::replay::{Labels, Log, MAX_LABELS, Row},
@@ -213,9 +214,10 @@ impl Reader {
         } else if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
             (MAX_LABELS, "different states or actions: round them, so that they recur", Some(Remedy::Bins))
         } else {
-            match &mut self.lines {
-                Some(lines) => lines.push(self.records.line() as u32),
-                None => self.observe(&mut row),
+            if let Some(lines) = &mut self.lines {
+                lines.push(self.records.line() as u32);
+            } else if !self.observe(&mut row) {
+                return Ok(());
             }
             self.log.rows.push(row);
             return Ok(());
@@ -223,10 +225,15 @@ impl Reader {
         Err(Fault::new(format!("the log passes the limit of {} {what}", count(limit as u64)), remedies.as_slice()))
     }
 
-    /// Counts a `row` that is whole.
+    /// Counts a `row` that has its next state, and says whether it is kept.
     #[inline]
-    fn observe(&mut self, row: &mut Row) {
+    fn observe(&mut self, row: &mut Row) -> bool {
+        if row.action == INCOMPLETE {
+            self.account.incomplete += 1;
+            return false;
+        }
         self.ends.observe(row);
         self.account.rows += 1;
+        true
     }
 }

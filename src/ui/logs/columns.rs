@@ -115,6 +115,10 @@ fn questions(ui: &mut Ui, dialect: &Dialect, options: &mut Options, remedies: &[
         let ways = [(Some(Totals::Skip), "Leave them out"), (Some(Totals::Keep), "Read them as steps")];
         one_of(ui, "Totals", &mut options.totals, &ways);
     }
+    if remedies.contains(&Remedy::SkipIncomplete) || options.skips_incomplete {
+        let ways = [(true, "Leave them out"), (false, "Stop at them")];
+        one_of(ui, "Incomplete rows", &mut options.skips_incomplete, &ways);
+    }
     if remedies.contains(&Remedy::DateOrder) || options.date_order.is_some() {
         let ways = [(Some(DateOrder::DayFirst), "Day first"), (Some(DateOrder::MonthFirst), "Month first")];
         one_of(ui, "Dates", &mut options.date_order, &ways);

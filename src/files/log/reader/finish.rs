@@ -18,7 +18,7 @@ impl Reader {
         if let Some(lines) = self.lines.take() {
             self.put_in_order(lines)?;
             let mut rows = std::mem::take(&mut self.log.rows);
-            rows.iter_mut().for_each(|row| self.observe(row));
+            rows.retain_mut(|row| self.observe(row));
             self.log.rows = rows;
         }
         // A column that was proposed for the time may have turned out not to be one.
@@ -28,7 +28,12 @@ impl Reader {
         self.account.bins = self.log.coding.binned().map(|(name, bins)| (name.into(), bins.labels().into())).collect();
         self.account.cut = self.ends.arrivals(self.log.states.missing());
         if self.account.rows == 0 {
-            return Err(Fault::new("the log has a header but no rows", &[]));
+            let cause = if self.account.incomplete > 0 {
+                "every row is incomplete"
+            } else {
+                "the log has a header but no rows"
+            };
+            return Err(Fault::new(cause, &[]));
         }
         if self.account.rows == self.account.cut {
             let remedies = [Remedy::Column(Role::Episode), Remedy::EveryRowEnds];
@@ -101,10 +106,17 @@ impl Reader {
             }
         }
         self.times.clear();
-        let Some(last_row) = last_row else { return Ok(()) };
+        if last_row.is_none() {
+            return Ok(());
+        }
         self.account.order = Some(order);
         let remedies = [Remedy::Column(Role::Time), Remedy::NewestFirst(!is_reversed)];
-        next_states::link(&mut self.log, &lines, last_row, if self.account.time.is_some() { &[] } else { &remedies })
+        next_states::link(
+            &mut self.log,
+            &lines,
+            &self.options,
+            if self.account.time.is_some() { &[] } else { &remedies },
+        )
     }
 
     /// Sorts rows that name their own next states, unless they follow on from one another better as they are.

@@ -8,7 +8,7 @@ use crate::{
         Dialect, LastRow, Remedy, Role,
         cells::yes_or_no,
         error::Fault,
-        next_states::{AWAITED, CUT_SHORT, FINAL_OBSERVATION},
+        next_states::{AWAITED, CUT_SHORT, FINAL_OBSERVATION, INCOMPLETE},
         workbook,
     },
     learn::replay::{Column, Log, Row},
@@ -20,12 +20,28 @@ const NO_CHOICE: &str = "step";
 impl Reader {
     pub(super) fn row(&mut self) -> Result<Row, Fault> {
         self.records.check_width(&self.dialect)?;
-        if self.dialect.sheet.is_some() {
-            self.check_formulas()?;
-        }
         if let Some(place) = self.dialect.column(Role::Episode) {
+            self.check_formulas(&[Role::Episode], &[])?;
             self.enter_episode(place);
         }
+        let row = match self.step() {
+            Err(fault) if self.options.skips_incomplete && fault.remedies.contains(&Remedy::SkipIncomplete) => {
+                self.incomplete()?
+            }
+            row => row?,
+        };
+        self.read_times()?;
+        if self.keeps_all {
+            let numbers = self.dialect.numbers();
+            self.unused.retain_mut(|column| column.push(&self.records.record, numbers));
+        }
+        self.rows_read = self.rows_read.saturating_add(1);
+        Ok(row)
+    }
+
+    #[inline(always)]
+    fn step(&mut self) -> Result<Row, Fault> {
+        self.check_formulas(&[Role::State, Role::Action, Role::Next], &[Remedy::SkipIncomplete])?;
         let (dialect, record) = (&self.dialect, &self.records.record);
         let empty_in = |role: Role| dialect.columns[role].iter().copied().find(|&place| record[place].is_empty());
         let is_chained = self.options.chaining().is_some();
@@ -40,12 +56,15 @@ impl Reader {
         let ended = (self.says(Role::Ended)? && !(is_cut && self.ends_on_time_out))
             || self.options.last_row == Some(LastRow::Every);
         if let Some(place) = empty_in(Role::State).or(empty_in(Role::Action).filter(|_| !is_final)) {
-            return Err(self.in_cell(place, Fault::new("needs a label", &[])));
+            return Err(self.in_cell(place, Fault::new("needs a label", &[Remedy::SkipIncomplete])));
         }
         let lacks_next = empty_in(Role::Next);
         if let Some(place) = lacks_next.filter(|_| !is_cut && dialect.column(Role::Ended).is_none()) {
             let cause = "needs a label, unless a column says whether the episode ends here";
-            return Err(self.in_cell(place, Fault::new(cause, &[Remedy::Column(Role::Ended), Remedy::LastRow])));
+            return Err(self.in_cell(
+                place,
+                Fault::new(cause, &[Remedy::Column(Role::Ended), Remedy::LastRow, Remedy::SkipIncomplete]),
+            ));
         }
 
         let Log { states, actions, rows, coding, .. } = &mut self.log;
@@ -67,13 +86,22 @@ impl Reader {
             Some((column, place)) => self.actions.number(actions, value(column, place, dialect, &self.records)?),
             None => self.actions.number(actions, NO_CHOICE),
         };
-        self.read_times()?;
-        if self.keeps_all {
-            let numbers = self.dialect.numbers();
-            self.unused.retain_mut(|column| column.push(&self.records.record, numbers));
-        }
-        self.rows_read = self.rows_read.saturating_add(1);
-        Ok(Row { state, action, reward, next, episode: self.episode, ended, place: self.rows_read - 1 })
+        Ok(Row { state, action, reward, next, episode: self.episode, ended, place: self.rows_read })
+    }
+
+    /// A row that will be left out. If it has a state, that is still where the row before it led.
+    #[cold]
+    fn incomplete(&mut self) -> Result<Row, Fault> {
+        let is_filled = self.dialect.columns[Role::State].iter().all(|&place| !self.records.record[place].is_empty());
+        let is_needed = self.options.chaining().is_some();
+        let has_state = is_needed && is_filled && self.check_formulas(&[Role::State], &[]).is_ok();
+        let (ended, missing) = (self.says(Role::Ended)?, self.log.states.number(""));
+        let state = match label(&self.log.coding.state, Role::State, &self.dialect, &self.records) {
+            Ok(state) if has_state => self.states.number(&mut self.log.states, &state),
+            _ => missing,
+        };
+        let (episode, place) = (self.episode, self.rows_read);
+        Ok(Row { state, action: INCOMPLETE, reward: 0.0, next: missing, episode, ended, place })
     }
 
     /// Whether the column with this `role` says yes. A log without one says no.
@@ -115,11 +143,15 @@ impl Reader {
         fault.in_cell(self.records.line(), place, &self.dialect, &self.records.record[place])
     }
 
-    /// Refuses a formula's error in a sheet's column of labels, where it would otherwise pass for one.
-    fn check_formulas(&self) -> Result<(), Fault> {
-        let labels = [Role::State, Role::Action, Role::Next, Role::Episode].map(|role| &self.dialect.columns[role]);
-        let failed = labels.into_iter().flatten().find(|&&place| workbook::is_error(&self.records.record[place]));
-        failed.map_or(Ok(()), |&place| Err(self.in_cell(place, Fault::new("is the error of a formula", &[]))))
+    /// Refuses a formula's error in a sheet's columns with these `roles`, where it would otherwise pass for a label.
+    #[inline]
+    fn check_formulas(&self, roles: &[Role], remedies: &[Remedy]) -> Result<(), Fault> {
+        if self.dialect.sheet.is_none() {
+            return Ok(());
+        }
+        let mut labels = roles.iter().flat_map(|&role| &self.dialect.columns[role]);
+        let failed = labels.find(|&&place| workbook::is_error(&self.records.record[place]));
+        failed.map_or(Ok(()), |&place| Err(self.in_cell(place, Fault::new("is the error of a formula", remedies))))
     }
 }
 
