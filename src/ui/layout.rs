@@ -139,8 +139,7 @@ fn question(cx: &PanelContext) -> String {
     let scene = cx.lab().scene();
     match hooks::open_tab(cx) {
         Some(tab) if tab.takes_over => tab.name,
-        _ if scene.lesson.question.is_empty() => scene.heading(),
-        _ => &scene.lesson.question,
+        _ => scene.question(),
     }
     .to_owned()
 }

@@ -1,6 +1,6 @@
 //! The menu of files, links and looks.
 
-use bevy_egui::egui::{Button, Popup, Response, Sense, Stroke, Ui, containers::menu::SubMenuButton, vec2};
+use bevy_egui::egui::{Button, Popup, Response, ScrollArea, Sense, Stroke, Ui, containers::menu::SubMenuButton, vec2};
 
 use super::{
     command::{self, Command},
@@ -35,25 +35,11 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     }
     Popup::menu(&button).sense(Sense::CLICK).show(|ui| {
         ui.set_width(270.0);
-        for (index, group) in GROUPS.into_iter().enumerate() {
-            if index > 0 {
-                ui.separator();
-            }
-            group.iter().for_each(|&command| item(ui, cx, command));
-            if index == 0 {
-                // egui's own arrow for a submenu is not in our font.
-                let button = Button::new("Export a Q-table").right_text(widgets::quiet("→"));
-                SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, cx));
-                let is_built_in = builtin::ALL.iter().any(|builtin| builtin.name == cx.lab().slot);
-                if !is_built_in {
-                    item(ui, cx, Command::CloseScene);
-                }
-            }
-        }
-        let mut reduces_motion = cx.reduces_motion();
-        if widgets::checkbox(ui, &mut reduces_motion, "Reduce motion").changed() {
-            cx.send(Prefer(Switch::ReducedMotion, reduces_motion));
-        }
+        let height = (ui.ctx().viewport_rect().bottom() - button.rect.bottom() - 28.0).max(60.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            items(ui, cx);
+            widgets::reveal_focus(ui);
+        });
     });
 
     let help = round_button(ui).on_hover_text("Every key");
@@ -61,6 +47,28 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     text::centred(ui.painter(), help.rect.center(), "?", text::bold(15.0), ink);
     if help.clicked() {
         cx.send(UiRequest::Help(true));
+    }
+}
+
+fn items(ui: &mut Ui, cx: &PanelContext) {
+    for (index, group) in GROUPS.into_iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|&command| item(ui, cx, command));
+        if index == 0 {
+            // egui's own arrow for a submenu is not in our font.
+            let button = Button::new("Export a Q-table").right_text(widgets::quiet("→"));
+            SubMenuButton::from_button(button).ui(ui, |ui| exports(ui, cx));
+            let is_built_in = builtin::ALL.iter().any(|builtin| builtin.name == cx.lab().slot);
+            if !is_built_in {
+                item(ui, cx, Command::CloseScene);
+            }
+        }
+    }
+    let mut reduces_motion = cx.reduces_motion();
+    if widgets::checkbox(ui, &mut reduces_motion, "Reduce motion").changed() {
+        cx.send(Prefer(Switch::ReducedMotion, reduces_motion));
     }
 }
 

@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{command::Command, comparison, context::PanelContext, lesson, markov, scene_list, stage};
+use super::{
+    command::Command,
+    comparison,
+    context::PanelContext,
+    lesson::{self, plain},
+    markov, scene_list, stage,
+};
 use crate::{
     render::{Palette, Pane},
     sim::{Activity, Notices, Request},
@@ -21,7 +27,7 @@ pub struct Outline {
     pub conclusion: String,
     /// Train, Run agent and Reset.
     pub controls: Vec<OutlineButton>,
-    /// What each agent sees, and how its rollouts go.
+    /// What each agent sees, whether that is Markov, and how its rollouts go.
     pub agents: Vec<String>,
     /// What the results rest on.
     pub basis: String,
@@ -74,7 +80,7 @@ impl Outline {
             false => button(label, action),
         };
         let steps = lab.scene().lesson.steps.iter().enumerate().map(|(index, step)| OutlineButton {
-            label: match index < lab.steps_taken() {
+            label: match lab.is_ticked(index) {
                 true => format!("{} (taken)", plain(&step.say)),
                 false => plain(&step.say),
             },
@@ -113,16 +119,11 @@ impl Outline {
     }
 }
 
-/// A lesson's `words` without the backticks that mark bold type.
-fn plain(words: &str) -> String {
-    words.replace('`', "")
-}
-
 fn agents(cx: &PanelContext) -> Vec<String> {
-    let (experiment, verdicts) = (cx.lab().experiment, markov::verdicts(cx));
+    let experiment = cx.lab().experiment;
     let lines = experiment.agents.iter().enumerate().map(|(index, agent)| {
         let seen = agent.process.observer().summary(&experiment.world.description);
-        let verdict = verdicts.get(index).copied().flatten().map(|verdict| format!("{}.", verdict.title()));
+        let verdict = markov::verdict_in_words(cx, index);
         let pane = (cx.playback().activity == Activity::Run).then(|| Pane::live(cx, index, &Palette::LIGHT)).flatten();
         let tally = pane.map(|pane| format!("Running: {}.", stage::status(&pane)));
         Vec::from_iter([Some(format!("{} sees {seen}.", agent.name)), verdict, tally].into_iter().flatten()).join(" ")

@@ -11,7 +11,7 @@ use super::{
 use crate::render::{Views, shapes};
 
 /// The height of a pane's title and foot, with its margins.
-pub const TRIM: f32 = 86.0;
+const TRIM: f32 = 86.0;
 /// The least height at which a pane can be read.
 const LEAST_PANE: f32 = 240.0;
 /// The same in the simple view, where it matters more that all panes are in sight.
@@ -39,6 +39,14 @@ pub fn share_out(ui: &mut Ui, cx: &PanelContext, room: Vec2) -> Places {
     if cx.interface().is_simple() { of_simple_view(ui, cx, room) } else { of_full_lab(ui, cx, room) }
 }
 
+/// About how wide the world comes out in a pane of this `size`.
+pub fn world_width(cx: &PanelContext, size: Vec2) -> f32 {
+    let (views, shown) = (cx.resource::<Views>(), &cx.lab().experiment.world);
+    // A view that is narrower than it likes loses its labels, which counts as being smaller.
+    let (width, legible) = (size.x - 26.0, (size.x / views.narrowest(shown)).min(1.0));
+    width * ((size.y - TRIM) / views.height(shown, width)).min(1.0) * legible
+}
+
 /// A grid that holds all panes of the simple view within some room.
 #[derive(Clone, Copy)]
 struct Fit {
@@ -58,9 +66,7 @@ impl Fit {
             let rows = agents.div_ceil(columns);
             let (width, share) = ((room.x + GAP) / columns as f32 - GAP, (room.y + GAP) / rows as f32 - GAP);
             let suited = views.height(shown, width - 26.0);
-            // A view that is narrower than it likes loses its labels, which counts as being smaller.
-            let legible = (width / views.narrowest(shown)).min(1.0);
-            let world = (width - 26.0) * ((share - TRIM) / suited).min(1.0) * legible;
+            let world = world_width(cx, vec2(width, share));
             Self { columns, rows, height: share.min(suited * 1.4 + TRIM).max(LEAST_FITTED_PANE), world }
         };
         (1..=agents).map(grid).max_by(|a, b| a.world.total_cmp(&b.world)).unwrap_or(grid(1))

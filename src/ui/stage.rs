@@ -10,7 +10,7 @@ use super::{
     hooks::{Hooks, Tool},
     interface::UiRequest,
     parts::Part,
-    places::{self, Places, TRIM},
+    places::{self, Places},
     spoken, update_card,
     widgets::{self, GAP},
 };
@@ -21,8 +21,6 @@ use crate::{
     words::{count, counted},
 };
 
-/// The width of a pane's margins, and the height of its title and foot with theirs.
-pub const TRIM_SIZE: Vec2 = vec2(26.0, TRIM);
 /// The width that a title leaves for its dot and badges.
 const BADGE_ROOM: f32 = 132.0;
 

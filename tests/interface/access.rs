@@ -76,6 +76,13 @@ fn every_control_has_a_name() {
     }
 
     let mut screen = with_reader("key-door");
+    screen.press("f");
+    for _ in 0..screen.lab().scene().lesson.steps.len() {
+        found.extend(unnamed(&screen).into_iter().map(|control| format!("the simple view: {control}")));
+        screen.press("n");
+    }
+
+    let mut screen = with_reader("key-door");
     for opener in ["Algorithm", "Every key", "Every key", "Course"] {
         press(&mut screen, Role::Button, opener);
         found.extend(unnamed(&screen).into_iter().map(|control| format!("{opener}: {control}")));
@@ -131,6 +138,9 @@ fn the_outline_follows_the_lesson() {
     let after = outline(&mut screen);
     assert!(after.conclusion.contains("100%") && !after.conclusion.contains(['{', '`']), "{}", after.conclusion);
     assert_eq!(after.news, after.conclusion);
+    assert!(after.steps[0].label.ends_with("(taken)") && after.steps[1].current);
+    screen.settle();
+    assert!(outline(&mut screen).agents[0].starts_with("position sees x, y, paddle. Not Markov. "));
     assert!(after.results.iter().any(|result| result.contains("100%")), "{:?}", after.results);
 
     carry_out(&mut screen, OutlineAction::Step(99));

@@ -73,6 +73,8 @@ def check(window: subprocess.Popen[bytes]) -> None:
     press("check box", "Full lab")
     press("radio button", "Gridworld")
     expect("a press wakes it and changes the scene", lambda: find("frame", "gridworld · Markov Lab"))
+    press("check box", "Full lab")
+    press("radio button", "Max")
     press("button", "Train")
     expect("the result can be read", lambda: find("label", ": 100%"))
     expect("it has a slider for γ", lambda: find("slider", "discount"))[0].queryValue().currentValue = 0.5

@@ -56,7 +56,12 @@ pub fn show(context: &Context, cx: &PanelContext) {
     if cx.interface().takes_picture {
         return;
     }
-    let area = Area::new(Id::new("recording")).order(Order::Foreground).anchor(Align2::CENTER_TOP, vec2(0.0, 52.0));
+    // It keeps clear of the controls, which are at the foot where the panels are stacked.
+    let (corner, offset) = match cx.interface().narrow {
+        true => (Align2::CENTER_TOP, vec2(0.0, 48.0)),
+        false => (Align2::LEFT_BOTTOM, vec2(14.0, -14.0)),
+    };
+    let area = Area::new(Id::new("recording")).order(Order::Foreground).anchor(corner, offset);
     area.sense(Sense::CLICK).show(context, |ui| {
         Frame::popup(ui.style()).inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| {
             ui.horizontal(|ui| {

@@ -4,11 +4,11 @@
 use bevy_egui::egui::{Align, Label, Layout, Rect, Ui, UiBuilder, vec2};
 
 use crate::{
-    render::{Palette, Views, shapes, text},
+    render::{Palette, shapes, text},
     sim::Lab,
     ui::{
         context::PanelContext,
-        curves, stage,
+        curves, places, stage,
         widgets::{self, GAP},
     },
     words::{count, counted},
@@ -30,23 +30,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, has_curves: bool) {
     let (top, room) = all.shrink(MARGIN).split_top_bottom_at_y(MARGIN + HEADING);
     heading(ui, &cx.lab(), top.with_max_y(top.bottom() - GAP), has_curves);
 
-    let (left, beside) = room.split_left_right_at_x((room.right() - room.width() * CURVES).round());
-    let (above, beneath) = room.split_top_bottom_at_y((room.bottom() - room.height() * CURVES).round());
-    let splits = match has_curves {
-        true => vec![
-            (left.with_max_x(left.right() - GAP), Some(beside)),
-            (above.with_max_y(above.bottom() - GAP), Some(beneath)),
-        ],
-        false => vec![(room, None)],
-    };
-    // Of all ways to share the room, take the one that draws the world largest.
-    let agents = cx.lab().runs().len();
-    let ways = splits.into_iter().flat_map(|(room, chart)| {
-        (1..=agents).map(move |columns| {
-            (Vec::from_iter(shapes::tiles(room, columns, agents.div_ceil(columns), GAP).take(agents)), chart)
-        })
-    });
-    let best = ways.max_by(|a, b| world_width(cx, a.0[0]).total_cmp(&world_width(cx, b.0[0])));
+    let width = |panes: &[Rect]| places::world_width(cx, panes[0].size());
+    let ways = arrangements(room, cx.lab().runs().len(), has_curves);
+    let best = ways.into_iter().max_by(|a, b| width(&a.0).total_cmp(&width(&b.0)));
     let Some((panes, chart)) = best else { return };
     ui.spacing_mut().item_spacing.y = GAP;
     stage::show_panes(ui, cx, panes);
@@ -55,11 +41,22 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, has_curves: bool) {
     }
 }
 
-/// About how wide the world is drawn in a pane that fills `rect`.
-fn world_width(cx: &PanelContext, rect: Rect) -> f32 {
-    let room = rect.size() - stage::TRIM_SIZE;
-    let suited = cx.resource::<Views>().height(&cx.lab().experiment.world, room.x);
-    room.x * (room.y / suited).min(1.0)
+/// The ways to share `room` among the panes of so many `agents`, and the chart if there is one.
+fn arrangements(room: Rect, agents: usize, has_chart: bool) -> Vec<(Vec<Rect>, Option<Rect>)> {
+    let grids =
+        |room: Rect| (1..=agents).map(move |columns| shapes::tiles(room, columns, agents.div_ceil(columns), GAP));
+    let with = |room: Rect, chart: Option<Rect>| grids(room).map(move |grid| (grid.take(agents).collect(), chart));
+    if !has_chart {
+        return with(room, None).collect();
+    }
+    let (left, beside) = room.split_left_right_at_x((room.right() - room.width() * CURVES).round());
+    let (above, beneath) = room.split_top_bottom_at_y((room.bottom() - room.height() * CURVES).round());
+    let in_spare_tiles = grids(room).filter_map(|mut grid| {
+        let panes = grid.by_ref().take(agents).collect();
+        Some((panes, Some(grid.reduce(Rect::union)?)))
+    });
+    let (left, above) = (left.with_max_x(left.right() - GAP), above.with_max_y(above.bottom() - GAP));
+    with(left, Some(beside)).chain(with(above, Some(beneath))).chain(in_spare_tiles).collect()
 }
 
 /// The question, and how much training the agents have had.

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{CursorIcon, Response, Ui};
 
 use super::{
-    checks::{Check, Checks, Finding},
+    checks::{Check, Checks},
     parts, subject,
 };
 use crate::{
@@ -16,11 +16,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     let mut checks = cx.state_mut::<Checks>();
     let Some(check) = checks.agents.get(agent) else { return };
     let response = verdict_pill(ui, check.verdict()).on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
-        let explanation = match &check.finding {
-            Finding::Exact(job) => job.answer().map(|report| report.explanation()),
-            Finding::Recorded(job) => job.answer().map(|report| report.explanation()),
-        };
-        ui.label(explanation.unwrap_or_else(|| "Does history change what this observation predicts?".to_owned()));
+        ui.label(
+            check.explanation().unwrap_or_else(|| "Does history change what this observation predicts?".to_owned()),
+        );
         ui.label(widgets::quiet("Click for the evidence"));
     });
     if response.clicked() {
@@ -33,6 +31,13 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize) {
 pub fn verdict_pill(ui: &mut Ui, verdict: Option<Verdict>) -> Response {
     let (label, colour) = parts::badge(verdict, Palette::of(ui));
     widgets::pill(ui, &label, colour)
+}
+
+/// The verdict on `agent` and its explanation, once it is in.
+pub fn verdict_in_words(cx: &PanelContext, agent: usize) -> Option<String> {
+    let checks = cx.state::<Checks>();
+    let check = checks.agents.get(agent)?;
+    Some(format!("{}. {}", check.verdict()?.title(), check.explanation()?))
 }
 
 pub fn shading_switch(ui: &mut Ui, cx: &PanelContext) {

@@ -78,6 +78,13 @@ impl Check {
         }
     }
 
+    pub fn explanation(&self) -> Option<String> {
+        match &self.finding {
+            Finding::Exact(job) => job.answer().map(|report| report.explanation()),
+            Finding::Recorded(job) => job.answer().map(|report| report.explanation()),
+        }
+    }
+
     /// The search for the best policy under `objective`, if one was begun.
     pub fn best(&self, objective: Objective) -> Option<&Background<Option<Best>>> {
         self.bests.iter().find(|best| best.0 == objective).map(|best| &best.1)

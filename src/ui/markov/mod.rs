@@ -12,7 +12,7 @@ mod tab;
 
 use bevy::prelude::*;
 
-pub use badge::verdict_pill;
+pub use badge::{verdict_in_words, verdict_pill};
 pub use logged::log_check;
 pub use parts::{bar, columns};
 pub use subject::LogSource;
