@@ -216,13 +216,7 @@ impl<'a> Cells<'a> {
             } else if third >= 24.0 {
                 let words = text::brief(values.q(action));
                 let font = if is_best { text::bold(third * 0.4) } else { text::regular(third * 0.4) };
-                text::centred(
-                    painter,
-                    ninth.center(),
-                    &words,
-                    text::fitted(painter, &words, font, third - 2.0),
-                    palette.ink,
-                );
+                text::centred_within(painter, ninth.center(), &words, font, third - 2.0, palette.ink);
             } else if is_best && way == Vec2::ZERO {
                 painter.circle_filled(ninth.center(), third * 0.2, palette.ink);
             } else if is_best {
@@ -267,7 +261,7 @@ impl<'a> Cells<'a> {
                 } else {
                     (text::regular(size), palette.ink.gamma_multiply(0.75))
                 };
-                text::centred(painter, at, &words, text::fitted(painter, &words, font, half * 0.78), ink);
+                text::centred_within(painter, at, &words, font, half * 0.78, ink);
             } else if best.contains(action) {
                 shapes::arrow(painter, at - way * cell * 0.08, at + way * cell * 0.1, cell * 0.05, palette.ink);
             }

@@ -13,6 +13,7 @@ pub mod compositing;
 mod display;
 mod fallback;
 mod gif_file;
+pub mod legend;
 mod palette;
 mod pane;
 pub mod plot;

@@ -47,11 +47,13 @@ impl Plot {
         Rect::from_two_pos(self.at(x - 0.5, y - 0.5), self.at(x + 0.5, y + 0.5))
     }
 
-    /// Draws the `title`, round numbers and grid lines for both axes, and what the horizontal one is `of`.
-    pub fn axes(&self, painter: &Painter, title: &str, of: &str, palette: &Palette) {
+    /// Draws the `title`, round numbers and grid lines for both axes, and what the horizontal one is `of`. Gives the room
+    /// that is left beside the title.
+    pub fn axes(&self, painter: &Painter, title: &str, of: &str, palette: &Palette) -> Rect {
         let (rect, font, line) = (self.rect, text::regular(11.0), Stroke::new(1.0, palette.line));
-        let heading = text::fitted(painter, title, text::bold(12.5), rect.width());
-        painter.text(rect.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, title, heading, palette.ink);
+        let above = rect.left_top() - vec2(0.0, 5.0);
+        let title =
+            text::within(painter, above, Align2::LEFT_BOTTOM, title, text::bold(12.5), rect.width(), palette.ink);
         self.vertical_axis(painter, palette);
         painter.hline(rect.x_range(), rect.bottom(), line);
         for x in ticks(&self.x, rect.width() / TICK_ROOM.0) {
@@ -59,8 +61,9 @@ impl Plot {
             painter.vline(at.x, at.y..=at.y + 3.0, line);
             painter.text(at + vec2(0.0, 3.0), Align2::CENTER_TOP, text::figure(x), font.clone(), palette.faint);
         }
-        let font = text::fitted(painter, of, font, rect.width());
-        painter.text(rect.center_bottom() + vec2(0.0, 16.0), Align2::CENTER_TOP, of, font, palette.faint);
+        let below = rect.center_bottom() + vec2(0.0, 16.0);
+        text::within(painter, below, Align2::CENTER_TOP, of, font, rect.width(), palette.faint);
+        Rect::from_x_y_ranges(title.right() + 12.0..=rect.right(), title.y_range())
     }
 
     /// Draws only the round numbers of the vertical axis, with their grid lines.

@@ -60,6 +60,24 @@ pub fn fitted(painter: &Painter, words: &str, font: FontId, width: f32) -> FontI
     FontId { size: stepped((font.size * width / needed - 0.25).max(SMALLEST)), ..font }
 }
 
+/// Draws `words` at a point, in a smaller `font` if they would be wider than `width`.
+pub fn within(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    words: &str,
+    font: FontId,
+    width: f32,
+    colour: Color32,
+) -> Rect {
+    painter.text(at, align, words, fitted(painter, words, font, width), colour)
+}
+
+/// The same, centred on `centre`.
+pub fn centred_within(painter: &Painter, centre: Pos2, words: &str, font: FontId, width: f32, colour: Color32) -> Rect {
+    within(painter, centre, Align2::CENTER_CENTER, words, font, width, colour)
+}
+
 /// Draws `words` around `centre` on a rounded patch, which hides what is behind them.
 pub fn tag(painter: &Painter, centre: Pos2, words: Arc<Galley>, patch: Color32) -> Rect {
     let rect = Rect::from_center_size(centre, words.size());

@@ -19,9 +19,9 @@ use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words, ch
 pub struct TMaze {
     /// The cells between the sign and the junction.
     pub length: i32,
-    /// What the right turn pays.
+    /// What the turn that the sign showed pays.
     pub prize: f64,
-    /// What the wrong turn pays.
+    /// What the other turn pays.
     pub miss: f64,
 }
 

@@ -1,12 +1,13 @@
 //! The Map tab, mostly by keyboard.
 
 use bevy::prelude::KeyCode;
+use bevy_egui::egui::Key;
 use markov_lab::{
     sim::Activity,
     ui::Closing,
     worlds::{
         WorldSpec,
-        grid::{Direction, Piece},
+        grid::{Direction, Piece, Slip},
     },
 };
 
@@ -124,4 +125,31 @@ fn ticking_the_diagonal_moves_counts_as_the_lessons_step() {
     screen.click("diagonal");
     screen.until(|screen| screen.shows("in 7 steps"));
     assert_eq!(screen.lab().scene().lesson, screen.lab().original.lesson);
+}
+
+#[test]
+fn a_reward_a_bump_and_uneven_slip_are_set_with_the_pointer_and_drawn() {
+    let mut screen = Screen::tall("windy");
+    screen.click("Map");
+    screen.click("Reward");
+    screen.type_beside("It pays", "2,5");
+    let cell = screen.find("↺ Undo").lerp(screen.find("Wind"), 0.5);
+    screen.drag(cell, cell);
+    screen.click("uneven");
+    for (label, typed) in [("bump", "-3"), ("to its left", "0.1"), ("backwards", "1/4")] {
+        screen.type_beside(label, typed);
+        screen.hit(Key::Enter);
+    }
+    let WorldSpec::Grid(grid) = &screen.lab().scene().world else { panic!("no grid") };
+    assert!(matches!(grid.pieces[0], Piece::Reward { reward: 2.5, .. }), "{:?}", grid.pieces);
+    assert_eq!((grid.rewards.bump, grid.slip), (Some(-3.0), Slip { left: 0.1, back: 0.25, ..Slip::default() }));
+    screen.find("65%");
+
+    screen.type_beside("nowhere", "0.9");
+    screen.hit(Key::Enter);
+    assert!(screen.shows("sum to 1.25, which is more than 1"));
+    screen.find("65%");
+    screen.click("Stage");
+    screen.find("A bump pays −3");
+    screen.find("+2.5");
 }

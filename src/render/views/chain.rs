@@ -1,6 +1,6 @@
 //! A chain of states: a plot of their values, over the states themselves, over the walk so far.
 
-use bevy_egui::egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use crate::{
     learn::{ActionValues, ValueFunction},
@@ -8,6 +8,7 @@ use crate::{
         Overlay, Pane, View,
         art::{AGENT, Pose},
         board, explain,
+        legend::{self, Mark},
         plot::Plot,
         shapes, text,
     },
@@ -172,16 +173,10 @@ impl Row<'_> {
         let Self { painter, pane, plot, .. } = self;
         let own = if pane.is_own { "estimated value" } else { pane.caption };
         let truth = if pane.predicts() { "true value" } else { "optimal value" };
-        let mut at = plot.rect.left_top() - vec2(0.0, 13.0);
-        painter.line_segment([at, at + vec2(18.0, 0.0)], Stroke::new(2.4, pane.colour));
-        let write = |at: Pos2, words| {
-            painter.text(at + vec2(23.0, 0.0), Align2::LEFT_CENTER, words, text::regular(12.0), pane.palette.ink)
-        };
-        at.x = write(at, own).right() + 16.0;
-        if has_truth {
-            painter.extend(Shape::dashed_line(&[at, at + vec2(18.0, 0.0)], (1.4, pane.palette.faint), 5.0, 3.0));
-            write(at, truth);
-        }
+        let entries = [(Mark::Line, pane.colour, own)].into_iter();
+        let entries = entries.chain(has_truth.then_some((Mark::Dashes, pane.palette.faint, truth)));
+        let room = Rect::from_min_size(plot.rect.left_top() - vec2(0.0, 20.0), vec2(plot.rect.width(), legend::LINE));
+        legend::draw(painter, room, entries, pane.palette);
     }
 
     /// A disc for each state, and at each end a square with what it pays.
@@ -197,9 +192,8 @@ impl Row<'_> {
                 (self.centre(*place), if is_updated { Stroke::new(3.0, palette.spark) } else { plain });
             painter.circle(centre, radius, known.map_or(palette.blank, |it| pane.value_colour(it.value)), outline);
             if radius >= 5.5 {
-                let name = &names[*place as usize];
-                let font = text::fitted(painter, name, text::bold((radius * 1.25).min(16.0)), radius * 1.7);
-                text::centred(painter, centre, name, font, palette.ink);
+                let font = text::bold((radius * 1.25).min(16.0));
+                text::centred_within(painter, centre, &names[*place as usize], font, radius * 1.7, palette.ink);
             }
             // The way that the policy prefers, where there is room between two states.
             let (start, length) = (radius + 3.0, (self.spacing() / 2.0 - radius - 4.0).min(14.0));
@@ -214,8 +208,14 @@ impl Row<'_> {
                 Rect::from_center_size(self.centre(place) + way * (half - radius).max(0.0), Vec2::splat(2.0 * half));
             let (words, colour) = (text::signed(reward), palette.of_reward(reward));
             painter.rect(square, half * 0.25, palette.wash(colour), Stroke::new(1.5, colour), StrokeKind::Inside);
-            let font = text::fitted(painter, &words, text::bold((half * 1.2).min(15.0)), half * 1.75);
-            text::centred(painter, square.center(), words, font, colour);
+            text::centred_within(
+                painter,
+                square.center(),
+                &words,
+                text::bold((half * 1.2).min(15.0)),
+                half * 1.75,
+                colour,
+            );
         }
     }
 

@@ -1,13 +1,15 @@
 //! The gambler's capital on its way to the goal, over charts of its value and of the best stakes.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use crate::{
     learn::{ActionValues, ValueFunction},
     render::{
         Overlay, Pane, Tween, View, agent_colour,
         art::{Art, FLAG, Pose, art},
-        board, explain, mix,
+        board, explain,
+        legend::{self, Mark},
+        mix,
         plot::Plot,
         shapes, text,
     },
@@ -32,10 +34,10 @@ impl View for Gambler {
     fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let Some(capital) = pane.part::<AgentState<Capital>>().map(|it| it.map(|it| it.0.0)) else { return };
         if pane.overlay == Overlay::Nothing {
-            return table(ui.painter(), shapes::fit(room, vec2(4.0, 1.0)), &compiled.rule, capital, pane);
+            return purse(ui.painter(), shapes::fit(room, vec2(4.0, 1.0)), &compiled.rule, capital, pane);
         }
         let (top, charts) = room.split_top_bottom_at_y(room.top() + (room.height() * 0.24).min(84.0));
-        table(ui.painter(), top, &compiled.rule, capital, pane);
+        purse(ui.painter(), top, &compiled.rule, capital, pane);
 
         let (columns, rows) = if charts.width() > charts.height() * 1.2 { (2, 1) } else { (1, 2) };
         let mut rooms = shapes::tiles(charts.with_min_y(charts.top() + 4.0), columns, rows, 8.0);
@@ -55,7 +57,7 @@ impl View for Gambler {
 }
 
 /// The coin as it last fell, and a bar from ruin to the goal with what was won or lost.
-fn table(painter: &Painter, room: Rect, rule: &Gambler, capital: Tween<u32>, pane: &Pane) {
+fn purse(painter: &Painter, room: Rect, rule: &Gambler, capital: Tween<u32>, pane: &Pane) {
     let (palette, size) = (pane.palette, (room.height() * 0.8).min(room.width() / 7.0));
     let toss = pane.trail.last().map(|last| (last.action + 1, capital.to > capital.from));
     let coin = pos2(room.left() + size * 0.6, room.center().y);
@@ -116,15 +118,14 @@ fn draw_values(painter: &Painter, plot: &Plot, compiled: &CompiledRule<Gambler>,
     let line = |values: &dyn ValueFunction| {
         Vec::from_iter(known(compiled, values).map(|(capital, it)| plot.at(capital, it.value.clamp(-0.02, 1.02))))
     };
-    for (index, (caption, values)) in pane.earlier().iter().enumerate() {
-        let colour = agent_colour(pane.agent + 1 + index, palette);
-        painter.line(line(values), Stroke::new(1.2, colour));
-        let at = plot.rect.left_top() + vec2(8.0, 9.0 + 13.0 * index as f32);
-        if at.y < plot.rect.center().y {
-            painter.hline(at.x..=at.x + 12.0, at.y, Stroke::new(2.0, colour));
-            painter.text(at + vec2(16.0, 0.0), Align2::LEFT_CENTER, caption, text::regular(11.0), palette.faint);
-        }
+    let (earlier, colour) = (pane.earlier(), |index: usize| agent_colour(pane.agent + 1 + index, palette));
+    for (index, (_, values)) in earlier.iter().enumerate() {
+        painter.line(line(values), Stroke::new(1.2, colour(index)));
     }
+    // Against the odds, the top left corner is empty.
+    let corner = Rect::from_min_max(plot.rect.min + vec2(8.0, 2.0), plot.rect.center());
+    let entries = earlier.iter().enumerate().map(|(index, it)| (Mark::Line, colour(index), it.0));
+    legend::draw(painter, corner, entries, palette);
     painter.line(line(&*pane.values), Stroke::new(2.2, pane.colour));
 }
 
@@ -133,7 +134,7 @@ fn draw_stakes(painter: &Painter, plot: &Plot, compiled: &CompiledRule<Gambler>,
     let (palette, by_action) = (pane.palette, pane.overlay == Overlay::Actions);
     let (goal, mut mesh) = (f64::from(compiled.rule.goal), Mesh::default());
     let allowed = vec![plot.at(0.0, 0.0), plot.at(goal / 2.0, goal / 2.0), plot.at(goal, 0.0)];
-    painter.add(bevy_egui::egui::Shape::convex_polygon(allowed, palette.well.gamma_multiply(0.7), Stroke::NONE));
+    painter.add(Shape::convex_polygon(allowed, palette.well.gamma_multiply(0.7), Stroke::NONE));
     plot.axes(
         painter,
         if by_action { "Value of each stake" } else { "Best stakes, with every tie" },

@@ -39,13 +39,15 @@ pub fn show(
             (ui.painter().with_clip_rect(tile.shrink(2.0)), pos2(heading.left() + 11.0, heading.center().y + 2.0));
         automaton::disc(&painter, at, 10.5, state, glow, colour, palette);
         if let Some(meaning) = meanings.get(state as usize) {
-            let font = text::fitted(&painter, meaning, text::regular(13.0), heading.width() - 28.0);
-            painter.text(
-                at + vec2(17.0, 0.0),
+            let (beside, ink) = (at + vec2(17.0, 0.0), mix(palette.faint, palette.ink, glow));
+            text::within(
+                &painter,
+                beside,
                 Align2::LEFT_CENTER,
                 meaning,
-                font,
-                mix(palette.faint, palette.ink, glow),
+                text::regular(13.0),
+                heading.width() - 28.0,
+                ink,
             );
         }
         table(ui, map.with_max_y(map.bottom() - PADDING), live, remembering, state);

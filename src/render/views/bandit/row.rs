@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2, remap_clamp, vec2,
+    Align2, Color32, CursorIcon, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, remap_clamp, vec2,
 };
 
 use crate::{
@@ -12,7 +12,9 @@ use crate::{
     render::{
         Overlay, Pane, ShownStep,
         art::{Art, Pose, art},
-        explain, mix, plot, shapes, text,
+        explain,
+        legend::{self, Mark},
+        mix, plot, shapes, text,
     },
     sim::{Activity, Request},
     worlds::bandit::Arm,
@@ -22,8 +24,6 @@ static MACHINE: Art = art!("slot-machine");
 /// The text in a machine's window, which is white in both themes.
 const DIGITS: Color32 = Color32::from_rgb(0x1f, 0x26, 0x33);
 const KNOB: Color32 = Color32::from_rgb(0xe0, 0x45, 0x45);
-/// The height of a line of the key.
-const KEY: f32 = 14.0;
 
 /// Draws the `arms` of `state`, each after the number of its action.
 pub fn draw(ui: &Ui, room: Rect, pane: &Pane, state: State, arms: &[(usize, Arm)]) {
@@ -91,12 +91,12 @@ impl<'a> Row<'a> {
         let (count, is_tall) = (arms.len().max(1) as f32, room.height() > room.width());
         let (up, side) = if is_tall { (Vec2::RIGHT, Vec2::DOWN) } else { (Vec2::UP, Vec2::RIGHT) };
         let (rect, pitch, size) = if is_tall {
-            let lanes = Rect::from_min_max(room.min + vec2(0.0, 2.0 * KEY + 2.0), room.max - vec2(4.0, 12.0));
+            let lanes = Rect::from_min_max(room.min + vec2(0.0, 2.0 * legend::LINE + 2.0), room.max - vec2(4.0, 12.0));
             let (pitch, longest) = (lanes.height() / count, lanes.width() * 0.24);
             let size = (pitch * 1.02).min(longest).min(64.0);
             (lanes.with_min_x(lanes.left() + size * 1.25), pitch, size)
         } else {
-            let lanes = Rect::from_min_max(room.min + vec2(26.0, KEY + 8.0), room.max);
+            let lanes = Rect::from_min_max(room.min + vec2(26.0, legend::LINE + 8.0), room.max);
             let (pitch, longest) = (lanes.width() / count, room.height() * 0.24);
             let size = (pitch * 0.86).min(longest).min(64.0);
             (lanes.with_max_y(lanes.bottom() - size - 2.0), pitch, size)
@@ -227,8 +227,8 @@ impl<'a> Row<'a> {
         MACHINE.draw(painter, Pose::new(at, size, mix(idle, pane.colour, share.sqrt())));
         let number = own.map_or_else(|| (column + 1).to_string(), |values| short_count(values.visits(action)));
         if size >= 16.0 {
-            let font = text::fitted(painter, &number, text::bold(size * 0.36), size * 0.64);
-            text::centred(painter, at - vec2(0.0, size * 0.03), number, font, DIGITS);
+            let window = at - vec2(0.0, size * 0.03);
+            text::centred_within(painter, window, &number, text::bold(size * 0.36), size * 0.64, DIGITS);
         }
     }
 
@@ -249,35 +249,21 @@ impl<'a> Row<'a> {
 
     /// Says what the marks mean, as far as there is room.
     fn key(&self, room: Rect, has_best: bool) {
-        let (palette, colour, is_own) = (self.pane.palette, self.pane.colour, self.pane.is_own);
-        let algorithm = self.pane.experiment.agents[self.pane.agent].settings.algorithm;
+        let (Pane { palette, colour, is_own, .. }, has_values) = (*self.pane, self.values.is_some());
+        let is_gradient = self.pane.experiment.agents[self.pane.agent].settings.algorithm.is_gradient();
         let highest = self.values.as_ref().filter(|values| values.is_visited() && !has_best);
-        let highest = highest.map(|values| format!("– – highest {}", text::entry(values.value))).unwrap_or_default();
+        let highest = highest.map(|values| format!("highest {}", text::entry(values.value)));
         let entries = [
-            (
-                self.values.is_some(),
-                if is_own && algorithm.is_gradient() { "● preference" } else { "● estimate" },
-                colour,
-            ),
-            (self.values.is_some() && self.ucb_c.is_some(), "+ bonus", colour),
-            (!highest.is_empty(), &highest, colour),
-            (true, "— mean", palette.faint),
-            (has_best, "— best", mix(palette.spark, palette.ink, 0.15)),
-            (self.values.is_some() && is_own, "□ pulls", palette.faint),
+            has_values.then_some((Mark::Dot, colour, if is_own && is_gradient { "preference" } else { "estimate" })),
+            (has_values && self.ucb_c.is_some()).then_some((Mark::Whisker, colour, "bonus")),
+            highest.as_deref().map(|words| (Mark::Dashes, colour, words)),
+            Some((Mark::Line, palette.faint, "mean")),
+            has_best.then_some((Mark::Line, palette.spark, "best")),
+            (has_values && is_own).then_some((Mark::Frame, palette.faint, "pulls")),
         ];
-        let (mut at, mut lines_left) = (room.min, if self.up == Vec2::UP { 0 } else { 1 });
-        for (_, words, colour) in entries.into_iter().filter(|entry| entry.0) {
-            let words = self.painter.layout_no_wrap(words.to_owned(), text::regular(11.0), colour);
-            if at.x + words.size().x > room.right() {
-                if lines_left == 0 {
-                    return;
-                }
-                (at, lines_left) = (pos2(room.left(), at.y + KEY), lines_left - 1);
-            }
-            let width = words.size().x;
-            self.painter.galley(at, words, colour);
-            at.x += width + 8.0;
-        }
+        let lines = if self.up == Vec2::UP { 1.0 } else { 2.0 };
+        let room = room.with_max_y(room.top() + lines * legend::LINE);
+        legend::draw(self.painter, room, entries.into_iter().flatten(), palette);
     }
 }
 

@@ -4,7 +4,13 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Stroke, StrokeKind, 
 
 use crate::{
     learn::{ActionValues, Tabular, ValueFunction},
-    render::{Overlay, Palette, Pane, explain, mix, plot::Plot, shapes, text},
+    render::{
+        Overlay, Palette, Pane, explain,
+        legend::{self, Mark},
+        mix,
+        plot::Plot,
+        shapes, text,
+    },
     worlds::{
         CompiledRule,
         car_rental::{CarRental, FirstLot, SecondLot},
@@ -71,15 +77,11 @@ pub fn draw(ui: &Ui, room: Rect, compiled: &CompiledRule<CarRental>, state: (Fir
     let plots = Vec::from_iter(plots.map(|room| Plot::new(room, range(rule), range(rule))));
     let known = known(compiled, &*pane.values);
 
-    plots[0].axes(painter, "Cars to move", "cars in the second lot", palette);
+    let beside_title = plots[0].axes(painter, "Cars to move", "cars in the second lot", palette);
+    let ways =
+        [(-1.0, "to first"), (1.0, "to second")].map(|(way, words)| (Mark::Swatch, move_colour(way, palette), words));
+    legend::draw(painter, beside_title, ways, palette);
     policy(painter, &plots[0], rule, &known, palette);
-    let mut end = plots[0].rect.right_top() - vec2(0.0, 5.0);
-    for (words, way) in [("to second", 1.0), ("to first", -1.0)].into_iter().filter(|_| plots[0].rect.width() > 205.0) {
-        let rect = painter.text(end, Align2::RIGHT_BOTTOM, words, text::regular(11.0), palette.faint);
-        let swatch = Rect::from_center_size(rect.left_center() - vec2(7.0, 0.0), vec2(9.0, 9.0));
-        painter.rect_filled(swatch, 2, move_colour(way, palette));
-        end.x = swatch.left() - 6.0;
-    }
     let name = painter.layout_no_wrap("cars in the first lot".to_owned(), text::regular(11.0), palette.faint);
     let at = plots[0].rect.left_center() + vec2(-32.0 - AXIS_NAME, name.size().x / 2.0);
     painter.add(TextShape::new(at, name, palette.faint).with_angle(-std::f32::consts::FRAC_PI_2));

@@ -77,9 +77,8 @@ pub fn draw(painter: &Painter, room: Rect, pane: &Pane, plane: &Plane) {
 }
 
 fn captions(painter: &Painter, plot: Rect, pane: &Pane, active: usize, is_roomy: bool) {
-    let write = |at, align, words: &str, font, colour| {
-        painter.text(at, align, words, text::fitted(painter, words, font, plot.width()), colour);
-    };
+    let write =
+        |at, align, words: &str, font, colour| text::within(painter, at, align, words, font, plot.width(), colour);
     let (ink, faint) = (pane.palette.ink, pane.palette.faint);
     let count = counted(active as u64, if pane.process.tiled().is_some() { "active tile" } else { "active cell" });
     write(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &format!("Close-up: {count}"), text::bold(12.0), ink);

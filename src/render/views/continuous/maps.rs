@@ -44,8 +44,9 @@ pub fn draw(ui: &Ui, room: Rect, pane: &Pane, maps: &Maps, plane: &Plane, close_
     let plots = Rect::from_min_max(room.min + vec2(34.0, 18.0), room.max - vec2(0.0, 27.0));
     axes(painter, plots, pane, maps, plane);
     for (map, (plot, title)) in shapes::tiles(plots, titles.len(), 1, 8.0).zip(&titles).enumerate() {
-        let font = text::fitted(painter, title, text::bold(12.0), plot.width());
-        let title = painter.text(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, title, font, palette.ink);
+        let above = plot.left_top() - vec2(0.0, 3.0);
+        let title =
+            text::within(painter, above, Align2::LEFT_BOTTOM, title, text::bold(12.0), plot.width(), palette.ink);
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(plot, palette.blank);
         for ([low, high], values) in &visited {
@@ -94,8 +95,8 @@ fn axes(painter: &Painter, plots: Rect, pane: &Pane, maps: &Maps, plane: &Plane)
         Some([columns, rows]) => format!("{across} →     {columns} × {rows} cells"),
         None => format!("{across} →"),
     };
-    let fitted = text::fitted(painter, &across, font.clone(), plots.width());
-    painter.text(plots.center_bottom() + vec2(0.0, 14.0), Align2::CENTER_TOP, across, fitted, colour);
+    let below = plots.center_bottom() + vec2(0.0, 14.0);
+    text::within(painter, below, Align2::CENTER_TOP, &across, font.clone(), plots.width(), colour);
     let up = painter.layout_no_wrap(up, font.clone(), colour);
     let at = plots.left_center() + vec2(-34.0, up.size().x / 2.0);
     // In a low map a letter goes up beside the titles, clear of the numbers.

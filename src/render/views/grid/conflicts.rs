@@ -79,6 +79,5 @@ pub fn draw(painter: &Painter, board: Board, caption: (Pos2, f32), grid: &Grid, 
     let (at, width) = caption;
     let long = "The best route needs all the purple arrows. A row holds one.";
     let words = if width < 290.0 { "The route needs each purple arrow" } else { long };
-    let font = text::fitted(painter, words, text::bold(12.0), width);
-    painter.text(at, Align2::CENTER_BOTTOM, words, font, pane.palette.accent);
+    text::within(painter, at, Align2::CENTER_BOTTOM, words, text::bold(12.0), width, pane.palette.accent);
 }

@@ -13,7 +13,10 @@ use bevy_egui::egui::{Painter, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use parts::GridParts;
 pub use parts::tile_art;
-pub use pieces::{Look, draw_effects, draw_wind, effect_art, effect_colour, sky, wind_art, wind_colour};
+pub use pieces::{
+    Look, NOTE_HEIGHT, bump_reward, draw_bump, draw_effects, draw_wind, effect_art, effect_colour, sky, wind_art,
+    wind_colour,
+};
 pub use queue::QUEUE_SHOWN;
 
 use crate::{
@@ -88,8 +91,11 @@ impl View for Grid {
 
         let phase = live_phase(step, pane.ended_from().is_some());
         let winds = pieces::column_winds(&compiled.rule.pieces, columns).filter(|_| small_maps == 0);
-        let foot = if winds.is_some() { pieces::STRENGTHS_HEIGHT } else { 0.0 };
+        let (rewards, note) = (&compiled.rule.spec.rewards, |has_it: bool| f32::from(has_it) * NOTE_HEIGHT);
+        let wind_note = note(winds.is_some());
+        let foot = wind_note + note(bump_reward(rewards).is_some());
         let board = Board::new(stage.with_max_y(stage.bottom() - foot), columns, rows, LARGEST_CELL);
+        draw_bump(ui.painter(), board, rewards, wind_note, pane.palette);
         pieces::wind_strengths(
             ui.painter(),
             board,

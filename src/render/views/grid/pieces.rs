@@ -2,7 +2,9 @@
 
 use std::f32::consts::PI;
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, epaint::CubicBezierShape, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, epaint::CubicBezierShape, vec2,
+};
 
 use super::way;
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
         board::Board,
         mix, shapes, text,
     },
-    worlds::grid::{Direction, Effect, Pieces, Position, Wind},
+    worlds::grid::{Direction, Effect, Pieces, Position, Rewards, Wind},
 };
 
 static EXIT: Art = art!("exit");
@@ -27,8 +29,8 @@ const PORTALS: [Color32; 4] = [
 ];
 /// More lines from teleports than these would hide the map.
 const MOST_LINES: usize = 24;
-/// The room that [`wind_strengths`] takes under a map.
-pub const STRENGTHS_HEIGHT: f32 = 18.0;
+/// The room that [`wind_strengths`] and [`draw_bump`] each take under a map.
+pub const NOTE_HEIGHT: f32 = 18.0;
 
 /// How the pieces share their cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,8 +149,7 @@ fn portal(painter: &Painter, square: Rect, reward: f64, tint: Color32, look: Loo
 /// Writes a `reward` within `width`, if that can be read.
 fn pay(painter: &Painter, at: Pos2, width: f32, reward: f64, colour: Color32) {
     if width >= 12.0 {
-        let words = text::signed(reward);
-        text::centred(painter, at, &words, text::fitted(painter, &words, text::bold(width * 0.56), width), colour);
+        text::centred_within(painter, at, &text::signed(reward), text::bold(width * 0.56), width, colour);
     }
 }
 
@@ -214,6 +215,21 @@ fn streak(painter: &Painter, middle: Pos2, along: Vec2, stroke: Stroke) {
     painter.line(vec![tip - barb + barb.rot90() * 0.85, tip, tip - barb - barb.rot90() * 0.85], stroke);
 }
 
+/// What a bump pays, if that differs from a step.
+pub fn bump_reward(rewards: &Rewards) -> Option<f64> {
+    rewards.bump.filter(|&bump| bump != rewards.step)
+}
+
+/// Frames the map in the colour of what a bump pays, and says under it how much that is, `below` so many points.
+pub fn draw_bump(painter: &Painter, board: Board, rewards: &Rewards, below: f32, palette: &Palette) {
+    let Some(bump) = bump_reward(rewards) else { return };
+    let colour = if bump < rewards.step { palette.bad } else { palette.good };
+    painter.rect_stroke(board.rect, board.rounding(), (2.0, colour), StrokeKind::Outside);
+    let (at, words) =
+        (board.rect.center_bottom() + vec2(0.0, 4.0 + below), format!("A bump pays {}", text::signed(bump)));
+    painter.text(at, Align2::CENTER_TOP, words, text::bold(12.0), colour);
+}
+
 /// The wind of each of so many `columns`, if there is any and it blows along whole columns, as in the textbook.
 pub fn column_winds(pieces: &Pieces, columns: usize) -> Option<Vec<Option<Wind>>> {
     let mut winds = vec![None; columns];
@@ -229,13 +245,7 @@ pub fn wind_strengths(painter: &Painter, board: Board, winds: &[Option<Wind>], h
         let Some(Wind { to, strength }) = wind else { continue };
         let words =
             format!("{}{strength}{}", if *to == Direction::Up { "↑" } else { "↓" }, if has_gusts { "±1" } else { "" });
-        let at = Pos2::new(board.centre(column, 0).x, board.rect.bottom() + STRENGTHS_HEIGHT / 2.0);
-        text::centred(
-            painter,
-            at,
-            &words,
-            text::fitted(painter, &words, text::bold(13.0), board.cell),
-            wind_colour(palette),
-        );
+        let at = Pos2::new(board.centre(column, 0).x, board.rect.bottom() + NOTE_HEIGHT / 2.0);
+        text::centred_within(painter, at, &words, text::bold(13.0), board.cell, wind_colour(palette));
     }
 }

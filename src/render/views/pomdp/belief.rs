@@ -41,18 +41,11 @@ pub(super) fn revealed(pane: &Pane) -> Option<usize> {
 pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane, belief: Option<&[f64]>) {
     let (rule, painter, palette) = (&compiled.rule, ui.painter_at(room.expand(2.0)), pane.palette);
     let story = story(rule, pane);
-    let font = text::fitted(&painter, &story, text::bold(13.0), room.width());
-    painter.text(room.center_top(), Align2::CENTER_TOP, story, font, palette.ink);
+    text::within(&painter, room.center_top(), Align2::CENTER_TOP, &story, text::bold(13.0), room.width(), palette.ink);
     let area = Rect::from_min_max(room.min + vec2(0.0, 22.0), room.max - vec2(0.0, 18.0));
     let Some(belief) = belief.filter(|_| area.is_positive()) else {
         let note = "The episode is too long to follow the belief.";
-        text::centred(
-            &painter,
-            area.center(),
-            note,
-            text::fitted(&painter, note, text::regular(12.0), room.width()),
-            palette.faint,
-        );
+        text::centred_within(&painter, area.center(), note, text::regular(12.0), room.width(), palette.faint);
         return;
     };
 
@@ -89,11 +82,10 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
         let has_figure = rect.height() >= 34.0 && rect.width() >= 36.0 && belief[state] >= 0.0005;
         let at = rect.center() - vec2(0.0, if has_figure { 7.0 } else { 0.0 });
         let ink = if belief[state] >= 0.0005 { palette.ink } else { palette.faint };
-        text::centred(&inside, at, name, text::fitted(&inside, name, text::regular(11.5), rect.width() - 4.0), ink);
+        text::centred_within(&inside, at, name, text::regular(11.5), rect.width() - 4.0, ink);
         if has_figure {
-            let figure = percent(belief[state]);
-            let font = text::fitted(&inside, &figure, text::bold(11.5), rect.width() - 4.0);
-            text::centred(&inside, at + vec2(0.0, 14.0), figure, font, palette.ink);
+            let (figure, below) = (percent(belief[state]), at + vec2(0.0, 14.0));
+            text::centred_within(&inside, below, &figure, text::bold(11.5), rect.width() - 4.0, palette.ink);
         }
         ui.interact(rect, ui.id().with((pane.agent, room.left() as i32, room.top() as i32, state)), Sense::hover())
             .on_hover_ui_at_pointer(|ui| drop(ui.label(format!("State {name}: {}", percent(belief[state])))));
@@ -105,8 +97,8 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
         (false, Some(_)) => "The belief in each hidden state. The true one is outlined".to_owned(),
         (false, None) => "The belief in each hidden state".to_owned(),
     };
-    let font = text::fitted(&painter, &key, text::regular(11.0), room.width());
-    painter.text(pos2(room.center().x, grid.bottom() + 4.0), Align2::CENTER_TOP, key, font, palette.faint);
+    let below = pos2(room.center().x, grid.bottom() + 4.0);
+    text::within(&painter, below, Align2::CENTER_TOP, &key, text::regular(11.0), room.width(), palette.faint);
 }
 
 fn story(rule: &Pomdp, pane: &Pane) -> String {

@@ -1,54 +1,14 @@
 //! The optimal value of every belief between two hidden states: the alpha vectors, and their upper envelope.
 
-use std::sync::Arc;
-
-use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Painter, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
+use super::optima::Optima;
 use crate::{
-    experiment::{Experiment, questions::SolveBeliefs},
-    mdp::Model,
     plan::belief::{AlphaVector, BeliefOptimum, Line},
-    render::{Palette, Pane, RenderSystems, agent_colour, plot::Plot, text},
-    sim::{Background, CurrentScene},
+    render::{Palette, Pane, agent_colour, plot::Plot, text},
     words::percent,
     worlds::{CompiledRule, pomdp::Pomdp},
 };
-
-/// The work allowed for one line, which settles most to far less than a pixel.
-const WORK: u64 = 10_000_000;
-
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Optima>().add_systems(PostUpdate, solve.in_set(RenderSystems));
-}
-
-/// The optimum of the current scene's world under each γ that its agents have, if it has two hidden states.
-#[derive(Resource, Default)]
-struct Optima {
-    model: Option<Arc<Model>>,
-    searches: Vec<(f64, Background<Option<BeliefOptimum>>)>,
-}
-
-fn solve(mut optima: ResMut<Optima>, scene: CurrentScene) {
-    let Optima { model: solved, searches } = &mut *optima;
-    if scene.experiment.is_changed() {
-        let compiled = scene.experiment.world.downcast::<Pomdp>().filter(|compiled| compiled.rule.states.len() == 2);
-        let model = compiled.and_then(|compiled| compiled.model.as_ref());
-        if model.map(Arc::as_ptr) != solved.as_ref().map(Arc::as_ptr) {
-            searches.clear();
-            *solved = model.cloned();
-        }
-        let gammas = Vec::from_iter(scene.experiment.agents.iter().map(|agent| agent.settings.gamma));
-        searches.retain(|search| gammas.contains(&search.0));
-        for gamma in gammas {
-            if model.is_some() && searches.iter().all(|search| search.0 != gamma) {
-                let experiment = Experiment::clone(&scene.experiment);
-                searches.push((gamma, Background::ask(SolveBeliefs { experiment, gamma, work: WORK })));
-            }
-        }
-    }
-    searches.iter_mut().for_each(|search| _ = search.1.poll());
-}
 
 /// A plan's first action, and its values where the belief in the second state is 0 and 1.
 #[derive(Clone, Copy)]
@@ -73,8 +33,7 @@ pub(super) fn draw(
     axis: &str,
 ) {
     let (painter, palette, gamma) = (ui.painter(), pane.palette, pane.experiment.agents[pane.agent].settings.gamma);
-    let search = pane.world.resource::<Optima>().searches.iter().find(|search| search.0 == gamma);
-    let plans = match search.and_then(|search| search.1.answer()) {
+    let plans = match pane.world.resource::<Optima>().under(gamma) {
         None => return ui.ctx().request_repaint(),
         Some(Some(BeliefOptimum { line: Some(line), .. })) => plans(compiled, line),
         Some(Some(_)) => return,
@@ -131,7 +90,7 @@ pub(super) fn draw(
     }
 }
 
-/// Agents have the first colours.
+/// The colour of an action. It skips the first two of the agents' colours, so that it is not taken for an agent.
 fn colour(action: usize, palette: &Palette) -> Color32 {
     agent_colour([3, 2, 4, 5, 6, 7][action % 6], palette)
 }
@@ -143,7 +102,7 @@ fn plans(compiled: &CompiledRule<Pomdp>, line: &Line) -> Vec<Plan> {
     line.vectors.iter().map(plan).collect()
 }
 
-/// The highest of the `plans` from left to right, each with the beliefs between which it is.
+/// The upper envelope of the `plans`: from left to right, each plan that is best, and the beliefs between which it is.
 fn envelope(plans: &[Plan]) -> Vec<(Plan, f64, f64)> {
     let slope = |plan: &Plan| plan.ends[1] - plan.ends[0];
     let (mut pieces, mut from) = (Vec::new(), 0.0);

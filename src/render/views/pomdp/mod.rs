@@ -2,12 +2,13 @@
 
 mod belief;
 mod line;
+mod optima;
 mod tiger;
 
 use bevy::app::App;
 use bevy_egui::egui::{Rect, Ui};
 
-pub(super) use line::plugin;
+pub(super) use optima::plugin;
 
 use super::stones::sheet;
 use crate::{

@@ -105,8 +105,8 @@ fn scene(ui: &mut Ui, room: Rect, pane: &Pane) {
         explain(ui, rect, pane, |_| Some(values.clone()));
     }
     let Some(row) = values.observation.map(|observation| pane.process.reading(observation)) else { return };
-    let font = text::fitted(painter, &row, text::regular(11.5), centres[2] - centres[0] - 0.85 * size);
-    painter.text(room.center_top(), Align2::CENTER_TOP, row, font, palette.faint);
+    let between = centres[2] - centres[0] - 0.85 * size;
+    text::within(painter, room.center_top(), Align2::CENTER_TOP, &row, text::regular(11.5), between, palette.faint);
 }
 
 /// Shows a watcher where the tiger is. The agent cannot look through it.
@@ -142,7 +142,6 @@ fn bar(painter: &Painter, rect: Rect, belief: f64, pane: &Pane) {
     ] {
         let (font, ink) =
             if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
-        let font = text::fitted(painter, &words, font, track.left() - rect.left() - 10.0);
-        painter.text(at, align, words, font, ink);
+        text::within(painter, at, align, &words, font, track.left() - rect.left() - 10.0, ink);
     }
 }

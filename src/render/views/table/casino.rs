@@ -82,9 +82,8 @@ impl Casino {
             let known = values.as_ref().filter(|values| values.is_visited());
             let fill = known.map_or(palette.blank, |values| pane.value_colour(values.value));
             painter.circle(at, radius, fill, Stroke::new(1.0, palette.faint));
-            let name = compiled.rule.name(place);
-            let font = text::fitted(painter, name, text::bold(radius * 0.8), radius * 1.7);
-            text::centred(&painter.with_clip_rect(disc), at, name, font, palette.ink);
+            let (name, font) = (compiled.rule.name(place), text::bold(radius * 0.8));
+            text::centred_within(&painter.with_clip_rect(disc), at, name, font, radius * 1.7, palette.ink);
             explain(ui, disc, pane, |_| values.clone());
         }
 
@@ -118,8 +117,8 @@ fn way(
         if is_best { pane.colour } else { palette.faint },
     );
     let name = &pane.experiment.world.description.actions[action];
-    let font = text::fitted(painter, name, text::bold(13.0), from.distance(to));
-    painter.text(middle - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, name, font, palette.ink);
+    let above = middle - vec2(0.0, 6.0);
+    text::within(painter, above, Align2::CENTER_BOTTOM, name, text::bold(13.0), from.distance(to), palette.ink);
     if let Some(values) = known {
         let words = format!("Q {}", text::entry(values.q(action)));
         let is_changed = pane.changed_in(values.observation) == Some(action);

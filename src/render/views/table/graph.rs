@@ -174,9 +174,8 @@ impl Graph<'_> {
     /// Writes a `name`, made smaller if it is long, over its `value`.
     fn caption(&self, rect: Rect, name: &str, value: Option<f64>, size: f32, colour: Color32) {
         let (painter, size) = (self.painter.with_clip_rect(rect), size * self.zoom);
-        let font = text::fitted(&painter, name, text::bold(size), rect.width() - 6.0);
         let shift = vec2(0.0, if value.is_some() { size * 0.56 } else { 0.0 });
-        text::centred(&painter, rect.center() - shift, name, font, colour);
+        text::centred_within(&painter, rect.center() - shift, name, text::bold(size), rect.width() - 6.0, colour);
         if let Some(value) = value {
             text::centred(&painter, rect.center() + shift, text::figure(value), text::regular(size * 0.95), colour);
         }

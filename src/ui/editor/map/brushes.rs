@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Painter, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
-use super::{EditedMap, canvas};
+use super::{EditedMap, drawing};
 use crate::{
     mdp::MAX_REWARD,
     render::{
@@ -121,7 +121,7 @@ fn icon(painter: &Painter, square: Rect, brush: Brush, checkpoints: u8, palette:
         Brush::Tile(tile) => tile,
         _ => Tile::Floor,
     };
-    painter.rect_filled(square, 4, canvas::tile_colour(tile, true, palette));
+    painter.rect_filled(square, 4, drawing::tile_colour(tile, true, palette));
     match brush {
         Brush::Tile(_) => tile_art(painter, square, tile, palette),
         Brush::Reward(reward) => effect_art(painter, square, Effect::Reward(reward), look, palette),

@@ -3,7 +3,10 @@
 use bevy_egui::egui::{Button, PointerButton, Rect, Response, Ui, Vec2, vec2};
 
 use crate::{
-    render::board::Board,
+    render::{
+        board::Board,
+        grid::{NOTE_HEIGHT, bump_reward},
+    },
     ui::widgets,
     worlds::grid::{Position, draft::Draft},
 };
@@ -32,7 +35,10 @@ impl Camera {
     /// A `wanted` cell is brought into view.
     pub fn board(&mut self, ui: &Ui, canvas: &Response, draft: &Draft, wanted: Option<Position>) -> Board {
         let (room, shape) = (canvas.rect, vec2(draft.width() as f32, draft.height() as f32));
-        let whole = Board::new(room, draft.width(), draft.height(), LARGEST_CELL);
+        // The frame and the note that show what a bump pays lie outside the cells.
+        let framed = room.shrink(2.0).with_max_y(room.bottom() - NOTE_HEIGHT);
+        let inner = if bump_reward(&draft.rewards).is_some() { framed } else { room };
+        let whole = Board::new(inner, draft.width(), draft.height(), LARGEST_CELL);
         let fitting = whole.cell.max(0.01);
         self.most = (ZOOMED_CELL / fitting).max(1.0);
         self.zoom = self.zoom.min(self.most);

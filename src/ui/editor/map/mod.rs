@@ -1,13 +1,16 @@
 //! The Map tab, where a grid world is painted. The scene is the only lasting copy: each edit goes into it at once.
 
 mod brushes;
+mod budget;
 mod camera;
 mod canvas;
+mod drawing;
 mod edits;
 mod foot;
 mod keys;
 mod options;
 mod paste;
+mod slip;
 mod status;
 
 use bevy::prelude::*;

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, Ui, vec2};
 
-use super::{EditedMap, Tools, paste};
+use super::{EditedMap, Tools, paste, slip};
 use crate::{
     mdp::MAX_REWARD,
     ui::{
@@ -11,7 +11,7 @@ use crate::{
         field::{self, Number, Slider},
         links, widgets,
     },
-    worlds::grid::{Direction, MAX_SIDE, Slip, Tile, draft::Draft},
+    worlds::grid::{Direction, MAX_SIDE, Tile, draft::Draft},
 };
 
 pub fn size(ui: &mut Ui, map: &mut EditedMap) {
@@ -36,7 +36,7 @@ pub fn rest(ui: &mut Ui, cx: &PanelContext, map: &mut EditedMap, tools: &mut Too
     ui.separator();
     moves(ui, &mut map.draft.actions);
     ui.separator();
-    slip(ui, &mut map.draft.slip, &mut tools.splits_slip);
+    slip::show(ui, &mut map.draft.slip, &mut tools.splits_slip);
     gusts(ui, &mut map.draft);
     ui.separator();
     ui.label(widgets::strong("Rewards", 14.0));
@@ -70,28 +70,6 @@ fn moves(ui: &mut Ui, actions: &mut Vec<Direction>) {
             }
         }
     });
-}
-
-fn slip(ui: &mut Ui, slip: &mut Slip, is_split: &mut bool) {
-    let mut is_uneven = *is_split || !slip.is_even();
-    ui.horizontal(|ui| {
-        ui.label(widgets::strong("Slip", 14.0));
-        if widgets::checkbox(ui, &mut is_uneven, "uneven").changed() {
-            (*is_split, *slip) = (is_uneven, Slip::sideways(slip.total().min(1.0)));
-        }
-    });
-    if is_uneven {
-        for ((key, probability), label) in
-            slip.named().into_iter().zip(["to its left", "to its right", "backwards", "nowhere"])
-        {
-            widgets::labelled(ui, label, |ui| ui.add(Number::new(key, probability, 0.0..=1.0).width(104.0)));
-        }
-        return;
-    }
-    let mut total = slip.total();
-    ui.add(Slider::new("slip", &mut total, 0.0..=1.0).unlabelled())
-        .on_hover_text("The probability that a move goes sideways. FrozenLake's is 2/3");
-    *slip = Slip::sideways(total);
 }
 
 fn gusts(ui: &mut Ui, draft: &mut Draft) {

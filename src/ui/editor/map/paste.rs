@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Button, Key, RichText, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
 
-use super::{EditedMap, canvas};
+use super::{EditedMap, drawing};
 use crate::{
     mdp::Invalid,
     render::{Palette, board::Board},
@@ -83,7 +83,7 @@ fn preview(ui: &mut Ui, read: &Result<Draft, Invalid>, height: f32) {
     match read {
         Ok(draft) => {
             let board = Board::new(room, draft.width(), draft.height(), 36.0);
-            canvas::draw(&ui.painter_at(room), board, draft, None, palette);
+            drawing::draw(&ui.painter_at(room), board, draft, None, palette);
         }
         Err(fault) => drop(widgets::card(ui, room, |ui| {
             ui.label(RichText::new(format!("Not ready: {fault}.")).color(palette.bad))

@@ -2,18 +2,15 @@
 
 use bevy_egui::egui::{Button, RichText, Ui};
 
-use super::EditedMap;
+use super::{EditedMap, budget};
 use crate::{
-    experiment::{AgentSpec, Scene},
-    learn::{MAX_EPISODES, MAX_STEPS, Schedule, Settings},
-    render::{Palette, text},
+    experiment::AgentSpec,
+    learn::Settings,
+    render::Palette,
     sim::{MAX_PANES, Request},
     ui::{context::PanelContext, editor::agents, widgets},
     words::{count, counted},
-    worlds::grid::{
-        Tile,
-        draft::{Needs, Obstacle, Survey},
-    },
+    worlds::grid::{Tile, draft::Obstacle},
 };
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
@@ -51,7 +48,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     headline(ui, &words, if steps > limit { palette.bad } else { palette.good });
     // The settings that a scene came with were chosen for its world.
     let is_edited = scene.world != lab.original.world;
-    let raises = settings.iter().map(|own| raises(own, &suited(own, survey))).find(|raises| !raises.is_empty());
+    let raises = settings
+        .iter()
+        .map(|own| budget::in_words(own, &budget::raised(own, survey)))
+        .find(|raises| !raises.is_empty());
     let raises = raises.filter(|_| is_edited || steps > limit);
     let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
     ui.label(widgets::quiet(format!("{}{}", route_remark(map), advice.unwrap_or_default())));
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
             ui.add(if leads { lead_button(label, palette) } else { Button::new(label) }).clicked()
         };
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
-            cx.edit(|scene| suit(scene, survey));
+            cx.edit(|scene| budget::raise(scene, survey));
         }
         if let Some((label, agent)) = missing_agent
             && button(ui, label, false)
@@ -112,42 +112,4 @@ fn missing_agent(cx: &PanelContext) -> Option<(&'static str, AgentSpec)> {
     } else {
         lacks(&whole).then(|| ("+ An agent that sees everything", like_the_first("everything", None)))
     }
-}
-
-/// `settings`, raised to what the surveyed world needs. Schedules stretch with the budget.
-fn suited(settings: &Settings, survey: &Survey) -> Settings {
-    let current = Needs { max_steps: settings.max_steps, episodes: settings.episodes, gamma: settings.gamma };
-    let Needs { max_steps, episodes, gamma } = survey.needs(current, settings.alpha.at(0));
-    let (max_steps, episodes) = (max_steps.min(MAX_STEPS), episodes.min(MAX_EPISODES));
-    let times = episodes as f64 / settings.episodes.max(1) as f64;
-    let [alpha, epsilon, temperature] =
-        [settings.alpha, settings.epsilon, settings.temperature].map(|schedule| match schedule {
-            _ if episodes == settings.episodes => schedule,
-            Schedule::Constant(_) | Schedule::Average => schedule,
-            Schedule::Linear { from, to, episodes } => {
-                Schedule::Linear { from, to, episodes: (episodes as f64 * times).round() as u64 }
-            }
-            Schedule::Decay { from, factor, floor } => {
-                Schedule::Decay { from, factor: libm::pow(factor, 1.0 / times), floor }
-            }
-        });
-    Settings { max_steps, episodes, gamma, alpha, epsilon, temperature, ..*settings }
-}
-
-fn suit(scene: &mut Scene, survey: &Survey) {
-    let before = scene.training;
-    scene.training = suited(&before, survey);
-    for agent in &mut scene.agents {
-        agent.training = suited(&before.with(&agent.training), survey).beyond(&scene.training);
-    }
-}
-
-/// What went up from `before` to `after`, in words.
-fn raises(before: &Settings, after: &Settings) -> Vec<String> {
-    let raises = [
-        (after.max_steps > before.max_steps).then(|| format!("a step limit of {}", count(after.max_steps.into()))),
-        (after.episodes > before.episodes).then(|| counted(after.episodes, "episode")),
-        (after.gamma > before.gamma).then(|| format!("γ {}", text::number(after.gamma, 6))),
-    ];
-    raises.into_iter().flatten().collect()
 }
