@@ -24,17 +24,17 @@ const PROMISING_OF_TYPE: [usize; TYPES] = [2, 1, 1, 4, 1, 1];
 /// How many of the tried memories are starting points, and choose the strata.
 const STARTS: usize = 8;
 /// A stratum is kept for a round if it gives one of them so many nats.
-const TELLING: f64 = 1.5;
+const LEAST_EVIDENCE: f64 = 1.5;
 /// The numbers of rows after which a memory is also made to forget, when events are first tried. An event that is
 /// never undone tells nothing late in a long episode, so this finds those that wait for another to undo them.
 const SPANS: [usize; 2] = [12, 100];
 /// The share by which each nat of evidence raises the cost of rules: while exploring, and in the end. In a long log a
 /// wrong memory can be patched for ever, by rules that each tell a little. That wastes the search, and reads badly.
-const THRIFT: [f64; 2] = [0.002, 0.0002];
+const COST_PER_NAT: [f64; 2] = [0.002, 0.0002];
 /// The most states of the first round. Each later one may add one to those of the best memory.
 const FIRST_STATES: u8 = 6;
 /// A climb takes no step that gains less than so many nats, and a search counts no less than the second as progress.
-const SLIGHT: f64 = 0.05;
+const LEAST_GAIN: f64 = 0.05;
 const PROGRESS: f64 = 1.0;
 
 /// A memory, and its evidence less its cost.
@@ -63,8 +63,8 @@ struct Search<'a> {
     /// What the meter will read when the work is used up.
     end: u64,
     random: Pcg32,
-    /// One of [`THRIFT`].
-    thrift: f64,
+    /// One of [`COST_PER_NAT`].
+    cost_per_nat: f64,
     /// The most states of this round.
     states: u8,
     /// Whether rules may wait for a reward. A reward gives the hidden state away, so such rules predict well at once
@@ -85,7 +85,7 @@ pub async fn search(data: &Data, rows: &[u32], start: Automaton, states: u8, eff
         meter,
         end: meter.spent() + effort.work,
         random: Pcg32::new(1, 1),
-        thrift: THRIFT[1],
+        cost_per_nat: COST_PER_NAT[1],
         states: states.min(FIRST_STATES.max(start.states + 1)),
         uses_rewards: start.states > 1 || effort.rounds == 1,
     };
@@ -105,7 +105,7 @@ pub async fn search(data: &Data, rows: &[u32], start: Automaton, states: u8, eff
         if peak.score > best.score {
             best = peak;
         }
-        // After a failure, the next round looks out from the next best place.
+        // After a failure, the next round starts from the best memory that no round has started from.
         tried.push(base);
         let Some(next) = [&best.automaton].into_iter().chain(&places).find(|it| !tried.contains(it)) else { break };
         base = next.clone();
@@ -129,13 +129,13 @@ impl Search<'_> {
         let (events, starts) = self.survey(all, base, if base.states == 1 { spans } else { &spans[..1] }).await;
         let mut wanted = vec![false; self.data.outcomes.count()];
         for &span in spans {
-            all.of(&starts, &self.data.events, span, |stratum, nats| wanted[stratum as usize] |= nats > TELLING);
+            all.of(&starts, &self.data.events, span, |stratum, nats| wanted[stratum as usize] |= nats > LEAST_EVIDENCE);
             self.meter.spend(all.work(self.states)).await;
         }
         let mut some = Evidence::new(self.data, rows, &wanted, self.meter).await;
-        self.thrift = THRIFT[0];
+        self.cost_per_nat = COST_PER_NAT[0];
         let peaks = self.explore(&mut some, &starts, &events).await;
-        self.thrift = THRIFT[1];
+        self.cost_per_nat = COST_PER_NAT[1];
         let peaks = self.ranked(all, peaks).await;
         let best = self.climb(all, peaks[0].automaton.clone(), &events, &mut Visited::default()).await;
         (best, peaks.into_iter().map(|it| it.automaton).chain(starts).collect())
@@ -148,7 +148,7 @@ impl Search<'_> {
             self.meter.spend(evidence.work(batch.iter().map(|it| it.states).max().unwrap_or(1))).await;
         }
         let scored = memories.into_iter().zip(nats).map(|(automaton, nats)| {
-            let cost = automaton.cost(&events.costs) * (1.0 + self.thrift * nats.max(0.0));
+            let cost = automaton.cost(&events.costs) * (1.0 + self.cost_per_nat * nats.max(0.0));
             Scored { automaton, score: nats - cost }
         });
         scored.collect()
@@ -161,7 +161,7 @@ impl Search<'_> {
         scored
     }
 
-    /// Tries every event on `base`, as far as the work allows. Gives the promising events, and places to climb from.
+    /// Tries every event on `base`, as far as the work allows. Gives the promising events, and memories to climb from.
     async fn survey(&self, evidence: &mut Evidence, base: &Automaton, spans: &[usize]) -> (Vec<u32>, Vec<Automaton>) {
         let (events, end) = (&self.data.events, self.meter.spent() + self.effort.work / 4);
         let mut order = events.by_promise.clone();
@@ -201,7 +201,7 @@ impl Search<'_> {
         (promising, starts)
     }
 
-    /// The best places that it reaches from `starts`, and from random changes to what it has reached.
+    /// The best memories that it reaches from `starts`, and from random changes to what it has reached.
     async fn explore(&mut self, evidence: &mut Evidence, starts: &[Automaton], events: &[u32]) -> Vec<Automaton> {
         let (mut peaks, mut visited) = (Vec::<Scored>::new(), Visited::default());
         let (mut starts, mut failures) = (starts.iter(), 0);
@@ -209,11 +209,11 @@ impl Search<'_> {
         while peaks.is_empty() || (failures < self.effort.climbs && self.meter.spent() < end) {
             let (start, some) = match starts.next() {
                 Some(start) => (start.clone(), events.to_vec()),
-                None => self.shaken(evidence, &peaks, events).await,
+                None => self.perturbed(evidence, &peaks, events).await,
             };
             let best = peaks.first().map_or(f64::MIN, |best| best.score);
             let mut peak = self.climb(evidence, start, &some, &mut visited).await;
-            if some != events && peak.score > best + SLIGHT {
+            if some != events && peak.score > best + LEAST_GAIN {
                 let all =
                     Vec::from_iter(peak.automaton.events().filter(|it| !events.contains(it)).chain(events.to_vec()));
                 peak = self.climb(evidence, peak.automaton, &all, &mut Visited::default()).await;
@@ -231,8 +231,8 @@ impl Search<'_> {
         ((u64::from(self.random.next_u32()) * bound as u64) >> 32) as usize
     }
 
-    /// A place at some distance from one of the best `peaks`, and a few events to climb from there with.
-    async fn shaken(&mut self, evidence: &mut Evidence, peaks: &[Scored], events: &[u32]) -> (Automaton, Vec<u32>) {
+    /// A random change to one of the best `peaks`, and a few events to climb from there with.
+    async fn perturbed(&mut self, evidence: &mut Evidence, peaks: &[Scored], events: &[u32]) -> (Automaton, Vec<u32>) {
         let rank = self.below(2) * self.below(peaks.len().min(STARTS));
         let mut automaton = peaks[rank].automaton.clone();
         let mut some = Vec::from_iter(automaton.events());
@@ -282,7 +282,7 @@ impl Search<'_> {
             }
             let mut scored = self.scored(evidence, near, NEVER).await;
             let best = (0..scored.len()).min_by(|&a, &b| scored[b].score.total_cmp(&scored[a].score)).unwrap_or(0);
-            if scored[best].score <= scored[0].score + SLIGHT {
+            if scored[best].score <= scored[0].score + LEAST_GAIN {
                 return scored.swap_remove(0);
             }
             here = scored.swap_remove(best).automaton;
