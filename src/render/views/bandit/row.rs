@@ -249,7 +249,7 @@ impl<'a> Row<'a> {
 
     /// Says what the marks mean, as far as there is room.
     fn key(&self, room: Rect, has_best: bool) {
-        let (Pane { palette, colour, is_own, .. }, has_values) = (*self.pane, self.values.is_some());
+        let (&Pane { palette, colour, is_own, .. }, has_values) = (self.pane, self.values.is_some());
         let is_gradient = self.pane.experiment.agents[self.pane.agent].settings.algorithm.is_gradient();
         let highest = self.values.as_ref().filter(|values| values.is_visited() && !has_best);
         let highest = highest.map(|values| format!("highest {}", text::entry(values.value)));
