@@ -109,15 +109,37 @@ pub fn extra_widths(bands: &[&[(u64, Estimate)]], span: f64) -> Vec<f32> {
     let mut layers = vec![0u8; bands.len()];
     for (index, band) in bands.iter().enumerate().rev() {
         let hides = |&later: &usize| {
-            let is_covered = |point: &&(u64, Estimate)| {
-                mean_at(bands[later], point.0).is_some_and(|mean| (mean - point.1.mean).abs() <= span / 200.0)
-            };
-            band.iter().filter(is_covered).count() >= (band.len() / 3).max(2)
+            band.iter().filter(|point| is_covered(point, bands[later], span)).count() >= (band.len() / 3).max(2)
         };
         layers[index] = (index + 1..bands.len()).filter(hides).map(|later| layers[later] + 1).max().unwrap_or(0);
     }
     let step = (12.0 / f32::from(layers.iter().copied().max().unwrap_or(0).max(1))).min(3.5);
     layers.into_iter().map(|layer| f32::from(layer) * step).collect()
+}
+
+/// The curve at `index` among the `bands` in stretches, each with how much wider it is drawn: by its `extra` width
+/// where a later curve hides it, and elsewhere by 0.
+pub fn stretches<'a>(
+    bands: &[&'a [(u64, Estimate)]],
+    index: usize,
+    extra: f32,
+    span: f64,
+) -> Vec<(&'a [(u64, Estimate)], f32)> {
+    let is_hidden = |ends: &[(u64, Estimate)]| {
+        bands[index + 1..].iter().any(|later| ends.iter().all(|point| is_covered(point, later, span)))
+    };
+    let (band, mut first) = (bands[index], 0);
+    let segments = Vec::from_iter(band.windows(2).map(|ends| if is_hidden(ends) { extra } else { 0.0 }));
+    let stretches = segments.chunk_by(|a, b| a == b).map(|same| {
+        first += same.len();
+        (&band[first - same.len()..=first], same[0])
+    });
+    stretches.collect()
+}
+
+/// Whether the line of a `later` curve passes through `point`, on a chart that covers values over this `span`.
+fn is_covered(point: &(u64, Estimate), later: &[(u64, Estimate)], span: f64) -> bool {
+    mean_at(later, point.0).is_some_and(|mean| (mean - point.1.mean).abs() <= span / 200.0)
 }
 
 /// The height of a curve's line at `episode`, if it reaches that far.
@@ -183,16 +205,21 @@ fn draw(text: &mut String, Chart { scene, metric, caption, axis, lines }: &Chart
     let name = |line: &Line| printable(&line.name, 76) + if line.is_pinned { " (pinned)" } else { "" };
     let (names, extra) = (Vec::from_iter(lines.iter().map(name)), extra_widths(&bands, high - low));
     let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as i32;
-    for (index, (name, Line { band, result, is_pinned, .. })) in names.iter().zip(lines).enumerate() {
-        let style = colour(index).stroke_width(3 + extra[index].round() as u32);
+    for (index, (name, Line { result, is_pinned, .. })) in names.iter().zip(lines).enumerate() {
+        let style = |extra: f32| colour(index).stroke_width(3 + extra.round() as u32);
+        for (stretch, extra) in stretches(&bands, index, extra[index], high - low) {
+            let means = stretch.iter().map(|point| (point.0 as f64, point.1.mean));
+            if *is_pinned {
+                chart.draw_series(DashedLineSeries::new(means, 9, 5, style(extra)))?;
+            } else {
+                chart.draw_series(LineSeries::new(means, style(extra)))?;
+            }
+        }
         let y = (index as u32 * LEGEND_ROW + 26) as i32;
-        let means = band.iter().map(|point| (point.0 as f64, point.1.mean));
         if *is_pinned {
-            chart.draw_series(DashedLineSeries::new(means, 9, 5, style))?;
-            legend.draw(&DashedPathElement::new([(100, y), (137, y)], 9, 5, style))?;
+            legend.draw(&DashedPathElement::new([(100, y), (137, y)], 9, 5, style(extra[index])))?;
         } else {
-            chart.draw_series(LineSeries::new(means, style))?;
-            legend.draw(&PathElement::new([(100, y), (137, y)], style))?;
+            legend.draw(&PathElement::new([(100, y), (137, y)], style(extra[index])))?;
         }
         legend.draw_text(name, &font(19, &INK), (147, y))?;
         legend.draw_text(result, &font(19, &FAINT), (171 + longest * 17 / 2, y))?;

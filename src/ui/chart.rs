@@ -12,8 +12,8 @@ use super::{
     spoken, widgets,
 };
 use crate::{
-    experiment::{Across, Axis, Band, Metric, Plot as Plotted},
-    files::chart::extra_widths,
+    experiment::{Across, Axis, Band, Estimate, Metric, Plot as Plotted},
+    files::chart::{extra_widths, stretches},
     render::{Palette, agent_colour, text},
     words,
 };
@@ -274,8 +274,10 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
         if let Along::Episodes { reached: Some(episode), .. } = along {
             plot.vline(VLine::new("", episode as f64).stroke(Stroke::new(1.2, palette.faint)).allow_hover(false));
         }
-        let extra = extra_widths(&Vec::from_iter(curves.iter().map(|curve| curve.band.as_slice())), high - low);
-        curves.iter().zip(extra).for_each(|(curve, extra)| draw(plot, metric, curve, extra, is_swept));
+        let bands = Vec::from_iter(curves.iter().map(|curve| curve.band.as_slice()));
+        for (index, extra) in extra_widths(&bands, high - low).into_iter().enumerate() {
+            draw(plot, metric, &curves[index], &stretches(&bands, index, extra, high - low), is_swept);
+        }
     });
 
     spoken::axes(ui, &drawn.response, || {
@@ -329,7 +331,13 @@ fn colour_of(level: &Level, palette: &Palette) -> Color32 {
     level.agent.map_or(palette.faint, |agent| agent_colour(agent, palette))
 }
 
-fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve, extra_width: f32, has_dots: bool) {
+fn draw(
+    plot: &mut egui_plot::PlotUi,
+    metric: Metric,
+    curve: &Curve,
+    stretches: &[(&[(u64, Estimate)], f32)],
+    has_dots: bool,
+) {
     let episodes: Vec<f64> = curve.band.iter().map(|point| point.0 as f64).collect();
     if curve.band.len() > 1 && curve.band.iter().any(|point| point.1.margin > 0.0) {
         let (lows, highs): (Vec<f64>, Vec<f64>) = curve.band.iter().map(|point| metric.band_ends(point.1)).unzip();
@@ -338,12 +346,14 @@ fn draw(plot: &mut egui_plot::PlotUi, metric: Metric, curve: &Curve, extra_width
             FilledArea::new("", &episodes, &lows, &highs).fill_color(fill).stroke(Stroke::NONE).allow_hover(false),
         );
     }
-    let points: Vec<[f64; 2]> = curve.band.iter().map(|point| [point.0 as f64, point.1.mean]).collect();
-    let dots = if has_dots { points.clone() } else { Vec::from_iter(points.last().copied()) };
-    let end = Points::new(&curve.name, dots).radius(3.8 + extra_width / 2.0).color(curve.colour);
+    let points = |band: &[(u64, Estimate)]| Vec::from_iter(band.iter().map(|point| [point.0 as f64, point.1.mean]));
     let style = if curve.dashed { LineStyle::dashed_loose() } else { LineStyle::Solid };
-    plot.line(Line::new(&curve.name, points).stroke(Stroke::new(2.4 + extra_width, curve.colour)).style(style));
-    plot.points(end);
+    for &(stretch, extra) in stretches {
+        plot.line(Line::new(&curve.name, points(stretch)).stroke(Stroke::new(2.4 + extra, curve.colour)).style(style));
+    }
+    let dots = if has_dots { &curve.band } else { &curve.band[curve.band.len().saturating_sub(1)..] };
+    let radius = 3.8 + stretches.last().map_or(0.0, |last| last.1 / 2.0);
+    plot.points(Points::new(&curve.name, points(dots)).radius(radius).color(curve.colour));
 }
 
 /// At most about `count` round values across an axis, no closer than `least`.

@@ -193,7 +193,7 @@ pub fn status(pane: &Pane) -> String {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
             0 if pane.process.tiled().is_some() => counted(pane.process.rows() as u64, "tile"),
-            0 => format!("{} rows in its table", count(pane.process.rows() as u64)),
+            0 => format!("{} in its table", counted(pane.process.rows() as u64, "row")),
             steps if explored == 0 => counted(steps as u64, "step"),
             steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
         };

@@ -68,6 +68,12 @@ fn equal_curves_differ_in_width_and_only_pinned_ones_are_dashed() {
     let bands = [learning, idle, learning, learning].map(|summary| summary.band(Metric::Success));
     assert_eq!(chart::extra_widths(&bands.each_ref().map(Vec::as_slice), 1.0), [7.0, 0.0, 3.5, 0.0]);
 
+    // A curve that joins another half-way is wide only from there on.
+    let (mut joining, later) = (bands[1].clone(), &bands[1]);
+    joining[..8].iter_mut().for_each(|point| point.1.mean += 0.5);
+    let stretches = chart::stretches(&[&joining, later], 0, 3.5, 1.0);
+    assert_eq!(stretches, [(&joining[..=8], 0.0), (&joining[8..], 3.5)]);
+
     // A solid curve is one line, and so is its sample in the legend. Each dash is a line of its own.
     let lines = |svg: &str, index: usize| {
         let [red, green, blue] = chart::COLOURS[index];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
 
+use super::places::NARROW;
 use crate::{
     experiment::{
         MemorySpec,
@@ -11,15 +12,19 @@ use crate::{
     },
     markov::Controllers,
     mdp::{Model, Observed},
-    render::{Palette, agent_colour, plot::Plot, text},
+    render::{Palette, agent_colour, automaton, plot::Plot, text},
     sim::{Background, Request},
-    ui::{context::PanelContext, spoken, widgets},
+    ui::{
+        context::PanelContext,
+        spoken,
+        widgets::{self, GAP},
+    },
     words::counted,
 };
 
 /// The most memory states that are tried.
 const MOST_STATES: u32 = 4;
-const CHART_HEIGHT: f32 = 250.0;
+const CHART_HEIGHT: f32 = 290.0;
 
 /// The search for one agent, kept for as long as what it depends on stays the same.
 pub struct Search {
@@ -46,35 +51,27 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
     }
     let Some(Search { job, chosen, .. }) = slot else { return };
     let palette = Palette::of(ui);
+    let note = |words: &str| _ = text::centred(ui.painter(), room.center(), words, text::regular(13.0), palette.faint);
     if !job.poll() {
-        text::centred(
-            ui.painter(),
-            room.center(),
-            "Searching for the best controllers…",
-            text::regular(13.0),
-            palette.faint,
-        );
+        note("Searching for the best controllers…");
         return ui.ctx().request_repaint();
     }
     let Some(found) = job.answer().and_then(Option::as_ref).filter(|found| !found.best.is_empty()) else {
-        text::centred(
-            ui.painter(),
-            room.center(),
-            "This world is too large to search.",
-            text::regular(13.0),
-            palette.faint,
-        );
-        return;
+        return note("This world is too large to search.");
     };
 
     // At first, the smallest controller that is as good as any.
     let chosen = chosen.get_or_insert_with(|| {
         found.best.iter().position(|own| found.best.iter().all(|other| other.value <= own.value)).unwrap_or(0)
     });
-    chart(ui, room, found, chosen, agent_colour(index, palette));
+    let (colour, is_wide) = (agent_colour(index, palette), room.width() >= NARROW);
+    let (left, right) = room.split_left_right_at_fraction(if is_wide { 0.5 } else { 1.0 });
+    chart(ui, left, found, chosen, colour);
+    let diagram = if is_wide { right.with_min_x(right.left() + GAP) } else { widgets::strip(ui, CHART_HEIGHT) };
+    ui.push_id("controller", |ui| automaton::draw(ui, diagram, &found.best[*chosen].memory, None, colour));
     ui.add(
         Label::new(widgets::quiet(
-            "A filled point is proved best, and a hollow one is the best found. Click one to choose it.",
+            "A filled point is proved best, and a hollow one is the best found. Click one to see its memory.",
         ))
         .wrap(),
     );
@@ -92,7 +89,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
 
 fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: Color32) {
     let (painter, palette) = (ui.painter(), Palette::of(ui));
-    let room = Rect::from_center_size(room.center(), room.size().min(vec2(720.0, CHART_HEIGHT)));
+
     let plot = Plot::new(room, 0.6..=f64::from(MOST_STATES) + 0.4, found.range());
     plot.axes(painter, &found.measure(), "memory states", palette);
     let (left, right) = (*plot.x.start(), *plot.x.end());

@@ -180,7 +180,7 @@ fn pictures(
     });
     if let Some((remembering, (rect, shape))) = remembering.zip(tables) {
         widgets::card(ui, rect, |ui| {
-            let note = if has_it { "each has its own arrows" } else { "with no memory, they are alike" };
+            let note = if has_it { "each has its own arrows" } else { "the same in each, until it has the memory" };
             caption(ui, "Its table in each memory state", note);
             tables::show(ui, &pane, (memory, remembering), shape, lit, colour);
         });

@@ -239,7 +239,7 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
         (None, _) => ui.label(format!("The start is worth {} so far.", math::number(start))),
     };
     ui.label(widgets::quiet(match sweeps.method {
-        Method::ValueIteration => "Each sweep carries the news one step further.".to_owned(),
+        Method::ValueIteration => "Each sweep looks one step further ahead.".to_owned(),
         Method::PolicyEvaluation if policy.is_empty() => {
             "The policy is uniform: every action equally likely.".to_owned()
         }

@@ -157,7 +157,7 @@ fn name_cells(painter: &Painter, board: Board, columns: usize, pane: &Pane) {
         painter.rect_stroke(square, board.rounding(), (2.0, palette.accent), StrokeKind::Inside);
         let words =
             painter.layout_no_wrap(name.clone(), text::bold((board.cell * 0.16).clamp(10.0, 14.0)), palette.on_accent);
-        text::tag(painter, square.center_bottom() + vec2(0.0, 2.0), words, palette.accent);
+        text::tag(painter, square.center_bottom() + vec2(0.0, 5.0), words, palette.accent);
     }
 }
 

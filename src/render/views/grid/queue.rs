@@ -18,6 +18,9 @@ pub fn draw(grid: &Grid, painter: &Painter, board: Board, pane: &Pane) {
         return;
     }
     let agent = Lab::current(pane.world).agent(pane.agent);
+    if agent.run.agent.settings.planning_steps == 0 {
+        return;
+    }
     let head = agent.run.trainer.queue(agent.table, QUEUE_SHOWN).0;
     let radius = (board.cell * 0.2).clamp(5.5, 10.0);
     for (index, queued) in head.iter().enumerate().rev() {

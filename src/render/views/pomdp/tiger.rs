@@ -2,7 +2,9 @@
 
 use std::f32::consts::PI;
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use bevy_egui::egui::{
+    Align, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, pos2, text::LayoutJob, vec2,
+};
 
 use super::{belief::revealed, halves, line};
 use crate::{
@@ -105,8 +107,10 @@ fn scene(ui: &mut Ui, room: Rect, pane: &Pane) {
         explain(ui, rect, pane, |_| Some(values.clone()));
     }
     let Some(row) = values.observation.map(|observation| pane.process.reading(observation)) else { return };
-    let between = centres[2] - centres[0] - 0.85 * size;
-    text::within(painter, room.center_top(), Align2::CENTER_TOP, &row, text::regular(11.5), between, palette.faint);
+    // A stack of frames reads as a long row, which wraps between the doors.
+    let mut job = LayoutJob::simple(row, text::regular(11.5), palette.faint, centres[2] - centres[0] - 0.9 * size);
+    (job.halign, job.wrap.max_rows) = (Align::Center, 2);
+    painter.galley(room.center_top(), painter.layout_job(job), palette.faint);
 }
 
 /// Shows a watcher where the tiger is. The agent cannot look through it.
@@ -129,7 +133,7 @@ fn growl(painter: &Painter, from: Pos2, sign: f32, size: f32, pane: &Pane) {
 
 /// The knob stands as far to the right as the tiger is likely to be on the right.
 fn bar(painter: &Painter, rect: Rect, belief: f64, pane: &Pane) {
-    let (palette, track) = (pane.palette, rect.shrink2(vec2(84.0_f32.min(rect.width() / 3.0), 8.0)));
+    let (palette, track) = (pane.palette, rect.shrink2(vec2(94.0_f32.min(rect.width() / 3.0), 8.0)));
     let knob = pos2(track.left() + track.width() * belief as f32, track.center().y);
     painter.rect_filled(track, 4, palette.well);
     let lean = Rect::from_two_pos(track.center_top(), pos2(knob.x, track.bottom()));
@@ -142,6 +146,6 @@ fn bar(painter: &Painter, rect: Rect, belief: f64, pane: &Pane) {
     ] {
         let (font, ink) =
             if share > 0.5 { (text::bold(12.0), palette.ink) } else { (text::regular(12.0), palette.faint) };
-        text::within(painter, at, align, &words, font, track.left() - rect.left() - 10.0, ink);
+        text::within(painter, at, align, &words, font, track.left() - rect.left() - 14.0, ink);
     }
 }

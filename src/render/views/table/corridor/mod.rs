@@ -19,6 +19,8 @@ use crate::{
 
 /// The picture holds at most so many cells.
 const MOST_CELLS: usize = 8;
+/// The room above the cells, for the mark on those whose actions are swapped.
+const LABEL_HEIGHT: f32 = 13.0;
 
 /// Whether `table` asks for this picture and has its shape: two actions with one outcome each in every state, but for a last state
 /// that has none.
@@ -35,12 +37,12 @@ pub(super) fn fits(table: &Table) -> bool {
 
 pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &Pane) {
     let count = compiled.rule.spec.states.0.len() as f32;
-    let side = (room.width() / count).min(room.height() * 0.25).min(110.0);
-    let (top, rest) = room.split_top_bottom_at_y(room.top() + side + 22.0);
+    let side = (room.width() / count).min(room.height() * 0.22).min(110.0);
+    let (top, rest) = room.split_top_bottom_at_y(room.top() + LABEL_HEIGHT + 1.36 * side);
     cells(
         compiled,
         ui,
-        Rect::from_center_size(top.center_top() + vec2(0.0, side / 2.0 + 4.0), vec2(count, 1.0) * side),
+        Rect::from_center_size(top.center_top() + vec2(0.0, LABEL_HEIGHT + side / 2.0), vec2(count, 1.0) * side),
         pane,
     );
     if let Some(model) = compiled.model.as_ref().filter(|_| rest.height() > 80.0) {
@@ -62,8 +64,8 @@ fn cells(compiled: &CompiledRule<Table>, ui: &Ui, all: Rect, pane: &Pane) {
             FLAG.draw(painter, Pose::new(rect.center(), side * 0.72, palette.good));
         }
         if is_swapped {
-            let below = rect.center_bottom() + vec2(0.0, 2.0);
-            text::within(painter, below, Align2::CENTER_TOP, "swapped", text::bold(11.0), side, palette.bad);
+            let above = rect.center_top() - vec2(0.0, 1.0);
+            text::within(painter, above, Align2::CENTER_BOTTOM, "swapped", text::bold(11.0), side, palette.bad);
         }
         let values = compiled.untyped(place, false).and_then(|state| pane.values.at(state));
         let row_of_table =
@@ -87,7 +89,7 @@ fn cells(compiled: &CompiledRule<Table>, ui: &Ui, all: Rect, pane: &Pane) {
     }
     let Some(walker) = pane.part::<AgentState<Place>>() else { return };
     let at =
-        Tween::point(walker.map(|AgentState(place)| square(place).center_bottom()).eased()) - vec2(0.0, side * 0.04);
+        Tween::point(walker.map(|AgentState(place)| square(place).center_bottom()).eased()) + vec2(0.0, side * 0.11);
     AGENT.draw(painter, Pose::new(at, side * 0.46, pane.colour));
     board::reward_pop(painter, at, side, pane, -1.0);
 }
