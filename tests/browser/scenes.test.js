@@ -54,3 +54,19 @@ test("every algorithm and way of exploring trains to the same bits as the comman
   await until(page, (now) => now.runs.length === expected.length);
   assert.deepEqual((await train(page)).runs, expected);
 });
+
+test("memories that the page finds, and a .pomdp file, train to the same bits as the command line", async (test) => {
+  const page = await visit(test, "#scene=cliff");
+  // A table's rows are numbered by the memory, so equal bits need the same automaton.
+  const remembering = (/** @type {string} */ name) => native("scenes", name).replace(/observe: \[[^\]]*\]/, "$&, memory: Auto");
+  const valves = `discount: 0.9 states: 2 actions: probe fix observations: 2
+    T: probe identity T: fix uniform O: probe 0.9 0.1 0.1 0.9 O: fix uniform R: fix : 0 : * : * 5 R: fix : 1 : * : * -20`;
+  for (const [name, ending, text] of [["checkpoints", "ron", remembering("checkpoints")], ["pong", "ron", remembering("pong")], ["valves", "pomdp", valves]]) {
+    const path = await scratchFile(test, `${name}.${ending}`, text);
+    await openFile(page, path);
+    await until(page, (now) => now.scene === name);
+    const expected = trainedRuns(path);
+    assert.deepEqual((await train(page)).runs, expected);
+    if (ending === "ron") assert.notDeepEqual(expected, trainedRuns(name));
+  }
+});
