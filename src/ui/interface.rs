@@ -73,6 +73,11 @@ impl Interface {
         self.parts.is_some()
     }
 
+    /// Whether the sheet of keys or the map of the course lies over the panels.
+    pub fn is_covered(&self) -> bool {
+        self.help || self.course
+    }
+
     /// Whether `part` is on show.
     pub fn shows(&self, part: Part) -> bool {
         self.parts.as_ref().is_none_or(|parts| parts.contains(&part))

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    self, Align, CentralPanel, Context, Frame, Id, Key, Label, LayerId, Layout, Margin, Panel, ScrollArea, Ui,
-    UiBuilder, vec2,
+    self, Align, CentralPanel, Context, Frame, Id, Label, LayerId, Layout, Margin, Panel, ScrollArea, Ui, UiBuilder,
+    vec2,
 };
 
 use super::{
@@ -127,9 +127,8 @@ fn main_area(ui: &mut Ui, cx: &PanelContext, has_question: bool) {
             }
         });
         // This comes last, or a scroll area within the tab would consume the scroll.
-        let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
-        if pages != 0.0 && !cx.interface().help && !cx.interface().course {
-            ui.scroll_with_delta(vec2(0.0, pages * visible.height() * 0.6));
+        if !cx.interface().is_covered() {
+            widgets::scroll_by_pages(ui, visible.height());
         }
         widgets::reveal_focus(ui);
     });

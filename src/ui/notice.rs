@@ -18,24 +18,26 @@ pub fn show(context: &Context, cx: &PanelContext) {
     let seconds = SECONDS.max(notice.text.len() as f32 / LETTERS_A_SECOND);
     let mut done = context.input(|input| input.key_pressed(Key::Escape)) || (!notice.is_error && shown > seconds);
 
-    Area::new(id)
-        .order(Order::Foreground)
-        .sense(Sense::CLICK)
-        .anchor(Align2::CENTER_BOTTOM, vec2(0.0, if cx.interface().narrow { -64.0 } else { -14.0 }))
-        .show(context, |ui| {
-            let palette = Palette::of(ui);
-            let colour = if notice.is_error { palette.bad } else { palette.good };
-            Frame::popup(ui.style())
-                .fill(palette.wash(colour))
-                .stroke((1.0, colour))
-                .inner_margin(Margin::symmetric(14, 10))
-                .show(ui, |ui| {
-                    ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
-                    let words = RichText::new(notice.text.chars().take(700).collect::<String>());
-                    spoken::announce(&ui.add(Label::new(words).wrap()));
-                    done |= notice.is_error && ui.button("Dismiss").clicked();
-                });
-        });
+    // It keeps clear of the buttons at the foot of a narrow window.
+    let (side, offset) = match (cx.interface().narrow, cx.interface().is_simple()) {
+        (true, true) => (Align2::CENTER_TOP, 50.0),
+        (true, false) => (Align2::CENTER_BOTTOM, -64.0),
+        (false, _) => (Align2::CENTER_BOTTOM, -14.0),
+    };
+    Area::new(id).order(Order::Foreground).sense(Sense::CLICK).anchor(side, vec2(0.0, offset)).show(context, |ui| {
+        let palette = Palette::of(ui);
+        let colour = if notice.is_error { palette.bad } else { palette.good };
+        Frame::popup(ui.style())
+            .fill(palette.wash(colour))
+            .stroke((1.0, colour))
+            .inner_margin(Margin::symmetric(14, 10))
+            .show(ui, |ui| {
+                ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
+                let words = RichText::new(notice.text.chars().take(700).collect::<String>());
+                spoken::announce(&ui.add(Label::new(words).wrap()));
+                done |= notice.is_error && ui.button("Dismiss").clicked();
+            });
+    });
     if done {
         context.data_mut(|data| data.remove::<f32>(id));
         cx.send(UiRequest::Dismiss);

@@ -16,6 +16,8 @@ const TRIM: f32 = 86.0;
 const LEAST_PANE: f32 = 240.0;
 /// The same in the simple view, where it matters more that all panes are in sight.
 const LEAST_FITTED_PANE: f32 = 130.0;
+/// The least width of such a pane.
+const LEAST_FITTED_WIDTH: f32 = 160.0;
 /// The height of a chart that shares a small window with the panes.
 const LOW_CHART: f32 = 180.0;
 /// The height that the card beside the curves needs.
@@ -69,7 +71,8 @@ impl Fit {
             let world = world_width(cx, vec2(width, share));
             Self { columns, rows, height: share.min(suited * 1.4 + TRIM).max(LEAST_FITTED_PANE), world }
         };
-        (1..=agents).map(grid).max_by(|a, b| a.world.total_cmp(&b.world)).unwrap_or(grid(1))
+        let most = ((room.x + GAP) / (LEAST_FITTED_WIDTH + GAP)) as usize;
+        (1..=agents.min(most)).map(grid).max_by(|a, b| a.world.total_cmp(&b.world)).unwrap_or(grid(1))
     }
 
     fn whole_height(self) -> f32 {
@@ -93,12 +96,15 @@ fn of_simple_view(ui: &mut Ui, cx: &PanelContext, room: Vec2) -> Places {
     if has_chart && room.x >= 640.0 && room.y >= 480.0 {
         return of_full_lab(ui, cx, room);
     }
-    // The card or the chart is in sight too if the step is about it, or if that takes little from the panes.
+    // The card or the chart is in sight too if that takes little from the panes, or not too much where the step is
+    // about it. Otherwise it is a scroll away.
     let leads_with_card = !has_chart || update_card::applies(cx);
     let next = if leads_with_card { CARD_HEIGHT } else { LOW_CHART };
     let shared = Fit::best(cx, vec2(room.x, room.y - next - GAP));
-    let has_room = room.y - next >= LEAST_PANE - 20.0;
-    let shares = leads_with_card || interface.shows(Part::ChartInSight) && has_room || shared.world > 0.8 * alone.world;
+    let is_subject = leads_with_card || interface.shows(Part::ChartInSight);
+    let keeps_enough = shared.world > alone.world * if is_subject { 0.65 } else { 0.8 };
+    let is_readable = shared.height >= 170.0 && shared.whole_height() + next <= room.y;
+    let shares = keeps_enough && is_readable || leads_with_card && cx.lab().runs().len() == 1;
     let panes = if shares { shared } else { alone }.place(ui, cx);
     let first = Some(widgets::strip(ui, next));
     let second = has_chart.then(|| widgets::strip(ui, CARD_HEIGHT));

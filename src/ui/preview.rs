@@ -28,7 +28,7 @@ fn follow(cx: PanelContext, mut last_input: Local<Duration>) {
         && !cx.reduces_motion()
         && hooks::open_tab(&cx).is_none()
         && cx.resource::<Display>().substitutes.is_empty();
-    let is_watched = now - *last_input < PATIENCE && !interface.course && !interface.help;
+    let is_watched = now - *last_input < PATIENCE && !interface.is_covered();
     match playback.activity {
         Activity::Preview if !is_wanted => cx.request(Request::EndPreview),
         Activity::Preview if playback.running && !is_watched => cx.request(Request::Pause),

@@ -257,6 +257,14 @@ pub fn reveal_focus(ui: &Ui) {
     }
 }
 
+/// Scrolls a view of this `height` by the page keys.
+pub fn scroll_by_pages(ui: &Ui, height: f32) {
+    let pages = ui.input(|input| input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32);
+    if pages != 0.0 {
+        ui.scroll_with_delta(vec2(0.0, pages * height * 0.6));
+    }
+}
+
 /// Scrolls a sheet over the window by the arrows and the page keys.
 pub fn scroll_by_keys(ui: &Ui) {
     let turn = |up, down| ui.input(|input| input.num_presses(up) as f32 - input.num_presses(down) as f32);

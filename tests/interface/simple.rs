@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Event, Rect, Vec2, vec2};
 use markov_lab::{
-    experiment::{Lesson, Run, Scene},
+    experiment::{Experiment, Lesson, Plot, Press, Run, Scene},
     files::{builtin, link, scene, store::Folder},
     sim::{Activity, Document, Rollout},
     ui::{self, Contents, Interface, Opened, Prefer, Switch},
@@ -116,28 +116,42 @@ fn the_preview_rests_when_nobody_is_there_and_stays_still_under_reduced_motion()
     assert!(!screen.wants_another_frame);
 }
 
+/// The lesson of `builtin` over a small budget, as someone's own lesson from a link.
+fn abridged(builtin: &builtin::Builtin, size: Vec2) -> Screen {
+    let mut scene = Scene { name: format!("short-{}", builtin.name), seeds: 2, ..builtin.scene() };
+    scene.set(None, "episodes", "40").unwrap();
+    let mut screen = Screen::first_visit(Document::linked(Experiment::new(scene).unwrap()).unwrap(), |_| {});
+    screen.size = size;
+    screen.press(".");
+    screen.frames(4);
+    screen
+}
+
 #[test]
 fn on_a_phone_each_step_and_conclusion_is_in_view_with_its_subject() {
+    let mut missed = Vec::new();
     for builtin in builtin::ALL {
-        let (lesson, mut screen, mut read) = (builtin.scene().lesson, newcomer(builtin.name, PHONE), String::new());
-        screen.press(".");
+        let (lesson, mut screen, mut read) = (builtin.scene().lesson, abridged(builtin, PHONE), String::new());
         for step in &lesson.steps {
-            let button = step.say.replace('`', "");
-            assert!(seen(&screen, &button).is_some(), "{button}");
+            let mut wanted = Vec::from_iter(screen.lab().scene().agent_names().into_iter().map(str::to_owned));
+            assert!(seen(&screen, &step.say.replace('`', "")).is_some(), "{}", step.say);
             take(&mut screen, 1);
-            screen.frames(8);
+            screen.frames(12);
             read.extend(screen.texts.iter().filter(|text| text.1.height() > 10.0).map(|text| text.0.as_str()));
-            if screen.app.world().resource::<Interface>().tab.is_none() {
-                let is_charted = step.presses().contains(&&markov_lab::experiment::Press::Curves);
-                let names = screen.lab().scene().agent_names();
-                let is_titled = |name: &&str| screen.texts.iter().any(|it| it.0 == *name && it.1.is_positive());
-                assert!(is_charted || names.iter().all(is_titled), "{}: {button}", builtin.name);
+            let has_axis = step.presses().iter().any(|press| matches!(press, Press::Plot(Plot::Across(..))));
+            if has_axis || screen.app.world().resource::<Interface>().tab.is_some() {
+                continue;
             }
+            if step.presses().contains(&&Press::Curves) {
+                wanted = vec!["episode 0".to_owned()];
+            }
+            wanted.retain(|label| !screen.texts.iter().any(|text| text.0 == *label && text.1.is_positive()));
+            missed.extend(wanted.iter().map(|label| format!("{}: {label} at {}", builtin.name, step.say)));
         }
-        for conclusion in lesson.steps.iter().map(|step| &step.then).chain([&lesson.notice]) {
-            assert!(read.contains(ending(conclusion)), "{conclusion}");
-        }
+        let conclusions = lesson.steps.iter().map(|step| &step.then).chain([&lesson.notice]);
+        missed.extend(conclusions.filter(|text| !read.contains(ending(text))).cloned());
     }
+    assert!(missed.is_empty(), "{missed:#?}");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::{
     render::{Palette, mix, text},
     ui::{
         context::PanelContext,
+        cue::{self, Subject},
         hooks::{Hooks, SectionId},
         parts::Part,
         scene_list, settings, transport, widgets,
@@ -102,6 +103,10 @@ fn reading(ui: &mut Ui, cx: &PanelContext, size: f32, height: f32) {
     let shown = area.show(ui, |ui| {
         let passage = Frame::new().inner_margin(Margin { right: GUTTER, ..Margin::ZERO });
         let passage = passage.show(ui, |ui| so_far(ui, cx, size)).inner;
+        // A bar that holds only the current passage leaves the page keys to the stage.
+        if height > ui.ctx().viewport_rect().height() * MOST_OF_WINDOW && !cx.interface().is_covered() {
+            widgets::scroll_by_pages(ui, height);
+        }
         widgets::reveal_focus(ui);
         passage
     });
@@ -112,6 +117,10 @@ fn reading(ui: &mut Ui, cx: &PanelContext, size: f32, height: f32) {
     ui.data_mut(|data| data.insert_temp(id, (if is_new { passage } else { known }, wanted)));
     if is_new {
         ui.ctx().request_repaint();
+        // A bar that grows by a conclusion must not cover the curves that it is about.
+        if steps::is_at_curves(cx) {
+            cue::scroll_to(ui.ctx(), Subject::Curves);
+        }
     }
 }
 

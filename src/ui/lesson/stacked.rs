@@ -5,7 +5,6 @@ use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
 use super::{LessonStatus, conclusions, next_scene_button, start_again_button, step, steps, words};
 use crate::{
-    experiment::Press,
     render::Palette,
     ui::{
         context::PanelContext,
@@ -57,7 +56,7 @@ fn new_conclusion(ui: &mut Ui, cx: &PanelContext) {
     let id = Id::new(("conclusion reached before step", &lab.slot, &status.conclusion));
     let reached = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| {
         // The bar is about to grow over the curves that the last step has scrolled to.
-        if lab.scene().lesson.steps[..next].last().is_some_and(|step| step.presses().contains(&&Press::Curves)) {
+        if steps::is_at_curves(cx) {
             cue::scroll_to(ui.ctx(), Subject::Curves);
         }
         ui.data_mut(|data| *data.get_temp_mut_or(id, Some(next)))

@@ -22,6 +22,11 @@ pub fn next(cx: &PanelContext) -> usize {
     cx.lab().steps_taken()
 }
 
+/// Whether the step that was last taken is about the curves.
+pub fn is_at_curves(cx: &PanelContext) -> bool {
+    cx.lab().scene().lesson.steps[..next(cx)].last().is_some_and(|step| step.presses().contains(&&Press::Curves))
+}
+
 fn note(cx: &PanelContext, taken: Option<usize>, next: usize) {
     cx.send(LessonProgress { scene: cx.lab().entity, taken, next });
 }
