@@ -1,13 +1,6 @@
-"""The peer for finding a memory in a log: AALpy's state merging.
-
-    pip install aalpy && python benches/alergia.py LOG.csv
-
-The log is one that `markov-lab record` wrote.
-"""
+"""AALpy's state merging, the peer for finding a memory in a log that `markov-lab record` wrote."""
 
 import csv
-import sys
-import time
 from pathlib import Path
 
 from aalpy.learning_algs import run_Alergia_GSM  # type: ignore[import-untyped]
@@ -22,13 +15,5 @@ def traces(log: Path) -> list[list[object]]:
     return list(episodes.values())
 
 
-def seconds(log: Path) -> float:
-    """The time to learn an MDP from `log`, without that of reading it."""
-    data = traces(log)
-    began = time.perf_counter()
-    run_Alergia_GSM(data, automaton_type="mdp")
-    return time.perf_counter() - began
-
-
-if __name__ == "__main__":
-    print(f"{seconds(Path(sys.argv[1])):.2f} s")
+def learn(episodes: list[list[object]]) -> None:
+    run_Alergia_GSM(episodes, automaton_type="mdp")

@@ -1,21 +1,14 @@
-"""Speed peers for prediction and n-step Sarsa: numba loops, written as those of peers.py are.
-
-The predictors follow the uniform policy. Each loop returns the steps that it took. The model is unpacked once: passing
-it to a helper at each step would count references, which takes longer than the step.
-"""
+"""Prediction under the uniform policy, and the rules of control that look more than one step ahead."""
 
 import numba
 import numpy as np
-from peers import MAX_STEPS, Model, choose
+
+from .policies import choose
+from .worlds import MAX_STEPS, Model, outcome
 
 N_STEPS = 4
 LAMBDA = 0.9
 FADED = 1e-4
-
-
-@numba.njit(inline="always")
-def outcome(outcomes: int) -> int:
-    return int(np.random.random() * outcomes) if outcomes > 1 else 0
 
 
 @numba.njit(inline="always")
@@ -63,6 +56,29 @@ def mc_prediction(model: Model, episodes: int, alpha: float, gamma: float, _epsi
         for t in range(length - 1, -1, -1):
             later = rewards[t] + gamma * later
             v[states[t]] += alpha * (later - v[states[t]])
+        steps += length
+    return steps
+
+
+@numba.njit
+def monte_carlo(model: Model, episodes: int, alpha: float, gamma: float, epsilon: float) -> int:
+    successors, paid, ends, starts = model
+    count, actions, outcomes = successors.shape
+    np.random.seed(1)
+    q, steps = np.zeros((count, actions)), 0
+    flat, pairs, rewards = q.ravel(), np.zeros(MAX_STEPS, np.int64), np.zeros(MAX_STEPS)
+    for _ in range(episodes):
+        state, length, ended = starts[np.random.randint(len(starts))], 0, False
+        while length < MAX_STEPS and not ended:
+            action = choose(q, state, epsilon)
+            pairs[length] = state * actions + action
+            at = state, action, outcome(outcomes)
+            state, rewards[length], ended = successors[at], paid[at], ends[at]
+            length += 1
+        later = 0.0 if ended else q[state, choose(q, state, epsilon)]
+        for t in range(length - 1, -1, -1):
+            later = rewards[t] + gamma * later
+            flat[pairs[t]] += alpha * (later - flat[pairs[t]])
         steps += length
     return steps
 
