@@ -31,7 +31,7 @@ impl Behaviour {
         match self {
             Self::EpsilonGreedy(epsilon) => {
                 let explored = draw.explores(epsilon);
-                let action = if explored { q.pick_legal(row, draw.pick()) } else { q.pick_best(row, draw.pick()) };
+                let action = if explored { q.pick_uniformly(row, draw.pick()) } else { q.pick_best(row, draw.pick()) };
                 Choice { action, explored }
             }
             Self::Softmax(temperature) => {

@@ -3,7 +3,7 @@
 //! Within one run, each step of a continuous world waits for the result of the last. With several runs, each in a
 //! *lane*, the processor works on the others meanwhile.
 
-use std::{array, mem};
+use std::{array, hint::select_unpredictable, mem};
 
 use super::{
     Algorithm, Behaviour, Choice, Context, Decision, Experience, Exploration, Learner, Process, QTable, Settings,
@@ -95,8 +95,10 @@ struct InLane;
 impl Learner for InLane {
     #[inline(always)]
     fn act(&mut self, q: &QTable, observation: u32, behaviour: Behaviour, draw: Draw) -> Choice {
-        assert!(matches!(behaviour, Behaviour::EpsilonGreedy(_)), "only ε-greedy runs are put in lanes");
-        behaviour.choose(q, observation, draw)
+        let Behaviour::EpsilonGreedy(epsilon) = behaviour else { panic!("only ε-greedy runs are put in lanes") };
+        let (any, best) = (q.pick_uniformly(observation, draw.pick()), q.pick_best(observation, draw.pick()));
+        let explored = draw.explores(epsilon);
+        Choice { action: select_unpredictable(explored, any, best), explored }
     }
 
     #[inline(always)]

@@ -105,7 +105,7 @@ impl Ranking {
             self.runner_up = larger(new, self.runner_up);
             return true;
         }
-        new == old
+        false
     }
 }
 

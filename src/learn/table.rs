@@ -201,7 +201,7 @@ impl QTable {
     #[inline(always)]
     pub fn set(&mut self, row: u32, action: usize, value: f64) {
         let old = std::mem::replace(&mut self.entry_mut(row, action).value, value);
-        if !self.summaries[row as usize].ranking.absorb(action, old, value) {
+        if value != old && !self.summaries[row as usize].ranking.absorb(action, old, value) {
             self.summaries[row as usize].ranking = self.rank(row);
         }
     }
@@ -235,6 +235,20 @@ impl QTable {
     #[inline(always)]
     pub(super) fn set_unranked(&mut self, row: u32, action: usize, value: f64) {
         self.entry_mut(row, action).value = value;
+    }
+
+    /// Adds to the value at a place among [`Self::all_entries`]. Only [`Self::get`] shows that, until [`Self::rank_again`] is called.
+    #[inline(always)]
+    pub(super) fn adding_unranked(&mut self) -> impl FnMut(usize, f64) {
+        let entries = &mut *self.entries;
+        move |place, change| entries[place].value += change
+    }
+
+    /// Adds to what [`Self::max`] gives for a row, until [`Self::set_row`] is called.
+    #[inline(always)]
+    pub(super) fn adding_to_max(&mut self) -> impl FnMut(usize, f64) {
+        let summaries = &mut *self.summaries;
+        move |row, change| summaries[row].ranking.max += change
     }
 
     /// Finds the best actions of `row` afresh, with no branch that depends on the values.

@@ -17,28 +17,36 @@ pub type LearnedModel = IndexMap<(u32, usize), Vec<(Experience, u64)>, FixedStat
 #[derive(Debug)]
 pub struct DynaQ {
     model: LearnedModel,
+    /// For each entry of the model, its outcome if it has only one. Most have, and here it is quicker to reach.
+    sole_outcomes: Vec<Option<Experience>>,
 }
 
 impl DynaQ {
     pub fn resume(state: LearnerState) -> Self {
-        Self { model: state.model }
+        Self { sole_outcomes: state.model.values().map(|seen| sole_outcome(seen)).collect(), model: state.model }
     }
 
+    #[inline(always)]
     fn remember(&mut self, step: Experience) {
-        let seen = self.model.entry((step.row, step.action)).or_default();
-        match seen.iter_mut().find(|(known, _)| *known == step) {
-            Some((_, count)) => *count += 1,
-            None => add_outcome(seen, step),
+        let entry = self.model.entry((step.row, step.action));
+        let (index, seen) = (entry.index(), entry.or_default());
+        if let Some((_, count)) = seen.iter_mut().find(|(known, _)| *known == step) {
+            *count += 1;
+        } else {
+            add_outcome(seen, step);
+            self.sole_outcomes.resize(self.sole_outcomes.len().max(index + 1), None);
+            self.sole_outcomes[index] = sole_outcome(seen);
         }
     }
 
     /// A row and action that were tried, with one of their outcomes in proportion to how often it was seen.
     #[inline(always)]
     fn imagine(&self, draw: Draw) -> Experience {
-        let seen = &self.model[draw.chance().below(self.model.len())];
-        if let [(only, _)] = seen[..] {
+        let index = draw.chance().below(self.sole_outcomes.len());
+        if let Some(only) = self.sole_outcomes[index] {
             return only;
         }
+        let seen = &self.model[index];
         let mut rest = (draw.exploration() * seen.iter().map(|known| known.1).sum::<u64>() as f64) as u64;
         for &(step, count) in &seen[1..] {
             match rest.checked_sub(count) {
@@ -48,6 +56,10 @@ impl DynaQ {
         }
         seen[0].0
     }
+}
+
+fn sole_outcome(seen: &[(Experience, u64)]) -> Option<Experience> {
+    if let [(only, _)] = seen { Some(*only) } else { None }
 }
 
 /// Adds `step` to the outcomes `seen` so far. A noisy reward is new every time, so once a next state has been seen with
@@ -69,6 +81,7 @@ fn add_outcome(seen: &mut Vec<(Experience, u64)>, step: Experience) {
 }
 
 impl Learner for DynaQ {
+    #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
         let update = QLearning::update(q, step, context.rates);
         q.set(step.row, step.action, update.new);

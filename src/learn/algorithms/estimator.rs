@@ -36,6 +36,12 @@ pub trait Estimator: Learner {
         q.set_unranked(row, action, value);
     }
 
+    /// Drafts by adding to estimates, which are given by their place among the table's entries or, for V, its rows.
+    #[inline(always)]
+    fn drafting(q: &mut QTable) -> impl FnMut(usize, f64) {
+        q.adding_unranked()
+    }
+
     /// Brings all of `row` up to date with what was drafted in it.
     #[inline(always)]
     fn commit(q: &mut QTable, row: u32) {

@@ -113,12 +113,13 @@ impl Softmax {
 /// Fills `shares` with π for some `entries`, whose largest preference is `max`.
 #[inline(always)]
 fn softmax(entries: &[Entry], max: f64, shares: &mut [f64]) {
-    let mut total = 0.0;
-    for (entry, share) in entries.iter().zip(shares.iter_mut()) {
-        *share = exp(entry.value - max);
-        total += *share;
+    // Two at a time, which the compiler does with one set of instructions.
+    let ((pairs, odd), (shared, last)) = (entries.as_chunks(), shares.as_chunks_mut());
+    for ([a, b], shares) in pairs.iter().zip(shared) {
+        *shares = [exp(a.value - max), exp(b.value - max)];
     }
-    let scale = 1.0 / total;
+    odd.iter().zip(last).for_each(|(entry, share)| *share = exp(entry.value - max));
+    let scale = 1.0 / shares.iter().sum::<f64>();
     shares.iter_mut().for_each(|share| *share *= scale);
 }
 
@@ -233,7 +234,7 @@ impl Learner for ActorCritic {
         self.model.prepare(q);
         let update = self.model.update_value(step, self.model.value_after(step), &context);
         let credit = context.rates.alpha * self.discount * update.error;
-        self.model.ascend(q, step.row, credit, |action| if action == step.action { credit } else { 0.0 });
+        self.model.ascend(q, step.row, credit, |action| credit * f64::from(action == step.action));
         self.discount = faded(self.discount * context.rates.gamma);
         Some(update)
     }

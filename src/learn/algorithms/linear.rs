@@ -43,12 +43,18 @@ impl Linear {
         Self { tiling, algorithm, next_action: state.next_action, latest: (None, Active::default()), traces, row }
     }
 
-    /// [`Learner::learn`], where there are `N` tilings at most, and in fact so many `tilings`.
+    /// [`Learner::learn`], where there are `N` tilings at most, and in fact so many `tilings` and `actions`.
     #[inline(always)]
-    fn update<const N: usize>(&mut self, q: &mut QTable, step: Experience, context: Context, tilings: usize) -> Update {
+    fn update<const N: usize>(
+        &mut self,
+        q: &mut QTable,
+        step: Experience,
+        context: Context,
+        (tilings, actions): (usize, usize),
+    ) -> Update {
         self.look_up(step.row, tilings);
         let (mut now, mut then, mut values) = ([0; N], [0; N], Values::default());
-        let (now, then, values) = (&mut now[..tilings], &mut then[..tilings], &mut values[..q.actions()]);
+        let (now, then, values) = (&mut now[..tilings], &mut then[..tilings], &mut values[..actions]);
         now.copy_from_slice(&self.latest.1[..tilings]);
 
         let (weights, mut next_value) = (q.weights_mut(), 0.0);
@@ -144,10 +150,11 @@ impl Learner for Linear {
 
     #[inline(always)]
     fn learn(&mut self, q: &mut QTable, step: Experience, context: Context) -> Option<Update> {
-        // The usual number is spelled out, so that the compiler unrolls the sums.
-        Some(match self.tiling.tilings() {
-            8 => self.update::<8>(q, step, context, 8),
-            tilings => self.update::<MAX_TILINGS>(q, step, context, tilings),
+        // The usual numbers are spelled out, so that the compiler unrolls the sums.
+        Some(match (self.tiling.tilings(), q.actions()) {
+            (8, 2) => self.update::<8>(q, step, context, (8, 2)),
+            (8, 3) => self.update::<8>(q, step, context, (8, 3)),
+            sizes => self.update::<MAX_TILINGS>(q, step, context, sizes),
         })
     }
 

@@ -41,6 +41,11 @@ impl Estimator for Td {
     }
 
     #[inline(always)]
+    fn drafting(q: &mut QTable) -> impl FnMut(usize, f64) {
+        q.adding_to_max()
+    }
+
+    #[inline(always)]
     fn commit(q: &mut QTable, row: u32) {
         q.set_row(row, q.max(row));
     }

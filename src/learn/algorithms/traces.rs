@@ -3,7 +3,7 @@
 //! A step changes many values, and the next step reads only one row of them. So the values are *drafted*, which is
 //! quick, and a row is *committed* only before it is read, or when training pauses.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
 use super::{Estimator, LearnerState, has_entry};
 use crate::{
@@ -14,6 +14,8 @@ use crate::{
 
 /// A trace becomes 0 once it has faded below this.
 pub const FADED: f64 = 1e-4;
+/// Added to [`QTable::MAX_VALUE`], a smaller change is lost in rounding, so it cannot take a value past that.
+const HARMLESS: f64 = 1e70;
 /// Traces of 0 are taken out of the list whenever it has grown by so many.
 const TIDY_EVERY: usize = 8;
 
@@ -34,32 +36,36 @@ impl<E: Estimator> WithTraces<E> {
         Self { one_step, traces: state.traces, tidy_at: 0 }
     }
 
-    /// Marks `step` as visited, moves each value by its `change` times its trace, and lets the traces fade.
+    /// Marks `step` as visited, calls `apply` with each row, action and trace, and lets the traces fade.
     #[inline(always)]
     fn spread(
-        &mut self,
-        q: &mut QTable,
+        traces: &mut Traces,
         step: Experience,
+        actions: usize,
         fading: f64,
-        change: impl Fn(&E, &QTable, u32, usize) -> f64,
+        mut apply: impl FnMut(u32, usize, f64),
     ) {
-        let Self { one_step, traces, .. } = self;
-        let mut apply = |row: u32, action: usize, trace: f64| {
-            let value = E::value(q, row, action) + change(one_step, q, row, action) * trace;
-            // Unlike the one-step rules, this one can diverge when α and λ are both large.
-            one_step.draft(q, row, action, value.clamp(-QTable::MAX_VALUE, QTable::MAX_VALUE));
-            select_unpredictable(trace * fading >= FADED, trace * fading, 0.0)
-        };
-        let mut is_listed = false;
-        for (row, action, trace) in traces.iter_mut() {
-            if E::key(*row, *action) == E::key(step.row, step.action) {
-                (*trace, is_listed) = (if E::OF_STATES { *trace + 1.0 } else { 1.0 }, true);
+        let fade = |trace: f64| select_unpredictable(trace * fading >= FADED, trace * fading, 0.0);
+        let (own, mut is_listed) = (Self::place(step.row, step.action, actions), false);
+        for &mut (row, action, ref mut listed) in traces.iter_mut() {
+            let mut trace = *listed;
+            if Self::place(row, action, actions) == own {
+                cold_path();
+                (trace, is_listed) = (if E::OF_STATES { trace + 1.0 } else { 1.0 }, true);
             }
-            *trace = apply(*row, *action, *trace);
+            apply(row, action, trace);
+            *listed = fade(trace);
         }
         if !is_listed {
-            traces.push((step.row, step.action, apply(step.row, step.action, 1.0)));
+            apply(step.row, step.action, 1.0);
+            traces.push((step.row, step.action, fade(1.0)));
         }
+    }
+
+    /// Where the estimate lies among the table's rows or, for Q, among its entries.
+    #[inline(always)]
+    fn place(row: u32, action: usize, actions: usize) -> usize {
+        if E::OF_STATES { row as usize } else { row as usize * actions + action }
     }
 
     #[inline(always)]
@@ -88,11 +94,21 @@ impl<E: Estimator> Learner for WithTraces<E> {
         }
         let update = self.one_step.update(q, step, &context);
         let (alpha, fading) = (context.rates.alpha, context.rates.gamma * context.settings.lambda);
-        if context.settings.averages() {
-            let own_alpha = |rule: &E, q: &QTable, row, action| 1.0 / rule.updates(q, row, action).max(1.0);
-            self.spread(q, step, fading, |rule, q, row, action| own_alpha(rule, q, row, action) * update.error);
+        let (Self { one_step, traces, .. }, actions, change) = (&mut *self, q.actions(), alpha * update.error);
+        if change.abs() < HARMLESS && !context.settings.averages() {
+            let mut add = E::drafting(q);
+            Self::spread(traces, step, actions, fading, |row, action, trace| {
+                add(Self::place(row, action, actions), change * trace);
+            });
         } else {
-            self.spread(q, step, fading, |_, _, _, _| alpha * update.error);
+            cold_path();
+            Self::spread(traces, step, actions, fading, |row, action, trace| {
+                let alpha =
+                    if context.settings.averages() { 1.0 / one_step.updates(q, row, action).max(1.0) } else { alpha };
+                let value = E::value(q, row, action) + alpha * update.error * trace;
+                // Unlike the one-step rules, this one can diverge when α and λ are both large.
+                one_step.draft(q, row, action, value.clamp(-QTable::MAX_VALUE, QTable::MAX_VALUE));
+            });
         }
         if self.traces.len() >= self.tidy_at {
             self.drop_faded(q);
