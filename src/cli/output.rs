@@ -61,8 +61,10 @@ pub fn json(object: &impl Serialize) -> Result<(), Failure> {
         return serde_json::to_writer(&mut host.outcome().json, object).map_err(|error| failure(&error.into()));
     }
     report(|out| {
-        object.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, JsonEscaping))?;
-        writeln!(out)
+        // A buffer of a known type spares each token a dynamic call.
+        let mut out = io::BufWriter::with_capacity(1 << 16, out);
+        object.serialize(&mut serde_json::Serializer::with_formatter(&mut out, JsonEscaping))?;
+        writeln!(out).and_then(|()| out.flush())
     })
 }
 

@@ -159,15 +159,13 @@ impl Description {
 
     /// How the `values` of some `features` read: the bare value of a single one, else `name=value` pairs.
     pub fn label(&self, features: &[usize], values: &[u32]) -> String {
-        let parts = features.iter().zip(values).map(|(&feature, &value)| {
-            let Feature { name, labels, .. } = &self.features[feature];
-            let label = &labels[value as usize];
-            if features.len() == 1 { label.clone() } else { format!("{name}={label}") }
-        });
-        if features.is_empty() {
-            self.only_state().unwrap_or("any").to_owned()
-        } else {
-            parts.collect::<Vec<_>>().join(" ")
+        let label = |feature: usize, value: u32| &self.features[feature].labels[value as usize];
+        let pair =
+            |(&feature, &value): (&usize, &u32)| format!("{}={}", self.features[feature].name, label(feature, value));
+        match *features {
+            [] => self.only_state().unwrap_or("any").to_owned(),
+            [feature] => label(feature, values[0]).clone(),
+            _ => Vec::from_iter(features.iter().zip(values).map(pair)).join(" "),
         }
     }
 }

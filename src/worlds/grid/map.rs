@@ -76,6 +76,7 @@ impl Tile {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     width: usize,
+    height: usize,
     tiles: Vec<Tile>,
     starts: Vec<Position>,
     checkpoints: u8,
@@ -142,6 +143,7 @@ impl Map {
         }
         let mut map = Self {
             width,
+            height: tiles.len() / width,
             has_goal: count(Tile::Goal) > 0,
             has_key: count(Tile::Key) > 0,
             tiles,
@@ -159,7 +161,7 @@ impl Map {
 
     /// Rows.
     pub fn height(&self) -> usize {
-        self.tiles.len() / self.width
+        self.height
     }
 
     /// The start cells, row by row.

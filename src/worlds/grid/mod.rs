@@ -118,8 +118,10 @@ impl Rule for Grid {
     }
 
     fn outcomes(&self, walk: GridState, action: usize) -> Vec<Outcome<GridState>> {
-        let motions = self.motions(walk, action).into_iter();
-        motions.map(|motion| Outcome { probability: motion.probability, ..self.outcome(walk, motion) }).collect()
+        self.map_motions(walk, action, |motion| Outcome {
+            probability: motion.probability,
+            ..self.outcome(walk, motion)
+        })
     }
 }
 

@@ -20,26 +20,37 @@ pub struct Motion {
 impl Grid {
     /// The ways that `action` may go, in the order of its outcomes. An exit or a teleport has one, with no move in it.
     pub fn motions(&self, walk: GridState, action: usize) -> Vec<Motion> {
+        self.map_motions(walk, action, |motion| motion)
+    }
+
+    /// What `convert` makes of each of the [`Self::motions`].
+    pub(super) fn map_motions<T>(&self, walk: GridState, action: usize, convert: impl Fn(Motion) -> T) -> Vec<T> {
         let still =
             Motion { probability: 1.0, direction: Direction::Stay, bumped: false, wind: None, landing: walk.position };
         match self.pieces.effect(walk.position) {
-            Some(Effect::Exit(_)) => return vec![still],
-            Some(Effect::Teleport(_, landing)) => return vec![Motion { landing, ..still }],
+            Some(Effect::Exit(_)) => return vec![convert(still)],
+            Some(Effect::Teleport(_, landing)) => return vec![convert(Motion { landing, ..still })],
             Some(Effect::Reward(_)) | None => {}
         }
-        let mut motions = Vec::new();
-        for (slip, direction) in self.spec.slip.ways(self.spec.actions[action]) {
-            let bumped = self.step(walk, walk.position, direction.offset()).is_none();
-            motions.extend(self.winds(walk.position).map(|(gust, wind)| {
-                let landing = self.landing(walk, direction, wind);
-                Motion { probability: slip * gust, direction, bumped, wind, landing }
-            }));
+        let (mut converted, winds) = (Vec::with_capacity(4), self.winds(walk.position));
+        for &(slip, direction) in self.spec.slip.ways(self.spec.actions[action]).iter().filter(|way| way.0 > 0.0) {
+            let stepped = self.step(walk, walk.position, direction.offset());
+            for &(gust, wind) in winds.iter().filter(|wind| wind.0 > 0.0) {
+                let landing = stepped.filter(|_| wind.is_none()).unwrap_or_else(|| self.landing(walk, direction, wind));
+                converted.push(convert(Motion {
+                    probability: slip * gust,
+                    direction,
+                    bumped: stepped.is_none(),
+                    wind,
+                    landing,
+                }));
+            }
         }
-        motions
+        converted
     }
 
-    /// The winds that may blow in `cell`, with their probabilities.
-    fn winds(&self, cell: Position) -> impl Iterator<Item = (f64, Option<Wind>)> {
+    /// The winds that may blow in `cell`, with their probabilities, which may be 0.
+    fn winds(&self, cell: Position) -> [(f64, Option<Wind>); 3] {
         let usual = self.pieces.wind(cell);
         let gusts = if usual.is_some() { self.spec.gusts } else { 0.0 };
         let changed = |change: i8| {
@@ -47,8 +58,6 @@ impl Grid {
             wind.filter(|wind| wind.strength > 0)
         };
         [(gusts / 2.0, changed(-1)), (1.0 - gusts, usual), (gusts / 2.0, changed(1))]
-            .into_iter()
-            .filter(|it| it.0 > 0.0)
     }
 
     /// A move and the wind add up, as in Sutton and Barto's example 6.5, and the edge cuts the sum short on each axis.
@@ -70,6 +79,7 @@ impl Grid {
     }
 
     /// The cell one step `from` another, unless it is shut. A diagonal may cut a corner, but not pass between two.
+    #[inline]
     fn step(&self, walk: GridState, from: Position, (right, down): (i32, i32)) -> Option<Position> {
         let is_open = |right: i32, down: i32| {
             let cell = from.moved(right, down);

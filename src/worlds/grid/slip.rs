@@ -50,20 +50,18 @@ impl Slip {
         [("left", &mut self.left), ("right", &mut self.right), ("back", &mut self.back), ("stay", &mut self.stay)]
     }
 
-    /// The ways that an `intended` move may go, with their probabilities. What a seed gives depends on their order.
-    pub(super) fn ways(self, intended: Direction) -> Vec<(f64, Direction)> {
-        if intended == Direction::Stay {
-            return vec![(1.0, intended)];
-        }
-        let ahead = Some(1.0 - self.total()).filter(|&ahead| self.is_even() || ahead > ROUNDING).unwrap_or(0.0);
-        let ways = [
-            (self.right, intended.turned(1)),
+    /// The ways that an `intended` move may go, each with a probability that may be 0. What a seed gives depends on
+    /// their order.
+    pub(super) fn ways(self, intended: Direction) -> [(f64, Direction); 5] {
+        let slip = if intended == Direction::Stay { Self::default() } else { self };
+        let ahead = Some(1.0 - slip.total()).filter(|&ahead| slip.is_even() || ahead > ROUNDING).unwrap_or(0.0);
+        [
+            (slip.right, intended.turned(1)),
             (ahead, intended),
-            (self.left, intended.turned(3)),
-            (self.back, intended.turned(2)),
-            (self.stay, Direction::Stay),
-        ];
-        ways.into_iter().filter(|&(probability, _)| probability > 0.0).collect()
+            (slip.left, intended.turned(3)),
+            (slip.back, intended.turned(2)),
+            (slip.stay, Direction::Stay),
+        ]
     }
 
     pub(super) fn check(mut self) -> Result<(), Invalid> {
