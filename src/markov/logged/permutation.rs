@@ -45,6 +45,8 @@ pub struct Tables {
 pub struct Stratum {
     pub items: Range<usize>,
     runs: [Range<usize>; 2],
+    /// How many different outcomes it has, at each grain.
+    outcomes: [usize; 2],
     excess: [Excess; 2],
 }
 
@@ -126,7 +128,14 @@ impl Tables {
                 items.iter().for_each(|&item| local[outcomes[item as usize] as usize] = None);
                 first..tables.runs[grain].len()
             });
-            tables.strata.push(Stratum { items: start..tables.items.len(), runs, excess: Default::default() });
+            let last = |grain: usize| tables.outcomes[start..].iter().map(|it| it[grain]).max().unwrap_or(0);
+            let outcomes = [0, 1].map(|grain| last(grain) as usize + 1);
+            tables.strata.push(Stratum {
+                items: start..tables.items.len(),
+                runs,
+                outcomes,
+                excess: Default::default(),
+            });
         }
         tables
     }
@@ -177,20 +186,19 @@ impl Tables {
 
 /// Sums n ln n over the cells of a table.
 struct Counter {
-    /// What a cell adds as it grows from each count to the next.
-    increments: Vec<i32>,
+    /// n ln n for each count n.
+    terms: Vec<i64>,
     counts: Vec<u32>,
 }
 
 impl Counter {
     async fn new(largest: usize, meter: &Meter) -> Self {
-        let (mut increments, mut before) = (Vec::with_capacity(largest), 0);
+        let mut terms = vec![0];
         for count in 1..=largest {
-            let sum = (count as f64 * libm::log(count as f64) * NAT).round() as i64;
-            increments.push((sum - std::mem::replace(&mut before, sum)) as i32);
+            terms.push((count as f64 * libm::log(count as f64) * NAT).round() as i64);
             meter.spend(6).await;
         }
-        Self { increments, counts: vec![0; largest] }
+        Self { terms, counts: vec![0; largest] }
     }
 
     fn statistic(
@@ -202,12 +210,13 @@ impl Counter {
     ) -> i64 {
         let mut sum = 0;
         for run in runs[grain][stratum.runs[grain].clone()].iter().map(|run| &outcomes[run.clone()]) {
-            for outcome in run {
-                let count = &mut self.counts[outcome[grain] as usize];
-                sum += i64::from(self.increments[*count as usize]);
-                *count += 1;
+            run.iter().for_each(|outcome| self.counts[outcome[grain] as usize] += 1);
+            let mut add = |outcome: usize| sum += self.terms[std::mem::take(&mut self.counts[outcome]) as usize];
+            if run.len() > stratum.outcomes[grain] {
+                (0..stratum.outcomes[grain]).for_each(add);
+            } else {
+                run.iter().for_each(|outcome| add(outcome[grain] as usize));
             }
-            run.iter().for_each(|outcome| self.counts[outcome[grain] as usize] = 0);
         }
         sum
     }
