@@ -4,7 +4,10 @@ mod log_flags;
 mod remedies;
 mod summary;
 
-use std::path::{Path, PathBuf};
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 pub use log_flags::{LogFlags, TableFlags};
 pub use remedies::adding;
@@ -111,10 +114,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let account = if method.alpha.is_some() { reader.account().dropping_cut_rows() } else { reader.account().clone() };
     let (dialect, changes, is_resumed) = (reader.dialect().clone(), replay.changes().to_vec(), args.resume.is_some());
-    let mut log = reader.log;
+    let mut log = reader.into_log();
     log.rows = first_rows.unwrap_or(log.rows);
     let (mut agent, assessed) = (replay.into_agent(log.without_rows()), log.rows.len() as u64);
-    let assessment = Task::new(|meter| async move { (Advice::of(&log, &mut agent, is_resumed, &meter).await, agent) });
+    let assessment =
+        Task::new(|meter| async move { (Advice::of(Cow::Owned(log), &mut agent, is_resumed, &meter).await, agent) });
     let (advice, agent) = interrupt::finish(assessment, "assessing")?;
     let summary = Summary { account, dialect, changes, advice, assessed, memory };
     if let Some(destination) = &destination {

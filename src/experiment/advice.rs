@@ -1,5 +1,7 @@
 //! Whether to act on a policy that was learned from a log: its gain over what was done, or why none can be claimed.
 
+use std::borrow::Cow;
+
 use crate::{
     learn::replay::{Evaluation, Log, LogAgent, Unsupported, UnusedColumn, evaluate},
     markov::confounders,
@@ -24,11 +26,11 @@ pub enum Advice {
 
 impl Advice {
     /// Assesses an `agent` that has just learned `log`, and tells it of any confounders.
-    pub async fn of(log: &Log, agent: &mut LogAgent, is_resumed: bool, meter: &Meter) -> Self {
+    pub async fn of(log: Cow<'_, Log>, agent: &mut LogAgent, is_resumed: bool, meter: &Meter) -> Self {
         if agent.method.alpha.is_some() {
             return Self::RowByRow;
         }
-        let found = confounders(log, meter).await;
+        let found = confounders(&log, meter).await;
         for column in &found {
             agent.confounders.extend((!agent.confounders.contains(&column.name)).then(|| column.name.clone()));
         }

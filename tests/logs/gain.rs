@@ -2,6 +2,8 @@
 //!
 //! `cargo test --test logs gain -- --nocapture` prints the figures that docs/advice.md gives.
 
+use std::borrow::Cow;
+
 use markov_lab::{
     learn::replay::{Evaluation, Log, LogAgent, Method, Unsupported, evaluate},
     task::Task,
@@ -14,7 +16,7 @@ use crate::{
 
 fn estimate(log: &Log, agent: &LogAgent) -> Result<Evaluation, Unsupported> {
     let (log, agent) = (log.clone(), agent.clone());
-    Task::new(|meter| async move { evaluate(&log, &agent, &meter).await }).finish()
+    Task::new(|meter| async move { evaluate(Cow::Owned(log), &agent, &meter).await }).finish()
 }
 
 /// The true gain and the estimate, for logs of so many `rows`. They take turns at being one long episode, short

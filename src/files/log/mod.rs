@@ -15,6 +15,7 @@ pub mod example;
 pub mod export;
 mod features;
 mod header;
+mod kept;
 pub mod names;
 mod next_states;
 mod options;

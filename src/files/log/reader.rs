@@ -11,14 +11,13 @@ use std::io::Read;
 
 pub use binning::PROPOSED_BINS;
 use binning::Survey;
-use csv::StringRecord;
 pub(super) use records::Records;
 use smol_str::SmolStr;
 use totals::Suspect;
 
 use super::{
     Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, Workbook,
-    ends::Ends, error::Fault, next_states::INCOMPLETE, roles::ends_on_time_out, sorting::TimeColumn,
+    ends::Ends, error::Fault, kept::KeptRows, next_states::INCOMPLETE, roles::ends_on_time_out, sorting::TimeColumn,
     spelling::Spellings, unused::Collector,
 };
 use crate::{
@@ -56,7 +55,8 @@ pub struct Reader {
     unused: Vec<Collector>,
     rows_read: u32,
     /// The cells of each row, if they are to be written out again.
-    kept_records: Option<Vec<StringRecord>>,
+    kept_records: KeptRows,
+    keeps_records: bool,
     /// How many episodes came before the header was last repeated, where files were joined.
     earlier_episodes: u32,
     /// The episode of the last row.
@@ -124,7 +124,8 @@ impl Reader {
             keeps_all: true,
             unused: Collector::for_unused(&dialect, options).map_err(|fault| fault.in_file(name))?,
             rows_read: 0,
-            kept_records: None,
+            kept_records: KeptRows::default(),
+            keeps_records: false,
             earlier_episodes: 0,
             episode: 0,
             unnumbered: Vec::new(),
@@ -144,12 +145,12 @@ impl Reader {
 
     /// Keeps the cells of every row. Call it before the first is read.
     pub fn keep_records(&mut self) {
-        self.kept_records = Some(Vec::new());
+        self.keeps_records = true;
     }
 
     /// The cells that were kept, by the [place](Row::place) of their row.
-    pub(super) fn records(&self) -> &[StringRecord] {
-        self.kept_records.as_deref().unwrap_or_default()
+    pub(super) fn records(&self) -> &KeptRows {
+        &self.kept_records
     }
 
     /// Whether rows are sorted or take their next states from others, so that none is whole until the file is finished.
@@ -182,6 +183,11 @@ impl Reader {
         self.advance(u64::MAX).map(|_| self.log)
     }
 
+    /// The log so far. All else that reading it took is freed.
+    pub fn into_log(self) -> Log {
+        self.log
+    }
+
     fn read(&mut self, work: u64) -> Result<bool, Fault> {
         for _ in 0..work {
             if !self.surveys.is_empty() {
@@ -200,8 +206,8 @@ impl Reader {
             }
             let row = self.row()?;
             self.keep(row)?;
-            if let Some(kept) = &mut self.kept_records {
-                kept.push(self.records.record.clone());
+            if self.keeps_records {
+                self.kept_records.push(&self.records.record);
             }
         }
         Ok(false)

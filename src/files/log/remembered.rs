@@ -12,7 +12,7 @@ const ADDED: [&str; 1] = ["memory"];
 pub fn write(sink: &mut dyn Write, reader: &Reader, log: &Log, states: &[[u32; 2]]) -> io::Result<()> {
     let numbers = Vec::from_iter((0..MAX_MEMORY_STATES).map(|state| [state.to_string()]));
     let (blank, records) = ([String::new()], reader.records());
-    let mut added = vec![&blank; records.len()];
+    let mut added = vec![&blank; records.iter().len()];
     for (row, &[before, _]) in log.rows.iter().zip(states) {
         added[row.place as usize] = &numbers[before as usize];
     }

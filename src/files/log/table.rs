@@ -11,7 +11,7 @@ use csv::StringRecord;
 
 use super::{
     Decimal, Dialect, Features, LastRow, LogError, MAX_ROWS, Options, Proposal, Role, beside, error::Fault,
-    names::StateNames, prediction::Prediction, reader::Records,
+    kept::KeptRows, names::StateNames, prediction::Prediction, reader::Records,
 };
 use crate::{
     learn::replay::{Coding, Labels},
@@ -58,8 +58,9 @@ pub struct Table {
     /// What was assumed about the order of the rows.
     pub remark: Option<&'static str>,
     dialect: Dialect,
-    /// Each row's cells, and its number among `states` or why it has none.
-    rows: Vec<(StringRecord, Result<u32, String>)>,
+    cells: KeptRows,
+    /// Each row's number among `states`, or why it has none.
+    rows: Vec<Result<u32, String>>,
 }
 
 impl Table {
@@ -80,7 +81,8 @@ impl Table {
         }
         dialect.decimal = dialect.decimal.or_else(|| proposal.decimal_in(&dialect.columns[Role::State]));
         let mut records = Records::new(&mut proposal, source, false).map_err(in_file)?;
-        let (mut table, mut lines) = (Self { states: Labels::default(), remark: None, dialect, rows: vec![] }, vec![]);
+        let (states, cells, rows, mut lines): (_, _, _, Vec<u32>) = Default::default();
+        let mut table = Self { states, remark: None, dialect, cells, rows };
         while records.advance().map_err(in_file)? {
             if records.repeats_header() {
                 continue;
@@ -91,7 +93,8 @@ impl Table {
             }
             records.check_width(&table.dialect).map_err(in_file)?;
             let state = table.label(&records.record, &layout.features).map(|label| table.states.number(&label));
-            table.rows.push((records.record.clone(), state));
+            table.cells.push(&records.record);
+            table.rows.push(state);
             lines.push(records.line() as u32);
         }
         if layout.looks_back() {
@@ -124,7 +127,7 @@ impl Table {
     /// How many rows there are, and how many get an action from `predictions`, which has one for each of the states.
     pub fn tally(&self, predictions: &[Prediction]) -> (u64, u64) {
         let has_action = |state: &u32| predictions[*state as usize].action.is_some();
-        (self.rows.len() as u64, self.rows.iter().filter(|row| row.1.as_ref().is_ok_and(has_action)).count() as u64)
+        (self.rows.len() as u64, self.rows.iter().filter(|row| row.as_ref().is_ok_and(has_action)).count() as u64)
     }
 
     /// Writes the rows as CSV, with their own separator and decimal mark, and beside each its one of `predictions`.
@@ -139,13 +142,13 @@ impl Table {
             let clear = it.clear.map_or(String::new(), |clear| clear.to_string());
             [action, number(it.value), it.count.to_string(), number(it.margin), clear, it.remark()]
         }));
-        let causes = self.rows.iter().filter_map(|row| row.1.as_ref().err());
+        let causes = self.rows.iter().filter_map(|row| row.as_ref().err());
         let lacking: HashMap<&String, [String; ADDED.len()]> = causes
             .map(|cause| {
                 (cause, std::array::from_fn(|it| if it + 1 == ADDED.len() { cause.clone() } else { String::new() }))
             })
             .collect();
-        let rows = self.rows.iter().map(|(record, state)| {
+        let rows = self.cells.iter().zip(&self.rows).map(|(record, state)| {
             (record, state.as_ref().map_or_else(|cause| &lacking[cause], |&state| &advice[state as usize]))
         });
         beside::write(sink, &self.dialect, ADDED, rows)

@@ -60,7 +60,7 @@ impl Iteration {
             let best = self.greedy(state);
             let beats = |rival: usize| {
                 // The next states' values are uncertain too, as far as the two actions lead to different ones.
-                let mut shares = Vec::from_iter(model.transitions_of(best).iter().copied());
+                let mut shares = Vec::from_iter(model.transitions_of(best).iter().map(|it| (it.0, it.1)));
                 shares.extend(model.transitions_of(rival).iter().map(|it| (it.0, -it.1)));
                 shares.sort_unstable_by_key(|it| it.0);
                 let later = shares.chunk_by(|a, b| a.0 == b.0).map(|same| {

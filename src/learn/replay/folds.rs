@@ -1,19 +1,25 @@
 //! A log's rows in folds, sorted once so that the outcomes of any of them can be summed without a hash table.
 
-use super::{Log, Outcomes, Row};
+use super::{
+    Actions, Log, Outcomes, Row,
+    model::{Builder, Model},
+};
 use crate::task::Meter;
 
+pub(super) const FOLDS: usize = 5;
 /// The rows that are gone through between two looks at the meter.
 const BATCH: usize = 4096;
 
-/// A row, without what its state implies.
+/// A row, without its state.
 #[derive(Clone, Copy, Default)]
-struct Step {
-    reward: f64,
-    action: u32,
-    next: u32,
-    ended: bool,
-    fold: u8,
+pub(super) struct Step {
+    pub reward: f64,
+    pub action: u32,
+    pub next: u32,
+    pub ended: bool,
+    /// The number of its episode or block. Those are dealt to the folds in turn.
+    pub unit: u32,
+    pub fold: u8,
 }
 
 /// The rows by state, and within a state by next state.
@@ -24,13 +30,14 @@ pub(super) struct Folds {
 }
 
 impl Folds {
-    /// `fold_of` gives the fold of the row at each place.
-    pub async fn new(log: &Log, fold_of: impl Fn(usize) -> usize, meter: &Meter) -> Self {
+    /// `units` has the episode or block of each row.
+    pub async fn new(log: &Log, units: Vec<u32>, meter: &Meter) -> Self {
         let (mut steps, mut ends) = (vec![Step::default(); log.rows.len()], vec![0_u32; log.states.len()]);
         log.rows.iter().for_each(|row| ends[row.state as usize] += 1);
         ends.iter_mut().fold(0, |start, rows| start + std::mem::replace(rows, start));
-        for (place, &Row { state, action, reward, next, ended, .. }) in log.rows.iter().enumerate() {
-            steps[ends[state as usize] as usize] = Step { reward, action, next, ended, fold: fold_of(place) as u8 };
+        for (place, (&Row { state, action, reward, next, ended, .. }, unit)) in log.rows.iter().zip(units).enumerate() {
+            let fold = (unit as usize % FOLDS) as u8;
+            steps[ends[state as usize] as usize] = Step { reward, action, next, ended, unit, fold };
             ends[state as usize] += 1;
             if place % BATCH == 0 {
                 meter.spend(8 * BATCH).await;
@@ -45,39 +52,51 @@ impl Folds {
         Self { steps, ends }
     }
 
-    /// The outcomes of the rows outside one `fold`. From a state and the action that was logged in it, `counts_as` gives
-    /// the action under which a row is counted, if it is.
-    pub async fn without(
+    /// Each of the log's states, with its steps.
+    pub fn by_state(&self) -> impl Iterator<Item = (u32, &[Step])> {
+        let starts = [0].iter().chain(&self.ends);
+        (0..).zip(starts.zip(&self.ends).map(|(&start, &end)| &self.steps[start as usize..end as usize]))
+    }
+
+    /// The model of the rows of `log` outside one `fold`. From a state and the action that was logged in it, `counts_as`
+    /// gives the action under which a row is counted, if it is.
+    pub async fn model_without(
         &self,
-        fold: usize,
+        fold: u8,
+        log: &Log,
+        actions: Actions,
         counts_as: impl Fn(u32, u32) -> Option<u32>,
         meter: &Meter,
-    ) -> Vec<Outcomes> {
-        let (mut outcomes, mut start) = (Vec::<Outcomes>::new(), 0);
-        // For each action, where its outcomes were last listed.
-        let mut places: Vec<usize> = Vec::new();
-        for (state, &end) in (0..).zip(&self.ends) {
-            let first = outcomes.len();
-            for steps in self.steps[std::mem::replace(&mut start, end as usize)..end as usize].chunks(BATCH) {
-                for step in steps.iter().filter(|step| usize::from(step.fold) != fold) {
-                    let Some(action) = counts_as(state, step.action) else { continue };
-                    places.resize(places.len().max(action as usize + 1), usize::MAX);
-                    let place = &mut places[action as usize];
-                    if !(first..outcomes.len()).contains(place) {
-                        *place = outcomes.len();
-                        outcomes.push(Outcomes { state, action, ..Outcomes::default() });
+    ) -> Model {
+        let counted = |state: u32, step: &Step| counts_as(state, step.action).filter(|_| step.fold != fold);
+        let acted = self.by_state().filter(|(state, steps)| steps.iter().any(|step| counted(*state, step).is_some()));
+        let mut builder = Builder::new(acted.map(|it| it.0).collect(), log, actions);
+        // The outcomes of each action in the state at hand, and the actions that it has so far.
+        let (mut outcomes, mut taken) = (vec![Outcomes::default(); log.actions.len()], Vec::new());
+        for (state, steps) in self.by_state() {
+            for steps in steps.chunks(BATCH) {
+                for step in steps {
+                    let Some(action) = counted(state, step) else { continue };
+                    let pair = &mut outcomes[action as usize];
+                    if pair.rows == 0 {
+                        taken.push(action as usize);
+                        pair.next.clear();
+                        (pair.action, pair.earned, pair.spread) = (action, 0.0, 0.0);
                     }
-                    let pair = &mut outcomes[*place];
                     pair.add_rewards(1, step.reward, 0.0);
                     match pair.next.last_mut() {
                         _ if step.ended => {}
                         Some(last) if last.0 == step.next => last.1 += 1,
-                        _ => pair.add_next(step.next, 1),
+                        _ => pair.next.push((step.next, 1)),
                     }
                 }
                 meter.spend(4 * steps.len()).await;
             }
+            if !taken.is_empty() {
+                builder.add_state(taken.iter().map(|&action| &outcomes[action]));
+                taken.drain(..).for_each(|action| outcomes[action].rows = 0);
+            }
         }
-        outcomes
+        builder.finish()
     }
 }

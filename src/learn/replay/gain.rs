@@ -5,22 +5,26 @@
 //! corrected by the model's errors on the fold's own rows, each weighted by how much the policy would be in its state.
 //! This is the doubly robust estimate, cross-fitted. The logged behaviour is valued in the same way.
 
+use std::borrow::Cow;
+
 use super::{
-    Actions, Log, LogAgent, Outcomes, Row,
-    folds::Folds,
-    iteration::Iteration,
+    Actions, Log, LogAgent,
+    folds::{FOLDS, Folds, Step},
+    iteration::{Iteration, LARGE},
     model::{Choice, Model},
     occupancy::occupancy,
 };
 use crate::task::Meter;
 
-const FOLDS: usize = 5;
 /// An episode that is longer than one in so many of the log's rows is split into blocks.
 const BLOCKS: usize = 50;
 /// The fewest rows, and the fewest episodes or blocks, from which a gain is estimated.
 const FEWEST: (usize, usize) = (30, 2 * FOLDS);
 /// The share of its terms to which each fold's values settle.
 const TOLERANCE: f64 = 1e-8;
+/// The share of their size by which a large model's values may be off when its policy is picked. That policy is then
+/// valued as exactly as any other.
+const ROUGH: f64 = 1e-4;
 /// The most weight that an unknown future may have in either return.
 const MOST_UNKNOWN: f64 = 0.25;
 /// The work between two looks at the meter.
@@ -88,7 +92,6 @@ impl Split {
 
 /// One way of acting, as the rows outside a fold show it. Each list has an entry for each of the log's states.
 struct Valued {
-    model: Model,
     values: Vec<f64>,
     /// The mean value of the next state, where there is one.
     if_going_on: Vec<f64>,
@@ -100,56 +103,74 @@ struct Valued {
 }
 
 impl Valued {
-    /// For each state, how much luck may be in what one step in this way adds to the value of the `other` way: all
-    /// of it for one row, and less as rows add up.
-    fn luck_over(&self, other: &Self, gamma: f64) -> Vec<f64> {
+    /// For each state, how much luck may be in what one step of a policy's `model` adds to the value of this way:
+    /// all of it for one row, and less as rows add up.
+    fn luck_of(&self, model: &Model, gamma: f64) -> Vec<f64> {
         let mut luck = vec![0.0; self.values.len()];
-        let value = |number: u32| {
-            self.model.labels.get(number as usize).map_or(other.unknown_value, |&it| other.values[it as usize])
-        };
-        for (number, &state) in self.model.labels.iter().enumerate() {
-            let later: f64 = self.model.transitions_of(number).iter().map(|it| it.1 * value(it.0)).sum();
-            let Choice { rows, reward, .. } = self.model.choices[number];
-            luck[state as usize] = (reward + gamma * later - other.values[state as usize]).max(0.0) / rows.sqrt();
+        let value =
+            |number: u32| model.labels.get(number as usize).map_or(self.unknown_value, |&it| self.values[it as usize]);
+        for (number, &state) in model.labels.iter().enumerate() {
+            let later: f64 = model.transitions_of(number).iter().map(|it| it.1 * value(it.0)).sum();
+            let Choice { rows, reward, .. } = model.choices[number];
+            luck[state as usize] = (reward + gamma * later - self.values[state as usize]).max(0.0) / rows.sqrt();
         }
         luck
     }
 }
 
-/// The estimate for `agent`, which was learned from `log` by averaging.
-pub async fn evaluate(log: &Log, agent: &LogAgent, meter: &Meter) -> Result<Evaluation, Unsupported> {
-    let (split, gamma) = (Split::new(log), agent.method.gamma);
-    meter.spend(10 * log.rows.len()).await;
-    if log.rows.len() < FEWEST.0 || split.count < FEWEST.1 {
+/// The estimate for `agent`, which was learned from `log` by averaging. A log that is given up frees its rows early.
+pub async fn evaluate(mut log: Cow<'_, Log>, agent: &LogAgent, meter: &Meter) -> Result<Evaluation, Unsupported> {
+    let (Split { units, count, starts }, gamma) = (Split::new(&log), agent.method.gamma);
+    let rows = log.rows.len();
+    meter.spend(10 * rows).await;
+    if rows < FEWEST.0 || count < FEWEST.1 {
         return Err(Unsupported::TooShort);
     }
-    let mut sums = Sums { errors: vec![0.0; log.rows.len()], ..Sums::default() };
-    let fold_of = |place: usize| split.units[place] as usize % FOLDS;
-    let folds = Folds::new(log, fold_of, meter).await;
-    for fold in 0..FOLDS {
-        let actions = {
-            let all = folds.without(fold, |_, action| Some(action), meter).await;
-            solve(Model::new(&all, log, agent.method.actions), gamma, meter).await?.policy(&all, log.states.len())
-        };
-        let follows = |state: u32, action: u32| actions[state as usize] == Some(action);
-        let policy = folds.without(fold, |state, action| follows(state, action).then_some(action), meter).await;
-        let policy = value(policy, log, &split.starts, gamma, meter).await?;
-        // The behaviour is one action that does whatever was done.
-        let logged = value(folds.without(fold, |_, _| Some(0), meter).await, log, &split.starts, gamma, meter).await?;
-
-        let held_out = Vec::from_iter((0..log.rows.len()).filter(|&place| fold_of(place) == fold));
-        let followed = Vec::from_iter(
-            held_out.iter().copied().filter(|&place| follows(log.rows[place].state, log.rows[place].action)),
-        );
-        sums.add(log, gamma, &split.starts, [(&logged, &held_out), (&policy, &followed)], agent);
-        meter.spend(8 * log.rows.len() + 10 * log.states.len()).await;
+    let folds = Folds::new(&log, units, meter).await;
+    if let Cow::Owned(log) = &mut log {
+        log.rows = Vec::new();
     }
-    sums.evaluation(&split)
+    let (log, mut sums) = (&*log, Sums { by_unit: vec![0.0; count], ..Sums::default() });
+    for fold in 0..FOLDS as u8 {
+        // The behaviour is one action that does whatever was done.
+        let logged = folds.model_without(fold, log, Actions::Seen, |_, _| Some(0), meter).await;
+        let logged = value(Iteration::new(logged, gamma), log, &starts, meter).await?.0;
+        let all = folds.model_without(fold, log, agent.method.actions, |_, action| Some(action), meter).await;
+        let (actions, rough_values) = learn(all, log, gamma, meter).await?;
+        let followed = |state: u32, action: u32| (actions[state as usize] == Some(action)).then_some(action);
+        let policy = folds.model_without(fold, log, Actions::Seen, followed, meter).await;
+        let (policy, model) =
+            value(Iteration::new(policy, gamma).starting_from(&rough_values), log, &starts, meter).await?;
+        if policy.unknown.0.max(logged.unknown.0) > MOST_UNKNOWN {
+            return Err(Unsupported::UnknownFuture);
+        }
+        sums.add_models([&logged, &policy], &starts, agent);
+        let (luck, missing) = (logged.luck_of(&model, gamma), log.states.missing());
+        for (state, steps) in folds.by_state() {
+            let held_out = steps.iter().filter(|step| step.fold == fold);
+            let place = Place { state: state as usize, action: actions[state as usize], gamma, missing };
+            sums.add_rows([&logged, &policy], place, held_out, luck[state as usize]);
+        }
+        meter.spend(8 * rows + 10 * log.states.len()).await;
+    }
+    Ok(sums.evaluation())
 }
 
-/// Iterates on `model` until its values settle.
-async fn solve(model: Model, gamma: f64, meter: &Meter) -> Result<Iteration, Unsupported> {
-    let mut iteration = Iteration::new(model, gamma).with_tolerance(TOLERANCE);
+/// The best action that `model` gives each of the states of `log`, and about what each is worth.
+async fn learn(
+    model: Model,
+    log: &Log,
+    gamma: f64,
+    meter: &Meter,
+) -> Result<(Vec<Option<u32>>, Vec<f64>), Unsupported> {
+    let tolerance = if model.size() >= LARGE { TOLERANCE.max(ROUGH * (1.0 - gamma)) } else { TOLERANCE };
+    let iteration = solve(Iteration::new(model, gamma).with_tolerance(tolerance), meter).await?;
+    let values = iteration.model.numbers(log).into_iter().map(|number| iteration.values[number as usize]);
+    Ok((iteration.policy(log.states.len()), values.collect()))
+}
+
+/// Iterates until the values settle.
+async fn solve(mut iteration: Iteration, meter: &Meter) -> Result<Iteration, Unsupported> {
     while !iteration.is_done() {
         iteration.advance(SLICE, &mut Vec::new());
         meter.spend(SLICE).await;
@@ -157,30 +178,22 @@ async fn solve(model: Model, gamma: f64, meter: &Meter) -> Result<Iteration, Uns
     if iteration.has_settled { Ok(iteration) } else { Err(Unsupported::Endless) }
 }
 
-/// Values the way of acting that these `outcomes` show, which have one action in each state.
-async fn value(
-    outcomes: Vec<Outcomes>,
-    log: &Log,
-    starts: &[u32],
-    gamma: f64,
-    meter: &Meter,
-) -> Result<Valued, Unsupported> {
-    let model = Model::new(&outcomes, log, Actions::Seen);
-    drop(outcomes);
-    let iteration = solve(model, gamma, meter).await?;
+/// Values the way of acting that the model of `iteration` shows, which has one action in each state. Gives that
+/// model back.
+async fn value(iteration: Iteration, log: &Log, starts: &[u32], meter: &Meter) -> Result<(Valued, Model), Unsupported> {
+    let iteration = solve(iteration.with_tolerance(TOLERANCE), meter).await?;
     let (model, unknown) = (&iteration.model, iteration.model.unknown());
-    let mut numbers = vec![unknown; log.states.len()];
-    model.labels.iter().enumerate().for_each(|(number, &state)| numbers[state as usize] = number);
+    let numbers = Vec::from_iter(model.numbers(log).into_iter().map(|number| number as usize));
     let mut first = vec![0.0; unknown + 1];
     starts.iter().for_each(|&state| first[numbers[state as usize]] += 1.0 / starts.len() as f64);
-    let visits = occupancy(model, first, gamma, meter).await.ok_or(Unsupported::Endless)?;
+    let visits = occupancy(model, first, iteration.gamma, meter).await.ok_or(Unsupported::Endless)?;
 
     let by_state = |of: &dyn Fn(usize) -> f64| Vec::from_iter(numbers.iter().map(|&number| of(number)));
     let mut values = by_state(&|number| iteration.values[number]);
     let ends = log.end_states.iter().filter(|&&state| numbers[state as usize] == unknown);
     ends.for_each(|&state| values[state as usize] = 0.0);
     let best = iteration.values[..unknown].iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    Ok(Valued {
+    let valued = Valued {
         values,
         if_going_on: by_state(&|number| {
             let transitions = if number == unknown { &[] } else { model.transitions_of(number) };
@@ -190,8 +203,8 @@ async fn value(
         occupancy: by_state(&|number| if number == unknown { 0.0 } else { visits[number] }),
         unknown: (visits[unknown], (best - iteration.values[unknown]).max(0.0)),
         unknown_value: iteration.values[unknown],
-        model: iteration.model,
-    })
+    };
+    Ok((valued, iteration.model))
 }
 
 /// What the folds add up to, each at its share.
@@ -199,53 +212,78 @@ async fn value(
 struct Sums {
     /// The return of the behaviour and of the policy.
     returns: [f64; 2],
-    /// How much each row's error adds to the gain.
-    errors: Vec<f64>,
+    /// The sum of the squares of what each row's error adds to the gain, and what the errors of each unit add.
+    squares: f64,
+    by_unit: Vec<f64>,
     /// The variance that the draw of first states adds.
     start_variance: f64,
     /// How much higher each return could be, for all that the rows show.
     room: [f64; 2],
-    unknown: f64,
     /// The share of the policy's time that it spends where its action is not clear.
     unclear: f64,
 }
 
-impl Sums {
-    /// Adds a fold. The behaviour and the policy each come with the places of the fold's rows that follow it.
-    fn add(&mut self, log: &Log, gamma: f64, starts: &[u32], ways: [(&Valued, &[usize]); 2], agent: &LogAgent) {
-        const SHARE: f64 = 1.0 / FOLDS as f64;
-        let ([(logged, _), (policy, _)], missing) = (ways, log.states.missing());
-        let luck = policy.luck_over(logged, gamma);
-        let shows_next = |row: &Row| !row.ended && Some(row.next) != missing;
-        for (side, (way, places)) in ways.into_iter().enumerate() {
-            // For each state, its rows, those of them that go on, and those that show where to.
-            let mut counts = vec![[0.0; 3]; log.states.len()];
-            for row in places.iter().map(|&place| &log.rows[place]) {
-                let kinds = [true, !row.ended, shows_next(row)];
-                counts[row.state as usize].iter_mut().zip(kinds).for_each(|(count, is)| *count += f64::from(is));
-            }
-            let mut total = starts.iter().map(|&state| way.values[state as usize]).sum::<f64>() / starts.len() as f64;
-            for &place in places {
-                let (row, state) = (&log.rows[place], log.rows[place].state as usize);
-                // The error in the reward and in whether the episode goes on, and then the error in where it goes.
-                let (usual, [rows, going_on, shown]) = (way.if_going_on[state], counts[state]);
-                let own = row.reward + if row.ended { 0.0 } else { gamma * usual } - way.values[state];
-                let later = if shows_next(row) { gamma * (way.values[row.next as usize] - usual) / shown } else { 0.0 };
-                let error = way.occupancy[state] * (own + going_on * later) / rows;
-                total += error;
-                self.errors[place] += SHARE * if side == 0 { -error } else { error };
-            }
-            if side == 1 {
-                // Where no row of the fold tries the policy's action, nothing corrects its luck.
-                let untested = (0..log.states.len()).filter(|&state| counts[state][0] == 0.0);
-                let doubt: f64 = untested.map(|state| way.occupancy[state] * luck[state]).sum();
-                (total, self.room[1]) = (total - doubt, self.room[1] + SHARE * doubt);
-            }
-            self.returns[side] += SHARE * total;
-            self.room[side] += SHARE * way.unknown.0 * way.unknown.1;
-            self.unknown = self.unknown.max(way.unknown.0);
-        }
+/// A state whose rows are being added, with the policy's action in it.
+#[derive(Clone, Copy)]
+struct Place {
+    state: usize,
+    action: Option<u32>,
+    gamma: f64,
+    /// The next state of a row that does not show one.
+    missing: Option<u32>,
+}
 
+const SHARE: f64 = 1.0 / FOLDS as f64;
+
+impl Sums {
+    /// Adds the errors of the behaviour's and the policy's model on the `steps` that a fold has in one state.
+    fn add_rows<'a>(
+        &mut self,
+        ways: [&Valued; 2],
+        Place { state, action, gamma, missing }: Place,
+        steps: impl Iterator<Item = &'a Step> + Clone,
+        luck: f64,
+    ) {
+        let shows_next = |step: &Step| !step.ended && Some(step.next) != missing;
+        let sides = |step: &Step| 0..1 + usize::from(Some(step.action) == action);
+        // For each way, the rows that follow it, those of them that go on, and those that show where to.
+        let mut counts = [[0.0; 3]; 2];
+        for step in steps.clone() {
+            for counts in &mut counts[sides(step)] {
+                let kinds = [true, !step.ended, shows_next(step)];
+                counts.iter_mut().zip(kinds).for_each(|(count, is)| *count += f64::from(is));
+            }
+        }
+        for step in steps {
+            let mut errors = [0.0; 2];
+            for side in sides(step) {
+                // The error in the reward and in whether the episode goes on, and then the error in where it goes.
+                let (way, [rows, going_on, shown]) = (ways[side], counts[side]);
+                let usual = way.if_going_on[state];
+                let own = step.reward + if step.ended { 0.0 } else { gamma * usual } - way.values[state];
+                let later =
+                    if shows_next(step) { gamma * (way.values[step.next as usize] - usual) / shown } else { 0.0 };
+                errors[side] = SHARE * way.occupancy[state] * (own + going_on * later) / rows;
+                self.returns[side] += errors[side];
+            }
+            let error = errors[1] - errors[0];
+            self.squares += error * error;
+            self.by_unit[step.unit as usize] += error;
+        }
+        if counts[1][0] == 0.0 {
+            // Where no row of the fold tries the policy's action, nothing corrects its luck.
+            let doubt = SHARE * ways[1].occupancy[state] * luck;
+            (self.returns[1], self.room[1]) = (self.returns[1] - doubt, self.room[1] + doubt);
+        }
+    }
+
+    /// Adds what a fold's models of the behaviour and of the policy say.
+    fn add_models(&mut self, ways @ [logged, policy]: [&Valued; 2], starts: &[u32], agent: &LogAgent) {
+        for (side, way) in ways.into_iter().enumerate() {
+            let total: f64 = starts.iter().map(|&state| way.values[state as usize]).sum();
+            self.returns[side] += SHARE * total / starts.len() as f64;
+            self.room[side] += SHARE * way.unknown.0 * way.unknown.1;
+        }
         let gains = starts.iter().map(|&state| policy.values[state as usize] - logged.values[state as usize]);
         let (count, mean) = (starts.len() as f64, gains.clone().sum::<f64>() / starts.len() as f64);
         self.start_variance += SHARE * gains.map(|gain| (gain - mean) * (gain - mean)).sum::<f64>() / (count * count);
@@ -254,27 +292,22 @@ impl Sums {
         self.unclear += SHARE * unclear / policy.occupancy.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     }
 
-    fn evaluation(self, split: &Split) -> Result<Evaluation, Unsupported> {
-        if self.unknown > MOST_UNKNOWN {
-            return Err(Unsupported::UnknownFuture);
-        }
+    fn evaluation(self) -> Evaluation {
         // Errors are independent if the state is Markov. If it is not, those of one episode go together.
-        let mut by_unit = vec![0.0; split.count];
-        split.units.iter().zip(&self.errors).for_each(|(&unit, error)| by_unit[unit as usize] += error);
-        let [of_rows, of_units] = [&self.errors, &by_unit].map(|errors| errors.iter().map(|it| it * it).sum::<f64>());
+        let of_units: f64 = self.by_unit.iter().map(|it| it * it).sum();
         // Each fold's rows also pick the other folds' policies, which doubles the variance where the pick is by chance.
-        let variance = of_rows.max(of_units) * (1.0 + self.unclear) + self.start_variance;
+        let variance = self.squares.max(of_units) * (1.0 + self.unclear) + self.start_variance;
         // Student's quantile, to within a hundredth.
-        let quantile = 1.96 + 2.5 / (split.count - 2) as f64;
+        let quantile = 1.96 + 2.5 / (self.by_unit.len() - 2) as f64;
         let [logged, policy] = self.returns;
         let reach = quantile * variance.sqrt() + 10.0 * TOLERANCE * (logged.abs() + policy.abs());
         let gain = policy - logged;
-        Ok(Evaluation {
+        Evaluation {
             logged,
             policy,
             gain,
             gain_low: gain - reach - self.room[0],
             gain_high: gain + reach + self.room[1],
-        })
+        }
     }
 }

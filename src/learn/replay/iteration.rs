@@ -12,7 +12,13 @@
 //! solved outright, as in policy iteration. A large model with a discount also has [sweeps](super::greedy) of that policy
 //! between its passes.
 
-use super::{Change, Entry, MAX_PASSES, Outcomes, caution, greedy::GreedySweeps, model::Model};
+use std::hint::select_unpredictable;
+
+use super::{
+    Change, Entry, MAX_PASSES, caution,
+    greedy::GreedySweeps,
+    model::{Choice, Model, Transition},
+};
 use crate::plan::Elimination;
 
 /// A value has settled once it moves by less than this share of the terms that it is the sum of.
@@ -26,7 +32,7 @@ const PATIENCE: (usize, usize) = (400_000_000, 1000);
 /// The passes before the first elimination, which are enough for γ 0.9, and between one that succeeded and the next.
 const ELIMINATION_AFTER: (usize, usize) = (300, 30);
 /// From this size on, a model is slow enough to want sweeps of the greedy policy.
-const LARGE: usize = 20_000;
+pub(super) const LARGE: usize = 20_000;
 /// A choice rests on an unknown future if that has this much weight in the value of one of the actions.
 const NOTABLE: f64 = 0.05;
 
@@ -91,6 +97,15 @@ impl Iteration {
         Self { tolerance, ..self }
     }
 
+    /// The same, but with a discount it begins from the `known` value of each of the log's states.
+    pub fn starting_from(mut self, known: &[f64]) -> Self {
+        if self.gamma < 1.0 {
+            self.values.iter_mut().zip(&self.model.labels).for_each(|(value, &state)| *value = known[state as usize]);
+            self.value_unknown();
+        }
+        self
+    }
+
     /// Whether the values have settled, or have had all the passes that they get.
     pub fn is_done(&self) -> bool {
         let most = if self.gamma < 1.0 { usize::MAX } else { PATIENCE.0 / self.model.size().max(1) };
@@ -127,7 +142,8 @@ impl Iteration {
     /// The mean of Q-learning's target, r + γ max Q(s′, ·), over the rows of a `choice`, and the size of its terms.
     #[inline]
     fn target(&self, choice: usize) -> (f64, f64) {
-        let terms = self.model.transitions_of(choice).iter().map(|&(next, share)| share * self.values[next as usize]);
+        let terms =
+            self.model.transitions_of(choice).iter().map(|&Transition(next, share)| share * self.values[next as usize]);
         let (later, size) = terms.fold((0.0, 0.0), |sum, term| (sum.0 + term, sum.1 + term.abs()));
         (self.reward(choice) + self.gamma * later, self.reward(choice).abs() + self.gamma * size)
     }
@@ -135,14 +151,15 @@ impl Iteration {
     /// Updates every choice of `state`, and gives the work done.
     #[inline]
     fn back_up(&mut self, state: usize) -> usize {
-        let (mut best, mut work) = ((f64::NEG_INFINITY, 0.0), 0);
+        let (mut best, mut work, mut change) = ((f64::NEG_INFINITY, 0.0), 0, self.change);
         for choice in self.model.choices_of(state) {
             let target = self.target(choice);
             let moved = (target.0 - std::mem::replace(&mut self.q[choice], target.0)).abs();
-            self.change = Change { largest: self.change.largest.max(moved), mean: self.change.mean + moved };
-            best = if target.0 > best.0 && !self.held[choice] { target } else { best };
+            change = Change { largest: change.largest.max(moved), mean: change.mean + moved };
+            best = select_unpredictable((target.0 > best.0) & !self.held[choice], target, best);
             work += 2 + self.model.transitions_of(choice).len();
         }
+        self.change = change;
         for choice in self.model.choices_of(state) {
             let lead = self.q[choice] - best.0;
             if self.is_steady && self.held[choice] && lead > 0.0 && lead > self.allowance(state, choice) {
@@ -193,19 +210,20 @@ impl Iteration {
     }
 
     /// The greedy action in each of the log's `states` in which there is a logged one.
-    pub fn policy(&self, outcomes: &[Outcomes], states: usize) -> Vec<Option<u32>> {
+    pub fn policy(&self, states: usize) -> Vec<Option<u32>> {
         let mut actions = vec![None; states];
         for (state, &label) in self.model.labels.iter().enumerate() {
             let (greedy, moving) = (self.greedy(state), self.moving(state));
             let choice = if self.is_tied(greedy, moving) { moving } else { greedy };
-            actions[label as usize] = self.model.choices[choice].pair.map(|it| outcomes[it as usize].action);
+            actions[label as usize] = self.model.choices[choice].action;
         }
         actions
     }
 
     /// The best choice of `state` other than to wait. At γ 1 waiting ties with the best, but earns nothing of it.
     fn moving(&self, state: usize) -> usize {
-        let waits = |choice: usize| self.gamma == 1.0 && self.model.transitions_of(choice) == [(state as u32, 1.0)];
+        let waits =
+            |choice: usize| self.gamma == 1.0 && self.model.transitions_of(choice) == [Transition(state as u32, 1.0)];
         let moves = self.open_choices(state).filter(|&choice| !waits(choice));
         moves
             .reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best })
@@ -222,10 +240,11 @@ impl Iteration {
             elimination.eliminate(std::iter::empty(), 0.0)
         } else {
             let (reward, ending) = (self.reward(choice), self.model.choices[choice].ending);
-            let outcomes = self.model.transitions_of(choice).iter().map(|&(next, share)| match next as usize {
-                next if next == unknown => (share, reward + self.gamma * self.values[unknown], None),
-                next => (share, reward, Some(next)),
-            });
+            let outcomes =
+                self.model.transitions_of(choice).iter().map(|&Transition(next, share)| match next as usize {
+                    next if next == unknown => (share, reward + self.gamma * self.values[unknown], None),
+                    next => (share, reward, Some(next)),
+                });
             elimination.eliminate(outcomes.chain([(ending, reward, None)]), self.gamma)
         } as usize;
         elimination.anchor(self.values[state]);
@@ -252,18 +271,18 @@ impl Iteration {
 
     /// The entries of each of the log's `states`. Values that tie with the best are made equal to it, and one that is
     /// higher but held back is given less its allowance for luck, so that the policy takes the largest.
-    pub fn entries(&self, outcomes: &[Outcomes], states: usize) -> Vec<Vec<Entry>> {
+    pub fn entries(&self, states: usize) -> Vec<Vec<Entry>> {
         let mut entries = vec![Vec::new(); states];
         for (state, &label) in self.model.labels.iter().enumerate() {
             let (greedy, best) = (self.greedy(state), self.q[self.greedy(state)]);
             let own = self.model.choices_of(state).filter_map(|choice| {
-                let Outcomes { action, rows, .. } = outcomes[self.model.choices[choice].pair? as usize];
+                let Choice { action, rows, .. } = self.model.choices[choice];
                 let value = match self.q[choice] {
                     _ if self.is_tied(greedy, choice) => best,
                     lucky if lucky > best => (lucky - self.allowance(state, choice)).min(best.next_down()),
                     value => value,
                 };
-                Some(Entry { action, value, count: rows })
+                Some(Entry { action: action?, value, count: rows as u64 })
             });
             entries[label as usize] = own.collect();
             entries[label as usize].shrink_to_fit();

@@ -9,23 +9,26 @@ const STILL: f64 = 1e-4;
 const PATIENCE: (usize, usize) = (1_000_000_000, 1000);
 
 /// The expected discounted visits to each state of a `model` that has one action in each, from the shares that are in
-/// each state `now`. The last entry is the weight of an unknown future. There is none if episodes do not die away.
-pub(super) async fn occupancy(model: &Model, mut now: Vec<f64>, gamma: f64, meter: &Meter) -> Option<Vec<f64>> {
-    let (unknown, mut visits) = (model.unknown(), vec![0.0; now.len()]);
+/// each state and `waiting` to go on. The last entry is the weight of an unknown future. There is none if episodes do not
+/// die away.
+///
+/// A step sweeps the states in place, so a share that moves to a later state goes on within the same step.
+pub(super) async fn occupancy(model: &Model, mut waiting: Vec<f64>, gamma: f64, meter: &Meter) -> Option<Vec<f64>> {
+    let (unknown, mut visits) = (model.unknown(), vec![0.0; waiting.len()]);
+    let (mut now, mut next) = (visits.clone(), visits.clone());
+    sweep(model, gamma, &mut waiting, &mut now);
     for _ in 0..(PATIENCE.0 / model.size().max(1)).clamp(PATIENCE.1, 1_000_000) {
-        let mut next = vec![0.0; now.len()];
-        for (state, &share) in now[..unknown].iter().enumerate().filter(|it| *it.1 > 0.0) {
-            model.transitions_of(state).iter().for_each(|it| next[it.0 as usize] += gamma * share * it.1);
-        }
+        sweep(model, gamma, &mut waiting, &mut next);
         visits.iter_mut().zip(&now).for_each(|(visits, share)| *visits += share);
         meter.spend(model.size()).await;
 
         let [before, after] = [&now, &next].map(|shares| shares[..unknown].iter().sum::<f64>());
         let kept = after / before.max(f64::MIN_POSITIVE);
         let moved: f64 = now.iter().zip(&next).take(unknown).map(|(now, next)| (next - kept * now).abs()).sum();
-        if after < STILL * STILL || (kept < 1.0 - 1e-12 && moved <= STILL * after * (1.0 - kept)) {
+        let is_spent = after < STILL * STILL.max(1.0 - gamma);
+        if is_spent || (kept < 1.0 - 1e-12 && moved <= STILL * after * (1.0 - kept)) {
             // From here on every step keeps the same share, so the rest is a geometric series.
-            let steps = if after < STILL * STILL { 1.0 } else { 1.0 / (1.0 - kept) };
+            let steps = if is_spent { 1.0 } else { 1.0 / (1.0 - kept) };
             visits.iter_mut().zip(&next).for_each(|(visits, share)| *visits += steps * share);
             return Some(visits);
         }
@@ -34,7 +37,18 @@ pub(super) async fn occupancy(model: &Model, mut now: Vec<f64>, gamma: f64, mete
         if kept >= 1.0 - 1e-12 && moved <= STILL * STILL && !(0..unknown).any(is_paid) {
             return Some(visits);
         }
-        now = next;
+        std::mem::swap(&mut now, &mut next);
     }
     None
+}
+
+/// Moves on the share that is `waiting` in each state, and notes it in `visits`.
+fn sweep(model: &Model, gamma: f64, waiting: &mut [f64], visits: &mut [f64]) {
+    for (state, visits) in visits.iter_mut().enumerate() {
+        *visits = std::mem::take(&mut waiting[state]);
+        if *visits > 0.0 && state < model.unknown() {
+            let share = gamma * *visits;
+            model.transitions_of(state).iter().for_each(|it| waiting[it.0 as usize] += share * it.1);
+        }
+    }
 }

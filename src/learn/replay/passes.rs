@@ -172,7 +172,8 @@ impl Replay {
             Stage::RowByRow { table, .. } => (table.into_entries(), Vec::new(), Unknown::default(), Vec::new()),
             Stage::Counting(_) => Default::default(),
             Stage::Averaging(outcomes, iteration) => {
-                let entries = iteration.entries(&outcomes, states.len());
+                let clear = iteration.clear_states();
+                let entries = iteration.entries(states.len());
                 let reached = outcomes.iter().flat_map(|it| &it.next).map(|next| next.0);
                 let is_unknown = |&state: &u32| {
                     entries[state as usize].is_empty() && !end_states.contains(&state) && !states.get(state).is_empty()
@@ -181,7 +182,7 @@ impl Replay {
                     states: reached.filter(is_unknown).collect(),
                     decisions: iteration.resting_on_unknown().into_iter().collect(),
                 };
-                (entries, outcomes, unknown, iteration.clear_states())
+                (entries, outcomes, unknown, clear)
             }
         };
         let mut agent = LogAgent::new(self.method, states, &actions, entries, outcomes);

@@ -26,7 +26,7 @@ impl Table {
         if let Some(memory) = &layout.coding.memory {
             let remembered = self.memory_states(memory, layout, &order);
             let states = std::mem::take(&mut self.states);
-            for ((_, state), memory) in self.rows.iter_mut().zip(remembered) {
+            for (state, memory) in self.rows.iter_mut().zip(remembered) {
                 let label =
                     state.clone().and_then(|state| Ok(format!("{}{BEFORE_MEMORY}{}", states.get(state), memory?)));
                 *state = label.map(|label| self.states.number(&label));
@@ -53,7 +53,7 @@ impl Table {
                 None => observations.number(&standard(label, mark)),
             }));
         let bins = layout.coding.action.as_ref().and_then(|column| column.bins.as_ref());
-        let steps = Vec::from_iter(self.rows.iter().map(|(record, _)| {
+        let steps = Vec::from_iter(self.cells.iter().map(|record| {
             let cell = |role: Role| dialect.column(role).map_or("", |place| &record[place]);
             let (action, numbers) = (cell(Role::Action), dialect.numbers());
             let action = bins.zip(numbers.finite(action).ok()).map_or(action, |(bins, number)| bins.label(number));
@@ -69,7 +69,7 @@ impl Table {
         let compiled = memory.compile(observations.iter(), logged.iter());
 
         let seen = |place: usize| {
-            self.rows[place].1.as_ref().map(|&state| seen[state as usize]).or(Err("an earlier row has no state"))
+            self.rows[place].as_ref().map(|&state| seen[state as usize]).or(Err("an earlier row has no state"))
         };
         let (mut states, mut latest) = (vec![Ok(0); self.rows.len()], vec![None::<usize>; episodes(log)]);
         for &place in places {
@@ -91,7 +91,7 @@ impl Table {
         let frames = std::mem::take(&mut self.states);
         let mut latest = vec![Vec::new(); episodes(log)];
         for &place in places {
-            let (row, state) = (log.rows[place as usize], &mut self.rows[place as usize].1);
+            let (row, state) = (log.rows[place as usize], &mut self.rows[place as usize]);
             let trail: &mut Vec<Option<&str>> = &mut latest[row.episode as usize];
             if trail.is_empty() || restarts.binary_search(&place).is_ok() {
                 *trail = vec![Some(BLANK_FRAME); layout.frames];
@@ -134,7 +134,7 @@ impl Table {
         let (mut episodes, mut episode) = (Labels::default(), 0);
         let mut spellings = Spellings::new(&mut episodes, dialect.decimal.unwrap_or(Decimal::Point), false);
         let mut times = Vec::from_iter(dialect.columns[Role::Time].iter().map(|_| TimeColumn::default()));
-        for ((record, _), &line) in self.rows.iter().zip(lines) {
+        for (record, &line) in self.cells.iter().zip(lines) {
             let cell = |role: Role| dialect.column(role).map(|place| &record[place]).filter(|cell| !cell.is_empty());
             episode = cell(Role::Episode).map_or(episode, |label| spellings.number(&mut episodes, label));
             let ended =
