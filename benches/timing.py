@@ -13,9 +13,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
-REPEATS = 3
-# A call that has taken so many seconds in all is not repeated.
-LONG = 4.0
 
 Result = TypeVar("Result")
 
@@ -65,9 +62,14 @@ def once(*arguments: object) -> Process:
         return Process(seconds, cpu_seconds, int(done.stderr.split()[-1]) * 1024 / 1e6, output.read())
 
 
+def goes_on(times: list[float]) -> bool:
+    """Whether to repeat a call that has taken these times: three times unless it is long, and more if it is short."""
+    return sum(times) < (4.0 if len(times) < 3 else 0.5) and len(times) < 10
+
+
 def best(*arguments: object) -> Process:
     calls = [once(*arguments)]
-    while len(calls) < REPEATS and sum(call.seconds for call in calls) < LONG:
+    while goes_on([call.seconds for call in calls]):
         calls.append(once(*arguments))
     return min(calls, key=lambda call: call.seconds)
 
@@ -75,7 +77,7 @@ def best(*arguments: object) -> Process:
 def peer(call: Callable[[], Result]) -> tuple[float, Result]:
     """The least CPU time that `call` takes, and what it gives."""
     times: list[float] = []
-    while len(times) < REPEATS and sum(times) < LONG:
+    while goes_on(times):
         began = time.thread_time()
         result = call()
         times.append(time.thread_time() - began)

@@ -1,6 +1,7 @@
 """AALpy's state merging, the peer for finding a memory in a log that `markov-lab record` wrote."""
 
 import csv
+import warnings
 from pathlib import Path
 
 from aalpy.learning_algs import run_Alergia_GSM  # type: ignore[import-untyped]
@@ -16,4 +17,6 @@ def traces(log: Path) -> list[list[object]]:
 
 
 def learn(episodes: list[list[object]]) -> None:
-    run_Alergia_GSM(episodes, automaton_type="mdp")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Automaton is not input-complete")
+        run_Alergia_GSM(episodes, automaton_type="mdp")
