@@ -152,7 +152,12 @@ impl Modified {
     #[inline(always)]
     fn backup(&self, values: &[f64], gamma: f64, state: usize) -> f64 {
         let own = self.firsts[state] as usize..self.firsts[state + 1] as usize;
-        let transitions = self.next_states[own.clone()].iter().zip(&self.probabilities[own]);
-        self.rewards[state] + gamma * transitions.fold(0.0, |sum, (&next, share)| sum + share * values[next as usize])
+        let term = |next: &u32, probability: &f64| probability * values[*next as usize];
+        // A slippery grid's number of outcomes is spelled out, because a loop over so few costs more than its sums.
+        let later = match (&self.next_states[own.clone()], &self.probabilities[own]) {
+            ([a, b, c], [p, q, r]) => term(a, p) + term(b, q) + term(c, r),
+            (states, probabilities) => states.iter().zip(probabilities).fold(0.0, |sum, (a, p)| sum + term(a, p)),
+        };
+        self.rewards[state] + gamma * later
     }
 }

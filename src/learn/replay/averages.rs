@@ -39,9 +39,9 @@ impl Outcomes {
 
     /// Lists a new next `state`, with its `rows`.
     #[inline]
-    pub(super) fn add_next(&mut self, state: u32, rows: u64) {
-        // Where states seldom recur, most pairs never get a second next state.
-        self.next.reserve_exact(usize::from(self.next.is_empty()));
+    fn add_next(&mut self, state: u32, rows: u64) {
+        // Where states seldom recur, most pairs have very few next states.
+        self.next.reserve_exact(usize::from(self.next.len() < 4));
         self.next.push((state, rows));
     }
 }

@@ -10,16 +10,30 @@ pub(super) const FOLDS: usize = 5;
 /// The rows that are gone through between two looks at the meter.
 const BATCH: usize = 4096;
 
-/// A row, without its state.
+/// In place of the next state of a row that ends its episode.
+const ENDED: u32 = u32::MAX;
+
+/// A row, without its state. A large log has millions, so they have no padding.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed(4))]
 pub(super) struct Step {
     pub reward: f64,
     pub action: u32,
-    pub next: u32,
-    pub ended: bool,
-    /// The number of its episode or block. Those are dealt to the folds in turn.
+    next: u32,
+    /// The number of its episode or block.
     pub unit: u32,
-    pub fold: u8,
+}
+
+impl Step {
+    /// The next state, unless the episode ended.
+    pub fn next(&self) -> Option<u32> {
+        Some(self.next).filter(|&next| next != ENDED)
+    }
+
+    /// Units are dealt to the folds in turn.
+    pub fn fold(&self) -> usize {
+        self.unit as usize % FOLDS
+    }
 }
 
 /// The rows by state, and within a state by next state.
@@ -36,8 +50,8 @@ impl Folds {
         log.rows.iter().for_each(|row| ends[row.state as usize] += 1);
         ends.iter_mut().fold(0, |start, rows| start + std::mem::replace(rows, start));
         for (place, (&Row { state, action, reward, next, ended, .. }, unit)) in log.rows.iter().zip(units).enumerate() {
-            let fold = (unit as usize % FOLDS) as u8;
-            steps[ends[state as usize] as usize] = Step { reward, action, next, ended, unit, fold };
+            steps[ends[state as usize] as usize] =
+                Step { reward, action, next: if ended { ENDED } else { next }, unit };
             ends[state as usize] += 1;
             if place % BATCH == 0 {
                 meter.spend(8 * BATCH).await;
@@ -62,15 +76,22 @@ impl Folds {
     /// gives the action under which a row is counted, if it is.
     pub async fn model_without(
         &self,
-        fold: u8,
+        fold: usize,
         log: &Log,
         actions: Actions,
         counts_as: impl Fn(u32, u32) -> Option<u32>,
         meter: &Meter,
     ) -> Model {
-        let counted = |state: u32, step: &Step| counts_as(state, step.action).filter(|_| step.fold != fold);
-        let acted = self.by_state().filter(|(state, steps)| steps.iter().any(|step| counted(*state, step).is_some()));
-        let mut builder = Builder::new(acted.map(|it| it.0).collect(), log, actions);
+        let counted = |state: u32, step: &Step| counts_as(state, step.action).filter(|_| step.fold() != fold);
+        let (mut labels, mut choices, mut transitions) = (Vec::new(), 0, 0);
+        for (state, steps) in self.by_state() {
+            let rows = steps.iter().filter(|step| counted(state, step).is_some()).count();
+            labels.extend((rows > 0).then_some(state));
+            choices += rows.min(log.actions.len());
+            meter.spend(1 + steps.len()).await;
+            transitions += rows.min(log.actions.len().saturating_mul(log.states.len()));
+        }
+        let mut builder = Builder::new(labels, log, actions, choices, transitions);
         // The outcomes of each action in the state at hand, and the actions that it has so far.
         let (mut outcomes, mut taken) = (vec![Outcomes::default(); log.actions.len()], Vec::new());
         for (state, steps) in self.by_state() {
@@ -84,10 +105,10 @@ impl Folds {
                         (pair.action, pair.earned, pair.spread) = (action, 0.0, 0.0);
                     }
                     pair.add_rewards(1, step.reward, 0.0);
-                    match pair.next.last_mut() {
-                        _ if step.ended => {}
-                        Some(last) if last.0 == step.next => last.1 += 1,
-                        _ => pair.next.push((step.next, 1)),
+                    match (step.next(), pair.next.last_mut()) {
+                        (None, _) => {}
+                        (Some(next), Some(last)) if last.0 == next => last.1 += 1,
+                        (Some(next), _) => pair.next.push((next, 1)),
                     }
                 }
                 meter.spend(4 * steps.len()).await;

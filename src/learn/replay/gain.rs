@@ -131,7 +131,7 @@ pub async fn evaluate(mut log: Cow<'_, Log>, agent: &LogAgent, meter: &Meter) ->
         log.rows = Vec::new();
     }
     let (log, mut sums) = (&*log, Sums { by_unit: vec![0.0; count], ..Sums::default() });
-    for fold in 0..FOLDS as u8 {
+    for fold in 0..FOLDS {
         // The behaviour is one action that does whatever was done.
         let logged = folds.model_without(fold, log, Actions::Seen, |_, _| Some(0), meter).await;
         let logged = value(Iteration::new(logged, gamma), log, &starts, meter).await?.0;
@@ -147,7 +147,7 @@ pub async fn evaluate(mut log: Cow<'_, Log>, agent: &LogAgent, meter: &Meter) ->
         sums.add_models([&logged, &policy], &starts, agent);
         let (luck, missing) = (logged.luck_of(&model, gamma), log.states.missing());
         for (state, steps) in folds.by_state() {
-            let held_out = steps.iter().filter(|step| step.fold == fold);
+            let held_out = steps.iter().filter(|step| step.fold() == fold);
             let place = Place { state: state as usize, action: actions[state as usize], gamma, missing };
             sums.add_rows([&logged, &policy], place, held_out, luck[state as usize]);
         }
@@ -244,13 +244,13 @@ impl Sums {
         steps: impl Iterator<Item = &'a Step> + Clone,
         luck: f64,
     ) {
-        let shows_next = |step: &Step| !step.ended && Some(step.next) != missing;
+        let shown_next = |step: &Step| step.next().filter(|&next| Some(next) != missing);
         let sides = |step: &Step| 0..1 + usize::from(Some(step.action) == action);
         // For each way, the rows that follow it, those of them that go on, and those that show where to.
         let mut counts = [[0.0; 3]; 2];
         for step in steps.clone() {
             for counts in &mut counts[sides(step)] {
-                let kinds = [true, !step.ended, shows_next(step)];
+                let kinds = [true, step.next().is_some(), shown_next(step).is_some()];
                 counts.iter_mut().zip(kinds).for_each(|(count, is)| *count += f64::from(is));
             }
         }
@@ -260,9 +260,8 @@ impl Sums {
                 // The error in the reward and in whether the episode goes on, and then the error in where it goes.
                 let (way, [rows, going_on, shown]) = (ways[side], counts[side]);
                 let usual = way.if_going_on[state];
-                let own = step.reward + if step.ended { 0.0 } else { gamma * usual } - way.values[state];
-                let later =
-                    if shows_next(step) { gamma * (way.values[step.next as usize] - usual) / shown } else { 0.0 };
+                let own = step.reward + step.next().map_or(0.0, |_| gamma * usual) - way.values[state];
+                let later = shown_next(step).map_or(0.0, |next| gamma * (way.values[next as usize] - usual) / shown);
                 errors[side] = SHARE * way.occupancy[state] * (own + going_on * later) / rows;
                 self.returns[side] += errors[side];
             }

@@ -27,7 +27,7 @@ pub(super) struct Choice {
 pub(super) struct Transition(pub u32, pub f64);
 
 /// States are numbered in the order in which they were first acted in, which the log's own numbers need not be.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Model {
     /// The log's number for each state.
     pub labels: Vec<u32>,
@@ -49,9 +49,13 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// `labels` are the log's numbers of the states that will be added, in that order.
-    pub fn new(labels: Vec<u32>, log: &'a Log, actions: Actions) -> Self {
-        let model = Model { labels, actions, first_choice: vec![0], first_transition: vec![0], ..Model::default() };
+    /// `labels` are the log's numbers of the states that will be added, in that order. Room is made for so many
+    /// `choices` and `transitions`, since lists that grow leave their earlier copies in memory.
+    pub fn new(labels: Vec<u32>, log: &'a Log, actions: Actions, choices: usize, transitions: usize) -> Self {
+        let mut first_transition = Vec::with_capacity(choices + 1);
+        first_transition.push(0);
+        let (choices, transitions) = (Vec::with_capacity(choices), Vec::with_capacity(transitions));
+        let model = Model { labels, choices, actions, first_choice: vec![0], first_transition, transitions };
         Self { numbers: model.numbers(log), model, log, missing: log.states.missing() }
     }
 
@@ -96,7 +100,8 @@ impl Model {
         let mut is_listed = vec![false; log.states.len()];
         let states = outcomes.iter().map(|pair| pair.state);
         let labels = states.filter(|&state| !std::mem::replace(&mut is_listed[state as usize], true)).collect();
-        let mut builder = Builder::new(labels, log, actions);
+        let transitions = outcomes.iter().map(|pair| pair.next.len()).sum();
+        let mut builder = Builder::new(labels, log, actions, outcomes.len(), transitions);
         let mut pairs = Vec::from_iter(outcomes.iter().map(|pair| builder.numbers[pair.state as usize]).zip(0_u32..));
         pairs.sort_unstable();
         for pairs in pairs.chunk_by(|a, b| a.0 == b.0) {
