@@ -71,6 +71,10 @@ impl Estimator for Summing<'_> {
         self.store(q, row, action, value);
     }
 
+    fn drafting(&mut self, _: &mut QTable) -> impl FnMut(usize, f64) {
+        |row, change| self.0[row] += change
+    }
+
     fn commit(_: &mut QTable, _: u32) {}
 }
 

@@ -37,8 +37,9 @@ pub trait Estimator: Learner {
     }
 
     /// Drafts by adding to estimates, which are given by their place among the table's entries or, for V, its rows.
+    /// Override it together with [`Self::draft`].
     #[inline(always)]
-    fn drafting(q: &mut QTable) -> impl FnMut(usize, f64) {
+    fn drafting(&mut self, q: &mut QTable) -> impl FnMut(usize, f64) {
         q.adding_unranked()
     }
 

@@ -41,7 +41,7 @@ impl Estimator for Td {
     }
 
     #[inline(always)]
-    fn drafting(q: &mut QTable) -> impl FnMut(usize, f64) {
+    fn drafting(&mut self, q: &mut QTable) -> impl FnMut(usize, f64) {
         q.adding_to_max()
     }
 

@@ -96,7 +96,7 @@ impl<E: Estimator> Learner for WithTraces<E> {
         let (alpha, fading) = (context.rates.alpha, context.rates.gamma * context.settings.lambda);
         let (Self { one_step, traces, .. }, actions, change) = (&mut *self, q.actions(), alpha * update.error);
         if change.abs() < HARMLESS && !context.settings.averages() {
-            let mut add = E::drafting(q);
+            let mut add = one_step.drafting(q);
             Self::spread(traces, step, actions, fading, |row, action, trace| {
                 add(Self::place(row, action, actions), change * trace);
             });
