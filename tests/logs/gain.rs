@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use markov_lab::{
-    learn::replay::{Evaluation, Log, LogAgent, Method, Unsupported, evaluate},
+    learn::replay::{Evaluation, Log, LogAgent, Method, Row, Unsupported, evaluate},
     task::Task,
 };
 
@@ -75,6 +75,27 @@ fn a_log_without_noise_gives_the_gain_on_paper() {
         (found.logged - 2.0).abs() < 1e-9 && (found.policy - 3.0).abs() < 1e-9 && found.gain_low > 0.9,
         "{found:?}"
     );
+}
+
+#[test]
+fn a_log_of_many_states_gives_the_gain_on_paper_whatever_is_added_to_its_rewards() {
+    use rand::{RngExt, SeedableRng};
+    const STATES: u32 = 3000;
+    // Any state may follow any other. One action pays 1 more, and the log takes it half the time: 0.5 / (1 − γ) is lost.
+    for added in [0.0, 1000.0] {
+        let (mut rng, mut log) = (rand_pcg::Pcg64::seed_from_u64(1), Log { has_episodes: true, ..Log::default() });
+        (0..STATES).for_each(|state| _ = log.states.number(&state.to_string()));
+        let (actions, mut next) = (["a", "b"].map(|action| log.actions.number(action)), 0);
+        for place in 0..100 * STATES {
+            let (action, state) = (actions[rng.random_range(0..2)], next);
+            next = rng.random_range(0..STATES);
+            let reward = added + f64::from(action == state % 2);
+            log.rows.push(Row { state, action, reward, next, episode: place / 20, ..Row::default() });
+        }
+        let found = estimate(&log, &learn(&log, Method::default(), 1)).unwrap();
+        assert!((found.policy - 10.0 * (added + 1.0)).abs() < 0.01, "{found:?}");
+        assert!((found.gain - 5.0).abs() < 0.05 && (found.gain_low..found.gain_high).contains(&5.0), "{found:?}");
+    }
 }
 
 #[test]

@@ -97,9 +97,9 @@ impl Iteration {
         Self { tolerance, ..self }
     }
 
-    /// The same, but with a discount it begins from the `known` value of each of the log's states.
+    /// The same, but a large model with a discount begins from the `known` value of each of the log's states.
     pub fn starting_from(mut self, known: &[f64]) -> Self {
-        if self.gamma < 1.0 {
+        if self.gamma < 1.0 && self.model.size() >= LARGE {
             self.values.iter_mut().zip(&self.model.labels).for_each(|(value, &state)| *value = known[state as usize]);
             self.value_unknown();
         }

@@ -110,7 +110,7 @@ async fn learn(mut log: Arc<Log>, method: Method, passes: u32, meter: &Meter, sh
     }
     replay.failure().map_or(Ok(()), Err)?;
     let (change, mut agent) = (replay.changes().last().copied(), replay.into_agent(log.without_rows()));
-    let advice = Advice::of(Cow::Borrowed(&log), &mut agent, false, meter).await;
+    let advice = Advice::of(Cow::Borrowed(&*log), &mut agent, false, meter).await;
     Ok(Learned::new(agent, change, advice))
 }
 
