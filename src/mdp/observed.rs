@@ -25,18 +25,48 @@ pub struct Observed {
     observation_of: Vec<u32>,
     /// The observation that each of the nodes' outcomes leads to, so that a step need not wait for the node first.
     observation_after: Vec<u32>,
-    sights: Vec<Sight>,
+    sights: Sights,
     observations: Vec<Frames>,
     rows: usize,
     rows_of_state: OnceLock<Vec<Vec<u32>>>,
 }
 
 /// What one state shows. The order of the fields sorts terminal states last.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Sight {
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Sight<'a> {
     terminal: bool,
-    values: Vec<u32>,
+    values: &'a [u32],
     legal: ActionSet,
+}
+
+/// Numbered sights. A large world has many, so their values share one list.
+#[derive(Debug)]
+struct Sights {
+    features: usize,
+    values: Vec<u32>,
+    legal: Vec<ActionSet>,
+}
+
+impl Sights {
+    /// The different sights that these `features` of `world` give, in order, and the number of each state's.
+    fn of(world: &Model, features: &[usize]) -> (Self, Vec<u32>) {
+        let (states, count) = (0..world.states() as u32, features.len());
+        let values = states.clone().flat_map(|state| features.iter().map(move |&it| world.features(state)[it]));
+        let legal = states.map(|state| world.legal(state)).collect();
+        let by_state = Self { features: count, values: values.collect(), legal };
+        let (sights, sight_of) = number((0..by_state.count()).map(|state| by_state.get(state)));
+        let values = sights.iter().flat_map(|sight| sight.values).copied().collect();
+        (Self { features: count, values, legal: sights.iter().map(|sight| sight.legal).collect() }, sight_of)
+    }
+
+    fn count(&self) -> usize {
+        self.legal.len()
+    }
+
+    fn get(&self, index: usize) -> Sight<'_> {
+        let legal = self.legal[index];
+        Sight { terminal: legal.is_empty(), values: &self.values[index * self.features..][..self.features], legal }
+    }
 }
 
 /// The newest frame first. Each is a packed [`Frame`], or `BLANK`.
@@ -66,12 +96,7 @@ impl Observed {
     /// Finds the observations that can occur when `observer` watches `world`.
     pub fn new(world: Arc<Model>, observer: Observer) -> Result<Self, Invalid> {
         let states = 0..world.states() as u32;
-        let (sights, sight_of) = number(states.clone().map(|state| Sight {
-            terminal: world.legal(state).is_empty(),
-            values: observer.features.iter().map(|&feature| world.features(state)[feature]).collect(),
-            legal: world.legal(state),
-        }));
-
+        let (sights, sight_of) = Sights::of(&world, &observer.features);
         let memory = compile_memory(&world, &observer, &sights).map_err(|fault| fault.within("memory"))?;
         let rule = WithFrames { world: &world, observer: &observer, sight_of: &sight_of, memory };
         let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.is_plain() {
@@ -84,8 +109,8 @@ impl Observed {
         };
 
         let (observations, observation_of) = number(contents.iter().map(|node| node.1));
-        let rows =
-            observations.partition_point(|frames| !sights[Frame::unpack(frames[0], &observer).sight as usize].terminal);
+        let rows = observations
+            .partition_point(|frames| !sights.get(Frame::unpack(frames[0], &observer).sight as usize).terminal);
         let state_of = contents.iter().map(|node| node.0).collect();
         let observation_after = nodes.slots().iter().map(|outcome| observation_of[outcome.next as usize]).collect();
         let rows_of_state = OnceLock::new();
@@ -154,7 +179,7 @@ impl Observed {
 
     /// The values of the observed features in the newest frame of `observation`.
     pub fn values(&self, observation: u32) -> &[u32] {
-        &self.newest(observation).values
+        self.newest(observation).values
     }
 
     /// The state of the agent's memory at `observation`: 0 if it has none, or if the episode has ended.
@@ -166,7 +191,7 @@ impl Observed {
     pub fn label(&self, observation: u32) -> String {
         let read = |Frame { sight, memory, noise }: Frame| {
             let label = sight_label(&self.world.description, &self.observer, &self.sights, sight as usize);
-            let has_memory = self.observer.memory.is_some() && !self.sights[sight as usize].terminal;
+            let has_memory = self.observer.memory.is_some() && !self.sights.get(sight as usize).terminal;
             (if has_memory { format!("{label} memory={memory}") } else { label }, noise)
         };
         let frames = self.observations[observation as usize][..self.observer.frames].iter();
@@ -177,15 +202,18 @@ impl Observed {
         Frame::unpack(self.observations[observation as usize][0], &self.observer)
     }
 
-    fn newest(&self, observation: u32) -> &Sight {
-        &self.sights[self.newest_frame(observation).sight as usize]
+    fn newest(&self, observation: u32) -> Sight<'_> {
+        self.sights.get(self.newest_frame(observation).sight as usize)
     }
 }
 
-fn sight_label(description: &Description, observer: &Observer, sights: &[Sight], index: usize) -> String {
-    let sight = &sights[index];
-    let label = description.label(&observer.features, &sight.values);
-    let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| sights.get(other));
+fn sight_label(description: &Description, observer: &Observer, sights: &Sights, index: usize) -> String {
+    let sight = sights.get(index);
+    let label = description.label(&observer.features, sight.values);
+    let mut neighbours = [index.wrapping_sub(1), index + 1]
+        .into_iter()
+        .filter(|&other| other < sights.count())
+        .map(|other| sights.get(other));
     if !neighbours.any(|other| other.terminal == sight.terminal && other.values == sight.values) {
         return label;
     }
@@ -194,7 +222,7 @@ fn sight_label(description: &Description, observer: &Observer, sights: &[Sight],
 }
 
 /// The memory of `observer`, if it has one, ready to step on the numbers of the `sights`.
-fn compile_memory(world: &Model, observer: &Observer, sights: &[Sight]) -> Result<Option<CompiledMemory>, Invalid> {
+fn compile_memory(world: &Model, observer: &Observer, sights: &Sights) -> Result<Option<CompiledMemory>, Invalid> {
     let Some(memory) = &observer.memory else { return Ok(None) };
     memory.check()?;
     // The nodes follow each outcome's mean reward, which is more than the agent is told.
@@ -204,7 +232,7 @@ fn compile_memory(world: &Model, observer: &Observer, sights: &[Sight]) -> Resul
         || "this world's rewards have a deviation, so a memory's rules cannot depend on them".to_owned(),
     )?;
     let description = &world.description;
-    let labels = Vec::from_iter((0..sights.len()).map(|index| sight_label(description, observer, sights, index)));
+    let labels = Vec::from_iter((0..sights.count()).map(|index| sight_label(description, observer, sights, index)));
     let compiled = memory.compile(labels.iter().map(String::as_str), description.actions.iter().map(String::as_str));
     let foreign = |fault: Invalid| Invalid { cause: format!("the memory names an {}", fault.cause), ..fault };
     compiled.check_names().map_err(foreign).map(|()| Some(compiled))
