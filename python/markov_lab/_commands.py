@@ -97,7 +97,7 @@ def _run(command: str, given: Any, keywords: dict[str, Any], q: Any = None) -> R
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder, takes_logs = Path(name), command in ("check", "memory", "learn")
         subject = _subjects.of(given, keywords, folder, takes_logs=takes_logs)
-        names = {"standard input" if subject.columns is not None else subject.word: subject.name}
+        names = {"standard input" if subject.frame is not None else subject.word: subject.name}
 
         def file(name: str, contents: bytes) -> str:
             (folder / name).write_bytes(contents)
@@ -120,7 +120,7 @@ def _run(command: str, given: Any, keywords: dict[str, Any], q: Any = None) -> R
             target = str(fspath(q)) if isinstance(q, str | PathLike) else file("q", _values.table_file(q))
         words = [command, *subject.flags, *_values.flags(keywords), "--", target]
         try:
-            answer = _core.call(words, subject.columns, shows_progress)
+            answer = _core.call(words, subject.frame, shows_progress)
         except Error as error:
             raise Error(named(str(error), names)) from None
     for warning in answer.warnings():

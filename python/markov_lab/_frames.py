@@ -1,5 +1,6 @@
 """pandas and Polars frames as columns that the lab reads. Neither library is needed until a frame is given."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,24 @@ from ._values import plain
 
 Column = tuple[str, str, bytes, list[str] | None]
 
+# The lab reads so many rows while the next are converted.
+_PART = 50_000
 
-def columns(frame: Any) -> list[Column] | None:
-    """The columns of `frame`, if it is one."""
+
+def parts(frame: Any) -> Iterator[list[Column]] | None:
+    """The columns of `frame`, if it is one, some rows at a time."""
     libraries = {kind.__module__.partition(".")[0] for kind in type(frame).__mro__}
     if "polars" in libraries and hasattr(frame, "lazy"):
-        return [_of_polars(series) for series in frame.lazy().collect().get_columns()]
+        return ([_of_polars(it) for it in part.get_columns()] for part in _sliced(frame.lazy().collect()))
     if "pandas" in libraries and hasattr(frame, "columns"):
         is_index_new = any(name is not None and name not in frame.columns for name in frame.index.names)
-        return [_of_pandas(str(name), it) for name, it in (frame.reset_index() if is_index_new else frame).items()]
+        whole = frame.reset_index(drop=not is_index_new)
+        return ([_of_pandas(str(name), it) for name, it in part.items()] for part in _sliced(whole))
     return None
+
+
+def _sliced(frame: Any) -> Iterator[Any]:
+    return (frame[start : start + _PART] for start in range(0, len(frame) or 1, _PART))
 
 
 def _numbers(name: str, values: Any) -> Column:

@@ -1,5 +1,6 @@
 """What a call gives back."""
 
+import base64
 import html
 import importlib
 import io
@@ -44,9 +45,16 @@ class Result(Mapping[str, Any]):
         lines = repr(self).splitlines()
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES - 10 : -5] = ["…"]
-        report = html.escape("\n".join(lines))
-        picture = f'<div style="max-width: 720px; overflow-x: auto">{self.svg() or ""}</div>'
-        return f'{picture}<pre style="white-space: pre; overflow-x: auto">{report}</pre>'
+        # Sentences wrap, and the rows of a table do not.
+        report = "".join(
+            f'<span style="white-space: {"pre" if "  " in line else "pre-wrap"}">{html.escape(line)}</span>\n'
+            for line in lines
+        )
+        report = f'<pre style="overflow-x: auto">{report}</pre>'
+        if not (svg := self.svg()):
+            return report
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+        return f'<img src="{source}" alt="A picture of the report below" style="max-width: min(100%, 720px)"/>{report}'
 
     def q(self, agent: str | None = None, seed: int | None = None) -> NDArray[np.float64]:
         """The Q-values, with the actions along the last axis. An action that is not on offer is −∞.

@@ -33,7 +33,7 @@ class Subject:
     word: str
     name: str
     flags: list[str] = field(default_factory=list)
-    columns: list[_frames.Column] | None = None
+    frame: Iterator[list[_frames.Column]] | None = None
     #: Whether a function has given its states the feature `observation`.
     is_observed: bool = False
 
@@ -42,8 +42,8 @@ def of(subject: Any, keywords: dict[str, Any], folder: Path, *, takes_logs: bool
     """The `subject` of a call. The `keywords` that describe it are taken out, and any file goes in `folder`."""
     if isinstance(subject, str | PathLike):
         return Subject(str(fspath(subject)), str(fspath(subject)))
-    if takes_logs and (columns := _frames.columns(subject)) is not None:
-        return Subject("-", "the frame", columns=columns)
+    if takes_logs and (parts := _frames.parts(subject)) is not None:
+        return Subject("-", "the frame", frame=parts)
     if not isinstance(subject, gymnasium.Env):
         logs = ", a log's path, a pandas or Polars frame" if takes_logs else ""
         raise Error(f"give a scene's name or path{logs} or a Gymnasium environment, not `{type(subject).__name__}`")

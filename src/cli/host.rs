@@ -93,6 +93,8 @@ impl Host {
         let before = HOST.replace(Some(self.clone()));
         let done = work();
         HOST.set(before);
+        // Whoever writes a log that was never read must not wait for ever.
+        locked(&self.input).take();
         done.map(|()| std::mem::take(&mut *self.outcome()))
     }
 }

@@ -6,13 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyIterator};
 
-use super::{
-    answer::Answer,
-    error,
-    frame::{self, Column},
-};
+use super::{answer::Answer, error, frame};
 use crate::cli::Host;
 
 /// How often Python's thread looks for a signal.
@@ -23,15 +19,26 @@ const RENEWAL: Duration = Duration::from_millis(250);
 /// As much as the command line's main thread has.
 const STACK: usize = 8 << 20;
 
-/// Does what `words` would after `markov-lab`. A `log` is what the command reads for `-`.
+/// Does what `words` would after `markov-lab`. The parts of a `frame` are what the command reads for `-`.
 #[pyfunction]
-pub fn call(py: Python, words: Vec<String>, log: Option<Vec<Column>>, shows_progress: bool) -> PyResult<Answer> {
-    let host = Arc::new(log.map(frame::as_csv).transpose()?.map_or_else(Host::default, Host::with_log));
+pub fn call(
+    py: Python,
+    words: Vec<String>,
+    frame: Option<Bound<PyIterator>>,
+    shows_progress: bool,
+) -> PyResult<Answer> {
+    let (mut writer, reader) = frame.map(frame::as_csv).unzip();
+    let host = Arc::new(reader.map_or_else(Host::default, Host::with_log));
     let (sender, mut receiver) = mpsc::channel();
     let running = host.clone();
     thread::Builder::new().stack_size(STACK).spawn(move || sender.send(running.run(&words)).is_ok())?;
 
     let mut line = ProgressLine { py, due: shows_progress.then(|| Instant::now() + QUIET), width: 0 };
+    // The command is stopped before the file ends, so that it never takes a part of the frame for the whole.
+    let mut feed =
+        |writer: &mut frame::Writer| py.check_signals().and(line.show(&host)).and_then(|()| writer.advance());
+    while writer.as_mut().map_or(Ok(false), &mut feed).inspect_err(|_| host.stop())? {}
+    drop(writer);
     loop {
         let received;
         (received, receiver) = py.detach(move || (receiver.recv_timeout(LOOK), receiver));

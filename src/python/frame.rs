@@ -1,32 +1,65 @@
 //! A data frame as the CSV file that it would be saved as, so that it follows the same rules as files do.
 
 use std::{
-    io::{self, PipeReader, Write},
-    thread,
+    io::{self, Cursor, Read},
+    sync::{Mutex, PoisonError, mpsc},
 };
 
-use pyo3::{prelude::*, pybacked::PyBackedBytes};
+use pyo3::{prelude::*, pybacked::PyBackedBytes, types::PyIterator};
+
+use super::error;
+
+/// How many parts of the file may wait to be read.
+const WAITING: usize = 4;
 
 /// A column's name, NumPy's code for its type, and its values. With labels, those are places in that list, or −1.
 #[derive(FromPyObject)]
 pub struct Column(String, String, PyBackedBytes, Option<Vec<String>>);
 
-/// The file, which a second thread writes while it is being read.
-pub fn as_csv(columns: Vec<Column>) -> PyResult<PipeReader> {
-    let (reader, writer) = io::pipe()?;
-    // An error means that the reader has stopped, and it says why.
-    thread::Builder::new().spawn(move || write(&columns, writer).is_ok())?;
-    Ok(reader)
+/// Writes the file a part at a time, while the command reads it on another thread.
+pub struct Writer<'py> {
+    /// Each gives the columns of some more rows.
+    parts: Bound<'py, PyIterator>,
+    sender: mpsc::SyncSender<Vec<u8>>,
+    needs_header: bool,
 }
 
-fn write(columns: &[Column], sink: impl Write) -> csv::Result<()> {
-    let mut file = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(sink);
-    file.write_record(columns.iter().map(|column| &column.0))?;
-    let rows = columns.iter().map(|column| column.2.len() / if column.1 == "f4" { 4 } else { 8 }).min();
-    for row in 0..rows.unwrap_or(0) {
-        file.serialize(Row(columns, row))?;
+struct Reader(Mutex<mpsc::Receiver<Vec<u8>>>, Cursor<Vec<u8>>);
+
+/// Both ends of the file of a frame that comes in `parts`. The file ends when the writer is dropped.
+pub fn as_csv(parts: Bound<PyIterator>) -> (Writer, impl Read + Send + Sync + use<>) {
+    let (sender, receiver) = mpsc::sync_channel(WAITING);
+    (Writer { parts, sender, needs_header: true }, Reader(Mutex::new(receiver), Cursor::default()))
+}
+
+impl Writer<'_> {
+    /// Writes the next part. False if there was none, or if the reader has stopped.
+    pub fn advance(&mut self) -> PyResult<bool> {
+        let Some(part) = self.parts.next() else { return Ok(false) };
+        let (columns, sender): (Vec<Column>, _) = (part?.extract()?, &self.sender);
+        let header = std::mem::take(&mut self.needs_header);
+        self.parts.py().detach(|| write(&columns, header).map(|bytes| sender.send(bytes).is_ok())).map_err(error)
     }
-    Ok(file.flush()?)
+}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(receiver, part) = self;
+        if part.position() == part.get_ref().len() as u64 {
+            *part = Cursor::new(receiver.get_mut().unwrap_or_else(PoisonError::into_inner).recv().unwrap_or_default());
+        }
+        part.read(buffer)
+    }
+}
+
+fn write(columns: &[Column], with_header: bool) -> csv::Result<Vec<u8>> {
+    let mut file = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    if with_header {
+        file.write_record(columns.iter().map(|column| &column.0))?;
+    }
+    let rows = columns.iter().map(|column| column.2.len() / if column.1 == "f4" { 4 } else { 8 }).min();
+    (0..rows.unwrap_or(0)).try_for_each(|row| file.serialize(Row(columns, row)))?;
+    Ok(file.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
 struct Row<'a>(&'a [Column], usize);

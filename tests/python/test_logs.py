@@ -51,3 +51,18 @@ def test_a_bad_frame_gets_a_message_in_pythons_terms(machines):
         lab.learn(machines.rename(columns={"action": "x", "profit": "y"}))
     with pytest.raises(lab.Error, match="the frame"):
         lab.learn(pandas.DataFrame())
+
+
+def test_a_long_frame_is_read_whole_or_not_at_all(tmp_path):
+    class Unprintable:
+        def __str__(self):
+            raise RuntimeError("no text")
+
+    frame = pandas.DataFrame({"state": "a", "action": "go", "reward": np.arange(400_001), "next_state": "a"})
+    assert lab.learn(frame, gamma=0).q().item() == pytest.approx(200_000)
+    with pytest.raises(lab.Error, match="is for scenes"):
+        lab.check(frame, best=True)
+    frame["note"] = [None] * 400_000 + [Unprintable()]
+    with pytest.raises(RuntimeError, match="no text"):
+        lab.learn(frame, save=tmp_path / "agent.ron")
+    assert not (tmp_path / "agent.ron").exists()

@@ -268,5 +268,5 @@ pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut R
         }
         bar.iter().for_each(|bar| bar.set_position(reader.bytes()));
     }
-    Ok(())
+    interrupt::check()
 }
