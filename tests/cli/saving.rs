@@ -59,6 +59,8 @@ fn a_path_that_cannot_be_saved_to_is_refused_before_any_training() {
     {
         folder.assert_fails(&format!("train mine.ron --episodes 1e10 --save {path}"), 1, words);
     }
+    let unnameable = "?".repeat(300);
+    folder.assert_fails(&format!("train mine.ron --episodes 1e10 --save {unnameable}"), 1, "cannot be written");
     folder.assert_fails("train mountain-car --seeds 5000 --save cars.ron", 1, "fewer seeds");
     assert_eq!(folder.read("mine.ron"), scene);
 }

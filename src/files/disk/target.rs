@@ -134,7 +134,11 @@ struct Temporary(NamedTempFile);
 
 impl Temporary {
     fn beside(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
+        let existing = match fs::metadata(path) {
+            // Too long, or on Windows with a character such as `?`. Otherwise only the rename would find that out.
+            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return Err(error),
+            existing => existing.ok(),
+        };
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(io::Error::other("it is a folder"));
         }
