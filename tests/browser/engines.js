@@ -82,11 +82,11 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     });
 
     await test.test("every scene trains to the same bits as the command line", async () => {
-      await open(browser, scenes()[0].name);
+      await open(browser, "pong");
       for (const { name } of scenes()) {
+        await browser.executeScript(`location.hash = "scene=${name}"`);
         await until(browser, (now) => now.scene === name);
         assert.deepEqual((await train(browser)).runs, trainedRuns(name), name);
-        await press(browser, "]");
       }
     });
 
