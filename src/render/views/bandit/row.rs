@@ -141,7 +141,7 @@ impl<'a> Row<'a> {
 
     fn axis(&self) {
         let palette = self.pane.palette;
-        for reward in plot::ticks(&self.rewards, (self.up * self.rect.size()).length() / 24.0) {
+        for reward in plot::ticks(&self.rewards, (self.up * self.rect.size()).length() / 17.0) {
             let [first, last] = self.level(reward);
             self.painter.line_segment([first, last], Stroke::new(1.0, palette.line));
             let (at, align) = if self.up == Vec2::UP {

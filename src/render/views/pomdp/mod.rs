@@ -41,6 +41,10 @@ impl View for Pomdp {
     }
 
     fn draw(compiled: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
+        // With no agent there is no episode, and so no belief.
+        if !pane.has_agent {
+            return table(compiled, ui, room, pane);
+        }
         let belief = belief::shown(compiled, pane);
         if compiled.rule.scenery == Some(Scenery::Tiger) {
             return tiger::draw(compiled, ui, room, pane, belief.as_deref());
