@@ -106,7 +106,8 @@ const figures = {
   gzipped_bytes: gzippedBytes(),
   first_frame_seconds: await firstFrame(),
   steps_a_second: {
-    cliff: await trainingRate(native("scenes", "cliff").replace(/^ *\(name: "sarsa".*\n/m, ""), 5_000_000),
+    // The lesson names Sarsa, so it goes with that agent.
+    cliff: await trainingRate(native("scenes", "cliff").replace(/^ *\(name: "sarsa".*\n|^ {4}lesson: \(\n[^]*?^ {4}\),\n/gm, ""), 5_000_000),
     pong: await trainingRate(native("scenes", "pong"), 500_000),
     "mountain-car": await trainingRate(native("scenes", "mountain-car"), 150_000),
   },
