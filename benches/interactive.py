@@ -15,7 +15,7 @@ BROWSER_RUNS: dict[str, list[object]] = {
     "pong": ["--episodes", 500_000],
     "mountain-car": [],
 }
-# Two thirds of the time that release 0.1.0 took.
+# Two thirds of the time that the page took with Bevy's renderer in it.
 FIRST_FRAME = 3.4
 SLIDER = "A slider in `pong`, until its 30-seed bands are redrawn"
 
