@@ -7,7 +7,7 @@ use super::{
     context::PanelContext,
     editor::{self, MAP_KEYS},
     interface::UiRequest,
-    widgets,
+    spoken, widgets,
 };
 use crate::render::{Palette, text};
 
@@ -41,7 +41,7 @@ pub fn show(context: &Context, cx: &PanelContext) {
                 ui.heading(*title);
                 ui.columns(columns, |uis| {
                     for (ui, rows) in uis.iter_mut().zip(rows.chunks(rows.len().div_ceil(columns))) {
-                        rows.iter().for_each(|(keys, label)| row(ui, keys, label));
+                        rows.iter().for_each(|(keys, label)| spoken::read_out(ui, |ui| row(ui, keys, label)));
                     }
                 });
                 ui.add_space(6.0);

@@ -1,8 +1,9 @@
 //! What a screen reader is told of the things that egui cannot name by itself.
 
 use bevy_egui::egui::{
-    Rect, Response, Ui, UiBuilder, WidgetInfo, WidgetType,
+    Rect, Response, Shape, Ui, UiBuilder, WidgetInfo, WidgetType,
     accesskit::{self, Live, Role},
+    accesskit_root_id,
 };
 
 /// Names one of several options that we paint ourselves.
@@ -43,4 +44,26 @@ pub fn painted(ui: &mut Ui, rect: Rect, words: impl FnOnce() -> String) {
         node.set_bounds(accesskit::Rect { x0, y0, x1, y1 });
         node.set_value(words());
     });
+}
+
+/// Calls `paint`, and gives a screen reader the words that it has painted, in that order, as one label.
+pub fn read_out<R>(ui: &mut Ui, paint: impl FnOnce(&mut Ui) -> R) -> R {
+    let layer = ui.layer_id();
+    let first = ui.ctx().graphics(|layers| layers.get(layer).map_or(0, |shapes| shapes.next_idx().0));
+    let result = paint(ui);
+    if ui.ctx().accesskit_node_builder(accesskit_root_id(), |_| ()).is_some() {
+        let (mut words, mut rect) = (Vec::new(), Rect::NOTHING);
+        ui.ctx().graphics(|layers| {
+            for clipped in layers.get(layer).into_iter().flat_map(|shapes| shapes.all_entries().skip(first)) {
+                if let Shape::Text(text) = &clipped.shape {
+                    words.push(text.galley.text().to_owned());
+                    rect = rect.union(text.visual_bounding_rect());
+                }
+            }
+        });
+        if rect.is_positive() {
+            painted(ui, rect, || words.join(" "));
+        }
+    }
+    result
 }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align, Align2, Id, Layout, Rect, Ui, pos2, vec2};
 
-use super::{context::PanelContext, widgets};
+use super::{context::PanelContext, spoken, widgets};
 use crate::{
     learn::{Algorithm, Behaviour, Process, Step, Update, update::Rates},
     render::{Palette, Pane, mix, text},
@@ -82,6 +82,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let height = if then.is_some() { 15.5 } else { 18.0 };
     for (index, (code, value)) in lines.into_iter().chain(then).enumerate() {
         let rect = widgets::strip(ui, height);
+        spoken::painted(ui, rect, || format!("{code} {value}"));
         if index == lit {
             ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.5)), 5, palette.spark.gamma_multiply(0.22));
         }
@@ -187,7 +188,11 @@ fn terms(step: &Step, update: Update, algorithm: Algorithm, steps: u32, state: &
 }
 
 /// The update as one line of `parts`, each with its name beneath, and the TD `error` under its bracket.
-fn numbers(ui: &Ui, room: Rect, parts: &[Term], error: &str) {
+fn numbers(ui: &mut Ui, room: Rect, parts: &[Term], error: &str) {
+    spoken::painted(ui, room, || {
+        let terms = parts.iter().map(|part| format!("{} {}", part.1, part.0).trim().to_owned());
+        format!("{}. {error}", Vec::from_iter(terms).join(" "))
+    });
     let (palette, painter) = (Palette::of(ui), ui.painter());
     let width = |part: &Term, size: f32| {
         widgets::text_width(ui, &part.0, text::bold(size)).max(widgets::text_width(

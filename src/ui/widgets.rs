@@ -300,6 +300,7 @@ pub fn dot(ui: &mut Ui, colour: Color32) {
 pub fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         let rect = ui.allocate_space(vec2(88.0, 22.0)).1;
+        spoken::painted(ui, rect, || label.to_owned());
         let painter = ui.painter().with_clip_rect(rect.expand(3.0));
         painter.text(rect.left_center(), Align2::LEFT_CENTER, label, text::regular(13.0), Palette::of(ui).ink);
         contents(ui)

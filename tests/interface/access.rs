@@ -100,6 +100,12 @@ fn every_control_has_a_name() {
 #[test]
 fn a_screen_reader_can_train_change_a_setting_and_hear_the_result() {
     let mut screen = with_reader("gridworld");
+    screen.press("?");
+    find(&screen, Role::Label, "S One step");
+    screen.press("?s");
+    screen.frames(2);
+    find(&screen, Role::Label, "TD error −");
+
     press(&mut screen, Role::RadioButton, "Max");
     assert_eq!(find(&screen, Role::RadioButton, "Max").1.toggled(), Some(Toggled::True));
     press(&mut screen, Role::Button, "Train");

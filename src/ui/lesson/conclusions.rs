@@ -5,7 +5,7 @@ use bevy_egui::egui::{Frame, Ui};
 use super::{LessonStatus, figures, words};
 use crate::{
     render::Palette,
-    ui::{context::PanelContext, widgets},
+    ui::{context::PanelContext, spoken, widgets},
 };
 
 /// One conclusion, as it was last shown.
@@ -62,7 +62,8 @@ impl Conclusion {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.label(widgets::quiet("An earlier result"));
             }
-            ui.label(words::prose(&self.text, &cx.lab(), palette, size));
+            let label = ui.label(words::prose(&self.text, &cx.lab(), palette, size));
+            self.is_current.then(|| spoken::announce(&label));
         });
     }
 }

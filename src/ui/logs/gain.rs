@@ -7,7 +7,7 @@ use crate::{
     experiment::Advice,
     learn::replay::{Evaluation, UnusedColumn},
     render::{Palette, text},
-    ui::widgets,
+    ui::{spoken, widgets},
 };
 
 pub fn show(ui: &mut Ui, advice: &Advice) -> Option<LogAction> {
@@ -42,6 +42,8 @@ fn choices(ui: &mut Ui, columns: &[UnusedColumn]) -> Option<LogAction> {
 /// The gain and its interval on a line of numbers that includes 0.
 fn chart(ui: &mut Ui, &Evaluation { gain, gain_low, gain_high, .. }: &Evaluation, colour: Color32) {
     let (palette, rect) = (Palette::of(ui), widgets::strip(ui, 66.0));
+    let [signed, low, high] = [gain, gain_low, gain_high].map(text::signed);
+    spoken::painted(ui, rect, || format!("The gain is {signed}, with a 95% interval from {low} to {high}."));
     let (least, most) = (gain_low.min(0.0), gain_high.max(0.0));
     let (line, y) = (rect.shrink2(vec2(58.0, 0.0)), rect.center().y);
     let x = |value: f64| line.left() + line.width() * ((value - least) / (most - least).max(f64::MIN_POSITIVE)) as f32;
@@ -54,7 +56,7 @@ fn chart(ui: &mut Ui, &Evaluation { gain, gain_low, gain_high, .. }: &Evaluation
         Rect::from_x_y_ranges(x(gain_low).min(x(gain) - 7.0)..=x(gain_high).max(x(gain) + 7.0), y - 7.0..=y + 7.0);
     painter.rect_filled(band, 7, colour.gamma_multiply(0.28));
     painter.circle(pos2(x(gain), y), 5.5, colour, Stroke::new(1.5, palette.card));
-    painter.text(pos2(x(gain), y - 15.0), Align2::CENTER_BOTTOM, text::signed(gain), text::bold(15.0), colour);
+    painter.text(pos2(x(gain), y - 15.0), Align2::CENTER_BOTTOM, signed, text::bold(15.0), colour);
     for (at, align, value) in
         [(band.left() - 5.0, Align2::RIGHT_CENTER, gain_low), (band.right() + 5.0, Align2::LEFT_CENTER, gain_high)]
     {

@@ -96,14 +96,14 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
             ui.ctx().request_repaint();
         }
 
-        let columns = header(ui, learned);
+        let columns = spoken::read_out(ui, |ui| header(ui, learned));
         if search.found.is_empty() && !searching.inner {
             ui.label(widgets::quiet("No state matches."));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().id_salt((&search.typed, search.only_thin)).auto_shrink(false);
         list.show_rows(ui, ROW, search.found.len().min(MOST_LISTED), |ui, range| {
-            search.found[range].iter().for_each(|&state| row(ui, learned, state, columns));
+            search.found[range].iter().for_each(|&state| spoken::read_out(ui, |ui| row(ui, learned, state, columns)));
         });
     });
 }

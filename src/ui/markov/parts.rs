@@ -7,7 +7,10 @@ use bevy_egui::egui::{
 use crate::{
     markov::{Possibility, Verdict},
     render::{Palette, mix, text},
-    ui::widgets::{self, GAP},
+    ui::{
+        spoken,
+        widgets::{self, GAP},
+    },
     words::percent,
 };
 
@@ -95,7 +98,8 @@ pub fn bars(ui: &mut Ui, possibilities: &[Possibility], side: usize) {
     let (shown, rest) = Possibility::leading(possibilities, BARS);
     let rows = shown.iter().map(|it| (it.label(), it.probabilities)).chain(rest.map(|it| ("others".to_owned(), it)));
     for (label, shares) in rows {
-        bar(ui, &label.replace("reward -", "reward −"), &percent(shares[side]), shares[side], Palette::of(ui).accent);
+        let (label, share) = (label.replace("reward -", "reward −"), shares[side]);
+        spoken::read_out(ui, |ui| bar(ui, &label, &percent(share), share, Palette::of(ui).accent));
     }
 }
 

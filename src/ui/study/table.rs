@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
 use crate::{
     experiment::{Estimate, Summary},
     render::{Palette, agent_colour, text},
-    ui::widgets,
+    ui::{spoken, widgets},
     words::{count, percent},
 };
 
@@ -37,6 +37,10 @@ pub fn show(ui: &mut Ui, summaries: &[&Summary], has_goal: bool) {
                 .map_or("–".to_owned(), |estimate| text::figure(estimate.deviation)),
             summary.converged_at().map_or("–".to_owned(), count),
         ];
+        spoken::painted(ui, ui.available_rect_before_wrap().with_max_y(ui.cursor().top() + ROW), || {
+            let named = header.iter().zip(&cells).skip(first).map(|(name, cell)| format!("{name} {cell}"));
+            format!("{}: {}.", summary.agent, Vec::from_iter(named).join(", "))
+        });
         row(ui, &summary.agent, Some(agent_colour(index, palette)), &cells[first..], text::regular(13.5), palette.ink);
     }
 }
