@@ -14,6 +14,8 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from gi.repository import GLib
+
 T = TypeVar("T")
 PATIENCE_SECONDS = 90
 
@@ -21,23 +23,29 @@ PATIENCE_SECONDS = 90
 def expect(what: str, ask: Callable[[], T | None]) -> T:
     """Waits for an answer, so that a slow machine only takes longer."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (answer := ask()):
-        if time.monotonic() > deadline:
-            sys.exit(f"FAILED: {what}")
+    fault = None
+    while time.monotonic() < deadline:
+        try:
+            if answer := ask():
+                print(f"ok: {what}", flush=True)
+                return answer
+        # A widget may go away while the tree is being read.
+        except (GLib.Error, IndexError) as error:
+            fault = error
         time.sleep(0.3)
-    print(f"ok: {what}", flush=True)
-    return answer
+    sys.exit(f"FAILED: {what} (the last error: {fault})")
 
 
 def find(role: str, words: str) -> list[Any]:
-    """Every widget on the desktop that has this role, and these words in its name."""
+    """Every widget on the desktop that has this role, and these words in its name. The shortest name comes first."""
     import pyatspi  # It connects to the bus when it is imported.
 
-    return list(
+    return sorted(
         pyatspi.findAllDescendants(
             pyatspi.Registry.getDesktop(0),
             lambda node: node.getRoleName().endswith(role) and words in node.name,
-        )
+        ),
+        key=lambda node: len(node.name),
     )
 
 
@@ -73,7 +81,6 @@ def check(window: subprocess.Popen[bytes]) -> None:
     press("check box", "Full lab")
     press("radio button", "Gridworld")
     expect("a press wakes it and changes the scene", lambda: find("frame", "gridworld · Markov Lab"))
-    press("check box", "Full lab")
     press("radio button", "Max")
     press("button", "Train")
     expect("the result can be read", lambda: find("label", ": 100%"))
