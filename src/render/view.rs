@@ -14,6 +14,9 @@ pub trait View: HasParts {
     /// The least width of a pane beside others.
     const NARROWEST: f32 = 250.0;
 
+    /// The least height at which it still shows all that it has to say of the values.
+    const LOWEST: f32 = 0.0;
+
     /// The height that suits a pane of this `width`, where there is room to choose.
     fn height(&self, width: f32) -> f32 {
         width * 0.75
@@ -56,6 +59,7 @@ pub fn view<W: View>(app: &mut App) {
     app.world_mut().resource_mut::<Views>().entries.push(Entry {
         legend: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.has_legend()),
         narrowest: W::NARROWEST,
+        lowest: W::LOWEST,
         compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
         height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
         bare_height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.bare_height(width)),
@@ -84,6 +88,7 @@ type Draw = fn(&mut Ui, Rect, &Pane);
 struct Entry {
     legend: fn(&CompiledWorld) -> bool,
     narrowest: f32,
+    lowest: f32,
     compact: fn(&CompiledWorld) -> bool,
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
@@ -112,6 +117,11 @@ impl Views {
     /// See [`View::NARROWEST`].
     pub fn narrowest(&self, world: &CompiledWorld) -> f32 {
         self.of(world).map_or(250.0, |view| view.narrowest)
+    }
+
+    /// See [`View::LOWEST`].
+    pub fn lowest(&self, world: &CompiledWorld) -> f32 {
+        self.of(world).map_or(0.0, |view| view.lowest)
     }
 
     /// See [`View::bare_height`].

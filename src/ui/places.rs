@@ -64,12 +64,14 @@ impl Fit {
     /// The grid within `room` in which the worlds come out largest.
     fn best(cx: &PanelContext, room: Vec2) -> Self {
         let (views, shown, agents) = (cx.resource::<Views>(), &cx.lab().experiment.world, cx.lab().runs().len());
+        let lowest = if cx.interface().shows(Part::Values) { views.lowest(shown) } else { 0.0 };
+        let least = LEAST_FITTED_PANE.max(lowest + TRIM);
         let grid = |columns: usize| {
             let rows = agents.div_ceil(columns);
             let (width, share) = ((room.x + GAP) / columns as f32 - GAP, (room.y + GAP) / rows as f32 - GAP);
             let suited = views.height(shown, width - 26.0);
             let world = world_width(cx, vec2(width, share));
-            Self { columns, rows, height: share.min(suited * 1.4 + TRIM).max(LEAST_FITTED_PANE), world }
+            Self { columns, rows, height: share.min(suited * 1.4 + TRIM).max(least), world }
         };
         let most = ((room.x + GAP) / (LEAST_FITTED_WIDTH + GAP)) as usize;
         (1..=agents.min(most)).map(grid).max_by(|a, b| a.world.total_cmp(&b.world)).unwrap_or(grid(1))

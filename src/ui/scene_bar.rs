@@ -110,7 +110,8 @@ fn chip(ui: &mut Ui, entry: &Entry, is_current: bool) -> Response {
         widgets::key_cap(&painter, rect.left_center() + vec2(13.0, 0.0), key, faint);
     }
     let at = rect.left_center() + vec2(if key.is_some() { 25.0 } else { 8.0 }, 0.0);
-    painter.text(at, Align2::LEFT_CENTER, &entry.title, text::regular(13.0), ink);
+    let room = (rect.right() - 4.0 - at.x).max(widgets::text_width(ui, &entry.title, text::regular(11.0)));
+    text::within(&painter, at, Align2::LEFT_CENTER, &entry.title, text::regular(13.0), room, ink);
     widgets::focus_ring(ui, &response);
     spoken::option(&response, &entry.title, is_current);
     response

@@ -21,7 +21,7 @@ pub fn applies(cx: &PanelContext) -> bool {
 
 pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let (lab, palette, id) = (cx.lab(), Palette::of(ui), Id::new("whose update"));
-    let mut agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs().len()).unwrap_or(0);
+    let agent = ui.data(|data| data.get_temp(id)).filter(|&agent| agent < lab.runs().len()).unwrap_or(0);
     let (run, algorithm) = (lab.run(agent), lab.run(agent).agent.settings.algorithm);
     let step = lab.agent(agent).history.trail.back();
     let since =
@@ -30,15 +30,16 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.horizontal(|ui| {
         ui.label(widgets::strong(format!("One step of {algorithm}"), 14.0));
-        let names = widgets::agents(lab.scene());
+        // The rest of this frame is still about the agent that was chosen before.
+        let (names, mut chosen) = (widgets::agents(lab.scene()), agent);
         if names.len() > 1
             && ui
                 .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    widgets::segmented(ui, &mut agent, &names, None)
+                    widgets::segmented(ui, &mut chosen, &names, None)
                 })
                 .inner
         {
-            ui.data_mut(|data| data.insert_temp(id, agent));
+            ui.data_mut(|data| data.insert_temp(id, chosen));
         }
     });
     let Some(step) = step else { return };

@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
     experiment::Scene,
-    files::{builtin, link, scene, store::Folder},
+    files::{
+        builtin, link, scene,
+        store::{Folder, Store},
+    },
     sim::Document,
     ui::{self, Closing, Contents, Opened},
 };
@@ -100,7 +103,7 @@ fn undoing_the_edits_of_an_earlier_visit_gives_the_built_in_scene_for_good() {
     screen.click("Undo edits");
     end(screen);
     assert_eq!(end(home.open("gridworld")), built_in("gridworld"));
-    assert_eq!(fs::read_dir(home.0.path().join("work")).unwrap().count(), 0);
+    assert_eq!(Folder(home.0.path().join("work")).keys().unwrap(), ["prefers-full-lab"]);
 }
 
 #[test]

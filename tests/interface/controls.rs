@@ -91,6 +91,19 @@ fn one_step_shows_its_numbers() {
 }
 
 #[test]
+fn the_update_card_changes_between_agents_whose_tables_differ_in_size() {
+    let mut screen = Screen::new("pong");
+    for _ in 0..8 {
+        screen.press("s");
+        screen.until(|screen| !screen.playback().is_busy() && screen.shows("Observe s"));
+        for (name, sees_velocity) in [("velocity", true), ("position", false)] {
+            screen.click(name);
+            assert_eq!(screen.shows("vx="), sees_velocity);
+        }
+    }
+}
+
+#[test]
 fn a_slider_changes_every_agent_and_they_train_again() {
     let mut screen = Screen::new("cliff");
     let rail = screen.find("γ  discount") + vec2(100.0, 0.0);

@@ -43,7 +43,8 @@ pub fn all(cx: &PanelContext) -> Vec<Conclusion> {
             }
         }
     }
-    reached.0.clone()
+    // One that was replaced before its figures were in will not get them.
+    reached.0.iter().filter(|it| it.is_current || !figures::is_pending(&it.text)).cloned().collect()
 }
 
 /// Forgets them, for a lesson that starts again.

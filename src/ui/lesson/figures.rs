@@ -16,6 +16,11 @@ pub fn filled_in(text: &str, cx: &PanelContext) -> String {
     })
 }
 
+/// Whether a text that was filled in still waits for a result.
+pub fn is_pending(filled: &str) -> bool {
+    filled.contains(&format!("`{PENDING}`"))
+}
+
 fn value(cx: &PanelContext, agent: usize, figure: &Figure) -> Option<String> {
     let read = |reading: &Reading, value: Option<f64>| Some(chart::reading(reading.metric(), value?));
     match figure {

@@ -27,6 +27,8 @@ const BELIEF_HEIGHT: f32 = 260.0;
 const GAP: f32 = 14.0;
 
 impl View for Pomdp {
+    const LOWEST: f32 = BELIEF_HEIGHT;
+
     fn height(&self, width: f32) -> f32 {
         match (width >= WIDE, self.scenery) {
             (true, _) => 340.0,
