@@ -118,7 +118,7 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
     // In the simple view a narrow pane keeps its name, and leaves its verdict to the Markov tab.
     let is_cramped = cx.interface().is_simple() && ui.available_width() < 210.0;
     let has_badges = cx.interface().shows(Part::Verdicts) && !is_cramped;
-    let badge_room = if has_badges { BADGE_ROOM } else { 24.0 };
+    let badge_room = if has_badges { BADGE_ROOM } else { 36.0 };
     // All panes decide alike, so that their stages line up.
     let widths = experiment.agents.iter().zip(sights.clone()).map(|(agent, sees)| {
         widgets::text_width(ui, &agent.name, text::bold(16.0)) + widgets::text_width(ui, &sees, text::regular(13.5))

@@ -37,7 +37,9 @@ pub(super) fn fits(table: &Table) -> bool {
 
 pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &Pane) {
     let count = compiled.rule.spec.states.0.len() as f32;
-    let side = (room.width() / count).min(room.height() * 0.22).min(110.0);
+    // Where the curve would not fit anyway, the cells have all the height.
+    let tallest = if room.height() < 135.0 { (room.height() - LABEL_HEIGHT) / 1.36 } else { room.height() * 0.22 };
+    let side = (room.width() / count).min(tallest).min(110.0);
     let (top, rest) = room.split_top_bottom_at_y(room.top() + LABEL_HEIGHT + 1.36 * side);
     cells(
         compiled,
