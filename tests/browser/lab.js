@@ -199,3 +199,13 @@ export async function watchFrames(page) {
     frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked: asked.size, idleMs: performance.now() - last }));
   return () => eventually(read, ({ count, asked, idleMs }) => count > 0 && asked === 0 && idleMs > REST_MS);
 }
+
+/**
+ * Opens a built-in scene, as a link to it does.
+ * @param {import("playwright-core").Page} page
+ * @param {string} name
+ */
+export async function openScene(page, name) {
+  await page.evaluate((fragment) => void (location.hash = fragment), `scene=${name}`);
+  return until(page, (now) => now.scene === name);
+}

@@ -4,7 +4,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 import { launch, newTab } from "./browser.js";
-import { started, until } from "./lab.js";
+import { openScene, started } from "./lab.js";
 import { scenes } from "./native.js";
 import { PICTURE_VIEW, takePicture } from "./scene-picture.js";
 import { ROOT, serveLab } from "./site.js";
@@ -18,10 +18,9 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   await page.goto(site.url);
   await started(page);
   for (const { name } of all) {
-    await until(page, (now) => now.scene === name);
+    await openScene(page, name);
     const webp = await takePicture(page);
     for (const stem of name === all[0].name ? [name, "first"] : [name]) files.set(`${stem}-${colorScheme}.webp`, webp);
-    await page.keyboard.press("]");
   }
   await page.context().close();
 }

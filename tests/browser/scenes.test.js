@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { eventually, openTab, status, train, until } from "./lab.js";
+import { eventually, openScene, openTab, status, train, until } from "./lab.js";
 import { native, scenes, trainedRuns } from "./native.js";
 import { site, visit } from "./suite.js";
 import { openFile, scratchFile } from "./uploads.js";
@@ -19,14 +19,17 @@ test("the lab loads from a sub-path, and each hotkey reaches its scene", async (
     assert.equal(await page.title(), `${name} · Markov Lab`);
   }
   await page.keyboard.press("[");
-  await eventually(() => page.url(), (url) => url === `${site.url}#scene=${all.at(-1)?.name}`);
+  const last = await until(page, (now) => now.scene !== all[0].name);
+  await eventually(() => page.url(), (url) => url === `${site.url}#scene=${last.scene}`);
+  await page.keyboard.press("]");
+  await until(page, (now) => now.scene === all[0].name);
 });
 
 test("every scene trains to the same bits as the command line, and every tab of it opens", async (test) => {
   const page = await visit(test);
   for (const { name } of all) {
     await test.test(name, async () => {
-      const fresh = await until(page, (now) => now.scene === name);
+      const fresh = await openScene(page, name);
       assert.ok(fresh.runs.every((run) => run.episodes === 0));
       const trained = await train(page);
       await until(page, (now) => !now.verdicts.includes(null));
@@ -35,7 +38,6 @@ test("every scene trains to the same bits as the command line, and every tab of 
       const firstSeed = (/** @type {import("./lab.js").Status} */ now) => now.study?.runs.filter((run) => run.seed === now.seed);
       const studied = firstSeed(await until(page, (now) => (firstSeed(now) ?? now.runs).length === now.runs.length));
       await openTab(page, "Stage");
-      await page.keyboard.press("]");
       assert.deepEqual(trained.runs, trainedRuns(name));
       if (studied) assert.deepEqual(studied.map((run) => run.fingerprint), trained.runs.map((run) => run.fingerprint));
     });
