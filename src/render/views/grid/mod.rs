@@ -148,7 +148,7 @@ fn live_phase(step: Tween<GridState>, ended: bool) -> GridState {
     if ended || step.blend < 0.5 { step.from } else { step.to }
 }
 
-/// Rings each cell that the pane names, with its name on the lower edge.
+/// Rings each cell that the pane names, with its name on an edge.
 fn name_cells(painter: &Painter, board: Board, columns: usize, pane: &Pane) {
     let (cells, palette) = (&pane.experiment.world.description.features[0].labels, pane.palette);
     for name in pane.named.iter().filter(|_| board.is_detailed()) {
@@ -157,7 +157,9 @@ fn name_cells(painter: &Painter, board: Board, columns: usize, pane: &Pane) {
         painter.rect_stroke(square, board.rounding(), (2.0, palette.accent), StrokeKind::Inside);
         let words =
             painter.layout_no_wrap(name.clone(), text::bold((board.cell * 0.16).clamp(10.0, 14.0)), palette.on_accent);
-        text::tag(painter, square.center_bottom() + vec2(0.0, 5.0), words, palette.accent);
+        // Above a cell it would hide the value of the one there. Under a corridor it would hide the tally.
+        let at = if index < columns { square.center_top() } else { square.center_bottom() + vec2(0.0, 5.0) };
+        text::tag(painter, at, words, palette.accent);
     }
 }
 
