@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     learn::replay::{Evaluation, Log, LogAgent, Unsupported, UnusedColumn, evaluate},
-    markov::confounders,
+    markov::{confounders, is_plainly_not_markov},
     task::Meter,
     words::{figure, quoted},
 };
@@ -16,6 +16,8 @@ pub enum Advice {
     Compared(Evaluation),
     /// These unused columns predict both the action and the outcome.
     Confounded(Vec<UnusedColumn>),
+    /// Earlier steps predict what follows a state, so the model behind an estimate would be wrong.
+    NotMarkov,
     /// The log cannot support a comparison.
     Unsupported(Unsupported),
     /// The policy was learned row by row, and is not compared.
@@ -38,6 +40,8 @@ impl Advice {
             Self::Confounded(found)
         } else if is_resumed {
             Self::Resumed
+        } else if is_plainly_not_markov(&log, meter).await {
+            Self::NotMarkov
         } else {
             evaluate(log, agent, meter).await.map_or_else(Self::Unsupported, Self::Compared)
         }
@@ -54,7 +58,7 @@ impl Advice {
             Self::Compared(it) if it.gain_low > 0.0 => "A gain is shown",
             Self::Compared(it) if it.gain_high < 0.0 => "No gain is shown, but a loss",
             Self::Compared(_) | Self::Unsupported(_) => "No gain is shown",
-            Self::Confounded(_) => "No gain can be claimed",
+            Self::Confounded(_) | Self::NotMarkov => "No gain can be claimed",
             Self::RowByRow | Self::Resumed => "The gain was not estimated",
         }
     }
@@ -76,6 +80,9 @@ impl Advice {
                     "The state leaves out {names}, from which both the action and its outcome can be predicted, so \
                      actions get credit that is not theirs and no recommendation is clear."
                 );
+            }
+            Self::NotMarkov => {
+                "The state is not Markov: earlier steps predict what follows it, so the policy may do much worse than its values say."
             }
             Self::Unsupported(Unsupported::TooShort) => "The log has too few rows to test the policy on some of them.",
             Self::Unsupported(Unsupported::UnknownFuture) => {

@@ -106,3 +106,15 @@ fn a_budget_that_does_not_fit_the_schedules_is_said_with_the_flags_that_would() 
     let said = notes("train mine.ron --resume agent.ron --episodes 300");
     assert!(said.contains("learns nothing after episode 100") && said.contains("--alpha linear:1:0:300"), "{said}");
 }
+
+#[test]
+fn no_gain_is_claimed_for_a_state_that_is_not_markov() {
+    let folder = Folder::new();
+    folder.run("record key-door --agent position --rows 20000 --out log.csv");
+    let report = folder.run("learn log.csv");
+    assert!(report.contains("No gain can be claimed. The state is not Markov"), "{report}");
+    for repaired in ["learn log.csv --memory auto", "learn key.csv"] {
+        folder.run("record key-door --agent key --rows 20000 --out key.csv");
+        assert!(folder.run(repaired).contains("A gain is shown"), "{repaired}");
+    }
+}

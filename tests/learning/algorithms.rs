@@ -187,7 +187,8 @@ fn td_bootstraps_where_monte_carlo_prediction_waits_for_the_return() {
 
 #[test]
 fn a_step_limit_bootstraps_and_a_true_end_does_not() {
-    for &algorithm in Algorithm::ALL {
+    // A policy gradient's table holds preferences, not values.
+    for &algorithm in Algorithm::ALL.iter().filter(|algorithm| !algorithm.is_gradient()) {
         let mut corridor = Corridor::one_way(algorithm, "initial_q: 8, planning_steps: 0, max_steps: 1");
         let step = corridor.go_right();
         assert!(step.over && !step.outcome.ended);

@@ -54,6 +54,8 @@ fn every_method_learns_its_way_through_the_gridworld() {
         let mut agent = agent("gridworld", "agent");
         (agent.settings.algorithm, agent.settings.exploration) = (algorithm, exploration);
         (agent.settings.alpha, agent.settings.episodes) = ("linear:0.2:0.01:2000".parse().unwrap(), 2000);
+        // The usual 2 suits the bandit, whose arms differ by about 1. Here actions differ by a twentieth of that.
+        agent.settings.ucb_c = 0.5;
         let arrivals = results(&agent, 10).iter().filter(|run| run.score.success_rate == Some(1.0)).count();
         assert!(arrivals >= 9, "{algorithm} {exploration}: {arrivals} of 10");
     }

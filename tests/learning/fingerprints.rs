@@ -63,7 +63,8 @@ fn gradients_ucb_and_noisy_rewards_give_their_pinned_tables() {
         (LAKE, r#"exploration: "ucb""#),
         ("Bandit()", ""),
     ];
-    assert_eq!(found.map(|(world, training)| fingerprint(world, training)), ["PIN"; 4]);
+    let pinned = ["27e2e9c3797fc05c", "46f14b33311b16da", "504a918db1202246", "5a06fe61eee03508"];
+    assert_eq!(found.map(|(world, training)| fingerprint(world, training)), pinned);
 }
 
 #[test]

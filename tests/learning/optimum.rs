@@ -1,4 +1,4 @@
-//! With settings that suit it, every algorithm ends close to the best possible score in every built-in world.
+//! With settings that suit it, every algorithm ends close to the best possible score in the built-in worlds.
 
 use markov_lab::{
     experiment::{Agent, Run},
@@ -176,6 +176,8 @@ fn no_finite_scene_is_left_out() {
         .iter()
         .filter(|scene| scene.experiment().world.model().is_some_and(|model| !model.description.hides_state()))
     {
-        assert!(SMALL.iter().chain(&LARGE).any(|world| world.0 == scene.name), "{}", scene.name);
+        // These two are about planning, and tests/planning/textbook.rs has their answers.
+        let is_planned = ["gambler", "car-rental"].contains(&scene.name);
+        assert!(is_planned || SMALL.iter().chain(&LARGE).any(|world| world.0 == scene.name), "{}", scene.name);
     }
 }

@@ -86,6 +86,7 @@ impl Summary {
                 output::print(&format!("  {adding} adds that to the state"))?;
                 output::print(&format!("  --ignore-column {names} says that it was only known after the action"))
             }
+            Advice::NotMarkov => output::print("  `markov-lab check` says which column, frames or memory to add"),
             Advice::Compared(_) if self.assessed < self.account.rows => {
                 output::print(&format!("That is from the first {}.", counted(self.assessed, "row")))
             }

@@ -47,6 +47,8 @@ use stacked::Stacked;
 pub const LEVEL: f64 = 0.01;
 /// Smaller p-values are reported as this one, since neither test is exact that far out.
 pub const LEAST_P_VALUE: f64 = 0.001;
+/// How many rows are tested before a gain is estimated.
+const SCREENED_ROWS: usize = 50_000;
 /// How many rows are recorded to check a world that has no finite model.
 pub const RECORDED_ROWS: u64 = 400_000;
 
@@ -95,6 +97,14 @@ enum Seek {
 pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
     let seek = if frames == 1 && log.coding.memory.is_none() { Seek::Memory } else { Seek::Repairs };
     Task::new(move |meter| async move { run(&log, frames, seek, &meter).await })
+}
+
+/// Whether the first [`SCREENED_ROWS`] of `log` leave no doubt that its state is not Markov. It looks for no repair.
+pub async fn is_plainly_not_markov(log: &Log, meter: &Meter) -> bool {
+    let (rows, has_episodes) = (log.rows[..log.rows.len().min(SCREENED_ROWS)].to_vec(), log.has_episodes);
+    let first = Log { rows, has_episodes, is_reordered: log.is_reordered, ..log.without_rows() };
+    let Ok(chain) = Chain::new(&first, meter).await else { return false };
+    Test::new(Stacked::new(&chain, 1, meter).await, f64::INFINITY, meter).await.p_value <= LEAST_P_VALUE
 }
 
 /// Begins to record `process` under random `actions`, in episodes as long as `settings` allow, and to check that log.

@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, advice: &Advice) -> Option<LogAction> {
     let palette = Palette::of(ui);
     let colour = match advice {
         Advice::Compared(it) if it.gain_low > 0.0 => palette.good,
-        Advice::Confounded(_) => palette.bad,
+        Advice::Confounded(_) | Advice::NotMarkov => palette.bad,
         _ => palette.ink,
     };
     widgets::sheet(ui, |ui| {

@@ -216,7 +216,7 @@ impl OpenLog {
             writing: None,
             view: match learned.advice {
                 _ if learned.plays_tic_tac_toe => LogView::Board,
-                Advice::Compared(_) | Advice::Confounded(_) => LogView::Advice,
+                Advice::Compared(_) | Advice::Confounded(_) | Advice::NotMarkov => LogView::Advice,
                 _ => LogView::Table,
             },
             game: Match::default(),
