@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias, final
 
-__all__ = ["Error", "VERSION", "Answer", "World", "call", "fragment", "record", "scene_of", "scenes", "table_scene"]
+__all__ = ["VERSION", "Answer", "Error", "World", "call", "fragment", "record", "scene_of", "scenes", "table_scene"]
 
 VERSION: str
 

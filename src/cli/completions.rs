@@ -7,6 +7,8 @@ use super::{failure::Failure, output};
 use crate::files::builtin;
 
 const NAME: &str = "markov-lab";
+/// What `--policy` takes besides a file.
+const POLICIES: [&str; 3] = ["optimal", "uniform", "scene"];
 
 /// Print a script that completes these commands in your shell
 #[derive(clap::Args)]
@@ -20,7 +22,11 @@ pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
     let scenes: Vec<&str> = builtin::ALL.iter().map(|builtin| builtin.name).collect();
     let offer_scenes = |arg: Arg| {
         let takes_scene = arg.get_value_names().is_some_and(|names| names.iter().any(|name| name.starts_with("SCENE")));
-        if takes_scene { arg.value_parser(PossibleValuesParser::new(scenes.clone())) } else { arg }
+        match arg.get_long() {
+            _ if takes_scene => arg.value_parser(PossibleValuesParser::new(scenes.clone())),
+            Some("policy") => arg.value_parser(POLICIES),
+            _ => arg,
+        }
     };
     // The optional first argument, the scene to open, is left out. zsh would match the command to it and be one word
     // behind.
@@ -34,11 +40,10 @@ pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
     output::print(&match args.shell {
         // clap_complete spells a hyphen in two ways in its bash script, so that no command is ever matched.
         Shell::Bash => generate("markov_lab").replace("default markov_lab", &format!("default {NAME}")),
-        // A scene may also be a file. Bash turns to files by itself when no name fits.
-        Shell::Zsh => {
-            let names = scenes.join(" ");
-            generate(NAME).replace(&format!(":({names})"), &format!(":{{compadd {names}; _files}}"))
-        }
+        // A scene or a policy may also be a file. Bash turns to files by itself when no name fits.
+        Shell::Zsh => [scenes.join(" "), POLICIES.join(" ")].iter().fold(generate(NAME), |script, names| {
+            script.replace(&format!(":({names})"), &format!(":{{compadd {names}; _files}}"))
+        }),
         _ => generate(NAME),
     })
 }

@@ -97,10 +97,9 @@ test("a finger that scrolls the page from an embed's slider or map changes nothi
   await drawn(page);
   assert.deepEqual((await train(page)).runs, trainedRuns("gridworld"));
 
-  // The same places do answer to a tap, once a reset has put the panel back as it was.
-  await page.keyboard.press("x");
-  await drawn(page);
-  for (const { x, y } of [slider, map]) {
+  // The same controls do answer to a tap. The lesson's conclusion has moved the slider down.
+  const [moved] = (await sliders(page)).filter((rail) => rail.left > 560);
+  for (const { x, y } of [{ x: moved.left + 4, y: moved.y }, map]) {
     const before = await embed.getAttribute("#full-lab", "href");
     await page.touchscreen.tap(x, y);
     await eventually(() => embed.getAttribute("#full-lab", "href"), (link) => link !== before);

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Event, vec2};
 use markov_lab::{
     experiment::{AgentSpec, LessonStep, Press, TabId},
-    files::{builtin, link},
+    files::{builtin, course, link},
     sim::Activity,
 };
 
@@ -30,7 +30,7 @@ fn at_full_speed(scene: &str) -> Screen {
 #[test]
 fn the_lessons_alone_lead_through_every_scene_and_reach_every_conclusion() {
     let mut screen = at_full_speed(builtin::ALL[0].name);
-    for builtin in builtin::ALL {
+    for builtin in course::order().map(|name| builtin::find(name).unwrap()) {
         let (lesson, mut seen) = (builtin.scene().lesson, String::new());
         assert_eq!(screen.lab().slot, builtin.name);
         for step in &lesson.steps {

@@ -94,7 +94,7 @@ fn nothing_a_person_does_breaks_the_lab() {
 fn extreme_settings_draw_only_numbers() {
     let extremes: [&[(&str, &str)]; 4] = [
         &[("alpha", "1"), ("gamma", "1"), ("algorithm", "sarsa-lambda"), ("lambda", "1"), ("initial_q", "1e9")],
-        &[("alpha", "0"), ("gamma", "0"), ("epsilon", "0"), ("max_steps", "1"), ("observe", "")],
+        &[("alpha", "0"), ("gamma", "0"), ("epsilon", "0"), ("max_steps", "1"), ("observe", ""), ("memory", "none")],
         &[("exploration", "softmax"), ("temperature", "0"), ("algorithm", "monte-carlo"), ("initial_q", "-1e9")],
         &[("episodes", "0")],
     ];

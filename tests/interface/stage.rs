@@ -74,9 +74,12 @@ fn the_cars_maps_are_read_in_its_own_units() {
 fn with_large_text_every_pane_is_in_sight_down_to_its_legend() {
     for builtin in builtin::ALL {
         let mut screen = Screen::new(builtin.name);
+        // Some views, such as the gambler's chart, have no colour scale.
+        let has_scale = builtin.key.is_some() || screen.shows("unvisited");
         screen.size = vec2(SIZES[1].0, SIZES[1].1);
         screen.frames(4);
-        assert_eq!(visible(&screen, "unvisited").count(), screen.lab().runs().len(), "{}", builtin.name);
+        let legends = if has_scale { screen.lab().runs().len() } else { 0 };
+        assert_eq!(visible(&screen, "unvisited").count(), legends, "{}", builtin.name);
     }
 }
 

@@ -222,9 +222,11 @@ fn the_example_log_leads_to_its_missing_column_and_a_gain() {
 #[test]
 fn a_confounder_can_be_added_to_the_state_or_ignored() {
     let rows = "x,keen,coupon,85,x\nx,keen,coupon,85,x\nx,keen,none,90,x\nx,idle,coupon,5,x\nx,idle,none,10,x\nx,idle,none,10,x\n";
+    let (kinds, mut dice) = (Vec::from_iter(rows.split_inclusive('\n')), crate::worlds::Dice::new(1));
+    let rows = String::from_iter((0..600).map(|_| kinds[dice.below(kinds.len())]));
     for (choice, header) in [("Add to the state", "states, intent"), ("It was only known after the action", "states")] {
         let mut screen = Screen::new("tic-tac-toe");
-        screen.open_log("shop.csv", format!("s,intent,a,r,s2\n{}", rows.repeat(100)));
+        screen.open_log("shop.csv", format!("s,intent,a,r,s2\n{rows}"));
         screen.wait_for("No gain can be claimed");
         screen.choose(choice);
         screen.wait_for("On episodes that it was not learned from");

@@ -29,8 +29,11 @@ fn at(speed: Speed, scene: &Scene) -> Vec<QTable> {
 fn fingerprints_from_train(scene: &Scene) -> Vec<String> {
     let file = tempfile::Builder::new().suffix(".ron").tempfile().unwrap();
     std::fs::write(&file, files::scene::write(scene)).unwrap();
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_markov-lab")).args(["train", "--json"]).arg(file.path()).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_markov-lab"))
+        .args(["train", "--seeds", "1", "--json"])
+        .arg(file.path())
+        .output()
+        .unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     report["runs"].as_array().unwrap().iter().map(|run| run["fingerprint"].as_str().unwrap().to_owned()).collect()
 }

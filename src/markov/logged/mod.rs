@@ -102,7 +102,8 @@ pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
 /// Whether the first [`SCREENED_ROWS`] of `log` leave no doubt that its state is not Markov. It looks for no repair.
 pub async fn is_plainly_not_markov(log: &Log, meter: &Meter) -> bool {
     let (rows, has_episodes) = (log.rows[..log.rows.len().min(SCREENED_ROWS)].to_vec(), log.has_episodes);
-    let first = Log { rows, has_episodes, is_reordered: log.is_reordered, ..log.without_rows() };
+    let mut first = Log { rows, has_episodes, is_reordered: log.is_reordered, ..log.without_rows() };
+    first.drop_cut_rows();
     let Ok(chain) = Chain::new(&first, meter).await else { return false };
     Test::new(Stacked::new(&chain, 1, meter).await, f64::INFINITY, meter).await.p_value <= LEAST_P_VALUE
 }
