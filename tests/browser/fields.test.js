@@ -34,9 +34,9 @@ test("a half-typed value is in the file that Ctrl Shift S saves", async (test) =
 test("a half-typed value stays with its scene when another is clicked, and is in its link", async (test) => {
   const page = await visit(test, "#scene=gridworld", { ...TALL, permissions: ["clipboard-read"] });
   await typeAlpha(page, "0,3");
-  // One of the first scenes in the bar.
-  await click(page, 175, 22);
-  await until(page, (now) => now.scene !== "gridworld");
+  // Pong is the first in the scene bar.
+  await click(page, 260, 22);
+  await until(page, (now) => now.scene === "pong");
   await page.keyboard.press("6");
   await until(page, (now) => now.scene === "gridworld");
   await page.keyboard.press("l");

@@ -30,7 +30,9 @@ fn at_full_speed(scene: &str) -> Screen {
 #[test]
 fn the_lessons_alone_lead_through_every_scene_and_reach_every_conclusion() {
     let mut screen = at_full_speed(builtin::ALL[0].name);
-    for builtin in course::order().map(|name| builtin::find(name).unwrap()) {
+    let mut in_order = Vec::from_iter(builtin::ALL);
+    in_order.sort_by_key(|builtin| course::order().position(|name| name == builtin.name).unwrap_or(usize::MAX));
+    for builtin in in_order {
         let (lesson, mut seen) = (builtin.scene().lesson, String::new());
         assert_eq!(screen.lab().slot, builtin.name);
         for step in &lesson.steps {
