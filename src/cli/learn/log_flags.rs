@@ -182,7 +182,7 @@ impl LogFlags {
     /// The whole log at `path` as the Markov check takes it, what became of its rows, and how it was read.
     pub fn read(&self, path: &Path) -> Result<(Log, Account, Dialect), Failure> {
         let mut reader = self.read_whole(path, false)?;
-        reader.log.drop_cut_rows();
+        reader.log.keep_testable_rows();
         let (account, dialect) = (reader.account().dropping_cut_rows(), reader.dialect().clone());
         Ok((reader.log, account, dialect))
     }

@@ -103,9 +103,9 @@ pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
 pub async fn is_plainly_not_markov(log: &Log, meter: &Meter) -> bool {
     let (rows, has_episodes) = (log.rows[..log.rows.len().min(SCREENED_ROWS)].to_vec(), log.has_episodes);
     let mut first = Log { rows, has_episodes, is_reordered: log.is_reordered, ..log.without_rows() };
-    first.drop_cut_rows();
+    first.keep_testable_rows();
     let Ok(chain) = Chain::new(&first, meter).await else { return false };
-    Test::new(Stacked::new(&chain, 1, meter).await, f64::INFINITY, meter).await.p_value <= LEAST_P_VALUE
+    combined::search_leaves_no_doubt(&Stacked::new(&chain, 1, meter).await, meter).await
 }
 
 /// Begins to record `process` under random `actions`, in episodes as long as `settings` allow, and to check that log.

@@ -57,7 +57,7 @@ impl Rows {
         let log = Arc::new(std::mem::take(&mut reader.log));
         let mut whole = log.clone();
         if reader.account().cut > 0 {
-            Arc::make_mut(&mut whole).drop_cut_rows();
+            Arc::make_mut(&mut whole).keep_testable_rows();
         }
         Self { log, whole, dialect: reader.dialect().clone(), account: reader.account().clone() }
     }

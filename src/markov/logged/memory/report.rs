@@ -54,7 +54,7 @@ async fn report(log: &Log, which: WhichMemory, meter: &Meter) -> Result<MemoryRe
     drop(data);
     let mut remembered = log.clone();
     remembered.remember(&memory)?;
-    remembered.drop_cut_rows();
+    remembered.keep_testable_rows();
     meter.spend(20 * log.rows.len()).await;
     let check = run(&remembered, 1, Seek::Evidence, meter).await;
     Ok(MemoryReport { memory, held_out: held_out.filter(|it| it.rows > 0), check })
