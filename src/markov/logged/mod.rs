@@ -48,7 +48,7 @@ pub const LEVEL: f64 = 0.01;
 /// Smaller p-values are reported as this one, since neither test is exact that far out.
 pub const LEAST_P_VALUE: f64 = 0.001;
 /// How many rows are tested before a gain is estimated.
-const SCREENED_ROWS: usize = 50_000;
+const SCREENED_ROWS: usize = 20_000;
 /// How many rows are recorded to check a world that has no finite model.
 pub const RECORDED_ROWS: u64 = 400_000;
 
