@@ -30,7 +30,7 @@ pub struct Test<'a> {
     previous_steps: [Vec<u32>; 2],
 }
 
-/// Whether the search alone, which is much the quicker test, refutes the property beyond doubt.
+/// Whether the search alone refutes the property beyond doubt.
 pub async fn search_leaves_no_doubt(stacked: &Stacked<'_>, meter: &Meter) -> bool {
     Search::new(stacked, f64::INFINITY, meter).await.p_value(None) / SEARCH_SHARE <= LEAST_P_VALUE
 }
