@@ -13,6 +13,18 @@ pub fn counted(number: u64, thing: &str) -> String {
     format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// The whole sentence that suits a `number`: the first form for 1, or else the second, in which `{n}` is the number.
+/// Both may name the caller's variables, as in `format!`. A translation would look its own forms up here.
+macro_rules! plural {
+    ($number:expr, $one:literal, $other:literal $(,)?) => {
+        match u64::try_from($number).unwrap_or(u64::MAX) {
+            1 => format!($one),
+            number => format!($other, n = $crate::words::count(number)),
+        }
+    };
+}
+pub(crate) use plural;
+
 /// `value` with up to so many `decimals`: no trailing zeros, and no sign on a zero.
 pub fn decimal(value: f64, decimals: usize) -> String {
     if value.abs() >= 1e9 {
