@@ -35,6 +35,18 @@ def grid(folder: Path, rows: list[str], gamma: float, rewards: dict[str, float] 
     return path
 
 
+def locked_grid(folder: Path, side: int, seeds: int) -> Path:
+    """A slippery map whose goal is behind a door, with the key in a far corner, and an agent that sees only its cell."""
+    cells = np.array([list(row) for row in walled_map(side)])
+    cells[-1, 0], cells[-1, -2], cells[-2, -1] = "K", "D", "#"
+    world, path = f"Grid(map: {json.dumps(cornered(cells))}, slip: {SLIP})", folder / "locked.ron"
+    training, agent = f"(gamma: 0.99, episodes: 5000, max_steps: {8 * side})", '(name: "cell", observe: ["position"])'
+    path.write_text(
+        f'(version: 1, name: "locked", world: {world}, training: {training}, seeds: {seeds}, agents: [{agent}])'
+    )
+    return path
+
+
 def log(path: Path, header: str, layout: str, columns: Iterable[np.ndarray]) -> Path:
     with path.open("w") as file:
         file.write(header + "\n")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from typing import Any
 
 import table
 from timing import ROOT, best, binary, report_of
@@ -20,11 +21,22 @@ FIRST_FRAME = 3.4
 SLIDER = "A slider in `pong`, until its 30-seed bands are redrawn"
 
 
-def browser() -> None:
+def page_report(script: str, *arguments: object) -> Any:
     if "MARKOV_LAB_DIST" not in os.environ:
         subprocess.run([ROOT / "scripts" / "build-web"], check=True, stdout=sys.stderr)
+        os.environ["MARKOV_LAB_DIST"] = str(ROOT / "dist")
     os.environ["MARKOV_LAB_BIN"] = binary()
-    report = report_of(["node", "bench.js"], ROOT / "tests" / "browser")
+    return report_of(["node", script, *map(str, arguments)], ROOT / "tests" / "browser")
+
+
+def window_report(*arguments: object) -> Any:
+    is_headless = "DISPLAY" not in os.environ and shutil.which("xvfb-run")
+    display = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"] if is_headless else []
+    return report_of([*display, "cargo", "bench", "--bench", "window", "--", *map(str, arguments)], ROOT)
+
+
+def browser() -> None:
+    report = page_report("bench.js")
     table.begin("The browser")
     native = best("train", "pong", "--episodes", 500_000, "--seeds", 8).seconds
     table.times("A study of `pong` against `train`, both on every core", report["long_study_seconds"], native, 0.6)
@@ -37,9 +49,7 @@ def browser() -> None:
 
 
 def window() -> None:
-    is_headless = "DISPLAY" not in os.environ and shutil.which("xvfb-run")
-    display = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"] if is_headless else []
-    report = report_of([*display, "cargo", "bench", "--bench", "window"], ROOT)
+    report = window_report()
     table.begin("The window")
     fast = report["full_speed"]
     process = best("train", *flags("cliff", 10_000_000, alpha=0.1, gamma=0.99, epsilon=0.1))

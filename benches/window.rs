@@ -1,12 +1,13 @@
 //! Times the real window: its training rate and frames at full speed, a study's redraw, and a frame on a large grid.
+//! With `FILE [Train|TAB]...` it times opening that file, and then each of those steps.
 //!
 //! It prints one JSON object, which `benches/run.py` reads. It needs a display.
 
 use std::time::{Duration, Instant};
 
-use bevy::{prelude::*, winit::WinitSettings};
+use bevy::{prelude::*, window::FileDragAndDrop, winit::WinitSettings};
 use markov_lab::{
-    experiment::Scene,
+    experiment::{Scene, TabId},
     files::builtin,
     sim::{Document, Lab, Playback, Request, Requests, Speed},
     ui::{self, Interface},
@@ -18,32 +19,46 @@ const SIDE: usize = 128;
 
 /// One thing to time: it begins, and is over once `is_over` says so.
 struct Trial {
-    name: &'static str,
-    begin: fn(&mut World),
-    is_over: fn(&World, usize) -> bool,
+    name: String,
+    begin: Box<dyn Fn(&mut World) + Send + Sync>,
+    is_over: IsOver,
 }
 
-const TRIALS: &[Trial] = &[
-    Trial { name: "start", begin: |_| {}, is_over: |_, frames| frames > 30 },
-    Trial { name: "full_speed", begin: |world| train(world, one_on_the_cliff()), is_over: is_trained },
-    Trial { name: "pong", begin: |world| train(world, built_in("pong")), is_over: is_trained },
-    Trial {
-        name: "first_study",
-        begin: |world| world.resource_mut::<Interface>().tab = Some(markov_lab::experiment::TabId::Study),
-        is_over: is_idle,
-    },
-    Trial { name: "study", begin: move_a_slider, is_over: is_idle },
-    // Opening a scene starts its Markov check, which a person's first press does not have to race.
-    Trial { name: "opening", begin: |world| open(world, built_in("mountain-car")), is_over: is_idle },
-    Trial { name: "mountain_car", begin: start, is_over: is_trained },
-    Trial { name: "large_training", begin: |world| train(world, large_grid()), is_over: is_trained },
-    Trial { name: "large_settling", begin: |_| {}, is_over: is_idle },
-    Trial { name: "large_grid", begin: |_| {}, is_over: |_, frames| frames >= 100 },
-];
+/// Is also told how many frames the trial has taken.
+type IsOver = fn(&World, usize) -> bool;
+
+fn trial(name: &str, begin: impl Fn(&mut World) + Send + Sync + 'static, is_over: IsOver) -> Trial {
+    Trial { name: name.to_owned(), begin: Box::new(begin), is_over }
+}
+
+fn usual_trials() -> Vec<Trial> {
+    vec![
+        trial("full_speed", |world| train(world, one_on_the_cliff()), is_trained),
+        trial("pong", |world| train(world, built_in("pong")), is_trained),
+        trial("first_study", |world| show(world, TabId::Study), is_idle),
+        trial("study", move_a_slider, is_idle),
+        // Opening a scene starts its Markov check, which a person's first press does not have to race.
+        trial("opening", |world| open(world, built_in("mountain-car")), is_idle),
+        trial("mountain_car", start, is_trained),
+        trial("large_training", |world| train(world, large_grid()), is_trained),
+        trial("large_settling", |_| {}, is_idle),
+        trial("large_grid", |_| {}, |_, frames| frames >= 100),
+    ]
+}
+
+fn trials_on(file: &str, steps: &[String]) -> Vec<Trial> {
+    let dropped = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: file.into() };
+    let steps = steps.iter().map(|step| match ron::from_str(step) {
+        Ok(tab) => trial(step, move |world| show(world, tab), is_idle),
+        Err(_) => trial("Train", start, |world, frames| is_trained(world, frames) && is_idle(world, frames)),
+    });
+    [trial("Open", move |world| _ = world.write_message(dropped.clone()), is_idle)].into_iter().chain(steps).collect()
+}
 
 #[derive(Resource)]
 struct Clock {
-    trial: usize,
+    /// The first is under way.
+    trials: Vec<Trial>,
     began: Instant,
     frame_began: Instant,
     /// The time from each frame's start to the next one's.
@@ -55,11 +70,16 @@ struct Clock {
 
 fn main() -> AppExit {
     let (now, window) = (Instant::now(), Window { resolution: (1280, 720).into(), ..default() });
+    let mut trials = match &Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"))[..] {
+        [] => usual_trials(),
+        [file, steps @ ..] => trials_on(file, steps),
+    };
+    trials.insert(0, trial("start", |_| {}, |_, frames| frames > 30));
     ui::app(window, Document::builtin(&builtin::ALL[0]), None)
         .add_systems(Startup, |mut commands: Commands| commands.trigger(ui::Prefer(ui::Switch::FullLab, true)))
         .insert_resource(WinitSettings::continuous())
         .insert_resource(Clock {
-            trial: 0,
+            trials,
             began: now,
             frame_began: now,
             gaps: Vec::new(),
@@ -78,9 +98,9 @@ fn follow(world: &mut World) {
     world.resource_scope(|world, mut clock: Mut<Clock>| {
         let work = clock.frame_began.elapsed();
         clock.work.push(work);
-        let Some(trial) = TRIALS.get(clock.trial).filter(|trial| (trial.is_over)(world, clock.work.len())) else {
+        if !clock.trials.first().is_some_and(|trial| (trial.is_over)(world, clock.work.len())) {
             return;
-        };
+        }
         clock.work.sort();
         let result = json!({
             "seconds": clock.began.elapsed().as_secs_f64(),
@@ -88,9 +108,10 @@ fn follow(world: &mut World) {
             "longest_frame": clock.gaps.iter().max().map(Duration::as_secs_f64),
             "median_work": clock.work[clock.work.len() / 2].as_secs_f64(),
         });
-        clock.results.insert(trial.name.to_owned(), result);
-        (clock.trial, clock.began, clock.gaps, clock.work) = (clock.trial + 1, Instant::now(), Vec::new(), Vec::new());
-        match TRIALS.get(clock.trial) {
+        let name = clock.trials.remove(0).name;
+        clock.results.insert(name, result);
+        (clock.began, clock.gaps, clock.work) = (Instant::now(), Vec::new(), Vec::new());
+        match clock.trials.first() {
             Some(next) => (next.begin)(world),
             None => {
                 println!("{}", Value::Object(clock.results.clone()));
@@ -144,6 +165,10 @@ fn open(world: &mut World, scene: Scene) {
     world.resource_mut::<Interface>().tab = None;
     world.resource::<Requests>().send(Request::Reset);
     world.resource::<Requests>().send(Request::Edit(Box::new(scene)));
+}
+
+fn show(world: &mut World, tab: TabId) {
+    world.resource_mut::<Interface>().tab = Some(tab);
 }
 
 fn start(world: &mut World) {

@@ -170,18 +170,20 @@ export async function blocked(page, view, keys) {
 
 /**
  * Watches the lab's frames without asking for any. It gives a function that waits until the lab has stopped drawing,
- * and tells how many seconds and frames that took from the last press.
+ * and tells how many seconds and frames that took from the last press, and the seconds that the longest frame took.
  * @param {Page} page
  */
 export async function watchFrames(page) {
   const frames = await page.evaluateHandle(() => {
-    const frames = { first: 0, last: 0, count: 0, asked: new Set() };
+    const frames = { first: 0, last: 0, count: 0, longest: 0, asked: new Set() };
     const [request, cancel] = [requestAnimationFrame, cancelAnimationFrame];
     window.requestAnimationFrame = (draw) => {
       const id = request((time) => {
         frames.asked.delete(id);
+        const began = performance.now();
         draw(time);
-        Object.assign(frames, { last: performance.now(), count: frames.count + 1 });
+        const last = performance.now();
+        Object.assign(frames, { last, count: frames.count + 1, longest: Math.max(frames.longest, (last - began) / 1000) });
       });
       frames.asked.add(id);
       return id;
@@ -191,12 +193,12 @@ export async function watchFrames(page) {
       cancel(id);
     };
     for (const type of ["keydown", "pointerdown"]) {
-      addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0 }), true);
+      addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0, longest: 0 }), true);
     }
     return frames;
   });
   const read = () =>
-    frames.evaluate(({ first, last, count, asked }) => ({ seconds: (last - first) / 1000, count, asked: asked.size, idleMs: performance.now() - last }));
+    frames.evaluate(({ first, last, count, longest, asked }) => ({ seconds: (last - first) / 1000, count, longest, asked: asked.size, idleMs: performance.now() - last }));
   return () => eventually(read, ({ count, asked, idleMs }) => count > 0 && asked === 0 && idleMs > REST_MS);
 }
 

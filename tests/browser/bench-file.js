@@ -1,0 +1,26 @@
+// Times the page on a scene file or a log, and prints one JSON object: node bench-file.js FILE [Train|TAB]...
+
+import { LAPTOP, launch, newTab } from "./browser.js";
+import { openTab, started, watchFrames } from "./lab.js";
+import { serveLab } from "./site.js";
+import { openFile } from "./uploads.js";
+
+const [file, ...steps] = process.argv.slice(2);
+const [site, browser] = [await serveLab(), await launch()];
+const { page } = await newTab(browser, [site.url], LAPTOP);
+await page.goto(site.url);
+await started(page);
+const rest = await watchFrames(page);
+
+/** @type {Record<string, { seconds: number, longest_frame: number }>} */
+const figures = {};
+for (const step of ["Open", ...steps]) {
+  if (step === "Open") await openFile(page, file);
+  else if (step === "Train") for (const key of [".", "Space"]) await page.keyboard.press(key);
+  else await openTab(page, step);
+  const { seconds, longest } = await rest();
+  figures[step] = { seconds, longest_frame: longest };
+}
+console.log(JSON.stringify(figures));
+await browser.close();
+site.close();
