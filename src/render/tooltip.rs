@@ -5,7 +5,7 @@ use bevy_egui::egui::{Context, Grid, Id, Label, Pos2, Rect, RichText, Sense, Ui,
 use super::{Pane, text};
 use crate::{
     learn::ActionValues,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 const PICKED: &str = "picked state";
@@ -36,7 +36,7 @@ pub fn explain<'a>(ui: &Ui, area: Rect, pane: &Pane, values_at: impl FnOnce(Pos2
         let visits = values.total_visits();
         let note = match visits {
             0 if pane.is_own => "never visited".to_owned(),
-            _ if pane.is_own => counted(visits, "visit"),
+            _ if pane.is_own => plural!(visits, "1 visit", "{n} visits"),
             _ => format!("{} {}", pane.caption, text::number(values.value, 4)),
         };
         ui.label(RichText::new(note).small().color(palette.faint));

@@ -1,7 +1,7 @@
 //! The text map of a grid world.
 
 use super::{Direction, Position};
-use crate::mdp::Invalid;
+use crate::{mdp::Invalid, words::plural};
 
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 256;
@@ -112,8 +112,10 @@ impl Map {
                 return Err(fault(format!("a map may be at most {MAX_SIDE} × {MAX_SIDE} cells")));
             }
             if cells != width {
-                return Err(fault(format!(
-                    "the map is ragged: row {number} has {cells} cells, but the first has {width}"
+                return Err(fault(plural!(
+                    cells,
+                    "the map is ragged: row {number} has 1 cell, but the first has {width}",
+                    "the map is ragged: row {number} has {n} cells, but the first has {width}"
                 )));
             }
             for symbol in symbols {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::tokens::{Fault, Token};
 use crate::{
     mdp::unknown_name,
-    words::{count, counted, quoted},
+    words::{count, plural, quoted},
 };
 
 /// Names in the file's order. A list that is given as a count is named by number.
@@ -50,14 +50,15 @@ impl List {
         if word.text == "*" {
             return Ok(0..self.len());
         }
+        let kind = self.kind;
         match self.names.get_index_of(word.text).or_else(|| word.text.parse().ok()) {
             Some(index) if index < self.len() => Ok(index..index + 1),
-            Some(index) => Err(word.fault(format!(
-                "there is no {} {index}: the file has {}, numbered from 0",
-                self.kind,
-                counted(self.len() as u64, self.kind)
+            Some(index) => Err(word.fault(plural!(
+                self.len(),
+                "there is no {kind} {index}: the file has 1 {kind}, numbered from 0",
+                "there is no {kind} {index}: the file has {n} {kind}s, numbered from 0"
             ))),
-            None => Err(word.fault(unknown_name(self.kind, word.text, self.names.iter().map(String::as_str)))),
+            None => Err(word.fault(unknown_name(kind, word.text, self.names.iter().map(String::as_str)))),
         }
     }
 }

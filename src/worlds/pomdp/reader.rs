@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     mdp::{MAX_ACTIONS, MAX_OUTCOMES, Outcome, check_reward, unknown_name},
-    words::{count, counted, quoted},
+    words::{count, plural, quoted},
 };
 
 /// The most states, and the most observations.
@@ -121,8 +121,12 @@ impl<'t, 'a> Statement<'t, 'a> {
         }
         // A stray word explains a wrong count better than the count does.
         self.words.iter().skip(usize::from(self.key.is("values"))).try_for_each(|word| word.number().map(drop))?;
-        let (needs, has) = (counted(needs as u64, "value"), count(self.words.len() as u64));
-        Err(self.key.fault(format!("this `{}` needs {needs}, and has {has}", self.key.text)))
+        let (key, has) = (self.key.text, count(self.words.len() as u64));
+        Err(self.key.fault(plural!(
+            needs,
+            "this `{key}` needs 1 value, and has {has}",
+            "this `{key}` needs {n} values, and has {has}"
+        )))
     }
 
     fn is_just(&self, keyword: &str) -> bool {

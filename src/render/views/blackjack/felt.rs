@@ -78,11 +78,15 @@ fn dealer_words(deal: &Deal) -> String {
 }
 
 fn player_words(Deal { hand, dealer, .. }: &Deal) -> String {
-    let verb = if dealer.finish.is_some() { "sticks on" } else { "has" };
-    match hand.sum {
-        sum if hand.is_bust() => format!("Player busts on {sum}"),
-        _ if hand.natural => format!("Player {verb} a natural"),
-        sum => format!("Player {verb} {} {sum}", if hand.usable_ace { "soft" } else { "hard" }),
+    let sum = hand.sum;
+    match (dealer.finish.is_some(), hand.usable_ace) {
+        _ if hand.is_bust() => format!("Player busts on {sum}"),
+        (true, _) if hand.natural => "Player sticks on a natural".to_owned(),
+        (false, _) if hand.natural => "Player has a natural".to_owned(),
+        (true, true) => format!("Player sticks on soft {sum}"),
+        (true, false) => format!("Player sticks on hard {sum}"),
+        (false, true) => format!("Player has soft {sum}"),
+        (false, false) => format!("Player has hard {sum}"),
     }
 }
 

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, ecolor
 use super::plane::{Plane, place};
 use crate::{
     render::{Palette, Pane, mix, text},
-    words::{counted, percent},
+    words::{percent, plural},
 };
 
 /// How many tiles wide and high the close-up is. The active tiles together span almost two.
@@ -80,8 +80,11 @@ fn captions(painter: &Painter, plot: Rect, pane: &Pane, active: usize, is_roomy:
     let write =
         |at, align, words: &str, font, colour| text::within(painter, at, align, words, font, plot.width(), colour);
     let (ink, faint) = (pane.palette.ink, pane.palette.faint);
-    let count = counted(active as u64, if pane.process.tiled().is_some() { "active tile" } else { "active cell" });
-    write(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &format!("Close-up: {count}"), text::bold(12.0), ink);
+    let title = match pane.process.tiled() {
+        Some(_) => plural!(active, "Close-up: 1 active tile", "Close-up: {n} active tiles"),
+        None => plural!(active, "Close-up: 1 active cell", "Close-up: {n} active cells"),
+    };
+    write(plot.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, &title, text::bold(12.0), ink);
     let lines = if is_roomy {
         ["An update at the dot gives each", "neighbour the share shown"]
     } else {

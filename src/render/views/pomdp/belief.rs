@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use crate::{
     render::{Pane, shapes, text},
     sim::Activity,
-    words::{count, percent},
+    words::{count, percent, plural},
     worlds::{
         CompiledRule,
         pomdp::{HiddenState, Observation, Pomdp},
@@ -91,9 +91,13 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
             .on_hover_ui_at_pointer(|ui| drop(ui.label(format!("State {name}: {}", percent(belief[state])))));
     }
 
-    let (shown, all) = (count(states.len() as u64), count(belief.len() as u64));
+    let all = count(belief.len() as u64);
     let key = match (states.len() < belief.len(), truth) {
-        (true, _) => format!("The belief in the {shown} likeliest of {all} hidden states"),
+        (true, _) => plural!(
+            states.len(),
+            "The belief in the likeliest of {all} hidden states",
+            "The belief in the {n} likeliest of {all} hidden states"
+        ),
         (false, Some(_)) => "The belief in each hidden state. The true one is outlined".to_owned(),
         (false, None) => "The belief in each hidden state".to_owned(),
     };

@@ -11,7 +11,7 @@ pub use sheet::{Cell, sheet};
 use crate::{
     render::{Overlay, Pane, View, text},
     sim::{Activity, Request},
-    words::counted,
+    words::plural,
     worlds::{
         CompiledRule,
         stones::{Pile, Stones},
@@ -47,7 +47,7 @@ impl View for Stones {
         let title = match takes.last() {
             Some(Take { who: "you", .. }) if left == 0 => "You win".to_owned(),
             Some(last) if left == 0 => format!("The {} wins", last.who),
-            _ => counted(left.into(), "stone"),
+            _ => plural!(left, "1 stone", "{n} stones"),
         };
         if let Some(count) =
             heap.is_positive().then(|| pile(ui, heap, &compiled.rule, left, &takes, &title, playing)).flatten()
@@ -92,15 +92,17 @@ fn gambles(compiled: &CompiledRule<Stones>, pane: &Pane) -> Option<String> {
             compiled.untyped(Pile(left), false).and_then(|state| state.index()).zip(compiled.rule.winning_take(left));
         found.is_some_and(|(state, take)| !values.best(model, state).contains(take as usize - 1))
     };
-    let piles = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
+    let finding = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
         [] => return None,
-        [pile] => format!("a pile of {pile}"),
-        [first, second] => format!("piles of {first} and {second}"),
-        [first, ref others @ ..] => format!("a pile of {first}, and {} larger ones,", others.len()),
+        [pile] => format!("From a pile of {pile} the best move is not the sure win"),
+        [first, second] => format!("From piles of {first} and {second} the best move is not the sure win"),
+        [first, ref others @ ..] => {
+            format!("From a pile of {first}, and {} larger ones, the best move is not the sure win", others.len())
+        }
     };
     Some(format!(
-        "From {piles} the best move is not the sure win: with γ {} a quicker win is worth more, and a random opponent \
-         seldom punishes the risk. Try γ 1, or the perfect opponent.",
+        "{finding}: with γ {} a quicker win is worth more, and a random opponent seldom punishes the risk. Try γ 1, or \
+         the perfect opponent.",
         text::setting(agent.settings.gamma)
     ))
 }
