@@ -8,10 +8,10 @@
 //! - **Start:** any number of cars in each lot, each equally likely.
 //! - **End:** never.
 
-use bevy::prelude::{ChildSpawner, Component};
+use bevy::prelude::Component;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Compile, CompiledWorld, HasParts, Part, Parts};
+use super::{Agent, Compile, CompiledWorld, Part, TwoParts};
 use crate::mdp::{ActionSet, Description, Feature, Finite, Invalid, Outcome, Rule, check_reward};
 
 /// The largest lot. The model has an outcome for every pair of states and every move.
@@ -178,18 +178,4 @@ impl Finite for CarRental {
     }
 }
 
-impl HasParts for CarRental {
-    fn spawn(&self, stage: &mut ChildSpawner, (first, second): Self::State) {
-        stage.spawn(first);
-        stage.spawn(second);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().zip(parts.get())
-    }
-
-    fn write(&self, parts: &mut Parts, (first, second): Self::State) {
-        parts.set(first);
-        parts.set(second);
-    }
-}
+impl TwoParts for CarRental {}

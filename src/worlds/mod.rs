@@ -31,7 +31,8 @@ pub use compiled_rule::CompiledRule;
 pub use continuous::ContinuousWorld;
 pub(crate) use continuous::with_rule;
 pub use stage::{
-    Agent, AgentState, EnvironmentSystems, HasParts, Order, Part, Parts, Stage, StepSystems, Transition, environment,
+    Agent, AgentState, EnvironmentSystems, HasParts, Order, Part, Parts, Stage, StepSystems, Transition, TwoParts,
+    environment,
 };
 pub use versus::{Game, GameEvent, GameOrder, Move, TwoPlayer};
 

@@ -69,7 +69,7 @@ pub struct Transition {
 /// A rule whose state lives in components.
 ///
 /// By default the whole state is the [`AgentState`] of one part. To give each thing an entity of its own, as Pong does
-/// its ball and paddle, write all three methods.
+/// its ball and paddle, write all three methods, or implement [`TwoParts`].
 pub trait HasParts: Rule + Sized + Send + Sync + 'static {
     /// Spawns the parts, in `state`.
     fn spawn(&self, stage: &mut ChildSpawner, state: Self::State) {
@@ -84,6 +84,30 @@ pub trait HasParts: Rule + Sized + Send + Sync + 'static {
     /// Puts the parts in `state`.
     fn write(&self, parts: &mut Parts, state: Self::State) {
         parts.set(AgentState(state));
+    }
+}
+
+/// A rule whose state is a pair of components. It [`HasParts`]: one for each of the two.
+pub trait TwoParts {}
+
+impl<W, A, B> HasParts for W
+where
+    W: TwoParts + Rule<State = (A, B)> + Send + Sync + 'static,
+    A: Component<Mutability = Mutable> + Copy + PartialEq,
+    B: Component<Mutability = Mutable> + Copy + PartialEq,
+{
+    fn spawn(&self, stage: &mut ChildSpawner, (first, second): (A, B)) {
+        stage.spawn(first);
+        stage.spawn(second);
+    }
+
+    fn read(&self, parts: &Parts) -> Option<(A, B)> {
+        parts.get().zip(parts.get())
+    }
+
+    fn write(&self, parts: &mut Parts, (first, second): (A, B)) {
+        parts.set(first);
+        parts.set(second);
     }
 }
 

@@ -10,7 +10,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, HasParts, Part, Parts};
+use super::{Agent, Part, TwoParts};
 use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words, check_reward};
 
 /// The settings, which are all there is to the rule.
@@ -115,18 +115,4 @@ impl Finite for TMaze {
     }
 }
 
-impl HasParts for TMaze {
-    fn spawn(&self, stage: &mut ChildSpawner, (walker, sign): Self::State) {
-        stage.spawn(walker);
-        stage.spawn(sign);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().zip(parts.get())
-    }
-
-    fn write(&self, parts: &mut Parts, (walker, sign): Self::State) {
-        parts.set(walker);
-        parts.set(sign);
-    }
-}
+impl TwoParts for TMaze {}

@@ -9,7 +9,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, HasParts, Part, Parts};
+use super::{Agent, Part, TwoParts};
 use crate::mdp::{Description, Feature, Finite, Outcome, Rule, Words};
 
 /// Rows, and also columns.
@@ -107,18 +107,4 @@ impl Finite for Taxi {
     }
 }
 
-impl HasParts for Taxi {
-    fn spawn(&self, stage: &mut ChildSpawner, (cab, passenger): Self::State) {
-        stage.spawn(cab);
-        stage.spawn(passenger);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().zip(parts.get())
-    }
-
-    fn write(&self, parts: &mut Parts, (cab, passenger): Self::State) {
-        parts.set(cab);
-        parts.set(passenger);
-    }
-}
+impl TwoParts for Taxi {}

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cards::{BEST, CARDS, DEALER_STICKS, Finish, Hand};
 
-use super::{Agent, Compile, CompiledWorld, HasParts, Part, Parts};
+use super::{Agent, Compile, CompiledWorld, Part, TwoParts};
 use crate::mdp::{Arrow, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The action that ends the player's turn.
@@ -121,18 +121,4 @@ impl Finite for Blackjack {
     }
 }
 
-impl HasParts for Blackjack {
-    fn spawn(&self, stage: &mut ChildSpawner, (player, dealer): Self::State) {
-        stage.spawn(player);
-        stage.spawn(dealer);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().zip(parts.get())
-    }
-
-    fn write(&self, parts: &mut Parts, (player, dealer): Self::State) {
-        parts.set(player);
-        parts.set(dealer);
-    }
-}
+impl TwoParts for Blackjack {}
