@@ -87,7 +87,11 @@ impl Canvas {
     }
 
     fn draw(&self, pane: &Pane) -> Vec<Shape> {
-        let room = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(700.0, 500.0));
+        self.draw_at(egui::vec2(700.0, 500.0), pane)
+    }
+
+    fn draw_at(&self, size: egui::Vec2, pane: &Pane) -> Vec<Shape> {
+        let room = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
         let input = egui::RawInput { screen_rect: Some(room), ..default() };
         let mut output = self.context.run_ui(input, |ui| self.app.world().resource::<Views>().draw(ui, room, pane));
         output.textures_delta.clear();
@@ -147,6 +151,14 @@ fn a_part_is_drawn_even_where_no_episode_leads() {
     assert_drawn("key-door", |agent: &mut Position| agent.column = 5);
     assert_drawn("key-door", |agent: &mut Position| agent.row = 40);
     assert_drawn("pong", |ball: &mut Ball| ball.x = -3);
+}
+
+#[test]
+fn a_graph_is_drawn_in_a_room_smaller_than_one_node() {
+    let canvas = Canvas::new("robot");
+    for size in [egui::vec2(700.0, 25.0), egui::vec2(25.0, 300.0)] {
+        assert!(!canvas.draw_at(size, &canvas.pane()).is_empty());
+    }
 }
 
 #[test]

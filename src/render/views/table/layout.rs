@@ -25,6 +25,8 @@ pub(super) fn arrange(table: &Table, room: Rect, size: Vec2) -> Layout {
     let states: Vec<Pos2> =
         (0..count).map(|state| room.center() + outward(state) * reach * f32::from(count > 1)).collect();
     let inside = room.shrink2(size / 2.0 + Vec2::splat(2.0));
+    // `Rect::clamp` would panic in a room that is smaller than one node.
+    let keep_inside = |at: Pos2| at.max(inside.min).min(inside.max);
 
     let mut homes = Vec::new();
     for (state, &at) in states.iter().enumerate() {
@@ -43,7 +45,7 @@ pub(super) fn arrange(table: &Table, room: Rect, size: Vec2) -> Layout {
                 }
                 None => at + Vec2::angled(outward(state).angle() + rank * 1.1) * vec2(0.22, 0.22) * room.size(),
             };
-            homes.push(inside.clamp(home));
+            homes.push(keep_inside(home));
         }
         let first = homes.len() - ways.len();
         homes[first..].reverse();
@@ -56,7 +58,7 @@ pub(super) fn arrange(table: &Table, room: Rect, size: Vec2) -> Layout {
     for index in (0..ROUNDS).flat_map(|_| 0..homes.len()) {
         let cost = |at: Pos2| crowding(at, index, &tags, &states, &ends, size) + 0.002 * at.distance(homes[index]);
         let steps = (0..49u8).map(|step| vec2(f32::from(step % 7) - 3.0, f32::from(step / 7) - 3.0) * size * 0.3);
-        let spots = steps.map(|step| inside.clamp(tags[index] + step)).map(|at| (cost(at), at));
+        let spots = steps.map(|step| keep_inside(tags[index] + step)).map(|at| (cost(at), at));
         tags[index] = spots.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(homes[index], |best| best.1);
     }
     let mut tags = tags.into_iter();
