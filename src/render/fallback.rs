@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Rect, Ui};
 
-use super::{Overlay, Pane, stones::sheet, text};
+use super::{Overlay, Pane, sheet, text};
 use crate::mdp::State;
 
 /// Draws the Q-table, or where only the world is wanted, its state in words.
@@ -16,5 +16,5 @@ pub(super) fn draw(ui: &mut Ui, room: Rect, pane: &Pane) {
     acting.sort_by_key(|&state| model.features(state));
     let width = acting.last().map_or(0, |&last| model.label(last).len()).max(5) as f32 * 7.5;
     let row = |index: usize| (model.label(acting[index]), Some(State::Finite(acting[index])));
-    sheet(ui, room, pane, ("state", width), acting.len(), row);
+    sheet::draw(ui, room, pane, ("state", width), acting.len(), row);
 }

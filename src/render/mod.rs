@@ -20,6 +20,7 @@ pub mod plot;
 pub mod raster;
 mod scale;
 pub mod shapes;
+pub mod sheet;
 pub mod text;
 mod tooltip;
 mod tween;

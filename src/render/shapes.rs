@@ -41,6 +41,11 @@ pub fn fit(room: Rect, shape: Vec2) -> Rect {
     Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem().max(0.0))
 }
 
+/// The middle of `room`, no larger than `size` either way.
+pub fn at_most(room: Rect, size: Vec2) -> Rect {
+    Rect::from_center_size(room.center(), room.size().min(size))
+}
+
 /// `room`, cut into so many `columns` and `rows` with a `gap` between them, row by row.
 pub fn tiles(room: Rect, columns: usize, rows: usize, gap: f32) -> impl Iterator<Item = Rect> {
     let pitch = (room.size() + Vec2::splat(gap)) / vec2(columns as f32, rows as f32);

@@ -10,10 +10,9 @@ use bevy_egui::egui::{Rect, Ui};
 
 pub(super) use optima::plugin;
 
-use super::stones::sheet;
 use crate::{
     mdp::State,
-    render::{Overlay, Pane, View, tween},
+    render::{Overlay, Pane, View, sheet, tween},
     worlds::{
         CompiledRule,
         pomdp::{HiddenState, Observation, Pomdp, Scenery},
@@ -91,5 +90,5 @@ fn table(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane) {
     let rows = Vec::from_iter(feature.labels.iter().zip(examples).filter(|row| row.1.is_some()));
     let longest = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).clamp(4, 16);
     let heading = (if pane.is_own { "seen" } else { "state" }, 12.0 + 7.0 * longest as f32);
-    sheet(ui, room, pane, heading, rows.len(), |index| (rows[index].0.clone(), rows[index].1));
+    sheet::draw(ui, room, pane, heading, rows.len(), |index| (rows[index].0.clone(), rows[index].1));
 }

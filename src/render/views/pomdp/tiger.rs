@@ -12,7 +12,7 @@ use crate::{
         Overlay, Pane,
         art::{AGENT, Art, Pose, art},
         board, explain, shapes,
-        stones::Cell,
+        sheet::Cell,
         text,
     },
     words::percent,
@@ -94,16 +94,9 @@ fn scene(ui: &mut Ui, room: Rect, pane: &Pane) {
     for (action, x) in [1, 0, 2].into_iter().zip(centres) {
         let rect = Rect::from_center_size(pos2(x + 0.16 * unit, floor + 14.0), vec2((0.46 * unit).min(76.0), 20.0));
         let name = if action == 0 { "listen" } else { "open" };
-        painter.text(
-            rect.left_center() - vec2(4.0, 0.0),
-            Align2::RIGHT_CENTER,
-            name,
-            text::regular(11.0),
-            palette.faint,
-        );
-        let starred = values.is_visited() && values.best.len() == 1 && values.best.contains(action);
-        Cell { value: values.q(action), fill: pane.entry_colour(&values, action), starred }
-            .draw(painter, rect, palette);
+        let beside = rect.left_center() - vec2(4.0, 0.0);
+        painter.text(beside, Align2::RIGHT_CENTER, name, text::regular(11.0), palette.faint);
+        Cell::of(&values, action, pane).draw(painter, rect, palette);
         explain(ui, rect, pane, |_| Some(values.clone()));
     }
     let Some(row) = values.observation.map(|observation| pane.process.reading(observation)) else { return };

@@ -1,15 +1,14 @@
 //! Stones: the pile, and the Q-table as a table.
 
 mod pile;
-mod sheet;
 
 use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
+pub use crate::render::sheet::Cell;
 pub use pile::{Take, pile};
-pub use sheet::{Cell, sheet};
 
 use crate::{
-    render::{Overlay, Pane, View, text},
+    render::{Overlay, Pane, View, sheet, text},
     sim::{Activity, Request},
     words::plural,
     worlds::{
@@ -70,8 +69,7 @@ pub fn split(room: Rect, doubled: bool) -> (Rect, Option<Rect>) {
 }
 
 /// Draws the pane's table, with a row for each size of the pile.
-pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, room: Rect, pane: &Pane) {
-    let mut room = room;
+pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, mut room: Rect, pane: &Pane) {
     if let Some(remark) = gambles(compiled, pane) {
         let mut job = LayoutJob::simple(remark, text::regular(12.0), pane.palette.accent, room.width() - 8.0);
         job.halign = Align::Center;
@@ -80,7 +78,7 @@ pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, room: Rect, pane: &Pa
         ui.painter().galley(room.center_bottom() + vec2(0.0, 4.0), remark, pane.palette.accent);
     }
     let row = |index: usize| ((index + 1).to_string(), compiled.untyped(Pile(index as u32 + 1), false));
-    sheet(ui, room, pane, ("left", 32.0), compiled.rule.pile as usize, row);
+    sheet::draw(ui, room, pane, ("left", 32.0), compiled.rule.pile as usize, row);
 }
 
 /// Explains the piles, if any, in which the move of the highest exact value is not the one that is sure to win.

@@ -8,9 +8,8 @@ mod robot;
 
 use bevy_egui::egui::{Rect, Ui};
 
-use super::stones::sheet;
 use crate::{
-    render::{Pane, View},
+    render::{Pane, View, sheet},
     worlds::{
         CompiledRule,
         table::{Place, Scenery, Table},
@@ -53,6 +52,6 @@ impl View for Table {
         let places = (0..spec.states.0.len() as u32).map(Place);
         let acting: Vec<Place> = places.filter(|&place| !compiled.rule.row(place).is_empty()).collect();
         let row = |index: usize| (compiled.rule.name(acting[index]).to_owned(), compiled.untyped(acting[index], false));
-        sheet(ui, rest, pane, ("state", 76.0), acting.len(), row);
+        sheet::draw(ui, rest, pane, ("state", 76.0), acting.len(), row);
     }
 }

@@ -4,10 +4,10 @@ use bevy_egui::egui::{
     Align2, Color32, Painter, Rect, ScrollArea, Stroke, StrokeKind, TextFormat, Ui, UiBuilder, pos2, vec2,
 };
 
+use super::{Display, Palette, Pane, explain, shapes, text};
 use crate::{
     learn::ActionValues,
     mdp::State,
-    render::{Display, Palette, Pane, explain, shapes, text},
     sim::{Activity, Lab},
 };
 
@@ -25,6 +25,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The entry of `action` among `values`, in the colours of `pane`.
+    pub fn of(values: &ActionValues, action: usize, pane: &Pane) -> Self {
+        let starred = values.is_visited() && values.best.len() == 1 && values.best.contains(action);
+        Self { value: values.q(action), fill: pane.entry_colour(values, action), starred }
+    }
+
     /// Paints it over `rect`, with as many decimals as fit.
     pub fn draw(&self, painter: &Painter, rect: Rect, palette: &Palette) {
         let outline = match (self.starred, self.fill) {
@@ -41,19 +47,14 @@ impl Cell {
         };
         let (words, font) =
             if self.starred { (format!("★{value}"), text::bold(size)) } else { (value, text::regular(size)) };
-        text::centred(
-            painter,
-            rect.center(),
-            words,
-            font,
-            if self.fill.is_some() { palette.ink } else { palette.faint },
-        );
+        let ink = if self.fill.is_some() { palette.ink } else { palette.faint };
+        text::centred(painter, rect.center(), words, font, ink);
     }
 }
 
 /// Draws the pane's table, and the agent's own beside it if that is another. `row` names each of `count` rows and
 /// gives its state, if an episode can reach it. Their column has this `heading` and width.
-pub fn sheet(
+pub fn draw(
     ui: &mut Ui,
     room: Rect,
     pane: &Pane,
@@ -65,10 +66,8 @@ pub fn sheet(
     (own.caption, own.scale, own.activity) = ("learned", pane.scale, pane.activity);
     let panes = if is_doubled(pane) && room.width() >= 300.0 { vec![&own, pane] } else { vec![pane] };
     let actions = &pane.experiment.world.description.actions;
-    let (top, foot) = (
-        if panes.len() > 1 { 34.0 } else { 18.0 },
-        if room.height() > 200.0 && pane.activity == Activity::Train { 18.0 } else { 0.0 },
-    );
+    let top = if panes.len() > 1 { 34.0 } else { 18.0 };
+    let foot = if room.height() > 200.0 && pane.activity == Activity::Train { 18.0 } else { 0.0 };
 
     // Long tables are cut into blocks side by side: enough for tall rows if they fit, and at least enough for legible ones.
     let (height, columns) = (room.height() - top - foot, (actions.len() * panes.len()) as f32);
@@ -84,7 +83,7 @@ pub fn sheet(
     let (cell, pitch) = (cell.floor(), trim + cell.x.floor() * columns);
     let size = vec2(pitch * blocks as f32, top + cell.y * rows as f32 + foot);
 
-    let window = Rect::from_center_size(room.center(), size.min(room.size()));
+    let window = shapes::at_most(room, size);
     ScrollArea::horizontal().show(&mut ui.new_child(UiBuilder::new().max_rect(window)), |ui| {
         let corner = ui.allocate_space(size).1.min.round();
         for block in 0..blocks {
@@ -99,13 +98,8 @@ pub fn sheet(
                 Rect::from_min_size(at, vec2(width, cell.y))
             };
             let above = corner.y + top - 9.0;
-            painter.text(
-                pos2(left + heading.1 - 7.0, above),
-                Align2::RIGHT_CENTER,
-                heading.0,
-                text::regular(11.0),
-                faint,
-            );
+            let at = pos2(left + heading.1 - 7.0, above);
+            painter.text(at, Align2::RIGHT_CENTER, heading.0, text::regular(11.0), faint);
             for (side, shown) in panes.iter().enumerate() {
                 for (name, rect) in actions.iter().zip(shapes::tiles(strip(side, 0), actions.len(), 1, 0.0)) {
                     let painter = painter.with_clip_rect(rect.with_min_y(corner.y));
@@ -125,10 +119,8 @@ pub fn sheet(
         }
     });
     if foot > 0.0 {
-        let (words, format) = (
-            "★ single best    ● changed in the last episode",
-            TextFormat::simple(text::regular(11.0), pane.palette.faint),
-        );
+        let words = "★ single best    ● changed in the last episode";
+        let format = TextFormat::simple(text::regular(11.0), pane.palette.faint);
         text::key(ui.painter(), window.center_bottom(), Align2::CENTER_BOTTOM, words, format, pane.palette);
     }
 }
@@ -164,9 +156,7 @@ fn entries(ui: &Ui, strip: Rect, pane: &Pane, values: Option<ActionValues>) {
 
     let cells: Vec<Rect> = shapes::tiles(strip.shrink(1.0), values.actions(), 1, 2.0).collect();
     for action in values.legal().iter() {
-        let (value, best) = (values.q(action), values.best);
-        let starred = values.is_visited() && best.len() == 1 && best.contains(action);
-        Cell { value, fill: pane.entry_colour(&values, action), starred }.draw(painter, cells[action], palette);
+        Cell::of(&values, action, pane).draw(painter, cells[action], palette);
     }
     for rect in changed.map(|step| cells[step.decision.choice.action]) {
         painter.circle(rect.right_top() + vec2(-3.0, 3.0), 4.5, palette.spark, Stroke::new(1.5, palette.card));
