@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, emath::Rot2, vec2};
 use serde::Deserialize;
 
-use super::mix;
+use super::{mix, palette::rgb};
 
 /// Embeds the drawing `assets/art/NAME.ron` as an [`Art`].
 macro_rules! art {
@@ -29,6 +29,8 @@ pub type Art = LazyLock<Drawing>;
 pub static AGENT: Art = art!("agent");
 /// A car, from the side.
 pub static CAR: Art = art!("car");
+/// The leaf of a door.
+pub static DOOR: Art = art!("door");
 /// A goal.
 pub static FLAG: Art = art!("flag");
 
@@ -114,29 +116,20 @@ impl Drawing {
                     (radius - width / 2.0) * unit,
                     Stroke::new(width * unit, colour),
                 ),
-                Figure::Oval(centre, radii) => {
-                    fill(&(0..4).flat_map(|quarter| arc(*centre, *radii, quarter)).collect::<Vec<_>>())
-                }
+                Figure::Oval(centre, radii) => fill(&Vec::from_iter((0..4).flat_map(|it| arc(*centre, *radii, it)))),
                 Figure::Slab((left, top), (right, bottom), radius) => {
                     let (left, top, right, bottom) = (left + radius, top + radius, right - radius, bottom - radius);
                     let corners = [(right, bottom), (left, bottom), (left, top), (right, top)].into_iter().zip(0..);
-                    fill(
-                        &corners
-                            .flat_map(|(corner, quarter)| arc(corner, (*radius, *radius), quarter))
-                            .collect::<Vec<_>>(),
-                    )
+                    fill(&Vec::from_iter(
+                        corners.flat_map(|(corner, quarter)| arc(corner, (*radius, *radius), quarter)),
+                    ))
                 }
                 Figure::Patch(corners) => fill(corners),
                 Figure::Line(points, width) => {
                     let ends = [points.first(), points.last()].into_iter().flatten();
                     let caps = ends.map(|end| Shape::circle_filled(place(end), width * unit / 2.0, colour));
-                    Shape::Vec(
-                        caps.chain([Shape::line(
-                            points.iter().map(place).collect(),
-                            Stroke::new(width * unit, colour),
-                        )])
-                        .collect(),
-                    )
+                    let line = Shape::line(points.iter().map(place).collect(), Stroke::new(width * unit, colour));
+                    Shape::Vec(caps.chain([line]).collect())
                 }
             });
         }
@@ -154,7 +147,7 @@ fn arc(centre: Point, radii: Point, quarter: u8) -> impl Iterator<Item = Point> 
 impl Paint {
     fn colour(self, tint: Color32) -> Color32 {
         match self {
-            Self::Rgb(hex) => Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8),
+            Self::Rgb(hex) => rgb(hex),
             Self::Tint(shade) => mix(tint, if shade > 0.0 { Color32::WHITE } else { Color32::BLACK }, shade.abs()),
             Self::Shadow(opacity) => Color32::BLACK.gamma_multiply(opacity),
         }

@@ -110,7 +110,7 @@ impl Canvas<'_> {
     fn words(&self, label: &Label, is_bold: bool, colour: Color32) {
         let size = FONT_SIZE * self.scale * 0.96;
         for (centre, line) in label.placed_lines() {
-            let font = if is_bold { text::bold(size) } else { text::regular(size) };
+            let font = text::bold_if(is_bold, size);
             text::centred(self.painter, self.place(centre), line, font, colour);
         }
     }

@@ -210,12 +210,12 @@ impl<'a> Cells<'a> {
         for action in values.legal().iter() {
             let (way, is_best) = (ways[action].unwrap_or_default(), arrow.best.contains(action));
             let ninth = Rect::from_center_size(square.center() + way * third, Vec2::splat(third - 0.7));
-            painter.rect_filled(ninth, third * 0.15, pane.entry_colour(&values, action).unwrap_or(palette.blank));
+            painter.rect_filled(ninth, third * 0.15, pane.entry_fill(&values, action));
             if self.board.has_entries(pane) && pane.changed_in(arrow.observation) == Some(action) {
                 self.changed_entry(ninth.center(), text::entry(values.q(action)), 11.0, pane);
             } else if third >= 24.0 {
                 let words = text::brief(values.q(action));
-                let font = if is_best { text::bold(third * 0.4) } else { text::regular(third * 0.4) };
+                let font = text::bold_if(is_best, third * 0.4);
                 text::centred_within(painter, ninth.center(), &words, font, third - 2.0, palette.ink);
             } else if is_best && way == Vec2::ZERO {
                 painter.circle_filled(ninth.center(), third * 0.2, palette.ink);
@@ -235,17 +235,13 @@ impl<'a> Cells<'a> {
         let pointing = || values.legal().iter().filter_map(|action| Some((action, ways[action]?)));
         for (action, way) in pointing() {
             let corners = vec![centre, centre + (way + way.rot90()) * half, centre + (way - way.rot90()) * half];
-            painter.add(Shape::convex_polygon(
-                corners,
-                pane.entry_colour(&values, action).unwrap_or(palette.blank),
-                Stroke::NONE,
-            ));
+            painter.add(Shape::convex_polygon(corners, pane.entry_fill(&values, action), Stroke::NONE));
         }
         for corners in [[square.left_top(), square.right_bottom()], [square.right_top(), square.left_bottom()]] {
             painter.line_segment(corners, Stroke::new(1.0, palette.card.gamma_multiply(0.55)));
         }
         if let Some(action) = best.iter().find(|&action| ways[action].is_none()) {
-            let fill = pane.entry_colour(&values, action).unwrap_or(palette.blank);
+            let fill = pane.entry_fill(&values, action);
             painter.circle(centre, cell * 0.08, fill, Stroke::new(2.0, palette.ink));
         }
         for (action, way) in pointing() {
@@ -256,11 +252,8 @@ impl<'a> Cells<'a> {
                 self.changed_entry(centre + way * half * 0.7, shortened(text::entry(value)), size, pane);
             } else if self.board.has_entries(pane) {
                 let words = shortened(text::brief(value));
-                let (font, ink) = if best.contains(action) {
-                    (text::bold(size), palette.ink)
-                } else {
-                    (text::regular(size), palette.ink.gamma_multiply(0.75))
-                };
+                let font = text::bold_if(best.contains(action), size);
+                let ink = if best.contains(action) { palette.ink } else { palette.ink.gamma_multiply(0.75) };
                 text::centred_within(painter, at, &words, font, half * 0.78, ink);
             } else if best.contains(action) {
                 shapes::arrow(painter, at - way * cell * 0.08, at + way * cell * 0.1, cell * 0.05, palette.ink);
@@ -310,7 +303,7 @@ pub fn unvisited(painter: &Painter, square: Rect, palette: &Palette) {
 pub fn stripes(painter: &Painter, rect: Rect, pane: &Pane, values: &ActionValues) -> Vec<(usize, Pos2)> {
     let stripes = || shapes::tiles(rect, values.actions(), 1, 0.0).enumerate();
     for (action, stripe) in stripes() {
-        painter.rect_filled(stripe, 0, pane.entry_colour(values, action).unwrap_or(pane.palette.blank));
+        painter.rect_filled(stripe, 0, pane.entry_fill(values, action));
     }
     let best = stripes().filter(|stripe| values.best.contains(stripe.0));
     best.map(|(action, stripe)| (action, stripe.center())).collect()
@@ -325,12 +318,8 @@ pub fn reward_pop(painter: &Painter, at: Pos2, size: f32, pane: &Pane, usual: f6
     let (share, palette) = (pane.since / SECONDS, pane.palette);
     let (colour, opacity) =
         (if last.outcome.reward > usual { palette.good } else { palette.bad }, (3.0 * (1.0 - share)).min(1.0));
-    let words = painter.layout_no_wrap(
-        text::signed(last.outcome.reward),
-        text::bold(15.0),
-        palette.card.gamma_multiply(opacity),
-    );
-    let rect = Rect::from_center_size(at - vec2(0.0, size * (0.55 + 0.25 * share)), words.size());
-    painter.rect_filled(rect.expand2(vec2(7.0, 2.0)), 11, colour.gamma_multiply(opacity));
-    painter.galley(rect.min, words, colour);
+    let ink = palette.card.gamma_multiply(opacity);
+    let words = painter.layout_no_wrap(text::signed(last.outcome.reward), text::bold(15.0), ink);
+    let centre = at - vec2(0.0, size * (0.55 + 0.25 * share));
+    text::padded_tag(painter, centre, words, colour.gamma_multiply(opacity), vec2(7.0, 2.0), 11.0);
 }

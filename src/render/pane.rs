@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Color32, Painter, Rect};
+use bevy_egui::egui::{Color32, CursorIcon, Id, Painter, Rect, Sense, Ui};
 
 use super::{Display, Overlay, Palette, Scale, Tween, ValueArrows, agent_colour, shapes, tween::Animation};
 use crate::{
@@ -295,8 +295,20 @@ impl<'a> Pane<'a> {
         (values.visits(action) > 0).then(|| self.value_colour(values.q(action)))
     }
 
+    /// The same, or a blank for an action that was never tried.
+    pub fn entry_fill(&self, values: &ActionValues, action: usize) -> Color32 {
+        self.entry_colour(values, action).unwrap_or(self.palette.blank)
+    }
+
     /// Asks something of the lab, as a click on the stage may.
     pub fn request(&self, request: Request) {
         self.world.resource::<Requests>().send(request);
+    }
+
+    /// Lets a person take `action` by clicking on `area`.
+    pub fn act_on_click(&self, ui: &Ui, area: Rect, id: Id, action: usize) {
+        if ui.interact(area, id, Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand).clicked() {
+            self.request(Request::Act(action));
+        }
     }
 }

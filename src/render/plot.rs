@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{Align2, Painter, Pos2, Rect, Stroke, pos2, remap, vec2};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, remap, vec2};
 
 use super::{Palette, text};
 
@@ -80,6 +80,15 @@ impl Plot {
         let rect = self.rect;
         (rect.left().into()..=rect.right().into(), rect.bottom().into()..=rect.top().into())
     }
+}
+
+/// Fills the `cells` of a framed `area` with their colours. The rest of it is blank.
+pub fn heat_map(painter: &Painter, area: Rect, cells: impl Iterator<Item = (Rect, Color32)>, palette: &Palette) {
+    let mut mesh = Mesh::default();
+    mesh.add_colored_rect(area, palette.blank);
+    cells.for_each(|(cell, colour)| mesh.add_colored_rect(cell, colour));
+    painter.add(mesh);
+    painter.rect_stroke(area, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
 }
 
 /// Round numbers within `range`, with at `most` so many gaps between them.

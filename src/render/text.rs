@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{
     Align, Align2, Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Galley, Painter, Pos2, Rect,
-    TextFormat, epaint::text::VariationCoords, text::LayoutJob, vec2,
+    TextFormat, Vec2, epaint::text::VariationCoords, text::LayoutJob, vec2,
 };
 
 use super::Palette;
@@ -45,6 +45,11 @@ pub fn bold(size: f32) -> FontId {
     FontId::new(stepped(size), FontFamily::Name("bold".into()))
 }
 
+/// The text font, in bold if it `is_bold`.
+pub fn bold_if(is_bold: bool, size: f32) -> FontId {
+    if is_bold { bold(size) } else { regular(size) }
+}
+
 /// Draws `text` centred on `centre`.
 pub fn centred(painter: &Painter, centre: Pos2, text: impl ToString, font: FontId, colour: Color32) -> Rect {
     painter.text(centre, Align2::CENTER_CENTER, text, font, colour)
@@ -80,8 +85,20 @@ pub fn centred_within(painter: &Painter, centre: Pos2, words: &str, font: FontId
 
 /// Draws `words` around `centre` on a rounded patch, which hides what is behind them.
 pub fn tag(painter: &Painter, centre: Pos2, words: Arc<Galley>, patch: Color32) -> Rect {
+    padded_tag(painter, centre, words, patch, vec2(4.0, 0.5), 6.0)
+}
+
+/// A [`tag`] with its own `padding` and `rounding`.
+pub fn padded_tag(
+    painter: &Painter,
+    centre: Pos2,
+    words: Arc<Galley>,
+    patch: Color32,
+    padding: Vec2,
+    rounding: f32,
+) -> Rect {
     let rect = Rect::from_center_size(centre, words.size());
-    painter.rect_filled(rect.expand2(vec2(4.0, 0.5)), 6, patch);
+    painter.rect_filled(rect.expand2(padding), rounding, patch);
     painter.galley(rect.min - words.rect.min.to_vec2(), words, patch);
     rect
 }

@@ -55,8 +55,7 @@ pub fn explain<'a>(ui: &Ui, area: Rect, pane: &Pane, values_at: impl FnOnce(Pos2
         }
         Grid::new("values").min_col_width(10.0).min_row_height(14.0).spacing(vec2(10.0, 3.0)).show(ui, |ui| {
             for action in listed {
-                let font =
-                    if values.best.contains(action) && visits > 0 { text::bold(13.0) } else { text::regular(13.0) };
+                let font = text::bold_if(values.best.contains(action) && visits > 0, 13.0);
                 let swatch = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover()).0;
                 ui.painter().rect_filled(swatch, 3, pane.value_colour(values.q(action)));
                 ui.label(RichText::new(&pane.experiment.world.description.actions[action]).font(font.clone()));

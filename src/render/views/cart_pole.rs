@@ -1,15 +1,15 @@
 //! The cart and its pole on their track, and maps over the pole's angle and angular velocity.
 
 use bevy::app::App;
-use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Ui, Vec2, lerp, pos2, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Shape, Stroke, Ui, Vec2, pos2, vec2};
 
-use super::continuous::{LEFT, Maps, RIGHT};
+use super::continuous::{self, LEFT, Maps, RIGHT};
 use crate::{
     mdp::Point,
     render::{
-        Pane, View,
+        Pane, Tween, View,
         art::{Art, Pose, art},
-        mix, shapes, text, tween,
+        shapes, text, tween,
     },
     worlds::{
         CompiledRule,
@@ -21,7 +21,7 @@ static CART: Art = art!("cart");
 static POLE: Art = art!("pole");
 
 const MAPS: Maps = Maps { features: [2, 3], symbol: "ω", actions: &[LEFT, RIGHT], is_wide: true };
-const SKY: Color32 = Color32::from_rgb(0x6f, 0xb0, 0xe6);
+
 const WOOD: Color32 = Color32::from_rgb(0xd9, 0xa0, 0x5b);
 /// The width of the cart's drawing, in lengths of the pole.
 const CART_SIZE: f32 = 0.72;
@@ -40,19 +40,19 @@ impl View for CartPole {
         let Some((cart, pole)) = pane.part::<Cart>().zip(pane.part::<Pole>()) else { return };
         let [from, to] =
             [(cart.from, pole.from), (cart.to, pole.to)].map(|(cart, pole)| Point::from(Balance { cart, pole }));
-        let point: Point = std::array::from_fn(|feature| lerp(from[feature]..=to[feature], f64::from(cart.blend)));
+        let point = continuous::between(Tween { from, to, blend: cart.blend });
         track(ui.painter(), MAPS.draw(ui, room, pane, point), point.into(), pane);
     }
 }
 
 fn track(painter: &Painter, room: Rect, Balance { cart, pole }: Balance, pane: &Pane) {
-    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() * 0.5)));
+    let room = shapes::at_most(room, vec2(1.0, 0.5) * room.width());
     let (palette, painter) = (pane.palette, painter.with_clip_rect(room));
     // In a tall pane the cart and pole are drawn larger than life against the track, so that the lean can be seen.
     let length = ((room.height() - 14.0) / 1.52).min(room.width() * 0.26);
     let metre = (room.width() - length * CART_SIZE - 20.0) / (2.0 * MAX_POSITION) as f32;
     let (along, rail) = (|position: f64| room.center().x + position as f32 * metre, room.bottom() - 14.0);
-    painter.rect_filled(room, 0, mix(palette.card, SKY, 0.13));
+    painter.rect_filled(room, 0, continuous::sky(palette));
     painter.rect_filled(room.with_min_y(rail), 0, palette.well);
     painter.hline(room.x_range(), rail + 1.0, Stroke::new(2.0, palette.faint));
     for metres in [-2.0, -1.0, 0.0, 1.0, 2.0] {
@@ -71,12 +71,8 @@ fn track(painter: &Painter, room: Rect, Balance { cart, pole }: Balance, pane: &
     let (hinge, up) = (body - vec2(0.0, size * 0.2), |angle: f64| Vec2::angled(angle as f32).rot90());
     let has_fallen = pole.angle.abs() > MAX_ANGLE;
     let fan = (-4..=4).map(|step| hinge + up(MAX_ANGLE * f64::from(step) / 4.0) * length * 1.08);
-    let safe = if has_fallen { palette.bad } else { palette.good };
-    painter.add(Shape::convex_polygon(
-        [hinge].into_iter().chain(fan).collect(),
-        safe.gamma_multiply(0.16),
-        Stroke::NONE,
-    ));
+    let safe = if has_fallen { palette.bad } else { palette.good }.gamma_multiply(0.16);
+    painter.add(Shape::convex_polygon([hinge].into_iter().chain(fan).collect(), safe, Stroke::NONE));
     CART.draw(&painter, Pose::new(body, size, pane.colour));
     let wood = if has_fallen { palette.bad } else { WOOD };
     POLE.draw(&painter, Pose { angle: pole.angle as f32, ..Pose::new(hinge, 2.0 * length, wood) });

@@ -89,13 +89,8 @@ fn purse(painter: &Painter, room: Rect, rule: &Gambler, capital: Tween<u32>, pan
     painter.text(bar.left_bottom() + vec2(0.0, 3.0), Align2::LEFT_TOP, 0, font.clone(), palette.faint);
     painter.text(bar.right_bottom() + vec2(0.0, 3.0), Align2::RIGHT_TOP, rule.goal, font, palette.faint);
     painter.vline(now.x, bar.expand(2.0).y_range(), Stroke::new(2.5, pane.colour));
-    painter.text(
-        now - vec2(0.0, 3.0),
-        Align2::CENTER_BOTTOM,
-        capital.to,
-        text::bold((size * 0.3).max(12.0)),
-        pane.colour,
-    );
+    let font = text::bold((size * 0.3).max(12.0));
+    painter.text(now - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, capital.to, font, pane.colour);
     let flag = bar.right_center() + vec2(size * 0.38, -size * 0.14);
     FLAG.draw(painter, Pose::new(flag, size * 0.72, palette.good));
     board::reward_pop(painter, flag + vec2(-size * 0.6, size * 0.5), size, pane, 0.0);
@@ -135,15 +130,11 @@ fn draw_stakes(painter: &Painter, plot: &Plot, compiled: &CompiledRule<Gambler>,
     let (goal, mut mesh) = (f64::from(compiled.rule.goal), Mesh::default());
     let allowed = vec![plot.at(0.0, 0.0), plot.at(goal / 2.0, goal / 2.0), plot.at(goal, 0.0)];
     painter.add(Shape::convex_polygon(allowed, palette.well.gamma_multiply(0.7), Stroke::NONE));
-    plot.axes(
-        painter,
-        if by_action { "Value of each stake" } else { "Best stakes, with every tie" },
-        "capital",
-        palette,
-    );
+    let title = if by_action { "Value of each stake" } else { "Best stakes, with every tie" };
+    plot.axes(painter, title, "capital", palette);
     for (capital, values) in known(compiled, &*pane.values).filter(|_| by_action) {
         for action in values.legal().iter() {
-            let colour = pane.entry_colour(&values, action).unwrap_or(palette.blank);
+            let colour = pane.entry_fill(&values, action);
             mesh.add_colored_rect(plot.cell(capital, action as f64 + 1.0), colour);
         }
     }

@@ -3,7 +3,7 @@
 use bevy::app::App;
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Ui, Vec2, lerp, pos2, remap, vec2};
 
-use super::continuous::{COAST, LEFT, Maps, RIGHT};
+use super::continuous::{self, LEFT, Maps, RIGHT};
 use crate::{
     render::{
         Pane, View,
@@ -16,9 +16,9 @@ use crate::{
     },
 };
 
+const COAST: (Color32, &str) = (Color32::from_rgb(0xb8, 0xbe, 0xc9), "○");
 const MAPS: Maps = Maps { features: [0, 1], symbol: "v", actions: &[LEFT, COAST, RIGHT], is_wide: false };
 const GRASS: Color32 = Color32::from_rgb(0x5f, 0xa8, 0x6b);
-const SKY: Color32 = Color32::from_rgb(0x6f, 0xb0, 0xe6);
 
 impl View for MountainCar {
     fn height(&self, width: f32) -> f32 {
@@ -31,14 +31,13 @@ impl View for MountainCar {
 
     fn draw(_: &CompiledRule<Self>, ui: &mut Ui, room: Rect, pane: &Pane) {
         let Some(car) = pane.part::<Car>() else { return };
-        let between = |of: fn(Car) -> f64| lerp(of(car.from)..=of(car.to), f64::from(car.blend));
-        let car = Car { position: between(|car| car.position), velocity: between(|car| car.velocity) };
-        hill(ui.painter(), MAPS.draw(ui, room, pane, car.into()), car, pane);
+        let point = continuous::between(car.map(Car::into));
+        hill(ui.painter(), MAPS.draw(ui, room, pane, point), point.into(), pane);
     }
 }
 
 fn hill(painter: &Painter, room: Rect, car: Car, pane: &Pane) {
-    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() * 0.7)));
+    let room = shapes::at_most(room, vec2(1.0, 0.7) * room.width());
     let (palette, size) = (pane.palette, (room.height() * 0.27).min(room.width() * 0.11));
     let ground = |position: f64| -> Pos2 {
         let x = remap(
@@ -48,7 +47,7 @@ fn hill(painter: &Painter, room: Rect, car: Car, pane: &Pane) {
         );
         pos2(x, remap((3.0 * position as f32).sin(), -1.0..=1.0, room.bottom() - 7.0..=room.top() + size * 1.2))
     };
-    painter.rect_filled(room, 0, mix(palette.card, SKY, 0.13));
+    painter.rect_filled(room, 0, continuous::sky(palette));
     let painter = painter.with_clip_rect(room);
 
     let road: Vec<Pos2> = (-10..=110).map(|step| ground(lerp(TRACK, f64::from(step) / 100.0))).collect();

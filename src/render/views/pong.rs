@@ -145,7 +145,7 @@ fn moves(painter: &Painter, room: Rect, pane: &Pane) {
         };
         painter.rect(rect, 7, fill, outline, StrokeKind::Inside);
         let value = values.as_ref().map_or(String::new(), |values| text::brief(values.q(action)));
-        let font = if is_best { text::bold(13.0) } else { text::regular(13.0) };
+        let font = text::bold_if(is_best, 13.0);
         painter.text(rect.left_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER, name, text::regular(11.5), palette.ink);
         painter.text(rect.right_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, value, font, palette.ink);
     }

@@ -42,6 +42,11 @@ pub struct Table {
 pub struct Place(pub u32);
 
 impl Table {
+    /// Every state, in the file's order.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = Place> + use<> {
+        (0..self.rows.len() as u32).map(Place)
+    }
+
     /// What the file calls `place`.
     pub fn name(&self, place: Place) -> &str {
         &self.spec.states.0[place.0 as usize].0
@@ -55,7 +60,7 @@ impl Table {
     /// A model of every listed state, numbered as in the file. Homework asks for the value of each state, whether or
     /// not the start leads to it. It is for solvers only: those states are there as starts of weight 0.
     pub fn whole_model(&self) -> Result<(Model, States<Place>), Invalid> {
-        let mut starts: Vec<(f64, Place)> = (0..self.rows.len() as u32).map(|index| (0.0, Place(index))).collect();
+        let mut starts: Vec<(f64, Place)> = self.places().map(|place| (0.0, place)).collect();
         for &(weight, place) in &self.starts {
             starts[place.0 as usize].0 += weight;
         }

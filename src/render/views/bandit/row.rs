@@ -2,27 +2,25 @@
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, remap_clamp, vec2,
-};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, remap_clamp, vec2};
 
 use crate::{
     learn::{ActionValues, Exploration, ucb},
     mdp::State,
     render::{
-        Overlay, Pane, ShownStep,
+        Overlay, Palette, Pane, ShownStep,
         art::{Art, Pose, art},
         explain,
         legend::{self, Mark},
         mix, plot, shapes, text,
     },
-    sim::{Activity, Request},
+    sim::Activity,
     worlds::bandit::Arm,
 };
 
 static MACHINE: Art = art!("slot-machine");
 /// The text in a machine's window, which is white in both themes.
-const DIGITS: Color32 = Color32::from_rgb(0x1f, 0x26, 0x33);
+const DIGITS: Color32 = Palette::LIGHT.ink;
 const KNOB: Color32 = Color32::from_rgb(0xe0, 0x45, 0x45);
 
 /// Draws the `arms` of `state`, each after the number of its action.
@@ -43,11 +41,7 @@ pub fn draw(ui: &Ui, room: Rect, pane: &Pane, state: State, arms: &[(usize, Arm)
         }
         row.machine(column, action);
         if is_playing && pane.state == state {
-            let area = row.lane(column);
-            let response = ui.interact(area, ui.id().with(("arm", pane.agent, action)), Sense::CLICK);
-            if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-                pane.request(Request::Act(action));
-            }
+            pane.act_on_click(ui, row.lane(column), ui.id().with(("arm", pane.agent, action)), action);
         }
     }
     if best.is_none() {

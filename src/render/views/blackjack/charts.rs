@@ -92,12 +92,7 @@ impl Chart<'_> {
         });
         let marks = held.map(|cell| (cell, pane.colour, 1.0)).into_iter();
         for ((line, column), colour, inset) in marks.chain(changed.map(|cell| (cell, pane.palette.spark, -1.5))) {
-            painter.rect_stroke(
-                self.place(line, column).expand(inset),
-                3,
-                Stroke::new(2.5, colour),
-                StrokeKind::Middle,
-            );
+            painter.rect_stroke(self.place(line, column).expand(inset), 3, (2.5, colour), StrokeKind::Middle);
         }
         self.label(painter, pane, held);
 
@@ -113,7 +108,7 @@ impl Chart<'_> {
         let Some(values) = values.filter(|values| values.is_visited()) else {
             return board::unvisited(painter, rect.shrink(0.5), palette);
         };
-        let font = |action| if action == HIT { text::bold(self.size) } else { text::regular(self.size) };
+        let font = |action| text::bold_if(action == HIT, self.size);
         let ink = |action| palette.ink.gamma_multiply(if action == HIT { 1.0 } else { 0.88 });
         if pane.overlay == Overlay::Actions {
             for (action, at) in board::stripes(painter, rect.shrink2(vec2(1.0, 0.0)), pane, values) {
@@ -130,12 +125,8 @@ impl Chart<'_> {
     /// The title and both axes, with the line and column of the hand that is `held` picked out.
     fn label(&self, painter: &Painter, pane: &Pane, held: Option<(usize, usize)>) {
         let tick = |at: Pos2, align: Align2, label: String, picked: bool| {
-            let (font, ink) = if picked {
-                (text::bold(self.size), pane.colour)
-            } else {
-                (text::regular(self.size), pane.palette.faint)
-            };
-            painter.text(at, align, label, font, ink);
+            let ink = if picked { pane.colour } else { pane.palette.faint };
+            painter.text(at, align, label, text::bold_if(picked, self.size), ink);
         };
         for line in 0..self.rows.len() {
             let (at, sum) = (self.place(line, 0).left_center() - vec2(self.size * 0.4, 0.0), BEST - line as u32);

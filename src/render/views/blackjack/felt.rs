@@ -58,13 +58,8 @@ pub fn draw(painter: &Painter, room: Rect, pane: &Pane, deal: &Deal) {
         _ => ("Draw", pane.palette.faint),
     };
     let words = painter.layout_no_wrap(words.to_owned(), font(), colour.gamma_multiply(pane.blend));
-    let rect = Rect::from_center_size(room.center(), words.size());
-    painter.rect_filled(
-        rect.expand2(vec2(size * 0.8, size * 0.16)),
-        size,
-        pane.palette.card.gamma_multiply(pane.blend),
-    );
-    painter.galley(rect.min, words, colour);
+    let patch = pane.palette.card.gamma_multiply(pane.blend);
+    text::padded_tag(&painter, room.center(), words, patch, vec2(size * 0.8, size * 0.16), size);
 }
 
 fn dealer_words(deal: &Deal) -> String {

@@ -26,7 +26,7 @@ impl View for Blackjack {
         let (felt, charts) = if pane.overlay == Overlay::Nothing {
             return felt::draw(ui.painter(), shapes::fit(room, vec2(1.5, 1.0)), pane, &deal);
         } else if room.width() > room.height() * 1.1 {
-            let room = Rect::from_center_size(room.center(), room.size().min(vec2(room.height() * 4.2, f32::MAX)));
+            let room = shapes::at_most(room, vec2(room.height() * 4.2, f32::MAX));
             let (left, right) = room.split_left_right_at_fraction(0.36);
             (left, right.with_min_x((right.left() + GAP).min(right.right())))
         } else {

@@ -17,7 +17,7 @@ const HEADING: f32 = 19.0;
 const ROAD: f32 = 40.0;
 
 pub fn draw(painter: &Painter, room: Rect, rule: &CarRental, cars: (Tween<FirstLot>, Tween<SecondLot>), pane: &Pane) {
-    let room = Rect::from_center_size(room.center(), room.size().min(vec2(room.height() * 1.5, room.width() * 1.6)));
+    let room = shapes::at_most(room, vec2(room.height() * 1.5, room.width() * 1.6));
     let counts = [cars.0.map(|it| it.0), cars.1.map(|it| it.0)];
     for (index, (rect, count)) in shapes::tiles(room, 1, 2, ROAD).zip(counts).enumerate() {
         lot(painter, rect, rule, index == 0, count, pane);

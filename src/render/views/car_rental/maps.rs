@@ -1,6 +1,6 @@
 //! The policy and the value over the cars in both lots.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Stroke, StrokeKind, Ui, epaint::TextShape, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Ui, epaint::TextShape, vec2};
 
 use crate::{
     learn::{ActionValues, Tabular, ValueFunction},
@@ -8,7 +8,7 @@ use crate::{
         Overlay, Palette, Pane, explain,
         legend::{self, Mark},
         mix,
-        plot::Plot,
+        plot::{Plot, heat_map},
         shapes, text,
     },
     worlds::{
@@ -44,17 +44,10 @@ fn best_move(rule: &CarRental, values: &ActionValues) -> i32 {
     values.best.iter().map(|action| rule.moved(action)).min_by_key(|moved| moved.abs()).unwrap_or(0)
 }
 
-fn fill(painter: &Painter, plot: &Plot, cells: impl Iterator<Item = ((f64, f64), Color32)>, palette: &Palette) {
-    let mut mesh = Mesh::default();
-    mesh.add_colored_rect(plot.rect, palette.blank);
-    cells.for_each(|((x, y), colour)| mesh.add_colored_rect(plot.cell(x, y), colour));
-    painter.add(mesh);
-    painter.rect_stroke(plot.rect, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
-}
-
 fn policy(painter: &Painter, plot: &Plot, rule: &CarRental, known: &[((f64, f64), ActionValues)], palette: &Palette) {
     let share = |values| best_move(rule, values) as f32 / rule.spec.largest_move.max(1) as f32;
-    fill(painter, plot, known.iter().map(|(at, values)| (*at, move_colour(share(values), palette))), palette);
+    let cells = known.iter().map(|((x, y), values)| (plot.cell(*x, *y), move_colour(share(values), palette)));
+    heat_map(painter, plot.rect, cells, palette);
     let side = plot.cell(0.0, 0.0).size().min_elem();
     for ((x, y), values) in known.iter().filter(|_| side >= 9.0) {
         if let cars @ 1.. = best_move(rule, values).abs() {
@@ -71,8 +64,7 @@ fn range(rule: &CarRental) -> std::ops::RangeInclusive<f64> {
 /// The two large maps, with a ring around the present `state`.
 pub fn draw(ui: &Ui, room: Rect, compiled: &CompiledRule<CarRental>, state: (FirstLot, SecondLot), pane: &Pane) {
     let (painter, palette, rule) = (ui.painter(), pane.palette, &compiled.rule);
-    let room =
-        Rect::from_center_size(room.center(), room.size().min(vec2(room.height() * 2.1, room.width() / 2.0 + 14.0)));
+    let room = shapes::at_most(room, vec2(room.height() * 2.1, room.width() / 2.0 + 14.0));
     let plots = shapes::tiles(room.with_min_x(room.left() + AXIS_NAME), 2, 1, 0.0);
     let plots = Vec::from_iter(plots.map(|room| Plot::new(room, range(rule), range(rule))));
     let known = known(compiled, &*pane.values);
@@ -101,7 +93,8 @@ pub fn draw(ui: &Ui, room: Rect, compiled: &CompiledRule<CarRental>, state: (Fir
     };
     let colour = |values| mix(palette.well, palette.values[2], ((shown(values) - low) / (high - low).max(1e-9)) as f32);
     plots[1].axes(painter, &title, "cars in the second lot", palette);
-    fill(painter, &plots[1], known.iter().map(|(at, values)| (*at, colour(values))), palette);
+    let cells = known.iter().map(|((x, y), values)| (plots[1].cell(*x, *y), colour(values)));
+    heat_map(painter, plots[1].rect, cells, palette);
 
     for plot in &plots {
         let changed =

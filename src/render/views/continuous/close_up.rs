@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, ecolor
 
 use super::plane::{Plane, place};
 use crate::{
-    render::{Palette, Pane, mix, text},
+    render::{Palette, Pane, mix, shapes, text},
     words::{percent, plural},
 };
 
@@ -27,7 +27,7 @@ pub fn draw(painter: &Painter, room: Rect, pane: &Pane, plane: &Plane) {
     let (here, palette) = (plane.shares(plane.point), pane.palette);
     let active = plane.rows(here);
 
-    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(room.width() * 1.3 + 45.0)));
+    let room = shapes::at_most(room, vec2(room.width(), room.width() * 1.3 + 45.0));
     let plot = Rect::from_min_max(room.min + vec2(0.0, 18.0), room.max - vec2(1.0, 27.0));
     let is_roomy = plot.size().min_elem() >= 130.0;
     captions(painter, plot, pane, active.len(), is_roomy);
@@ -67,12 +67,8 @@ pub fn draw(painter: &Painter, room: Rect, pane: &Pane, plane: &Plane) {
         let share = percent((100.0 * shared as f64 / active.len() as f64).round() / 100.0);
         let words = painter.layout_no_wrap(share, text::bold(11.0), palette.ink);
         painter.circle(place(plot, there), 2.5, palette.ink, Stroke::new(1.0, palette.card));
-        text::tag(
-            &painter,
-            place(plot, there) + vec2(0.0, if there[1] > here[1] { -12.0 } else { 12.0 }),
-            words,
-            palette.card.gamma_multiply(0.9),
-        );
+        let beside = place(plot, there) + vec2(0.0, if there[1] > here[1] { -12.0 } else { 12.0 });
+        text::tag(&painter, beside, words, palette.card.gamma_multiply(0.9));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Value, policy and visits over two features, with the episode's path across them.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Rect, Stroke, StrokeKind, Ui, epaint::TextShape, remap, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Ui, epaint::TextShape, remap, vec2};
 
 use super::{
     Maps,
@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     learn::ActionValues,
-    render::{Overlay, Pane, explain, mix, shapes, text},
+    render::{Overlay, Pane, explain, mix, plot::heat_map, shapes, text},
 };
 
 /// Narrower cells than this share of a map are drawn together.
@@ -26,7 +26,7 @@ pub fn draw(ui: &Ui, room: Rect, pane: &Pane, maps: &Maps, plane: &Plane, close_
     let most_visits = visited.iter().map(|(_, values)| values.total_visits()).max().unwrap_or(0) as f32;
     let by_action = pane.overlay == Overlay::Actions;
     let colour = |map: usize, values: &ActionValues| match map {
-        action if by_action => pane.entry_colour(values, action).unwrap_or(palette.blank),
+        action if by_action => pane.entry_fill(values, action),
         0 => pane.value_colour(values.value),
         1 if values.best.len() > 1 => palette.well,
         1 => mix(palette.card, maps.actions[values.best.pick(0)].0, 0.85),
@@ -40,20 +40,15 @@ pub fn draw(ui: &Ui, room: Rect, pane: &Pane, maps: &Maps, plane: &Plane, close_
     };
 
     let tallest = room.width() * 1.15 / titles.len() as f32 + 42.0;
-    let room = Rect::from_center_size(room.center(), vec2(room.width(), room.height().min(tallest)));
+    let room = shapes::at_most(room, vec2(room.width(), tallest));
     let plots = Rect::from_min_max(room.min + vec2(34.0, 18.0), room.max - vec2(0.0, 27.0));
     axes(painter, plots, pane, maps, plane);
     for (map, (plot, title)) in shapes::tiles(plots, titles.len(), 1, 8.0).zip(&titles).enumerate() {
         let above = plot.left_top() - vec2(0.0, 3.0);
         let title =
             text::within(painter, above, Align2::LEFT_BOTTOM, title, text::bold(12.0), plot.width(), palette.ink);
-        let mut mesh = Mesh::default();
-        mesh.add_colored_rect(plot, palette.blank);
-        for ([low, high], values) in &visited {
-            mesh.add_colored_rect(Rect::from_two_pos(place(plot, *low), place(plot, *high)), colour(map, values));
-        }
-        painter.add(mesh);
-        painter.rect_stroke(plot, 0, Stroke::new(1.0, palette.line), StrokeKind::Outside);
+        let cell = |[low, high]: [[f64; 2]; 2]| Rect::from_two_pos(place(plot, low), place(plot, high));
+        heat_map(painter, plot, visited.iter().map(|(corners, values)| (cell(*corners), colour(map, values))), palette);
         marks_across(painter, plot, pane, plane);
         if map == 1 && !by_action && plot.width() > 43.0 + 13.0 * maps.actions.len() as f32 {
             let right = plot.right().min(title.right() + 5.0 + 19.0 * maps.actions.len() as f32);

@@ -5,20 +5,29 @@ mod close_up;
 mod maps;
 mod plane;
 
-use bevy_egui::egui::{Color32, Rect, Ui};
+use bevy_egui::egui::{Color32, Rect, Ui, lerp};
 
 use self::plane::Plane;
 use crate::{
     mdp::Point,
-    render::{Overlay, Pane},
+    render::{Overlay, Palette, Pane, Tween, mix},
 };
 
 /// The colour and sign of a push to the left on a policy's map.
 pub const LEFT: (Color32, &str) = (Color32::from_rgb(0x9a, 0x7b, 0xdc), "←");
-/// Those of no push.
-pub const COAST: (Color32, &str) = (Color32::from_rgb(0xb8, 0xbe, 0xc9), "○");
+
 /// Those of a push to the right.
 pub const RIGHT: (Color32, &str) = (Color32::from_rgb(0xf0, 0xc2, 0x4b), "→");
+
+/// The colour behind a world's own picture.
+pub fn sky(palette: &Palette) -> Color32 {
+    mix(palette.card, Color32::from_rgb(0x6f, 0xb0, 0xe6), 0.13)
+}
+
+/// The state to draw, part of the way through a `step`.
+pub fn between(step: Tween<Point>) -> Point {
+    std::array::from_fn(|feature| lerp(step.from[feature]..=step.to[feature], f64::from(step.blend)))
+}
 
 /// How one world's maps are drawn.
 pub struct Maps {

@@ -6,7 +6,7 @@ use super::{agent, look, pieces};
 use crate::{
     render::{
         Overlay, Palette, Pane, Tween,
-        art::{AGENT, Art, FLAG, Pose, art},
+        art::{AGENT, Art, DOOR, FLAG, Pose, art},
         board::{self, Board},
         mix, text,
     },
@@ -19,7 +19,6 @@ use crate::{
 pub const WATER: Color32 = Color32::from_rgb(0x3f, 0x8f, 0xd9);
 
 static KEY: Art = art!("key");
-static DOOR: Art = art!("door");
 static DOORWAY: Art = art!("doorway");
 static TRAP: Art = art!("trap");
 static HOLE: Art = art!("hole");
@@ -132,17 +131,8 @@ fn door(painter: &Painter, square: Rect, open: f32) {
 fn checkpoint(painter: &Painter, at: Pos2, radius: f32, turn: u8, lit: f32, palette: &Palette) {
     const LAMP: Color32 = Color32::from_rgb(0xff, 0xc9, 0x33);
     painter.circle_filled(at, radius * (1.0 + 0.3 * lit), LAMP.gamma_multiply(0.4 * lit));
-    painter.circle(
-        at,
-        radius,
-        mix(palette.card, LAMP, lit),
-        Stroke::new((radius * 0.11).max(1.0), mix(palette.faint, palette.spark, lit)),
-    );
-    text::centred(
-        painter,
-        at,
-        Tile::Checkpoint(turn).symbol(),
-        text::bold(radius * 1.25),
-        mix(palette.ink, Palette::LIGHT.ink, lit),
-    );
+    let outline = Stroke::new((radius * 0.11).max(1.0), mix(palette.faint, palette.spark, lit));
+    painter.circle(at, radius, mix(palette.card, LAMP, lit), outline);
+    let ink = mix(palette.ink, Palette::LIGHT.ink, lit);
+    text::centred(painter, at, Tile::Checkpoint(turn).symbol(), text::bold(radius * 1.25), ink);
 }

@@ -71,12 +71,8 @@ pub(super) fn draw(
     let best = |belief: f64| pieces.iter().find(|piece| belief <= piece.2).or(pieces.last()).map(|piece| piece.0);
     if let Some((belief, plan)) = belief.and_then(|belief| Some((belief, best(belief)?))) {
         let at = plot.at(belief, plan.at(belief));
-        painter.extend(Shape::dashed_line(
-            &[pos2(at.x, plot.rect.bottom()), at],
-            Stroke::new(1.2, pane.colour),
-            3.0,
-            3.0,
-        ));
+        let foot = pos2(at.x, plot.rect.bottom());
+        painter.extend(Shape::dashed_line(&[foot, at], Stroke::new(1.2, pane.colour), 3.0, 3.0));
         painter.circle(at, 6.0, pane.colour, Stroke::new(2.0, palette.card));
     }
     let response = ui.interact(plot.rect, ui.id().with((pane.agent, "belief line")), Sense::hover());

@@ -10,7 +10,7 @@ use super::{belief::revealed, halves, line};
 use crate::{
     render::{
         Overlay, Pane,
-        art::{AGENT, Art, Pose, art},
+        art::{AGENT, Art, DOOR, Pose, art},
         board, explain, shapes,
         sheet::Cell,
         text,
@@ -22,7 +22,6 @@ use crate::{
     },
 };
 
-static DOOR: Art = art!("door");
 static TIGER: Art = art!("tiger");
 static TREASURE: Art = art!("treasure");
 

@@ -1,6 +1,6 @@
 //! A fork with a casino down one of its ways: the first state above, and the second as a row of slot machines.
 
-use bevy_egui::egui::{Align2, CursorIcon, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use crate::{
     learn::ActionValues,
@@ -11,7 +11,7 @@ use crate::{
         explain, shapes, text,
         views::bandit::row,
     },
-    sim::{Activity, Request},
+    sim::Activity,
     worlds::{
         AgentState, CompiledRule,
         bandit::Arm,
@@ -38,7 +38,7 @@ impl Casino {
             let row = table.row(place).iter();
             row.map(|(action, outcomes)| if let [only] = outcomes[..] { Some((*action, only)) } else { None }).collect()
         };
-        let (mut ways, arms) = (sole(FORK).filter(|_| table.spec.states.0.len() == 2)?, sole(CASINO)?);
+        let (mut ways, arms) = (sole(FORK).filter(|_| table.places().len() == 2)?, sole(CASINO)?);
         ways.sort_by_key(|way| way.1.ended);
         let [(enter, inside), (leave, outside)] = ways[..] else { return None };
         let fits = !inside.ended && inside.next == CASINO && outside.ended && arms.iter().all(|arm| arm.1.ended);
@@ -109,13 +109,8 @@ fn way(
     let (painter, palette, middle) = (ui.painter(), pane.palette, from.lerp(to, 0.5));
     let known = values.filter(|values| values.is_visited());
     let is_best = known.is_some_and(|values| values.best.contains(action));
-    shapes::arrow(
-        painter,
-        from,
-        to,
-        if is_best { 4.5 } else { 2.0 },
-        if is_best { pane.colour } else { palette.faint },
-    );
+    let (width, colour) = if is_best { (4.5, pane.colour) } else { (2.0, palette.faint) };
+    shapes::arrow(painter, from, to, width, colour);
     let name = &pane.experiment.world.description.actions[action];
     let above = middle - vec2(0.0, 6.0);
     text::within(painter, above, Align2::CENTER_BOTTOM, name, text::bold(13.0), from.distance(to), palette.ink);
@@ -127,9 +122,6 @@ fn way(
     }
     if pane.activity == Activity::Play && compiled.typed(pane.state) == Some(FORK) {
         let area = Rect::from_two_pos(from, to).expand2(vec2(0.0, 22.0));
-        let response = ui.interact(area, ui.id().with(("way", pane.agent, action)), Sense::CLICK);
-        if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-            pane.request(Request::Act(action));
-        }
+        pane.act_on_click(ui, area, ui.id().with(("way", pane.agent, action)), action);
     }
 }

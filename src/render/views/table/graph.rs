@@ -1,12 +1,12 @@
 //! The transition graph: a disc for each state, a tag for each action, and an arrow for each outcome.
 
-use bevy_egui::egui::{Color32, CursorIcon, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use bevy_egui::egui::{Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::layout::{self, Layout};
 use crate::{
     mdp::{Outcome, Rule, sample},
     render::{Overlay, Pane, explain, shapes, text},
-    sim::{Activity, Request},
+    sim::Activity,
     worlds::{
         CompiledRule,
         table::{Place, Table},
@@ -26,15 +26,14 @@ struct Graph<'a> {
 }
 
 pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &Pane) {
-    let count = compiled.rule.spec.states.0.len();
+    let count = compiled.rule.places().len();
     let zoom = (room.area() / (620.0 * 270.0)).sqrt().clamp(0.72, 1.3) * if count > 2 { 0.86 } else { 1.0 };
     let (tag, radius) = (vec2(72.0, 36.0) * zoom, 33.0 * zoom);
     let layout = layout::arrange(&compiled.rule, room, tag);
     let graph = Graph { compiled, pane, painter: ui.painter(), room, layout, zoom, tag, radius };
 
-    let places = (0..count as u32).map(Place);
     let mut labels = Vec::new();
-    for place in places.clone() {
+    for place in compiled.rule.places() {
         (0..compiled.rule.row(place).len()).for_each(|slot| graph.arrows(place, slot, &mut labels));
     }
     let mut taken: Vec<Rect> =
@@ -43,7 +42,7 @@ pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &P
     for (points, outcome, deviation) in labels {
         graph.label(&points, &outcome, deviation, &mut taken);
     }
-    for place in places {
+    for place in compiled.rule.places() {
         graph.nodes(ui, place);
     }
 }
@@ -147,13 +146,10 @@ impl Graph<'_> {
             };
             let rect = Rect::from_center_size(at, self.tag);
             painter.rect(rect, 8.0 * self.zoom, fill(value), outline, StrokeKind::Inside);
-            self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5, palette.ink);
+            self.caption(rect, &pane.experiment.world.description.actions[action], value, 12.5);
             explain(ui, rect, pane, |_| values.clone());
             if pane.activity == Activity::Play && compiled.typed(pane.state) == Some(place) {
-                let response = ui.interact(rect, ui.id().with(("action", action)), Sense::CLICK);
-                if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-                    pane.request(Request::Act(action));
-                }
+                pane.act_on_click(ui, rect, ui.id().with(("action", action)), action);
             }
         }
 
@@ -167,13 +163,13 @@ impl Graph<'_> {
             painter.rect(rect, self.radius, fill(value), outline, StrokeKind::Inside);
         }
         pane.hatch(painter, rect.shrink(self.radius * 0.3), observation);
-        self.caption(rect.shrink(self.radius * 0.16), compiled.rule.name(place), value, 15.0, palette.ink);
+        self.caption(rect.shrink(self.radius * 0.16), compiled.rule.name(place), value, 15.0);
         explain(ui, rect, pane, |_| values.clone());
     }
 
     /// Writes a `name`, made smaller if it is long, over its `value`.
-    fn caption(&self, rect: Rect, name: &str, value: Option<f64>, size: f32, colour: Color32) {
-        let (painter, size) = (self.painter.with_clip_rect(rect), size * self.zoom);
+    fn caption(&self, rect: Rect, name: &str, value: Option<f64>, size: f32) {
+        let (painter, size, colour) = (self.painter.with_clip_rect(rect), size * self.zoom, self.pane.palette.ink);
         let shift = vec2(0.0, if value.is_some() { size * 0.56 } else { 0.0 });
         text::centred_within(&painter, rect.center() - shift, name, text::bold(size), rect.width() - 6.0, colour);
         if let Some(value) = value {

@@ -18,7 +18,7 @@ const ROUNDS: usize = 3;
 
 /// Lays `table` out in `room`. An action's node is of this `size`.
 pub(super) fn arrange(table: &Table, room: Rect, size: Vec2) -> Layout {
-    let count = table.spec.states.0.len();
+    let count = table.places().len();
     let is_tall = room.height() > room.width();
     let reach = room.size() * if count <= 2 { 0.25 } else { 0.37 };
     let outward = |state: usize| Vec2::angled(if is_tall { 1.5 * PI } else { PI } + TAU * state as f32 / count as f32);
@@ -62,7 +62,7 @@ pub(super) fn arrange(table: &Table, room: Rect, size: Vec2) -> Layout {
         tags[index] = spots.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(homes[index], |best| best.1);
     }
     let mut tags = tags.into_iter();
-    let actions = (0..count).map(|state| tags.by_ref().take(table.row(Place(state as u32)).len()).collect()).collect();
+    let actions = table.places().map(|place| tags.by_ref().take(table.row(place).len()).collect()).collect();
     Layout { states, actions }
 }
 

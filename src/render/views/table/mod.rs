@@ -49,8 +49,7 @@ impl View for Table {
         if spec.states.0.len() <= MOST_STATES && outcomes.sum::<usize>() <= MOST_OUTCOMES {
             return graph::draw(compiled, ui, rest, pane);
         }
-        let places = (0..spec.states.0.len() as u32).map(Place);
-        let acting: Vec<Place> = places.filter(|&place| !compiled.rule.row(place).is_empty()).collect();
+        let acting: Vec<Place> = compiled.rule.places().filter(|&place| !compiled.rule.row(place).is_empty()).collect();
         let row = |index: usize| (compiled.rule.name(acting[index]).to_owned(), compiled.untyped(acting[index], false));
         sheet::draw(ui, rest, pane, ("state", 76.0), acting.len(), row);
     }

@@ -81,7 +81,7 @@ pub(super) fn draw(compiled: &CompiledRule<Table>, painter: &Painter, room: Rect
     }
     RECYCLER.draw(painter, Pose::new(at, size, pane.colour));
 
-    let last = compiled.rule.spec.states.0.len().max(2) - 1;
+    let last = compiled.rule.places().len().max(2) - 1;
     let charge = |state| compiled.typed(state).map_or(1.0, |place| 1.0 - 0.72 * place.0 as f32 / last as f32);
     let before = if doing == Some(Doing::RunningFlat) {
         0.0

@@ -57,12 +57,8 @@ pub fn draw(model: &Arc<Model>, ui: &Ui, room: Rect, pane: &Pane) {
     painter.with_clip_rect(plot.rect.expand2(vec2(2.0, 0.0))).add(Shape::line(line, Stroke::new(2.2, palette.ink)));
 
     let peak = plot.at(best_share, best);
-    painter.extend(Shape::dashed_line(
-        &[peak, pos2(peak.x, plot.rect.bottom())],
-        Stroke::new(1.0, palette.faint),
-        3.0,
-        3.0,
-    ));
+    let foot = pos2(peak.x, plot.rect.bottom());
+    painter.extend(Shape::dashed_line(&[peak, foot], Stroke::new(1.0, palette.faint), 3.0, 3.0));
     let words = format!("best {} at {}", text::figure(best), percent(best_share));
     label(painter, peak - vec2(0.0, 16.0), words, palette.faint, &plot, palette.card);
 

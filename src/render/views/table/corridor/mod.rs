@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::{
     render::{
-        Overlay, Pane, Tween,
+        Overlay, Pane,
         art::{AGENT, FLAG, Pose},
         board, explain, mix, shapes, text,
     },
@@ -22,13 +22,13 @@ const MOST_CELLS: usize = 8;
 /// The room above the cells, for the mark on those whose actions are swapped.
 const LABEL_HEIGHT: f32 = 13.0;
 
-/// Whether `table` asks for this picture and has its shape: two actions with one outcome each in every state, but for a last state
-/// that has none.
+/// Whether `table` asks for this picture and has its shape: two actions with one outcome each in every state, but for
+/// a last state that has none.
 pub(super) fn fits(table: &Table) -> bool {
     if table.spec.scenery != Some(Scenery::Corridor) {
         return false;
     }
-    let rows = Vec::from_iter((0..table.spec.states.0.len() as u32).map(|place| table.row(Place(place))));
+    let rows = Vec::from_iter(table.places().map(|place| table.row(place)));
     let is_cell =
         |row: &&[(usize, Vec<_>)]| matches!(row, [(0, left), (1, right)] if left.len() == 1 && right.len() == 1);
     rows.len() <= MOST_CELLS
@@ -36,17 +36,13 @@ pub(super) fn fits(table: &Table) -> bool {
 }
 
 pub(super) fn draw(compiled: &CompiledRule<Table>, ui: &Ui, room: Rect, pane: &Pane) {
-    let count = compiled.rule.spec.states.0.len() as f32;
+    let count = compiled.rule.places().len() as f32;
     // Where the curve would not fit anyway, the cells have all the height.
     let tallest = if room.height() < 135.0 { (room.height() - LABEL_HEIGHT) / 1.36 } else { room.height() * 0.22 };
     let side = (room.width() / count).min(tallest).min(110.0);
     let (top, rest) = room.split_top_bottom_at_y(room.top() + LABEL_HEIGHT + 1.36 * side);
-    cells(
-        compiled,
-        ui,
-        Rect::from_center_size(top.center_top() + vec2(0.0, LABEL_HEIGHT + side / 2.0), vec2(count, 1.0) * side),
-        pane,
-    );
+    let centre = top.center_top() + vec2(0.0, LABEL_HEIGHT + side / 2.0);
+    cells(compiled, ui, Rect::from_center_size(centre, vec2(count, 1.0) * side), pane);
     if let Some(model) = compiled.model.as_ref().filter(|_| rest.height() > 80.0) {
         curve::draw(model, ui, rest, pane);
     }
@@ -57,7 +53,7 @@ fn cells(compiled: &CompiledRule<Table>, ui: &Ui, all: Rect, pane: &Pane) {
     let (painter, palette, side, table) = (ui.painter(), pane.palette, all.height(), &compiled.rule);
     let square = |place: Place| Rect::from_min_size(all.min + vec2(place.0 as f32 * side, 0.0), Vec2::splat(side));
     let names = &pane.experiment.world.description.actions;
-    for place in (0..table.spec.states.0.len() as u32).map(Place) {
+    for place in table.places() {
         let (rect, row) = (square(place).shrink(1.5), table.row(place));
         let is_swapped = row.last().is_some_and(|(_, right)| right[0].next.0 < place.0);
         let fill = if row.is_empty() { palette.wash(palette.good) } else { palette.well };
@@ -90,8 +86,7 @@ fn cells(compiled: &CompiledRule<Table>, ui: &Ui, all: Rect, pane: &Pane) {
         explain(ui, rect, pane, |_| values.clone());
     }
     let Some(walker) = pane.part::<AgentState<Place>>() else { return };
-    let at =
-        Tween::point(walker.map(|AgentState(place)| square(place).center_bottom()).eased()) + vec2(0.0, side * 0.11);
+    let at = walker.map(|AgentState(place)| square(place).center_bottom()).eased().point() + vec2(0.0, side * 0.11);
     AGENT.draw(painter, Pose::new(at, side * 0.46, pane.colour));
     board::reward_pop(painter, at, side, pane, -1.0);
 }
