@@ -22,12 +22,12 @@ pub trait View: HasParts {
         width * 0.75
     }
 
-    /// Whether this world of its kind needs the legend.
+    /// Whether this world needs the legend, where that depends on its settings.
     fn has_legend(&self) -> bool {
         Self::LEGEND
     }
 
-    /// The same, for a pane [without small maps](Pane::has_small_maps).
+    /// The [`Self::height`] of a pane [without small maps](Pane::has_small_maps).
     fn bare_height(&self, width: f32) -> f32 {
         self.height(width)
     }
@@ -134,7 +134,7 @@ impl Views {
         self.entries.iter().any(|view| (view.compact)(world))
     }
 
-    /// See [`View::LEGEND`].
+    /// See [`View::has_legend`].
     pub fn has_legend(&self, world: &CompiledWorld) -> bool {
         self.of(world).is_none_or(|view| (view.legend)(world))
     }

@@ -64,13 +64,13 @@ pub struct Checkpoint {
 }
 
 impl HasParts for Grid {
-    fn spawn(&self, stage: &mut ChildSpawner, walk: GridState) {
-        stage.spawn(walk.position);
+    fn spawn(&self, stage: &mut ChildSpawner, state: GridState) {
+        stage.spawn(state.position);
         for (cell, tile) in self.map.cells() {
             match tile {
-                Tile::Key => stage.spawn(Key { cell, held: walk.key }),
-                Tile::Door => stage.spawn(Door { cell, open: walk.key }),
-                Tile::Checkpoint(turn) => stage.spawn(Checkpoint { cell, turn, lit: turn < walk.progress }),
+                Tile::Key => stage.spawn(Key { cell, held: state.key }),
+                Tile::Door => stage.spawn(Door { cell, open: state.key }),
+                Tile::Checkpoint(turn) => stage.spawn(Checkpoint { cell, turn, lit: turn < state.progress }),
                 _ => continue,
             };
         }
@@ -85,11 +85,11 @@ impl HasParts for Grid {
         })
     }
 
-    fn write(&self, parts: &mut Parts, walk: GridState) {
-        parts.set(walk.position);
-        parts.change(|key: Key| Key { held: walk.key, ..key });
-        parts.change(|door: Door| Door { open: walk.key, ..door });
-        parts.change(|checkpoint: Checkpoint| Checkpoint { lit: checkpoint.turn < walk.progress, ..checkpoint });
+    fn write(&self, parts: &mut Parts, state: GridState) {
+        parts.set(state.position);
+        parts.change(|key: Key| Key { held: state.key, ..key });
+        parts.change(|door: Door| Door { open: state.key, ..door });
+        parts.change(|checkpoint: Checkpoint| Checkpoint { lit: checkpoint.turn < state.progress, ..checkpoint });
     }
 }
 

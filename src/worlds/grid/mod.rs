@@ -52,22 +52,22 @@ pub struct GridState {
 }
 
 impl Grid {
-    fn outcome(&self, walk: GridState, motion: Motion) -> Outcome<GridState> {
-        let (rewards, moved) = (&self.spec.rewards, GridState { position: motion.landing, ..walk });
-        match self.pieces.effect(walk.position) {
+    fn outcome(&self, state: GridState, motion: Motion) -> Outcome<GridState> {
+        let (rewards, moved) = (&self.spec.rewards, GridState { position: motion.landing, ..state });
+        match self.pieces.effect(state.position) {
             Some(Effect::Exit(reward)) => {
-                let scored = reward >= 0.0 && walk.progress == self.map.checkpoints();
-                return Outcome { ended: true, scored, ..Outcome::sure(walk, reward) };
+                let scored = reward >= 0.0 && state.progress == self.map.checkpoints();
+                return Outcome { ended: true, scored, ..Outcome::sure(state, reward) };
             }
             Some(Effect::Teleport(reward, _)) => return Outcome::sure(moved, reward),
             Some(Effect::Reward(_)) | None => {}
         }
         let step = rewards.bump.filter(|_| motion.bumped).unwrap_or(rewards.step);
-        if motion.bumped && moved == walk {
-            return Outcome::sure(walk, step);
+        if motion.bumped && moved == state {
+            return Outcome::sure(state, step);
         }
         // To stay by choice, or to be held by the wind, is not to pass a checkpoint again.
-        let outcome = if moved == walk { Outcome::sure(walk, step) } else { self.enter(moved, step) };
+        let outcome = if moved == state { Outcome::sure(state, step) } else { self.enter(moved, step) };
         match self.pieces.effect(motion.landing) {
             Some(Effect::Reward(reward)) => Outcome { reward, ..outcome },
             _ => outcome,
@@ -117,10 +117,10 @@ impl Rule for Grid {
         }
     }
 
-    fn outcomes(&self, walk: GridState, action: usize) -> Vec<Outcome<GridState>> {
-        self.map_motions(walk, action, |motion| Outcome {
+    fn outcomes(&self, state: GridState, action: usize) -> Vec<Outcome<GridState>> {
+        self.map_motions(state, action, |motion| Outcome {
             probability: motion.probability,
-            ..self.outcome(walk, motion)
+            ..self.outcome(state, motion)
         })
     }
 }
@@ -130,7 +130,7 @@ impl Finite for Grid {
         self.map.starts().iter().map(|&position| (1.0, GridState { position, key: false, progress: 0 })).collect()
     }
 
-    fn features(&self, walk: GridState) -> Vec<u32> {
-        vec![self.map.index(walk.position) as u32, walk.key.into(), walk.progress.into()]
+    fn features(&self, state: GridState) -> Vec<u32> {
+        vec![self.map.index(state.position) as u32, state.key.into(), state.progress.into()]
     }
 }

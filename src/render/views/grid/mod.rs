@@ -59,7 +59,7 @@ impl View for Grid {
     /// The live map, and then the small ones. One pass over the model is far quicker than a look-up for each cell.
     fn boards(compiled: &CompiledRule<Self>, step: Tween<GridState>, ended: bool) -> Boards {
         let (grid, cells) = (&compiled.rule, compiled.rule.map.width() * compiled.rule.map.height());
-        let small = phases::of(grid).into_iter().map(|phase| phase.walk).filter(|_| cells <= MOST_CELLS_FOR_PHASES);
+        let small = phases::of(grid).into_iter().map(|phase| phase.state).filter(|_| cells <= MOST_CELLS_FOR_PHASES);
         let phases = Vec::from_iter([live_phase(step, ended)].into_iter().chain(small));
         let mut boards = vec![vec![None; cells]; phases.len()];
         let Some(model) = &compiled.model else { return boards };
@@ -96,13 +96,8 @@ impl View for Grid {
         let foot = wind_note + note(bump_reward(rewards).is_some());
         let board = Board::new(stage.with_max_y(stage.bottom() - foot), columns, rows, LARGEST_CELL);
         draw_bump(ui.painter(), board, rewards, wind_note, pane.palette);
-        pieces::wind_strengths(
-            ui.painter(),
-            board,
-            &winds.unwrap_or_default(),
-            compiled.rule.spec.gusts > 0.0,
-            pane.palette,
-        );
+        let has_gusts = compiled.rule.spec.gusts > 0.0;
+        pieces::wind_strengths(ui.painter(), board, &winds.unwrap_or_default(), has_gusts, pane.palette);
         floor(&compiled.rule, ui, board, 0, pane);
         // The path would cover a cell's four Q-values, and a training episode says nothing about exact values.
         if pane.overlay != Overlay::Actions && (pane.is_own || pane.rollout.is_some()) {
@@ -111,14 +106,8 @@ impl View for Grid {
         parts.draw(&compiled.rule, ui.painter(), board, pane);
         // The caption may be wider than the live map, so it stands above the small maps too.
         let top = rooms.iter().map(Rect::top).fold(board.rect.top(), f32::min);
-        conflicts::draw(
-            ui.painter(),
-            board,
-            (pos2(room.center().x, top - 5.0), room.width()),
-            &compiled.rule,
-            &needs,
-            pane,
-        );
+        let caption = (pos2(room.center().x, top - 5.0), room.width());
+        conflicts::draw(ui.painter(), board, caption, &compiled.rule, &needs, pane);
         queue::draw(&compiled.rule, ui.painter(), board, pane);
         name_cells(ui.painter(), board, columns, pane);
         if pane.has_agent {
@@ -128,7 +117,7 @@ impl View for Grid {
         for (index, (own, room)) in (1..).zip(phases.iter().zip(rooms)) {
             let board = phases::frame(ui.painter(), room, &compiled.rule, own, own.holds(phase), pane);
             floor(&compiled.rule, ui, board, index, pane);
-            parts.in_phase(own.walk).draw(&compiled.rule, ui.painter(), board, pane);
+            parts.in_phase(own.state).draw(&compiled.rule, ui.painter(), board, pane);
         }
     }
 }

@@ -17,15 +17,15 @@ const MOST: usize = 8;
 /// One value of the key and progress.
 pub struct Phase {
     /// A state with that value.
-    pub walk: GridState,
+    pub state: GridState,
     caption: String,
     /// For a map that is too narrow for its caption.
     short_caption: String,
 }
 
 impl Phase {
-    pub fn holds(&self, walk: GridState) -> bool {
-        (self.walk.key, self.walk.progress) == (walk.key, walk.progress)
+    pub fn holds(&self, state: GridState) -> bool {
+        (self.state.key, self.state.progress) == (state.key, state.progress)
     }
 }
 
@@ -49,7 +49,11 @@ pub fn of(grid: &Grid) -> Vec<Phase> {
             let [caption, short_caption] = [0, 1].map(|form| {
                 Vec::from_iter([leg[form].as_str(), held[form]].into_iter().filter(|part| !part.is_empty())).join(", ")
             });
-            phases.push(Phase { walk: GridState { position: map.starts()[0], key, progress }, caption, short_caption });
+            phases.push(Phase {
+                state: GridState { position: map.starts()[0], key, progress },
+                caption,
+                short_caption,
+            });
         }
     }
     if (2..=MOST).contains(&phases.len()) { phases } else { Vec::new() }

@@ -22,15 +22,15 @@ pub fn draw(compiled: &CompiledRule<Grid>, painter: &Painter, board: Board, pane
     let place = |state| {
         compiled
             .typed(state)
-            .map(|walk| board.centre(walk.position.column, walk.position.row) + Vec2::new(0.34, -0.36) * board.cell)
+            .map(|it| board.centre(it.position.column, it.position.row) + Vec2::new(0.34, -0.36) * board.cell)
     };
     let stroke = |step: &ShownStep| {
         let (from, to) = (place(step.from)?, place(step.outcome.next)?);
-        let ((walk, motion), next) = (agent::motion(compiled, step)?, compiled.typed(step.outcome.next)?);
+        let ((before, motion), next) = (agent::motion(compiled, step)?, compiled.typed(step.outcome.next)?);
         // A teleport, or a fall from the cliff, is no path across the map.
         let is_move = from != to
             && motion.landing == next.position
-            && !compiled.rule.pieces.effect(walk.position).is_some_and(Effect::takes_over);
+            && !compiled.rule.pieces.effect(before.position).is_some_and(Effect::takes_over);
         let (to, reach) = if is_move { (to, 0.3) } else { (from, 0.08) };
         Some((
             [from, to],

@@ -40,8 +40,8 @@ pub(super) fn revealed(pane: &Pane) -> Option<usize> {
 /// Draws the last step in words, and under it the `belief`. Where not all states fit, the likeliest are shown.
 pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane, belief: Option<&[f64]>) {
     let (rule, painter, palette) = (&compiled.rule, ui.painter_at(room.expand(2.0)), pane.palette);
-    let story = story(rule, pane);
-    text::within(&painter, room.center_top(), Align2::CENTER_TOP, &story, text::bold(13.0), room.width(), palette.ink);
+    let title = last_step(rule, pane);
+    text::within(&painter, room.center_top(), Align2::CENTER_TOP, &title, text::bold(13.0), room.width(), palette.ink);
     let area = Rect::from_min_max(room.min + vec2(0.0, 22.0), room.max - vec2(0.0, 18.0));
     let Some(belief) = belief.filter(|_| area.is_positive()) else {
         let note = "The episode is too long to follow the belief.";
@@ -105,7 +105,7 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
     text::within(&painter, below, Align2::CENTER_TOP, &key, text::regular(11.0), room.width(), palette.faint);
 }
 
-fn story(rule: &Pomdp, pane: &Pane) -> String {
+fn last_step(rule: &Pomdp, pane: &Pane) -> String {
     let seen = pane.part::<Observation>().and_then(|seen| rule.observations.get(seen.to.0? as usize));
     match (pane.trail.last().map(|last| (&rule.actions[last.action], text::signed(last.outcome.reward))), seen) {
         (Some((action, paid)), Some(seen)) => format!("Took {action}, saw {seen}, got {paid}"),

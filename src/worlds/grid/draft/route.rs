@@ -54,10 +54,10 @@ impl Survey {
     /// Walks the model of `compiled`, breadth first.
     pub fn new(compiled: &CompiledRule<Grid>) -> Option<Self> {
         let (model, map) = (compiled.model.as_ref()?, &compiled.rule.map);
-        let walks: Vec<GridState> =
+        let states: Vec<GridState> =
             (0..model.states() as u32).filter_map(|state| compiled.typed(State::Finite(state))).collect();
         let mut reached = vec![false; map.width() * map.height()];
-        walks.iter().for_each(|walk| reached[map.index(walk.position)] = true);
+        states.iter().for_each(|state| reached[map.index(state.position)] = true);
 
         let mut queue: VecDeque<u32> = model.starts().map(|start| start.1).collect();
         let mut came_from = vec![None; model.states()];
@@ -78,11 +78,11 @@ impl Survey {
             let back =
                 std::iter::successors(Some(before), |&state| came_from[state as usize].filter(|&from| from != state));
             let mut cells: Vec<Position> =
-                [end].into_iter().chain(back).map(|state| walks[state as usize].position).collect();
+                [end].into_iter().chain(back).map(|state| states[state as usize].position).collect();
             cells.reverse();
             cells
         });
-        let route = route.ok_or_else(|| Obstacle::find(&compiled.rule, &walks, &reached));
+        let route = route.ok_or_else(|| Obstacle::find(&compiled.rule, &states, &reached));
         Some(Self { route, reached, pairs: model.states() * model.actions(), slip: compiled.rule.spec.slip.total() })
     }
 
@@ -123,7 +123,7 @@ fn round_up(value: f64) -> f64 {
 }
 
 impl Obstacle {
-    fn find(Grid { map, spec, has_goal, .. }: &Grid, walks: &[GridState], reached: &[bool]) -> Self {
+    fn find(Grid { map, spec, has_goal, .. }: &Grid, states: &[GridState], reached: &[bool]) -> Self {
         if !has_goal && map.checkpoints() == 0 {
             return Self::NoGoal;
         }
@@ -131,8 +131,8 @@ impl Obstacle {
             let mut neighbours = spec.actions.iter().filter_map(|&direction| map.neighbour(cell, direction));
             reached[map.index(cell)] && neighbours.any(|next| map.tile(next) == Tile::Door)
         };
-        let progress = walks.iter().map(|walk| walk.progress).max().unwrap_or(0);
-        if !walks.iter().any(|walk| walk.key) && map.cells().any(|cell| is_at_a_door(cell.0)) {
+        let progress = states.iter().map(|state| state.progress).max().unwrap_or(0);
+        if !states.iter().any(|state| state.key) && map.cells().any(|cell| is_at_a_door(cell.0)) {
             if map.has_key() { Self::KeyOutOfReach } else { Self::NoKey }
         } else if progress < map.checkpoints() {
             Self::Checkpoint(progress)
