@@ -4,9 +4,9 @@ mod pile;
 
 use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
-pub use crate::render::sheet::Cell;
 pub use pile::{Take, pile};
 
+pub use crate::render::sheet::Cell;
 use crate::{
     render::{Overlay, Pane, View, sheet, text},
     sim::{Activity, Request},
