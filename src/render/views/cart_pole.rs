@@ -21,7 +21,6 @@ static CART: Art = art!("cart");
 static POLE: Art = art!("pole");
 
 const MAPS: Maps = Maps { features: [2, 3], symbol: "ω", actions: &[LEFT, RIGHT], is_wide: true };
-
 const WOOD: Color32 = Color32::from_rgb(0xd9, 0xa0, 0x5b);
 /// The width of the cart's drawing, in lengths of the pole.
 const CART_SIZE: f32 = 0.72;

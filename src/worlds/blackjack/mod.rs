@@ -3,7 +3,7 @@
 //! - **Actions:** stick, hit.
 //! - **Features:** the player's `sum`, the card that the `dealer` shows, whether the player has a `usable_ace`, and
 //!   whether the hand is a `natural`. Gymnasium's observation is the first three.
-//! - **Rewards:** +1 for a win, −1 for a loss or a bust, else 0. The player's natural beats any hand but another natural.
+//! - **Rewards:** +1 for a win, −1 for a loss or a bust, else 0. The player's natural beats any hand but a natural.
 //! - **Start:** two cards for the player and one face up for the dealer, from an endless deck.
 //! - **End:** the player busts, or sticks and the dealer draws to 17 or more.
 

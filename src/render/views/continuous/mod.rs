@@ -15,7 +15,6 @@ use crate::{
 
 /// The colour and sign of a push to the left on a policy's map.
 pub const LEFT: (Color32, &str) = (Color32::from_rgb(0x9a, 0x7b, 0xdc), "←");
-
 /// Those of a push to the right.
 pub const RIGHT: (Color32, &str) = (Color32::from_rgb(0xf0, 0xc2, 0x4b), "→");
 

@@ -49,11 +49,8 @@ pub fn of(grid: &Grid) -> Vec<Phase> {
             let [caption, short_caption] = [0, 1].map(|form| {
                 Vec::from_iter([leg[form].as_str(), held[form]].into_iter().filter(|part| !part.is_empty())).join(", ")
             });
-            phases.push(Phase {
-                state: GridState { position: map.starts()[0], key, progress },
-                caption,
-                short_caption,
-            });
+            let state = GridState { position: map.starts()[0], key, progress };
+            phases.push(Phase { state, caption, short_caption });
         }
     }
     if (2..=MOST).contains(&phases.len()) { phases } else { Vec::new() }
