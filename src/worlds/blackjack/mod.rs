@@ -3,7 +3,7 @@
 //! - **Actions:** stick, hit.
 //! - **Features:** the player's `sum`, the card that the `dealer` shows, whether the player has a `usable_ace`, and
 //!   whether the hand is a `natural`. Gymnasium's observation is the first three.
-//! - **Rewards:** +1 for a win, −1 for a loss or a bust, else 0. A natural beats any hand but another natural.
+//! - **Rewards:** +1 for a win, −1 for a loss or a bust, else 0. The player's natural beats any hand but a natural.
 //! - **Start:** two cards for the player and one face up for the dealer, from an endless deck.
 //! - **End:** the player busts, or sticks and the dealer draws to 17 or more.
 
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use cards::{BEST, CARDS, DEALER_STICKS, Finish, Hand};
 
-use super::{Agent, Compile, CompiledWorld, HasParts, Part, Parts};
+use super::{Agent, Compile, CompiledWorld, Part, TwoParts};
 use crate::mdp::{Arrow, Description, Feature, Finite, Invalid, Outcome, Rule, Words};
 
 /// The action that ends the player's turn.
@@ -121,18 +121,4 @@ impl Finite for Blackjack {
     }
 }
 
-impl HasParts for Blackjack {
-    fn spawn(&self, stage: &mut ChildSpawner, (player, dealer): Self::State) {
-        stage.spawn(player);
-        stage.spawn(dealer);
-    }
-
-    fn read(&self, parts: &Parts) -> Option<Self::State> {
-        parts.get().zip(parts.get())
-    }
-
-    fn write(&self, parts: &mut Parts, (player, dealer): Self::State) {
-        parts.set(player);
-        parts.set(dealer);
-    }
-}
+impl TwoParts for Blackjack {}

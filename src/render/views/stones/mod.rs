@@ -1,17 +1,16 @@
 //! Stones: the pile, and the Q-table as a table.
 
 mod pile;
-mod sheet;
 
 use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
 pub use pile::{Take, pile};
-pub use sheet::{Cell, sheet};
 
+pub use crate::render::sheet::Cell;
 use crate::{
-    render::{Overlay, Pane, View, text},
+    render::{Overlay, Pane, View, sheet, text},
     sim::{Activity, Request},
-    words::counted,
+    words::plural,
     worlds::{
         CompiledRule,
         stones::{Pile, Stones},
@@ -47,7 +46,7 @@ impl View for Stones {
         let title = match takes.last() {
             Some(Take { who: "you", .. }) if left == 0 => "You win".to_owned(),
             Some(last) if left == 0 => format!("The {} wins", last.who),
-            _ => counted(left.into(), "stone"),
+            _ => plural!(left, "1 stone", "{n} stones"),
         };
         if let Some(count) =
             heap.is_positive().then(|| pile(ui, heap, &compiled.rule, left, &takes, &title, playing)).flatten()
@@ -70,8 +69,7 @@ pub fn split(room: Rect, doubled: bool) -> (Rect, Option<Rect>) {
 }
 
 /// Draws the pane's table, with a row for each size of the pile.
-pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, room: Rect, pane: &Pane) {
-    let mut room = room;
+pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, mut room: Rect, pane: &Pane) {
     if let Some(remark) = gambles(compiled, pane) {
         let mut job = LayoutJob::simple(remark, text::regular(12.0), pane.palette.accent, room.width() - 8.0);
         job.halign = Align::Center;
@@ -80,7 +78,7 @@ pub fn table(compiled: &CompiledRule<Stones>, ui: &mut Ui, room: Rect, pane: &Pa
         ui.painter().galley(room.center_bottom() + vec2(0.0, 4.0), remark, pane.palette.accent);
     }
     let row = |index: usize| ((index + 1).to_string(), compiled.untyped(Pile(index as u32 + 1), false));
-    sheet(ui, room, pane, ("left", 32.0), compiled.rule.pile as usize, row);
+    sheet::draw(ui, room, pane, ("left", 32.0), compiled.rule.pile as usize, row);
 }
 
 /// Explains the piles, if any, in which the move of the highest exact value is not the one that is sure to win.
@@ -92,15 +90,17 @@ fn gambles(compiled: &CompiledRule<Stones>, pane: &Pane) -> Option<String> {
             compiled.untyped(Pile(left), false).and_then(|state| state.index()).zip(compiled.rule.winning_take(left));
         found.is_some_and(|(state, take)| !values.best(model, state).contains(take as usize - 1))
     };
-    let piles = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
+    let finding = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
         [] => return None,
-        [pile] => format!("a pile of {pile}"),
-        [first, second] => format!("piles of {first} and {second}"),
-        [first, ref others @ ..] => format!("a pile of {first}, and {} larger ones,", others.len()),
+        [pile] => format!("From a pile of {pile} the best move is not the sure win"),
+        [first, second] => format!("From piles of {first} and {second} the best move is not the sure win"),
+        [first, ref others @ ..] => {
+            format!("From a pile of {first}, and {} larger ones, the best move is not the sure win", others.len())
+        }
     };
     Some(format!(
-        "From {piles} the best move is not the sure win: with γ {} a quicker win is worth more, and a random opponent \
-         seldom punishes the risk. Try γ 1, or the perfect opponent.",
+        "{finding}: with γ {} a quicker win is worth more, and a random opponent seldom punishes the risk. Try γ 1, or \
+         the perfect opponent.",
         text::setting(agent.settings.gamma)
     ))
 }
