@@ -15,7 +15,7 @@ use crate::{
     experiment::{Across, Axis, Band, Estimate, Metric, Plot as Plotted},
     files::chart::{extra_widths, stretches},
     render::{Palette, agent_colour, text},
-    words,
+    words::{self, plural},
 };
 
 /// The height of a reference line's label.
@@ -75,7 +75,7 @@ impl Along<'_> {
     /// What pointing at a `value` at this `place` says.
     fn point(self, place: f64, value: &str) -> String {
         match self {
-            Self::Episodes { .. } => format!("{value} after {}", words::counted(place as u64, "episode")),
+            Self::Episodes { .. } => plural!(place as u64, "{value} after 1 episode", "{value} after {n} episodes"),
             Self::Setting(axis) => format!("{value} at {} {}", axis.key, self.tick(place)),
         }
     }

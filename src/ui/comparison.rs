@@ -7,7 +7,7 @@ use crate::{
     experiment::{Metric, Plot},
     plan::Score,
     render::{Palette, agent_colour, shapes, text},
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// One agent's result.
@@ -32,15 +32,19 @@ fn of_the_stage(cx: &PanelContext, metric: Metric) -> Results {
         () => "So far",
     };
     let is_behind = lab.runs().any(|run| run.episodes() > scored);
-    let (first, last) = (count(least), counted(scored, "episode"));
+    let first = count(least);
     let is_greedy = (metric.is_score() || metric == Metric::Distance) && !lab.scene().learns_policies();
     let basis = match (is_greedy, least < scored, is_behind) {
-        (false, true, _) => format!("after {first} to {last}"),
-        (false, _, true) => format!("last scored after {last}"),
-        (false, ..) => format!("after {last}"),
-        (true, true, _) => format!("greedy policy after {first} to {last}"),
-        (true, _, true) => format!("greedy policy last scored after {last}"),
-        (true, ..) => format!("greedy policy after {last}"),
+        (false, true, _) => plural!(scored, "after {first} to 1 episode", "after {first} to {n} episodes"),
+        (false, _, true) => plural!(scored, "last scored after 1 episode", "last scored after {n} episodes"),
+        (false, ..) => plural!(scored, "after 1 episode", "after {n} episodes"),
+        (true, true, _) => {
+            plural!(scored, "greedy policy after {first} to 1 episode", "greedy policy after {first} to {n} episodes")
+        }
+        (true, _, true) => {
+            plural!(scored, "greedy policy last scored after 1 episode", "greedy policy last scored after {n} episodes")
+        }
+        (true, ..) => plural!(scored, "greedy policy after 1 episode", "greedy policy after {n} episodes"),
     };
     let standings = lab.runs().map(|run| Standing {
         value: metric.last(&run.curve),

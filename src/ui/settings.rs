@@ -19,7 +19,7 @@ use crate::{
     mdp::MAX_REWARD,
     render::text,
     sim::Request,
-    words::count,
+    words::plural,
 };
 
 const MAX_TEMPERATURE: f64 = 1e6;
@@ -180,7 +180,8 @@ fn schedule_slider(ui: &mut Ui, label: &str, schedule: &mut Schedule, most: f64,
     let caption = match *schedule {
         Schedule::Constant(_) | Schedule::Average => None,
         Schedule::Linear { from, to, episodes } => {
-            Some(format!("{} → {} over {} episodes", shown(from), shown(to), count(episodes)))
+            let (from, to) = (shown(from), shown(to));
+            Some(plural!(episodes, "{from} → {to} over 1 episode", "{from} → {to} over {n} episodes"))
         }
         Schedule::Decay { from, factor, floor } => {
             Some(format!("{} → {}, × {factor} an episode", shown(from), shown(floor)))

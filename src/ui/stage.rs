@@ -18,7 +18,7 @@ use crate::{
     experiment::ControlId,
     render::{Display, Overlay, Palette, Pane, SETTLING_SECONDS, Scale, Views, agent_colour, text},
     sim::Activity,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// The width that a title leaves for its dot and badges.
@@ -192,10 +192,10 @@ pub fn status(pane: &Pane) -> String {
     let Some(rollout) = pane.rollout else {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
-            0 if pane.process.tiled().is_some() => counted(pane.process.rows() as u64, "tile"),
-            0 => format!("{} in its table", counted(pane.process.rows() as u64, "row")),
-            steps if explored == 0 => counted(steps as u64, "step"),
-            steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
+            0 if pane.process.tiled().is_some() => plural!(pane.process.rows(), "1 tile", "{n} tiles"),
+            0 => plural!(pane.process.rows(), "1 row in its table", "{n} rows in its table"),
+            steps if explored == 0 => plural!(steps, "1 step", "{n} steps"),
+            steps => plural!(steps, "1 step   ● 1 exploring", "{n} steps   ● {explored} exploring"),
         };
     };
     if pane.activity == Activity::Preview {

@@ -8,7 +8,7 @@ use crate::{
     learn::Behaviour,
     render::{Palette, Pane, text},
     sim::{Activity, Pace, Request, Speed},
-    words::count,
+    words::{count, plural},
 };
 
 /// With more actions than this, their buttons scroll within [`ACTIONS_HEIGHT`], so that the other controls stay in view.
@@ -214,13 +214,14 @@ fn progress(ui: &mut Ui, cx: &PanelContext) {
 
     let alpha =
         if run.agent.settings.averages() { "1/n".to_owned() } else { text::number(run.trainer.rates().alpha, 4) };
-    let (name, done, budget) = (&run.agent.name, count(done), count(budget));
+    let done = count(done);
+    let episodes = plural!(budget, "{done} of 1 episode", "{done} of {n} episodes");
     let words = if cx.interface().is_simple() {
-        format!("{done} of {budget} episodes")
+        episodes
     } else if is_typical {
-        format!("{done} of {budget} episodes · α {alpha} · {randomness}")
+        format!("{episodes} · α {alpha} · {randomness}")
     } else {
-        format!("{name}: {done} of {budget} episodes · α {alpha} · {randomness}")
+        format!("{}: {episodes} · α {alpha} · {randomness}", run.agent.name)
     };
     // It keeps to one line, or all beneath it would jump as the numbers change.
     let line = widgets::strip(ui, 15.0);

@@ -7,7 +7,7 @@ use crate::{
     learn::{Algorithm, Behaviour, Process, Step, Update, update::Rates},
     render::{Palette, Pane, mix, text},
     sim::Activity,
-    words::percent,
+    words::{percent, plural},
 };
 
 /// How long each line stays lit before the update's own.
@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
     let replays = run.agent.settings.planning_steps;
     let replayed = match algorithm {
         Algorithm::PrioritisedSweeping => format!("up to {replays}, the largest error first"),
-        _ => format!("{replays} earlier steps, at random"),
+        _ => plural!(replays, "1 earlier step, at random", "{n} earlier steps, at random"),
     };
     let then = (algorithm.plans() && replays > 0).then_some(("Then replay", replayed));
     let height = if then.is_some() { 15.5 } else { 18.0 };

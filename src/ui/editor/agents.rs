@@ -15,7 +15,7 @@ use crate::{
         hooks::{Hooks, Section, SectionId},
         spoken, widgets,
     },
-    words::counted,
+    words::plural,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -87,9 +87,9 @@ fn features(ui: &mut Ui, cx: &PanelContext, index: usize) {
     // A feature with one value, such as the key on a map without one, tells nothing.
     let own = description.features.iter().filter(|feature| feature.labels.len() > 1 || seen.contains(&feature.name));
     let own = own.filter(|feature| !feature.hidden);
-    let own = own.map(|feature| (feature.name.as_str(), counted(feature.labels.len() as u64, "value")));
-    let own = own.map(|(name, values)| {
-        (name, if experiment.world.model().is_some() { values } else { "A real number".to_owned() })
+    let own = own.map(|feature| match experiment.world.model() {
+        Some(_) => (feature.name.as_str(), plural!(feature.labels.len(), "1 value", "{n} values")),
+        None => (feature.name.as_str(), "A real number".to_owned()),
     });
     let noise = format!("A die with {NOISE_VALUES} sides, thrown each step. It means nothing, and only slows learning");
     let noise = description.feature(Observer::NOISE).is_err().then_some((Observer::NOISE, noise));
@@ -128,13 +128,15 @@ fn frames(ui: &mut Ui, cx: &PanelContext, index: usize) {
 
 fn table_size(ui: &mut Ui, cx: &PanelContext, index: usize) {
     let experiment = &cx.lab().experiment;
-    let (process, actions) = (&experiment.agents[index].process, experiment.world.description.actions.len() as u64);
+    let process = &experiment.agents[index].process;
+    let rows = plural!(process.rows(), "1 row", "{n} rows");
+    let actions = plural!(experiment.world.description.actions.len(), "1 action", "{n} actions");
     let grid = cuts::size(process).map_or_else(String::new, |size| format!("\n{size}"));
-    let size = format!("Table: {} × {}{grid}", counted(process.rows() as u64, "row"), counted(actions, "action"));
+
     let hint = if process.tiled().is_some() {
         "A row of weights for each tile"
     } else {
         "A row for each observation that can occur"
     };
-    ui.label(widgets::quiet(size)).on_hover_text(hint);
+    ui.label(widgets::quiet(format!("Table: {rows} × {actions}{grid}"))).on_hover_text(hint);
 }

@@ -10,7 +10,7 @@ use crate::{
         field::{self, Number},
         widgets,
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// What the fields call the features: two positions, each with its velocity.
@@ -71,8 +71,8 @@ pub fn size(process: &Process) -> Option<String> {
             Some(format!("Grid: {} cells", by(&cells)))
         }
         Process::Tiled(tiled) => {
-            let (tilings, tiles) = (tiled.tiling().tilings() as u64, tiled.tiling().tiles_each() as u64);
-            Some(format!("{} of {}", counted(tilings, "tiling"), counted(tiles, "tile")))
+            let tiles = plural!(tiled.tiling().tiles_each(), "1 tile", "{n} tiles");
+            Some(plural!(tiled.tiling().tilings(), "1 tiling of {tiles}", "{n} tilings of {tiles}"))
         }
     }
 }

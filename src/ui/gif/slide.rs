@@ -11,7 +11,7 @@ use crate::{
         curves, places, stage,
         widgets::{self, GAP},
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 const MARGIN: f32 = 14.0;
@@ -66,7 +66,7 @@ fn heading(ui: &mut Ui, lab: &Lab, rect: Rect, is_training: bool) {
     let progress = match done {
         _ if is_training => format!("Episode {} of {}", count(done), count(budget)),
         0 => "Before training".to_owned(),
-        _ => format!("After {} of training", counted(done, "episode")),
+        _ => plural!(done, "After 1 episode of training", "After {n} episodes of training"),
     };
     let (question, rest) = rect.split_left_right_at_x(rect.right() - 250.0);
     let (words, layout) = (lab.scene().question(), Layout::left_to_right(Align::Center));

@@ -6,7 +6,7 @@ use crate::{
     learn::replay::{Entry, LogAgent},
     render::text,
     ui::widgets,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// A user's `label` on as many lines as fit, cut short if those are too few.
@@ -44,12 +44,8 @@ pub fn details(ui: &mut Ui, agent: &LogAgent, state: u32) {
     let more = offered.len().saturating_sub(LISTED);
     ui.spacing_mut().item_spacing.y = 2.0;
     for Entry { action, value, count } in best_of(offered, LISTED) {
-        ui.label(format!(
-            "{}: {} from {}",
-            short(agent.actions.get(action)),
-            text::number(value, 6),
-            counted(count, "row")
-        ));
+        let (action, value) = (short(agent.actions.get(action)), text::number(value, 6));
+        ui.label(plural!(count, "{action}: {value} from 1 row", "{action}: {value} from {n} rows"));
     }
     if more > 0 {
         ui.label(widgets::quiet(format!("and {} more", count(more as u64))));

@@ -17,7 +17,7 @@ use crate::{
     sim::Background,
     task::Task,
     ui::{context::PanelContext, documents, field::Slider, widgets},
-    words::{count, counted, percent},
+    words::{count, percent, plural},
 };
 
 /// The passes that the slider reaches.
@@ -86,12 +86,23 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
 fn coverage(ui: &mut Ui, open: &OpenLog) {
     let (palette, coverage) = (Palette::of(ui), open.learned.coverage);
     ui.label(widgets::strong("Coverage", 14.0));
-    let thin: fn(String, String) -> String =
-        |states, share| format!("{states} ({share}) where the best action rests on fewer than {FEW_ROWS} rows");
-    let unrivalled = |states, share| format!("{states} ({share}) where only one action was logged");
+    let thin: fn(u64, String) -> String = |states, share| {
+        plural!(
+            states,
+            "1 state ({share}) where the best action rests on fewer than {FEW_ROWS} rows",
+            "{n} states ({share}) where the best action rests on fewer than {FEW_ROWS} rows"
+        )
+    };
+    let unrivalled = |states: u64, share: String| {
+        plural!(
+            states,
+            "1 state ({share}) where only one action was logged",
+            "{n} states ({share}) where only one action was logged"
+        )
+    };
     for (states, wording) in [(coverage.thin, thin), (coverage.unrivalled, unrivalled)] {
         let share = states as f64 / coverage.states as f64;
-        ui.label(wording(counted(states, "state"), percent(share)));
+        ui.label(wording(states, percent(share)));
         let bar = widgets::strip(ui, 5.0);
         widgets::meter(ui, bar, share as f32, palette.spark);
     }

@@ -15,7 +15,7 @@ use crate::{
         memory::rules,
         widgets::{self, GAP},
     },
-    words::{counted, percent},
+    words::{percent, plural},
 };
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) {
@@ -97,14 +97,12 @@ fn found(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, report: &MemoryRepo
     if let Some(held_out) = report.held_out.filter(|it| it.telling_rows > 0) {
         widgets::sheet(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
-            let rows = counted(held_out.telling_rows as u64, "held-out row");
-            ui.add(
-                Label::new(format!(
-                    "The probability given to what happened, in the {rows} where the memory changes the prediction"
-                ))
-                .wrap(),
-            )
-            .on_hover_text(report.gain().unwrap_or_default());
+            let words = plural!(
+                held_out.telling_rows,
+                "The probability given to what happened, in the 1 held-out row where the memory changes the prediction",
+                "The probability given to what happened, in the {n} held-out rows where the memory changes the prediction"
+            );
+            ui.add(Label::new(words).wrap()).on_hover_text(report.gain().unwrap_or_default());
             columns(ui, 2, |ui, side| {
                 let (label, colour) = [("Without it", palette.faint), ("With it", palette.good)][side];
                 bar(ui, label, &percent(held_out.probability[side]), held_out.probability[side], colour);

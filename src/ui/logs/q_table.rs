@@ -10,7 +10,7 @@ use crate::{
     learn::replay::{Entry, FEW_ROWS},
     render::{Palette, board, shapes, text},
     ui::{spoken, widgets},
-    words::{count, counted},
+    words::{count, plural},
 };
 
 const ROW: f32 = 38.0;
@@ -83,11 +83,11 @@ pub fn show(ui: &mut Ui, learned: &Learned, search: &mut Search, height: f32) {
                 search.restart();
             }
             let is_done = search.advance(learned);
-            let (found, all) = (count(search.found.len() as u64), counted(learned.states.len() as u64, "state"));
+            let (found, all) = (count(search.found.len() as u64), learned.states.len() as u64);
             let tally = if search.found.len() > MOST_LISTED {
-                format!("{found} of {all}, the first {} listed", count(MOST_LISTED as u64))
+                format!("{found} of {} states, the first {} listed", count(all), count(MOST_LISTED as u64))
             } else {
-                format!("{found} of {all}")
+                plural!(all, "{found} of 1 state", "{found} of {n} states")
             };
             ui.add(Label::new(widgets::quiet(tally)).extend());
             !is_done

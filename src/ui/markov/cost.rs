@@ -12,7 +12,7 @@ use crate::{
     render::{Palette, agent_colour},
     sim::Request,
     ui::{chart, context::PanelContext, hooks::Level, widgets},
-    words::counted,
+    words::plural,
 };
 
 /// A score within this share of the best is close to it.
@@ -80,7 +80,8 @@ pub fn bars(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         bar(label, best.value, palette.faint);
     }
     let episodes = cx.lab().run(agent).curve.last().map_or(0, |point| point.episode);
-    bar(&format!("This agent, after {}", counted(episodes, "episode")), learned, agent_colour(agent, palette));
+    let label = plural!(episodes, "This agent, after 1 episode", "This agent, after {n} episodes");
+    bar(&label, learned, agent_colour(agent, palette));
 }
 
 pub fn reading(ui: &mut Ui, cx: &PanelContext, agent: usize) {

@@ -16,7 +16,7 @@ use crate::{
         field::Number,
         widgets::{self, GAP},
     },
-    words::counted,
+    words::plural,
 };
 
 /// The most offending states that are shown.
@@ -82,10 +82,8 @@ pub fn log_check(
                     widgets::checkbox(ui, observed, name);
                 }
 
-                let is_one = *frames == 1;
-                let wording =
-                    |number| if is_one { format!("over {number} frame") } else { format!("over {number} frames") };
-                ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&wording));
+                let shown = plural!(*frames, "over 1 frame", "over {n} frames");
+                ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&|_| shown.clone()));
                 memory.take_if(|_| widgets::checkbox(ui, &mut true, "and its memory").clicked());
                 for columns in report.iter().flat_map(|report| &report.repairs) {
                     let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(" + ");
@@ -154,7 +152,7 @@ pub fn show(
             let listed = &report.offenders[..report.offenders.len().min(LISTED)];
             parts::columns(ui, 2, |ui, column| {
                 for it in listed.chunks(listed.len().div_ceil(2)).nth(column).unwrap_or_default() {
-                    let label = format!("{} ({})", it.state, counted(it.rows as u64, "row"));
+                    let label = format!("{} ({})", it.state, plural!(it.rows, "1 row", "{n} rows"));
                     let figure = format!("{} bits", text::figure(it.bits));
                     parts::bar(ui, &label, &figure, it.bits / worst.bits, Palette::of(ui).bad);
                 }

@@ -19,7 +19,7 @@ use crate::{
         spoken,
         widgets::{self, GAP},
     },
-    words::counted,
+    words::plural,
 };
 
 /// The most memory states that are tried.
@@ -115,8 +115,9 @@ fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: C
             ui.id().with(("controller", place)),
             Sense::click(),
         );
-        let (states, value) = (counted(controller.allowed.into(), "memory state"), text::figure(controller.value));
-        spoken::option(&target, &format!("{states}, worth {value}"), *chosen == place);
+        let value = text::figure(controller.value);
+        let name = plural!(controller.allowed, "1 memory state, worth {value}", "{n} memory states, worth {value}");
+        spoken::option(&target, &name, *chosen == place);
         if target.clicked() {
             *chosen = place;
         }
@@ -124,6 +125,6 @@ fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: C
             painter.circle_filled(at, 12.0, colour.gamma_multiply(if *chosen == place { 0.3 } else { 0.15 }));
         }
         painter.circle(at, 5.0, if controller.is_proved { colour } else { palette.card }, Stroke::new(2.2, colour));
-        text::centred(painter, at + vec2(8.0, 20.0), text::figure(controller.value), text::bold(12.5), palette.ink);
+        text::centred(painter, at + vec2(8.0, 20.0), value, text::bold(12.5), palette.ink);
     }
 }

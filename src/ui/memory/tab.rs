@@ -21,7 +21,7 @@ use crate::{
         documents, stage,
         widgets::{self, GAP},
     },
-    words::{count, counted, percent},
+    words::{percent, plural},
 };
 
 const BUTTON: Vec2 = vec2(214.0, 30.0);
@@ -91,10 +91,14 @@ fn answer(
     let headline = headline.unwrap_or_else(|| "Finding the memory…".to_owned());
     let reason = match (own, smallest) {
         (_, None) => "Which histories look the same, and yet predict different futures?".to_owned(),
-        (Some(own), Some(Smallest::Found(exact))) if own != exact => format!(
-            "This agent's own memory has {} states. The smallest that makes its state Markov has {}.",
-            own.states, exact.states
-        ),
+        (Some(own), Some(Smallest::Found(exact))) if own != exact => {
+            let least = exact.states;
+            plural!(
+                own.states,
+                "This agent's own memory has 1 state. The smallest that makes its state Markov has {least}.",
+                "This agent's own memory has {n} states. The smallest that makes its state Markov has {least}."
+            )
+        }
         (Some(_), Some(none)) if exact.is_none() => none.explanation(),
         (_, Some(smallest)) => smallest.reason(),
     };
@@ -173,9 +177,9 @@ fn pictures(
     widgets::card(ui, diagram, |ui| {
         let heading = if has_it { "Its memory" } else { "The memory that it lacks" };
         let size =
-            format!("{}, {}", counted(memory.states.into(), "state"), counted(memory.rules.len() as u64, "rule"));
+            [plural!(memory.states, "1 state", "{n} states"), plural!(memory.rules.len(), "1 rule", "{n} rules")];
         let heading = if memory.states == 1 { "One state is enough" } else { heading };
-        caption(ui, heading, &size);
+        caption(ui, heading, &size.join(", "));
         render::automaton::draw(ui, ui.available_rect_before_wrap(), memory, lit, colour);
     });
     if let Some((remembering, (rect, shape))) = remembering.zip(tables) {
@@ -243,7 +247,11 @@ pub fn rules(ui: &mut Ui, cx: &PanelContext, memory: &Memory, stem: &str) {
     }
     let rest = match memory.rules.len().saturating_sub(LISTED) {
         0 => "Each episode begins in state 0. On any other step, the memory stays as it is.".to_owned(),
-        more => format!("There are {} more, which the saved memory lists.", count(more as u64)),
+        more => plural!(
+            more,
+            "There is 1 more, which the saved memory lists.",
+            "There are {n} more, which the saved memory lists."
+        ),
     };
     ui.add(Label::new(RichText::new(rest).weak()).wrap());
 }

@@ -19,7 +19,7 @@ use crate::{
         versus::Versus,
         widgets::{self, GAP},
     },
-    words::counted,
+    words::plural,
     worlds::{
         CompiledRule, Game, GameOrder, WorldSpec,
         stones::{MAX_PILE, Opponent, Pile, Stones},
@@ -123,11 +123,20 @@ fn agents_move(cx: &PanelContext, compiled: &CompiledRule<Stones>, left: u32) ->
     }
     let left_with = |count: u32| if count == left { Some(f64::MIN) } else { Some(table.max(learned(left - count)?)) };
     let options = (1..=left.min(compiled.rule.largest_take)).filter_map(|count| Some((count, left_with(count)?)));
-    let unknown = format!("It never faced {} in training", counted(left.into(), "stone"));
+    let reasoned = plural!(
+        left,
+        "It never faced 1 stone in training, so it left you the pile that its table values least.",
+        "It never faced {n} stones in training, so it left you the pile that its table values least."
+    );
+    let guessed = plural!(
+        left,
+        "It never faced 1 stone in training, so it could only guess.",
+        "It never faced {n} stones in training, so it could only guess."
+    );
     match options.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| !cx.lab().is_untouched()) {
         Some((count, _)) if count == left => (count, None),
-        Some((count, _)) => (count, Some(format!("{unknown}, so it left you the pile that its table values least."))),
-        None => (1, Some(format!("{unknown}, so it could only guess."))),
+        Some((count, _)) => (count, Some(reasoned)),
+        None => (1, Some(guessed)),
     }
 }
 
@@ -149,8 +158,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let title = match (left, contest.is_agents(turn)) {
         (0, true) => "You win".to_owned(),
         (0, false) => "The agent wins".to_owned(),
-        (_, true) => format!("{}: its move", counted(left.into(), "stone")),
-        (_, false) => format!("{}: your move", counted(left.into(), "stone")),
+        (_, true) => plural!(left, "1 stone: its move", "{n} stones: its move"),
+        (_, false) => plural!(left, "1 stone: your move", "{n} stones: your move"),
     };
     let takes = versus.game.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, made)| {
         let (who, colour) =

@@ -20,7 +20,7 @@ use crate::{
         context::{PanelContext, StateApp},
         cue, widgets,
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -221,7 +221,7 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
 
     let start = sweeps.values.start(model);
     let progress = match (&sweeps.end, sweeps.count) {
-        (Some(Ok(())), done) => format!("Settled after {}", counted(done, "sweep")),
+        (Some(Ok(())), done) => plural!(done, "Settled after 1 sweep", "Settled after {n} sweeps"),
         (_, 0) => "Every state starts at 0. Press Sweep.".to_owned(),
         (_, done) => format!("Sweep {} · largest change {}", count(done), math::number(sweeps.change)),
     };
@@ -244,11 +244,10 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
             "The policy is uniform: every action equally likely.".to_owned()
         }
         Method::PolicyEvaluation => "The policy is the scene's. The Bellman tab changes it.".to_owned(),
-        Method::PolicyIteration => {
-            format!(
-                "When the values settle, the policy turns greedy: {} so far.",
-                counted(sweeps.improvements.into(), "time")
-            )
-        }
+        Method::PolicyIteration => plural!(
+            sweeps.improvements,
+            "When the values settle, the policy turns greedy: 1 time so far.",
+            "When the values settle, the policy turns greedy: {n} times so far."
+        ),
     }));
 }

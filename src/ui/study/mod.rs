@@ -22,7 +22,7 @@ use crate::{
     experiment::{Axis, Metric, Plot, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
-    words::{count, counted},
+    words::{count, plural},
 };
 use agent_runs::AgentRuns;
 use batch::Batch;
@@ -75,7 +75,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let shown = pinned.partition_point(|pin| !is_current(pin, batch));
     agent_runs::name(&mut Vec::from_iter(batch.agents.iter_mut().chain(&mut pinned[..shown])));
     for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
-        pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
+        let name = &pin.summary.agent;
+        pin.summary.agent = plural!(pin.summary.runs.len(), "{name}, 1 seed", "{name}, {n} seeds").into();
     }
     let all: Vec<&AgentRuns> = batch.agents.iter().chain(&pinned[..shown]).collect();
     let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();
@@ -186,20 +187,18 @@ fn heading(ui: &mut Ui, title: String, batch: &Batch) -> bool {
         let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
         widgets::meter(ui, bar, share, Palette::of(ui).accent);
     }
-    let (finished, runs) = (count(finished as u64), counted(runs as u64, "run"));
-    let words = match progress.and_then(|(_, seconds)| seconds) {
-        Some(seconds) => format!("{finished} of {runs}, about {} left", duration(seconds)),
-        None => format!("{finished} of {runs}"),
-    };
-    ui.label(widgets::quiet(words));
+    let finished = count(finished as u64);
+    let mut parts = vec![plural!(runs, "{finished} of 1 run", "{finished} of {n} runs")];
+    parts.extend(progress.and_then(|(_, seconds)| seconds).map(time_left));
+    ui.label(widgets::quiet(parts.join(", ")));
     pressed
 }
 
-fn duration(seconds: f64) -> String {
+fn time_left(seconds: f64) -> String {
     match seconds {
-        ..90.0 => counted(seconds.ceil() as u64, "second"),
-        ..5400.0 => counted((seconds / 60.0).round() as u64, "minute"),
-        _ => counted((seconds / 3600.0).round() as u64, "hour"),
+        ..90.0 => plural!(seconds.ceil() as u64, "about 1 second left", "about {n} seconds left"),
+        ..5400.0 => format!("about {} minutes left", (seconds / 60.0).round()),
+        _ => format!("about {} hours left", count((seconds / 3600.0).round() as u64)),
     }
 }
 

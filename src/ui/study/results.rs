@@ -5,7 +5,7 @@ use super::{batch::Batch, state::Study};
 use crate::{
     experiment::{Across, Axis, Band, Estimate, Metric, Reading},
     ui::context::PanelContext,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// A result, and how many of its runs have finished.
@@ -27,9 +27,10 @@ impl<T> SoFar<T> {
     /// What the result rests on.
     pub fn basis(&self) -> String {
         if self.is_complete() {
-            format!("mean of {}", counted(self.seeds.into(), "seed"))
+            plural!(self.seeds, "mean of 1 seed", "mean of {n} seeds")
         } else {
-            format!("{} of {}", count(self.runs.0 as u64), counted(self.runs.1 as u64, "run"))
+            let finished = count(self.runs.0 as u64);
+            plural!(self.runs.1, "{finished} of 1 run", "{finished} of {n} runs")
         }
     }
 }

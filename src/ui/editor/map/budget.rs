@@ -4,7 +4,7 @@ use crate::{
     experiment::Scene,
     learn::{MAX_EPISODES, MAX_STEPS, Schedule, Settings},
     render::text,
-    words::{count, counted},
+    words::{count, plural},
     worlds::grid::draft::{Needs, Survey},
 };
 
@@ -41,7 +41,7 @@ pub fn raise(scene: &mut Scene, survey: &Survey) {
 pub fn in_words(before: &Settings, after: &Settings) -> Vec<String> {
     let raises = [
         (after.max_steps > before.max_steps).then(|| format!("a step limit of {}", count(after.max_steps.into()))),
-        (after.episodes > before.episodes).then(|| counted(after.episodes, "episode")),
+        (after.episodes > before.episodes).then(|| plural!(after.episodes, "1 episode", "{n} episodes")),
         (after.gamma > before.gamma).then(|| format!("γ {}", text::number(after.gamma, 6))),
     ];
     raises.into_iter().flatten().collect()

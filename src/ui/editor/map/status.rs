@@ -9,7 +9,7 @@ use crate::{
     render::Palette,
     sim::{MAX_PANES, Request},
     ui::{context::PanelContext, editor::agents, widgets},
-    words::{count, counted},
+    words::{count, plural},
     worlds::grid::{Tile, draft::Obstacle},
 };
 
@@ -38,12 +38,19 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
 
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
-    let (route, most) = (counted(steps.into(), "step"), count(limit.into()));
+    let most = count(limit.into());
     let words = match (steps > limit, map.committed.slip.total() > 0.0 || map.committed.gusts > 0.0) {
-        (true, true) => format!("✗ The goal takes {route} at best, but the step limit is {most}"),
-        (true, false) => format!("✗ The goal takes {route}, but the step limit is {most}"),
-        (false, true) => format!("✓ The goal can be reached, in {route} at best"),
-        (false, false) => format!("✓ The goal can be reached, in {route}"),
+        // The limit is at least 1, so a route beyond it has several steps.
+        (true, true) => format!("✗ The goal takes {} steps at best, but the step limit is {most}", count(steps.into())),
+        (true, false) => format!("✗ The goal takes {} steps, but the step limit is {most}", count(steps.into())),
+        (false, true) => plural!(
+            steps,
+            "✓ The goal can be reached, in 1 step at best",
+            "✓ The goal can be reached, in {n} steps at best"
+        ),
+        (false, false) => {
+            plural!(steps, "✓ The goal can be reached, in 1 step", "✓ The goal can be reached, in {n} steps")
+        }
     };
     headline(ui, &words, if steps > limit { palette.bad } else { palette.good });
     // The settings that a scene came with were chosen for its world.

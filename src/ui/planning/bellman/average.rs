@@ -10,7 +10,7 @@ use crate::{
         planning::{WORK, math::number},
         theme, widgets,
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 const RETURNS: usize = 10_000;
@@ -54,10 +54,9 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
 
     let means: Vec<f64> = average.sampling.running_average().collect();
     ui.horizontal(|ui| {
-        let returns = counted(means.len() as u64, "return");
-        let title = match means.last() {
-            Some(&mean) => format!("Average of {returns}: {}", number(mean)),
-            None => format!("Average of {returns}"),
+        let title = match means.last().copied().map(number) {
+            Some(mean) => plural!(means.len(), "Average of 1 return: {mean}", "Average of {n} returns: {mean}"),
+            None => "Average of 0 returns".to_owned(),
         };
         ui.label(widgets::strong(title, 13.5));
         if ui.available_width() > 190.0 {

@@ -8,7 +8,7 @@ use crate::{
     learn::Step,
     render::{Palette, text},
     ui::widgets,
-    words::counted,
+    words::plural,
 };
 
 /// So many episodes are listed at a time.
@@ -20,11 +20,15 @@ const MOST_LETTERS: usize = 22;
 pub fn show(ui: &mut Ui, tab: &ReplayTab) -> Option<usize> {
     let (recording, palette) = (&tab.rules.first()?.recording, Palette::of(ui));
     let (count, replayed) = (recording.episodes.len(), tab.replayed);
-    let episodes = counted(count as u64, "recorded episode");
+
     let heading = match replayed {
-        _ if tab.is_repeating => format!("The same {episodes}, again and again"),
-        0 => format!("{episodes}, and the return of each"),
-        _ => format!("Episode {replayed} of {episodes}"),
+        _ if tab.is_repeating => plural!(
+            count,
+            "The same recorded episode, again and again",
+            "The same {n} recorded episodes, again and again"
+        ),
+        0 => plural!(count, "1 recorded episode, and its return", "{n} recorded episodes, and the return of each"),
+        _ => plural!(count, "Episode 1 of 1 recorded episode", "Episode {replayed} of {n} recorded episodes"),
     };
     ui.label(widgets::strong(heading, 14.0));
 
@@ -37,7 +41,7 @@ pub fn show(ui: &mut Ui, tab: &ReplayTab) -> Option<usize> {
             let colour = if number <= replayed { palette.ink } else { palette.faint };
             let button = Button::new(RichText::new(summary(recording, steps)).font(text::regular(12.5)).color(colour));
             let button = if is_shown { button.fill(palette.spark.gamma_multiply(0.3)) } else { button };
-            let tip = format!("Episode {number}: {}", counted(steps.len() as u64, "step"));
+            let tip = plural!(steps.len(), "Episode {number}: 1 step", "Episode {number}: {n} steps");
             if ui.add(button.truncate()).on_hover_text(tip).clicked() {
                 chosen = Some(number);
             }

@@ -12,7 +12,7 @@ use crate::{
         cue::{self, Subject},
         widgets::{self, GAP},
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// The height under a pane's world, for its sentences.
@@ -107,13 +107,16 @@ fn sentences(tab: &ReplayTab, rule: &Rule) -> (String, String) {
         let changes = Vec::from_iter(changes.filter(|change| change.1 != 0.0));
         let listed =
             changes.iter().map(|&(row, change)| format!("{} {}", agent.process.reading(row), text::signed(change)));
-        let moved = counted(changes.len() as u64, "value");
+
         return match changes.len() {
             0 => ("No value moved".to_owned(), target),
-            1..=MOST_LISTED => (format!("{moved} moved: {}", Vec::from_iter(listed).join(", ")), target),
-            _ => {
+            moved @ 1..=MOST_LISTED => {
+                let listed = Vec::from_iter(listed).join(", ");
+                (plural!(moved, "1 value moved: {listed}", "{n} values moved: {listed}"), target)
+            }
+            moved => {
                 let most = changes.iter().fold(0.0, |most: f64, change| change.1.abs().max(most));
-                (format!("{moved} moved, by at most {}", text::figure(most)), target)
+                (format!("{} values moved, by at most {}", count(moved as u64), text::figure(most)), target)
             }
         };
     };

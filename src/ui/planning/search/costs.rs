@@ -9,7 +9,7 @@ use crate::{
     render::{Palette, Scale, agent_colour, shapes, stones::Cell, text},
     sim::Request,
     ui::{context::PanelContext, widgets},
-    words::{count, counted, decimal},
+    words::{count, decimal, plural},
 };
 
 const ROW: f32 = 27.0;
@@ -27,10 +27,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, analysis: &Analysis, learned: Learne
 
     ui.add_space(10.0);
     ui.label(widgets::strong("What each costs", 14.0));
-    ui.label(format!("Search pays at every move: {} for this one.", counted(analysis.search.steps, "simulated step")));
-    ui.label(format!(
-        "The table paid beforehand: {} of training. A move is now one look-up.",
-        counted(learned.steps, "step")
+    ui.label(plural!(
+        analysis.search.steps,
+        "Search pays at every move: 1 simulated step for this one.",
+        "Search pays at every move: {n} simulated steps for this one."
+    ));
+    ui.label(plural!(
+        learned.steps,
+        "The table paid beforehand: 1 step of training. A move is now one look-up.",
+        "The table paid beforehand: {n} steps of training. A move is now one look-up."
     ));
 
     ui.add_space(10.0);

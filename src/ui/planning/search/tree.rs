@@ -7,7 +7,7 @@ use crate::{
     plan::Search,
     render::{Palette, Scale, mix, stones::Cell, text},
     ui::widgets,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// How far below the first actions each level lies: the root, those actions, their outcomes, and so on.
@@ -26,8 +26,9 @@ struct Tree<'a> {
 
 pub fn show(ui: &mut Ui, model: &Model, search: &Search) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    let simulations = counted(search.simulations().into(), "simulation");
-    ui.label(widgets::strong(format!("{simulations}, {}", counted(search.nodes.len() as u64, "node")), 14.0));
+    let simulations = plural!(search.simulations(), "1 simulation", "{n} simulations");
+    let nodes = plural!(search.nodes.len(), "1 node", "{n} nodes");
+    ui.label(widgets::strong(format!("{simulations}, {nodes}"), 14.0));
     ui.label(widgets::quiet(match search.simulations() {
         0 => "Each simulation walks down, adds one pile and scores it. Press +1 or Search.",
         _ => "Circles are piles after the reply. Width is visits, ★ the most visited, and gold the last walk.",
@@ -80,7 +81,7 @@ impl Tree<'_> {
             if level == 0 && own.span() >= 50.0 {
                 let rect = Rect::from_center_size(via, vec2(own.span().min(92.0) - 6.0, 26.0));
                 self.note(via - vec2(0.0, 21.0), &self.model.description.actions[edge.action], true);
-                self.note(via + vec2(0.0, 21.0), &counted(edge.visits.into(), "visit"), false);
+                self.note(via + vec2(0.0, 21.0), &plural!(edge.visits, "1 visit", "{n} visits"), false);
                 Cell { value: edge.value, fill, starred: self.search.choice() == Some(edge.action) }.draw(
                     self.painter,
                     rect,
