@@ -24,7 +24,8 @@ pub use playback::{Activity, Pace, Playback, Speed};
 pub use request::{Request, Requests};
 pub use rollout::{Ending, Rollout, Tally};
 pub use scenes::{
-    Current, CurrentScene, LessonProgress, OpenScene, Revision, SceneData, SceneDataItem, resume, scene_changed,
+    Current, CurrentScene, LessonProgress, OpenScene, Revision, SceneData, SceneDataItem, Unopened, resume,
+    scene_changed,
 };
 pub use stages::{StageOf, Stages, StepTime};
 

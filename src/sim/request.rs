@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use bevy::prelude::*;
 
 use super::{
-    Activity, CurrentScene, Document, Lab, Notices, OpenScene, Pace, Playback, RequestSystems, Speed, agents,
-    document::check_size, scenes, stages,
+    Activity, CurrentScene, Document, Lab, LessonProgress, Notices, OpenScene, Pace, Playback, RequestSystems, Speed,
+    agents, document::check_size, scenes, stages,
 };
 use crate::{
     experiment::{Run, Scene},
@@ -39,6 +39,8 @@ pub enum Request {
     Reload(Box<Scene>),
     /// Note that this version of an open scene was saved in a file or link.
     Stored(Entity, Box<Scene>),
+    /// Make the step at this index the next one of the scene's lesson.
+    Rewind(usize),
     /// Train on to the end of the budget.
     Train,
     /// Stop where things are.
@@ -128,6 +130,10 @@ fn carry_out(world: &mut World) {
             Request::Reload(scene) => reload(world, *scene),
             Request::Stored(entity, scene) => {
                 world.get_mut::<OpenScene>(entity).into_iter().for_each(|mut open| open.stored.clone_from(&scene));
+            }
+            Request::Rewind(next) => {
+                let scene = scenes::current(world);
+                world.trigger(LessonProgress { scene, taken: None, next });
             }
             Request::Train => show(world, Activity::Train).running = true,
             Request::Pause => {

@@ -16,7 +16,7 @@ use bevy::{
 use super::{Activity, Document, Lab, Notices, Playback, agents, stages};
 use crate::{
     experiment::{Experiment, Scene},
-    files::{builtin, store::free_slot},
+    files::{builtin, store::free_slot, work::KeptWork},
 };
 
 /// Where an open scene came from, and how much of it is saved.
@@ -47,6 +47,11 @@ pub(super) struct SceneOrder {
     /// In the order in which they were left.
     pub others: Vec<Entity>,
 }
+
+/// Lesson progress in built-in scenes that were not opened on this visit. Compiling them all would slow the start, so
+/// each waits until its slot is asked for.
+#[derive(Resource, Default, Deref)]
+pub struct Unopened(pub Vec<KeptWork>);
 
 /// The current scene, as a system parameter.
 pub type CurrentScene<'w, 's> = Single<'w, 's, SceneData, With<Current>>;
@@ -96,6 +101,7 @@ pub(super) fn current(world: &World) -> Entity {
 
 /// Opens the app's first scene.
 pub(super) fn begin(world: &mut World, document: Document) {
+    world.init_resource::<Unopened>();
     let current = spawn(world, document);
     world.insert_resource(SceneOrder { current, others: Vec::new() });
     show(world, current);
@@ -138,9 +144,18 @@ fn find(world: &World, slot: &str) -> Option<Entity> {
     Lab::all(world).find(|lab| lab.slot == slot).map(|lab| lab.entity)
 }
 
-/// Goes to the open scene called `slot`, or else opens the built-in one.
+/// Opens the [`Unopened`] scene called `slot`, if there is one, without going to it.
+fn open_kept(world: &mut World, slot: &str) -> Option<Entity> {
+    let work = world.resource_mut::<Unopened>().0.extract_if(.., |work| work.slot == slot).next()?;
+    let scene = spawn(world, Document::kept(work).ok()?);
+    world.resource_mut::<SceneOrder>().others.push(scene);
+    Some(scene)
+}
+
+/// Goes to the open or kept scene called `slot`, or else opens the built-in one.
 pub(super) fn switch(world: &mut World, slot: &str) {
-    let found = find(world, slot).or_else(|| Some(spawn(world, Document::builtin(builtin::find(slot)?))));
+    let found = find(world, slot).or_else(|| open_kept(world, slot));
+    let found = found.or_else(|| Some(spawn(world, Document::builtin(builtin::find(slot)?))));
     if let Some(scene) = found.filter(|&scene| scene != current(world)) {
         show(world, scene);
     }
@@ -148,6 +163,11 @@ pub(super) fn switch(world: &mut World, slot: &str) {
 
 /// Opens `document`. It replaces a scene of the same name only if that has no edits and no training.
 pub(super) fn open(world: &mut World, mut document: Document) {
+    if let Some(kept) = open_kept(world, &document.slot)
+        && Lab::of(world, kept).is_some_and(|lab| document.is_open_as(&lab))
+    {
+        return show(world, kept);
+    }
     let has_work = |slot: &str| Lab::all(world).any(|lab| lab.slot == slot && !lab.is_as_opened());
     document.slot = free_slot(&document.slot, has_work);
     let replaced = find(world, &document.slot);

@@ -9,7 +9,7 @@ use crate::{
         store::{Archive, Store},
         work::KeptWork,
     },
-    sim::{self, Background, Document, Lab, Notices, RequestSystems},
+    sim::{self, Background, Document, Lab, Notices, RequestSystems, Unopened},
     task::Task,
 };
 
@@ -45,8 +45,10 @@ fn mark(lab: &Lab) -> Mark {
 pub fn autosave_to(world: &mut World, store: impl Store + Clone + 'static, slot: Option<&str>) {
     world.resource_mut::<Preferences>().keep_in(store.clone());
     let (mut archive, name) = (Archive::new(store), Lab::current(world).slot.clone());
-    let (kept, faults) = archive.load(Document::kept);
-    sim::resume(world, kept, slot);
+    let can_wait = |work: &KeptWork| work.slot != name && Some(&*work.slot) != slot && lesson::is_only_progress(work);
+    let (kept, faults) = archive.load(|work| if can_wait(&work) { Ok(None) } else { Document::kept(work).map(Some) });
+    world.insert_resource(Unopened(archive.works().filter(|work| can_wait(work)).cloned().collect()));
+    sim::resume(world, kept.into_iter().flatten().collect(), slot);
     world.insert_resource(Autosave { archive: Some(archive), saving: None, mark: None, has_warned: false });
 
     let edited: Vec<String> =
@@ -71,7 +73,8 @@ fn save(world: &mut World) {
     let autosave = world.resource::<Autosave>();
     // A slider edits the scene on every frame, so saving waits until it is let go.
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
-        let works: Vec<KeptWork> = Lab::all(world).filter_map(|lab| lab.work()).collect();
+        let unopened = world.resource::<Unopened>().iter().cloned();
+        let works: Vec<KeptWork> = Lab::all(world).filter_map(|lab| lab.work()).chain(unopened).collect();
         let mut autosave = world.resource_mut::<Autosave>();
         let archive = autosave.archive.take();
         autosave.mark = now;

@@ -10,7 +10,7 @@ use markov_lab::{
         builtin, link, scene,
         store::{Folder, Store},
     },
-    sim::Document,
+    sim::{Document, Lab},
     ui::{self, Closing, Contents, Opened},
 };
 use tempfile::TempDir;
@@ -203,6 +203,35 @@ fn a_finished_lesson_is_still_finished_and_starts_again_on_the_agent_that_it_des
         take(&mut screen, 1);
         assert_eq!((screen.lab().scene(), screen.lab().steps_taken()), (&built_in("pong"), 1));
         assert!(screen.shows("In one photograph"));
+    }
+}
+
+#[test]
+fn lesson_progress_is_kept_and_shown_without_opening_its_scene() {
+    let home = Home::new();
+    let mut screen = home.open("pong");
+    screen.press(".");
+    take(&mut screen, 4);
+    let repaired = end(screen);
+
+    let mut screen = home.open("cliff");
+    screen.size.y = 2600.0;
+    screen.press("m");
+    screen.frames(3);
+    assert!(screen.shows("✓ Done"));
+    assert_eq!(Lab::all(screen.app.world()).count(), 1);
+    end(screen);
+
+    let by_key = |screen: &mut Screen| screen.press("1");
+    let by_link = |screen: &mut Screen| screen.paste(&format!("#{}", link::write(&repaired)));
+    for go_there in [&by_key as &dyn Fn(&mut Screen), &by_link] {
+        let mut screen = home.open("cliff");
+        go_there(&mut screen);
+        assert_eq!(
+            (&*screen.lab().open.slot, screen.lab().scene(), screen.lab().steps_taken()),
+            ("pong", &repaired, 4)
+        );
+        end(screen);
     }
 }
 

@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 use super::pictures::{self, Pictures};
 use crate::{
     render::{Palette, text},
+    sim::Unopened,
     ui::{context::PanelContext, scene_list::Entry, widgets},
 };
 
@@ -21,6 +22,10 @@ pub struct Progress(usize, usize);
 
 impl Progress {
     pub fn of(cx: &PanelContext, entry: &Entry) -> Self {
+        if let Some(work) = cx.resource::<Unopened>().iter().find(|work| work.slot == entry.slot) {
+            let (ticked, steps) = (work.ticked.get(&work.scene.lesson.id), work.scene.lesson.steps.len());
+            return Self(ticked.map_or(0, |ticked| ticked.range(..steps).count()), steps);
+        }
         let open = cx.labs().find(|lab| lab.slot == entry.slot);
         open.map_or_else(Self::default, |lab| Self(lab.ticks(), lab.scene().lesson.steps.len()))
     }

@@ -19,7 +19,7 @@ pub use now::{conclusion_now, setup_now};
 pub use stacked::{show_next, show_setup};
 pub use status::{is_own_scene, scene_to_share};
 pub use steps::{open_builtin, take, take_next, tick_done_steps};
-pub use versions::has_own_edits;
+pub use versions::{has_own_edits, is_only_progress};
 pub use words::plain;
 
 use super::{

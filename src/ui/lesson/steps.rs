@@ -7,7 +7,7 @@ use crate::{
     experiment::{AgentSpec, LessonStep, Press, TabId},
     files::builtin::Builtin,
     mdp::Invalid,
-    sim::{Activity, Document, LessonProgress, Request},
+    sim::{Activity, Document, LessonProgress, Request, Unopened},
     ui::{
         context::PanelContext,
         cue::{self, Cue, Subject},
@@ -81,14 +81,17 @@ pub fn take_next(cx: &PanelContext) {
 pub fn open_builtin(cx: &PanelContext, builtin: &Builtin) {
     let scene = builtin.scene();
     let unchanged = cx.labs().find(|lab| *lab.scene() == scene).map(|lab| lab.slot.clone());
-    let mut opened = cx.labs().filter(|lab| lab.original == scene);
-    let stepped = opened.find_map(|lab| Some((lab.entity, lab.slot.clone(), versions::made_by_step(&lab)?)));
-    drop(opened);
+    let open =
+        cx.labs().filter(|lab| lab.original == scene).map(|lab| (lab.slot.clone(), versions::made_by_step(&lab)));
+    let kept = cx.resource::<Unopened>().iter().filter(|work| work.slot == builtin.name);
+    let kept = kept.map(|work| (work.slot.clone(), versions::step_that_gives(&scene, &work.scene)));
+    let stepped = open.chain(kept).find_map(|(slot, step)| Some((slot, step?)));
     match (unchanged, stepped) {
         (Some(slot), _) => cx.request(Request::Switch(slot)),
-        (None, Some((entity, slot, step))) => {
-            cx.send(LessonProgress { scene: entity, taken: None, next: step });
-            [Request::Switch(slot), Request::Restore].into_iter().for_each(|request| cx.request(request));
+        (None, Some((slot, step))) => {
+            cx.request(Request::Switch(slot));
+            cx.request(Request::Restore);
+            cx.request(Request::Rewind(step));
             cx.tell("This is the scene as it was before the lesson's repair.");
         }
         (None, None) => cx.request(Request::Open(Box::new(Document::builtin(builtin)))),

@@ -2,7 +2,7 @@
 
 use crate::{
     experiment::{AgentSpec, LessonStep, Scene},
-    files::builtin,
+    files::{builtin, work::KeptWork},
     mdp::Invalid,
     sim::Lab,
 };
@@ -73,6 +73,18 @@ pub fn made_by_step(lab: &Lab) -> Option<usize> {
     after_each_step(&before_steps(lab), &written_for(lab))
         .find(|(_, scene)| scene == lab.scene())
         .map(|(index, _)| index)
+}
+
+/// The step of its lesson after which the `builtin` scene is `scene`.
+pub fn step_that_gives(builtin: &Scene, scene: &Scene) -> Option<usize> {
+    after_each_step(builtin, builtin).find(|(_, after)| after == scene).map(|(index, _)| index)
+}
+
+/// Whether `work` is a built-in scene under its own name, which nothing but its lesson has changed.
+pub fn is_only_progress(work: &KeptWork) -> bool {
+    let KeptWork { slot, path, original, scene, .. } = work;
+    let is_builtin = path.is_none() && *slot == original.name && builtin_of(original).as_ref() == Some(original);
+    is_builtin && (scene == original || step_that_gives(original, scene).is_some())
 }
 
 /// Whether a person has edited the scene of `lab`. Edits made by a lesson's steps do not count.
