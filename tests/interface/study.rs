@@ -80,6 +80,29 @@ fn fewer_seeds_give_what_they_would_have_alone_and_more_come_back_at_once() {
 }
 
 #[test]
+fn runs_under_an_earlier_policy_are_not_shown_for_the_present_one() {
+    let studied = |first_waits: bool| {
+        let mut screen = Screen::new("robot");
+        screen.edit(|scene| scene.set(None, "algorithm", "td").unwrap());
+        if first_waits {
+            always_wait(&mut screen);
+        }
+        screen.click("Study");
+        screen.settle();
+        screen
+    };
+    fn always_wait(screen: &mut Screen) {
+        let row = [("search".to_owned(), 0.0), ("wait".to_owned(), 1.0)];
+        screen.edit(|scene| scene.policy = [("high".to_owned(), row.into())].into());
+    }
+    let (mut edited, expected) = (studied(false), export(&mut studied(true), "Curves, as CSV"));
+    assert!(export(&mut edited, "Curves, as CSV") != expected);
+    always_wait(&mut edited);
+    edited.settle();
+    assert!(export(&mut edited, "Curves, as CSV") == expected);
+}
+
+#[test]
 fn a_pin_gains_added_seeds_and_says_when_it_has_others_than_the_chart() {
     let mut screen = study("gridworld");
     screen.click("Pin");

@@ -11,7 +11,7 @@ use crate::{
         questions::{BestControllers, SceneAgent},
     },
     markov::Controllers,
-    mdp::{Model, Observed},
+    mdp::{Limit, Model, Observed},
     render::{Palette, agent_colour, automaton, plot::Plot, text},
     sim::{Background, Request},
     ui::{
@@ -29,8 +29,8 @@ const CHART_HEIGHT: f32 = 290.0;
 /// The search for one agent, kept for as long as what it depends on stays the same.
 pub struct Search {
     world: Arc<Model>,
-    /// The features observed, γ and the limit on steps.
-    asked: (Vec<usize>, f64, u32),
+    /// The features observed, γ and the limit on an episode.
+    asked: (Vec<usize>, f64, Limit),
     job: Background<Option<Controllers>>,
     /// The place of the controller that the person has chosen.
     chosen: Option<usize>,
@@ -40,7 +40,7 @@ pub struct Search {
 pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: usize, observed: &Observed) {
     let experiment = cx.lab().experiment;
     let settings = experiment.agents[index].settings;
-    let asked = (observed.observer.features.clone(), settings.gamma, settings.max_steps);
+    let asked = (observed.observer.features.clone(), settings.gamma, settings.limit());
     slot.take_if(|search| !Arc::ptr_eq(&search.world, &observed.world) || search.asked != asked);
 
     ui.label(widgets::strong("What each state of memory is worth", 14.5));

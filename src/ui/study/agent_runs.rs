@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::experiment::{Agent, Band, Experiment, Metric, RunResult, Summary, TableData};
+use crate::{
+    experiment::{Agent, Band, Experiment, Metric, RunResult, Summary, TableData},
+    files::store::free_slot,
+};
 
 /// One agent's runs.
 #[derive(Clone)]
@@ -66,8 +69,14 @@ impl AgentRuns {
         self.summary.runs.insert(self.summary.runs.partition_point(|other| other.seed < run.seed), run);
     }
 
+    /// Whether the same seed gives both the same run, under the same name.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.agent().name == other.agent().name && self.conditions() == other.conditions() && self.shares_world(other)
+        let (own, theirs) = (self.agent(), other.agent());
+        own.name == theirs.name
+            && self.conditions() == other.conditions()
+            && self.shares_world(other)
+            && own.process.observer().memory == theirs.process.observer().memory
+            && (own.followed(), &own.first_policy) == (theirs.followed(), &theirs.first_policy)
     }
 
     fn shares_world(&self, other: &Self) -> bool {
@@ -75,7 +84,7 @@ impl AgentRuns {
         (&own.world, &own.counted_action) == (&other.world, &other.counted_action)
     }
 
-    /// All that decides the runs, apart from the world.
+    /// What decides the runs and is short enough for a name. The world, a policy and the rules of a memory are not.
     fn conditions(&self) -> Vec<(&'static str, String)> {
         let (scene, agent) = (&self.experiment.scene, self.agent());
         let resolution = agent.process.resolution().map(|cells| cells.to_string()).unwrap_or_default();
@@ -106,9 +115,11 @@ impl AgentRuns {
     }
 }
 
-/// Names the summary of each of `all`, which are shown together.
+/// Names the summary of each of `all`, which are shown together. A name that would be repeated gets a prime.
 pub fn name(all: &mut [&mut AgentRuns]) {
     for index in 0..all.len() {
-        all[index].summary.agent = all[index].name_among(all).into();
+        let is_taken = |name: &str| all[..index].iter().any(|earlier| *earlier.summary.agent == *name);
+        let name = free_slot(&all[index].name_among(all), is_taken);
+        all[index].summary.agent = name.into();
     }
 }
