@@ -96,7 +96,7 @@ impl Requests {
     }
 
     /// Whether a request to go to another scene is waiting.
-    pub fn changes_stage(&self) -> bool {
+    pub fn switches_scene(&self) -> bool {
         let changes = |request: &Request| matches!(request, Request::Switch(_) | Request::Open(_));
         self.0.lock().is_ok_and(|queue| queue.iter().any(changes))
     }
@@ -115,9 +115,9 @@ fn follow_layout(layout: Layout, current: CurrentScene, requests: Res<Requests>)
 
 fn carry_out(world: &mut World) {
     let queue = world.resource::<Requests>();
-    let (changes_stage, mut requests) = (queue.changes_stage(), queue.take());
+    let (switches_scene, mut requests) = (queue.switches_scene(), queue.take());
     // An edit belongs to the scene that was current, even if it was asked for after another scene was.
-    if changes_stage {
+    if switches_scene {
         requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
     }
     for request in requests {
@@ -129,7 +129,9 @@ fn carry_out(world: &mut World) {
             Request::Restore => edit(world, Lab::current(world).original.clone()),
             Request::Reload(scene) => reload(world, *scene),
             Request::Stored(entity, scene) => {
-                world.get_mut::<OpenScene>(entity).into_iter().for_each(|mut open| open.stored.clone_from(&scene));
+                if let Some(mut open) = world.get_mut::<OpenScene>(entity) {
+                    open.stored = *scene;
+                }
             }
             Request::Rewind(next) => {
                 let scene = scenes::current(world);

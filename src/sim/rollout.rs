@@ -66,15 +66,8 @@ impl Rollout {
     fn next(process: &Process, mut episodes: Stream, tally: Tally) -> Self {
         let draw = episodes.draw();
         let episode = Episode::at(process.start(draw));
-        Self {
-            episode,
-            ending: None,
-            trail: Trail::default(),
-            tally,
-            episodes,
-            draws: Streams::Display.of(draw.unit().to_bits()),
-            draw,
-        }
+        let draws = Streams::Display.of(draw.unit().to_bits());
+        Self { episode, ending: None, trail: Trail::default(), tally, episodes, draws, draw }
     }
 }
 
@@ -156,14 +149,8 @@ pub(super) fn follow(
         let (from, outcome) = agent.process.perceive(episode.situation, transition);
         let over = episode.follow(&outcome, agent.settings.limit());
         let decision = Decision { choice: Choice { action: transition.action, explored: false }, draw: *draw };
-        trail.push(Step {
-            from,
-            decision,
-            outcome,
-            update: None,
-            rates: Rates { alpha: 0.0, gamma: agent.settings.gamma },
-            over,
-        });
+        let rates = Rates { alpha: 0.0, gamma: agent.settings.gamma };
+        trail.push(Step { from, decision, outcome, update: None, rates, over });
 
         *ending = over.then_some(match (outcome.scored, outcome.ended) {
             (true, _) => Ending::Success,

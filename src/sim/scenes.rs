@@ -173,7 +173,9 @@ pub(super) fn open(world: &mut World, mut document: Document) {
     let replaced = find(world, &document.slot);
     let scene = spawn(world, document);
     show(world, scene);
-    replaced.into_iter().for_each(|replaced| discard(world, replaced));
+    if let Some(replaced) = replaced {
+        discard(world, replaced);
+    }
 }
 
 /// Closes the current scene, and goes to the one called `then`.

@@ -39,12 +39,12 @@ pub(super) fn train_fast(
         playback.targets.clear();
     } else {
         let mut tables = EntityHashMap::from_iter(tables.iter_mut().map(|(&agent, table)| (agent, table)));
-        let mut runners = Vec::from_iter(agents.iter_mut().filter_map(|(agent, run, history, stages)| {
+        let mut fast = Vec::from_iter(agents.iter_mut().filter_map(|(agent, run, history, stages)| {
             let (run, history, table) = (run.into_inner(), history.into_inner(), tables.remove(&agent)?);
-            Some(Runner { target: target(agent, run), run, table, history, stage: stages.training, moved: false })
+            Some(FastAgent { target: target(agent, run), run, table, history, stage: stages.training, moved: false })
         }));
-        budget.spend(|deadline| share(&mut runners, deadline));
-        for Runner { run, history, stage, .. } in runners.iter().filter(|runner| runner.moved) {
+        budget.spend(|deadline| train_until(&mut fast, deadline));
+        for FastAgent { run, history, stage, .. } in fast.iter().filter(|agent| agent.moved) {
             if let Ok((mut time, mut order)) = stages.get_mut(*stage) {
                 (time.taken_at, order.place) = (None, Some(run.agent.process.state(history.shown(run))));
             }
@@ -72,7 +72,7 @@ fn episodes_due(playback: &mut Playback, longest: u64) -> u64 {
 }
 
 /// One agent during a tick of fast training.
-struct Runner<'a> {
+struct FastAgent<'a> {
     run: &'a mut Run,
     table: &'a mut QTable,
     history: &'a mut History,
@@ -82,19 +82,19 @@ struct Runner<'a> {
 }
 
 #[cfg(not(target_arch = "wasm32"))]
-fn share(agents: &mut [Runner], deadline: Instant) {
+fn train_until(agents: &mut [FastAgent], deadline: Instant) {
     use rayon::prelude::*;
-    let mut busy: Vec<&mut Runner> = agents.iter_mut().collect();
+    let mut busy: Vec<&mut FastAgent> = agents.iter_mut().collect();
     let each = busy.len().div_ceil(rayon::current_num_threads());
     busy.par_chunks_mut(each).for_each(|group| take_turns(group, deadline));
 }
 
 #[cfg(target_arch = "wasm32")]
-fn share(agents: &mut [Runner], deadline: Instant) {
+fn train_until(agents: &mut [FastAgent], deadline: Instant) {
     take_turns(&mut agents.iter_mut().collect::<Vec<_>>(), deadline);
 }
 
-fn take_turns(agents: &mut [&mut Runner], deadline: Instant) {
+fn take_turns(agents: &mut [&mut FastAgent], deadline: Instant) {
     while Instant::now() < deadline && agents.iter().any(|agent| !agent.run.has_reached(agent.target)) {
         agents.iter_mut().for_each(|agent| agent.slice());
     }
@@ -106,7 +106,7 @@ fn take_turns(agents: &mut [&mut Runner], deadline: Instant) {
     }
 }
 
-impl Runner<'_> {
+impl FastAgent<'_> {
     /// All but the last episode run unrecorded.
     fn slice(&mut self) {
         let last = self.target.min(self.run.agent.settings.episodes).saturating_sub(1);

@@ -54,16 +54,14 @@ pub fn autosave_to(world: &mut World, store: impl Store + Clone + 'static, slot:
     let edited: Vec<String> =
         Lab::all(world).filter(|lab| lesson::has_own_edits(lab)).map(|lab| lab.slot.clone()).collect();
     let (edited, on_stage) = (edited.join(", "), Lab::current(world).slot.clone());
+    let is_beside_own = on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&Lab::current(world));
+    let mut notices = world.resource_mut::<Notices>();
     if let Some(fault) = faults.first() {
-        world
-            .resource_mut::<Notices>()
-            .fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
-    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&Lab::current(world)) {
-        world
-            .resource_mut::<Notices>()
-            .tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
+        notices.fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
+    } else if is_beside_own {
+        notices.tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
     } else if !edited.is_empty() {
-        world.resource_mut::<Notices>().tell(format!("Your edits to {edited} are as you left them."));
+        notices.tell(format!("Your edits to {edited} are as you left them."));
     }
 }
 

@@ -264,12 +264,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
             plot.hline(HLine::new("", mark.value).stroke(Stroke::new(1.0, palette.line)).allow_hover(false));
         }
         for level in &levels {
-            plot.hline(
-                HLine::new("", level.value)
-                    .stroke(Stroke::new(1.2, colour_of(level, palette)))
-                    .style(LineStyle::dashed_dense())
-                    .allow_hover(false),
-            );
+            let line = HLine::new("", level.value).stroke(Stroke::new(1.2, colour_of(level, palette)));
+            plot.hline(line.style(LineStyle::dashed_dense()).allow_hover(false));
         }
         if let Along::Episodes { reached: Some(episode), .. } = along {
             plot.vline(VLine::new("", episode as f64).stroke(Stroke::new(1.2, palette.faint)).allow_hover(false));
@@ -287,11 +283,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
     });
 
     if cx.lab().is_untouched() && self::plot(cx) == Plotted::Run && curves.iter().all(|curve| curve.band.len() < 2) {
-        let words = ui.painter().layout_no_wrap(
-            "Training draws the curves here".to_owned(),
-            text::regular(13.0),
-            palette.faint,
-        );
+        let hint = "Training draws the curves here".to_owned();
+        let words = ui.painter().layout_no_wrap(hint, text::regular(13.0), palette.faint);
         text::tag(ui.painter(), drawn.response.rect.lerp_inside(vec2(0.5, 0.62)), words, palette.card);
     }
 

@@ -52,7 +52,7 @@ fn answer(closes: On<CloseWindow>, mut commands: Commands) {
 /// What closing the window or leaving the page would lose, as a sentence for each thing.
 pub fn losses(cx: &PanelContext) -> Vec<String> {
     let edits = autosave::unsaved(cx).into_iter().map(|slot| lost_edits(&slot));
-    edits.chain(cx.resource::<Hooks>().unkept.iter().flat_map(|unkept| unkept(cx))).collect()
+    edits.chain(cx.resource::<Hooks>().losses.iter().flat_map(|losses| losses(cx))).collect()
 }
 
 fn lost_edits(slot: &str) -> String {

@@ -34,7 +34,7 @@ fn open(cx: &PanelContext, file: &Opened) -> bool {
     {
         return false;
     }
-    match place(cx, &file.name, &bytes, is_certain)
+    match place(cx, &file.name, &bytes)
         .and_then(|saved| Ok((saved.experiment.scene.heading().to_owned(), Document::saved(&file.name, saved)?)))
     {
         Ok((scene, document)) => {
@@ -48,14 +48,14 @@ fn open(cx: &PanelContext, file: &Opened) -> bool {
     true
 }
 
-/// The table in the scene on stage. One that `is_certain` to be a table may be of a Gymnasium world instead.
-fn place(cx: &PanelContext, name: &str, bytes: &[u8], is_certain: bool) -> Result<Saved, FileError> {
+/// The table in the current scene or, if it is a NumPy array of another shape, in a Gymnasium world that it fits.
+fn place(cx: &PanelContext, name: &str, bytes: &[u8]) -> Result<Saved, FileError> {
     let place_in = |experiment: &crate::experiment::Experiment| {
         ForeignTable::read(name, bytes, &experiment.world.description)?.place_in(experiment, true)
     };
     place_in(cx.lab().experiment).or_else(|fault| {
         // A table of text may list few states, which several worlds have.
-        let others = builtin::GYMNASIUM.iter().filter(|_| is_certain && ForeignTable::is_array(bytes));
+        let others = builtin::GYMNASIUM.iter().filter(|_| ForeignTable::is_array(bytes));
         let mut placed = others.filter_map(|it| place_in(&builtin::find(it.1)?.experiment()).ok());
         placed.next().ok_or(fault)
     })

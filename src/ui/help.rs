@@ -60,11 +60,6 @@ fn row(ui: &mut Ui, keys: &str, label: &str) {
     let cap = Rect::from_min_size(rect.left_top() + vec2(98.0 - width.max(22.0), 0.0), vec2(width.max(22.0), 22.0));
     ui.painter().rect(cap, 5, palette.well, Stroke::new(1.0, palette.line), StrokeKind::Inside);
     text::centred(ui.painter(), cap.center(), keys, text::bold(11.5), palette.ink);
-    ui.painter().text(
-        rect.left_center() + vec2(108.0, 0.0),
-        Align2::LEFT_CENTER,
-        label.trim_end_matches('…'),
-        text::regular(13.5),
-        palette.ink,
-    );
+    let at = rect.left_center() + vec2(108.0, 0.0);
+    ui.painter().text(at, Align2::LEFT_CENTER, label.trim_end_matches('…'), text::regular(13.5), palette.ink);
 }

@@ -26,7 +26,7 @@ pub struct Hooks {
     /// For a tab, what saves the agents while that tab is on show, if they are not the scene's.
     pub savers: Vec<(TabId, Saver)>,
     /// Each gives a sentence for what it holds that is not kept between visits, so that closing asks first.
-    pub unkept: Vec<fn(&PanelContext) -> Vec<String>>,
+    pub losses: Vec<fn(&PanelContext) -> Vec<String>>,
 }
 
 /// Draws a control in the row above the stage.

@@ -121,10 +121,14 @@ fn command(press: &KeyboardInput, held: &Modifiers) -> Option<Command> {
         (_, "]") => Command::NextScene,
         (_, "?") => Command::Help,
         _ if held.alt => return None,
-        _ if digit.is_some() => Command::Scene(digit? as u8),
+        _ if let Some(digit) = digit => Command::Scene(digit as u8),
         _ if press.key_code == KeyCode::Space => Command::TrainOrPause,
-        _ if arrow.is_some() && held.shift => Command::Map(MapKey::Line(arrow?)),
-        _ if arrow.is_some() => Command::Steer(arrow?),
+        _ if held.shift
+            && let Some(arrow) = arrow =>
+        {
+            Command::Map(MapKey::Line(arrow))
+        }
+        _ if let Some(arrow) = arrow => Command::Steer(arrow),
         _ if matches!(press.key_code, KeyCode::Delete | KeyCode::Backspace) => Command::Map(MapKey::Erase),
         (_, "c") => Command::Map(MapKey::Brush(if held.shift { -1 } else { 1 })),
         (_, "d") => Command::Map(MapKey::Paint),
@@ -176,8 +180,11 @@ fn send(
 fn send_pasted(cx: PanelContext) {
     let context = &cx.interface().context;
     let pasted = |event: &Event| if let Event::Paste(text) = event { Some(Pasted(text.clone())) } else { None };
-    let text = context.input(|input| input.events.iter().find_map(pasted));
-    text.filter(|_| !context.text_edit_focused()).into_iter().for_each(|text| cx.send(text));
+    if let Some(text) =
+        context.input(|input| input.events.iter().find_map(pasted)).filter(|_| !context.text_edit_focused())
+    {
+        cx.send(text);
+    }
 }
 
 /// In a real-time world such as Pong, an arrow acts for as long as it is held.

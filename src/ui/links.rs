@@ -46,7 +46,9 @@ pub fn copy(cx: &PanelContext) {
 pub fn follow(cx: &PanelContext, fragment: &str) -> bool {
     let Ok(request) = going_to(cx, fragment).inspect_err(|fault| refuse(cx, fault)) else { return false };
     cx.send(UiRequest::Dismiss);
-    request.into_iter().for_each(|request| cx.request(request));
+    if let Some(request) = request {
+        cx.request(request);
+    }
     true
 }
 
@@ -68,6 +70,8 @@ pub fn follow_pasted(cx: &PanelContext, address: Option<&str>, fragment: &str) {
     if follow(cx, fragment) {
         cx.show_tab(None);
         cx.tell("Opened the link. Train to get its results.");
-        address.into_iter().for_each(|address| cx.state_mut::<Host>().0 = Some(address.to_owned()));
+        if let Some(address) = address {
+            cx.state_mut::<Host>().0 = Some(address.to_owned());
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::{
     comparison,
     context::PanelContext,
     lesson::{self, plain},
-    markov, scene_list, stage,
+    markov, scene_list, stage, transport,
 };
 use crate::{
     render::{Palette, Pane},
@@ -138,10 +138,7 @@ impl OutlineAction {
             // The scene may have changed since the button was shown.
             Self::Step(index) if index >= cx.lab().scene().lesson.steps.len() => {}
             Self::Step(index) => lesson::take(cx, index),
-            Self::Train => {
-                cx.lab().is_trained().then(|| cx.request(Request::Reset));
-                cx.request(Request::Train);
-            }
+            Self::Train => transport::train(cx),
             Self::Run => cx.request(Request::Run),
             Self::Pause => cx.request(Request::Pause),
             Self::Reset => cx.send(Command::Reset),

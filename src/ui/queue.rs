@@ -80,12 +80,7 @@ fn show(ui: &mut Ui, cx: &PanelContext) {
         clipped.text(pos2(room.left() + 21.0, y), Align2::LEFT_CENTER, pair, font, palette.ink);
         let bar = Rect::from_x_y_ranges(at(0.51)..=at(0.76), y - 3.5..=y + 3.5);
         widgets::meter(ui, bar, (queued.error / head[0].error).abs() as f32, palette.spark);
-        painter.text(
-            pos2(room.right(), y),
-            Align2::RIGHT_CENTER,
-            text::signed(queued.error),
-            text::regular(12.5),
-            palette.ink,
-        );
+        let error = text::signed(queued.error);
+        painter.text(pos2(room.right(), y), Align2::RIGHT_CENTER, error, text::regular(12.5), palette.ink);
     }
 }

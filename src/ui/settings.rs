@@ -26,21 +26,10 @@ const MAX_TEMPERATURE: f64 = 1e6;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<EditedAgent>();
-    let mut hooks = Hooks::of(app);
-    hooks.sections.push(Section {
-        id: SectionId::Settings,
-        title: "Settings",
-        open: true,
-        applies: |_| true,
-        show: main,
-    });
-    hooks.sections.push(Section {
-        id: SectionId::Algorithm,
-        title: "Algorithm and schedules",
-        open: false,
-        applies: |_| true,
-        show: more,
-    });
+    let settings = Section { id: SectionId::Settings, title: "Settings", open: true, applies: |_| true, show: main };
+    let algorithm =
+        Section { id: SectionId::Algorithm, title: "Algorithm and schedules", open: false, show: more, ..settings };
+    Hooks::of(app).sections.extend([settings, algorithm]);
 }
 
 /// The agent whose settings are being edited, or none for all of them.
@@ -51,16 +40,8 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
     let scene = cx.lab().scene();
     if scene.agents.len() > 1 {
         let mut whose = whose(cx);
-        let options: Vec<_> = [(None, "all agents", ControlId::AllAgents.into())]
-            .into_iter()
-            .chain(
-                scene
-                    .agents
-                    .iter()
-                    .enumerate()
-                    .map(|(index, agent)| (Some(index), &*agent.name, Cue::SettingsOf(index))),
-            )
-            .collect();
+        let mut options = vec![(None, "all agents", Cue::Control(ControlId::AllAgents))];
+        options.extend((0..).zip(&scene.agents).map(|(index, it)| (Some(index), &*it.name, Cue::SettingsOf(index))));
         if widgets::segmented(ui, &mut whose, &options, Some(ui.available_width())) {
             cx.scene_state::<EditedAgent>().0 = whose;
         }
@@ -100,7 +81,7 @@ fn main(ui: &mut Ui, cx: &PanelContext) {
 }
 
 /// For the simple view: the slider of each setting that the current step has changed for all agents.
-pub fn brought_in(ui: &mut Ui, cx: &PanelContext) {
+pub fn simple_controls(ui: &mut Ui, cx: &PanelContext) {
     let sliders = [(Part::Alpha, alpha as fn(&mut Ui, &mut Settings)), (Part::Gamma, gamma), (Part::Epsilon, epsilon)];
     for (_, slider) in sliders.into_iter().filter(|(part, _)| cx.interface().shows(*part)) {
         edit(ui, cx, slider);
@@ -219,19 +200,13 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
     ];
     let mut shape =
         shapes.iter().position(|shape| std::mem::discriminant(shape) == std::mem::discriminant(schedule)).unwrap_or(0);
-    if widgets::labelled(ui, &format!("{symbol} over time"), |ui| {
-        widgets::segmented(
-            ui,
-            &mut shape,
-            &[
-                (0, "constant", ControlId::ConstantSchedule),
-                (1, "linear", ControlId::LinearSchedule),
-                (2, "decay", ControlId::DecaySchedule),
-                (3, "1/n", ControlId::AverageSchedule),
-            ],
-            Some(ui.available_width()),
-        )
-    }) {
+    let options = [
+        (0, "constant", ControlId::ConstantSchedule),
+        (1, "linear", ControlId::LinearSchedule),
+        (2, "decay", ControlId::DecaySchedule),
+        (3, "1/n", ControlId::AverageSchedule),
+    ];
+    if widgets::labelled_choice(ui, &format!("{symbol} over time"), &mut shape, &options) {
         *schedule = shapes[shape];
     }
     let level = |value| Number::new(symbol, value, 0.0..=most);
@@ -241,10 +216,8 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
             ui.horizontal_wrapped(|ui| {
                 ui.add(level(from).worded(&|number| format!("from {number}")));
                 ui.add(level(to).worded(&|number| format!("to {number}")));
-                ui.add(
-                    Number::new("the last episode", episodes, 1..=MAX_EPISODES)
-                        .worded(&|number| format!("by episode {number}")),
-                );
+                let last = Number::new("the last episode", episodes, 1..=MAX_EPISODES);
+                ui.add(last.worded(&|number| format!("by episode {number}")));
             });
         }
         Schedule::Decay { from, factor, floor } => {
@@ -258,15 +231,13 @@ fn schedule_shape(ui: &mut Ui, symbol: &str, schedule: &mut Schedule, most: f64,
 }
 
 fn choice<T: Copy + PartialEq + ToString + 'static>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
+    let list = ComboBox::from_id_salt(TypeId::of::<T>()).selected_text(chosen.to_string());
     let list = widgets::labelled(ui, label, |ui| {
-        ComboBox::from_id_salt(TypeId::of::<T>()).width(ui.available_width()).selected_text(chosen.to_string()).show_ui(
-            ui,
-            |ui| {
-                for &option in all {
-                    ui.selectable_value(chosen, option, option.to_string());
-                }
-            },
-        )
+        list.width(ui.available_width()).show_ui(ui, |ui| {
+            for &option in all {
+                ui.selectable_value(chosen, option, option.to_string());
+            }
+        })
     });
     spoken::name(&list.response, label);
 }

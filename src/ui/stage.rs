@@ -124,18 +124,14 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         widgets::text_width(ui, &agent.name, text::bold(16.0)) + widgets::text_width(ui, &sees, text::regular(13.5))
     });
     let fits = widths.fold(0.0, f32::max) + badge_room <= ui.available_width();
-    let sees = Label::new(sights.nth(agent).unwrap_or_default()).truncate();
-
-    let beneath = ui.horizontal(|ui| {
+    let sees = sights.nth(agent).unwrap_or_default();
+    ui.horizontal(|ui| {
         widgets::dot(ui, colour);
         let room = vec2((ui.max_rect().width() - badge_room).max(40.0), ui.available_height());
         ui.allocate_ui(room, |ui| ui.add(Label::new(name).truncate()));
-        let beneath = if fits {
-            ui.add(sees);
-            None
-        } else {
-            Some(sees)
-        };
+        if fits {
+            ui.add(Label::new(&sees).truncate());
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             for badge in cx.resource::<Hooks>().badges.iter().filter(|_| has_badges) {
                 badge(ui, cx, agent);
@@ -145,11 +141,10 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
                     .on_hover_text("Its values have grown without bound, and mean nothing. Try a smaller α or λ");
             }
         });
-        beneath
     });
-    if let Some(sees) = beneath.inner {
+    if !fits {
         ui.add_space(-GAP);
-        ui.add(sees);
+        ui.add(Label::new(sees).truncate());
     }
 }
 
@@ -175,14 +170,8 @@ pub fn view(ui: &mut Ui, pane: &Pane) {
         pane.scale.legend(ui.painter(), foot, pane.caption, palette);
     }
     if !has_legend || both_fit || pane.rollout.is_some() {
-        text::key(
-            ui.painter(),
-            foot.left_center(),
-            Align2::LEFT_CENTER,
-            &status,
-            TextFormat::simple(font, colour),
-            palette,
-        );
+        let format = TextFormat::simple(font, colour);
+        text::key(ui.painter(), foot.left_center(), Align2::LEFT_CENTER, &status, format, palette);
     }
 }
 

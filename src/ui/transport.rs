@@ -36,20 +36,14 @@ pub fn main_buttons(ui: &mut Ui, cx: &PanelContext) {
         let mut button = |label: &str, leads: bool, share: f32, hint: &str| {
             widgets::lead_button(ui, label, leads, vec2(width * share, 38.0)).on_hover_text(hint).clicked()
         };
-        let label = if going(Activity::Train) {
-            "Pause"
-        } else if trained {
-            "Train again"
-        } else {
-            "Train"
-        };
+        let idle_label = if trained { "Train again" } else { "Train" };
+        let label = if going(Activity::Train) { "Pause" } else { idle_label };
         if button(label, !trained && !going(Activity::Run), 0.39, "Learn until the budget of episodes is spent (Space)")
         {
             if going(Activity::Train) {
                 cx.request(Request::Pause);
             } else {
-                trained.then(|| cx.request(Request::Reset));
-                cx.request(Request::Train);
+                train(cx);
             }
         }
         let label = if going(Activity::Run) { "Pause" } else { "Run agent" };
@@ -65,6 +59,14 @@ pub fn main_buttons(ui: &mut Ui, cx: &PanelContext) {
     }
 }
 
+/// Trains on or, if the budget is spent, from the start.
+pub fn train(cx: &PanelContext) {
+    if cx.lab().is_trained() {
+        cx.request(Request::Reset);
+    }
+    cx.request(Request::Train);
+}
+
 /// Whether the agents are learning now.
 pub fn is_training(cx: &PanelContext) -> bool {
     let playback = cx.playback();
@@ -72,10 +74,12 @@ pub fn is_training(cx: &PanelContext) -> bool {
 }
 
 /// For the simple view: the buttons for what the stage is doing, and no others.
-pub fn brought_in(ui: &mut Ui, cx: &PanelContext) {
+pub fn simple_controls(ui: &mut Ui, cx: &PanelContext) {
     let (playback, lab) = (cx.playback(), cx.lab());
     let button = |ui: &mut Ui, label: &str, request: Request| {
-        ui.add(Button::new(label).min_size(vec2(68.0, 28.0))).clicked().then(|| cx.request(request));
+        if ui.add(Button::new(label).min_size(vec2(68.0, 28.0))).clicked() {
+            cx.request(request);
+        }
     };
     match playback.activity {
         Activity::Preview => {}
@@ -121,7 +125,7 @@ fn actions(ui: &mut Ui, cx: &PanelContext) {
     let Some(pane) = Pane::live(cx, 0, Palette::of(ui)) else { return };
     let is_over = pane.rollout.is_some_and(|rollout| rollout.ending.is_some());
     let legal = cx.lab().experiment.world.model().zip(pane.state.index()).map(|(model, state)| model.legal(state));
-    let (mut held, flows) = (None, description.is_real_time());
+    let (mut held, is_real_time) = (None, description.is_real_time());
     let buttons = |ui: &mut Ui| {
         if is_over && !cx.playback().running {
             if ui.add(Button::new("Play again").min_size(vec2(0.0, 32.0))).clicked() {
@@ -130,14 +134,11 @@ fn actions(ui: &mut Ui, cx: &PanelContext) {
             return;
         }
         for (action, name) in description.actions.iter().enumerate() {
-            let button = Button::new(name).min_size(vec2(56.0, 32.0)).sense(if flows {
-                Sense::click_and_drag()
-            } else {
-                Sense::click()
-            });
+            let sense = if is_real_time { Sense::click_and_drag() } else { Sense::click() };
+            let button = Button::new(name).min_size(vec2(56.0, 32.0)).sense(sense);
             let button = ui.add_enabled(is_over || legal.is_none_or(|legal| legal.contains(action)), button);
             held = held.or(button.is_pointer_button_down_on().then_some(action));
-            if button.clicked() && !(flows && cx.playback().running) || (flows && held == Some(action)) {
+            if button.clicked() && !(is_real_time && cx.playback().running) || (is_real_time && held == Some(action)) {
                 cx.request(Request::Act(action));
             }
         }
@@ -164,12 +165,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         for (ui, (label, hint, request, enabled)) in uis.iter_mut().zip(buttons) {
             ui.spacing_mut().button_padding.x = 2.0;
             let size = vec2(ui.available_width(), 26.0);
-            if ui
-                .add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(label)))
-                .inner
-                .on_hover_text(hint)
-                .clicked()
-            {
+            let button = ui.add_enabled_ui(enabled, |ui| ui.add_sized(size, Button::new(label))).inner;
+            if button.on_hover_text(hint).clicked() {
                 cx.request(request);
             }
         }
@@ -185,12 +182,16 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
 
 fn speed(ui: &mut Ui, cx: &PanelContext) {
     let mut speed = cx.playback().speed;
-    widgets::segmented(ui, &mut speed, &SPEEDS, Some(ui.available_width())).then(|| cx.request(Request::Speed(speed)));
+    if widgets::segmented(ui, &mut speed, &SPEEDS, Some(ui.available_width())) {
+        cx.request(Request::Speed(speed));
+    }
 }
 
 fn pace(ui: &mut Ui, cx: &PanelContext) {
     let mut pace = cx.playback().pace;
-    widgets::segmented(ui, &mut pace, &PACES, Some(ui.available_width())).then(|| cx.request(Request::Pace(pace)));
+    if widgets::segmented(ui, &mut pace, &PACES, Some(ui.available_width())) {
+        cx.request(Request::Pace(pace));
+    }
 }
 
 /// How far training has come and, in the full lab, the rates that it has reached.
@@ -198,8 +199,7 @@ fn progress(ui: &mut Ui, cx: &PanelContext) {
     let lab = cx.lab();
     let Some(run) = lab.runs().min_by_key(|run| (run.is_finished(), run.episodes())) else { return };
     let (done, budget) = (run.episodes(), run.agent.settings.episodes);
-    let bar = widgets::strip(ui, 5.0);
-    widgets::meter(ui, bar, done as f32 / budget.max(1) as f32, Palette::of(ui).accent);
+    widgets::progress_bar(ui, vec2(ui.available_width(), 5.0), done as f32 / budget.max(1) as f32);
     let randomness = match run.trainer.behaviour() {
         _ if run.agent.settings.algorithm.is_gradient() => {
             format!("β {}", text::number(run.agent.settings.critic_alpha, 4))
@@ -226,8 +226,8 @@ fn progress(ui: &mut Ui, cx: &PanelContext) {
     // It keeps to one line, or all beneath it would jump as the numbers change.
     let line = widgets::strip(ui, 15.0);
     spoken::painted(ui, line, || words.clone());
-    let font = text::fitted(ui.painter(), &words, text::regular(12.0), line.width());
-    ui.painter().text(line.left_center(), Align2::LEFT_CENTER, words, font, Palette::of(ui).faint);
+    let (font, colour) = (text::regular(12.0), Palette::of(ui).faint);
+    text::within(ui.painter(), line.left_center(), Align2::LEFT_CENTER, &words, font, line.width(), colour);
 }
 
 /// Goes so many `notches` faster, in training or in rollouts.

@@ -32,13 +32,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
         ui.label(widgets::strong(format!("One step of {algorithm}"), 14.0));
         // The rest of this frame is still about the agent that was chosen before.
         let (names, mut chosen) = (widgets::agents(lab.scene()), agent);
-        if names.len() > 1
-            && ui
-                .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    widgets::segmented(ui, &mut chosen, &names, None)
-                })
-                .inner
-        {
+        let choose = |ui: &mut Ui| widgets::segmented(ui, &mut chosen, &names, None);
+        if names.len() > 1 && ui.with_layout(Layout::right_to_left(Align::Center), choose).inner {
             ui.data_mut(|data| data.insert_temp(id, chosen));
         }
     });
@@ -88,8 +83,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext) {
             ui.painter().rect_filled(rect.expand2(vec2(5.0, 0.5)), 5, palette.spark.gamma_multiply(0.22));
         }
         let write = |rect: Rect, words: &str, font, colour| {
-            let font = text::fitted(ui.painter(), words, font, rect.width());
-            ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, words, font, colour);
+            text::within(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, words, font, rect.width(), colour);
         };
         write(rect, code, text::regular(13.0), palette.ink);
         // Yellow alone is too pale to read on white.
@@ -196,11 +190,8 @@ fn numbers(ui: &mut Ui, room: Rect, parts: &[Term], error: &str) {
     });
     let (palette, painter) = (Palette::of(ui), ui.painter());
     let width = |part: &Term, size: f32| {
-        widgets::text_width(ui, &part.0, text::bold(size)).max(widgets::text_width(
-            ui,
-            &part.1,
-            text::regular(size * 0.68),
-        )) + size * 0.3
+        let name = widgets::text_width(ui, &part.1, text::regular(size * 0.68));
+        widgets::text_width(ui, &part.0, text::bold(size)).max(name) + size * 0.3
     };
     let size = (16.0 * room.width() / parts.iter().map(|part| width(part, 16.0)).sum::<f32>() - 0.3).min(16.0);
     let (mut x, y, mut brackets) = (room.left(), room.top() + (room.height() - 52.0).max(0.0) / 2.0 + 12.0, Vec::new());
@@ -213,9 +204,7 @@ fn numbers(ui: &mut Ui, room: Rect, parts: &[Term], error: &str) {
         x += width(part, size);
     }
     let (left, right, under) = (brackets[0], brackets[1], y + 26.0);
-    painter.line(
-        vec![pos2(left, under - 4.0), pos2(left, under), pos2(right, under), pos2(right, under - 4.0)],
-        (1.0, palette.faint),
-    );
+    let brace = vec![pos2(left, under - 4.0), pos2(left, under), pos2(right, under), pos2(right, under - 4.0)];
+    painter.line(brace, (1.0, palette.faint));
     text::centred(painter, pos2((left + right) / 2.0, under + 9.0), error, text::bold(11.5), palette.ink);
 }

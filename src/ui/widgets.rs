@@ -67,6 +67,12 @@ pub fn lead_button(ui: &mut Ui, label: &str, leads: bool, size: Vec2) -> Respons
     ui.add_sized(size, if leads { button.fill(palette.accent) } else { button })
 }
 
+/// A button in the accent colour, as large as its `label`.
+pub fn accent_button(ui: &Ui, label: impl Into<RichText>) -> Button<'static> {
+    let palette = Palette::of(ui);
+    Button::new(label.into().color(palette.on_accent)).fill(palette.accent)
+}
+
 /// One option of a choice: `(value, label)`, or `(value, label, id)` if a lesson may press it.
 pub trait Choice<T> {
     fn value(&self) -> &T;
@@ -308,10 +314,26 @@ pub fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R
     row.inner
 }
 
+/// A [`labelled`] row that is filled by a [`segmented`] choice. Says whether that changed.
+pub fn labelled_choice<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    label: &str,
+    chosen: &mut T,
+    ways: &[impl Choice<T>],
+) -> bool {
+    labelled(ui, label, |ui| segmented(ui, chosen, ways, Some(ui.available_width())))
+}
+
 /// A thin bar that is a `share` full.
 pub fn meter(ui: &Ui, rect: Rect, share: f32, colour: Color32) {
     ui.painter().rect_filled(rect, 4, Palette::of(ui).faint.gamma_multiply(0.16));
     ui.painter().rect_filled(rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0)), 4, colour);
+}
+
+/// A [`meter`] of this `size` for work that is a `share` done.
+pub fn progress_bar(ui: &mut Ui, size: Vec2, share: f32) {
+    let rect = ui.allocate_space(size.max(Vec2::ZERO)).1;
+    meter(ui, rect, share, Palette::of(ui).accent);
 }
 
 /// How wide `words` are on one line.

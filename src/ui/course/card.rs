@@ -63,8 +63,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, rect: Rect, entry: &Entry, source: &
         widgets::key_cap(&painter, name + vec2(7.5, 0.0), key, palette.faint);
         name.x += 21.0;
     }
-    let font = text::fitted(&painter, &entry.title, text::bold(13.5), words.right() - name.x);
-    painter.text(name, Align2::LEFT_CENTER, &entry.title, font, palette.ink);
+    text::within(
+        &painter,
+        name,
+        Align2::LEFT_CENTER,
+        &entry.title,
+        text::bold(13.5),
+        words.right() - name.x,
+        palette.ink,
+    );
     let mut question =
         LayoutJob::single_section(entry.question.clone(), TextFormat::simple(text::regular(11.5), palette.ink));
     (question.wrap.max_width, question.wrap.max_rows) = (words.width(), 2);

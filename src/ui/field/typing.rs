@@ -14,7 +14,7 @@ use crate::{
 pub(in crate::ui) fn plugin(app: &mut App) {
     app.configure_sets(Update, RequestSystems.run_if(not(would_leave_typing_behind)))
         .add_systems(Update, release_input.after(RequestSystems));
-    Hooks::of(app).unkept.push(half_typed);
+    Hooks::of(app).losses.push(half_typed);
 }
 
 fn half_typed(cx: &PanelContext) -> Vec<String> {
@@ -113,11 +113,11 @@ pub fn end_pass(context: &Context, notices: &mut Notices) {
 
 /// A dropped file or a link may ask for another scene at any time. That waits a frame, for the field to commit.
 fn would_leave_typing_behind(interface: Res<Interface>, requests: Res<Requests>) -> bool {
-    requests.changes_stage() && with_typing(&interface.context, |typing| typing.open.is_some())
+    requests.switches_scene() && with_typing(&interface.context, |typing| typing.open.is_some())
 }
 
 fn release_input(interface: Res<Interface>, requests: Res<Requests>, notices: Res<Notices>) {
-    if requests.changes_stage() {
+    if requests.switches_scene() {
         commit(&interface.context);
     }
     with_typing(&interface.context, |typing| {

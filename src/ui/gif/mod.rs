@@ -16,7 +16,7 @@ use super::{
     context::{PanelContext, StateApp},
     documents, spoken, widgets,
 };
-use crate::{render::Palette, sim::Background};
+use crate::sim::Background;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_panel_state::<Recorder>();
@@ -66,8 +66,7 @@ pub fn show(context: &Context, cx: &PanelContext) {
         Frame::popup(ui.style()).inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 spoken::announce(&ui.label("Making the GIF"));
-                let bar = ui.allocate_space(vec2(110.0, 6.0)).1;
-                widgets::meter(ui, bar, share, Palette::of(ui).accent);
+                widgets::progress_bar(ui, vec2(110.0, 6.0), share);
                 if ui.button("Cancel").clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
                     *work = None;
                 }

@@ -64,7 +64,9 @@ impl Conclusion {
                 ui.label(widgets::quiet("An earlier result"));
             }
             let label = ui.label(words::prose(&self.text, &cx.lab(), palette, size));
-            self.is_current.then(|| spoken::announce(&label));
+            if self.is_current {
+                spoken::announce(&label);
+            }
         });
     }
 }

@@ -169,8 +169,8 @@ fn sections(ui: &mut Ui, cx: &PanelContext) {
 
 fn controls(ui: &mut Ui, cx: &PanelContext, size: f32) {
     ui.spacing_mut().item_spacing.y = ui.spacing().item_spacing.y.max(8.0);
-    settings::brought_in(ui, cx);
-    transport::brought_in(ui, cx);
+    settings::simple_controls(ui, cx);
+    transport::simple_controls(ui, cx);
     let (steps, next) = (&cx.lab().scene().lesson.steps, steps::next(cx));
     let (caption, label) = match steps.get(next) {
         Some(step) => (format!("Step {} of {}", next + 1, steps.len()), words::plain(&step.say)),
@@ -187,8 +187,12 @@ fn controls(ui: &mut Ui, cx: &PanelContext, size: f32) {
     let (is_over, has_edits) = (next == steps.len(), cx.resource::<LessonStatus>().has_own_edits);
     if is_over || has_edits {
         ui.horizontal_wrapped(|ui| {
-            is_over.then(|| start_again_button(ui, cx));
-            has_edits.then(|| undo_button(ui, cx));
+            if is_over {
+                start_again_button(ui, cx);
+            }
+            if has_edits {
+                undo_button(ui, cx);
+            }
         });
     }
 }

@@ -12,7 +12,7 @@ mod words;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Button, CollapsingHeader, CursorIcon, Label, Layout, RichText, Sense, Ui, style::ScrollAnimation, vec2,
+    Align, Button, CollapsingHeader, CursorIcon, Label, Layout, Sense, Ui, style::ScrollAnimation, vec2,
 };
 
 pub use now::{conclusion_now, setup_now};
@@ -79,11 +79,15 @@ fn setup_and_conclusions(ui: &mut Ui, cx: &PanelContext) {
     let earlier = Vec::from_iter(reached.iter().filter(|conclusion| !conclusion.is_current));
     if has_setup && is_replaced || !earlier.is_empty() {
         CollapsingHeader::new(widgets::quiet("What came before")).show_unindented(ui, |ui| {
-            (has_setup && is_replaced).then(|| show_setup(ui));
+            if has_setup && is_replaced {
+                show_setup(ui);
+            }
             earlier.iter().for_each(|conclusion| conclusion.show(ui, cx, words::SMALL));
         });
     }
-    current.into_iter().for_each(|conclusion| conclusion.show(ui, cx, words::SMALL));
+    if let Some(conclusion) = current {
+        conclusion.show(ui, cx, words::SMALL);
+    }
     other_agents_note(ui, cx);
 }
 
@@ -110,10 +114,10 @@ fn step(ui: &mut Ui, cx: &PanelContext, index: usize, is_lit: bool, size: f32) -
         let (fill, ink) =
             if is_lit { (palette.accent, palette.on_accent) } else { (palette.wash(palette.accent), palette.accent) };
         ui.painter().circle_filled(disc.center(), if response.hovered() { 12.0 } else { 11.0 }, fill);
-        let sign = match () {
-            () if is_ticked => "✓".to_owned(),
-            () if step.press.is_some() => "▶".to_owned(),
-            () => (index + 1).to_string(),
+        let sign = match step.press {
+            _ if is_ticked => "✓".to_owned(),
+            Some(_) => "▶".to_owned(),
+            None => (index + 1).to_string(),
         };
         text::centred(ui.painter(), disc.center() + vec2(0.5, 0.0), sign, text::bold(10.5), ink);
         let (number, say) = (index + 1, words::plain(&step.say));
@@ -123,17 +127,17 @@ fn step(ui: &mut Ui, cx: &PanelContext, index: usize, is_lit: bool, size: f32) -
         let response = if is_next { response.on_hover_text("Do this step (N)") } else { response };
         response.on_hover_cursor(CursorIcon::PointingHand).clicked()
     });
-    row.inner.then(|| steps::take(cx, index)).is_some()
+    if row.inner {
+        steps::take(cx, index);
+    }
+    row.inner
 }
 
 /// The button to the next scene. It is highlighted once every step is taken.
 fn next_scene_button(ui: &mut Ui, cx: &PanelContext) {
-    let (palette, label) = (Palette::of(ui), format!("Next: {} →", scene_list::neighbour(cx, 1).title));
-    let button = if steps::next(cx) == cx.lab().scene().lesson.steps.len() {
-        Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
-    } else {
-        Button::new(label)
-    };
+    let label = format!("Next: {} →", scene_list::neighbour(cx, 1).title);
+    let is_over = steps::next(cx) == cx.lab().scene().lesson.steps.len();
+    let button = if is_over { widgets::accent_button(ui, label) } else { Button::new(label) };
     if !cx.interface().embed && ui.add(button).clicked() {
         scene_list::go_on(cx, 1);
     }

@@ -1,9 +1,9 @@
-//! The lesson in the full lab where the panels are stacked, as on a phone. Its own section is then far below the stage, so the setup
-//! stands under the question, and each conclusion and the next step in the bottom bar.
+//! The lesson in the full lab where the panels are stacked, as on a phone. Its own section is then far below the stage,
+//! so the setup stands under the question, and each conclusion and the next step in the bottom bar.
 
 use bevy_egui::egui::{Id, ScrollArea, Sense, Ui};
 
-use super::{LessonStatus, conclusions, next_scene_button, start_again_button, step, steps, words};
+use super::{LessonStatus, conclusions, next_scene_button, now, start_again_button, step, steps, words};
 use crate::{
     render::Palette,
     ui::{
@@ -29,8 +29,8 @@ pub(super) fn leads_with_setup(cx: &PanelContext) -> bool {
 
 /// What one needs to know first.
 pub fn show_setup(ui: &mut Ui, cx: &PanelContext) {
-    let setup = &cx.lab().scene().lesson.setup;
-    if leads_with_setup(cx) && !setup.is_empty() && !cx.resource::<LessonStatus>().has_other_agents {
+    let setup = now::setup_now(cx);
+    if leads_with_setup(cx) && !setup.is_empty() {
         ui.label(words::prose(setup, &cx.lab(), Palette::of(ui), words::SMALL));
     }
 }

@@ -129,7 +129,7 @@ pub fn take(cx: &PanelContext, index: usize) {
         cx.fail(fault);
     }
     note(cx, Some(index), index + 1);
-    let steps = cx.lab().scene().lesson.steps.clone();
+    let steps = &cx.lab().scene().lesson.steps;
     let (step, is_trained) = (&steps[index], cx.lab().is_trained());
     let trains = step.presses().iter().any(|press| matches!(press, Press::Step | Press::Episode | Press::Train));
     let counts_on_training = steps[..index].iter().any(|earlier| earlier.presses().contains(&&Press::Train));

@@ -48,7 +48,7 @@ fn row(ui: &mut Ui, proposal: &Proposal, place: usize, binning: &mut Binning) ->
         Binning::Edges(_) => Way::Edges,
     };
     let (mut way, ways) = (before, [(Way::None, "No bins"), (Way::Count, "Equal rows"), (Way::Edges, "My edges")]);
-    widgets::labelled(ui, heading, |ui| widgets::segmented(ui, &mut way, &ways, Some(ui.available_width())));
+    widgets::labelled_choice(ui, heading, &mut way, &ways);
     if way != before {
         ui.data_mut(|data| data.remove::<String>(id));
         *binning = match way {

@@ -12,7 +12,13 @@ use crate::{
         Totals, Workbook,
     },
     render::Palette,
-    ui::{context::PanelContext, documents, field::Number, spoken, widgets},
+    ui::{
+        context::PanelContext,
+        documents,
+        field::Number,
+        spoken,
+        widgets::{self, labelled_choice},
+    },
 };
 
 /// The most characters of a cell that are shown.
@@ -34,12 +40,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
     let (before, mut is_ready) = (options.clone(), objection.is_none());
     if let Some(workbook) = workbook.as_ref().filter(|workbook| workbook.sheet_names().len() > 1) {
         let is_settled = objection.is_none_or(|fault| !fault.remedies.contains(&Remedy::Sheet));
-        sheets(
-            ui,
-            workbook,
-            proposal.as_ref().and_then(|it| it.dialect.sheet.as_deref()).filter(|_| is_settled),
-            options,
-        );
+        let taken = proposal.as_ref().and_then(|it| it.dialect.sheet.as_deref()).filter(|_| is_settled);
+        sheets(ui, workbook, taken, options);
     }
     if let Some(proposal) = proposal {
         questions(ui, &proposal.dialect, options, fault.as_ref().map_or(&[], |fault| &fault.remedies));
@@ -100,42 +102,37 @@ fn missing(dialect: &Dialect, options: &Options) -> Option<&'static str> {
     choices.into_iter().find(|choice| choice.0).map(|choice| choice.1)
 }
 
-/// A labelled choice among `ways`.
-fn one_of<T: PartialEq + Clone>(ui: &mut Ui, label: &str, chosen: &mut T, ways: &[(T, &str)]) {
-    widgets::labelled(ui, label, |ui| widgets::segmented(ui, chosen, ways, Some(ui.available_width())));
-}
-
 /// The choices that few files need. Each shows once a fault's `remedies` have asked for it.
 fn questions(ui: &mut Ui, dialect: &Dialect, options: &mut Options, remedies: &[Remedy]) {
     if remedies.contains(&Remedy::Lookalikes) || options.lookalikes.is_some() {
         let ways = [(Some(Lookalikes::Merge), "Merge them"), (Some(Lookalikes::Keep), "Keep them apart")];
-        one_of(ui, "Lookalikes", &mut options.lookalikes, &ways);
+        labelled_choice(ui, "Lookalikes", &mut options.lookalikes, &ways);
     }
     if remedies.contains(&Remedy::Totals) || options.totals.is_some() {
         let ways = [(Some(Totals::Skip), "Leave them out"), (Some(Totals::Keep), "Read them as steps")];
-        one_of(ui, "Totals", &mut options.totals, &ways);
+        labelled_choice(ui, "Totals", &mut options.totals, &ways);
     }
     if remedies.contains(&Remedy::SkipIncomplete) || options.skips_incomplete {
         let ways = [(true, "Leave them out"), (false, "Stop at them")];
-        one_of(ui, "Incomplete rows", &mut options.skips_incomplete, &ways);
+        labelled_choice(ui, "Incomplete rows", &mut options.skips_incomplete, &ways);
     }
     if remedies.contains(&Remedy::DateOrder) || options.date_order.is_some() {
         let ways = [(Some(DateOrder::DayFirst), "Day first"), (Some(DateOrder::MonthFirst), "Month first")];
-        one_of(ui, "Dates", &mut options.date_order, &ways);
+        labelled_choice(ui, "Dates", &mut options.date_order, &ways);
     }
     if remedies.contains(&Remedy::ConfirmEnds) {
         let proposed = dialect.columns[Role::Ended]
             .first()
             .map(|&place| (Some(vec![column_name(dialect, place)]), "It marks ends"));
         let ways = Vec::from_iter([(Some(Vec::new()), "Ignore that column")].into_iter().chain(proposed));
-        one_of(ui, "Ends", &mut options.columns[Role::Ended], &ways);
+        labelled_choice(ui, "Ends", &mut options.columns[Role::Ended], &ways);
     }
     let suspected = remedies
         .iter()
         .find_map(|&it| if let Remedy::TimeLimit(step) = it { Some(TimeLimit::Step(step)) } else { None });
     if let Some(limit) = suspected.or(options.time_limit) {
         let ways = [(Some(limit), "Only cut short"), (Some(TimeLimit::None), "Truly ended")];
-        one_of(ui, "Last step", &mut options.time_limit, &ways[usize::from(limit == TimeLimit::None)..]);
+        labelled_choice(ui, "Last step", &mut options.time_limit, &ways[usize::from(limit == TimeLimit::None)..]);
     }
 }
 
@@ -150,11 +147,8 @@ fn preview(ui: &mut Ui, Proposal { dialect, sample, .. }: &Proposal) {
     };
     let cell = |cells: &[String], place: usize| {
         let shown = cells.get(place).map_or("", String::as_str).chars().take(SHOWN).filter(|it| !it.is_control());
-        RichText::new(String::from_iter(shown)).size(12.0).color(if role(place).is_some() {
-            palette.ink
-        } else {
-            palette.faint
-        })
+        let colour = if role(place).is_some() { palette.ink } else { palette.faint };
+        RichText::new(String::from_iter(shown)).size(12.0).color(colour)
     };
     ScrollArea::horizontal().id_salt("preview").auto_shrink([false, true]).show(ui, |ui| {
         Grid::new("preview").spacing(vec2(14.0, 1.0)).min_row_height(15.0).show(ui, |ui| {
@@ -179,12 +173,8 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
     });
     let mut separator = dialect.separator;
     if dialect.sheet.is_none() {
-        one_of(
-            ui,
-            "Separator",
-            &mut separator,
-            &Vec::from_iter(Separator::ALL.into_iter().zip(["Comma", "Semicolon", "Tab", "Bar", "Space"])),
-        );
+        let ways = Vec::from_iter(Separator::ALL.into_iter().zip(["Comma", "Semicolon", "Tab", "Bar", "Space"]));
+        labelled_choice(ui, "Separator", &mut separator, &ways);
     }
     options.separator = (separator != dialect.separator).then_some(separator).or(options.separator);
     if layout != (options.header_line, options.separator) {
@@ -217,13 +207,13 @@ fn form(ui: &mut Ui, proposal: &Proposal, options: &mut Options) -> bool {
             (LastRow::Cut, "The log just stops"),
             (LastRow::Every, "Every row ends"),
         ];
-        one_of(ui, "Last row", &mut options.last_row, &ways.map(|way| (Some(way.0), way.1)));
+        labelled_choice(ui, "Last row", &mut options.last_row, &ways.map(|way| (Some(way.0), way.1)));
         if dialect.columns[Role::Time].is_empty() || options.newest_first {
-            one_of(ui, "Order", &mut options.newest_first, &[(false, "Oldest first"), (true, "Newest first")]);
+            labelled_choice(ui, "Order", &mut options.newest_first, &[(false, "Oldest first"), (true, "Newest first")]);
         }
     }
     let marks = [(None, "As found"), (Some(Decimal::Point), "1,234.5"), (Some(Decimal::Comma), "1.234,5")];
-    one_of(ui, "Decimals", &mut options.decimal, &marks);
+    labelled_choice(ui, "Decimals", &mut options.decimal, &marks);
     bins::show(ui, proposal, options)
 }
 

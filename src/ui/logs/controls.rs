@@ -58,10 +58,8 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
     ui.separator();
     let heading = ui.horizontal(|ui| {
         let line = dialect.first_line;
-        ui.label(widgets::strong(
-            if dialect.has_header { format!("Header on line {line}") } else { "No header".to_owned() },
-            14.0,
-        ));
+        let title = if dialect.has_header { format!("Header on line {line}") } else { "No header".to_owned() };
+        ui.label(widgets::strong(title, 14.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Columns…").clicked()).inner
     });
     ui.scope(|ui| {
@@ -115,15 +113,14 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
     ui.horizontal(|ui| {
         ui.label(widgets::strong("Q-learning", 14.0));
         if let Some(work) = &open.learning {
-            let bar = widgets::strip(ui, 5.0);
-            widgets::meter(ui, bar, work.share(), Palette::of(ui).accent);
+            widgets::progress_bar(ui, vec2(ui.available_width(), 5.0), work.share());
         }
     });
     let before = (open.method, open.passes);
     let (Method { alpha, gamma, actions, frames }, passes) = (&mut open.method, &mut open.passes);
     ui.add_enabled_ui(open.rows.is_some(), |ui| {
         let ways = [(None, "Averaged"), (Some(alpha.unwrap_or(Method::USUAL_ALPHA)), "Row by row")];
-        widgets::labelled(ui, "Updates", |ui| widgets::segmented(ui, alpha, &ways, Some(ui.available_width())));
+        widgets::labelled_choice(ui, "Updates", alpha, &ways);
         if let Some(alpha) = alpha {
             ui.add(Slider::new("Step size α", alpha, 0.0..=1.0));
             if open.rows.is_some() {
@@ -133,7 +130,7 @@ fn settings(ui: &mut Ui, open: &mut OpenLog) {
         ui.add(Slider::new("Discount γ", gamma, 0.0..=1.0));
         ui.add(Slider::new("Frames", frames, 1..=MAX_FRAMES));
         let options = [(Actions::Seen, "Those seen"), (Actions::All, "All, as in R")];
-        widgets::labelled(ui, "Actions", |ui| widgets::segmented(ui, actions, &options, Some(ui.available_width())));
+        widgets::labelled_choice(ui, "Actions", actions, &options);
     });
     if (open.method, open.passes) != before {
         open.learn_again();

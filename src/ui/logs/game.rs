@@ -30,6 +30,9 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(GameStages { scene, log });
 }
 
+/// What a policy knows of each move on a board.
+type Appraise<'a> = &'a dyn Fn(Board) -> Appraisal;
+
 /// The stages of the two games: against the scene's agent, and against the one that learned from a log.
 #[derive(Resource)]
 pub struct GameStages {
@@ -69,7 +72,7 @@ impl Match {
         mut versus: Versus<TicTacToe>,
         room: Vec2,
         colour: Color32,
-        appraise: &dyn Fn(Board) -> Appraisal,
+        appraise: Appraise,
     ) {
         ui.spacing_mut().item_spacing.y = GAP;
         let (top, now, versus) = (ui.cursor().top(), ui.input(|input| input.time), &mut versus);
@@ -97,7 +100,7 @@ impl Match {
     }
 
     /// Moves for the other side, if it is its turn.
-    fn answer(&mut self, versus: &mut Versus<TicTacToe>, now: f64, appraise: &dyn Fn(Board) -> Appraisal) {
+    fn answer(&mut self, versus: &mut Versus<TicTacToe>, now: f64, appraise: Appraise) {
         let board = versus.state;
         let cell = match versus.game.to_move(versus.state).filter(|&mark| mark != self.side()) {
             Some(Mark::X) => appraise(board).choice(board),
@@ -107,19 +110,9 @@ impl Match {
         play(versus, cell, now);
     }
 
-    fn buttons(
-        &mut self,
-        ui: &mut Ui,
-        versus: &mut Versus<TicTacToe>,
-        now: f64,
-        appraise: &dyn Fn(Board) -> Appraisal,
-    ) {
-        let switched = widgets::segmented(
-            ui,
-            &mut self.person_is_b,
-            &[(false, "Random B", ControlId::RandomB), (true, "You play B", ControlId::YouPlayB)],
-            None,
-        );
+    fn buttons(&mut self, ui: &mut Ui, versus: &mut Versus<TicTacToe>, now: f64, appraise: Appraise) {
+        let options = [(false, "Random B", ControlId::RandomB), (true, "You play B", ControlId::YouPlayB)];
+        let switched = widgets::segmented(ui, &mut self.person_is_b, &options, None);
         let (board, to_move) = (versus.state, versus.game.to_move(versus.state));
         if !self.person_is_b {
             let next = ui.add_enabled_ui(to_move.is_some(), |ui| {
@@ -140,14 +133,7 @@ impl Match {
         }
     }
 
-    fn board(
-        &self,
-        ui: &mut Ui,
-        versus: &mut Versus<TicTacToe>,
-        now: f64,
-        colour: Color32,
-        appraise: &dyn Fn(Board) -> Appraisal,
-    ) {
+    fn board(&self, ui: &mut Ui, versus: &mut Versus<TicTacToe>, now: f64, colour: Color32, appraise: Appraise) {
         let (palette, board, to_move) = (Palette::of(ui), versus.state, versus.game.to_move(versus.state));
         let values = (to_move == Some(Mark::X) && !self.person_is_b).then(|| appraise(board));
         let (headline, hint) = self.status(versus, appraise);
@@ -166,9 +152,9 @@ impl Match {
         let blend = if theme::is_motion_reduced(ui.ctx()) { 1.0 } else { blend(versus, now) };
         let drawing = Drawing { before, blend, values, ..Drawing::new(board, colour, palette) };
         drawing.paint(ui.painter(), main);
-        listed
-            .into_iter()
-            .for_each(|rect| tic_tac_toe::rows(ui.painter(), rect, &versus.game.turns(board), colour, palette));
+        if let Some(rect) = listed {
+            tic_tac_toe::rows(ui.painter(), rect, &versus.game.turns(board), colour, palette);
+        }
         if to_move == Some(self.side())
             && let Some(cell) = drawing.clicked(ui, main)
         {
@@ -178,7 +164,7 @@ impl Match {
     }
 
     /// How the game stands, and what to know or do.
-    fn status(&self, versus: &Versus<TicTacToe>, appraise: &dyn Fn(Board) -> Appraisal) -> (String, &'static str) {
+    fn status(&self, versus: &Versus<TicTacToe>, appraise: Appraise) -> (String, &'static str) {
         let board = versus.state;
         let is_known = |board: Board| appraise(board).0.iter().flatten().any(|entry| entry.1 > 0);
         let guessed = versus.game.turns(board).last().is_some_and(|turn| !is_known(turn.from));

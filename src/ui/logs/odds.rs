@@ -27,13 +27,8 @@ pub fn show(ui: &mut Ui, policies: &[(&str, Odds)]) {
     let column = |index: usize| room.right() - (2 - index) as f32 * (room.width() * 0.2).min(90.0);
     let colours = [palette.good, palette.faint, palette.bad];
     for (index, title) in ["wins", "draws", "losses"].into_iter().enumerate() {
-        painter.text(
-            pos2(column(index), room.top() - 2.0),
-            Align2::RIGHT_TOP,
-            title,
-            text::regular(12.0),
-            colours[index],
-        );
+        let at = pos2(column(index), room.top() - 2.0);
+        painter.text(at, Align2::RIGHT_TOP, title, text::regular(12.0), colours[index]);
     }
 
     let pitch = ((room.height() - 14.0) / (policies.len() + 1) as f32).min(60.0);

@@ -34,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
     hooks.tabs.push(Tab { id: TabId::Log, name: "Log", takes_over: true, applies, show });
     hooks.openers.push(open);
     hooks.savers.push((TabId::Log, controls::save_agent));
-    hooks.unkept.push(|cx| {
+    hooks.losses.push(|cx| {
         let LogTab { open, import } = &*cx.state();
         let source = open.as_ref().map(|open| &open.source).or(import.as_ref().filter(|it| it.options != default()));
         Vec::from_iter(source.map(|source| format!("You would lose the open log {}.", source.file.name)))
@@ -87,8 +87,7 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 fn importing(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
     let Some(share) = import.progress() else { return columns::show(ui, cx, import) };
     ui.add(Label::new(widgets::strong(format!("Reading {}", import.file.name), 16.0)).truncate());
-    let bar = widgets::strip(ui, 8.0);
-    widgets::meter(ui, bar, share, Palette::of(ui).accent);
+    widgets::progress_bar(ui, vec2(ui.available_width(), 8.0), share);
     !ui.button("Cancel").clicked()
 }
 

@@ -75,6 +75,7 @@ impl PolicyGrid {
                     vec2(width, strip.height()),
                 )
             };
+            let left_of = |strip: Rect| strip.with_max_x(strip.left() + margin - 6.0);
             let (palette, strip) = (Palette::of(ui), widgets::strip(ui, 16.0));
             let title = place(strip, 0).union(place(strip, columns - 1));
             words(ui, title, Align2::CENTER_CENTER, &across.0, text::bold(12.5), palette.ink);
@@ -83,14 +84,7 @@ impl PolicyGrid {
                 if row == 0 || down.is_none() {
                     let (strip, every) = (widgets::strip(ui, 18.0), (34.0 / width).ceil() as usize);
                     let corner = down.map_or("", |down| &down.0);
-                    words(
-                        ui,
-                        strip.with_max_x(strip.left() + margin - 6.0),
-                        Align2::RIGHT_CENTER,
-                        corner,
-                        text::bold(12.5),
-                        palette.ink,
-                    );
+                    words(ui, left_of(strip), Align2::RIGHT_CENTER, corner, text::bold(12.5), palette.ink);
                     for (column, label) in across.1.iter().skip(row * columns).take(columns).enumerate().step_by(every)
                     {
                         let at = place(strip, column).expand2(vec2(width * (every - 1) as f32 / 2.0, 0.0));
@@ -99,14 +93,7 @@ impl PolicyGrid {
                 }
                 let strip = widgets::strip(ui, height);
                 let label = down.map_or("", |down| &down.1[row]);
-                words(
-                    ui,
-                    strip.with_max_x(strip.left() + margin - 6.0),
-                    Align2::RIGHT_CENTER,
-                    label,
-                    text::regular(12.0),
-                    palette.faint,
-                );
+                words(ui, left_of(strip), Align2::RIGHT_CENTER, label, text::regular(12.0), palette.faint);
                 for (column, &state) in cells.iter().enumerate() {
                     cell(ui, place(strip, column).shrink(if width < WORDY { 0.75 } else { 2.0 }), agent, state);
                 }

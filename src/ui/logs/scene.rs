@@ -29,15 +29,12 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_panel_state::<SceneMatch>();
+    app.init_panel_state::<Match>();
     let mut hooks = Hooks::of(app);
     hooks.tabs.push(Tab { id: TabId::Game, name: "Game", takes_over: false, applies: is_on_stage, show: game });
     hooks.cards.push(Card { applies: has_odds, show: odds_card });
     hooks.stage_tools.push((Part::LogOrPlay, source));
 }
-
-#[derive(Default)]
-struct SceneMatch(Match);
 
 fn is_on_stage(cx: &PanelContext) -> bool {
     cx.lab().experiment.world.downcast::<TicTacToe>().is_some()
@@ -55,9 +52,9 @@ fn appraise(cx: &PanelContext, agent: usize, board: Board) -> Appraisal {
 
 fn game(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let colour = agent_colour(0, Palette::of(ui));
-    let game = &mut *cx.state_mut::<SceneMatch>();
+    let game = &mut *cx.state_mut::<Match>();
     let Some(versus) = Versus::of(cx, cx.resource::<GameStages>().scene) else { return };
-    game.0.show(ui, versus, room, colour, &|board| appraise(cx, 0, board));
+    game.show(ui, versus, room, colour, &|board| appraise(cx, 0, board));
 }
 
 /// The odds are exact only for a policy that goes by the board alone.
@@ -83,11 +80,9 @@ fn source(ui: &mut Ui, cx: &PanelContext) {
     }
     let (settings, original) = (cx.lab().scene().settings(0), cx.lab().original.training);
     let mut plays = Recorder::at_random(settings) != settings;
-    if widgets::tool(
-        ui,
-        &mut plays,
-        &[(false, "Learn from a log", ControlId::LearnFromLog), (true, "Learn by playing", ControlId::LearnByPlaying)],
-    ) {
+    let options =
+        [(false, "Learn from a log", ControlId::LearnFromLog), (true, "Learn by playing", ControlId::LearnByPlaying)];
+    if widgets::tool(ui, &mut plays, &options) {
         cx.edit(|scene| {
             scene.training = if plays { by_playing(original) } else { Recorder::at_random(original) };
             scene.agents.iter_mut().for_each(|agent| agent.training = Overrides::default());

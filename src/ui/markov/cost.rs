@@ -72,10 +72,9 @@ pub fn bars(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         parts::bar(ui, label, &objective.show(value).replace('-', "−"), share, colour);
     };
     if let Some(best) = &best {
-        let label = if best.is_proved() {
-            "The best possible on this observation"
-        } else {
-            "The best found on this observation"
+        let label = match best.is_proved() {
+            true => "The best possible on this observation",
+            false => "The best found on this observation",
         };
         bar(label, best.value, palette.faint);
     }

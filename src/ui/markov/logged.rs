@@ -35,13 +35,8 @@ struct Inspection {
 impl Inspection {
     fn new(log: &Arc<Log>, frames: usize, memory: Option<Memory>) -> Self {
         let features = markov::log_features(log).into_iter().map(|name| (name, true)).collect();
-        Self {
-            log: Arc::downgrade(log),
-            features,
-            frames,
-            memory: memory.clone(),
-            job: Background::ask(CheckLog { log: log.clone(), observed: None, frames, memory }),
-        }
+        let job = Background::ask(CheckLog { log: log.clone(), observed: None, frames, memory: memory.clone() });
+        Self { log: Arc::downgrade(log), features, frames, memory, job }
     }
 
     fn restart(&mut self, log: &Arc<Log>) {

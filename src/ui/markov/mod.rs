@@ -34,14 +34,8 @@ pub(super) fn plugin(app: &mut App) {
     let log =
         Tab { id: TabId::Markov, name: "Markov", takes_over: true, applies: subject::is_log, show: subject::show_log };
     let scene = Tab { takes_over: false, applies: |cx| !subject::is_log(cx), show: tab::show, ..log };
-    hooks.tabs.extend([log, scene]);
-    hooks.tabs.push(Tab {
-        id: TabId::Summary,
-        name: "Summary",
-        takes_over: false,
-        applies: summary::applies,
-        show: summary::show,
-    });
+    let summary = Tab { id: TabId::Summary, name: "Summary", applies: summary::applies, show: summary::show, ..scene };
+    hooks.tabs.extend([log, scene, summary]);
     hooks.badges.push(badge::show);
     hooks.stage_tools.push((super::parts::Part::Verdicts, badge::shading_switch));
     hooks.levels.push(cost::levels);

@@ -1,8 +1,6 @@
 //! Pieces that the exact check, the check of a log and the summary all show.
 
-use bevy_egui::egui::{
-    Align, Align2, Button, Color32, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2,
-};
+use bevy_egui::egui::{Align, Align2, Color32, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2};
 
 use crate::{
     markov::{Possibility, Verdict},
@@ -47,9 +45,7 @@ pub fn headline(ui: &mut Ui, lead: impl FnOnce(&mut Ui), verdict: Option<Verdict
 
 /// A button that applies a repair.
 pub fn repair_button(ui: &mut Ui, label: &str) -> Response {
-    let palette = Palette::of(ui);
-    let button = Button::new(widgets::strong(label, 13.5).color(palette.on_accent)).fill(palette.accent);
-    ui.add(button.min_size(vec2(0.0, 28.0)))
+    ui.add(widgets::accent_button(ui, widgets::strong(label, 13.5)).min_size(vec2(0.0, 28.0)))
 }
 
 /// Whether there is no room for [`columns`] side by side.

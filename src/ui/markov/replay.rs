@@ -9,7 +9,7 @@ use crate::{
     experiment::ControlId,
     markov::{Aspect, History, Report, Witness},
     mdp::{Chance, Model, State},
-    render::{Palette, Pane, ShownStep, Views, text},
+    render::{Palette, Pane, SETTLING_SECONDS, ShownStep, Views, text},
     ui::{context::PanelContext, widgets},
 };
 
@@ -19,7 +19,7 @@ const PAUSES: [f64; 2] = [0.6, 2.0];
 const STRIDE: f64 = 0.5;
 const LONGEST_HISTORY: f64 = 8.0;
 /// The seconds after the last step in which its reward may still be floating.
-pub const SETTLING: f64 = 1.5;
+const SETTLING: f64 = SETTLING_SECONDS as f64;
 
 /// Where a replay stands.
 #[derive(Clone, Copy, Default)]
@@ -63,8 +63,11 @@ impl Timeline {
     }
 
     fn phase(&self, seconds: f64) -> Phase {
-        [Phase::Past, Phase::Present, Phase::Future]
-            [usize::from(seconds >= self.meeting) + usize::from(seconds > self.parting)]
+        match seconds {
+            _ if seconds > self.parting => Phase::Future,
+            _ if seconds >= self.meeting => Phase::Present,
+            _ => Phase::Past,
+        }
     }
 
     /// How many of `history`'s steps have begun at `seconds`, and how long ago the latest did.
@@ -114,13 +117,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
         let history = &witness.histories[side];
         let (begun, since) = timeline.progress(history, head.seconds);
         let since = if cx.reduces_motion() { since.max(SETTLING) } else { since };
-        let seen = history
-            .steps
-            .iter()
-            .chain([&history.then])
-            .take(begun)
-            .last()
-            .map_or(&history.observation, |it| &it.observation);
+        let latest = history.steps.iter().chain([&history.then]).take(begun).last();
+        let seen = latest.map_or(&history.observation, |it| &it.observation);
         let colour = if timeline.phase(head.seconds) == Phase::Present { palette.accent } else { palette.faint };
         let mut words = history.actions(&model.description);
         if witness.histories[0].observation != witness.histories[1].observation {

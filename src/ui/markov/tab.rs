@@ -9,7 +9,7 @@ use super::{
 use crate::{
     experiment::AgentSpec,
     markov::{Frames, Repairs, Report, Verdict},
-    render::{Palette, Pane, Views},
+    render::{Palette, Pane, SETTLING_SECONDS, Views},
     ui::{
         context::PanelContext,
         cue, memory,
@@ -22,11 +22,11 @@ use crate::{
 const FOOT: f32 = 112.0;
 
 pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
-    let (top, scene) = (ui.cursor().top(), cx.lab().scene().clone());
+    let (top, scene) = (ui.cursor().top(), cx.lab().scene());
     ui.spacing_mut().item_spacing.y = GAP;
     subject::switch(ui, cx);
     let agent = cx.state::<Checks>().chosen;
-    let (options, mut chosen) = (widgets::agents(&scene), agent);
+    let (options, mut chosen) = (widgets::agents(scene), agent);
     let choose = |ui: &mut Ui| {
         if options.len() > 1 && widgets::segmented(ui, &mut chosen, &options, None) {
             ui.ctx().request_repaint();
@@ -161,7 +161,7 @@ fn stage(ui: &mut Ui, cx: &PanelContext, agent: usize, height: f32) {
     let room = widgets::strip(ui, if cx.interface().narrow { suited } else { height.max(220.0) });
     let Some(pane) = Pane::live(cx, agent, palette) else { return ui.ctx().request_repaint() };
     views.draw(ui, room, &pane);
-    if pane.since < replay::SETTLING as f32 {
+    if pane.since < SETTLING_SECONDS {
         ui.ctx().request_repaint();
     }
 }

@@ -69,12 +69,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
     chart(ui, left, found, chosen, colour);
     let diagram = if is_wide { right.with_min_x(right.left() + GAP) } else { widgets::strip(ui, CHART_HEIGHT) };
     ui.push_id("controller", |ui| automaton::draw(ui, diagram, &found.best[*chosen].memory, None, colour));
-    ui.add(
-        Label::new(widgets::quiet(
-            "A filled point is proved best, and a hollow one is the best found. Click one to see its memory.",
-        ))
-        .wrap(),
-    );
+    let key = "A filled point is proved best, and a hollow one is the best found. Click one to see its memory.";
+    ui.add(Label::new(widgets::quiet(key)).wrap());
     let controller = &found.best[*chosen];
     ui.add(Label::new(controller.verdict().replace(" -", " −")).wrap());
     if controller.memory.states > 1 && observed.observer.memory.as_deref() != Some(&controller.memory) {
@@ -82,7 +78,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
         if ui.button(label).on_hover_text("It then learns its own table again, and runs").clicked() {
             let memory = Some(MemorySpec::Rules(controller.memory.clone()));
             cx.edit(move |scene| scene.agents[index].memory = memory);
-            [Request::Finish, Request::Run].into_iter().for_each(|request| cx.request(request));
+            cx.request(Request::Finish);
+            cx.request(Request::Run);
         }
     }
 }
@@ -98,23 +95,15 @@ fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: C
             ([plot.at(left, optimum.value), plot.at(right, optimum.value)], plot.at(left, optimum.upper_bound));
         painter.rect_filled(Rect::from_two_pos(top, level[1]), 0, palette.faint.gamma_multiply(0.14));
         painter.extend(Shape::dashed_line(&level, Stroke::new(1.4, palette.faint), 6.0, 4.0));
-        painter.text(
-            top + vec2(4.0, -3.0),
-            Align2::LEFT_BOTTOM,
-            optimum.label().replace('-', "−"),
-            text::regular(12.0),
-            palette.faint,
-        );
+        let label = optimum.label().replace('-', "−");
+        painter.text(top + vec2(4.0, -3.0), Align2::LEFT_BOTTOM, label, text::regular(12.0), palette.faint);
     }
     let points =
         Vec::from_iter(found.best.iter().map(|controller| plot.at(controller.allowed.into(), controller.value)));
     painter.add(Shape::line(points.clone(), Stroke::new(2.5, colour)));
     for (place, (controller, &at)) in found.best.iter().zip(&points).enumerate() {
-        let target = ui.interact(
-            Rect::from_center_size(at, vec2(44.0, 44.0)),
-            ui.id().with(("controller", place)),
-            Sense::click(),
-        );
+        let rect = Rect::from_center_size(at, vec2(44.0, 44.0));
+        let target = ui.interact(rect, ui.id().with(("controller", place)), Sense::click());
         let value = text::figure(controller.value);
         let name = plural!(controller.allowed, "1 memory state, worth {value}", "{n} memory states, worth {value}");
         spoken::option(&target, &name, *chosen == place);

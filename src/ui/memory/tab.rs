@@ -110,13 +110,8 @@ fn answer(
         if options.len() > 1 {
             widgets::segmented(ui, chosen, &options, None);
         }
-        buttons(
-            ui,
-            cx,
-            index,
-            own.is_some(),
-            exact.filter(|&exact| exact.states > 1 && own != Some(exact)).and(Some(finding)),
-        );
+        let is_lacking = exact.is_some_and(|exact| exact.states > 1 && own != Some(exact));
+        buttons(ui, cx, index, own.is_some(), is_lacking.then_some(finding));
     };
     if ui.available_width() < NARROW + 140.0 || options.len() > 3 {
         words(ui);
@@ -148,7 +143,8 @@ fn buttons(ui: &mut Ui, cx: &PanelContext, index: usize, has: bool, finding: Opt
     };
     if let Some(memory) = memory {
         cx.edit(|scene| scene.agents[index].memory = memory);
-        [Request::Finish, Request::Run].into_iter().for_each(|request| cx.request(request));
+        cx.request(Request::Finish);
+        cx.request(Request::Run);
     }
 }
 

@@ -40,15 +40,8 @@ pub fn show(
         automaton::disc(&painter, at, 10.5, state, glow, colour, palette);
         if let Some(meaning) = meanings.get(state as usize) {
             let (beside, ink) = (at + vec2(17.0, 0.0), mix(palette.faint, palette.ink, glow));
-            text::within(
-                &painter,
-                beside,
-                Align2::LEFT_CENTER,
-                meaning,
-                text::regular(13.0),
-                heading.width() - 28.0,
-                ink,
-            );
+            let width = heading.width() - 28.0;
+            text::within(&painter, beside, Align2::LEFT_CENTER, meaning, text::regular(13.0), width, ink);
         }
         table(ui, map.with_max_y(map.bottom() - PADDING), live, remembering, state);
     }

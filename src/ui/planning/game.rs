@@ -22,7 +22,7 @@ use crate::{
     words::plural,
     worlds::{
         CompiledRule, Game, GameOrder, WorldSpec,
-        stones::{MAX_PILE, Opponent, Pile, Stones},
+        stones::{MAX_PILE, MAX_TAKE, Opponent, Pile, Stones},
     },
 };
 
@@ -32,14 +32,9 @@ const THINKING_SECONDS: f64 = 0.7;
 pub(super) fn plugin(app: &mut App) {
     let stage = Game::spawn(app.world_mut(), Stones::default());
     app.init_panel_state::<Match>().insert_resource(GameStage(stage));
+    let section = Section { id: SectionId::Game, title: "The game", open: true, applies: is_stones, show: settings };
     let mut hooks = Hooks::of(app);
-    hooks.sections.push(Section {
-        id: SectionId::Game,
-        title: "The game",
-        open: true,
-        applies: is_stones,
-        show: settings,
-    });
+    hooks.sections.push(section);
     hooks.tabs.push(Tab { id: TabId::Versus, name: "Versus", takes_over: false, applies: is_stones, show });
 }
 
@@ -51,7 +46,7 @@ fn settings(ui: &mut Ui, cx: &PanelContext) {
     let WorldSpec::Stones(before) = cx.lab().scene().world else { return };
     let mut game = before;
     ui.add(Slider::new("pile", &mut game.pile, 1..=MAX_PILE).logarithmic());
-    ui.add(Slider::new("largest take", &mut game.largest_take, 1..=crate::worlds::stones::MAX_TAKE).logarithmic());
+    ui.add(Slider::new("largest take", &mut game.largest_take, 1..=MAX_TAKE).logarithmic());
     let opponents = [
         (Opponent::Random, "random", ControlId::RandomOpponent),
         (Opponent::Perfect, "perfect", ControlId::PerfectOpponent),
@@ -164,12 +159,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let takes = versus.game.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, made)| {
         let (who, colour) =
             if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
-        Take {
-            who,
-            count: made.action as u32 + 1,
-            colour,
-            since: if cx.reduces_motion() { f32::INFINITY } else { (now - made.at) as f32 },
-        }
+        let since = if cx.reduces_motion() { f32::INFINITY } else { (now - made.at) as f32 };
+        Take { who, count: made.action as u32 + 1, colour, since }
     });
     let takes: Vec<Take> = takes.collect();
     let note = match &contest.remark {
@@ -200,12 +191,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 
 fn controls(ui: &mut Ui, contest: &mut Match, versus: &mut Versus<Stones>, now: f64) {
     let game = versus.game.rule;
-    let changed = widgets::segmented(
-        ui,
-        &mut contest.agent_starts,
-        &[(false, "You start", ControlId::YouStart), (true, "The agent starts", ControlId::AgentStarts)],
-        None,
-    );
+    let options = [(false, "You start", ControlId::YouStart), (true, "The agent starts", ControlId::AgentStarts)];
+    let changed = widgets::segmented(ui, &mut contest.agent_starts, &options, None);
     if widgets::lead_button(ui, "New game", versus.state == Pile(0), vec2(96.0, 26.0)).clicked() || changed {
         contest.restart(versus, game, now);
     }

@@ -175,11 +175,8 @@ impl ValueSource {
                 let marked =
                     |state| prediction.map_or_else(|| exact.best(model, state), |it| it.policy.likeliest(state));
                 let summary = |state| (exact.v(state), marked(state));
-                (
-                    "exact".to_owned(),
-                    solution::table(&process, |state, action| exact.q(model, state, action), summary),
-                    None,
-                )
+                let table = solution::table(&process, |state, action| exact.q(model, state, action), summary);
+                ("exact".to_owned(), table, None)
             }
             // Learned values must not pass for exact ones while there are none.
             (_, None) => ("exact".to_owned(), process.table(0.0), None),

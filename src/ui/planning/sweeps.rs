@@ -29,23 +29,23 @@ pub(super) fn plugin(app: &mut App) {
 
 pub struct Sweeping {
     method: Method,
-    run: Option<Run>,
+    run: Option<SweepRun>,
     /// The sweep that has been asked for.
     until: u64,
     is_playing: bool,
     playing: AutoPlay,
     /// The improvement of the policy at which playing is to stop.
-    round: Option<u32>,
+    stop_at: Option<u32>,
 }
 
 impl Default for Sweeping {
     fn default() -> Self {
         let method = Method::ValueIteration;
-        Self { method, run: None, until: 0, is_playing: false, playing: default(), round: None }
+        Self { method, run: None, until: 0, is_playing: false, playing: default(), stop_at: None }
     }
 }
 
-struct Run {
+struct SweepRun {
     model: Arc<Model>,
     /// The scene's policy, which evaluation and policy iteration begin with.
     policy: NamedPolicy,
@@ -59,7 +59,7 @@ struct Run {
 /// The most earlier tables that are kept, and the most states of a world for which any are.
 const MOST_EARLIER: (usize, usize) = (8, 2000);
 
-impl Run {
+impl SweepRun {
     /// The values so far. The actions marked are the greedy ones, or the policy being evaluated.
     fn table(&self, process: &Process) -> QTable {
         let Self { model, sweeps: Sweeps { values, policy, method, .. }, .. } = self;
@@ -95,12 +95,10 @@ pub fn advance(cx: &PanelContext, whole: &Process) -> bool {
     let Some(model) = cx.lab().experiment.world.model().cloned() else { return false };
     let sweeping = &mut *cx.state_mut::<Sweeping>();
     let (method, named) = (sweeping.method, &cx.lab().scene().policy);
-    if sweeping
-        .run
-        .take_if(|run| !run.goal.is_for(&model, gamma) || run.sweeps.method != method || run.policy != *named)
-        .is_some()
-    {
-        (sweeping.until, sweeping.is_playing, sweeping.round) = (0, false, None);
+    let is_stale =
+        |run: &mut SweepRun| !run.goal.is_for(&model, gamma) || run.sweeps.method != method || run.policy != *named;
+    if sweeping.run.take_if(is_stale).is_some() {
+        (sweeping.until, sweeping.is_playing, sweeping.stop_at) = (0, false, None);
     }
     let before = sweeping.run.as_ref().map(|run| run.sweeps.count);
     let run = sweeping.run.get_or_insert_with(|| {
@@ -115,19 +113,14 @@ pub fn advance(cx: &PanelContext, whole: &Process) -> bool {
         };
         let goal = Solution::new(&model, gamma, (method == Method::PolicyEvaluation).then(|| policy.clone()));
 
-        Run {
-            sweeps: Sweeps::new(&model, gamma, method, policy),
-            goal,
-            model,
-            policy: named.clone(),
-            earlier: Vec::new(),
-        }
+        let sweeps = Sweeps::new(&model, gamma, method, policy);
+        SweepRun { sweeps, goal, model, policy: named.clone(), earlier: Vec::new() }
     });
     run.goal.advance(&context);
     if run.sweeps.end.is_some() || matches!(run.goal.result(), Some(Err(_))) {
         (sweeping.until, sweeping.is_playing) = (sweeping.until.min(run.sweeps.count + 1), false);
         // The sweeps have ended or cannot converge, so a press does at most one.
-        sweeping.round = None;
+        sweeping.stop_at = None;
     }
     if sweeping.is_playing {
         sweeping.until = sweeping.until.max(run.sweeps.count + sweeping.playing.steps(&context, run.sweeps.count));
@@ -135,7 +128,7 @@ pub fn advance(cx: &PanelContext, whole: &Process) -> bool {
     let stop = run.sweeps.work + 4 * WORK;
     while run.sweeps.work < stop {
         run.remember(whole);
-        if sweeping.round.take_if(|round| run.sweeps.improvements >= *round).is_some() {
+        if sweeping.stop_at.take_if(|last| run.sweeps.improvements >= *last).is_some() {
             (sweeping.until, sweeping.is_playing) = (run.sweeps.count, false);
         }
         if run.sweeps.count >= sweeping.until || run.sweeps.end.is_some() {
@@ -172,20 +165,20 @@ pub fn button(ui: &mut Ui, cx: &PanelContext) {
     let has_begun = sweeping.run.as_ref().is_some_and(|run| run.sweeps.method == sweeping.method);
     let is_cued = |ui: &Ui, id: ControlId| has_begun && cue::take(ui, id.into());
     if widgets::lead_button(ui, "Sweep", goes_on, vec2(70.0, 26.0)).clicked() || is_cued(ui, ControlId::OneSweep) {
-        (sweeping.until, sweeping.is_playing, sweeping.round) = (done + 1, false, None);
+        (sweeping.until, sweeping.is_playing, sweeping.stop_at) = (done + 1, false, None);
     }
     let improvements = sweeping.run.as_ref().map_or(0, |run| run.sweeps.improvements);
     if sweeping.method == Method::PolicyIteration
         && (ui.add_enabled(goes_on, Button::new("Improve")).on_hover_text("Sweep until the policy changes").clicked()
             || is_cued(ui, ControlId::Improve))
     {
-        (sweeping.until, sweeping.is_playing, sweeping.round) = (u64::MAX, false, Some(improvements + 1));
+        (sweeping.until, sweeping.is_playing, sweeping.stop_at) = (u64::MAX, false, Some(improvements + 1));
     }
     if ui.add_enabled(goes_on, Button::new(if sweeping.is_playing { "Pause" } else { "To the end" })).clicked() {
-        (sweeping.until, sweeping.is_playing, sweeping.round) = (done, !sweeping.is_playing, None);
+        (sweeping.until, sweeping.is_playing, sweeping.stop_at) = (done, !sweeping.is_playing, None);
     }
     if is_cued(ui, ControlId::SweepToEnd) {
-        (sweeping.until, sweeping.is_playing, sweeping.round) = (done, true, None);
+        (sweeping.until, sweeping.is_playing, sweeping.stop_at) = (done, true, None);
     }
     if ui.add_enabled(done > 0, Button::new("Restart")).clicked() {
         (sweeping.run, sweeping.until, sweeping.is_playing) = (None, 0, false);
@@ -207,7 +200,7 @@ pub fn card(ui: &mut Ui, cx: &PanelContext) {
     if widgets::segmented(ui, &mut sweeping.method, &options, Some(ui.available_width())) {
         ui.ctx().request_repaint();
     }
-    let Some(Run { model, sweeps, goal, policy, .. }) = &sweeping.run else { return };
+    let Some(SweepRun { model, sweeps, goal, policy, .. }) = &sweeping.run else { return };
     let mut formula = Formula::default();
     formula.words("V(s) ←");
     match sweeps.method {

@@ -32,7 +32,7 @@ use state::{MOST_SEEDS, Study, Sweep};
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<Study>().add_systems(Update, abandon);
     Hooks::of(app).tabs.push(Tab { id: TabId::Study, name: "Study", takes_over: false, applies: |_| true, show });
-    Hooks::of(app).unkept.push(pins);
+    Hooks::of(app).losses.push(pins);
 }
 
 /// Whether the study of the scene as it is now is still running, and its finished runs. Nothing, if none was begun.
@@ -149,10 +149,8 @@ fn show_across(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2, axis: &Axis, sw
 fn choices(ui: &mut Ui, cx: &PanelContext, batch: &Batch) -> Metric {
     let (metric, mut seeds) = (chart::choose_metric(ui, cx), batch.seeds);
     chart::choose_plot(ui, cx, &[(Plot::Seeds, "By episode")]);
-    if ui
-        .add(Number::new("the number of seeds", &mut seeds, 2..=MOST_SEEDS).worded(&|number| format!("{number} seeds")))
-        .changed()
-    {
+    let field = Number::new("the number of seeds", &mut seeds, 2..=MOST_SEEDS);
+    if ui.add(field.worded(&|number| format!("{number} seeds"))).changed() {
         cx.edit(|scene| scene.seeds = seeds);
     }
     metric
@@ -161,10 +159,12 @@ fn choices(ui: &mut Ui, cx: &PanelContext, batch: &Batch) -> Metric {
 /// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
 fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, bool) {
     let (agents, (finished, runs)) = (batch.agents.len(), batch.runs());
-    let obstacle = match () {
-        () if pins - shown == agents => Some("These curves are pinned".to_owned()),
-        () if shown + 2 * agents > MAX_CURVES => Some(format!("A chart holds up to {MAX_CURVES} curves")),
-        () => (finished < runs).then(|| "The runs have not finished".to_owned()),
+    let obstacle = if pins - shown == agents {
+        Some("These curves are pinned".to_owned())
+    } else if shown + 2 * agents > MAX_CURVES {
+        Some(format!("A chart holds up to {MAX_CURVES} curves"))
+    } else {
+        (finished < runs).then(|| "The runs have not finished".to_owned())
     };
     let pin = ui.add_enabled(obstacle.is_none(), Button::new("Pin"));
     let pin = pin.on_hover_text("Keep these curves, then change a setting");
@@ -184,8 +184,7 @@ fn heading(ui: &mut Ui, title: String, batch: &Batch) -> bool {
     let pressed = ui.small_button(if batch.is_running() { "Stop" } else { "Go on" }).clicked();
     let progress = batch.progress();
     if let Some((share, _)) = progress {
-        let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
-        widgets::meter(ui, bar, share, Palette::of(ui).accent);
+        widgets::progress_bar(ui, egui::vec2(90.0, 6.0), share);
     }
     let finished = count(finished as u64);
     let mut parts = vec![plural!(runs, "{finished} of 1 run", "{finished} of {n} runs")];
@@ -210,12 +209,7 @@ fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live
         band: entry.band(metric),
         dashed: index >= live,
     });
-    let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
-    chart::show(
-        ui,
-        cx,
-        metric,
-        Along::Episodes { last: last.unwrap_or(0), reached: None, best: all[0].summary.mean_optimum() },
-        &curves,
-    );
+    let curves = Vec::from_iter(curves);
+    let last = all.iter().map(|it| it.agent().settings.episodes).max().unwrap_or(0);
+    chart::show(ui, cx, metric, Along::Episodes { last, reached: None, best: all[0].summary.mean_optimum() }, &curves);
 }

@@ -51,13 +51,8 @@ fn row(ui: &mut Ui, name: &str, dot: Option<Color32>, cells: &[String], font: Fo
     let (pitch, shown) = if rect.width() < 560.0 { (60.0, 2) } else { (80.0, cells.len()) };
     let start = rect.right() - pitch * shown as f32;
     for (place, cell) in (1..).zip(&cells[..shown]) {
-        ui.painter().text(
-            pos2(start + pitch * place as f32, rect.center().y),
-            Align2::RIGHT_CENTER,
-            cell,
-            font.clone(),
-            colour,
-        );
+        let at = pos2(start + pitch * place as f32, rect.center().y);
+        ui.painter().text(at, Align2::RIGHT_CENTER, cell, font.clone(), colour);
     }
     if let Some(dot) = dot {
         ui.painter().rect_filled(Rect::from_center_size(rect.left_center() + vec2(8.0, 0.0), vec2(16.0, 5.0)), 2, dot);

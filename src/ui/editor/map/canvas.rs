@@ -35,13 +35,8 @@ pub fn show(ui: &mut Ui, map: &mut EditedMap, tools: &mut Tools, height: f32) {
     draw(&painter, board, draft, survey, palette);
 
     if let (Some(cell), Brush::Teleport(reward)) = (tools.brushes.entrance, tools.brushes.chosen()) {
-        effect_art(
-            &painter,
-            board.square(cell.column, cell.row),
-            Effect::Teleport(reward, cell),
-            Look::default(),
-            palette,
-        );
+        let square = board.square(cell.column, cell.row);
+        effect_art(&painter, square, Effect::Teleport(reward, cell), Look::default(), palette);
     }
     if has_keys(ui) {
         // Large enough to be found on the finest map.

@@ -53,18 +53,10 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
     }
     for (cell, square, tile) in in_view.clone() {
         let wind = draft.pieces().wind(cell);
-        let piece = draft
-            .pieces()
-            .effect(cell)
-            .map(|effect| effect_colour(effect, palette))
-            .or(wind.map(|_| wind_colour(palette)));
+        let effect = draft.pieces().effect(cell).map(|effect| effect_colour(effect, palette));
+        let piece = effect.or(wind.map(|_| wind_colour(palette))).filter(|_| !board.is_detailed());
         match tile {
-            Tile::Floor
-                if !board.is_detailed()
-                    && let Some(colour) = piece =>
-            {
-                cells.fill(square, colour)
-            }
+            Tile::Floor if let Some(colour) = piece => cells.fill(square, colour),
             Tile::Floor if is_marked(cell) => cells.fill(square, mix(palette.well, palette.accent, 0.24)),
             Tile::Floor if !board.is_detailed() => {}
             Tile::Floor if let Some(wind) = wind => cells.fill(square, sky(palette.well, wind, palette)),
@@ -74,24 +66,16 @@ pub fn draw(painter: &Painter, board: Board, draft: &Draft, survey: Option<&Surv
     drop(cells);
     draw_bump(painter, board, &draft.rewards, 0.0, palette);
     draw_wind(painter, board, draft.pieces(), Look::default(), palette);
-    draw_route(
-        painter,
-        board,
-        draft,
-        survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default(),
-        palette,
-    );
+    let route = survey.and_then(|survey| survey.route.as_deref().ok()).unwrap_or_default();
+    draw_route(painter, board, draft, route, palette);
 
     for (_, square, tile) in in_view {
         match tile {
             Tile::Floor | Tile::Wall => {}
             _ if board.is_detailed() => tile_art(painter, square, tile, palette),
             Tile::Start | Tile::Goal | Tile::Key if board.cell < 7.0 => {
-                painter.rect_filled(
-                    Rect::from_center_size(square.center(), Vec2::splat(7.0)),
-                    0,
-                    tile_colour(tile, false, palette),
-                );
+                let enlarged = Rect::from_center_size(square.center(), Vec2::splat(7.0));
+                painter.rect_filled(enlarged, 0, tile_colour(tile, false, palette));
             }
             _ => {}
         }

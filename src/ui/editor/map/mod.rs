@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_panel_state::<Editor>();
     let applies = |cx: &PanelContext| edits::grid(cx.lab().scene()).is_some();
     Hooks::of(app).tabs.push(Tab { id: TabId::Map, name: "Map", takes_over: false, applies, show });
-    Hooks::of(app).unkept.push(typed_text);
+    Hooks::of(app).losses.push(typed_text);
 }
 
 fn typed_text(cx: &PanelContext) -> Vec<String> {

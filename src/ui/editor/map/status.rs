@@ -1,14 +1,14 @@
 //! Whether the goal can be reached, and the one-click way from a painted map to an experiment.
 
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::{Button, Ui};
 
 use super::{EditedMap, budget};
 use crate::{
     experiment::AgentSpec,
     learn::Settings,
     render::Palette,
-    sim::{MAX_PANES, Request},
-    ui::{context::PanelContext, editor::agents, widgets},
+    sim::MAX_PANES,
+    ui::{context::PanelContext, editor::agents, transport, widgets},
     words::{count, plural},
     worlds::grid::{Tile, draft::Obstacle},
 };
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
         if *obstacle == Obstacle::NoGoal && !map.committed.pieces().effects.is_empty() {
             headline(ui, "✓ There is no goal: the agent earns what it can", palette.good);
             ui.label(widgets::quiet("An episode runs until the step limit, unless something ends it."));
-            if ui.add(lead_button("Train on this map →", palette)).clicked() {
+            if ui.add(widgets::accent_button(ui, "Train on this map →")).clicked() {
                 train(cx);
             }
             return;
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     let missing_agent = missing_agent(cx);
     ui.horizontal_wrapped(|ui| {
         let button = |ui: &mut Ui, label: &str, leads: bool| {
-            ui.add(if leads { lead_button(label, palette) } else { Button::new(label) }).clicked()
+            ui.add(if leads { widgets::accent_button(ui, label) } else { Button::new(label) }).clicked()
         };
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
             cx.edit(|scene| budget::raise(scene, survey));
@@ -82,15 +82,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     });
 }
 
-fn lead_button(label: &str, palette: &Palette) -> Button<'static> {
-    Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
-}
-
 fn train(cx: &PanelContext) {
-    if cx.lab().is_trained() {
-        cx.request(Request::Reset);
-    }
-    cx.request(Request::Train);
+    transport::train(cx);
     cx.show_tab(None);
 }
 

@@ -1,6 +1,6 @@
 //! What an expectation is: the average of sampled returns settles on the value.
 
-use bevy_egui::egui::{Align, Align2, Button, Layout, Rect, Shape, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{Align, Align2, Layout, Rect, Shape, Stroke, Ui, pos2, vec2};
 
 use super::{Equation, Subject};
 use crate::{
@@ -62,11 +62,7 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
         if ui.available_width() > 190.0 {
             ui.label(widgets::quiet("a dot is one return"));
         }
-        if ui
-            .with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(Button::new("Again").small()))
-            .inner
-            .clicked()
-        {
+        if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.small_button("Again")).inner.clicked() {
             *average = begin(average.rounds + 1);
         }
     });
@@ -91,24 +87,15 @@ fn plot(ui: &Ui, returns: &[f64], means: &[f64], (letter, exact): (&str, f64)) {
     for power in 0..=RETURNS.ilog10() {
         let x = place(10usize.pow(power) - 1, exact).x;
         painter.vline(x, area.y_range(), Stroke::new(1.0, palette.line));
-        text::centred(
-            painter,
-            pos2(x, area.bottom() + 11.0),
-            count(10u64.pow(power)),
-            text::regular(11.5),
-            palette.faint,
-        );
+        let at = pos2(x, area.bottom() + 11.0);
+        text::centred(painter, at, count(10u64.pow(power)), text::regular(11.5), palette.faint);
     }
     let inside = painter.with_clip_rect(area.expand(4.0));
     for (index, &value) in returns.iter().enumerate().filter(is_drawn) {
         inside.circle_filled(place(index, value), 1.8, palette.faint.gamma_multiply(0.4));
     }
-    painter.extend(Shape::dashed_line(
-        &[area.left_center(), area.right_center()],
-        Stroke::new(1.2, palette.ink),
-        5.0,
-        4.0,
-    ));
+    let level = [area.left_center(), area.right_center()];
+    painter.extend(Shape::dashed_line(&level, Stroke::new(1.2, palette.ink), 5.0, 4.0));
     let side =
         |at, words: String, font, colour| painter.text(at + vec2(6.0, 0.0), Align2::LEFT_CENTER, words, font, colour);
     side(area.right_center(), format!("{letter} {}", number(exact)), text::bold(12.0), palette.ink);
@@ -117,6 +104,8 @@ fn plot(ui: &Ui, returns: &[f64], means: &[f64], (letter, exact): (&str, f64)) {
 
     let thinned = means.iter().enumerate().filter(is_drawn);
     let points: Vec<_> = thinned.map(|(index, &mean)| place(index, mean)).collect();
-    points.last().map(|&end| inside.circle_filled(end, 3.8, palette.accent));
+    if let Some(&end) = points.last() {
+        inside.circle_filled(end, 3.8, palette.accent);
+    }
     inside.add(Shape::line(points, Stroke::new(2.2, palette.accent)));
 }

@@ -40,16 +40,8 @@ pub fn draw(
     is_partial: bool,
     lit: Option<Part>,
 ) -> (Option<Part>, Option<Target>) {
-    let mut drawing = Drawing {
-        ui,
-        painter: ui.painter(),
-        palette: Palette::of(ui),
-        optimal,
-        is_partial,
-        lit,
-        pointed: None,
-        clicked: None,
-    };
+    let (painter, palette) = (ui.painter(), Palette::of(ui));
+    let mut drawing = Drawing { ui, painter, palette, optimal, is_partial, lit, pointed: None, clicked: None };
     let has_long_names = root.children.iter().flat_map(|child| &child.children).any(|leaf| leaf.name.len() > 11);
     let (top, bottom) = (room.top() + RADIUS + 4.0, room.bottom() - RADIUS - if has_long_names { 48.0 } else { 36.0 });
     let (apex, middle) = (pos2(room.center().x, top), top + (bottom - top) * 0.42);
@@ -144,8 +136,9 @@ impl Drawing<'_> {
     /// Writes `words` on an edge, side by side or `stacked`.
     fn tag(&self, centre: Pos2, words: &[(String, Color32)], stacked: bool) -> Rect {
         let mut job = LayoutJob { halign: Align::Center, ..LayoutJob::default() };
+        let separator = if stacked { "\n" } else { "  " };
         for (index, (words, colour)) in words.iter().enumerate() {
-            let gap = [["", ""], ["  ", "\n"]][index.min(1)][usize::from(stacked)];
+            let gap = if index == 0 { "" } else { separator };
             let font = text::regular(if stacked { 11.0 } else { 12.5 });
             job.append(&format!("{gap}{words}"), 0.0, bevy_egui::egui::TextFormat::simple(font, *colour));
         }
@@ -168,11 +161,8 @@ impl Drawing<'_> {
         let (painter, palette) = (self.painter, self.palette);
         let colour = if self.is_lit(part, None) { palette.accent } else { palette.ink };
         if node.is_end {
-            painter.rect_filled(
-                Rect::from_center_size(at, Vec2::splat(RADIUS * 1.6)),
-                3,
-                mix(colour, palette.card, 0.45),
-            );
+            let square = Rect::from_center_size(at, Vec2::splat(RADIUS * 1.6));
+            painter.rect_filled(square, 3, mix(colour, palette.card, 0.45));
         } else {
             self.mark(at, RADIUS, node.is_action, colour);
         }
@@ -210,7 +200,9 @@ impl Drawing<'_> {
         if self.ui.rect_contains_pointer(area) {
             self.pointed = Some(part);
             let target = node.target.filter(|_| part != Part::Root);
-            target.inspect(|_| self.ui.ctx().set_cursor_icon(CursorIcon::PointingHand));
+            if target.is_some() {
+                self.ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+            }
             self.clicked = target.filter(|_| self.ui.input(|input| input.pointer.primary_clicked()));
         }
     }

@@ -80,8 +80,7 @@ fn follow_clicks(cx: PanelContext) {
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
-    let bellman = &mut *cx.state_mut::<Bellman>();
-    let (bellman, top) = (bellman, ui.cursor().top());
+    let (bellman, top) = (&mut *cx.state_mut::<Bellman>(), ui.cursor().top());
     ui.spacing_mut().item_spacing.y = GAP;
     ui.horizontal_wrapped(|ui| choices(ui, cx, bellman));
     let Some(subject) = bellman.subject(cx) else { return };
@@ -104,16 +103,10 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
 
 fn choices(ui: &mut Ui, cx: &PanelContext, bellman: &mut Bellman) {
     let Equation { of_action, optimal } = &mut bellman.equation;
-    widgets::tool(
-        ui,
-        optimal,
-        &[(false, "Expectation", ControlId::Expectation), (true, "Optimality", ControlId::Optimality)],
-    );
-    widgets::tool(
-        ui,
-        of_action,
-        &[(false, "V of a state", ControlId::StateValue), (true, "Q of an action", ControlId::ActionValue)],
-    );
+    let kinds = [(false, "Expectation", ControlId::Expectation), (true, "Optimality", ControlId::Optimality)];
+    widgets::tool(ui, optimal, &kinds);
+    let values = [(false, "V of a state", ControlId::StateValue), (true, "Q of an action", ControlId::ActionValue)];
+    widgets::tool(ui, of_action, &values);
     let (of_action, picked) = (*of_action, bellman.picked.take());
     let Some(subject) = bellman.subject(cx) else { return };
     if let Some((_, state)) = picked.filter(|picked| picked.0 == cx.lab().revision()) {

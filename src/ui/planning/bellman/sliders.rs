@@ -25,13 +25,8 @@ const MOST_OUTCOMES: usize = 12;
 
 pub(super) fn plugin(app: &mut App) {
     let applies = |cx: &PanelContext| hooks::open_tab(cx).is_some_and(|tab| tab.id == TabId::Bellman);
-    Hooks::of(app).sections.push(Section {
-        id: SectionId::Equation,
-        title: "The equation's numbers",
-        open: true,
-        applies,
-        show,
-    });
+    let section = Section { id: SectionId::Equation, title: "The equation's numbers", open: true, applies, show };
+    Hooks::of(app).sections.push(section);
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext) {
@@ -96,11 +91,11 @@ fn outcomes(ui: &mut Ui, cx: &PanelContext, table: &Table, place: Place) {
             );
             let is_moved = outcomes.len() > 1 && share(ui, &format!("p  → {next}"), &mut shares[index]);
             let label = format!("r  → {next}");
-            let is_repaid =
+            let has_new_reward =
                 ui.add(Slider::new(&label, &mut reward, -MAX_REWARD..=MAX_REWARD).rail(-reach..=reach)).changed();
             if is_moved {
                 rebalance(&mut shares, index);
-            } else if !is_repaid {
+            } else if !has_new_reward {
                 continue;
             }
             cx.edit(|scene| {

@@ -93,13 +93,8 @@ fn values(ui: &mut Ui, analysis: &Analysis, learned: Learned) {
     for edge in &root.edges {
         let (action, table) = (edge.action, learned.table);
         let Some(rect) = cells.next() else { break };
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            &model.description.actions[action],
-            text::regular(13.0),
-            palette.ink,
-        );
+        let name = &model.description.actions[action];
+        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, text::regular(13.0), palette.ink);
         let entries: [Option<(f64, bool, ActionSet)>; 3] = [
             Some((edge.value, edge.visits > 0, search.choice().into_iter().collect())),
             learned.row(root.state).map(|row| (table.get(row, action), table.visits(row, action) > 0, table.best(row))),
@@ -108,11 +103,8 @@ fn values(ui: &mut Ui, analysis: &Analysis, learned: Learned) {
         for (entry, rect) in entries.into_iter().zip(cells.by_ref()) {
             let Some((value, is_known, best)) = entry else { continue };
             let fill = is_known.then(|| Scale { low: -1.0, high: 1.0 }.colour(value, palette));
-            Cell { value, fill, starred: is_known && best.len() == 1 && best.contains(action) }.draw(
-                ui.painter(),
-                rect,
-                palette,
-            );
+            let starred = is_known && best.len() == 1 && best.contains(action);
+            Cell { value, fill, starred }.draw(ui.painter(), rect, palette);
         }
     }
 }

@@ -82,8 +82,7 @@ impl Learned<'_> {
 }
 
 fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
-    let tab = &mut *cx.state_mut::<SearchTab>();
-    let (tab, top, run) = (tab, ui.cursor().top(), cx.lab().run(0));
+    let (tab, top, run) = (&mut *cx.state_mut::<SearchTab>(), ui.cursor().top(), cx.lab().run(0));
     let Some(observed) = run.agent.process.finite() else { return };
     let steps = run.trainer.progress().steps + u64::from(run.trainer.progress().episode.steps);
     let learned = Learned { observed, table: cx.lab().agent(0).table, steps };
@@ -116,14 +115,10 @@ impl SearchTab {
 
     fn controls(&mut self, ui: &mut Ui, model: &Model) {
         let done = self.analysis.as_ref().map_or(0, |analysis| analysis.search.simulations());
-        let label = if self.is_playing {
-            "Pause"
-        } else if done >= BUDGET {
-            "Again"
-        } else {
-            "Search"
+        let (label, id) = match self.is_playing {
+            true => ("Pause", ControlId::PauseSearch),
+            false => (if done >= BUDGET { "Again" } else { "Search" }, ControlId::StartSearch),
         };
-        let id = if self.is_playing { ControlId::PauseSearch } else { ControlId::StartSearch };
         if widgets::lead_button(ui, label, !self.is_playing, vec2(76.0, 26.0)).clicked() || cue::take(ui, id.into()) {
             (self.until, self.is_playing) = (done % BUDGET, !self.is_playing);
         }
@@ -155,12 +150,8 @@ impl SearchTab {
             (true, "Learned Q at leaves", ControlId::LearnedLeaves),
         ];
         widgets::segmented(ui, &mut self.choices.learned_leaves, &leaves, None);
-        widgets::segmented(
-            ui,
-            &mut self.choices.mean_backups,
-            &[(false, "Back up the best", ControlId::BestBackups), (true, "the mean", ControlId::MeanBackups)],
-            None,
-        );
+        let backups = [(false, "Back up the best", ControlId::BestBackups), (true, "the mean", ControlId::MeanBackups)];
+        widgets::segmented(ui, &mut self.choices.mean_backups, &backups, None);
     }
 
     /// Does a frame's work. After a change the search is run again to the same count, so the two can be compared.

@@ -82,18 +82,12 @@ impl Tree<'_> {
                 let rect = Rect::from_center_size(via, vec2(own.span().min(92.0) - 6.0, 26.0));
                 self.note(via - vec2(0.0, 21.0), &self.model.description.actions[edge.action], true);
                 self.note(via + vec2(0.0, 21.0), &plural!(edge.visits, "1 visit", "{n} visits"), false);
-                Cell { value: edge.value, fill, starred: self.search.choice() == Some(edge.action) }.draw(
-                    self.painter,
-                    rect,
-                    palette,
-                );
+                let starred = self.search.choice() == Some(edge.action);
+                Cell { value: edge.value, fill, starred }.draw(self.painter, rect, palette);
             } else if own.span() >= 3.0 {
                 let side = (own.span() * 0.72).min(16.0);
-                self.painter.rect_filled(
-                    Rect::from_center_size(via, Vec2::splat(side)),
-                    side * 0.25,
-                    fill.unwrap_or(palette.line),
-                );
+                let square = Rect::from_center_size(via, Vec2::splat(side));
+                self.painter.rect_filled(square, side * 0.25, fill.unwrap_or(palette.line));
             }
         }
 
