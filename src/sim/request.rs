@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use bevy::prelude::*;
 
 use super::{
-    Activity, CurrentScene, Document, Lab, Notices, OpenScene, Pace, Playback, RequestSystems, Speed, agents,
-    document::check_size, scenes, stages,
+    Activity, CurrentScene, Document, Lab, LessonProgress, Notices, OpenScene, Pace, Playback, RequestSystems, Speed,
+    agents, document::check_size, scenes, stages,
 };
 use crate::{
     experiment::{Run, Scene},
@@ -39,6 +39,8 @@ pub enum Request {
     Reload(Box<Scene>),
     /// Note that this version of an open scene was saved in a file or link.
     Stored(Entity, Box<Scene>),
+    /// Make the step at this index the next one of the scene's lesson.
+    Rewind(usize),
     /// Train on to the end of the budget.
     Train,
     /// Stop where things are.
@@ -94,7 +96,7 @@ impl Requests {
     }
 
     /// Whether a request to go to another scene is waiting.
-    pub fn changes_stage(&self) -> bool {
+    pub fn switches_scene(&self) -> bool {
         let changes = |request: &Request| matches!(request, Request::Switch(_) | Request::Open(_));
         self.0.lock().is_ok_and(|queue| queue.iter().any(changes))
     }
@@ -113,9 +115,9 @@ fn follow_layout(layout: Layout, current: CurrentScene, requests: Res<Requests>)
 
 fn carry_out(world: &mut World) {
     let queue = world.resource::<Requests>();
-    let (changes_stage, mut requests) = (queue.changes_stage(), queue.take());
+    let (switches_scene, mut requests) = (queue.switches_scene(), queue.take());
     // An edit belongs to the scene that was current, even if it was asked for after another scene was.
-    if changes_stage {
+    if switches_scene {
         requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
     }
     for request in requests {
@@ -127,7 +129,13 @@ fn carry_out(world: &mut World) {
             Request::Restore => edit(world, Lab::current(world).original.clone()),
             Request::Reload(scene) => reload(world, *scene),
             Request::Stored(entity, scene) => {
-                world.get_mut::<OpenScene>(entity).into_iter().for_each(|mut open| open.stored.clone_from(&scene));
+                if let Some(mut open) = world.get_mut::<OpenScene>(entity) {
+                    open.stored = *scene;
+                }
+            }
+            Request::Rewind(next) => {
+                let scene = scenes::current(world);
+                world.trigger(LessonProgress { scene, taken: None, next });
             }
             Request::Train => show(world, Activity::Train).running = true,
             Request::Pause => {

@@ -9,7 +9,7 @@ use crate::{
         store::{Archive, Store},
         work::KeptWork,
     },
-    sim::{self, Background, Document, Lab, Notices, RequestSystems},
+    sim::{self, Background, Document, Lab, Notices, RequestSystems, Unopened},
     task::Task,
 };
 
@@ -45,23 +45,23 @@ fn mark(lab: &Lab) -> Mark {
 pub fn autosave_to(world: &mut World, store: impl Store + Clone + 'static, slot: Option<&str>) {
     world.resource_mut::<Preferences>().keep_in(store.clone());
     let (mut archive, name) = (Archive::new(store), Lab::current(world).slot.clone());
-    let (kept, faults) = archive.load(Document::kept);
-    sim::resume(world, kept, slot);
+    let can_wait = |work: &KeptWork| work.slot != name && Some(&*work.slot) != slot && lesson::is_only_progress(work);
+    let (kept, faults) = archive.load(|work| if can_wait(&work) { Ok(None) } else { Document::kept(work).map(Some) });
+    world.insert_resource(Unopened(archive.works().filter(|work| can_wait(work)).cloned().collect()));
+    sim::resume(world, kept.into_iter().flatten().collect(), slot);
     world.insert_resource(Autosave { archive: Some(archive), saving: None, mark: None, has_warned: false });
 
     let edited: Vec<String> =
         Lab::all(world).filter(|lab| lesson::has_own_edits(lab)).map(|lab| lab.slot.clone()).collect();
     let (edited, on_stage) = (edited.join(", "), Lab::current(world).slot.clone());
+    let is_beside_own = on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&Lab::current(world));
+    let mut notices = world.resource_mut::<Notices>();
     if let Some(fault) = faults.first() {
-        world
-            .resource_mut::<Notices>()
-            .fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
-    } else if on_stage != name && slot != Some(&on_stage) && !lesson::has_own_edits(&Lab::current(world)) {
-        world
-            .resource_mut::<Notices>()
-            .tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
+        notices.fail(format!("Some of your earlier work could not be read, and was left as it is: {fault}"));
+    } else if is_beside_own {
+        notices.tell(format!("Your own {name} is as you left it. This one is beside it, as {on_stage}."));
     } else if !edited.is_empty() {
-        world.resource_mut::<Notices>().tell(format!("Your edits to {edited} are as you left them."));
+        notices.tell(format!("Your edits to {edited} are as you left them."));
     }
 }
 
@@ -71,7 +71,8 @@ fn save(world: &mut World) {
     let autosave = world.resource::<Autosave>();
     // A slider edits the scene on every frame, so saving waits until it is let go.
     if autosave.mark != now && autosave.saving.is_none() && context.dragged_id().is_none() {
-        let works: Vec<KeptWork> = Lab::all(world).filter_map(|lab| lab.work()).collect();
+        let unopened = world.resource::<Unopened>().iter().cloned();
+        let works: Vec<KeptWork> = Lab::all(world).filter_map(|lab| lab.work()).chain(unopened).collect();
         let mut autosave = world.resource_mut::<Autosave>();
         let archive = autosave.archive.take();
         autosave.mark = now;

@@ -18,7 +18,7 @@ use crate::{
     experiment::ControlId,
     render::{Display, Overlay, Palette, Pane, SETTLING_SECONDS, Scale, Views, agent_colour, text},
     sim::Activity,
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// The width that a title leaves for its dot and badges.
@@ -124,18 +124,14 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
         widgets::text_width(ui, &agent.name, text::bold(16.0)) + widgets::text_width(ui, &sees, text::regular(13.5))
     });
     let fits = widths.fold(0.0, f32::max) + badge_room <= ui.available_width();
-    let sees = Label::new(sights.nth(agent).unwrap_or_default()).truncate();
-
-    let beneath = ui.horizontal(|ui| {
+    let sees = sights.nth(agent).unwrap_or_default();
+    ui.horizontal(|ui| {
         widgets::dot(ui, colour);
         let room = vec2((ui.max_rect().width() - badge_room).max(40.0), ui.available_height());
         ui.allocate_ui(room, |ui| ui.add(Label::new(name).truncate()));
-        let beneath = if fits {
-            ui.add(sees);
-            None
-        } else {
-            Some(sees)
-        };
+        if fits {
+            ui.add(Label::new(&sees).truncate());
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             for badge in cx.resource::<Hooks>().badges.iter().filter(|_| has_badges) {
                 badge(ui, cx, agent);
@@ -145,11 +141,10 @@ fn title(ui: &mut Ui, cx: &PanelContext, agent: usize) {
                     .on_hover_text("Its values have grown without bound, and mean nothing. Try a smaller α or λ");
             }
         });
-        beneath
     });
-    if let Some(sees) = beneath.inner {
+    if !fits {
         ui.add_space(-GAP);
-        ui.add(sees);
+        ui.add(Label::new(sees).truncate());
     }
 }
 
@@ -175,14 +170,8 @@ pub fn view(ui: &mut Ui, pane: &Pane) {
         pane.scale.legend(ui.painter(), foot, pane.caption, palette);
     }
     if !has_legend || both_fit || pane.rollout.is_some() {
-        text::key(
-            ui.painter(),
-            foot.left_center(),
-            Align2::LEFT_CENTER,
-            &status,
-            TextFormat::simple(font, colour),
-            palette,
-        );
+        let format = TextFormat::simple(font, colour);
+        text::key(ui.painter(), foot.left_center(), Align2::LEFT_CENTER, &status, format, palette);
     }
 }
 
@@ -192,10 +181,10 @@ pub fn status(pane: &Pane) -> String {
     let Some(rollout) = pane.rollout else {
         let explored = pane.trail.iter().filter(|step| step.explored).count();
         return match pane.trail.len() {
-            0 if pane.process.tiled().is_some() => counted(pane.process.rows() as u64, "tile"),
-            0 => format!("{} in its table", counted(pane.process.rows() as u64, "row")),
-            steps if explored == 0 => counted(steps as u64, "step"),
-            steps => format!("{}   ● {explored} exploring", counted(steps as u64, "step")),
+            0 if pane.process.tiled().is_some() => plural!(pane.process.rows(), "1 tile", "{n} tiles"),
+            0 => plural!(pane.process.rows(), "1 row in its table", "{n} rows in its table"),
+            steps if explored == 0 => plural!(steps, "1 step", "{n} steps"),
+            steps => plural!(steps, "1 step   ● 1 exploring", "{n} steps   ● {explored} exploring"),
         };
     };
     if pane.activity == Activity::Preview {

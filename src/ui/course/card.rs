@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 use super::pictures::{self, Pictures};
 use crate::{
     render::{Palette, text},
+    sim::Unopened,
     ui::{context::PanelContext, scene_list::Entry, widgets},
 };
 
@@ -21,6 +22,10 @@ pub struct Progress(usize, usize);
 
 impl Progress {
     pub fn of(cx: &PanelContext, entry: &Entry) -> Self {
+        if let Some(work) = cx.resource::<Unopened>().iter().find(|work| work.slot == entry.slot) {
+            let (ticked, steps) = (work.ticked.get(&work.scene.lesson.id), work.scene.lesson.steps.len());
+            return Self(ticked.map_or(0, |ticked| ticked.range(..steps).count()), steps);
+        }
         let open = cx.labs().find(|lab| lab.slot == entry.slot);
         open.map_or_else(Self::default, |lab| Self(lab.ticks(), lab.scene().lesson.steps.len()))
     }
@@ -58,8 +63,15 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, rect: Rect, entry: &Entry, source: &
         widgets::key_cap(&painter, name + vec2(7.5, 0.0), key, palette.faint);
         name.x += 21.0;
     }
-    let font = text::fitted(&painter, &entry.title, text::bold(13.5), words.right() - name.x);
-    painter.text(name, Align2::LEFT_CENTER, &entry.title, font, palette.ink);
+    text::within(
+        &painter,
+        name,
+        Align2::LEFT_CENTER,
+        &entry.title,
+        text::bold(13.5),
+        words.right() - name.x,
+        palette.ink,
+    );
     let mut question =
         LayoutJob::single_section(entry.question.clone(), TextFormat::simple(text::regular(11.5), palette.ink));
     (question.wrap.max_width, question.wrap.max_rows) = (words.width(), 2);

@@ -22,7 +22,7 @@ use crate::{
     experiment::{Axis, Metric, Plot, Summary, TabId},
     files::chart::MAX_CURVES,
     render::{Palette, agent_colour},
-    words::{count, counted},
+    words::{count, plural},
 };
 use agent_runs::AgentRuns;
 use batch::Batch;
@@ -32,7 +32,7 @@ use state::{MOST_SEEDS, Study, Sweep};
 pub(super) fn plugin(app: &mut App) {
     app.init_scene_state::<Study>().add_systems(Update, abandon);
     Hooks::of(app).tabs.push(Tab { id: TabId::Study, name: "Study", takes_over: false, applies: |_| true, show });
-    Hooks::of(app).unkept.push(pins);
+    Hooks::of(app).losses.push(pins);
 }
 
 /// Whether the study of the scene as it is now is still running, and its finished runs. Nothing, if none was begun.
@@ -75,7 +75,8 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
     let shown = pinned.partition_point(|pin| !is_current(pin, batch));
     agent_runs::name(&mut Vec::from_iter(batch.agents.iter_mut().chain(&mut pinned[..shown])));
     for pin in pinned[..shown].iter_mut().filter(|pin| pin.summary.runs.len() != batch.seeds as usize) {
-        pin.summary.agent = format!("{}, {} seeds", pin.summary.agent, pin.summary.runs.len()).into();
+        let name = &pin.summary.agent;
+        pin.summary.agent = plural!(pin.summary.runs.len(), "{name}, 1 seed", "{name}, {n} seeds").into();
     }
     let all: Vec<&AgentRuns> = batch.agents.iter().chain(&pinned[..shown]).collect();
     let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();
@@ -148,10 +149,8 @@ fn show_across(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2, axis: &Axis, sw
 fn choices(ui: &mut Ui, cx: &PanelContext, batch: &Batch) -> Metric {
     let (metric, mut seeds) = (chart::choose_metric(ui, cx), batch.seeds);
     chart::choose_plot(ui, cx, &[(Plot::Seeds, "By episode")]);
-    if ui
-        .add(Number::new("the number of seeds", &mut seeds, 2..=MOST_SEEDS).worded(&|number| format!("{number} seeds")))
-        .changed()
-    {
+    let field = Number::new("the number of seeds", &mut seeds, 2..=MOST_SEEDS);
+    if ui.add(field.worded(&|number| format!("{number} seeds"))).changed() {
         cx.edit(|scene| scene.seeds = seeds);
     }
     metric
@@ -160,10 +159,12 @@ fn choices(ui: &mut Ui, cx: &PanelContext, batch: &Batch) -> Metric {
 /// Says whether Pin and Clear were pressed. Of all `pins`, so many are `shown` beside the present curves.
 fn pin_buttons(ui: &mut Ui, batch: &Batch, shown: usize, pins: usize) -> (bool, bool) {
     let (agents, (finished, runs)) = (batch.agents.len(), batch.runs());
-    let obstacle = match () {
-        () if pins - shown == agents => Some("These curves are pinned".to_owned()),
-        () if shown + 2 * agents > MAX_CURVES => Some(format!("A chart holds up to {MAX_CURVES} curves")),
-        () => (finished < runs).then(|| "The runs have not finished".to_owned()),
+    let obstacle = if pins - shown == agents {
+        Some("These curves are pinned".to_owned())
+    } else if shown + 2 * agents > MAX_CURVES {
+        Some(format!("A chart holds up to {MAX_CURVES} curves"))
+    } else {
+        (finished < runs).then(|| "The runs have not finished".to_owned())
     };
     let pin = ui.add_enabled(obstacle.is_none(), Button::new("Pin"));
     let pin = pin.on_hover_text("Keep these curves, then change a setting");
@@ -183,23 +184,20 @@ fn heading(ui: &mut Ui, title: String, batch: &Batch) -> bool {
     let pressed = ui.small_button(if batch.is_running() { "Stop" } else { "Go on" }).clicked();
     let progress = batch.progress();
     if let Some((share, _)) = progress {
-        let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
-        widgets::meter(ui, bar, share, Palette::of(ui).accent);
+        widgets::progress_bar(ui, egui::vec2(90.0, 6.0), share);
     }
-    let (finished, runs) = (count(finished as u64), counted(runs as u64, "run"));
-    let words = match progress.and_then(|(_, seconds)| seconds) {
-        Some(seconds) => format!("{finished} of {runs}, about {} left", duration(seconds)),
-        None => format!("{finished} of {runs}"),
-    };
-    ui.label(widgets::quiet(words));
+    let finished = count(finished as u64);
+    let mut parts = vec![plural!(runs, "{finished} of 1 run", "{finished} of {n} runs")];
+    parts.extend(progress.and_then(|(_, seconds)| seconds).map(time_left));
+    ui.label(widgets::quiet(parts.join(", ")));
     pressed
 }
 
-fn duration(seconds: f64) -> String {
+fn time_left(seconds: f64) -> String {
     match seconds {
-        ..90.0 => counted(seconds.ceil() as u64, "second"),
-        ..5400.0 => counted((seconds / 60.0).round() as u64, "minute"),
-        _ => counted((seconds / 3600.0).round() as u64, "hour"),
+        ..90.0 => plural!(seconds.ceil() as u64, "about 1 second left", "about {n} seconds left"),
+        ..5400.0 => format!("about {} minutes left", (seconds / 60.0).round()),
+        _ => format!("about {} hours left", count((seconds / 3600.0).round() as u64)),
     }
 }
 
@@ -211,12 +209,7 @@ fn plot(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], live
         band: entry.band(metric),
         dashed: index >= live,
     });
-    let (curves, last): (Vec<Curve>, _) = (curves.collect(), all.iter().map(|it| it.agent().settings.episodes).max());
-    chart::show(
-        ui,
-        cx,
-        metric,
-        Along::Episodes { last: last.unwrap_or(0), reached: None, best: all[0].summary.mean_optimum() },
-        &curves,
-    );
+    let curves = Vec::from_iter(curves);
+    let last = all.iter().map(|it| it.agent().settings.episodes).max().unwrap_or(0);
+    chart::show(ui, cx, metric, Along::Episodes { last, reached: None, best: all[0].summary.mean_optimum() }, &curves);
 }

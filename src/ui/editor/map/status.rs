@@ -1,15 +1,15 @@
 //! Whether the goal can be reached, and the one-click way from a painted map to an experiment.
 
-use bevy_egui::egui::{Button, RichText, Ui};
+use bevy_egui::egui::{Button, Ui};
 
 use super::{EditedMap, budget};
 use crate::{
     experiment::AgentSpec,
     learn::Settings,
     render::Palette,
-    sim::{MAX_PANES, Request},
-    ui::{context::PanelContext, editor::agents, widgets},
-    words::{count, counted},
+    sim::MAX_PANES,
+    ui::{context::PanelContext, editor::agents, transport, widgets},
+    words::{count, plural},
     worlds::grid::{Tile, draft::Obstacle},
 };
 
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
         if *obstacle == Obstacle::NoGoal && !map.committed.pieces().effects.is_empty() {
             headline(ui, "✓ There is no goal: the agent earns what it can", palette.good);
             ui.label(widgets::quiet("An episode runs until the step limit, unless something ends it."));
-            if ui.add(lead_button("Train on this map →", palette)).clicked() {
+            if ui.add(widgets::accent_button(ui, "Train on this map →")).clicked() {
                 train(cx);
             }
             return;
@@ -38,12 +38,19 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
 
     let settings: Vec<Settings> = (0..scene.agents.len()).map(|index| scene.settings(index)).collect();
     let limit = settings.iter().map(|settings| settings.max_steps).min().unwrap_or(0);
-    let (route, most) = (counted(steps.into(), "step"), count(limit.into()));
+    let most = count(limit.into());
     let words = match (steps > limit, map.committed.slip.total() > 0.0 || map.committed.gusts > 0.0) {
-        (true, true) => format!("✗ The goal takes {route} at best, but the step limit is {most}"),
-        (true, false) => format!("✗ The goal takes {route}, but the step limit is {most}"),
-        (false, true) => format!("✓ The goal can be reached, in {route} at best"),
-        (false, false) => format!("✓ The goal can be reached, in {route}"),
+        // The limit is at least 1, so a route beyond it has several steps.
+        (true, true) => format!("✗ The goal takes {} steps at best, but the step limit is {most}", count(steps.into())),
+        (true, false) => format!("✗ The goal takes {} steps, but the step limit is {most}", count(steps.into())),
+        (false, true) => plural!(
+            steps,
+            "✓ The goal can be reached, in 1 step at best",
+            "✓ The goal can be reached, in {n} steps at best"
+        ),
+        (false, false) => {
+            plural!(steps, "✓ The goal can be reached, in 1 step", "✓ The goal can be reached, in {n} steps")
+        }
     };
     headline(ui, &words, if steps > limit { palette.bad } else { palette.good });
     // The settings that a scene came with were chosen for its world.
@@ -59,7 +66,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     let missing_agent = missing_agent(cx);
     ui.horizontal_wrapped(|ui| {
         let button = |ui: &mut Ui, label: &str, leads: bool| {
-            ui.add(if leads { lead_button(label, palette) } else { Button::new(label) }).clicked()
+            ui.add(if leads { widgets::accent_button(ui, label) } else { Button::new(label) }).clicked()
         };
         if raises.is_some() && button(ui, if steps > limit { "Raise the limit" } else { "Raise the settings" }, true) {
             cx.edit(|scene| budget::raise(scene, survey));
@@ -75,15 +82,8 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
     });
 }
 
-fn lead_button(label: &str, palette: &Palette) -> Button<'static> {
-    Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent)
-}
-
 fn train(cx: &PanelContext) {
-    if cx.lab().is_trained() {
-        cx.request(Request::Reset);
-    }
-    cx.request(Request::Train);
+    transport::train(cx);
     cx.show_tab(None);
 }
 
