@@ -24,7 +24,7 @@ use crate::{
         },
     },
     learn::{Process, QTable, Tabular, ValueFunction, replay::Coding},
-    words::{count, counted, decimal},
+    words::{count, decimal, plural},
 };
 
 /// Give a saved agent's best action in some states, in all that it knows, or beside each row of a table
@@ -125,8 +125,12 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
     table.remark.into_iter().for_each(output::note);
     agent.hint(&predictions);
     let (rows, answered) = table.tally(&predictions);
-    let (name, answered, rows) = (destination.name(), count(answered), counted(rows, "row"));
-    output::note(&format!("Wrote {name}: a recommendation for {answered} of {rows}"));
+    let (name, answered) = (destination.name(), count(answered));
+    output::note(&plural!(
+        rows,
+        "Wrote {name}: a recommendation for {answered} of 1 row",
+        "Wrote {name}: a recommendation for {answered} of {n} rows"
+    ));
     Ok(())
 }
 

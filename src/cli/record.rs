@@ -17,7 +17,7 @@ use crate::{
         spreadsheet,
     },
     learn::{self, MAX_EPISODES, replay::Recorder},
-    words::{count, counted},
+    words::{count, plural},
 };
 
 /// The most rows in a recorded log, so that a mistyped number does not fill the disk.
@@ -91,13 +91,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.json {
         return output::json(&json!({ "agent": &*agent.name, "rows": rows, "episodes": episodes }));
     }
-    output::note(&format!(
-        "Wrote {}: {} from {} of `{}`, which observes {}",
-        destination.name(),
-        counted(rows, "row"),
-        counted(episodes, "episode"),
-        agent.name,
-        agent.process.observer().summary(description)
+    let (file, agent, observed) = (destination.name(), &agent.name, agent.process.observer().summary(description));
+    let rows = plural!(rows, "1 row", "{n} rows");
+    output::note(&plural!(
+        episodes,
+        "Wrote {file}: {rows} from 1 episode of `{agent}`, which observes {observed}",
+        "Wrote {file}: {rows} from {n} episodes of `{agent}`, which observes {observed}",
     ));
     Ok(())
 }

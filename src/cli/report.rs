@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     experiment::{Estimate, Experiment, Metric, Point, RunResult, Summary},
-    words::{count, counted, figure, percent},
+    words::{count, figure, percent, plural},
 };
 
 #[derive(Serialize)]
@@ -50,9 +50,11 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
     }
     for summary in summaries {
         if let diverged @ 1.. = summary.runs.iter().filter(|run| run.diverged).count() {
-            let (name, runs) = (&summary.agent, counted(summary.runs.len() as u64, "run"));
-            output::warn(&format!(
-                "`{name}` diverged in {diverged} of {runs}: its values grew without bound. Try a smaller --alpha"
+            let name = &summary.agent;
+            output::warn(&plural!(
+                summary.runs.len(),
+                "`{name}` diverged in 1 of 1 run: its values grew without bound. Try a smaller --alpha",
+                "`{name}` diverged in {diverged} of {n} runs: its values grew without bound. Try a smaller --alpha",
             ));
         }
     }
@@ -80,8 +82,8 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
 /// The columns that say whose results a row holds.
 const WHO: [&str; 5] = ["agent", "observes", "algorithm", "episodes", "seeds"];
 
-fn steps_in_all(summaries: &[&Summary]) -> String {
-    counted(summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum(), "step")
+fn steps_in_all(summaries: &[&Summary]) -> u64 {
+    summaries.iter().flat_map(|summary| &summary.runs).map(|run| run.steps).sum()
 }
 
 fn print_errors(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -> Result<(), Failure> {
@@ -93,12 +95,15 @@ fn print_errors(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -
         who(summary).into_iter().chain(figures.map(|it| it.map_or("-".to_owned(), figure))).collect()
     });
     output::table(&[&WHO[..], &["error at first", "error", "spread"]].concat(), 3, rows)?;
-    output::print(&format!(
-        "\nThe final values, averaged over seeds, after {} of training in all.\n\
-         error: the root mean square of V minus the policy's true values, over the states that it can reach\n\
+    output::print(&plural!(
+        steps_in_all(summaries),
+        "\nThe final values, averaged over seeds, after 1 step of training in all.",
+        "\nThe final values, averaged over seeds, after {n} steps of training in all.",
+    ))?;
+    output::print(
+        "error: the root mean square of V minus the policy's true values, over the states that it can reach\n\
          spread: the standard deviation of the error between seeds",
-        steps_in_all(summaries)
-    ))
+    )
 }
 
 /// The scores are those of this `kind` of policy.
@@ -118,11 +123,12 @@ fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>, k
         who(summary).into_iter().chain(scores).collect()
     });
     output::table(&[&WHO[..], &["success", "steps", "return", "spread", "converged"]].concat(), 3, rows)?;
-    output::print(&format!(
-        "\nThe final {kind} policy, averaged over seeds, after {} of training in all.\n{}",
+    output::print(&plural!(
         steps_in_all(summaries),
-        Summary::LEGEND
-    ))
+        "\nThe final {kind} policy, averaged over seeds, after 1 step of training in all.",
+        "\nThe final {kind} policy, averaged over seeds, after {n} steps of training in all.",
+    ))?;
+    output::print(Summary::LEGEND)
 }
 
 #[derive(Serialize)]

@@ -16,7 +16,7 @@ use crate::{
     learn::Settings,
     mdp::{Limit, Model},
     plan::{Method, Optimum, Policy, Solver, Sweeps, Unsolved, Values},
-    words::{counted, decimal, percent},
+    words::{decimal, percent, plural},
 };
 
 /// The most work spent on the best score within the limit. That figure is optional, so it must not delay the values.
@@ -144,28 +144,34 @@ impl Answer {
 
         let start = values.start(model);
         let start = if is_tiny(start) { aligned(start) } else { decimal(start, 10) };
-        let (gamma, whose) = match &**name {
-            policy::OPTIMAL | policy::UNIFORM => (values.gamma, format!("the {name} policy")),
-            policy::SCENE => (values.gamma, "the scene's policy".to_owned()),
-            _ => (values.gamma, format!("the policy in {name}")),
+        let gamma = values.gamma;
+        let whose = match &**name {
+            policy::OPTIMAL | policy::UNIFORM => format!("the {name} policy"),
+            policy::SCENE => "the scene's policy".to_owned(),
+            _ => format!("the policy in {name}"),
         };
-        output::print(&match self.sweeps {
-            None => format!("\nThe start is worth {start} under {whose}, with γ {gamma}."),
-            Some((count, change)) => format!(
-                "\nAfter {} towards the values of {whose}, with γ {gamma}, the start is worth {start}.\n\
-                 The largest change in the last sweep was {}. Each Q looks one step ahead to these values.",
-                counted(count, "sweep"),
-                aligned(change)
-            ),
-        })?;
+        if let Some((count, change)) = self.sweeps {
+            output::print(&plural!(
+                count,
+                "\nAfter 1 sweep towards the values of {whose}, with γ {gamma}, the start is worth {start}.",
+                "\nAfter {n} sweeps towards the values of {whose}, with γ {gamma}, the start is worth {start}.",
+            ))?;
+            let change = aligned(change);
+            return output::print(&format!(
+                "The largest change in the last sweep was {change}. Each Q looks one step ahead to these values."
+            ));
+        }
+        output::print(&format!("\nThe start is worth {start} under {whose}, with γ {gamma}."))?;
         let Some((limit, best)) = self.optimum else { return Ok(()) };
-        let hits = limit.hits.map(|hits| format!(" and {}", counted(hits.into(), "hit"))).unwrap_or_default();
-        let success = best.success_rate.map(|rate| format!("{} success, ", percent(rate))).unwrap_or_default();
-        output::print(&format!(
-            "Best possible within {}{hits}, not discounted: {success}mean return {}.",
-            counted(limit.steps.into(), "step"),
-            decimal(best.mean_return, 4)
-        ))
+        let (steps, mean) = (plural!(limit.steps, "1 step", "{n} steps"), decimal(best.mean_return, 4));
+        let limit = match limit.hits {
+            Some(hits) => plural!(hits, "{steps} and 1 hit", "{steps} and {n} hits"),
+            None => steps,
+        };
+        output::print(&match best.success_rate.map(percent) {
+            Some(rate) => format!("Best possible within {limit}, not discounted: {rate} success, mean return {mean}."),
+            None => format!("Best possible within {limit}, not discounted: mean return {mean}."),
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     files::log::{Account, Dialect, Role},
     learn::replay::{Actions, Change, FEW_ROWS, LogAgent, natural_order},
     mdp::Memory,
-    words::{count, counted, figure, percent},
+    words::{count, figure, percent, plural},
 };
 
 /// The most states whose recommendations are listed.
@@ -87,17 +87,21 @@ impl Summary {
                 output::print(&format!("  --ignore-column {names} says that it was only known after the action"))
             }
             Advice::NotMarkov => output::print("  `markov-lab check` says which column, frames or memory to add"),
-            Advice::Compared(_) if self.assessed < self.account.rows => {
-                output::print(&format!("That is from the first {}.", counted(self.assessed, "row")))
-            }
+            Advice::Compared(_) if self.assessed < self.account.rows => output::print(&plural!(
+                self.assessed,
+                "That is from the first row.",
+                "That is from the first {n} rows."
+            )),
             _ => Ok(()),
         }
     }
 
     fn print_reading(&self, agent: &LogAgent) -> Result<(), Failure> {
         let (coverage, method) = (agent.coverage(), agent.method);
-        let share =
-            |states: u64| format!("{} ({})", counted(states, "state"), percent(states as f64 / coverage.states as f64));
+        let share = |states: u64| {
+            let share = percent(states as f64 / coverage.states as f64);
+            plural!(states, "1 state ({share})", "{n} states ({share})")
+        };
         let columns: Vec<String> = self.columns().map(|(role, name)| format!("{role} `{name}`")).collect();
         let line = self.dialect.first_line;
         let title = if line > 1 { format!(", from line {line}") } else { String::new() };
@@ -116,7 +120,7 @@ impl Summary {
         output::print(&format!(
             "rows      {}{total}\n\
              states    {}{frames}\n\
-             actions   {}, in {} of state and action\n\
+             actions   {}, {}\n\
              columns   {}{title}\n\
              method    Q-learning {steps}, γ {}, over {}{unsettled}\n\
              coverage  in {} the best action is clear\n          \
@@ -125,7 +129,7 @@ impl Summary {
             count(rows),
             count(coverage.states),
             count(agent.actions.len() as u64),
-            counted(coverage.pairs, "pair"),
+            plural!(coverage.pairs, "in 1 pair of state and action", "in {n} pairs of state and action"),
             columns.join(", "),
             method.gamma,
             if method.actions == Actions::All { "all actions" } else { "the actions seen in each state" },
@@ -153,6 +157,10 @@ fn print_policy(agent: &LogAgent) -> Result<(), Failure> {
     if more == 0 {
         Ok(())
     } else {
-        output::print(&format!("and {}, which `predict` lists", counted(more as u64, "rarer state")))
+        output::print(&plural!(
+            more,
+            "and 1 rarer state, which `predict` lists",
+            "and {n} rarer states, which `predict` lists"
+        ))
     }
 }

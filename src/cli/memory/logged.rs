@@ -12,7 +12,7 @@ use crate::{
     learn::replay::Log,
     markov::{self, MAX_LOG_STATES, MemoryReport, USUAL_LOG_STATES, Verdict, WhichMemory},
     mdp::Memory,
-    words::counted,
+    words::plural,
 };
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         if json {
             return output::json(&object(&report, &account));
         }
-        output::print(&format!("{subject}, {}", counted(report.check.rows as u64, "row")))?;
+        output::print(&plural!(report.check.rows, "{subject}, 1 row", "{subject}, {n} rows"))?;
         account.remarks().iter().try_for_each(|remark| output::print(remark))?;
         print(args, &report)
     })?;
@@ -99,7 +99,11 @@ fn print(args: &Args, report: &MemoryReport) -> Result<(), Failure> {
     let most = args.states.unwrap_or(USUAL_LOG_STATES);
     if report.check.verdict == Verdict::NotMarkov && args.load.is_none() {
         output::print(&if report.memory.states >= most && most < MAX_LOG_STATES {
-            format!("The search was allowed {}: --states {MAX_LOG_STATES} is the most.", counted(most.into(), "state"))
+            plural!(
+                most,
+                "The search was allowed 1 state: --states {MAX_LOG_STATES} is the most.",
+                "The search was allowed {n} states: --states {MAX_LOG_STATES} is the most."
+            )
         } else {
             "`markov-lab check` tells whether another column or a stack of frames removes that.".to_owned()
         })?;

@@ -9,7 +9,7 @@ use crate::{
     experiment::Experiment,
     mdp::{Observed, Observer},
     plan::belief::{self, BeliefOptimum, History},
-    words::{counted, decimal, percent},
+    words::{decimal, percent, plural},
 };
 
 /// Solves for an agent that observes the features in the comma list `observe`, or else all that are not hidden.
@@ -76,16 +76,20 @@ fn print(observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Result<(),
     output::print("These are the likeliest histories. Each row continues the last above it that has one dot fewer.")?;
 
     let [value, upper, if_seen] = [optimum.value, optimum.upper_bound, optimum.if_seen].map(|value| decimal(value, 6));
-    let beliefs = counted(optimum.beliefs as u64, "belief");
-    output::print(&if optimum.is_tight() {
-        format!(
-            "\nThe start is worth {value} to an agent that has only its observations, with γ {gamma}.\nThe upper bound, {upper}, proves that."
-        )
+    if optimum.is_tight() {
+        output::print(&format!(
+            "\nThe start is worth {value} to an agent that has only its observations, with γ {gamma}.\n\
+             The upper bound, {upper}, proves that."
+        ))?;
     } else {
-        format!(
-            "\nThe start is worth at least {value} to an agent that has only its observations, with γ {gamma}.\n\
-             It is worth at most {upper}. The search stopped at its limit of work, after {beliefs}."
-        )
-    })?;
+        output::print(&format!(
+            "\nThe start is worth at least {value} to an agent that has only its observations, with γ {gamma}."
+        ))?;
+        output::print(&plural!(
+            optimum.beliefs,
+            "It is worth at most {upper}. The search stopped at its limit of work, after 1 belief.",
+            "It is worth at most {upper}. The search stopped at its limit of work, after {n} beliefs.",
+        ))?;
+    }
     output::print(&format!("It would be worth {if_seen} if the state could be seen."))
 }

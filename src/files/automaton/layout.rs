@@ -5,7 +5,7 @@
 
 use bevy::math::{Rect, Vec2, vec2};
 
-use crate::{mdp::Memory, words::counted};
+use crate::{mdp::Memory, words::plural};
 
 /// The most states that are drawn.
 pub const MAX_DRAWN_STATES: u32 = 40;
@@ -263,7 +263,7 @@ fn events(memory: &Memory, (from, to): (u32, u32)) -> Label {
     let label = Label::wrapped(&Vec::from_iter(rules.take(4).map(|rule| rule.event())).join(" or "), LINE);
     match memory.rules_between(from, to).count() {
         ..=3 if label.lines.len() <= 3 => label,
-        rules => Label::wrapped(&counted(rules as u64, "rule"), LINE),
+        rules => Label::wrapped(&plural!(rules, "1 rule", "{n} rules"), LINE),
     }
 }
 

@@ -1,6 +1,9 @@
 //! What became of a log's rows, for every report to tell.
 
-use crate::words::{counted, quoted};
+use crate::words::{count, plural, quoted};
+
+/// The most bins of a column that are listed in full.
+const LISTED_BINS: usize = 11;
 
 /// How the rows of each episode lay in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -63,57 +66,58 @@ impl Account {
 
     /// A sentence for each way in which the log is not simply the rows of its file.
     pub fn remarks(&self) -> Vec<String> {
-        let order =
-            self.order.map(|order| {
-                match &self.time {
-            Some(time) if self.has_ties => {
-                format!(
-                    "Next states come from the following row by {}. File order is assumed where that ties",
-                    quoted(time)
-                )
-            }
-            Some(time) => format!("Next states come from the following row by {}", quoted(time)),
-            None if order == RowOrder::NewestFirst => {
-                "Next states come from the row above. No column gives the time, so file order is assumed: that the log \
-                 runs newest first".to_owned()
-            }
-            None => "Next states come from the following row. No column gives the time, so file order is assumed: that \
-                     the log runs oldest first".to_owned(),
-        }
-            });
-        let unless_none = |number: u64, remark: String| (number > 0).then_some(remark);
-        let (cut, ends) = (counted(self.cut, "row"), counted(self.implied_ends, "state"));
+        let Self { restarts, totals, incomplete, cut, implied_ends, .. } = *self;
         let remarks = [
             self.sheet.as_ref().map(|sheet| format!("Read the sheet {}", quoted(sheet))),
-            order,
+            self.order.map(|order| self.order_remark(order)),
             (self.order.is_some() && self.time.is_none() && !self.has_episodes)
                 .then(|| "This also assumes that no two patients, machines or games take turns in it".to_owned()),
-            unless_none(
-                self.restarts,
-                format!("Time starts again, so the log has {}", counted(self.restarts + 1, "episode")),
-            ),
-            unless_none(self.totals, format!("Left out {} of totals", counted(self.totals, "row"))),
-            unless_none(self.incomplete, format!("Left out {}", counted(self.incomplete, "incomplete row"))),
-            unless_none(
-                self.cut,
-                if self.drops_cut {
-                    format!("Left out {cut} with no next state")
-                } else {
-                    format!("Used only the reward of {cut} with no next state")
-                },
-            ),
-            unless_none(
-                self.implied_ends,
-                format!("No column marks ends, so episodes end where the log never goes on: in {ends}"),
-            ),
+            (restarts > 0).then(|| format!("Time starts again, so the log has {} episodes", count(restarts + 1))),
+            (totals > 0).then(|| plural!(totals, "Left out 1 row of totals", "Left out {n} rows of totals")),
+            (incomplete > 0).then(|| plural!(incomplete, "Left out 1 incomplete row", "Left out {n} incomplete rows")),
+            (cut > 0 && self.drops_cut)
+                .then(|| plural!(cut, "Left out 1 row with no next state", "Left out {n} rows with no next state")),
+            (cut > 0 && !self.drops_cut).then(|| {
+                plural!(
+                    cut,
+                    "Used only the reward of 1 row with no next state",
+                    "Used only the reward of {n} rows with no next state",
+                )
+            }),
+            (implied_ends > 0).then(|| {
+                plural!(
+                    implied_ends,
+                    "No column marks ends, so episodes end where the log never goes on: in 1 state",
+                    "No column marks ends, so episodes end where the log never goes on: in {n} states",
+                )
+            }),
             self.lookalikes.clone(),
         ];
-        let bins = self.bins.iter().map(|(column, labels)| match &labels[..] {
-            [first, second, _, _, _, _, _, _, _, _, _, .., last] => {
-                format!("Put {} in {} bins: {first}, {second}, …, {last}", quoted(column), labels.len())
-            }
-            _ => format!("Put {} in {}: {}", quoted(column), counted(labels.len() as u64, "bin"), labels.join(", ")),
+        let bins = self.bins.iter().map(|(column, labels)| {
+            let listed = match &labels[..] {
+                [first, second, .., last] if labels.len() > LISTED_BINS => format!("{first}, {second}, …, {last}"),
+                _ => labels.join(", "),
+            };
+            let column = quoted(column);
+            plural!(labels.len(), "Put {column} in 1 bin: {listed}", "Put {column} in {n} bins: {listed}")
         });
         remarks.into_iter().flatten().chain(bins).collect()
+    }
+
+    fn order_remark(&self, order: RowOrder) -> String {
+        match self.time.as_deref().map(quoted) {
+            Some(time) if self.has_ties => {
+                format!("Next states come from the following row by {time}. File order is assumed where that ties")
+            }
+            Some(time) => format!("Next states come from the following row by {time}"),
+            None if order == RowOrder::NewestFirst => String::from(
+                "Next states come from the row above. No column gives the time, so file order is assumed: that the \
+                 log runs newest first",
+            ),
+            None => String::from(
+                "Next states come from the following row. No column gives the time, so file order is assumed: that \
+                 the log runs oldest first",
+            ),
+        }
     }
 }

@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use super::{Remedy, Role, TimeLimit, error::Fault};
 use crate::{
     learn::replay::{Log, Row},
-    words::{count, counted, quoted},
+    words::{count, quoted},
 };
 
 /// Fewer rows than this show nothing about their ends.
@@ -129,10 +129,9 @@ impl Ends {
         }
         let acted = self.states.iter().position(|state| state.is_acted_in).unwrap_or_default();
         let [next, state] = [reached[0].0, acted as u32].map(|state| quoted(log.states.get(state)));
+        let (column, rows) = (quoted(column), count(self.rows));
         let cause = format!(
-            "no value of {} is ever a state, in {}: it holds {next}, where a state reads like {state}",
-            quoted(column),
-            counted(self.rows, "row")
+            "no value of {column} is ever a state, in {rows} rows: it holds {next}, where a state reads like {state}"
         );
         Err(Fault::new(cause, &[Remedy::Column(Role::Next), Remedy::LastRow, Remedy::EveryRowEnds]))
     }
@@ -188,10 +187,10 @@ pub(super) fn check_fresh_starts(log: &Log, column: &str) -> Result<(), Fault> {
     if surprise < SURPRISE || pairs.len() + 1 == log.rows.len() {
         return Ok(());
     }
+    let (column, rows) = (quoted(column), count(pairs.len() as u64));
     let cause = format!(
-        "{} may not mark ends: after the {} that it marks, the next state still follows from the state and action",
-        quoted(column),
-        counted(pairs.len() as u64, "row")
+        "{column} may not mark ends: after the {rows} rows that it marks, the next state still follows from the state \
+         and action"
     );
     Err(Fault::new(cause, &[Remedy::ConfirmEnds]))
 }

@@ -214,21 +214,26 @@ impl Reader {
     }
 
     fn keep(&mut self, mut row: Row) -> Result<(), Fault> {
-        let (limit, what, remedies) = if self.log.rows.len() >= MAX_ROWS {
+        if self.log.rows.len() >= MAX_ROWS {
             let streams = self.dialect.column(Role::Time).and(self.dialect.column(Role::Next));
-            (MAX_ROWS, "rows: split it, and learn the parts in turn", streams.map(|_| Remedy::NoColumn(Role::Time)))
-        } else if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
-            (MAX_LABELS, "different states or actions: round them, so that they recur", Some(Remedy::Bins))
-        } else {
-            if let Some(lines) = &mut self.lines {
-                lines.push(self.records.line() as u32);
-            } else if !self.observe(&mut row) {
-                return Ok(());
-            }
-            self.log.rows.push(row);
+            let limit = count(MAX_ROWS as u64);
+            let cause = format!("the log passes the limit of {limit} rows: split it, and learn the parts in turn");
+            return Err(Fault::new(cause, streams.map(|_| Remedy::NoColumn(Role::Time)).as_slice()));
+        }
+        if self.log.states.len().max(self.log.actions.len()) > MAX_LABELS {
+            let limit = count(MAX_LABELS as u64);
+            let cause = format!(
+                "the log passes the limit of {limit} different states or actions: round them, so that they recur"
+            );
+            return Err(Fault::new(cause, &[Remedy::Bins]));
+        }
+        if let Some(lines) = &mut self.lines {
+            lines.push(self.records.line() as u32);
+        } else if !self.observe(&mut row) {
             return Ok(());
-        };
-        Err(Fault::new(format!("the log passes the limit of {} {what}", count(limit as u64)), remedies.as_slice()))
+        }
+        self.log.rows.push(row);
+        Ok(())
     }
 
     /// Counts a `row` that has its next state, and says whether it is kept.

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{LastRow, Options, Remedy, error::Fault};
-use crate::words::{counted, quoted};
+use crate::words::{plural, quoted};
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -252,8 +252,11 @@ impl Assignment {
                     self.fail("next states come from a column or from the next row, not from both".to_owned(), &[]);
                 }
                 (Role::Next, 1..) if count != states.len() => {
-                    let cause =
-                        format!("the state has {} and the next state {count}", counted(states.len() as u64, "column"));
+                    let cause = plural!(
+                        states.len(),
+                        "the state has 1 column and the next state {count}",
+                        "the state has {n} columns and the next state {count}"
+                    );
                     self.fail(cause, &[column, Remedy::LastRow]);
                 }
                 (Role::Next, 1..) if self.columns[role] == states => {

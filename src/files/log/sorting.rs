@@ -185,13 +185,14 @@ impl Rows<'_> {
 
     fn same_time(&self, rows: [usize; 2]) -> Fault {
         let [a, b] = rows.map(|row| self.lines[row] as usize);
-        let whose = if self.log.has_episodes {
-            "and the same episode, so their order is unknown"
-        } else {
-            "as they would if the log followed several machines, patients or games"
-        };
-        let remedies = [&[Remedy::Column(Role::Episode)][..], &NOT_THE_TIME].concat();
-        let cause = format!("rows {} and {} have the same time, {whose}", a.min(b), a.max(b));
-        Fault::new(cause, &remedies[usize::from(self.log.has_episodes)..]).at(a.max(b), 1)
+        let (a, b) = (a.min(b), a.max(b));
+        if self.log.has_episodes {
+            let cause = format!("rows {a} and {b} have the same time, and the same episode, so their order is unknown");
+            return Fault::new(cause, &NOT_THE_TIME).at(b, 1);
+        }
+        let cause = format!(
+            "rows {a} and {b} have the same time, as they would if the log followed several machines, patients or games"
+        );
+        Fault::new(cause, &[&[Remedy::Column(Role::Episode)][..], &NOT_THE_TIME].concat()).at(b, 1)
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     files::builtin,
     learn::{Process, QTable, replay::LogAgent},
     mdp::{ActionSet, Invalid, Model},
-    words::{counted, quoted},
+    words::{plural, quoted},
     worlds::{Dynamics, WorldSpec},
 };
 
@@ -55,8 +55,12 @@ pub fn table(agent: &LogAgent, process: &Process) -> Result<QTable, String> {
         }
     }
     if let Some(first) = lacking.first() {
-        let (lacking, first, own) = (counted(lacking.len() as u64, "state"), quoted(first), quoted(&process.label(0)));
-        return Err(format!("it has no place for {lacking}, such as {first}: its states read like {own}"));
+        let (first, own) = (quoted(first), quoted(&process.label(0)));
+        return Err(plural!(
+            lacking.len(),
+            "it has no place for 1 state, such as {first}: its states read like {own}",
+            "it has no place for {n} states, such as {first}: its states read like {own}",
+        ));
     }
     let value = |row: u32, action: usize| Some(agent.entry(states[row as usize]?, actions[action]?)?.value);
     let offered = |row: u32| match states[row as usize] {

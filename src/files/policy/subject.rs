@@ -12,7 +12,7 @@ use crate::{
     learn::Process,
     mdp::{ActionSet, Arrow, Description, unknown_name},
     plan::{Policy, reached},
-    words::{counted, decimal, quoted},
+    words::{decimal, plural, quoted},
     worlds::CompiledWorld,
 };
 
@@ -204,10 +204,15 @@ impl Subject {
         let mut missing = reached(model, |state| policy.actions(state));
         missing.retain(|&state| shares(state).is_none() && model.legal(state).len() > 1);
         if let Some((_, name)) = missing.first().and_then(|first| self.states.states.iter().find(|it| it.0 == *first)) {
-            let (missing, name) = (counted(missing.len() as u64, "state"), quoted(name));
+            let name = quoted(name);
+            let cause = plural!(
+                missing.len(),
+                "no action is given for 1 state that the policy can reach, such as {name}",
+                "no action is given for {n} states that the policy can reach, such as {name}",
+            );
             return Err(Fault::from(format!(
-                "no action is given for {missing} that the policy can reach, such as {name}. In a table, the state \
-                 `{OTHERS}` stands for all the rest, and the action `{UNIFORM}` for a random one"
+                "{cause}. In a table, the state `{OTHERS}` stands for all the rest, and the action `{UNIFORM}` for a \
+                 random one"
             )));
         }
         Ok(Given { policy, is_by_state: self.is_by_state, states: self.states })

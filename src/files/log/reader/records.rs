@@ -12,7 +12,7 @@ use crate::{
         error::Fault,
         tidy::{Tidy, parser},
     },
-    words::{count, counted},
+    words::{count, plural},
 };
 
 const BUFFER: usize = 32 * 1024;
@@ -115,15 +115,15 @@ impl Records {
         {
             return Ok(());
         }
-        let (line, cells) = (self.line(), counted(width as u64, "cell"));
-        let cause = if width > wanted {
-            format!(
-                "row {line} has {cells}, where the header calls for {wanted}: put quotes around a cell that holds the \
-                 separator"
-            )
-        } else {
-            format!("row {line} has {cells}, where the header calls for {wanted}")
-        };
+        let line = self.line();
+        let mut cause = plural!(
+            width,
+            "row {line} has 1 cell, where the header calls for {wanted}",
+            "row {line} has {n} cells, where the header calls for {wanted}",
+        );
+        if width > wanted {
+            cause += ": put quotes around a cell that holds the separator";
+        }
         Err(Fault::new(cause, &[]).at(line, width.min(wanted) + 1))
     }
 
