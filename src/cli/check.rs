@@ -3,7 +3,7 @@
 mod exact;
 mod logged;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -13,15 +13,14 @@ use super::{
     interrupt,
     learn::{self, LogFlags},
     memory, output, settings,
+    subject::Subject,
 };
 use crate::{
     experiment::{Experiment, Scene},
     files::{
-        builtin, disk,
+        disk,
         log::{Account, Dialect},
-        pomdp,
     },
-    learn::replay::Log,
     markov::{self, Affects, Aspect, Frames, LogReport, Objective, Possibility},
     mdp::MAX_FRAMES,
     words::{count, percent},
@@ -39,15 +38,8 @@ Examples:
   markov-lab check pong --frames 2
   markov-lab check games.csv")]
 pub struct Args {
-    /// A built-in scene, the path of a .ron or .pomdp file, a CSV log, or - for a log on standard input
-    #[arg(value_name = "SCENE|LOG")]
-    subject: String,
-    /// Check what this agent observes [default: the scene's first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// The features observed. A log has features if its states are written as name=value pairs
-    #[arg(long, value_name = "A,B")]
-    observe: Option<String>,
+    #[command(flatten)]
+    subject: Subject,
     /// How many of the latest frames are observed
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=MAX_FRAMES as i64))]
     frames: Option<u8>,
@@ -74,16 +66,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if is_scene(&args.subject) { check_scene(args) } else { check_log(args, Path::new(&args.subject)) }
-}
-
-/// Whether a command's `subject` names a scene, and not a log.
-pub fn is_scene(subject: &str) -> bool {
-    let path = Path::new(subject);
-    builtin::find(subject).is_some()
-        || disk::is_link(subject)
-        || pomdp::is_named(subject)
-        || path.extension().map_or(!path.exists() && path != "-", |ending| ending.eq_ignore_ascii_case("ron"))
+    if args.subject.is_scene() { check_scene(args) } else { check_log(args) }
 }
 
 fn check_scene(args: &Args) -> Result<(), Failure> {
@@ -118,16 +101,11 @@ fn check_scene(args: &Args) -> Result<(), Failure> {
 
 /// The scene with only the agent to check, as the flags change it.
 fn with_one_agent(args: &Args) -> Result<Experiment, Failure> {
-    let experiment = disk::open_scene(&args.subject)?;
+    let experiment = disk::open_scene(&args.subject.name)?;
     let scene = &experiment.scene;
-    let mut agent = scene.agents[args.agent.as_ref().map_or(Ok(0), |name| scene.agent(name))?].clone();
+    let mut agent = args.subject.agent(scene)?;
     let frames = args.frames.map(|frames| frames.to_string());
-    let flags = [
-        ("observe", &args.observe),
-        ("frames", &frames),
-        ("resolution", &args.resolution),
-        ("max_steps", &args.max_steps),
-    ];
+    let flags = [("frames", &frames), ("resolution", &args.resolution), ("max_steps", &args.max_steps)];
     for (key, value) in flags {
         value.iter().try_for_each(|value| agent.set(&scene.training, key, value))?;
     }
@@ -137,24 +115,18 @@ fn with_one_agent(args: &Args) -> Result<Experiment, Failure> {
     Ok(experiment.edited(Scene { agents: vec![agent], ..scene.clone() })?)
 }
 
-fn check_log(args: &Args, path: &Path) -> Result<(), Failure> {
-    let for_scenes = [
-        ("agent", args.agent.is_some()),
+fn check_log(args: &Args) -> Result<(), Failure> {
+    let path = args.subject.log_path(&[
         ("best", args.best),
         ("max-steps", args.max_steps.is_some()),
         ("resolution", args.resolution.is_some()),
         ("seed", args.seed.is_some()),
-    ];
-    if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
-        return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
-    }
+    ])?;
     let frames = args.frames.map_or(1, usize::from);
     let spec = args.memory.as_deref().map(settings::memory_spec).transpose()?.flatten();
     memory::check_frames(spec.as_ref(), frames)?;
-    let ((mut log, account, dialect), mut subject) = (args.columns.read(path)?, disk::input_name(path).into_owned());
-    if let Some(list) = &args.observe {
-        log = observing(&log, list, &mut subject)?;
-    }
+    let (log, account, dialect) = args.columns.read(path)?;
+    let (mut log, mut subject) = args.subject.observed(log)?;
     if let Some(spec) = spec {
         subject += &match memory::remember(&mut log, spec, path)? {
             memory if memory.states == 1 => ", in which no memory was found".to_owned(),
@@ -177,7 +149,7 @@ fn next_step(args: &Args, report: &LogReport, dialect: &Dialect) -> Option<Strin
         (Some(columns), _) => {
             Some(format!("To add to the state, give `learn` and `check` {}", learn::adding(dialect, columns)))
         }
-        _ if args.observe.is_some() => None,
+        _ if args.subject.observe.is_some() => None,
         (_, Some(Frames::Enough(frames))) => {
             Some(format!("To learn a policy on them, give `learn` the flag --frames {frames}"))
         }
@@ -185,13 +157,6 @@ fn next_step(args: &Args, report: &LogReport, dialect: &Dialect) -> Option<Strin
         _ => (report.verdict == markov::Verdict::NotMarkov && args.memory.is_none())
             .then(|| "`markov-lab memory` searches the log at length for something to remember".to_owned()),
     }
-}
-
-/// `log` with only the features in a comma `list`, which is added to its `subject`.
-pub fn observing(log: &Log, list: &str, subject: &mut String) -> Result<Log, Failure> {
-    let names: Vec<String> = list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect();
-    *subject += &format!(", observing {}", names.join(", "));
-    Ok(markov::observe_log(log, &names)?)
 }
 
 fn affects_json(affects: Affects) -> Value {

@@ -11,12 +11,12 @@ pub use scene::smallest;
 use serde_json::{Value, json};
 
 use super::{
-    check,
     destination::{Destination, Force},
     failure::Failure,
     host::{self, Finding},
     learn::LogFlags,
     output,
+    subject::Subject,
 };
 use crate::{
     files::{self, automaton, disk, disk::Kind},
@@ -37,15 +37,8 @@ Examples:
   markov-lab memory pong --observe x,y,paddle
   markov-lab memory errands.csv --out with-memory.csv")]
 pub struct Args {
-    /// A built-in scene, the path of a scene file, a log, or - for a log on standard input
-    #[arg(value_name = "SCENE|LOG")]
-    subject: String,
-    /// Find it for what this agent observes [default: the scene's first]
-    #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
-    /// The features observed. A log has features if its states are written as name=value pairs
-    #[arg(long, value_name = "A,B")]
-    observe: Option<String>,
+    #[command(flatten)]
+    subject: Subject,
     /// Find the best memory with no more than this many states
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MEMORY_STATES)))]
     states: Option<u32>,
@@ -74,7 +67,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if check::is_scene(&args.subject) {
+    if args.subject.is_scene() {
         args.states.map_or_else(|| scene::run(args), |states| controllers::run(args, states))
     } else {
         logged::run(args)
@@ -91,6 +84,11 @@ impl Args {
     fn out_as(&self, ending: &str) -> Option<&Path> {
         self.out.as_deref().filter(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
     }
+
+    /// The path of `--out`, unless that names a drawing.
+    fn out_table(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|_| self.out_as("svg").or(self.out_as("dot")).is_none())
+    }
 }
 
 /// The files that the memory itself is written to. Open them before any long work.
@@ -103,8 +101,7 @@ struct Outputs {
 impl Outputs {
     /// Opens `--save`, and `--out` if it is a drawing. Neither may be the `input`.
     fn open(args: &Args, input: Option<&Path>) -> Result<Self, Failure> {
-        let is_drawing = args.out_as("svg").or(args.out_as("dot")).is_some();
-        if let Some(out) = args.out.as_ref().filter(|_| !is_drawing && check::is_scene(&args.subject)) {
+        if let Some(out) = args.out_table().filter(|_| args.subject.is_scene()) {
             let cause = "a scene's memory is drawn as .svg or .dot, and saved with --save";
             return Err(Failure::Call(format!("{}: {cause}", out.display())));
         }

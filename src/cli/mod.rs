@@ -23,6 +23,7 @@ mod scenes;
 mod schedules;
 mod settings;
 mod solve;
+mod subject;
 mod sweep;
 mod train;
 

@@ -103,8 +103,7 @@ impl Settings {
             values: items(list).map(|item| plain(key, item)).collect(),
         });
         let memory = self.memory.as_deref().filter(|list| is_words(list));
-        let memory =
-            memory.map(|list| Axis { key: "memory".to_owned(), values: items(list).map(Into::into).collect() });
+        let memory = memory.map(|list| Axis { key: "memory".to_owned(), values: names(list) });
         observe.into_iter().chain(memory).chain(lists).collect()
     }
 
@@ -235,12 +234,18 @@ fn is_words(list: &str) -> bool {
 /// The settings that count something.
 const WHOLE: [&str; 7] = ["frames", "tilings", "n_steps", "planning_steps", "episodes", "max_steps", "curve_points"];
 
-fn flag(key: &str) -> String {
+/// The flag for the setting called `key`.
+pub fn flag(key: &str) -> String {
     format!("--{}", key.replace('_', "-"))
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// The names in a comma `list`.
+pub fn names(list: &str) -> Vec<String> {
+    items(list).map(Into::into).collect()
 }
 
 /// A count, also as Python would write it: `10_000` or `1e4`.
@@ -249,6 +254,7 @@ fn whole(text: &str) -> Option<u64> {
     (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
 }
 
+/// `item`, in plain digits if the setting called `key` is a count.
 fn plain(key: &str, item: &str) -> String {
     whole(item).filter(|_| WHOLE.contains(&key)).map_or_else(|| item.to_owned(), |number| number.to_string())
 }

@@ -1,6 +1,6 @@
 //! `markov-lab memory SCENE --states K`
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use serde_json::{Value, json};
 
@@ -17,16 +17,12 @@ use crate::{
 const SHOWN: usize = 24;
 
 pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
-    let input = disk::scene_file(&args.subject);
+    let input = disk::scene_file(&args.subject.name);
     let outputs = Outputs::open(args, input)?;
     if args.chart.is_some() && [&args.out, &args.save].contains(&&args.chart) {
         return Err(Failure::Call("--chart needs a file of its own".to_owned()));
     }
-    if args
-        .chart
-        .as_ref()
-        .is_some_and(|path| path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")))
-    {
+    if args.chart.as_deref().and_then(Path::extension).is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
         return Err(Failure::Call("--chart writes SVG: give it a name that ends in .svg".to_owned()));
     }
     let chart =

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Args, Outputs, memory_json, print_rules};
 use crate::{
-    cli::{check, destination::Destination, failure::Failure, interrupt, output},
+    cli::{destination::Destination, failure::Failure, interrupt, output},
     experiment::MemorySpec,
     files::{FileError, disk, disk::Kind, log},
     learn::replay::Log,
@@ -16,20 +16,12 @@ use crate::{
 };
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let path = Path::new(&args.subject);
-    let for_scenes =
-        [("agent", args.agent.is_some()), ("gamma", args.gamma.is_some()), ("chart", args.chart.is_some())];
-    if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
-        return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
-    }
+    let path = args.subject.log_path(&[("gamma", args.gamma.is_some()), ("chart", args.chart.is_some())])?;
     let outputs = Outputs::open(args, Some(path))?;
     let table = open_table(args, path)?;
     let loaded = args.loaded()?;
     let mut reader = args.columns.read_whole(path, table.is_some())?;
-    let (mut log, mut subject) = (std::mem::take(&mut reader.log), disk::input_name(path).into_owned());
-    if let Some(list) = &args.observe {
-        log = check::observing(&log, list, &mut subject)?;
-    }
+    let (log, subject) = args.subject.observed(std::mem::take(&mut reader.log))?;
     let which = match loaded {
         Some(memory) => WhichMemory::Given(suited(memory, &log, path)?),
         None => WhichMemory::Best(args.states.unwrap_or(USUAL_LOG_STATES)),
@@ -80,9 +72,7 @@ fn object(report: &MemoryReport, account: &log::Account) -> Value {
 
 /// The destination of `--out`, unless that is a drawing.
 fn open_table(args: &Args, input: &Path) -> Result<Option<Destination>, Failure> {
-    let Some(out) = args.out.as_deref().filter(|_| args.out_as("svg").or(args.out_as("dot")).is_none()) else {
-        return Ok(None);
-    };
+    let Some(out) = args.out_table() else { return Ok(None) };
     if out.extension().is_some() && ["csv", "tsv", "txt"].iter().all(|ending| args.out_as(ending).is_none()) {
         let cause = "end its name in .csv for the log with a memory column, or in .svg or .dot for a drawing";
         return Err(Failure::Call(format!("{}: {cause}", out.display())));
@@ -108,7 +98,7 @@ fn print(args: &Args, report: &MemoryReport) -> Result<(), Failure> {
             "`markov-lab check` tells whether another column or a stack of frames removes that.".to_owned()
         })?;
     }
-    if report.memory.states > 1 && args.observe.is_none() {
+    if report.memory.states > 1 && args.subject.observe.is_none() {
         let file = args.load.as_ref().or(args.save.as_ref()).filter(|file| *file != disk::STANDARD);
         output::note(&match file {
             Some(file) => {

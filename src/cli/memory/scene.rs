@@ -16,13 +16,13 @@ use crate::{
 };
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (outputs, loaded) = (Outputs::open(args, disk::scene_file(&args.subject))?, args.loaded()?);
+    let (outputs, loaded) = (Outputs::open(args, disk::scene_file(&args.subject.name))?, args.loaded()?);
     let experiment = with_one_agent(args, loaded.clone())?;
     let observed = finite(&experiment)?;
     let seen = observed.observer.plain().summary(&experiment.world.description);
     let smallest = smallest(observed)?;
     let check = loaded.as_ref().map(|_| interrupt::finish(markov::check(observed), "checking")).transpose()?;
-    let memory = loaded.as_ref().or(if let Smallest::Found(memory) = &smallest { Some(memory) } else { None });
+    let memory = loaded.as_ref().or(smallest.memory());
     output::each_form(args.json, |json| {
         if json {
             return output::json(&object(memory, check.as_ref(), &smallest));
@@ -48,12 +48,10 @@ pub fn smallest(observed: &Observed) -> Result<Smallest, Failure> {
 
 /// The scene with only the agent that is asked about, which sees one frame and this `memory`.
 pub fn with_one_agent(args: &Args, memory: Option<Memory>) -> Result<Experiment, Failure> {
-    let experiment = disk::open_scene(&args.subject)?;
+    let experiment = disk::open_scene(&args.subject.name)?;
     let scene = &experiment.scene;
-    let own = scene.agents[args.agent.as_ref().map_or(Ok(0), |name| scene.agent(name))?].clone();
+    let agent = AgentSpec { frames: 1, memory: memory.map(MemorySpec::Rules), ..args.subject.agent(scene)? };
     host::keep(|| Finding::Scene(Box::new(scene.clone())));
-    let mut agent = AgentSpec { frames: 1, memory: memory.map(MemorySpec::Rules), ..own };
-    args.observe.iter().try_for_each(|list| agent.set(&scene.training, "observe", list))?;
     Ok(experiment.edited(Scene { agents: vec![agent], ..scene.clone() })?)
 }
 
