@@ -24,6 +24,16 @@ impl Force {
     pub const GIVEN: Self = Self { force: true };
 }
 
+/// The flags of a command that both prints a report and writes files.
+#[derive(clap::Args)]
+pub struct OutputFlags {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub force: Force,
+}
+
 /// A file or stream that may be written.
 pub struct Destination(Target);
 

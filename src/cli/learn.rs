@@ -14,7 +14,7 @@ pub use remedies::adding;
 use summary::Summary;
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, OutputFlags},
     failure::Failure,
     host::{self, Finding},
     interrupt, memory, output, settings,
@@ -73,17 +73,14 @@ pub struct Args {
     /// Go on from this agent, saved by `learn`
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     columns: LogFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.force);
+    let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.output.force);
     let destination = args.save.as_deref().map(open).transpose()?;
     let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
     let memory = memory_spec(args, method, &log)?;
@@ -124,15 +121,15 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(destination) = &destination {
         destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }
-    output::each_form(args.json, |json| if json { summary.print_json(&agent) } else { summary.print(&agent) })?;
+    output::each_form(args.output.json, |json| if json { summary.print_json(&agent) } else { summary.print(&agent) })?;
     host::keep(|| Finding::Learned(Box::new(agent)));
     match &destination {
-        Some(saved) if args.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
+        Some(saved) if args.output.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
         Some(saved) => {
             let (name, file) = (saved.name(), output::argument(saved.name()));
             output::note(&format!("Saved {name}. To see each state's best action: markov-lab predict {file}"));
         }
-        None if !args.json => output::note("\nTo keep the policy for `predict` and `export`, add --save FILE"),
+        None if !args.output.json => output::note("\nTo keep the policy for `predict` and `export`, add --save FILE"),
         None => {}
     }
     Ok(())

@@ -11,7 +11,7 @@ pub use scene::smallest;
 use serde_json::{Value, json};
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, OutputFlags},
     failure::Failure,
     host::{self, Finding},
     learn::LogFlags,
@@ -57,11 +57,8 @@ pub struct Args {
     /// Write the log with a `memory` column (.csv), or a drawing of the memory (.svg or .dot)
     #[arg(long, value_name = "OUT.csv|OUT.svg|OUT.dot")]
     out: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     columns: LogFlags,
 }
@@ -108,8 +105,9 @@ impl Outputs {
         if args.out.is_some() && args.out == args.save {
             return Err(Failure::Call("--save and --out need a file each".to_owned()));
         }
-        let open =
-            |path: Option<&Path>, kind| path.map(|it| Destination::open(it, kind, input, args.force)).transpose();
+        let open = |path: Option<&Path>, kind| {
+            path.map(|it| Destination::open(it, kind, input, args.output.force)).transpose()
+        };
         Ok(Self {
             saved: open(args.save.as_deref(), Kind::Memory)?,
             svg: open(args.out_as("svg"), Kind::MemoryDrawing)?,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, OutputFlags},
     failure::Failure,
     output,
     settings::Settings,
@@ -42,11 +42,8 @@ pub struct Args {
     /// Stop after so many rows, however many episodes that takes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RECORDED))]
     rows: Option<u64>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     settings: Settings,
 }
@@ -59,7 +56,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     let agent = &experiment.agents[0];
     let settings = behaviour(args, agent.settings)?;
-    let destination = Destination::open(&args.out, Kind::RecordedLog, disk::scene_file(&args.scene), args.force)?;
+    let destination =
+        Destination::open(&args.out, Kind::RecordedLog, disk::scene_file(&args.scene), args.output.force)?;
     let (description, most) = (&experiment.world.description, args.rows.unwrap_or(MAX_RECORDED));
     let mut recorder =
         Recorder::new(agent.process.clone(), &description.actions, settings, experiment.scene.seed, most);
@@ -88,7 +86,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let (path, limit) = (destination.name(), count(MAX_RECORDED));
         return Err(Failure::Job(format!("{path} stops in episode {}, at the limit of {limit} rows", count(episodes))));
     }
-    if args.json {
+    if args.output.json {
         return output::json(&json!({ "agent": &*agent.name, "rows": rows, "episodes": episodes }));
     }
     let (file, agent, observed) = (destination.name(), &agent.name, agent.process.observer().summary(description));

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, Force, OutputFlags},
     failure::Failure,
     output, report, runner, schedules,
     settings::Settings,
@@ -43,11 +43,8 @@ pub struct Args {
     /// Chart the mean over all episodes against this swept setting, such as alpha
     #[arg(long, value_name = "SETTING")]
     across: Option<String>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     settings: Settings,
 }
@@ -94,7 +91,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
     let (leader, seed) =
         (summaries[0].agent.clone(), summaries[0].best().map_or(experiment.scene.seed, |run| run.seed));
-    report::study(&experiment, summaries, runs, args.json)?;
+    report::study(&experiment, summaries, runs, args.output.json)?;
     output::note(&format!("Wrote runs.csv, curves.csv, chart.svg and scene.ron in {}", args.out.display()));
     if finished < planned {
         return Err(Failure::Job(format!(
@@ -178,14 +175,14 @@ impl Files {
         fs::create_dir_all(&args.out)
             .map_err(|error| FileError::new(args.out.display(), format!("cannot be made a folder: {error}")))?;
         let input = disk::scene_file(&args.scene);
-        let open = |name, kind| Destination::open(&args.out.join(name), kind, input, args.force);
+        let open = |name, kind| Destination::open(&args.out.join(name), kind, input, args.output.force);
         // A study may be repeated in place. Its scene file is then the input, but writing it again loses nothing.
         // An earlier release spelled the same lesson another way.
         let is_same = |old: String| {
             scene::is_generated(&old) && scene::parse("", &old).is_ok_and(|old| scene::write(&old) == scene_text)
         };
         let is_unchanged = scene_path.is_file() && fs::read_to_string(scene_path).is_ok_and(is_same);
-        let (scene_input, scene_force) = if is_unchanged { (None, Force::GIVEN) } else { (input, args.force) };
+        let (scene_input, scene_force) = if is_unchanged { (None, Force::GIVEN) } else { (input, args.output.force) };
         Ok(Self {
             runs: open(study::RUNS_FILE, Kind::StudyRuns)?,
             curves: open("curves.csv", Kind::StudyCurves)?,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, OutputFlags},
     failure::Failure,
     output, report,
     runner::{self, Runs},
@@ -35,11 +35,8 @@ pub struct Args {
     /// Go on from these saved agents, with the settings they were saved with
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     settings: Settings,
 }
@@ -51,7 +48,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Some(path) => resume(&args.settings, &opened.scene, path)?,
         None => Saved { experiment: args.settings.apply(&opened)?, runs: Vec::new() },
     };
-    let open = |path| Destination::open(path, Kind::TrainedAgent, disk::scene_file(&args.scene), args.force);
+    let open = |path| Destination::open(path, Kind::TrainedAgent, disk::scene_file(&args.scene), args.output.force);
     let destination = args.save.as_deref().map(open).transpose()?;
     if let Some(destination) = &destination {
         saved::check_room(destination.name(), &experiment, experiment.scene.seeds)?;
@@ -84,7 +81,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     });
     // The scores are worth having even if the disk turns out to be full.
     let reported = (results.len() == ids.len())
-        .then(|| report::study(&experiment, Summary::of(&experiment.agents, results), runs, args.json));
+        .then(|| report::study(&experiment, Summary::of(&experiment.agents, results), runs, args.output.json));
     let advice = saving.transpose()?.map_or("", |()| ". To go on from the saved file, use --resume");
     reported.unwrap_or_else(|| Err(Failure::Job(format!("interrupted{advice}"))))
 }

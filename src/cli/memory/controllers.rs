@@ -25,8 +25,11 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
     if args.chart.as_deref().and_then(Path::extension).is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
         return Err(Failure::Call("--chart writes SVG: give it a name that ends in .svg".to_owned()));
     }
-    let chart =
-        args.chart.as_deref().map(|path| Destination::open(path, Kind::ValueChart, input, args.force)).transpose()?;
+    let chart = args
+        .chart
+        .as_deref()
+        .map(|path| Destination::open(path, Kind::ValueChart, input, args.output.force))
+        .transpose()?;
     let experiment = scene::with_one_agent(args, None)?;
     let (own, mut settings) = (scene::finite(&experiment)?, experiment.agents[0].settings);
     args.gamma.iter().try_for_each(|gamma| settings.set("gamma", gamma).and_then(|()| settings.check()))?;
@@ -46,7 +49,7 @@ pub fn run(args: &Args, states: u32) -> Result<(), Failure> {
 
     let subject =
         format!("{}, observing {}", experiment.scene.name, observed.observer.summary(&experiment.world.description));
-    output::each_form(args.json, |json| {
+    output::each_form(args.output.json, |json| {
         if json { output::json(&object(&observed, &found, best)?) } else { print(&subject, &observed, &found, best) }
     })?;
     if let Some(chart) = chart {

@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let report = report.map_err(|cause| in_file(path, cause))?;
 
     let account = reader.account().dropping_cut_rows();
-    output::each_form(args.json, |json| {
+    output::each_form(args.output.json, |json| {
         if json {
             return output::json(&object(&report, &account));
         }
@@ -77,7 +77,7 @@ fn open_table(args: &Args, input: &Path) -> Result<Option<Destination>, Failure>
         let cause = "end its name in .csv for the log with a memory column, or in .svg or .dot for a drawing";
         return Err(Failure::Call(format!("{}: {cause}", out.display())));
     }
-    Destination::open(out, Kind::RememberedLog, Some(input), args.force).map(Some)
+    Destination::open(out, Kind::RememberedLog, Some(input), args.output.force).map(Some)
 }
 
 fn print(args: &Args, report: &MemoryReport) -> Result<(), Failure> {

@@ -23,7 +23,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let smallest = smallest(observed)?;
     let check = loaded.as_ref().map(|_| interrupt::finish(markov::check(observed), "checking")).transpose()?;
     let memory = loaded.as_ref().or(smallest.memory());
-    output::each_form(args.json, |json| {
+    output::each_form(args.output.json, |json| {
         if json {
             return output::json(&object(memory, check.as_ref(), &smallest));
         }
