@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use log_flags::{LogFlags, TableFlags};
+pub use log_flags::{FormatFlags, LogFlags, TableFlags};
 pub use remedies::adding;
 use summary::Summary;
 

@@ -9,7 +9,7 @@ use super::{
     destination::{Destination, Force},
     export::{AgentFile, Which},
     failure::Failure,
-    learn::TableFlags,
+    learn::{FormatFlags, TableFlags},
     output,
 };
 use crate::{
@@ -36,6 +36,7 @@ Examples:
   markov-lab predict taxi.ron 328 \"row=0 column=0 passenger=red destination=blue\"
   markov-lab predict player.ron -- -left      a state that starts with a dash goes after --
   markov-lab predict plant.ron --table today.xlsx --out advice.csv")]
+#[command(mut_group("FormatFlags", |flags| flags.requires("table")))]
 pub struct Args {
     /// An agent saved by `learn`, by `train` or from the window
     file: PathBuf,
@@ -57,6 +58,8 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     columns: TableFlags,
+    #[command(flatten)]
+    format: FormatFlags,
 }
 
 /// An agent of either kind, with its states by name.
@@ -119,7 +122,7 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
         }
     };
     let features = Features::logged(coding, &agent.example());
-    let table = args.columns.read(path, &Layout { coding, features, frames, names })?;
+    let table = args.columns.read(path, &args.format, &Layout { coding, features, frames, names })?;
     let predictions = Vec::from_iter(table.states.iter().map(|state| agent.predict(state)));
     destination.write_with(|sink| table.write(sink, &predictions))?;
     table.remark.into_iter().for_each(output::note);

@@ -11,8 +11,8 @@ use crate::{
     files::{
         FileError, disk,
         log::{
-            Account, Binning, ByRole, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Reader,
-            Role, Separator, TimeLimit, Totals,
+            Account, Binning, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Reader, Role,
+            Separator, TimeLimit, Totals,
             table::{Layout, Table},
         },
     },
@@ -22,7 +22,7 @@ use crate::{
 /// How many rows are read between looks at the progress bar.
 const SLICE: u64 = 16_384;
 
-/// What a log does not make plain.
+/// How to read a log.
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "A log's columns: a name, a position from 1, or `none`")]
 pub struct LogFlags {
@@ -64,7 +64,7 @@ pub struct LogFlags {
 #[derive(Clone, Debug)]
 struct NamedBins(Vec<(String, Binning)>);
 
-/// What a table of present states does not make plain.
+/// The columns of a table of present states.
 #[derive(clap::Args)]
 #[command(next_help_heading = "How --table is read, where neither the file nor the agent shows it")]
 #[group(multiple = true, requires = "table")]
@@ -84,7 +84,12 @@ pub struct TableFlags {
     /// For an agent with frames or a memory: the column that gives the order, or `none` for that of the file
     #[arg(long, value_name = "NAME")]
     time_column: Vec<String>,
-    /// The sheet of a workbook
+}
+
+/// How the cells of a log or a table are written.
+#[derive(clap::Args, Debug, Default)]
+pub struct FormatFlags {
+    /// The sheet of a workbook [default: the only one that has the columns needed]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// The line that the header is on, or 0 if there is none
@@ -93,7 +98,7 @@ pub struct TableFlags {
     /// What parts the cells
     #[arg(long, value_name = "WHAT", ignore_case = true)]
     separator: Option<Separator>,
-    /// The decimal mark, for a reading such as 1,234
+    /// The decimal mark, for a number such as 1,234
     #[arg(long, value_name = "MARK", ignore_case = true)]
     decimal: Option<Decimal>,
     /// How to read a date such as 01/02/2024
@@ -101,23 +106,29 @@ pub struct TableFlags {
     date_order: Option<DateOrder>,
 }
 
-impl TableFlags {
-    /// The table at `path`, for an agent with this `layout`.
-    pub fn read(&self, path: &Path, layout: &Layout) -> Result<Table, LogError> {
+impl FormatFlags {
+    /// Options with this format, and with the columns that are `named` for some roles.
+    fn options(&self, named: &[(Role, &[String])]) -> Options {
         let Self { header_line, separator, decimal, date_order, .. } = *self;
         let mut options =
             Options { sheet: self.sheet.clone(), header_line, separator, decimal, date_order, ..Options::default() };
-        let named = [
-            &self.state_column[..],
-            self.action_column.as_slice(),
-            self.reward_column.as_slice(),
-            self.episode_column.as_slice(),
-            &self.time_column,
-        ];
-        for (role, names) in [Role::State, Role::Action, Role::Reward, Role::Episode, Role::Time].into_iter().zip(named)
-        {
+        for &(role, names) in named {
             options.columns[role] = (!names.is_empty()).then(|| names.to_vec());
         }
+        options
+    }
+}
+
+impl TableFlags {
+    /// The table at `path`, in this `format`, for an agent with this `layout`.
+    pub fn read(&self, path: &Path, format: &FormatFlags, layout: &Layout) -> Result<Table, LogError> {
+        let options = format.options(&[
+            (Role::State, &self.state_column),
+            (Role::Action, self.action_column.as_slice()),
+            (Role::Reward, self.reward_column.as_slice()),
+            (Role::Episode, self.episode_column.as_slice()),
+            (Role::Time, &self.time_column),
+        ]);
         Table::read(&disk::input_name(path), source(path)?, &options, layout)
     }
 }
@@ -125,9 +136,6 @@ impl TableFlags {
 #[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "How a log is read, where the file does not show it")]
 struct Reading {
-    /// The sheet of a workbook [default: the only one that reads as a log]
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
     /// Take each row's next state from the row after it in its episode. This says what the last one does
     #[arg(long, value_name = "WHAT", ignore_case = true)]
     last_row: Option<LastRow>,
@@ -146,18 +154,8 @@ struct Reading {
     /// Leave out each row that lacks its state, action or reward
     #[arg(long)]
     skip_incomplete: bool,
-    /// The line that the header is on, or 0 if there is none
-    #[arg(long, value_name = "N")]
-    header_line: Option<usize>,
-    /// What parts the cells
-    #[arg(long, value_name = "WHAT", ignore_case = true)]
-    separator: Option<Separator>,
-    /// The decimal mark, for a reward such as 1,234
-    #[arg(long, value_name = "MARK", ignore_case = true)]
-    decimal: Option<Decimal>,
-    /// How to read a date such as 01/02/2024
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
-    date_order: Option<DateOrder>,
+    #[command(flatten)]
+    format: FormatFlags,
 }
 
 /// Reads `a=4` or `a=4,b=1:2`. A name may itself hold a comma.
@@ -198,48 +196,27 @@ impl LogFlags {
     }
 
     pub fn options(&self) -> Options {
-        let mut columns = ByRole::default();
-        for (role, names) in Role::ALL.into_iter().zip([
-            &self.state_column[..],
-            self.action_column.as_slice(),
-            self.reward_column.as_slice(),
-            &self.next_state_column,
-            self.episode_column.as_slice(),
-            &self.time_column,
-            self.ended_column.as_slice(),
-            self.cut_short_column.as_slice(),
-        ]) {
-            columns[role] = (!names.is_empty()).then(|| names.to_vec());
-        }
-        let Reading {
-            ref sheet,
-            last_row,
-            newest_first,
-            time_limit,
-            lookalikes,
-            totals,
-            skip_incomplete,
-            header_line,
-            separator,
-            decimal,
-            date_order,
-        } = self.reading;
+        let Reading { last_row, newest_first, time_limit, lookalikes, totals, skip_incomplete, .. } = self.reading;
+        let options = self.reading.format.options(&[
+            (Role::State, &self.state_column),
+            (Role::Action, self.action_column.as_slice()),
+            (Role::Reward, self.reward_column.as_slice()),
+            (Role::Next, &self.next_state_column),
+            (Role::Episode, self.episode_column.as_slice()),
+            (Role::Time, &self.time_column),
+            (Role::Ended, self.ended_column.as_slice()),
+            (Role::CutShort, self.cut_short_column.as_slice()),
+        ]);
         Options {
-            sheet: sheet.clone(),
             bins: self.bins.iter().flat_map(|bins| bins.0.clone()).collect(),
-            separator,
-            header_line,
-            decimal,
-            columns,
             last_row,
             newest_first,
-            date_order,
             lookalikes,
             totals,
             skips_incomplete: skip_incomplete,
             time_limit,
             ignored: self.ignore_column.clone(),
-            accepts_states_alone: false,
+            ..options
         }
     }
 }
