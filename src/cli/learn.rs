@@ -82,7 +82,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.output.force);
     let destination = args.save.as_deref().map(open).transpose()?;
-    let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
+    let (method, mut replay, log) = begin(args)?;
     let memory = memory_spec(args, method, &log)?;
     let mut reader = log_flags::open(&args.log, &args.columns.options(), log)?;
     // The first rows are kept to assess the policy on, and any after them stream.
@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         reader.check_states_recur()?;
     }
     let memory = memory.map(|spec| memory::remember(&mut reader.log, spec, &args.log)).transpose()?;
-    reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
+    reader.log.prepare(method).map_err(|fault| FileError::new(disk::input_name(&args.log), fault))?;
 
     const STEPS: u64 = 1000;
     let bar = output::progress(STEPS, "learning");
@@ -147,10 +147,10 @@ fn memory_spec(args: &Args, method: Method, log: &Log) -> Result<Option<MemorySp
     memory::check_frames(spec.as_ref(), method.frames).map(|()| spec)
 }
 
-/// The method, the learning, and a log with no rows yet that has the labels of the agent to `resume`.
-fn begin(args: &Args, resume: Option<&Path>) -> Result<(Method, Replay, Log), Failure> {
-    let read = |path: &Path| log::agent::read(&path.to_string_lossy(), &disk::read(path, saved::MAX_BYTES)?);
-    let agent = resume.map(read).transpose()?;
+/// The method, the learning, and a log with no rows yet that has the labels of any agent that is resumed.
+fn begin(args: &Args) -> Result<(Method, Replay, Log), Failure> {
+    let read = |path: &Path| log::agent::read(&disk::input_name(path), &disk::read(path, saved::MAX_BYTES)?);
+    let agent = args.resume.as_deref().map(read).transpose()?;
     let before = agent.as_ref().map_or_else(Method::default, |agent| agent.method);
     let method = Method {
         alpha: args.alpha.or(before.alpha).or(args.passes.map(|_| Method::USUAL_ALPHA)),
