@@ -117,3 +117,14 @@ fn a_column_that_predicts_only_the_action_or_only_the_outcome_is_no_confounder()
     assert_eq!((0..100).map(|seed| named(seed, 0.4, 0.0) + named(seed, 0.0, 80.0)).sum::<usize>(), 0);
     assert!((0..100).map(|seed| named(seed, 0.2, 5.0)).sum::<usize>() >= 95);
 }
+
+#[test]
+fn a_second_name_for_the_episodes_is_no_unused_column_even_if_rows_are_left_out() {
+    let mut text = "episode,driver,state,action,reward,next_state\n1,Ann,a,,,a\n".to_owned();
+    for (episode, driver) in (1..).zip(["Ann", "Bo", "Cy", "Di", "Ed"]) {
+        text += &format!("{episode},{driver},a,go,1,b\n{episode},{driver},b,go,0,a\n");
+    }
+    let options = markov_lab::files::log::Options { skips_incomplete: true, ..Default::default() };
+    let log = crate::read_with(text, &options).unwrap();
+    assert_eq!((log.rows.len(), log.unused.len()), (10, 0));
+}

@@ -99,7 +99,8 @@ impl Collector {
 /// Whether a column with so many `different` values is another name for the episodes, of which there are several.
 fn names_episodes(rows: &[Row], categories: &[u8], different: usize) -> bool {
     let mut names = HashMap::new();
-    let mut pairs = rows.iter().zip(categories);
+    // Incomplete rows have categories too, but are not among `rows`.
+    let mut pairs = rows.iter().filter_map(|row| Some((row, categories.get(row.place as usize)?)));
     different >= 5
         && pairs.all(|(row, &name)| *names.entry(row.episode).or_insert(name) == name && names.len() <= different)
         && names.len() == different
