@@ -3,12 +3,10 @@
 use clap::{Arg, Command, builder::PossibleValuesParser};
 use clap_complete::Shell;
 
-use super::{failure::Failure, output};
+use super::{failure::Failure, output, policy};
 use crate::files::builtin;
 
 const NAME: &str = "markov-lab";
-/// What `--policy` takes besides a file.
-const POLICIES: [&str; 3] = ["optimal", "uniform", "scene"];
 
 /// Print a script that completes these commands in your shell
 #[derive(clap::Args)]
@@ -24,7 +22,7 @@ pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
         let takes_scene = arg.get_value_names().is_some_and(|names| names.iter().any(|name| name.starts_with("SCENE")));
         match arg.get_long() {
             _ if takes_scene => arg.value_parser(PossibleValuesParser::new(scenes.clone())),
-            Some("policy") => arg.value_parser(POLICIES),
+            Some("policy") => arg.value_parser(policy::KEYWORDS),
             _ => arg,
         }
     };
@@ -41,7 +39,7 @@ pub fn run(args: &Args, call: &Command) -> Result<(), Failure> {
         // clap_complete spells a hyphen in two ways in its bash script, so that no command is ever matched.
         Shell::Bash => generate("markov_lab").replace("default markov_lab", &format!("default {NAME}")),
         // A scene or a policy may also be a file. Bash turns to files by itself when no name fits.
-        Shell::Zsh => [scenes.join(" "), POLICIES.join(" ")].iter().fold(generate(NAME), |script, names| {
+        Shell::Zsh => [scenes.join(" "), policy::KEYWORDS.join(" ")].iter().fold(generate(NAME), |script, names| {
             script.replace(&format!(":({names})"), &format!(":{{compadd {names}; _files}}"))
         }),
         _ => generate(NAME),

@@ -53,10 +53,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
     };
     args.table.check_unused()?;
+    file.check_scene(args.scene.as_deref())?;
     output::each_form(args.json, |as_json| match &file {
-        AgentFile::Trained(_) if args.scene.is_some() => {
-            Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()))
-        }
         AgentFile::Trained(saved) => trained(saved, as_json),
         AgentFile::Learned(agent) => learned(args, agent, as_json),
     })
@@ -75,7 +73,7 @@ fn learned(args: &Args, learned: &LogAgent, as_json: bool) -> Result<(), Failure
     })?;
     let experiment = world::with_its_observer(disk::open_scene(scene)?, learned)?;
     let (agent, description) = (&experiment.agents[0], &experiment.world.description);
-    let (table, known @ 1..) = names::table(learned, description, &agent.process) else {
+    let (table, known @ 1..) = names::table(learned, &agent.process) else {
         return Err(Failure::Job(format!(
             "this agent knows nothing of `{scene}`, whose states read like `{}` and whose actions are {}",
             agent.process.label(0),

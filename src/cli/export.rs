@@ -13,12 +13,12 @@ use super::{
     output,
 };
 use crate::{
+    experiment::Run,
     files::{
         disk::{self, Kind, Target},
         export,
         log::{self, world},
     },
-    learn::{Process, QTable},
 };
 
 /// Write a saved agent's Q-table as CSV or as a NumPy array
@@ -69,30 +69,24 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let name = destination.name();
     let array = |(shape, bytes): (Vec<u64>, Vec<u8>)| (format!("an array of shape {shape:?}"), bytes);
     let table = |bytes: Vec<u8>| ("the table".to_owned(), bytes);
-    let in_world = |process: &Process, q: &QTable| {
-        let description = process.description();
-        if as_array { array(export::npy(description, process, q)) } else { table(export::csv(description, process, q)) }
-    };
 
-    let ((what, bytes), whose) = match (AgentFile::read(&args.file)?, &args.scene) {
-        (AgentFile::Trained(_), Some(_)) => {
-            return Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()));
-        }
-        (AgentFile::Trained(saved), None) => {
-            let (run, q) = args.which.of(&saved)?;
-            let written = if as_array {
-                array(export::agent_npy(&run.agent, q))
-            } else {
-                table(export::agent_csv(&run.agent, q))
-            };
-            (written, format!(" of `{}`, seed {}", run.agent.name, run.seed))
+    let file = AgentFile::read(&args.file)?;
+    file.check_scene(args.scene.as_deref())?;
+    let ((what, bytes), whose) = match (file, &args.scene) {
+        (AgentFile::Trained(saved), _) => {
+            let (Run { agent, seed, .. }, q) = args.which.of(&saved)?;
+            let written =
+                if as_array { array(export::agent_npy(agent, q)) } else { table(export::agent_csv(agent, q)) };
+            (written, format!(" of `{}`, seed {seed}", agent.name))
         }
         (AgentFile::Learned(agent), Some(scene)) => {
             args.which.check_unused()?;
             let experiment = world::with_its_observer(disk::open_scene(scene)?, &agent)?;
             let process = &experiment.agents[0].process;
             let refuse = |cause: String| Failure::Job(format!("this agent is not of `{scene}`, since {cause}"));
-            (in_world(process, &world::table(&agent, process).map_err(refuse)?), format!(", as in `{scene}`"))
+            let q = world::table(&agent, process).map_err(refuse)?;
+            let written = if as_array { array(export::npy(process, &q)) } else { table(export::csv(process, &q)) };
+            (written, format!(", as in `{scene}`"))
         }
         (AgentFile::Learned(agent), None) => {
             args.which.check_unused()?;

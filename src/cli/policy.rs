@@ -20,6 +20,8 @@ use crate::{
 pub const OPTIMAL: &str = "optimal";
 pub const UNIFORM: &str = "uniform";
 pub const SCENE: &str = "scene";
+/// What `--policy` takes besides a file.
+pub const KEYWORDS: [&str; 3] = [OPTIMAL, UNIFORM, SCENE];
 
 /// A policy to evaluate.
 pub struct Chosen {
@@ -35,20 +37,15 @@ pub struct Chosen {
 
 /// The policy that `argument` names in the world of `experiment`. `which` picks among the runs of a saved agent.
 pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<Chosen, Failure> {
-    let (keywords, scene) = ([OPTIMAL, UNIFORM, SCENE], &experiment.scene);
-    let listed =
-        NamedStates::listed(&experiment.world).map_err(|fault| Failure::Job(fault.cause))?.ok_or_else(|| {
-            let name = &scene.name;
-            Failure::Job(format!(
-                "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
-            ))
-        })?;
-    let Some(keyword) = keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(argument)) else {
+    let scene = &experiment.scene;
+    let listed = NamedStates::listed(&experiment.world).map_err(|fault| Failure::Job(fault.cause))?;
+    let listed = listed.ok_or_else(|| no_model(&scene.name))?;
+    let Some(keyword) = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(argument)) else {
         let path = Path::new(argument);
         if argument != disk::STANDARD && !path.exists() && !argument.contains(['.', '/', '\\']) {
             return Err(Failure::Call(format!(
                 "{}, or the path of a file",
-                unknown_name("policy", argument, keywords)
+                unknown_name("policy", argument, KEYWORDS)
             )));
         }
         let Given { states, policy, is_by_state } = read(path, experiment, which)?;
@@ -66,7 +63,14 @@ pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<
     Ok(Chosen { name: keyword.to_owned(), listed, policy, is_by_state: true })
 }
 
-/// The policy that `argument` names, for the agents of `scene` to follow. It is an edit of that of `experiment`.
+/// The refusal of the continuous world of this `scene`.
+pub fn no_model(scene: &str) -> Failure {
+    Failure::Job(format!(
+        "`{scene}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
+    ))
+}
+
+/// The policy that `argument` names, for the agents of `scene` to follow. `scene` is an edit of `experiment`.
 pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Result<NamedPolicy, Failure> {
     let mut settings = (0..scene.agents.len()).map(|agent| scene.settings(agent));
     let gamma =

@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         AgentFile::Trained(saved) => {
             let (run, table) = args.which.of(saved)?;
             let process = &run.agent.process;
-            Agent::Trained(process, table, RowNames::new(process.description(), process))
+            Agent::Trained(process, table, RowNames::new(process))
         }
         AgentFile::Learned(agent) => args.which.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
     };

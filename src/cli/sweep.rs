@@ -192,10 +192,7 @@ impl Files {
     }
 
     fn write_tables(&self, experiment: &Experiment, summaries: &[Summary]) -> Result<(), Failure> {
-        let series = summaries
-            .iter()
-            .map(|summary| Ok(Series::new(experiment, experiment.scene.agent(&summary.agent)?, summary)));
-        let series: Vec<Series> = series.collect::<Result<_, Failure>>()?;
+        let series = Series::all(experiment, summaries);
         self.runs.write_with(|file| study::runs(file, &series))?;
         self.curves.write_with(|file| study::curves(file, &series))
     }

@@ -48,36 +48,37 @@ impl Axes {
 }
 
 /// An axis per observed feature, where each row has a place of its own on those axes.
-fn layout(description: &Description, process: &Process) -> Option<Layout> {
+fn by_features(process: &Process) -> Option<Layout> {
     let observer = process.observer();
     if !observer.is_plain() {
         return None;
     }
-    let axes = Axes::new(description, process.feature_sizes())?;
+    let axes = Axes::new(process.description(), process.feature_sizes())?;
     let places = Vec::from_iter((0..process.rows() as u32).map(|row| axes.place(process.feature_values(row))));
     places.is_sorted_by(|a, b| a < b).then(|| Layout { shape: axes.shape.clone(), places, axes: Some(axes) })
 }
 
 /// The layout, if an export gives states and actions by number.
-fn numbering(description: &Description, process: &Process) -> Option<Layout> {
+fn numbering(process: &Process) -> Option<Layout> {
+    let description = process.description();
     let whole = process.observer().features == description.varying_features();
     // A single number reads as Gymnasium's state, so it is only used if the agent observes the whole state. A tuple is
     // an index into the array.
-    layout(description, process).filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1))
+    by_features(process).filter(|layout| description.gymnasium.is_some() && (whole || layout.shape.len() > 1))
 }
 
 /// What [`csv`] calls each row of `process`.
-pub(super) fn state_names(description: &Description, process: &Process) -> impl Iterator<Item = String> {
-    let numbered = numbering(description, process);
+pub(super) fn state_names(process: &Process) -> impl Iterator<Item = String> {
+    let numbered = numbering(process);
     (0..process.rows() as u32)
         .map(move |row| numbered.as_ref().map_or_else(|| process.label(row), |layout| layout.index(row)))
 }
 
 /// One line for each legal entry. A Gymnasium world gives states and actions by number, and any other by name.
-pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<u8> {
-    let is_numbered = numbering(description, process).is_some();
+pub fn csv(process: &Process, table: &QTable) -> Vec<u8> {
+    let (description, is_numbered) = (process.description(), numbering(process).is_some());
     let name = move |action: usize| if is_numbered { action.to_string() } else { description.actions[action].clone() };
-    let lines = (0..).zip(state_names(description, process)).flat_map(|(row, state)| {
+    let lines = (0..).zip(state_names(process)).flat_map(|(row, state)| {
         table.legal(row).iter().map(move |action| [state.clone(), name(action), table.get(row, action).to_string()])
     });
     spreadsheet::write(&COLUMNS, lines)
@@ -85,13 +86,9 @@ pub fn csv(description: &Description, process: &Process, table: &QTable) -> Vec<
 
 impl Layout {
     /// The layout of [`npy`].
-    pub fn of(description: &Description, process: &Process) -> Self {
+    pub fn of(process: &Process) -> Self {
         let rows = process.rows() as u64;
-        layout(description, process).unwrap_or_else(|| Self {
-            shape: vec![rows],
-            places: (0..rows).collect(),
-            axes: None,
-        })
+        by_features(process).unwrap_or_else(|| Self { shape: vec![rows], places: (0..rows).collect(), axes: None })
     }
 
     /// The shape that also has a place for each observation at the end of an episode.
@@ -133,8 +130,8 @@ impl Layout {
 ///
 /// An illegal action is −∞, and an observation in which the agent never has to act is 0. A table with stacked
 /// frames, noise or a memory has one axis of rows, in the order of [`csv`].
-pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
-    let Layout { mut shape, places, .. } = Layout::of(description, process);
+pub fn npy(process: &Process, table: &QTable) -> (Vec<u64>, Vec<u8>) {
+    let Layout { mut shape, places, .. } = Layout::of(process);
     shape.push(table.actions() as u64);
     let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
     for (row, place) in (0..).zip(places) {
@@ -142,31 +139,29 @@ pub fn npy(description: &Description, process: &Process, table: &QTable) -> (Vec
             values[place as usize * table.actions() + action] = table.get(row, action);
         }
     }
-    let bytes = array(&shape, values);
-    (shape, bytes)
+    (shape.clone(), array(&shape, values))
 }
 
 /// What `agent` has learned, as [`csv`] writes it. An agent that predicts has a line for each state, with no action.
 pub fn agent_csv(agent: &Agent, table: &QTable) -> Vec<u8> {
-    let (process, description) = (&agent.process, agent.process.description());
+    let process = &agent.process;
     if !agent.settings.algorithm.predicts() {
-        return csv(description, process, table);
+        return csv(process, table);
     }
-    let lines = (0..).zip(state_names(description, process)).map(|(row, state)| [state, table.max(row).to_string()]);
+    let lines = (0..).zip(state_names(process)).map(|(row, state)| [state, table.max(row).to_string()]);
     spreadsheet::write(&VALUE_COLUMNS, lines)
 }
 
 /// What `agent` has learned, as [`npy`] writes it. The array of an agent that predicts has no axis of actions.
 pub fn agent_npy(agent: &Agent, table: &QTable) -> (Vec<u64>, Vec<u8>) {
-    let (process, description) = (&agent.process, agent.process.description());
+    let process = &agent.process;
     if !agent.settings.algorithm.predicts() {
-        return npy(description, process, table);
+        return npy(process, table);
     }
-    let Layout { shape, places, .. } = Layout::of(description, process);
+    let Layout { shape, places, .. } = Layout::of(process);
     let mut values = vec![0.0; shape.iter().product::<u64>() as usize];
     (0..).zip(places).for_each(|(row, place)| values[place as usize] = table.max(row));
-    let bytes = array(&shape, values);
-    (shape, bytes)
+    (shape.clone(), array(&shape, values))
 }
 
 /// The `.npy` file of `values` in this `shape`.

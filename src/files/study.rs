@@ -54,6 +54,12 @@ impl<'a> Series<'a> {
         }
         Self { summary, columns }
     }
+
+    /// One for each of the `summaries` of agents of `experiment`.
+    pub fn all(experiment: &Experiment, summaries: &'a [Summary]) -> Vec<Self> {
+        let series = |it: &'a Summary| Some(Self::new(experiment, experiment.scene.agent(&it.agent).ok()?, it));
+        summaries.iter().filter_map(series).collect()
+    }
 }
 
 fn text(value: Option<impl ToString>) -> String {
@@ -110,15 +116,15 @@ pub fn is_curves_header(line: &str) -> bool {
 pub fn runs(sink: &mut dyn Write, all: &[Series]) -> io::Result<()> {
     write(sink, all, &RUN_COLUMNS, |summary, run| {
         let Score { success_rate, mean_steps, mean_return } = run.score;
-        let score = [text(success_rate), mean_steps.to_string(), mean_return.to_string()];
-        vec![
-            [
-                &[run.seed.to_string()][..],
-                &score,
-                &[text(run.converged_at(summary.optimum)), run.steps.to_string(), text(run.value_error())],
-            ]
-            .concat(),
-        ]
+        vec![vec![
+            run.seed.to_string(),
+            text(success_rate),
+            mean_steps.to_string(),
+            mean_return.to_string(),
+            text(run.converged_at(summary.optimum)),
+            run.steps.to_string(),
+            text(run.value_error()),
+        ]]
     })
 }
 

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use super::{error, wording};
 use crate::{
     cli::{Finding, Outcome},
-    experiment::{Experiment, Metric, NamedStates, Run, Summary},
+    experiment::{Experiment, Metric, NamedStates, Run},
     files::{
         self, automaton, chart,
         export::{self, Axes, Layout},
@@ -81,14 +81,14 @@ impl Answer {
         })
         .unwrap_or_else(|| {
             let (Run { agent, .. }, table) = self.run(agent, seed)?;
-            Ok(export::npy(agent.process.description(), &agent.process, table).1)
+            Ok(export::npy(&agent.process, table).1)
         })
     }
 
     /// The name of the observation at each place of a run's array, or none where the agent never acts.
     fn states(&self, agent: Option<&str>) -> PyResult<Vec<Option<String>>> {
         let process = &self.run(agent, None)?.0.agent.process;
-        let layout = Layout::of(process.description(), process);
+        let layout = Layout::of(process);
         let mut names = vec![None; layout.shape.iter().product::<u64>() as usize];
         (0..).zip(layout.places).for_each(|(row, place)| names[place as usize] = Some(process.label(row)));
         Ok(names)
@@ -98,32 +98,14 @@ impl Answer {
     fn csv(&self, name: &str, agent: Option<&str>, seed: Option<u64>) -> PyResult<Option<Vec<u8>>> {
         let written = self.find(|finding| match (name, finding) {
             ("runs" | "curves", Finding::Study(study, _)) => {
-                let (experiment, summaries) = &**study;
-                let series =
-                    |it| Some(Series::new(experiment, experiment.scene.agent(&(it as &Summary).agent).ok()?, it));
-                let (series, write) = (
-                    Vec::from_iter(summaries.iter().filter_map(series)),
-                    if name == "runs" { study::runs } else { study::curves },
-                );
+                let series = Series::all(&study.0, &study.1);
+                let write = if name == "runs" { study::runs } else { study::curves };
                 Some(Ok(spreadsheet::in_memory(|sink| write(sink, &series))))
             }
-            ("q", Finding::Study(..)) => Some(
-                self.run(agent, seed)
-                    .map(|(run, table)| export::csv(run.agent.process.description(), &run.agent.process, table)),
-            ),
-            ("q", Finding::Values(NamedStates { model, states }, values)) => {
-                let lines = states.iter().flat_map(|&(state, ref name)| {
-                    let action = move |action: usize| {
-                        [
-                            name.clone(),
-                            model.description.actions[action].clone(),
-                            values.q(model, state, action).to_string(),
-                        ]
-                    };
-                    model.legal(state).iter().map(action)
-                });
-                Some(Ok(spreadsheet::write(&export::COLUMNS, lines)))
+            ("q", Finding::Study(..)) => {
+                Some(self.run(agent, seed).map(|(run, table)| export::csv(&run.agent.process, table)))
             }
+            ("q", Finding::Values(listed, values)) => Some(Ok(exact_csv(listed, values))),
             ("q", Finding::Learned(agent)) => Some(log::export::csv("q", agent).map_err(error)),
             _ => None,
         });
@@ -151,6 +133,16 @@ impl Answer {
         let found = runs.iter().find(|(id, _)| (id.agent, id.seed) == (agent, seed));
         found.map(|it| it.1).ok_or_else(|| error(format!("there is no run with the seed {seed}")))
     }
+}
+
+/// The exact Q-values, with a line for each state and action.
+fn exact_csv(NamedStates { model, states }: &NamedStates, values: &Values) -> Vec<u8> {
+    let lines = states.iter().flat_map(|&(state, ref name)| {
+        model.legal(state).iter().map(move |action| {
+            [name.clone(), model.description.actions[action].clone(), values.q(model, state, action).to_string()]
+        })
+    });
+    spreadsheet::write(&export::COLUMNS, lines)
 }
 
 /// The exact Q-values, laid out as the export of an agent that sees the whole state is.

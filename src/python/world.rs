@@ -43,7 +43,7 @@ impl World {
             opened.edited(Scene { agents: vec![spec], lesson: Lesson::default(), ..scene.clone() }).map_err(error)?;
         let process = experiment.agents[0].process.clone();
         let is_indexed = process.finite().is_some() || (is_rounded && process.tiled().is_none());
-        let layout = is_indexed.then(|| Layout::of(process.description(), &process));
+        let layout = is_indexed.then(|| Layout::of(&process));
         Ok(Self { experiment, process, layout, draws: Streams::Steps.of(0), episode: None })
     }
 

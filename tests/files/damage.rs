@@ -65,7 +65,7 @@ fn exercise(experiment: &Experiment, (mut run, mut table): (Run, QTable)) {
         run.advance(&mut table, u64::MAX, 500);
     }
     assert!(RunResult::of(&run, &table).score.mean_return.is_finite());
-    export::npy(&experiment.world.description, &run.agent.process, &table);
+    export::npy(&run.agent.process, &table);
     let text = saved::write("again.ron", experiment, [(&run, &table)].into_iter()).unwrap();
     assert!(saved::read("again.ron", &text).unwrap().runs[0].1 == table);
 }

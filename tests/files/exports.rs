@@ -9,13 +9,13 @@ use crate::builtin;
 
 /// The first agent's table as an array's shape and values and as CSV, with 7.5 for `action` in the row of this `label`.
 fn exported(experiment: &Experiment, label: &str, action: usize) -> (Vec<u64>, Vec<f64>, String) {
-    let (description, process) = (&experiment.world.description, &experiment.agents[0].process);
+    let process = &experiment.agents[0].process;
     let mut table = process.table(1.0);
     table.set((0..process.rows() as u32).find(|&row| process.label(row) == label).expect(label), action, 7.5);
-    let (shape, bytes) = export::npy(description, process, &table);
+    let (shape, bytes) = export::npy(process, &table);
     let file = npyz::NpyFile::new(&bytes[..]).unwrap();
     assert_eq!((file.shape(), file.order()), (&shape[..], npyz::Order::C));
-    (shape, file.into_vec().unwrap(), String::from_utf8(export::csv(description, process, &table)).unwrap())
+    (shape, file.into_vec().unwrap(), String::from_utf8(export::csv(process, &table)).unwrap())
 }
 
 #[test]

@@ -41,6 +41,6 @@ fn the_best_strategy_loses_4_31_in_a_hundred() {
 fn the_agent_observes_what_gymnasium_shows() {
     let (experiment, _) = recording::<Recorded<Key>>("blackjack");
     let process = &experiment.agents[0].process;
-    assert_eq!(export::npy(&experiment.world.description, process, &process.table(0.0)).0, [32, 11, 2, 2]);
+    assert_eq!(export::npy(process, &process.table(0.0)).0, [32, 11, 2, 2]);
     assert_eq!(process.rows(), 280);
 }

@@ -73,7 +73,7 @@ fn array_of(scene: &str) -> (Vec<u8>, String) {
     let mut agent = builtin::find(scene).unwrap().experiment().agents.remove(0);
     agent.settings.episodes = 300;
     let table = Run::complete(&agent, 1).1;
-    (export::npy(agent.process.description(), &agent.process, &table).1, table.fingerprint())
+    (export::npy(&agent.process, &table).1, table.fingerprint())
 }
 
 #[test]

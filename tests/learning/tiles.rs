@@ -177,9 +177,9 @@ fn what_cannot_work_is_refused_with_its_cause() {
 #[test]
 fn an_export_holds_the_weights_by_tiling_and_tile() {
     let agent = tiled(CAR, "tilings: 4, tiles: (8, 2)", "episodes: 3");
-    let (table, description) = (Run::complete(&agent, 1).1, agent.process.description());
-    assert_eq!(export::npy(description, &agent.process, &table).0, [4, 9, 3, 3]);
-    let csv = String::from_utf8(export::csv(description, &agent.process, &table)).unwrap();
+    let table = Run::complete(&agent, 1).1;
+    assert_eq!(export::npy(&agent.process, &table).0, [4, 9, 3, 3]);
+    let csv = String::from_utf8(export::csv(&agent.process, &table)).unwrap();
     assert!(csv.contains(&format!("\"(2, 3, 1)\",2,{}\n", table.get(2 * 27 + 3 * 3 + 1, 2))), "{csv}");
 }
 

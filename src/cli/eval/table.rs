@@ -1,9 +1,10 @@
 //! `markov-lab eval Q.npy|Q.csv --scene SCENE`
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{failure::Failure, host, interrupt, output, report},
+    cli::{failure::Failure, host, interrupt, output, report, settings::flag},
     experiment::{Experiment, Marks, Mistake, Scene, Summary},
     files::{disk, export::Layout, policy::ForeignTable, saved::Saved},
     words::{count, decimal, figure, percent},
@@ -52,9 +53,7 @@ impl Flags {
     /// Refuses them, for a saved agent.
     pub fn check_unused(&self) -> Result<(), Failure> {
         match self.settings().map(|it| it.0).chain(self.agent.as_ref().map(|_| "agent")).next() {
-            Some(key) => {
-                Err(Failure::Call(format!("--{} is for a Q-table, and this is a saved agent", key.replace('_', "-"))))
-            }
+            Some(key) => Err(Failure::Call(format!("{} is for a Q-table, and this is a saved agent", flag(key)))),
             None => Ok(()),
         }
     }
@@ -72,10 +71,10 @@ impl Flags {
 /// Marks the table in the `bytes` of the file called `name`.
 pub fn run(name: &str, bytes: &[u8], scene: &str, flags: &Flags, as_json: bool) -> Result<(), Failure> {
     let experiment = flags.apply(&disk::open_scene(scene)?)?;
-    let is_open =
+    let or_whole =
         flags.agent.is_none() && flags.observe.is_none() && flags.frames.is_none() && flags.resolution.is_none();
     let Saved { experiment, mut runs } =
-        ForeignTable::read(name, bytes, &experiment.world.description)?.place_in(&experiment, is_open)?;
+        ForeignTable::read(name, bytes, &experiment.world.description)?.place_in(&experiment, or_whole)?;
     let (run, table) = runs.remove(0);
     let marks = interrupt::finish(Marks::of(&run.agent, run.seed, table), "marking")?;
     host::keep(|| host::Finding::Scene(Box::new(experiment.scene.clone())));
@@ -84,33 +83,34 @@ pub fn run(name: &str, bytes: &[u8], scene: &str, flags: &Flags, as_json: bool) 
     })
 }
 
-/// How each of the `mistakes` reads: its state, its row's index in the array, its action and the best ones.
-fn named<'a>(
-    experiment: &'a Experiment,
-    mistakes: &'a [Mistake],
-) -> impl Iterator<Item = (&'a Mistake, String, Vec<u64>, &'a str, Vec<&'a str>)> {
-    let (description, model) = (&experiment.world.description, experiment.world.model());
-    let layout = Layout::of(description, &experiment.agents[0].process);
-    mistakes.iter().map(move |it| {
-        let (state, action) = (model.map(|model| model.label(it.state)), |action: usize| &*description.actions[action]);
-        (
-            it,
-            state.unwrap_or_default(),
-            layout.indices(layout.places[it.row as usize]),
-            action(it.action),
-            it.best.iter().map(action).collect(),
-        )
+/// A mistake, by the names of its state and actions.
+#[derive(Serialize)]
+struct NamedMistake<'a> {
+    state: String,
+    /// The index of its row in the array.
+    index: Vec<u64>,
+    action: &'a str,
+    best: Vec<&'a str>,
+    cost: f64,
+    reached: bool,
+}
+
+fn named<'a>(experiment: &'a Experiment, mistakes: &'a [Mistake]) -> impl Iterator<Item = NamedMistake<'a>> {
+    let (actions, layout) = (&experiment.world.description.actions, Layout::of(&experiment.agents[0].process));
+    mistakes.iter().map(move |it| NamedMistake {
+        state: experiment.world.model().map(|model| model.label(it.state)).unwrap_or_default(),
+        index: layout.indices(layout.places[it.row as usize]),
+        action: &actions[it.action],
+        best: it.best.iter().map(|action| &*actions[action]).collect(),
+        cost: it.cost,
+        reached: it.is_reached,
     })
 }
 
 fn object(experiment: &Experiment, marks: &Marks) -> Value {
     let summaries = Summary::of(&experiment.agents, [marks.result.clone()]);
     let mut object = report::object(experiment, &summaries);
-    let wrong = marks.mistakes.as_ref().map(|mistakes| {
-        Value::from_iter(named(experiment, mistakes).map(|(it, state, index, action, best)| {
-            json!({ "state": state, "index": index, "action": action, "best": best, "cost": it.cost, "reached": it.is_reached })
-        }))
-    });
+    let wrong = marks.mistakes.as_ref().map(|mistakes| Vec::from_iter(named(experiment, mistakes)));
     let run = &mut object["runs"][0];
     (run["distance"], run["gamma"]) = (json!(marks.distance), json!(experiment.agents[0].settings.gamma));
     run["wrong"] = json!(wrong);
@@ -143,9 +143,9 @@ fn print(experiment: &Experiment, marks: &Marks) -> Result<(), Failure> {
     let (wrong, reached) =
         (count(mistakes.len() as u64), count(mistakes.iter().filter(|it| it.is_reached).count() as u64));
     output::print(&format!("\nWrong choices: {wrong}, of which the greedy policy meets {reached}. The costliest:"))?;
-    let rows = named(experiment, mistakes).take(SHOWN).map(|(it, state, index, action, best)| {
-        let met = if it.is_reached { "yes" } else { "no" };
-        vec![state, format!("{index:?}"), action.to_owned(), best.join(", "), met.to_owned(), decimal(it.cost, 4)]
+    let rows = named(experiment, mistakes).take(SHOWN).map(|it| {
+        let (index, met) = (format!("{:?}", it.index), if it.reached { "yes" } else { "no" });
+        vec![it.state, index, it.action.to_owned(), it.best.join(", "), met.to_owned(), decimal(it.cost, 4)]
     });
     output::table(&["state", "index", "takes", "best", "met", "cost"], 5, rows)
 }

@@ -38,6 +38,14 @@ impl AgentFile {
         }))
     }
 
+    /// Refuses a `--scene` for an agent that has its own.
+    pub fn check_scene(&self, scene: Option<&str>) -> Result<(), Failure> {
+        if matches!(self, Self::Trained(_)) && scene.is_some() {
+            return Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()));
+        }
+        Ok(())
+    }
+
     /// What is wrong with another kind of file.
     pub fn refusal(name: &str) -> FileError {
         let cause = "this is not a saved agent: `markov-lab train SCENE --save FILE` or `markov-lab learn LOG --save FILE` \

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{failure::Failure, interrupt, output},
+    cli::{failure::Failure, interrupt, output, policy, settings},
     experiment::Experiment,
     mdp::{Observed, Observer},
     plan::belief::{self, BeliefOptimum, History},
@@ -15,13 +15,8 @@ use crate::{
 /// Solves for an agent that observes the features in the comma list `observe`, or else all that are not hidden.
 pub fn run(experiment: &Experiment, observe: Option<&str>, gamma: f64, json: bool) -> Result<(), Failure> {
     let (name, description) = (&experiment.scene.name, &experiment.world.description);
-    let model = experiment.world.model().ok_or_else(|| {
-        Failure::Job(format!(
-            "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
-        ))
-    })?;
-    let names = observe
-        .map(|list| Vec::from_iter(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)));
+    let model = experiment.world.model().ok_or_else(|| policy::no_model(name))?;
+    let names = observe.map(settings::names);
     let observed = Arc::new(Observed::new(model.clone(), Observer::new(description, names.as_deref(), 1)?)?);
 
     let solved = interrupt::finish(belief::solve(observed.clone(), gamma, belief::WORK), "solving")?;

@@ -79,7 +79,7 @@ pub fn npy(name: &str, agent: &LogAgent) -> Result<(Vec<u64>, Vec<u8>), FileErro
     if let Some(experiment) = world::recognise(agent) {
         let process = &experiment.agents[0].process;
         let table = world::table(agent, process).map_err(|cause| FileError::new(name, cause))?;
-        return Ok(export::npy(process.description(), process, &table));
+        return Ok(export::npy(process, &table));
     }
     let states = agent.sorted_states();
     let rows = indices(states.iter().map(|&state| agent.states.get(state)));

@@ -24,8 +24,8 @@ pub struct RowNames(HashMap<String, u32>);
 
 impl RowNames {
     /// Knows each row of `process` by its label, and by what an export calls it: Gymnasium's number, if it has one.
-    pub fn new(description: &Description, process: &Process) -> Self {
-        let exported = export::state_names(description, process).map(|name| inert(&name).into_owned()).zip(0..);
+    pub fn new(process: &Process) -> Self {
+        let exported = export::state_names(process).map(|name| inert(&name).into_owned()).zip(0..);
         let names = Vec::from_iter(exported.chain((0..process.rows() as u32).map(|row| (process.label(row), row))));
         // A log's labels have their standard spelling, which a scene's need not have.
         let respelled = Vec::from_iter(names.iter().map(|(name, row)| (standard(name, Decimal::Point).into(), *row)));
@@ -92,8 +92,8 @@ impl<'a> StateNames<'a> {
 }
 
 /// How many rows of `process` the log behind `agent` names. Of stacked frames, it is the newest that the log named.
-pub fn recognised(agent: &LogAgent, description: &Description, process: &Process) -> usize {
-    let names = RowNames::new(description, process);
+pub fn recognised(agent: &LogAgent, process: &Process) -> usize {
+    let names = RowNames::new(process);
     let logged =
         |state: u32| without_memory(&agent.coding, agent.states.get(state)).rsplitn(agent.method.frames, " > ").next();
     agent.acted().filter_map(|state| names.find(logged(state)?)).collect::<HashSet<_>>().len()
@@ -114,9 +114,9 @@ pub(super) fn actions(agent: &LogAgent, description: &Description) -> Vec<Option
 /// The policy of `agent` as a table of `process`, and how many of that table's rows the agent knows.
 ///
 /// In a row that it knows, an action not on offer is worth less than any other.
-pub fn table(agent: &LogAgent, description: &Description, process: &Process) -> (QTable, usize) {
-    let names = RowNames::new(description, process);
-    let actions = actions(agent, description);
+pub fn table(agent: &LogAgent, process: &Process) -> (QTable, usize) {
+    let names = RowNames::new(process);
+    let actions = actions(agent, process.description());
     let (mut table, mut known) = (process.table(0.0), 0);
     for state in agent.acted() {
         let Some(row) = names.find(agent.states.get(state)) else { continue };

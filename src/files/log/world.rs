@@ -24,8 +24,7 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
         scene.set(None, "memory", "none")?;
         experiment = experiment.edited(scene.clone())?;
     }
-    let known =
-        |&index: &usize| names::recognised(learned, &experiment.world.description, &experiment.agents[index].process);
+    let known = |&index: &usize| names::recognised(learned, &experiment.agents[index].process);
     let mut agent = scene.agents[(0..scene.agents.len()).rev().max_by_key(known).unwrap_or(0)].clone();
     Invalid::unless(agent.tilings.is_none() && agent.tiles.is_none(), "tiles", || {
         format!("an agent from a log is a table of states, and `{}` of this scene has tiles instead", agent.name)
@@ -42,7 +41,7 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
 /// In a state that the agent knows, an action that is not on offer is illegal. In any other, every value is 0.
 pub fn table(agent: &LogAgent, process: &Process) -> Result<QTable, String> {
     let description = process.description();
-    let (names, actions) = (RowNames::new(description, process), names::actions(agent, description));
+    let (names, actions) = (RowNames::new(process), names::actions(agent, description));
     if let Some(action) = (0..agent.actions.len() as u32).find(|&action| !actions.contains(&Some(action))) {
         let own = description.actions.join(", ");
         return Err(format!("it has no action {}: its actions are {own}", quoted(agent.actions.get(action))));
@@ -102,8 +101,8 @@ fn is_log_of(agent: &LogAgent, experiment: &Experiment) -> bool {
 
 /// How many different steps of the log lead from one row of `process` to another, if `model` allows them all.
 fn obedient_steps(agent: &LogAgent, process: &Process, model: &Model) -> Option<usize> {
-    let (description, observed) = (process.description(), process.finite()?);
-    let (names, actions) = (RowNames::new(description, process), names::actions(agent, description));
+    let observed = process.finite()?;
+    let (names, actions) = (RowNames::new(process), names::actions(agent, process.description()));
     let mut allowed = HashSet::new();
     for state in 0..model.states() as u32 {
         for (action, &logged) in actions.iter().enumerate() {

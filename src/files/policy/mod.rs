@@ -143,8 +143,8 @@ pub fn of_trained(
 /// The policy of an `agent` that was learned from a log of the first agent of `experiment`. As when it is scored, it
 /// takes the first action on offer in a state that it does not know.
 pub fn of_learned(name: &str, agent: &LogAgent, experiment: &Experiment) -> Result<Given, FileError> {
-    let (description, process) = (&experiment.world.description, &*experiment.agents[0].process);
-    let (table, known) = names::table(agent, description, process);
+    let process = &*experiment.agents[0].process;
+    let (table, known) = names::table(agent, process);
     if known == 0 {
         let (scene, state) = (&experiment.scene.name, process.label(0));
         return Err(FileError::new(
@@ -152,5 +152,5 @@ pub fn of_learned(name: &str, agent: &LogAgent, experiment: &Experiment) -> Resu
             format!("this agent knows nothing of `{scene}`, whose states read like `{state}`"),
         ));
     }
-    of_trained(name, process, |row| table.greedy(row, &description.tie_order).into(), experiment, process)
+    of_trained(name, process, |row| table.greedy(row, &process.description().tie_order).into(), experiment, process)
 }

@@ -74,7 +74,7 @@ impl ForeignTable {
     }
 
     fn fit(&self, process: &Process) -> Result<QTable, Misfit> {
-        let (layout, mut table) = (Layout::of(process.description(), process), process.table(0.0));
+        let (layout, mut table) = (Layout::of(process), process.table(0.0));
         match &self.values {
             Written::Array(shape, numbers) => fill_from_array(&mut table, &layout, shape, numbers)?,
             Written::Named(entries, _) => {
@@ -131,7 +131,7 @@ fn fill_from_array(table: &mut QTable, layout: &Layout, shape: &[u64], numbers: 
 
 /// An entry that is not listed stays 0, as it would be in a dictionary with a default.
 fn fill_from_entries(table: &mut QTable, layout: &Layout, process: &Process, entries: &[Entry]) -> Result<(), Fault> {
-    let (description, rows) = (process.description(), RowNames::new(process.description(), process));
+    let (description, rows) = (process.description(), RowNames::new(process));
     for Entry { line, state, action: name, number } in entries {
         let fault = |cause: String| Fault(*line, format!("in {}, {cause}", quoted(state)));
         // A place in the array where no choice is ever made, such as a goal, may be listed too.

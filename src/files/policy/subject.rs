@@ -79,9 +79,9 @@ impl Subject {
         Some(Self {
             row_of: (0..observed.nodes.states() as u32).map(|node| observed.observation(node)).collect(),
             legal: rows.map(|row| observed.legal(row)).collect(),
-            rows: by_name(export::state_names(description, process).zip(0..).chain(labels).collect()),
+            rows: by_name(export::state_names(process).zip(0..).chain(labels).collect()),
             idle: ends.chain(values.cloned()).map(|name| folded(&name)).collect(),
-            layout: Some(Layout::of(description, process)),
+            layout: Some(Layout::of(process)),
             is_numbered: description.gymnasium.is_some(),
             is_by_state,
             states,
