@@ -8,6 +8,7 @@ use plotters::{
     style::text_anchor::{HPos, Pos, VPos},
 };
 
+use super::text::for_xml;
 use crate::{
     experiment::{Across, Axis, Band, Estimate, Metric, Scene, Summary},
     words,
@@ -70,12 +71,10 @@ pub fn svg_with_pins(scene: &Scene, metric: Metric, summaries: &[&Summary], live
         let result = band.last().map_or(String::new(), |point| format!("ends at {}", metric.reading(point.1.mean)));
         Line { name: summary.agent.to_string(), band, result, is_pinned: index >= live }
     });
-    let caption = match seeds(summaries) {
-        over if summaries.len() > MAX_CURVES => {
-            format!("{over}. The best {MAX_CURVES} of {} settings", summaries.len())
-        }
-        over => over,
-    };
+    let mut caption = seeds(summaries);
+    if summaries.len() > MAX_CURVES {
+        caption += &format!(". The best {MAX_CURVES} of {} settings", summaries.len());
+    }
     Chart { scene, metric, caption, axis: None, lines: lines.collect() }.svg()
 }
 
@@ -88,10 +87,10 @@ pub fn svg_across(scene: &Scene, metric: Metric, key: &str, summaries: &[&Summar
         let result = across.best(index, metric).map_or(String::new(), best);
         Line { name, band: band.clone(), result, is_pinned: false }
     });
-    let caption = match format!("Averaged over all episodes. {}", seeds(summaries)) {
-        over if across.lines.len() > MAX_CURVES => format!("{over}. The first {MAX_CURVES} of {}", across.lines.len()),
-        over => over,
-    };
+    let mut caption = format!("Averaged over all episodes. {}", seeds(summaries));
+    if across.lines.len() > MAX_CURVES {
+        caption += &format!(". The first {MAX_CURVES} of {}", across.lines.len());
+    }
     Chart { scene, metric, caption, axis: Some(&across.axis), lines: lines.collect() }.svg()
 }
 
@@ -239,7 +238,7 @@ fn seeds(all: &[&Summary]) -> String {
 
 /// `text` in at `most` so many characters, and without those that XML has no way to write, even escaped.
 pub(super) fn printable(text: &str, most: usize) -> String {
-    let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
+    let text = for_xml(text);
     let length = text.chars().count();
     if length <= most {
         return text;

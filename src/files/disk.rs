@@ -14,7 +14,7 @@ use std::{
 pub use kind::Kind;
 pub use target::{Target, abandon_writes};
 
-use super::{FileError, builtin, link, memory, scene};
+use super::{FileError, builtin, link, memory, scene, text};
 use crate::{
     experiment::Experiment,
     mdp::{Memory, unknown_name},
@@ -30,12 +30,7 @@ pub fn input_name(path: &Path) -> Cow<'_, str> {
 
 /// The text of the file at `path`, or of standard input for `-`, if it has no more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String, FileError> {
-    as_text(&input_name(path), &read_bytes(path, limit)?).map(str::to_owned)
-}
-
-/// The text in the `bytes` of the file called `name`.
-pub fn as_text<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a str, FileError> {
-    str::from_utf8(bytes).map_err(|_| FileError::new(name, "this is not UTF-8 text: save it as UTF-8"))
+    text::decode(&input_name(path), &read_bytes(path, limit)?).map(str::to_owned)
 }
 
 /// As [`read`], for a file that need not be text.

@@ -19,6 +19,7 @@ pub mod scene;
 pub mod spreadsheet;
 pub mod store;
 pub mod study;
+pub mod text;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod value_chart;
 pub mod work;

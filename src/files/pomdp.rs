@@ -1,6 +1,6 @@
 //! Cassandra's `.pomdp` files, which open as scenes.
 
-use super::FileError;
+use super::{FileError, text::without_mark};
 use crate::{
     experiment::{Experiment, Lesson, LessonStep, Press, Scene, TabId},
     learn::Settings,
@@ -20,7 +20,7 @@ pub fn is_named(name: &str) -> bool {
 
 /// Whether `text` begins as one of these does, which no scene file can.
 pub(super) fn is_in(text: &str) -> bool {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let mut lines = without_mark(text).lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).and_then(|line| line.split_once(':'));
     first.is_some_and(|(key, _)| ["discount", "values", "states", "actions", "observations"].contains(&key.trim()))
 }
@@ -28,7 +28,7 @@ pub(super) fn is_in(text: &str) -> bool {
 /// The scene for the `text` of the file called `name`: its world, and one agent that acts on the latest observation.
 pub(super) fn read(name: &str, text: &str) -> Result<Experiment, FileError> {
     FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
-    let (spec, discount) = Spec::read(text.trim_start_matches('\u{feff}'))
+    let (spec, discount) = Spec::read(without_mark(text))
         .map_err(|fault| FileError { place: fault.place, ..FileError::new(name, fault.cause) })?;
     if spec.lines.len() > MAX_LINES {
         let limit = count(MAX_LINES as u64);

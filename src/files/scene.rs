@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{FileError, builtin, notation, pomdp};
+use super::{FileError, builtin, notation, pomdp, text::with_line_feeds};
 use crate::{
     experiment::{Experiment, Lesson, Scene},
     worlds::{WorldSpec, grid},
@@ -48,6 +48,7 @@ pub(super) fn migrated(mut scene: Scene) -> Scene {
 
 fn as_written(name: &str, text: &str) -> Result<Scene, FileError> {
     FileError::check_size(name, text.len() as u64, MAX_BYTES)?;
+    // In RON only a line feed ends a comment.
     let text = &with_line_feeds(text);
     if notation::kind(text).ends_with("Agent") {
         return Err(FileError::new(name, "this is a saved agent, not a scene"));
@@ -66,11 +67,6 @@ pub fn write(scene: &Scene) -> String {
 /// Whether `text` is a scene just as this or an earlier release wrote it, with nothing typed in by a person.
 pub fn is_generated(text: &str) -> bool {
     as_written("", text).is_ok_and(|scene| notation::write(&scene, DEPTH) == text)
-}
-
-/// In RON only a line feed ends a comment.
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// An experiment goes to a web worker as the text of its scene, without the lesson, and is compiled again there.

@@ -2,15 +2,14 @@
 
 use std::{borrow::Cow, io};
 
+use super::text::BYTE_ORDER_MARK;
+
 /// `cell` as a spreadsheet will show it: with an apostrophe in front, if it would otherwise run as a formula.
 pub fn inert(cell: &str) -> Cow<'_, str> {
     let is_number = || cell.parse::<f64>().is_ok_and(f64::is_finite);
     let runs = cell.starts_with(['\t', '\r']) || (cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number());
     if runs { format!("'{cell}").into() } else { cell.into() }
 }
-
-/// The UTF-8 byte order mark. Without it, Excel reads a CSV file in a legacy encoding and garbles its accents.
-pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Begins a file whose cells are made of these `texts`. A file of plain ASCII gets no mark, as some readers trip on it.
 pub fn mark_encoding<'a>(sink: &mut dyn io::Write, mut texts: impl Iterator<Item = &'a str>) -> io::Result<()> {

@@ -26,12 +26,12 @@ impl AgentFile {
 
     /// The agent in the `bytes` of the file called `name`, unless that is another kind of file.
     pub fn of(name: &str, bytes: &[u8]) -> Result<Option<Self>, FileError> {
-        let text = String::from_utf8_lossy(bytes);
-        let kind = files::kind(&text);
+        let lossy = String::from_utf8_lossy(bytes);
+        let kind = files::kind(&lossy);
         if ![log::agent::KIND, saved::KIND].contains(&kind) {
             return Ok(None);
         }
-        let text = disk::as_text(name, bytes)?;
+        let text = files::text::decode(name, bytes)?;
         Ok(Some(match kind {
             saved::KIND => Self::Trained(Box::new(saved::read(name, text)?)),
             _ => Self::Learned(Box::new(log::agent::read(name, text)?)),

@@ -8,6 +8,7 @@ use bevy::math::{Vec2, vec2};
 
 pub use layout::{Diagram, Edge, FONT_SIZE, LINE_HEIGHT, Label, MAX_DRAWN_STATES};
 
+use super::text::for_xml;
 use crate::{mdp::Memory, words::count};
 
 const SVG_OPENING: &str = r#"<svg class="markov-lab-memory" "#;
@@ -72,15 +73,14 @@ fn draw(svg: &mut String, diagram: &Diagram) {
 
 /// A line of `words` whose middle is at the height of `at`.
 fn text(svg: &mut String, at: Vec2, words: &str, style: &str) {
-    let words = printable(words);
-    let words = quick_xml::escape::escape(&words);
+    let words = quick_xml::escape::escape(for_xml(words));
     writeln!(svg, r#"<text x="{:.1}" y="{:.1}" dy="0.35em" {style}>{words}</text>"#, at.x, at.y).ok();
 }
 
 /// `memory` in the language of Graphviz, which can lay out a memory of any size.
 pub fn dot(memory: &Memory) -> String {
     let quoted = |lines: &[String]| {
-        let escaped = |line: &String| printable(line).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
+        let escaped = |line: &String| for_xml(line).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
         format!("\"{}\"", Vec::from_iter(lines.iter().map(escaped)).join(r"\n"))
     };
     let mut dot = format!(
@@ -100,9 +100,4 @@ pub fn dot(memory: &Memory) -> String {
         writeln!(dot, "    {from} -> {to} [label={}];", quoted(&events)).ok();
     }
     dot + "}\n"
-}
-
-/// `words` without the characters that XML forbids.
-fn printable(words: &str) -> String {
-    words.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ")
 }

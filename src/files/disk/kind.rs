@@ -8,7 +8,10 @@ use std::{
 };
 
 use super::recorded;
-use crate::files::{self, export, log, saved, scene, spreadsheet::BYTE_ORDER_MARK, study};
+use crate::files::{
+    self, export, log, saved, scene, study,
+    text::{valid_prefix, without_mark},
+};
 
 /// How much of a file is read to tell its kind.
 const OPENING: u64 = 65_536;
@@ -51,8 +54,8 @@ impl Kind {
     pub fn matches(self, path: &Path) -> io::Result<bool> {
         let mut opening = Vec::new();
         File::open(path)?.take(OPENING).read_to_end(&mut opening)?;
-        let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let header = text.trim_start_matches(BYTE_ORDER_MARK).split('\n').next().unwrap_or_default();
+        let text = valid_prefix(&opening);
+        let header = without_mark(text).split('\n').next().unwrap_or_default();
         Ok(match self {
             Self::TrainedAgent => files::kind(text) == saved::KIND,
             Self::LearnedAgent => files::kind(text) == log::agent::KIND,
@@ -82,8 +85,7 @@ impl Kind {
 
 /// Whether the file at `path` is a scene with no comments or layout of someone's own.
 fn is_generated_scene(path: &Path) -> bool {
-    let is_generated = |text: String| scene::is_generated(&text);
-    super::read(path, scene::MAX_BYTES).is_ok_and(is_generated)
+    super::read(path, scene::MAX_BYTES).is_ok_and(|text| scene::is_generated(&text))
 }
 
 impl fmt::Display for Kind {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use csv::StringRecord;
 
-use crate::files::{log, spreadsheet::BYTE_ORDER_MARK};
+use crate::files::{log, text::BYTE_ORDER_MARK};
 
 /// Whether all of `source` is as `record` writes it. Rows of the user's own may have been added at the very end.
 pub fn is_recorded(source: impl Read) -> io::Result<bool> {

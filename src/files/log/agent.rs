@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    files::{FileError, notation, saved::MAX_BYTES},
+    files::{FileError, notation, saved::MAX_BYTES, text::valid_prefix},
     learn::{
         QTable,
         replay::{Coding, Entry, Labels, LogAgent, Method, Outcomes, Unknown},
@@ -86,8 +86,7 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
 /// Whether `source` opens as such an agent does.
 pub fn is_in(source: impl Read) -> bool {
     let mut opening = Vec::new();
-    source.take(4096).read_to_end(&mut opening).is_ok()
-        && opening.utf8_chunks().next().is_some_and(|chunk| notation::kind(chunk.valid()) == KIND)
+    source.take(4096).read_to_end(&mut opening).is_ok() && notation::kind(valid_prefix(&opening)) == KIND
 }
 
 /// Reads the `text` of the agent called `name`.

@@ -13,6 +13,7 @@ use super::{
     times, workbook,
 };
 use crate::{
+    files::text::valid_prefix,
     learn::replay::{Bins, Coding, Column},
     words::quoted,
 };
@@ -136,7 +137,7 @@ impl Dialect {
     ) -> Result<Proposal, LogError> {
         const SHOWN: usize = 4;
         let refuse = |cause: String, remedies: &[Remedy]| Fault::new(cause, remedies).in_file(name);
-        let text = opening.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let text = valid_prefix(&opening);
         // Unless it is the whole file it may stop inside a character, which leaves up to three bytes over.
         let is_text = opening.len() - text.len() <= if is_whole { 0 } else { 3 };
 

@@ -10,7 +10,8 @@ use crate::{
     files::{
         FileError,
         export::{self, COLUMNS, array},
-        spreadsheet::{self, BYTE_ORDER_MARK},
+        spreadsheet,
+        text::without_mark,
     },
     learn::replay::{Actions, LogAgent},
     mdp::MAX_OUTCOMES,
@@ -59,7 +60,7 @@ fn values<'a>(features: &Features, frames: usize, label: &'a str) -> Option<Vec<
 /// Whether `opening` is that of an exported table, of either kind of agent. Any further column must hold parts of the
 /// state, in at least one row, so a table to which someone has added notes is not.
 pub fn is_table(opening: &str) -> bool {
-    let text = opening.trim_start_matches(BYTE_ORDER_MARK);
+    let text = without_mark(opening);
     let whole_lines = &text[..text.rfind('\n').unwrap_or(text.len())];
     let is_own = |row: csv::StringRecord| {
         row.iter().skip(COLUMNS.len()).all(|cell| !cell.is_empty() && row[0].contains(cell.trim_start_matches('\'')))
@@ -95,8 +96,7 @@ pub fn npy(name: &str, agent: &LogAgent) -> Result<(Vec<u64>, Vec<u8>), FileErro
         }
     }
     let shape = vec![height as u64, width as u64];
-    let bytes = array(&shape, values);
-    Ok((shape, bytes))
+    Ok((shape.clone(), array(&shape, values)))
 }
 
 /// The place on an axis of each of some sorted `labels`.

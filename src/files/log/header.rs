@@ -8,6 +8,7 @@ use super::{
     roles::Assignment,
     tidy::{Tidy, parser},
 };
+use crate::files::text::without_mark;
 
 /// The header is among so many first lines that are not empty.
 const TITLE_LINES: usize = 100;
@@ -44,7 +45,7 @@ impl Line<'_> {
 
 /// The lines of `text` that are not empty, whichever way they end.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut offset = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut offset = text.len() - without_mark(text).len();
     let pieces = text[offset..].split_inclusive('\n').flat_map(|line| {
         let content = line.strip_suffix("\r\n").unwrap_or(line);
         let last = content.rfind('\r').map_or(0, |last| last + 1);

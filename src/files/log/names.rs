@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Decimal, Features,
-    features::without_memory,
+    features::{BETWEEN_FRAMES, without_memory},
     spelling::{folded, standard, standardise},
 };
 use crate::{
@@ -94,8 +94,9 @@ impl<'a> StateNames<'a> {
 /// How many rows of `process` the log behind `agent` names. Of stacked frames, it is the newest that the log named.
 pub fn recognised(agent: &LogAgent, process: &Process) -> usize {
     let names = RowNames::new(process);
-    let logged =
-        |state: u32| without_memory(&agent.coding, agent.states.get(state)).rsplitn(agent.method.frames, " > ").next();
+    let logged = |state: u32| {
+        without_memory(&agent.coding, agent.states.get(state)).rsplitn(agent.method.frames, BETWEEN_FRAMES).next()
+    };
     agent.acted().filter_map(|state| names.find(logged(state)?)).collect::<HashSet<_>>().len()
 }
 

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::HashMap};
 use foldhash::fast::FixedState;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::Decimal;
+use super::{Decimal, features::BETWEEN_FRAMES};
 use crate::learn::replay::Labels;
 
 /// The one spelling of all that mean what `label` does, in a file with this decimal `mark`.
@@ -21,8 +21,10 @@ pub(super) fn standard(label: &str, mark: Decimal) -> Cow<'_, str> {
     if !label.contains(|symbol: char| symbol.is_ascii_digit()) {
         return label.into();
     }
-    if label.contains(" > ") {
-        return Vec::from_iter(label.split(" > ").map(|frame| standard(frame, mark))).join(" > ").into();
+    if label.contains(BETWEEN_FRAMES) {
+        return Vec::from_iter(label.split(BETWEEN_FRAMES).map(|frame| standard(frame, mark)))
+            .join(BETWEEN_FRAMES)
+            .into();
     }
     // In `name=value` pairs, a value runs up to the space before the next name.
     if let Some((name, rest)) = label.split_once('=') {

@@ -7,15 +7,11 @@ use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Serialize, de::DeserializeOwned};
 
 use self::tokens::{Tokens, place};
-use super::FileError;
+use super::{FileError, text::without_mark};
 use crate::mdp::Invalid;
 
 fn options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
-}
-
-fn without_mark(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
 }
 
 /// Reads the `text` of the file called `name`.

@@ -11,10 +11,7 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 /// The shape of the array in a `.npy` file, and its numbers with the last axis changing fastest.
 pub fn read(bytes: &[u8]) -> Result<(Vec<u64>, Vec<f64>), String> {
     fn read<T: npyz::Deserialize>(bytes: &[u8], widen: fn(T) -> f64) -> Option<Vec<f64>> {
-        let mut numbers = Vec::new();
-        // The header's count is not trusted with memory.
-        NpyFile::new(bytes).ok()?.data::<T>().ok()?.try_for_each(|it| it.map(|it| numbers.push(widen(it)))).ok()?;
-        Some(numbers)
+        NpyFile::new(bytes).ok()?.data::<T>().ok()?.map(|number| number.ok().map(widen)).collect()
     }
     let file = NpyFile::new(bytes).map_err(|cause| format!("this array cannot be read: {cause}"))?;
     let stored = read(bytes, |number: f64| number)

@@ -1,4 +1,6 @@
-//! Policies and Q-tables in files: as people write them, and as the lab exports or saves them. `docs/prediction.md` lists the forms.
+//! Policies and Q-tables in files: as people write them, and as the lab exports or saves them.
+//!
+//! `docs/prediction.md` lists the forms.
 
 mod array;
 mod q_table;
@@ -8,7 +10,11 @@ mod tree;
 
 pub use self::q_table::ForeignTable;
 use self::subject::Subject;
-use super::{FileError, log::names, spreadsheet::BYTE_ORDER_MARK};
+use super::{
+    FileError,
+    log::names,
+    text::{with_line_feeds, without_mark},
+};
 use crate::{
     experiment::{Experiment, NamedStates},
     learn::{Process, replay::LogAgent},
@@ -95,13 +101,13 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
 /// What the `bytes` of an array or of JSON say, or else what `read_table` makes of their text.
 fn written(bytes: &[u8], read_table: impl Fn(&str) -> Result<Written, Fault>) -> Result<Written, Fault> {
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let cause = match (bytes, text.map(|text| text.trim_start_matches(BYTE_ORDER_MARK))) {
+    let cause = match (bytes, text.map(without_mark)) {
         _ if bytes.starts_with(array::MAGIC) => {
             let (shape, numbers) = array::read(bytes)?;
             return Ok(Written::Array(shape, numbers));
         }
         (_, Some(text)) if text.trim_start().starts_with(['{', '[']) => return tree::read(text),
-        (_, Some(text)) => return read_table(&text.replace("\r\n", "\n").replace('\r', "\n")),
+        (_, Some(text)) => return read_table(&with_line_feeds(text)),
         ([b'P', b'K', ..], _) => {
             "this is an archive, such as an .npz file or a workbook: save the table with `np.save`, or as CSV"
         }
