@@ -2,6 +2,8 @@
 
 pub mod automaton;
 pub mod builtin;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod channel;
 pub mod chart;
 pub mod course;
 #[cfg(not(target_arch = "wasm32"))]

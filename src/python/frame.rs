@@ -1,13 +1,11 @@
 //! A data frame as the CSV file that it would be saved as, so that it follows the same rules as files do.
 
-use std::{
-    io::{self, Cursor, Read},
-    sync::{Mutex, PoisonError, mpsc},
-};
+use std::io::Read;
 
 use pyo3::{prelude::*, pybacked::PyBackedBytes, types::PyIterator};
 
 use super::error;
+use crate::files::channel;
 
 /// How many parts of the file may wait to be read.
 const WAITING: usize = 4;
@@ -20,16 +18,14 @@ pub struct Column(String, String, PyBackedBytes, Option<Vec<String>>);
 pub struct Writer<'py> {
     /// Each gives the columns of some more rows.
     parts: Bound<'py, PyIterator>,
-    sender: mpsc::SyncSender<Vec<u8>>,
+    sender: channel::Sender,
     needs_header: bool,
 }
 
-struct Reader(Mutex<mpsc::Receiver<Vec<u8>>>, Cursor<Vec<u8>>);
-
 /// Both ends of the file of a frame that comes in `parts`. The file ends when the writer is dropped.
 pub fn as_csv(parts: Bound<PyIterator>) -> (Writer, impl Read + Send + Sync + use<>) {
-    let (sender, receiver) = mpsc::sync_channel(WAITING);
-    (Writer { parts, sender, needs_header: true }, Reader(Mutex::new(receiver), Cursor::default()))
+    let (sender, reader) = channel::open(WAITING);
+    (Writer { parts, sender, needs_header: true }, reader)
 }
 
 impl Writer<'_> {
@@ -38,17 +34,7 @@ impl Writer<'_> {
         let Some(part) = self.parts.next() else { return Ok(false) };
         let (columns, sender): (Vec<Column>, _) = (part?.extract()?, &self.sender);
         let header = std::mem::take(&mut self.needs_header);
-        self.parts.py().detach(|| write(&columns, header).map(|bytes| sender.send(bytes).is_ok())).map_err(error)
-    }
-}
-
-impl Read for Reader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Self(receiver, part) = self;
-        if part.position() == part.get_ref().len() as u64 {
-            *part = Cursor::new(receiver.get_mut().unwrap_or_else(PoisonError::into_inner).recv().unwrap_or_default());
-        }
-        part.read(buffer)
+        self.parts.py().detach(|| write(&columns, header).map(|bytes| sender.send(Ok(bytes)).is_ok())).map_err(error)
     }
 }
 

@@ -1,15 +1,12 @@
 //! A workbook where there are threads: one of them turns a sheet into text while that text is being read.
 
 use std::{
-    io::{self, BufRead, Cursor, Read},
-    sync::{
-        Mutex, PoisonError,
-        mpsc::{Receiver, sync_channel},
-    },
+    io::{self, Read},
     thread,
 };
 
 use super::{MAX_WORKBOOK_BYTES, Sheet, package::Package, text::Stop};
+use crate::files::channel;
 
 #[derive(Clone, Debug)]
 pub(super) struct Streamed(Package);
@@ -35,7 +32,7 @@ impl Streamed {
 
     /// The text of the sheet at `index` after its opening. A thread makes it as it is read, and stops if it is dropped.
     pub fn rest(&self, index: usize) -> impl Read + Send + Sync + use<> {
-        let (package, (sender, receiver)) = (self.0.clone(), sync_channel(8));
+        let (package, (sender, reader)) = (self.0.clone(), channel::open(8));
         thread::spawn(move || {
             let read = package.with_sheets(|sheets| {
                 (0..=index).try_for_each(|_| sheets.next_sheet().map(drop))?;
@@ -44,25 +41,8 @@ impl Streamed {
                     if std::mem::take(&mut is_opening) { Ok(()) } else { sender.send(Ok(chunk)).or(Err(Stop::Enough)) }
                 })
             });
-            read.or_else(|cause| sender.send(Err(cause))).ok();
+            read.or_else(|cause| sender.send(Err(io::Error::other(cause)))).ok();
         });
-        Stream { chunks: Mutex::new(receiver), chunk: Cursor::default() }
-    }
-}
-
-/// Text that another thread makes.
-struct Stream {
-    /// The lock is never taken. It lets a reader be shared between threads, as the window needs.
-    chunks: Mutex<Receiver<Result<Vec<u8>, String>>>,
-    chunk: Cursor<Vec<u8>>,
-}
-
-impl Read for Stream {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.chunk.fill_buf()?.is_empty() {
-            let Ok(chunk) = self.chunks.get_mut().unwrap_or_else(PoisonError::into_inner).recv() else { break };
-            self.chunk = Cursor::new(chunk.map_err(io::Error::other)?);
-        }
-        self.chunk.read(buffer)
+        reader
     }
 }
