@@ -74,8 +74,8 @@ class World(gymnasium.Env[Any, int]):
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Take an action."""
-        sight, reward, terminated, truncated, taken = self._world.step(int(action))
-        observation, info = self._seen(*sight)
+        seen, reward, terminated, truncated, taken = self._world.step(int(action))
+        observation, info = self._seen(*seen)
         return observation, reward, terminated, truncated, {**info, "action": taken}
 
     def render(self) -> Any:

@@ -71,7 +71,7 @@ fn learned(args: &Args, learned: &LogAgent, as_json: bool) -> Result<(), Failure
     let scene = args.scene.as_deref().or(learned.plays_tic_tac_toe().then_some("tic-tac-toe")).ok_or_else(|| {
         Failure::Call("a log does not hold its world, so name the scene to score this agent in with --scene".to_owned())
     })?;
-    let experiment = world::with_its_observer(disk::open_scene(scene)?, learned)?;
+    let experiment = world::with_logged_agent(disk::open_scene(scene)?, learned)?;
     let (agent, description) = (&experiment.agents[0], &experiment.world.description);
     let (table, known @ 1..) = names::table(learned, &agent.process) else {
         return Err(Failure::Job(format!(

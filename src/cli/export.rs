@@ -4,7 +4,7 @@ mod agent_file;
 
 use std::path::PathBuf;
 
-pub use agent_file::{AgentFile, Which};
+pub use agent_file::{AgentFile, RunFlags};
 use clap::ValueEnum;
 
 use super::{
@@ -40,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
-    which: Which,
+    run_flags: RunFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -74,14 +74,14 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     file.check_scene(args.scene.as_deref())?;
     let ((what, bytes), whose) = match (file, &args.scene) {
         (AgentFile::Trained(saved), _) => {
-            let (Run { agent, seed, .. }, q) = args.which.of(&saved)?;
+            let (Run { agent, seed, .. }, q) = args.run_flags.of(&saved)?;
             let written =
                 if as_array { array(export::agent_npy(agent, q)) } else { table(export::agent_csv(agent, q)) };
             (written, format!(" of `{}`, seed {seed}", agent.name))
         }
         (AgentFile::Learned(agent), Some(scene)) => {
-            args.which.check_unused()?;
-            let experiment = world::with_its_observer(disk::open_scene(scene)?, &agent)?;
+            args.run_flags.check_unused()?;
+            let experiment = world::with_logged_agent(disk::open_scene(scene)?, &agent)?;
             let process = &experiment.agents[0].process;
             let refuse = |cause: String| Failure::Job(format!("this agent is not of `{scene}`, since {cause}"));
             let q = world::table(&agent, process).map_err(refuse)?;
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             (written, format!(", as in `{scene}`"))
         }
         (AgentFile::Learned(agent), None) => {
-            args.which.check_unused()?;
+            args.run_flags.check_unused()?;
             let written =
                 if as_array { array(log::export::npy(name, &agent)?) } else { table(log::export::csv(name, &agent)?) };
             (written, String::new())

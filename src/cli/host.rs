@@ -68,7 +68,7 @@ impl Host {
         Self { input: Mutex::new(Some(Box::new(log))), ..Self::default() }
     }
 
-    /// Does what these `words` would after `markov-lab` on the command line.
+    /// Runs the command `markov-lab` with these `words` as its arguments.
     pub fn run(self: &Arc<Self>, words: &[String]) -> Result<Outcome, Failure> {
         self.around(|| super::run(super::parse(words)?))
     }

@@ -85,12 +85,12 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (method, mut replay, log) = begin(args)?;
     let memory = memory_spec(args, method, &log)?;
     let mut reader = log_flags::open(&args.log, &args.columns.options(), log)?;
-    // The first rows are kept to assess the policy on, and any after them stream.
+    // The first rows are kept to assess the policy on. Later ones are learned from as they come, and then dropped.
     let (kept, mut first_rows) = (if method.alpha.is_some() { 0 } else { ASSESSED_ROWS }, None);
     log_flags::read_all(&mut reader, &args.log, |reader| {
         if method.frames == 1 && memory.is_none() && (first_rows.is_some() || reader.log.rows.len() >= kept) {
             first_rows.get_or_insert_with(|| reader.log.rows.clone());
-            reader.keep_little();
+            reader.begin_streaming();
             replay.stream(&mut reader.log);
         }
     })?;

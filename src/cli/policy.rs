@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    export::{AgentFile, Which},
+    export::{AgentFile, RunFlags},
     failure::Failure,
 };
 use crate::{
@@ -35,8 +35,8 @@ pub struct Chosen {
     pub is_by_state: bool,
 }
 
-/// The policy that `argument` names in the world of `experiment`. `which` picks among the runs of a saved agent.
-pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<Chosen, Failure> {
+/// The policy that `argument` names in the world of `experiment`. `run_flags` pick among the runs of a saved agent.
+pub fn choose(argument: &str, experiment: &Experiment, run_flags: &RunFlags) -> Result<Chosen, Failure> {
     let scene = &experiment.scene;
     let listed = NamedStates::listed(&experiment.world).map_err(|fault| Failure::Job(fault.cause))?;
     let listed = listed.ok_or_else(|| no_model(&scene.name))?;
@@ -48,10 +48,10 @@ pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<
                 unknown_name("policy", argument, KEYWORDS)
             )));
         }
-        let Given { states, policy, is_by_state } = read(path, experiment, which)?;
+        let Given { states, policy, is_by_state } = read(path, experiment, run_flags)?;
         return Ok(Chosen { name: disk::input_name(path).into(), listed: states, policy: Some(policy), is_by_state });
     };
-    check_unused(which)?;
+    check_unused(run_flags)?;
     let policy = match keyword {
         OPTIMAL => None,
         UNIFORM => Some(Policy::uniform(&listed.model)),
@@ -80,7 +80,7 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
     if argument.eq_ignore_ascii_case(UNIFORM) {
         return Ok(NamedPolicy::new());
     }
-    let Chosen { name, listed, policy, is_by_state } = choose(argument, experiment, &Which::default())?;
+    let Chosen { name, listed, policy, is_by_state } = choose(argument, experiment, &RunFlags::default())?;
     if !is_by_state {
         let cause = "depends on more than the world's state, so it cannot be followed here. `solve` can evaluate it";
         return Err(Failure::Job(format!("the policy in {name} {cause}")));
@@ -94,15 +94,15 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
     Ok(listed.named(&policy.map_or_else(optimal, Ok)?))
 }
 
-fn read(path: &Path, experiment: &Experiment, which: &Which) -> Result<Given, Failure> {
+fn read(path: &Path, experiment: &Experiment, run_flags: &RunFlags) -> Result<Given, Failure> {
     let (name, bytes) = (disk::input_name(path), disk::read_bytes(path, saved::MAX_BYTES)?);
     let Some(agent) = AgentFile::of(&name, &bytes)? else {
-        check_unused(which)?;
+        check_unused(run_flags)?;
         return Ok(policy::read(&name, &bytes, experiment)?);
     };
     match agent {
         AgentFile::Trained(saved) => {
-            let (run, table) = which.of(&saved)?;
+            let (run, table) = run_flags.of(&saved)?;
             let agent = saved.experiment.scene.agents[saved.experiment.scene.agent(&run.agent.name)?].clone();
             let here =
                 experiment.edited(Scene { agents: vec![agent], ..experiment.scene.clone() }).map_err(|fault| {
@@ -112,14 +112,14 @@ fn read(path: &Path, experiment: &Experiment, which: &Which) -> Result<Given, Fa
             Ok(policy::of_trained(&name, trained, run.trainer.policy(trained, table), &here, &here.agents[0].process)?)
         }
         AgentFile::Learned(agent) => {
-            which.check_unused()?;
-            Ok(policy::of_learned(&name, &agent, &log::world::with_its_observer(experiment.clone(), &agent)?)?)
+            run_flags.check_unused()?;
+            Ok(policy::of_learned(&name, &agent, &log::world::with_logged_agent(experiment.clone(), &agent)?)?)
         }
     }
 }
 
-fn check_unused(which: &Which) -> Result<(), Failure> {
-    if which.is_given() {
+fn check_unused(run_flags: &RunFlags) -> Result<(), Failure> {
+    if run_flags.is_given() {
         return Err(Failure::Call(
             "--agent and --seed pick a run of a saved agent, so they need one as --policy".to_owned(),
         ));

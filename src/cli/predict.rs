@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     destination::{Destination, Force},
-    export::{AgentFile, Which},
+    export::{AgentFile, RunFlags},
     failure::Failure,
     learn::{FormatFlags, TableFlags},
     output,
@@ -20,7 +20,7 @@ use crate::{
             Features,
             names::{RowNames, StateNames},
             prediction::Prediction,
-            table::Layout,
+            table::StateFormat,
         },
     },
     learn::{Process, QTable, Tabular, ValueFunction, replay::Coding},
@@ -52,7 +52,7 @@ pub struct Args {
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
-    which: Which,
+    run_flags: RunFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -72,11 +72,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let file = AgentFile::read(&args.file)?;
     let agent = match &file {
         AgentFile::Trained(saved) => {
-            let (run, table) = args.which.of(saved)?;
+            let (run, table) = args.run_flags.of(saved)?;
             let process = &run.agent.process;
             Agent::Trained(process, table, RowNames::new(process))
         }
-        AgentFile::Learned(agent) => args.which.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
+        AgentFile::Learned(agent) => args.run_flags.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
     };
     if let Some(table) = &args.table {
         return beside_rows(args, table, &agent);
@@ -122,7 +122,7 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
         }
     };
     let features = Features::logged(coding, &agent.example());
-    let table = args.columns.read(path, &args.format, &Layout { coding, features, frames, names })?;
+    let table = args.columns.read(path, &args.format, &StateFormat { coding, features, frames, names })?;
     let predictions = Vec::from_iter(table.states.iter().map(|state| agent.predict(state)));
     destination.write_with(|sink| table.write(sink, &predictions))?;
     table.remark.into_iter().for_each(output::note);

@@ -1,4 +1,4 @@
-//! Saying where `--episodes` does not fit the schedules. It never rescales them, so that a run can be resumed.
+//! Warnings that `--episodes` does not fit the schedules. They are never rescaled, so that a run can be resumed.
 
 use super::{
     output,

@@ -4,7 +4,7 @@ mod beliefs;
 mod json;
 
 use super::{
-    export::Which,
+    export::RunFlags,
     failure::Failure,
     host::{self, Finding},
     interrupt, output,
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B", conflicts_with_all = ["policy", "sweeps"])]
     observe: Option<String>,
     #[command(flatten)]
-    which: Which,
+    run_flags: RunFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         settings.check()?;
     }
     host::keep(|| Finding::Scene(Box::new(experiment.scene.clone())));
-    let Chosen { name, listed, policy, .. } = policy::choose(&args.policy, &experiment, &args.which)?;
+    let Chosen { name, listed, policy, .. } = policy::choose(&args.policy, &experiment, &args.run_flags)?;
     if policy.is_none() && (args.observe.is_some() || experiment.world.description.hides_state()) {
         if args.sweeps.is_some() {
             let cause = "this world hides its state, so value iteration over states does not solve it: give a --policy to sweep";

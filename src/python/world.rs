@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// An observation's numbers, and whether each action is on offer.
-type Sight = (Vec<f64>, Vec<bool>);
+type Observation = (Vec<f64>, Vec<bool>);
 
 /// A world under one agent's observation.
 #[pyclass(module = "markov_lab._core")]
@@ -30,7 +30,7 @@ pub struct World {
 
 #[pymethods]
 impl World {
-    /// The world of `scene`, as its `agent` or else one that sees all it may observes it, with these `settings`.
+    /// The world of `scene`, with the observation of its `agent` or else of every visible feature, after `settings`.
     #[new]
     fn new(scene: &str, agent: Option<&str>, settings: Vec<(String, String)>) -> PyResult<Self> {
         let opened = disk::open_scene(scene).map_err(error)?;
@@ -78,15 +78,15 @@ impl World {
     }
 
     /// Begins an episode, whose chance all comes from `seed`.
-    fn reset(&mut self, seed: u64) -> Sight {
+    fn reset(&mut self, seed: u64) -> Observation {
         self.draws = Streams::Steps.of(seed);
         let episode = *self.episode.insert(Episode::at(self.process.start(Streams::Starts.of(seed).draw())));
-        self.sight(&episode, false)
+        self.observe(&episode, false)
     }
 
     /// Takes `action`, or the first that is on offer if it is not. Gives what is then seen, the reward, whether the
-    /// episode has ended, whether it has had its successes, and the action taken.
-    fn step(&mut self, action: i64) -> PyResult<(Sight, f64, bool, bool, usize)> {
+    /// episode has ended, whether it was cut short by the limit on hits, and the action taken.
+    fn step(&mut self, action: i64) -> PyResult<(Observation, f64, bool, bool, usize)> {
         let (count, description) = (self.process.actions(), self.process.description());
         let action = usize::try_from(action).ok().filter(|&action| action < count).ok_or_else(|| {
             error(format!("the actions are numbered from 0 to {}, so there is no {action}", count - 1))
@@ -99,7 +99,7 @@ impl World {
         // Gymnasium's own wrapper limits the steps.
         let is_over = episode.follow(&outcome, Limit { steps: u32::MAX, ..self.experiment.agents[0].settings.limit() });
         self.episode = (!outcome.ended).then_some(episode);
-        Ok((self.sight(&episode, outcome.ended), outcome.reward, outcome.ended, is_over && !outcome.ended, action))
+        Ok((self.observe(&episode, outcome.ended), outcome.reward, outcome.ended, is_over && !outcome.ended, action))
     }
 
     /// How the present observation reads.
@@ -114,7 +114,7 @@ impl World {
         self.process.finite().map_or(all, |observed| observed.legal(episode.situation.observation))
     }
 
-    fn sight(&self, episode: &Episode, has_ended: bool) -> Sight {
+    fn observe(&self, episode: &Episode, has_ended: bool) -> Observation {
         let situation = episode.situation;
         let numbers = match &self.layout {
             Some(layout) => {

@@ -56,7 +56,7 @@ impl AgentFile {
 
 /// Which run of a file that holds several.
 #[derive(clap::Args, Default)]
-pub struct Which {
+pub struct RunFlags {
     /// Which agent, if the file holds several [default: the first]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
@@ -65,7 +65,7 @@ pub struct Which {
     seed: Option<u64>,
 }
 
-impl Which {
+impl RunFlags {
     /// The run that was asked for.
     pub fn of<'a>(&self, saved: &'a Saved) -> Result<&'a (Run, QTable), Failure> {
         let agent = self.agent.as_ref().map(|name| saved.experiment.scene.agent(name)).transpose()?;

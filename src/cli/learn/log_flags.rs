@@ -13,7 +13,7 @@ use crate::{
         log::{
             Account, Binning, DateOrder, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Reader, Role,
             Separator, TimeLimit, Totals,
-            table::{Layout, Table},
+            table::{StateFormat, Table},
         },
     },
     learn::replay::Log,
@@ -120,8 +120,8 @@ impl FormatFlags {
 }
 
 impl TableFlags {
-    /// The table at `path`, in this `format`, for an agent with this `layout`.
-    pub fn read(&self, path: &Path, format: &FormatFlags, layout: &Layout) -> Result<Table, LogError> {
+    /// The table at `path`, in this `format`, for an agent with this `state_format`.
+    pub fn read(&self, path: &Path, format: &FormatFlags, state_format: &StateFormat) -> Result<Table, LogError> {
         let options = format.options(&[
             (Role::State, &self.state_column),
             (Role::Action, self.action_column.as_slice()),
@@ -129,7 +129,7 @@ impl TableFlags {
             (Role::Episode, self.episode_column.as_slice()),
             (Role::Time, &self.time_column),
         ]);
-        Table::read(&disk::input_name(path), source(path)?, &options, layout)
+        Table::read(&disk::input_name(path), source(path)?, &options, state_format)
     }
 }
 
@@ -240,7 +240,7 @@ pub fn read_all(reader: &mut Reader, path: &Path, mut between: impl FnMut(&mut R
     let bar = (length > 0).then(|| output::progress(length, "reading"));
     while !reader.advance(SLICE)? {
         interrupt::check()?;
-        if !reader.looks_ahead() {
+        if !reader.holds_rows() {
             between(reader);
         }
         bar.iter().for_each(|bar| bar.set_position(reader.bytes()));

@@ -1,4 +1,4 @@
-//! What became of a log's rows, for every report to tell.
+//! What became of a log's rows, which every report on a log states.
 
 use crate::words::{count, plural, quoted};
 

@@ -141,7 +141,7 @@ impl Ends {
     ///
     /// Otherwise the log implies an end by never going on from a state. But where its episodes also stop in ordinary
     /// states, a state that was seldom reached may just be where one was cut short.
-    pub fn settle(&self, log: &mut Log, marks_ends: bool) -> u64 {
+    pub fn record_end_states(&self, log: &mut Log, marks_ends: bool) -> u64 {
         let (acted, unacted): (Vec<_>, Vec<_>) = self.reached(log).partition(|it| it.1.is_acted_in);
         let arrivals: u64 = acted.iter().map(|it| it.1.arrivals).sum();
         let cuts = arrivals.saturating_sub(self.continued);

@@ -3,7 +3,7 @@
 use super::{Dialect, Role};
 use crate::{files::FileError, words::quoted};
 
-/// A fault in a log. Its text names no flag and no control, so that every face can show it.
+/// A fault in a log. Its text names no flag and no control, so that both the command line and the window can show it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{fault}")]
 pub struct LogError {

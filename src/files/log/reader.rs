@@ -13,7 +13,7 @@ pub use binning::PROPOSED_BINS;
 use binning::Survey;
 pub(super) use records::Records;
 use smol_str::SmolStr;
-use totals::Suspect;
+use totals::LikelyTotal;
 
 use super::{
     Account, Decimal, Dialect, LastRow, LogError, Lookalikes, Options, Proposal, Remedy, Role, TimeLimit, Workbook,
@@ -33,7 +33,7 @@ pub const MAX_ROW_BYTES: u64 = 1_000_000;
 /// A log that is being read.
 pub struct Reader {
     /// The rows so far. A caller that uses them as they come may clear them between slices, unless it
-    /// [looks ahead](Self::looks_ahead).
+    /// [looks ahead](Self::holds_rows).
     pub log: Log,
     name: String,
     options: Options,
@@ -68,7 +68,7 @@ pub struct Reader {
     times: Vec<TimeColumn>,
     ends: Ends,
     /// The last row, if it looks like a total.
-    total: Option<Suspect>,
+    total: Option<LikelyTotal>,
 }
 
 impl Reader {
@@ -96,7 +96,7 @@ impl Reader {
     ) -> Result<Self, LogError> {
         proposal.fault.take().map_or(Ok(()), Err)?;
         let mut dialect = proposal.dialect.clone();
-        let surveys = binning::settle(&mut log, &mut dialect, options).map_err(|fault| fault.in_file(name))?;
+        let surveys = binning::set_coding(&mut log, &mut dialect, options).map_err(|fault| fault.in_file(name))?;
         let numeric = binning::numeric_places(&dialect, &log.coding, &surveys);
         dialect.decimal = dialect.decimal.or_else(|| proposal.decimal_in(&numeric));
         let has_sheets = proposal.workbook.as_ref().is_some_and(|workbook| workbook.sheet_names().len() > 1);
@@ -139,8 +139,8 @@ impl Reader {
     }
 
     /// Spends no more memory on the names of episodes and on unused columns, for a caller that streams the rows.
-    pub fn keep_little(&mut self) {
-        self.keeps_all = self.looks_ahead();
+    pub fn begin_streaming(&mut self) {
+        self.keeps_all = self.holds_rows();
     }
 
     /// Keeps the cells of every row. Call it before the first is read.
@@ -154,7 +154,7 @@ impl Reader {
     }
 
     /// Whether rows are sorted or take their next states from others, so that none is whole until the file is finished.
-    pub fn looks_ahead(&self) -> bool {
+    pub fn holds_rows(&self) -> bool {
         self.lines.is_some()
     }
 

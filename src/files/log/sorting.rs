@@ -6,7 +6,7 @@ use super::{
     DateOrder, Remedy, Role, RowOrder,
     cells::Numbers,
     error::Fault,
-    times::{Sort, Times},
+    times::{TimeKind, Times},
 };
 use crate::{
     learn::replay::{Log, Row},
@@ -19,7 +19,7 @@ const NOT_THE_TIME: [Remedy; 2] = [Remedy::Column(Role::Time), Remedy::NoColumn(
 #[derive(Default)]
 pub(super) struct TimeColumn {
     reader: Times,
-    sort: Option<Sort>,
+    kind: Option<TimeKind>,
     /// Each row's time, with the day first and with the month first.
     times: Vec<[f64; 2]>,
     /// For each of those readings, a cell that rules it out.
@@ -33,9 +33,9 @@ impl TimeColumn {
     pub fn push(&mut self, cell: &str, numbers: Numbers, order: Option<DateOrder>) -> Result<(), Fault> {
         let refuse = |cause: String| Fault::new(cause, &NOT_THE_TIME);
         let read = self.reader.read(cell, numbers);
-        let (sort, mut times) =
+        let (kind, mut times) =
             read.ok_or_else(|| refuse("is not a number, a time or a date such as 2024-12-31".to_owned()))?;
-        if *self.sort.get_or_insert_with(|| sort.clone()) != sort {
+        if *self.kind.get_or_insert_with(|| kind.clone()) != kind {
             return Err(refuse("is not the same kind of time as those above it".to_owned()));
         }
         if let Some(order) = order {
@@ -152,8 +152,8 @@ impl Rows<'_> {
             return Ok(sorted(all.rev().collect(), RowOrder::NewestFirst));
         }
         let wraps = |&[a, b]: &[usize; 2]| {
-            let sort = self.columns[0].sort.as_ref();
-            sort.zip(self.times(a).zip(self.times(b)).next()).is_some_and(|(sort, (from, to))| sort.wraps(from, to))
+            let kind = self.columns[0].kind.as_ref();
+            kind.zip(self.times(a).zip(self.times(b)).next()).is_some_and(|(kind, (from, to))| kind.wraps(from, to))
         };
         if rises > 4 * falls.len() && falls.iter().all(wraps) {
             let line = self.lines[falls[0][1]] as usize;

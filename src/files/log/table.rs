@@ -23,7 +23,7 @@ use crate::{
 const ADDED: [&str; 6] = ["recommendation", "value", "count", "margin", "clear", "note"];
 
 /// How an agent's states are made from rows.
-pub struct Layout<'a> {
+pub struct StateFormat<'a> {
     /// The columns of the log that it learned from, and its memory.
     pub coding: &'a Coding,
     /// The features of one frame, without the memory.
@@ -34,7 +34,7 @@ pub struct Layout<'a> {
     pub names: Option<&'a StateNames<'a>>,
 }
 
-impl Layout<'_> {
+impl StateFormat<'_> {
     /// Whether a row's state depends on the rows before it.
     fn looks_back(&self) -> bool {
         self.frames > 1 || self.coding.memory.is_some()
@@ -70,12 +70,12 @@ impl Table {
         name: &str,
         mut source: impl Read + Send + Sync + 'static,
         options: &Options,
-        layout: &Layout,
+        format: &StateFormat,
     ) -> Result<Self, LogError> {
-        let mut proposal = propose(name, &mut source, options, layout)?;
+        let mut proposal = propose(name, &mut source, options, format)?;
         let in_file = |fault: Fault| fault.in_file(name);
         let mut dialect = proposal.dialect.clone();
-        let columns = &layout.features.columns;
+        let columns = &format.features.columns;
         if dialect.columns[Role::State].len() > 1 {
             dialect.order_state_as(columns).map_err(in_file)?;
         }
@@ -92,13 +92,13 @@ impl Table {
                 return Err(in_file(Fault::new(cause, &[])));
             }
             records.check_width(&table.dialect).map_err(in_file)?;
-            let state = table.label(&records.record, &layout.features).map(|label| table.states.number(&label));
+            let state = table.label(&records.record, &format.features).map(|label| table.states.number(&label));
             table.cells.push(&records.record);
             table.rows.push(state);
             lines.push(records.line() as u32);
         }
-        if layout.looks_back() {
-            table.add_history(layout, options, &lines).map_err(in_file)?;
+        if format.looks_back() {
+            table.add_history(format, options, &lines).map_err(in_file)?;
         }
         Ok(table)
     }
@@ -156,16 +156,16 @@ impl Table {
 }
 
 /// The dialect of a table, with the agent's own columns wherever `options` name none and the table has them.
-fn propose(name: &str, source: impl Read, options: &Options, layout: &Layout) -> Result<Proposal, LogError> {
+fn propose(name: &str, source: impl Read, options: &Options, format: &StateFormat) -> Result<Proposal, LogError> {
     let mut options = Options { last_row: Some(LastRow::Cut), ..options.clone() };
     let sequence = [Role::Episode, Role::Time, Role::Ended, Role::CutShort];
     for role in Role::ALL.into_iter().filter(|role| *role != Role::State) {
-        if !(layout.reads(role) || layout.looks_back() && sequence.contains(&role)) {
+        if !(format.reads(role) || format.looks_back() && sequence.contains(&role)) {
             options.columns[role] = Some(Vec::new());
         }
     }
-    let action = layout.coding.action.clone().filter(|_| layout.reads(Role::Action));
-    let coding = Coding { state: layout.features.columns.clone(), action, ..layout.coding.clone() };
+    let action = format.coding.action.clone().filter(|_| format.reads(Role::Action));
+    let coding = Coding { state: format.features.columns.clone(), action, ..format.coding.clone() };
     let proposal = Dialect::propose_like(name, source, &options, &coding)?;
     proposal.fault.clone().map_or(Ok(proposal), Err)
 }

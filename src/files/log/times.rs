@@ -49,9 +49,9 @@ const DAY: f64 = 86_400.0;
 /// The year of a date that has none. It is a leap year, so every day is in it.
 const ANY_YEAR: i32 = 2000;
 
-/// What sort of time a cell holds. Only times of one sort can be compared.
+/// What kind of time a cell holds. Only times of one kind can be compared.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Sort {
+pub(super) enum TimeKind {
     /// A number, with any word before it, as in `week 5`.
     Number(String),
     Date,
@@ -59,7 +59,7 @@ pub(super) enum Sort {
     TimeOfDay,
 }
 
-impl Sort {
+impl TimeKind {
     /// Whether going from one time down to another looks like the start of a new day, month or year.
     pub fn wraps(&self, from: f64, to: f64) -> bool {
         match self {
@@ -78,7 +78,7 @@ pub(super) fn could_be_time(cell: &str) -> bool {
 
 /// Whether `cell` is a date with its year.
 pub(super) fn is_date(cell: &str) -> bool {
-    Times::default().date(cell).is_some_and(|date| date.0 == Sort::Date)
+    Times::default().date(cell).is_some_and(|date| date.0 == TimeKind::Date)
 }
 
 /// Reads the cells of one column.
@@ -89,22 +89,22 @@ pub(super) struct Times {
 }
 
 impl Times {
-    /// The sort of time in `cell`, and a number that orders it with the day first and with the month first. A reading
+    /// The kind of time in `cell`, and a number that orders it with the day first and with the month first. A reading
     /// that is no date is NaN.
-    pub fn read(&mut self, cell: &str, numbers: Numbers) -> Option<(Sort, [f64; 2])> {
+    pub fn read(&mut self, cell: &str, numbers: Numbers) -> Option<(TimeKind, [f64; 2])> {
         let number = |word: &str, text: &str| {
             let number = numbers.read(text).ok().filter(|number| number.is_finite())?;
-            Some((Sort::Number(word.trim().to_lowercase()), [number; 2]))
+            Some((TimeKind::Number(word.trim().to_lowercase()), [number; 2]))
         };
         let is_plain = cell.parse::<f64>().is_ok();
         let dated = if is_plain { None } else { self.date(cell) };
         dated.or_else(|| number("", cell)).or_else(|| {
             let (word, digits) = cell.split_at(cell.find(|symbol: char| symbol.is_ascii_digit())?);
-            number(word, digits).or_else(|| Some((Sort::TimeOfDay, [time_of_day(cell)?; 2])))
+            number(word, digits).or_else(|| Some((TimeKind::TimeOfDay, [time_of_day(cell)?; 2])))
         })
     }
 
-    fn date(&mut self, cell: &str) -> Option<(Sort, [f64; 2])> {
+    fn date(&mut self, cell: &str) -> Option<(TimeKind, [f64; 2])> {
         let has_weekday = cell.starts_with(char::is_alphabetic);
         let cell =
             has_weekday.then(|| scan(cell, "%A")).flatten().map_or(cell, |it| it.1.trim_start_matches([',', ' ']));
@@ -116,7 +116,7 @@ impl Times {
             self.usual = index;
             let has_year = day_first.contains(['Y', 'y', 'G']);
             Some((
-                if has_year { Sort::Date } else { Sort::DayOfYear },
+                if has_year { TimeKind::Date } else { TimeKind::DayOfYear },
                 [first, second].map(|it| it.unwrap_or(f64::NAN)),
             ))
         })

@@ -13,10 +13,10 @@ use crate::{
 };
 
 /// So many different steps that all obey a world's rule do not come from another world by chance.
-const TELLING_STEPS: usize = 20;
+const ENOUGH_STEPS: usize = 20;
 
-/// `experiment` with only the agent through whose eyes the log was recorded: the one whose states it names most.
-pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Invalid> {
+/// `experiment` with only the agent whose observations the log holds: the one whose states it names most.
+pub fn with_logged_agent(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Invalid> {
     let (mut scene, frames) = (experiment.scene.clone(), learned.method.frames);
     let memory = learned.coding.memory.clone();
     if frames > 1 || memory.is_some() {
@@ -88,9 +88,9 @@ fn is_log_of(agent: &LogAgent, experiment: &Experiment) -> bool {
     if let Dynamics::Finite(model) = &experiment.world.dynamics
         && !agent.outcomes.is_empty()
     {
-        match obedient_steps(agent, process, model) {
+        match possible_steps(agent, process, model) {
             None => return false,
-            Some(TELLING_STEPS..) => return true,
+            Some(ENOUGH_STEPS..) => return true,
             Some(_) => {}
         }
     }
@@ -100,7 +100,7 @@ fn is_log_of(agent: &LogAgent, experiment: &Experiment) -> bool {
 }
 
 /// How many different steps of the log lead from one row of `process` to another, if `model` allows them all.
-fn obedient_steps(agent: &LogAgent, process: &Process, model: &Model) -> Option<usize> {
+fn possible_steps(agent: &LogAgent, process: &Process, model: &Model) -> Option<usize> {
     let observed = process.finite()?;
     let (names, actions) = (RowNames::new(process), names::actions(agent, process.description()));
     let mut allowed = HashSet::new();

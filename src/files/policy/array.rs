@@ -2,7 +2,7 @@
 
 use npyz::NpyFile;
 
-use super::{Fault, Given, Meaning, subject::Subject};
+use super::{Fault, Given, Meaning, state_space::StateSpace};
 use crate::words::count;
 
 /// What a `.npy` file opens with.
@@ -39,12 +39,12 @@ pub fn transposing(shape: &[u64], actions: usize) -> &'static str {
     }
 }
 
-/// The policy that an array of `numbers` with this `shape` describes, for the first of `subjects` that has so many places.
-pub fn policy(shape: &[u64], numbers: &[f64], subjects: impl Iterator<Item = Subject>) -> Result<Given, Fault> {
+/// The policy that an array of `numbers` with this `shape` describes, for the first of `spaces` that has so many places.
+pub fn policy(shape: &[u64], numbers: &[f64], spaces: impl Iterator<Item = StateSpace>) -> Result<Given, Fault> {
     let mut wanted = None;
-    for mut subject in subjects {
-        let Some(layout) = subject.layout.take() else { continue };
-        let (places, actions) = (layout.shape.iter().product::<u64>(), subject.description().actions.len());
+    for mut space in spaces {
+        let Some(layout) = space.layout.take() else { continue };
+        let (places, actions) = (layout.shape.iter().product::<u64>(), space.description().actions.len());
         wanted.get_or_insert((places, actions));
         let Some(width) = [actions, 1].into_iter().find(|&width| places * width as u64 == numbers.len() as u64) else {
             continue;
@@ -62,7 +62,7 @@ pub fn policy(shape: &[u64], numbers: &[f64], subjects: impl Iterator<Item = Sub
             || layout.places.iter().zip(0..).map(|(&at, row)| (row, &numbers[at as usize * width..][..width]));
         let rows_as = |meaning| {
             let rows = of_rows().zip(&layout.places).map(|((row, own), place)| {
-                let legal = subject.legal(row).iter();
+                let legal = space.legal(row).iter();
                 let listed = if width == actions {
                     Vec::from_iter(legal.map(|action| (action, own[action])))
                 } else {
@@ -70,7 +70,7 @@ pub fn policy(shape: &[u64], numbers: &[f64], subjects: impl Iterator<Item = Sub
                 };
                 let shares = match listed.is_empty() {
                     true => Err(format!("{} is not the number of an action on offer", own[0])),
-                    false => subject.shares(row, listed, meaning),
+                    false => space.shares(row, listed, meaning),
                 };
                 shares.map(Some).map_err(|cause| format!("in state {place}, {cause}"))
             });
@@ -81,7 +81,7 @@ pub fn policy(shape: &[u64], numbers: &[f64], subjects: impl Iterator<Item = Sub
         let is_shares =
             width != actions || 2 * of_rows().filter(|row| sums_to_one(row.1)).count() > layout.places.len();
         let rows = rows_as(if is_shares { Meaning::Probabilities } else { Meaning::Values })?;
-        return subject.complete(rows);
+        return space.complete(rows);
     }
     let ((places, actions), found) = (wanted.unwrap_or_default(), count(numbers.len() as u64));
     Err(Fault::from(format!(

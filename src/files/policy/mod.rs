@@ -4,12 +4,12 @@
 
 mod array;
 mod q_table;
-mod subject;
+mod state_space;
 mod table;
 mod tree;
 
 pub use self::q_table::ForeignTable;
-use self::subject::Subject;
+use self::state_space::StateSpace;
 use super::{
     FileError,
     log::names,
@@ -85,13 +85,13 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
     let given = written(bytes, |text| table::read(text, description)).and_then(|written| {
         let whole = Process::new(&experiment.world, Observer::whole(description), None).map_err(|it| it.cause)?;
         let processes = [&whole].into_iter().chain(experiment.agents.iter().map(|agent| &*agent.process));
-        let observed = processes.filter_map(|process| Subject::observed(&experiment.world, process));
+        let observed = processes.filter_map(|process| StateSpace::observed(&experiment.world, process));
         match written {
             Written::Array(shape, numbers) => array::policy(&shape, &numbers, observed),
             Written::Named(entries, meaning) => {
-                let listed = NamedStates::listed(&experiment.world).map_err(|it| it.cause)?.map(Subject::listed);
-                let subject = Subject::best_for(&entries, listed.into_iter().chain(observed));
-                subject.ok_or_else(|| "this world has no states to name".to_owned())?.read(&entries, meaning)
+                let listed = NamedStates::listed(&experiment.world).map_err(|it| it.cause)?.map(StateSpace::listed);
+                let space = StateSpace::best_for(&entries, listed.into_iter().chain(observed));
+                space.ok_or_else(|| "this world has no states to name".to_owned())?.read(&entries, meaning)
             }
         }
     });
@@ -139,11 +139,11 @@ pub fn of_trained(
             number: Some(share),
         })
     });
-    let subject = Subject::observed(&experiment.world, process).filter(|_| trained.finite().is_some());
-    let given = subject.ok_or_else(|| Fault::from("it was trained in a continuous world".to_owned()));
-    given.and_then(|subject| subject.read(&Vec::from_iter(entries), Meaning::Probabilities)).map_err(
-        |Fault(_, cause)| FileError::new(name, format!("this agent does not fit `{}`: {cause}", experiment.scene.name)),
-    )
+    let space = StateSpace::observed(&experiment.world, process).filter(|_| trained.finite().is_some());
+    let given = space.ok_or_else(|| Fault::from("it was trained in a continuous world".to_owned()));
+    given.and_then(|space| space.read(&Vec::from_iter(entries), Meaning::Probabilities)).map_err(|Fault(_, cause)| {
+        FileError::new(name, format!("this agent does not fit `{}`: {cause}", experiment.scene.name))
+    })
 }
 
 /// The policy of an `agent` that was learned from a log of the first agent of `experiment`. As when it is scored, it

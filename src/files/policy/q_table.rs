@@ -2,7 +2,7 @@
 
 use super::{
     Entry, Fault, MAX_BYTES, Written, array,
-    subject::{action, folded},
+    state_space::{action, folded},
     table, written,
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 use super::{
     Entry, Fault, Meaning, Written,
-    subject::{action, arrow, folded},
+    state_space::{action, arrow, folded},
 };
 use crate::{mdp::Description, words::quoted};
 

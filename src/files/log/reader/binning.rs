@@ -29,7 +29,7 @@ pub(super) struct Survey {
 /// Sets the coding of `log` from `dialect` and `options`, and lists the columns whose edges are still to be found.
 ///
 /// A log that goes on from an agent keeps that agent's coding, and the state's columns are put in its order.
-pub(super) fn settle(log: &mut Log, dialect: &mut Dialect, options: &Options) -> Result<Vec<Survey>, Fault> {
+pub(super) fn set_coding(log: &mut Log, dialect: &mut Dialect, options: &Options) -> Result<Vec<Survey>, Fault> {
     let is_resumed = !log.states.is_empty();
     let before = std::mem::take(&mut log.coding);
     if !before.is_empty() {
@@ -113,7 +113,7 @@ impl Reader {
             }
             return self.records.rewind(&self.dialect);
         }
-        if self.suspect().is_some() {
+        if self.likely_total().is_some() {
             return Ok(());
         }
         for Survey { place, values, .. } in &mut self.surveys {

@@ -17,7 +17,7 @@ impl Reader {
             self.number_episodes();
         }
         let name = SmolStr::new(&self.records.record[place]);
-        if self.looks_ahead() { self.unnumbered.push(name) } else { self.number_episode(&name) }
+        if self.holds_rows() { self.unnumbered.push(name) } else { self.number_episode(&name) }
     }
 
     /// Gives the latest rows their episodes.

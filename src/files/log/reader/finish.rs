@@ -12,7 +12,7 @@ impl Reader {
             return Err(total.fault);
         }
         self.number_episodes();
-        self.settle_lookalikes()?;
+        self.check_lookalikes()?;
         let episodes = self.log.has_episodes.then_some(&self.log.rows[..]);
         self.log.unused = std::mem::take(&mut self.unused).into_iter().filter_map(|it| it.finish(episodes)).collect();
         if let Some(lines) = self.lines.take() {
@@ -47,11 +47,11 @@ impl Reader {
         if has(Role::Next) {
             self.ends.check_next_states(&self.log, &self.dialect.names_of(Role::Next))?;
         }
-        self.account.implied_ends = self.ends.settle(&mut self.log, has(Role::Ended) || !has(Role::Next));
+        self.account.implied_ends = self.ends.record_end_states(&mut self.log, has(Role::Ended) || !has(Role::Next));
         Ok(())
     }
 
-    fn settle_lookalikes(&mut self) -> Result<(), Fault> {
+    fn check_lookalikes(&mut self) -> Result<(), Fault> {
         const NAMED: usize = 8;
         let kinds = [("states", &self.states), ("actions", &self.actions), ("episodes", &self.episodes.1)];
         let mut pairs =

@@ -82,7 +82,7 @@ impl Records {
     #[inline]
     pub fn advance(&mut self) -> Result<bool, Fault> {
         while self.read()? {
-            // Pasting leaves no-break spaces, and no eye tells them from plain ones.
+            // Pasting leaves no-break spaces, which look just like plain ones.
             if !self.record.as_slice().is_ascii() && self.record.as_slice().contains('\u{a0}') {
                 self.record =
                     self.record.iter().map(|cell| cell.trim_matches('\u{a0}').replace('\u{a0}', " ")).collect();
@@ -102,7 +102,7 @@ impl Records {
             && self.record.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"')).eq(&self.header)
     }
 
-    /// Empty cells at the end of a row or of the header are a spreadsheet's doing, and do not count.
+    /// Refuses a record with too many or too few cells. Spreadsheets add empty cells at the end, so those do not count.
     pub fn check_width(&self, dialect: &Dialect) -> Result<(), Fault> {
         let (names, record) = (&dialect.names, &self.record);
         let (width, wanted) = (record.len(), names.len());
@@ -134,13 +134,13 @@ impl Records {
     }
 
     fn read(&mut self) -> Result<bool, Fault> {
-        // Each row gets a ration of bytes, so that a file without line ends cannot fill the memory.
-        let ration = MAX_ROW_BYTES + 2 * BUFFER as u64;
-        self.parser.get_mut().source.get_mut().set_limit(ration);
+        // Each row may take only so many bytes, so that a file without line ends cannot fill the memory.
+        let allowed = MAX_ROW_BYTES + 2 * BUFFER as u64;
+        self.parser.get_mut().source.get_mut().set_limit(allowed);
         let line = self.parser.position().line();
         let read = self.parser.read_record(&mut self.record);
         let left = self.parser.get_ref().source.get_ref().limit();
-        self.bytes += ration - left;
+        self.bytes += allowed - left;
         let cause = match read {
             Err(error) if error.is_io_error() => format!("cannot be read: {error}"),
             _ if self.parser.get_ref().stopped_in_quotes() => "a quote opens in this row and never closes".to_owned(),

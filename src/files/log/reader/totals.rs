@@ -11,7 +11,7 @@ const WORDS: &str =
     "total totals subtotal sum average mean totale totaux somme suma soma summe gesamt gesamtergebnis итого";
 
 /// A row that looks like a total.
-pub(super) struct Suspect {
+pub(super) struct LikelyTotal {
     pub fault: Fault,
     /// Whether it is headed by the word alone.
     pub is_plain: bool,
@@ -25,16 +25,16 @@ impl Reader {
             return Err(total.fault);
         }
         // The first row has nothing to sum up.
-        let Some(suspect) = self.suspect().filter(|_| !self.log.actions.is_empty()) else {
+        let Some(total) = self.likely_total().filter(|_| !self.log.actions.is_empty()) else {
             return Ok(false);
         };
         self.account.totals += 1;
-        self.total = self.options.totals.is_none().then_some(suspect);
+        self.total = self.options.totals.is_none().then_some(total);
         Ok(true)
     }
 
     /// The record, if it looks like a total and those are not kept.
-    pub(super) fn suspect(&self) -> Option<Suspect> {
+    pub(super) fn likely_total(&self) -> Option<LikelyTotal> {
         if self.options.totals == Some(Totals::Keep) {
             return None;
         }
@@ -70,6 +70,6 @@ impl Reader {
         let line = self.records.line();
         let cause = format!("row {line} is headed {}, so it may sum up other rows and be no step", quoted(title));
         let is_plain = words.len() == 1;
-        Some(Suspect { fault: Fault::new(cause, &[Remedy::Totals]).at(line, place + 1), is_plain })
+        Some(LikelyTotal { fault: Fault::new(cause, &[Remedy::Totals]).at(line, place + 1), is_plain })
     }
 }

@@ -1,6 +1,6 @@
 //! The part of a row's state that comes from the rows before it: earlier frames, and the state of a memory.
 
-use super::{Layout, Table};
+use super::{StateFormat, Table};
 use crate::{
     files::log::{
         Decimal, Options, Remedy, Role, RowOrder,
@@ -19,12 +19,12 @@ use crate::{
 type Order = (Log, Vec<u32>, Vec<u32>);
 
 impl Table {
-    /// Adds to each row's state what `layout` takes from earlier rows. The rows stand on these `lines`.
-    pub(super) fn add_history(&mut self, layout: &Layout, options: &Options, lines: &[u32]) -> Result<(), Fault> {
-        self.check_order(layout, options)?;
+    /// Adds to each row's state what `format` takes from earlier rows. The rows stand on these `lines`.
+    pub(super) fn add_history(&mut self, format: &StateFormat, options: &Options, lines: &[u32]) -> Result<(), Fault> {
+        self.check_order(format, options)?;
         let order = self.order(options, lines)?;
-        if let Some(memory) = &layout.coding.memory {
-            let remembered = self.memory_states(memory, layout, &order);
+        if let Some(memory) = &format.coding.memory {
+            let remembered = self.memory_states(memory, format, &order);
             let states = std::mem::take(&mut self.states);
             for (state, memory) in self.rows.iter_mut().zip(remembered) {
                 let label =
@@ -32,8 +32,8 @@ impl Table {
                 *state = label.map(|label| self.states.number(&label));
             }
         }
-        if layout.frames > 1 {
-            self.stack(layout, &order);
+        if format.frames > 1 {
+            self.stack(format, &order);
         }
         Ok(())
     }
@@ -42,29 +42,29 @@ impl Table {
     fn memory_states(
         &self,
         memory: &Memory,
-        layout: &Layout,
+        format: &StateFormat,
         (log, places, restarts): &Order,
     ) -> Vec<Result<u32, &'static str>> {
         let (dialect, mut observations, mut actions) = (&self.dialect, Labels::default(), Labels::default());
         let mark = dialect.decimal.unwrap_or(Decimal::Point);
         let seen =
-            Vec::from_iter(self.states.iter().map(|label| match layout.names.and_then(|it| it.logged_state(label)) {
+            Vec::from_iter(self.states.iter().map(|label| match format.names.and_then(|it| it.logged_state(label)) {
                 Some(logged) => observations.number(logged),
                 None => observations.number(&standard(label, mark)),
             }));
-        let bins = layout.coding.action.as_ref().and_then(|column| column.bins.as_ref());
+        let bins = format.coding.action.as_ref().and_then(|column| column.bins.as_ref());
         let steps = Vec::from_iter(self.cells.iter().map(|record| {
             let cell = |role: Role| dialect.column(role).map_or("", |place| &record[place]);
             let (action, numbers) = (cell(Role::Action), dialect.numbers());
             let action = bins.zip(numbers.finite(action).ok()).map_or(action, |(bins, number)| bins.label(number));
-            if action.is_empty() && layout.reads(Role::Action) {
+            if action.is_empty() && format.reads(Role::Action) {
                 return Err("an earlier row has no action");
             }
-            let reward = if layout.reads(Role::Reward) { numbers.reward(cell(Role::Reward)).ok() } else { Some(0.0) };
+            let reward = if format.reads(Role::Reward) { numbers.reward(cell(Role::Reward)).ok() } else { Some(0.0) };
             Ok((actions.number(&standard(action, mark)), reward.ok_or("an earlier row has no reward")?))
         }));
         let mut logged = Labels::default();
-        let spelled = |name| layout.names.and_then(|names| names.logged_action(name)).unwrap_or(name);
+        let spelled = |name| format.names.and_then(|names| names.logged_action(name)).unwrap_or(name);
         let actions = Vec::from_iter(actions.iter().map(|name| logged.number(spelled(name))));
         let compiled = memory.compile(observations.iter(), logged.iter());
 
@@ -87,14 +87,14 @@ impl Table {
     }
 
     /// Makes each row's state its own and those of the rows before it in its episode.
-    fn stack(&mut self, layout: &Layout, (log, places, restarts): &Order) {
+    fn stack(&mut self, format: &StateFormat, (log, places, restarts): &Order) {
         let frames = std::mem::take(&mut self.states);
         let mut latest = vec![Vec::new(); episodes(log)];
         for &place in places {
             let (row, state) = (log.rows[place as usize], &mut self.rows[place as usize]);
             let trail: &mut Vec<Option<&str>> = &mut latest[row.episode as usize];
             if trail.is_empty() || restarts.binary_search(&place).is_ok() {
-                *trail = vec![Some(BLANK_FRAME); layout.frames];
+                *trail = vec![Some(BLANK_FRAME); format.frames];
             }
             trail.remove(0);
             trail.push(state.as_ref().ok().map(|&frame| frames.get(frame)));
@@ -109,7 +109,11 @@ impl Table {
     }
 
     /// Refuses a table that shows less of its episodes and their order than the agent's own log did, or nothing at all.
-    fn check_order(&mut self, Layout { coding, frames, .. }: &Layout, options: &Options) -> Result<(), Fault> {
+    fn check_order(
+        &mut self,
+        StateFormat { coding, frames, .. }: &StateFormat,
+        options: &Options,
+    ) -> Result<(), Fault> {
         let has = |role: Role| self.dialect.column(role).is_some();
         let roles = [
             (Role::Episode, coding.episode.is_some() || !has(Role::Time), "which rows belong together"),

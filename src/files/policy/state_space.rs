@@ -25,7 +25,7 @@ const AS_VALUES: &str = "If these are Q-values, head their column `value`, or ea
 const ROUNDING: f64 = 0.021;
 
 /// What a file's states may be: those of the world, or the observations of an agent. Either are its *rows*.
-pub struct Subject {
+pub struct StateSpace {
     states: NamedStates,
     /// The row of each state of the model.
     row_of: Vec<u32>,
@@ -42,7 +42,7 @@ pub struct Subject {
     is_by_state: bool,
 }
 
-impl Subject {
+impl StateSpace {
     pub fn listed(states: NamedStates) -> Self {
         let (model, all) = (states.model.clone(), 0..states.model.states() as u32);
         Self {
@@ -88,15 +88,15 @@ impl Subject {
         })
     }
 
-    /// The first of some `subjects` that knows every state of `entries`, or else the one that knows the most.
-    pub fn best_for(entries: &[Entry], subjects: impl Iterator<Item = Self>) -> Option<Self> {
+    /// The first of some `spaces` that knows every state of `entries`, or else the one that knows the most.
+    pub fn best_for(entries: &[Entry], spaces: impl Iterator<Item = Self>) -> Option<Self> {
         let mut best: Option<(usize, Self)> = None;
-        for subject in subjects {
-            let known = entries.iter().filter(|entry| subject.find(&entry.state).is_some()).count();
+        for space in spaces {
+            let known = entries.iter().filter(|entry| space.find(&entry.state).is_some()).count();
             if known == entries.len() {
-                return Some(subject);
+                return Some(space);
             }
-            best = best.filter(|best| best.0 >= known).or(Some((known, subject)));
+            best = best.filter(|best| best.0 >= known).or(Some((known, space)));
         }
         best.map(|best| best.1)
     }
