@@ -40,10 +40,15 @@ pub struct Destination(Target);
 impl Destination {
     /// Checks, before any long work, that `path` can be written and holds nothing but an earlier file of this `kind`.
     /// Not even `force` lets it be the command's `input`.
-    pub fn open(path: &Path, kind: Kind, input: Option<&Path>, force: Force) -> Result<Self, Failure> {
+    pub fn open<'a>(
+        path: &Path,
+        kind: Kind,
+        inputs: impl IntoIterator<Item = &'a Path>,
+        force: Force,
+    ) -> Result<Self, Failure> {
         let target = Target::open(path)?;
         let refuse = |cause: &str| Err(FileError::new(target.name(), cause).into());
-        if input.is_some_and(|input| target.is_same_file(input)) {
+        if inputs.into_iter().any(|input| target.is_same_file(input)) {
             return refuse("this is the file being read: choose another name, so that it is not lost");
         }
         // An empty file, such as `mktemp` makes, holds nothing to lose.

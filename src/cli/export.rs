@@ -65,7 +65,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let as_array = args.format()? == Format::Npy;
     let kind = if as_array { Kind::Array } else { Kind::Table };
-    let destination = Destination::open(&args.out, kind, Some(&args.file), args.force)?;
+    let destination = Destination::open(&args.out, kind, [&*args.file], args.force)?;
     let name = destination.name();
     let array = |(shape, bytes): (Vec<u64>, Vec<u8>)| (format!("an array of shape {shape:?}"), bytes);
     let table = |bytes: Vec<u8>| ("the table".to_owned(), bytes);

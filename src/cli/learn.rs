@@ -80,7 +80,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.output.force);
+    let open = |path| Destination::open(path, Kind::LearnedAgent, [&*args.log], args.output.force);
     let destination = args.save.as_deref().map(open).transpose()?;
     let (method, mut replay, log) = begin(args)?;
     let memory = memory_spec(args, method, &log)?;

@@ -14,8 +14,7 @@ use super::{
 };
 use crate::{
     files::{
-        FileError,
-        disk::{Kind, Target},
+        disk::Kind,
         log::{
             Features,
             names::{RowNames, StateNames},
@@ -109,10 +108,7 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
     if out.extension().is_some_and(|ending| ["xlsx", "xls", "ods"].iter().any(|it| ending.eq_ignore_ascii_case(it))) {
         return Err(Failure::Call(format!("{}: the table is written as CSV, so end its name in .csv", out.display())));
     }
-    if Target::open(out)?.is_same_file(&args.file) {
-        return Err(FileError::new(out.display(), "this is the agent's file: choose another name").into());
-    }
-    let destination = Destination::open(out, Kind::Recommendations, Some(path), args.force)?;
+    let destination = Destination::open(out, Kind::Recommendations, [path, &args.file], args.force)?;
     let (coding, frames, names) = match agent {
         Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames, Some(names)),
         Agent::Trained(process, ..) => {

@@ -77,3 +77,16 @@ fn a_trained_agent_takes_a_table_of_its_features() {
         [action.as_str().unwrap()]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_table_can_go_to_a_named_pipe() {
+    let (folder, pipes) = (plant(), tempfile::TempDir::new().unwrap());
+    folder.write("now.csv", "heat,load\n1,low\n9,low\n");
+    let pipe = pipes.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let line = format!("predict a.ron --table now.csv --out {}", pipe.display());
+    let writer = std::thread::spawn(move || folder.run(&line));
+    assert_eq!(columns(&std::fs::read_to_string(pipe).unwrap(), b',', &["recommendation"]), ["run", "mend"]);
+    writer.join().unwrap();
+}
