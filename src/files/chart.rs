@@ -143,9 +143,10 @@ fn is_covered(point: &(u64, Estimate), later: &[(u64, Estimate)], span: f64) -> 
 
 /// The height of a curve's line at `episode`, if it reaches that far.
 fn mean_at(band: &[(u64, Estimate)], episode: u64) -> Option<f64> {
-    let pair = band.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&episode))?;
-    let share = (episode - pair[0].0) as f64 / (pair[1].0 - pair[0].0).max(1) as f64;
-    Some(pair[0].1.mean + share * (pair[1].1.mean - pair[0].1.mean))
+    let next = band.partition_point(|point| point.0 < episode).max(1);
+    let (from, to) = band.get(next - 1).zip(band.get(next)).filter(|pair| pair.0.0 <= episode)?;
+    let share = (episode - from.0) as f64 / (to.0 - from.0).max(1) as f64;
+    Some(from.1.mean + share * (to.1.mean - from.1.mean))
 }
 
 fn draw(text: &mut String, Chart { scene, metric, caption, axis, lines }: &Chart) -> Result<(), Box<dyn Error>> {

@@ -74,6 +74,16 @@ fn equal_curves_differ_in_width_and_only_pinned_ones_are_dashed() {
     let stretches = chart::stretches(&[&joining, later], 0, 3.5, 1.0);
     assert_eq!(stretches, [(&joining[..=8], 0.0), (&joining[8..], 3.5)]);
 
+    // A line from (10, 1) to (30, 3) hides the points on it, and none beyond its ends.
+    let line = |episodes: &[u64]| {
+        let mut points = Vec::from_iter(episodes.iter().map(|&episode| (episode, later[0].1)));
+        points.iter_mut().for_each(|point| point.1.mean = point.0 as f64 / 10.0);
+        points
+    };
+    let (long, short) = (line(&[0, 10, 15, 30, 40]), line(&[10, 30]));
+    let stretches = chart::stretches(&[&long, &short], 0, 3.5, 1.0);
+    assert_eq!(stretches, [(&long[..=1], 0.0), (&long[1..=3], 3.5), (&long[3..], 0.0)]);
+
     // A solid curve is one line, and so is its sample in the legend. Each dash is a line of its own.
     let lines = |svg: &str, index: usize| {
         let [red, green, blue] = chart::COLOURS[index];
