@@ -33,7 +33,7 @@ pub const MAX_ROW_BYTES: u64 = 1_000_000;
 /// A log that is being read.
 pub struct Reader {
     /// The rows so far. A caller that uses them as they come may clear them between slices, unless it
-    /// [looks ahead](Self::holds_rows).
+    /// [holds them](Self::holds_rows).
     pub log: Log,
     name: String,
     options: Options,

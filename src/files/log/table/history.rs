@@ -15,8 +15,8 @@ use crate::{
     words::quoted,
 };
 
-/// Each row's episode and whether it is that episode's last, the rows in order, and those at which time starts again.
-type Order = (Log, Vec<u32>, Vec<u32>);
+/// For each row in the order of time: its place, and that of the row before it in its episode.
+type Order = [(usize, Option<usize>)];
 
 impl Table {
     /// Adds to each row's state what `format` takes from earlier rows. The rows stand on these `lines`.
@@ -33,18 +33,13 @@ impl Table {
             }
         }
         if format.frames > 1 {
-            self.stack(format, &order);
+            self.stack(format.frames, &order);
         }
         Ok(())
     }
 
     /// For each row, the state of `memory` before its action, or what an earlier row lacks.
-    fn memory_states(
-        &self,
-        memory: &Memory,
-        format: &StateFormat,
-        (log, places, restarts): &Order,
-    ) -> Vec<Result<u32, &'static str>> {
+    fn memory_states(&self, memory: &Memory, format: &StateFormat, order: &Order) -> Vec<Result<u32, &'static str>> {
         let (dialect, mut observations, mut actions) = (&self.dialect, Labels::default(), Labels::default());
         let mark = dialect.decimal.unwrap_or(Decimal::Point);
         let seen =
@@ -71,40 +66,32 @@ impl Table {
         let seen = |place: usize| {
             self.rows[place].as_ref().map(|&state| seen[state as usize]).or(Err("an earlier row has no state"))
         };
-        let (mut states, mut latest) = (vec![Ok(0); self.rows.len()], vec![None::<usize>; episodes(log)]);
-        for &place in places {
-            let (row, goes_on, place) =
-                (log.rows[place as usize], restarts.binary_search(&place).is_err(), place as usize);
-            let latest = std::mem::replace(&mut latest[row.episode as usize], (!row.ended).then_some(place));
-            if let Some(earlier) = latest.filter(|_| goes_on) {
-                states[place] = states[earlier].and_then(|state| {
-                    let (action, reward) = steps[earlier]?;
-                    Ok(compiled.step(state, seen(earlier)?, actions[action as usize], seen(place)?, reward))
-                });
-            }
+        let mut states = vec![Ok(0); self.rows.len()];
+        for (place, earlier) in order.iter().filter_map(|&(place, earlier)| Some((place, earlier?))) {
+            states[place] = states[earlier].and_then(|state| {
+                let (action, reward) = steps[earlier]?;
+                Ok(compiled.step(state, seen(earlier)?, actions[action as usize], seen(place)?, reward))
+            });
         }
         states
     }
 
-    /// Makes each row's state its own and those of the rows before it in its episode.
-    fn stack(&mut self, format: &StateFormat, (log, places, restarts): &Order) {
-        let frames = std::mem::take(&mut self.states);
-        let mut latest = vec![Vec::new(); episodes(log)];
-        for &place in places {
-            let (row, state) = (log.rows[place as usize], &mut self.rows[place as usize]);
-            let trail: &mut Vec<Option<&str>> = &mut latest[row.episode as usize];
-            if trail.is_empty() || restarts.binary_search(&place).is_ok() {
-                *trail = vec![Some(BLANK_FRAME); format.frames];
-            }
-            trail.remove(0);
-            trail.push(state.as_ref().ok().map(|&frame| frames.get(frame)));
-            if state.is_ok() {
-                let stack = trail.iter().copied().collect::<Option<Vec<_>>>().ok_or("an earlier row has no state");
-                *state = stack.map(|stack| self.states.number(&stack.join(BETWEEN_FRAMES))).map_err(str::to_owned);
-            }
-            if row.ended {
-                trail.clear();
-            }
+    /// Makes each row's state its own and those of the rows before it in its episode, so many `frames` in all.
+    fn stack(&mut self, frames: usize, order: &Order) {
+        let labels = std::mem::take(&mut self.states);
+        let own = Vec::from_iter(self.rows.iter().map(|row| row.as_ref().ok().copied()));
+        let mut before = vec![None; own.len()];
+        order.iter().for_each(|&(place, earlier)| before[place] = earlier);
+        for &(place, _) in order.iter().filter(|it| own[it.0].is_some()) {
+            let rows = std::iter::successors(Some(place), |&row| before[row]);
+            let stack = rows.map(|row| Some(labels.get(own[row]?))).chain(std::iter::repeat(Some(BLANK_FRAME)));
+            self.rows[place] = match stack.take(frames).collect::<Option<Vec<_>>>() {
+                Some(mut stack) => {
+                    stack.reverse();
+                    Ok(self.states.number(&stack.join(BETWEEN_FRAMES)))
+                }
+                None => Err("an earlier row has no state".to_owned()),
+            };
         }
     }
 
@@ -132,7 +119,7 @@ impl Table {
         Ok(())
     }
 
-    fn order(&self, options: &Options, lines: &[u32]) -> Result<Order, Fault> {
+    fn order(&self, options: &Options, lines: &[u32]) -> Result<Box<Order>, Fault> {
         let dialect = &self.dialect;
         let mut log = Log { has_episodes: dialect.column(Role::Episode).is_some(), ..Log::default() };
         let (mut episodes, mut episode) = (Labels::default(), 0);
@@ -151,7 +138,7 @@ impl Table {
         }
         let places = Vec::from_iter(0..lines.len() as u32);
         if times.is_empty() {
-            return Ok((log, places, Vec::new()));
+            return Ok(linked(&log, &places, &[]));
         }
         let sorted = sorting::by_time(&log, &times, &places, lines)?;
         if sorted.has_ties && sorted.order != RowOrder::OldestFirst {
@@ -159,10 +146,17 @@ impl Table {
                 format!("rows have the same {}, so their order is unknown", quoted(&dialect.names_of(Role::Time)));
             return Err(Fault::new(cause, &[Remedy::Column(Role::Time), Remedy::NoColumn(Role::Time)]));
         }
-        Ok((log, sorted.places, sorted.restarts))
+        Ok(linked(&log, &sorted.places, &sorted.restarts))
     }
 }
 
-fn episodes(log: &Log) -> usize {
-    log.rows.iter().map(|row| row.episode as usize + 1).max().unwrap_or(0)
+/// The order of the rows of `log` at these `places`. An episode also begins after an end, and at each of the `restarts`.
+fn linked(log: &Log, places: &[u32], restarts: &[u32]) -> Box<Order> {
+    let mut latest = vec![None; log.rows.iter().map(|row| row.episode as usize + 1).max().unwrap_or(0)];
+    let link = |place: &u32| {
+        let (row, goes_on) = (log.rows[*place as usize], restarts.binary_search(place).is_err());
+        let earlier = std::mem::replace(&mut latest[row.episode as usize], (!row.ended).then_some(*place as usize));
+        (*place as usize, earlier.filter(|_| goes_on))
+    };
+    places.iter().map(link).collect()
 }
