@@ -39,7 +39,7 @@ pub struct Destination(Target);
 
 impl Destination {
     /// Checks, before any long work, that `path` can be written and holds nothing but an earlier file of this `kind`.
-    /// Not even `force` lets it be the command's `input`.
+    /// Not even `force` lets it be one of the command's `inputs`.
     pub fn open<'a>(
         path: &Path,
         kind: Kind,
