@@ -11,7 +11,7 @@ use super::{
     runner::Runs,
 };
 use crate::{
-    experiment::{Estimate, Experiment, Metric, Point, RunResult, Summary},
+    experiment::{Estimate, Experiment, Metric, Point, Summary},
     words::{count, figure, percent, plural},
 };
 
@@ -24,8 +24,21 @@ struct Report<'a> {
 
 /// Each run is printed at once: held whole, a large study would take ten times the memory.
 fn every_run<S: Serializer>(summaries: &[Summary], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer
-        .collect_seq(summaries.iter().flat_map(|summary| summary.runs.iter().map(|run| RunObject::of(summary, run))))
+    let runs = summaries.iter().flat_map(|summary| summary.runs.iter().map(move |run| (summary, run)));
+    serializer.collect_seq(runs.map(|(summary, run)| RunObject {
+        agent: &run.agent,
+        seed: run.seed,
+        episodes: run.episodes,
+        steps: run.steps,
+        success_rate: run.score.success_rate,
+        mean_steps: run.score.mean_steps,
+        mean_return: run.score.mean_return,
+        value_error: run.value_error(),
+        converged_at: run.converged_at(summary.optimum),
+        fingerprint: &run.fingerprint,
+        diverged: run.diverged,
+        curve: (0..run.curve.len()).map(|index| PointObject(&run.curve, index)).collect(),
+    }))
 }
 
 /// What `--json` prints of `summaries`, to add to.
@@ -149,25 +162,6 @@ struct RunObject<'a> {
 
 /// The point of a curve at an index.
 struct PointObject<'a>(&'a [Point], usize);
-
-impl<'a> RunObject<'a> {
-    fn of(summary: &Summary, run: &'a RunResult) -> Self {
-        Self {
-            agent: &run.agent,
-            seed: run.seed,
-            episodes: run.episodes,
-            steps: run.steps,
-            success_rate: run.score.success_rate,
-            mean_steps: run.score.mean_steps,
-            mean_return: run.score.mean_return,
-            value_error: run.value_error(),
-            converged_at: run.converged_at(summary.optimum),
-            fingerprint: &run.fingerprint,
-            diverged: run.diverged,
-            curve: (0..run.curve.len()).map(|index| PointObject(&run.curve, index)).collect(),
-        }
-    }
-}
 
 impl Serialize for PointObject<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -81,7 +81,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if finished == 0 {
         return Err(Failure::Job("interrupted before any run finished, so nothing was written".to_owned()));
     }
-    files.write_tables(&experiment, &summaries)?;
+    let series = Series::all(&experiment, &summaries);
+    files.runs.write_with(|file| study::runs(file, &series))?;
+    files.curves.write_with(|file| study::curves(file, &series))?;
     let across = across.map(|key| chart::svg_across(&experiment.scene, metric, &key, &Vec::from_iter(&summaries)));
     Summary::rank(&mut summaries);
     files
@@ -189,11 +191,5 @@ impl Files {
             chart: open("chart.svg", Kind::StudyChart)?,
             scene: Destination::open(scene_path, Kind::StudyScene, scene_input, scene_force)?,
         })
-    }
-
-    fn write_tables(&self, experiment: &Experiment, summaries: &[Summary]) -> Result<(), Failure> {
-        let series = Series::all(experiment, summaries);
-        self.runs.write_with(|file| study::runs(file, &series))?;
-        self.curves.write_with(|file| study::curves(file, &series))
     }
 }

@@ -172,11 +172,8 @@ impl SavedRun {
             let label = agent.process.label(row);
             let fault = |cause: &str| Invalid::new(format!("row `{label}` {cause}")).within_text(&label);
             let by_place = || self.table.get_index(row as usize).filter(|_| has_one_state).map(|saved| saved.1);
-            let saved = self
-                .table
-                .get(&label)
-                .or_else(by_place)
-                .ok_or_else(|| fault("is missing, so the table is from another world"))?;
+            let saved = self.table.get(&label).or_else(by_place);
+            let saved = saved.ok_or_else(|| fault("is missing, so the table is from another world"))?;
             if saved.q.len() != table.actions() || saved.visits.len() != table.actions() {
                 return Err(fault(&format!("must have {} values and as many visits", table.actions())));
             }

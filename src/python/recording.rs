@@ -49,12 +49,9 @@ pub fn record(
                 (observed.call1((observation,))?.extract()?, info)
             }
         };
-        let mask = info.get_item("action_mask").ok().map(|mask| mask.call_method1("astype", ("int8",))).transpose()?;
-        let action = space.call_method(
-            "sample",
-            (),
-            mask.map(|mask| [("mask", mask)].into_py_dict(py)).transpose()?.as_ref(),
-        )?;
+        let mask = info.get_item("action_mask").ok();
+        let mask = mask.map(|mask| [("mask", mask.call_method1("astype", ("int8",))?)].into_py_dict(py)).transpose()?;
+        let action = space.call_method("sample", (), mask.as_ref())?;
         let (observation, reward, ended, cut_short, info): (Bound<PyAny>, f64, Bound<PyAny>, Bound<PyAny>, _) =
             env.call_method1("step", (&action,))?.extract()?;
         let (ended, cut_short) = (ended.is_truthy()?, cut_short.is_truthy()?);

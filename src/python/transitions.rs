@@ -44,13 +44,8 @@ pub fn table_scene(
     let total: f64 = starts.iter().sum();
     let mut starts = numbered(starts.iter().map(|weight| Probability::Number(weight / total)));
     starts.0.retain(|start| start.1 != Probability::Number(0.0));
-    let mut world = Spec {
-        start: Some(Start::Weighted(starts)),
-        states,
-        features: Listing::default(),
-        hidden: Vec::new(),
-        scenery: None,
-    };
+    let start = Some(Start::Weighted(starts));
+    let mut world = Spec { start, states, features: Listing::default(), hidden: Vec::new(), scenery: None };
     if let Some(seen) = &seen {
         observe(&mut world, seen)?;
     }

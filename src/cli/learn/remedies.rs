@@ -20,11 +20,8 @@ pub fn adding(dialect: &Dialect, columns: &[UnusedColumn]) -> String {
 
 impl From<LogError> for Failure {
     fn from(LogError { fault, remedies, columns }: LogError) -> Self {
-        Self::Job(
-            remedies
-                .into_iter()
-                .fold(fault.to_string(), |text, remedy| format!("{text}\n  {}", advice(remedy, &columns))),
-        )
+        let advice = remedies.into_iter().map(|remedy| format!("\n  {}", advice(remedy, &columns)));
+        Self::Job(format!("{fault}{}", String::from_iter(advice)))
     }
 }
 

@@ -83,11 +83,8 @@ fn print(memory: Option<&Memory>, check: Option<&Report>, smallest: &Smallest) -
     print_memory(memory)?;
     let Some(check) = check else {
         output::print(&format!("\n{}", smallest.reason()))?;
-        return if memory.states > 1 {
-            output::print("To use it, give `train` the flag --memory auto")
-        } else {
-            Ok(())
-        };
+        let advice = "To use it, give `train` the flag --memory auto";
+        return if memory.states > 1 { output::print(advice) } else { Ok(()) };
     };
     output::print(&format!("\nWith this memory: {}. {}", check.verdict.title(), check.explanation()))?;
     match smallest {

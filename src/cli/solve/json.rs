@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Answer;
 
 #[derive(Serialize)]
-struct Object<'a, States> {
+struct Object<'a> {
     scene: &'a str,
     policy: &'a str,
     sweeps: Option<u64>,
@@ -14,7 +14,7 @@ struct Object<'a, States> {
     gamma: f64,
     start_value: f64,
     best_within_limit: Option<Value>,
-    states: States,
+    states: States<'a>,
 }
 
 #[derive(Serialize)]

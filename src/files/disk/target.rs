@@ -197,10 +197,8 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 fn unwritable(name: &str, error: &io::Error) -> FileError {
-    let cause = if error.kind() == io::ErrorKind::NotFound {
-        "its folder does not exist".to_owned()
-    } else {
-        error.to_string()
-    };
-    FileError::new(name, format!("cannot be written: {cause}"))
+    match error.kind() {
+        io::ErrorKind::NotFound => FileError::new(name, "cannot be written: its folder does not exist"),
+        _ => FileError::new(name, format!("cannot be written: {error}")),
+    }
 }

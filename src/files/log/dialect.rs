@@ -181,12 +181,8 @@ impl Dialect {
             names,
             columns,
         };
-        let shown = sample
-            .iter()
-            .take(SHOWN)
-            .map(|row| row.iter().map(|cell| workbook::shown(cell).to_owned()).collect())
-            .collect();
-        let offset = start.line.offset;
+        let shown = |row: &StringRecord| row.iter().map(|cell| workbook::shown(cell).to_owned()).collect();
+        let (shown, offset) = (sample.iter().take(SHOWN).map(shown).collect(), start.line.offset);
         Ok(Proposal { dialect, fault, sample: shown, workbook: None, rows: sample, opening: opening.split_off(offset) })
     }
 

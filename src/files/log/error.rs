@@ -79,10 +79,8 @@ impl Fault {
     }
 
     pub fn in_file(self, name: &str) -> LogError {
-        LogError {
-            remedies: self.remedies,
-            ..FileError { place: self.place, ..FileError::new(name, self.cause) }.into()
-        }
+        let fault = FileError { name: name.to_owned(), place: self.place, cause: self.cause };
+        LogError { fault, remedies: self.remedies, columns: Vec::new() }
     }
 }
 

@@ -41,11 +41,8 @@ impl Features {
         };
         let key =
             |column: &Column| format!(" {}", standard(&String::from_iter(column.key().chain(['='])), Decimal::Point));
-        Self {
-            keys: if columns.len() > 1 { columns.iter().map(key).collect() } else { Vec::new() },
-            columns,
-            remembers: false,
-        }
+        let keys = if columns.len() > 1 { columns.iter().map(key).collect() } else { Vec::new() };
+        Self { columns, keys, remembers: false }
     }
 
     /// The value of each feature in the `label` of one frame, which may name them in any order.

@@ -77,10 +77,9 @@ pub(super) fn find<'a>(text: &'a str, options: &Options) -> Option<Start<'a>> {
             is_likely.then(|| ((found.fault.is_none(), found.found()), Start { separator, line, is_header: true }))
         })
     });
-    let mut best = None;
+    let mut best: Option<((bool, usize), Start)> = None;
     for candidate in named {
-        let rank = best.get_or_insert(candidate).0;
-        best = if candidate.0 > rank { Some(candidate) } else { best };
+        best = best.filter(|best| best.0 >= candidate.0).or(Some(candidate));
         if candidate.0 >= (true, 3) {
             break;
         }

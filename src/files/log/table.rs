@@ -142,12 +142,9 @@ impl Table {
             let clear = it.clear.map_or(String::new(), |clear| clear.to_string());
             [action, number(it.value), it.count.to_string(), number(it.margin), clear, it.remark()]
         }));
+        let note = |cause: &String| ["", "", "", "", "", cause].map(str::to_owned);
         let causes = self.rows.iter().filter_map(|row| row.as_ref().err());
-        let lacking: HashMap<&String, [String; ADDED.len()]> = causes
-            .map(|cause| {
-                (cause, std::array::from_fn(|it| if it + 1 == ADDED.len() { cause.clone() } else { String::new() }))
-            })
-            .collect();
+        let lacking: HashMap<_, _> = causes.map(|cause| (cause, note(cause))).collect();
         let rows = self.cells.iter().zip(&self.rows).map(|(record, state)| {
             (record, state.as_ref().map_or_else(|cause| &lacking[cause], |&state| &advice[state as usize]))
         });

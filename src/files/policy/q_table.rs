@@ -119,11 +119,8 @@ fn fill_from_array(table: &mut QTable, layout: &Layout, shape: &[u64], numbers: 
     for (row, &place) in (0..).zip(&layout.places) {
         for action in table.legal(row).iter() {
             let at = |cause: &str| Fault::from(format!("at state {} and action {action}, {cause}", layout.index(row)));
-            table.set(
-                row,
-                action,
-                checked(numbers[place as usize * actions + action]).map_err(at).map_err(Misfit::Content)?,
-            );
+            let value = checked(numbers[place as usize * actions + action]);
+            table.set(row, action, value.map_err(at).map_err(Misfit::Content)?);
         }
     }
     Ok(())

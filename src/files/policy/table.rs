@@ -205,9 +205,8 @@ fn wide(
         listed.map(move |(action, figure)| entries(*line, cell(cells, state), action, figure.unwrap_or_default()))
     });
     let meaning = if is_values { Meaning::Values } else { Meaning::Probabilities };
-    Some(
-        filled.collect::<Result<Vec<_>, _>>().map(|rows| Written::Named(rows.into_iter().flatten().collect(), meaning)),
-    )
+    let filled = filled.collect::<Result<Vec<_>, _>>();
+    Some(filled.map(|rows| Written::Named(rows.into_iter().flatten().collect(), meaning)))
 }
 
 /// Rows with no header: a state, an action and perhaps a probability, or else only the numbers of an array.

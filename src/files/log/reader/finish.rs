@@ -28,11 +28,8 @@ impl Reader {
         self.account.bins = self.log.coding.binned().map(|(name, bins)| (name.into(), bins.labels().into())).collect();
         self.account.cut = self.ends.arrivals(self.log.states.missing());
         if self.account.rows == 0 {
-            let cause = if self.account.incomplete > 0 {
-                "every row is incomplete"
-            } else {
-                "the log has a header but no rows"
-            };
+            let has_rows = self.account.incomplete > 0;
+            let cause = if has_rows { "every row is incomplete" } else { "the log has a header but no rows" };
             return Err(Fault::new(cause, &[]));
         }
         if self.account.rows == self.account.cut {
@@ -111,12 +108,8 @@ impl Reader {
         }
         self.account.order = Some(order);
         let remedies = [Remedy::Column(Role::Time), Remedy::NewestFirst(!is_reversed)];
-        next_states::link(
-            &mut self.log,
-            &lines,
-            &self.options,
-            if self.account.time.is_some() { &[] } else { &remedies },
-        )
+        let remedies = if self.account.time.is_some() { &[][..] } else { &remedies };
+        next_states::link(&mut self.log, &lines, &self.options, remedies)
     }
 
     /// Sorts rows that name their own next states, unless they follow on from one another better as they are.
