@@ -9,12 +9,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use log_flags::{LogFlags, TableFlags};
+pub use log_flags::{FormatFlags, LogFlags, TableFlags};
 pub use remedies::adding;
 use summary::Summary;
 
 use super::{
-    destination::{Destination, Force},
+    destination::{Destination, OutputFlags},
     failure::Failure,
     host::{self, Finding},
     interrupt, memory, output, settings,
@@ -73,27 +73,24 @@ pub struct Args {
     /// Go on from this agent, saved by `learn`
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    force: Force,
+    output: OutputFlags,
     #[command(flatten)]
     columns: LogFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let open = |path| Destination::open(path, Kind::LearnedAgent, Some(&args.log), args.force);
+    let open = |path| Destination::open(path, Kind::LearnedAgent, [&*args.log], args.output.force);
     let destination = args.save.as_deref().map(open).transpose()?;
-    let (method, mut replay, log) = begin(args, args.resume.as_deref())?;
+    let (method, mut replay, log) = begin(args)?;
     let memory = memory_spec(args, method, &log)?;
     let mut reader = log_flags::open(&args.log, &args.columns.options(), log)?;
-    // The first rows are kept to assess the policy on, and any after them stream.
+    // The first rows are kept to assess the policy on. Later ones are learned from as they come, and then dropped.
     let (kept, mut first_rows) = (if method.alpha.is_some() { 0 } else { ASSESSED_ROWS }, None);
     log_flags::read_all(&mut reader, &args.log, |reader| {
         if method.frames == 1 && memory.is_none() && (first_rows.is_some() || reader.log.rows.len() >= kept) {
             first_rows.get_or_insert_with(|| reader.log.rows.clone());
-            reader.keep_little();
+            reader.begin_streaming();
             replay.stream(&mut reader.log);
         }
     })?;
@@ -101,7 +98,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         reader.check_states_recur()?;
     }
     let memory = memory.map(|spec| memory::remember(&mut reader.log, spec, &args.log)).transpose()?;
-    reader.log.prepare(method).map_err(|fault| FileError::new(args.log.display(), fault))?;
+    reader.log.prepare(method).map_err(|fault| FileError::new(disk::input_name(&args.log), fault))?;
 
     const STEPS: u64 = 1000;
     let bar = output::progress(STEPS, "learning");
@@ -124,15 +121,15 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(destination) = &destination {
         destination.write(log::agent::write(destination.name(), &agent)?.as_bytes())?;
     }
-    output::each_form(args.json, |json| if json { summary.print_json(&agent) } else { summary.print(&agent) })?;
+    output::each_form(args.output.json, |json| if json { summary.print_json(&agent) } else { summary.print(&agent) })?;
     host::keep(|| Finding::Learned(Box::new(agent)));
     match &destination {
-        Some(saved) if args.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
+        Some(saved) if args.output.json || !saved.is_file() => output::note(&format!("Saved {}", saved.name())),
         Some(saved) => {
             let (name, file) = (saved.name(), output::argument(saved.name()));
             output::note(&format!("Saved {name}. To see each state's best action: markov-lab predict {file}"));
         }
-        None if !args.json => output::note("\nTo keep the policy for `predict` and `export`, add --save FILE"),
+        None if !args.output.json => output::note("\nTo keep the policy for `predict` and `export`, add --save FILE"),
         None => {}
     }
     Ok(())
@@ -150,10 +147,10 @@ fn memory_spec(args: &Args, method: Method, log: &Log) -> Result<Option<MemorySp
     memory::check_frames(spec.as_ref(), method.frames).map(|()| spec)
 }
 
-/// The method, the learning, and a log with no rows yet that has the labels of the agent to `resume`.
-fn begin(args: &Args, resume: Option<&Path>) -> Result<(Method, Replay, Log), Failure> {
-    let read = |path: &Path| log::agent::read(&path.to_string_lossy(), &disk::read(path, saved::MAX_BYTES)?);
-    let agent = resume.map(read).transpose()?;
+/// The method, the learning, and a log with no rows yet that has the labels of any agent that is resumed.
+fn begin(args: &Args) -> Result<(Method, Replay, Log), Failure> {
+    let read = |path: &Path| log::agent::read(&disk::input_name(path), &disk::read(path, saved::MAX_BYTES)?);
+    let agent = args.resume.as_deref().map(read).transpose()?;
     let before = agent.as_ref().map_or_else(Method::default, |agent| agent.method);
     let method = Method {
         alpha: args.alpha.or(before.alpha).or(args.passes.map(|_| Method::USUAL_ALPHA)),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    export::{AgentFile, Which},
+    export::{AgentFile, RunFlags},
     failure::Failure,
 };
 use crate::{
@@ -20,6 +20,8 @@ use crate::{
 pub const OPTIMAL: &str = "optimal";
 pub const UNIFORM: &str = "uniform";
 pub const SCENE: &str = "scene";
+/// What `--policy` takes besides a file.
+pub const KEYWORDS: [&str; 3] = [OPTIMAL, UNIFORM, SCENE];
 
 /// A policy to evaluate.
 pub struct Chosen {
@@ -33,28 +35,23 @@ pub struct Chosen {
     pub is_by_state: bool,
 }
 
-/// The policy that `argument` names in the world of `experiment`. `which` picks among the runs of a saved agent.
-pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<Chosen, Failure> {
-    let (keywords, scene) = ([OPTIMAL, UNIFORM, SCENE], &experiment.scene);
-    let listed =
-        NamedStates::listed(&experiment.world).map_err(|fault| Failure::Job(fault.cause))?.ok_or_else(|| {
-            let name = &scene.name;
-            Failure::Job(format!(
-                "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
-            ))
-        })?;
-    let Some(keyword) = keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(argument)) else {
+/// The policy that `argument` names in the world of `experiment`. `run_flags` pick among the runs of a saved agent.
+pub fn choose(argument: &str, experiment: &Experiment, run_flags: &RunFlags) -> Result<Chosen, Failure> {
+    let scene = &experiment.scene;
+    let listed = NamedStates::listed(&experiment.world).map_err(|fault| Failure::Job(fault.cause))?;
+    let listed = listed.ok_or_else(|| no_model(&scene.name))?;
+    let Some(keyword) = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(argument)) else {
         let path = Path::new(argument);
         if argument != disk::STANDARD && !path.exists() && !argument.contains(['.', '/', '\\']) {
             return Err(Failure::Call(format!(
                 "{}, or the path of a file",
-                unknown_name("policy", argument, keywords)
+                unknown_name("policy", argument, KEYWORDS)
             )));
         }
-        let Given { states, policy, is_by_state } = read(path, experiment, which)?;
+        let Given { states, policy, is_by_state } = read(path, experiment, run_flags)?;
         return Ok(Chosen { name: disk::input_name(path).into(), listed: states, policy: Some(policy), is_by_state });
     };
-    check_unused(which)?;
+    check_unused(run_flags)?;
     let policy = match keyword {
         OPTIMAL => None,
         UNIFORM => Some(Policy::uniform(&listed.model)),
@@ -66,7 +63,14 @@ pub fn choose(argument: &str, experiment: &Experiment, which: &Which) -> Result<
     Ok(Chosen { name: keyword.to_owned(), listed, policy, is_by_state: true })
 }
 
-/// The policy that `argument` names, for the agents of `scene` to follow. It is an edit of that of `experiment`.
+/// The refusal of the continuous world of this `scene`.
+pub fn no_model(scene: &str) -> Failure {
+    Failure::Job(format!(
+        "`{scene}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
+    ))
+}
+
+/// The policy that `argument` names, for the agents of `scene` to follow. `scene` is an edit of `experiment`.
 pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Result<NamedPolicy, Failure> {
     let mut settings = (0..scene.agents.len()).map(|agent| scene.settings(agent));
     let gamma =
@@ -76,7 +80,7 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
     if argument.eq_ignore_ascii_case(UNIFORM) {
         return Ok(NamedPolicy::new());
     }
-    let Chosen { name, listed, policy, is_by_state } = choose(argument, experiment, &Which::default())?;
+    let Chosen { name, listed, policy, is_by_state } = choose(argument, experiment, &RunFlags::default())?;
     if !is_by_state {
         let cause = "depends on more than the world's state, so it cannot be followed here. `solve` can evaluate it";
         return Err(Failure::Job(format!("the policy in {name} {cause}")));
@@ -90,15 +94,15 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
     Ok(listed.named(&policy.map_or_else(optimal, Ok)?))
 }
 
-fn read(path: &Path, experiment: &Experiment, which: &Which) -> Result<Given, Failure> {
+fn read(path: &Path, experiment: &Experiment, run_flags: &RunFlags) -> Result<Given, Failure> {
     let (name, bytes) = (disk::input_name(path), disk::read_bytes(path, saved::MAX_BYTES)?);
     let Some(agent) = AgentFile::of(&name, &bytes)? else {
-        check_unused(which)?;
+        check_unused(run_flags)?;
         return Ok(policy::read(&name, &bytes, experiment)?);
     };
     match agent {
         AgentFile::Trained(saved) => {
-            let (run, table) = which.of(&saved)?;
+            let (run, table) = run_flags.of(&saved)?;
             let agent = saved.experiment.scene.agents[saved.experiment.scene.agent(&run.agent.name)?].clone();
             let here =
                 experiment.edited(Scene { agents: vec![agent], ..experiment.scene.clone() }).map_err(|fault| {
@@ -108,14 +112,14 @@ fn read(path: &Path, experiment: &Experiment, which: &Which) -> Result<Given, Fa
             Ok(policy::of_trained(&name, trained, run.trainer.policy(trained, table), &here, &here.agents[0].process)?)
         }
         AgentFile::Learned(agent) => {
-            which.check_unused()?;
-            Ok(policy::of_learned(&name, &agent, &log::world::with_its_observer(experiment.clone(), &agent)?)?)
+            run_flags.check_unused()?;
+            Ok(policy::of_learned(&name, &agent, &log::world::with_logged_agent(experiment.clone(), &agent)?)?)
         }
     }
 }
 
-fn check_unused(which: &Which) -> Result<(), Failure> {
-    if which.is_given() {
+fn check_unused(run_flags: &RunFlags) -> Result<(), Failure> {
+    if run_flags.is_given() {
         return Err(Failure::Call(
             "--agent and --seed pick a run of a saved agent, so they need one as --policy".to_owned(),
         ));

@@ -7,24 +7,23 @@ use std::{
 
 use super::{
     destination::{Destination, Force},
-    export::{AgentFile, Which},
+    export::{AgentFile, RunFlags},
     failure::Failure,
-    learn::TableFlags,
+    learn::{FormatFlags, TableFlags},
     output,
 };
 use crate::{
     files::{
-        FileError,
-        disk::{Kind, Target},
+        disk::Kind,
         log::{
             Features,
             names::{RowNames, StateNames},
             prediction::Prediction,
-            table::Layout,
+            table::StateFormat,
         },
     },
     learn::{Process, QTable, Tabular, ValueFunction, replay::Coding},
-    words::{count, counted, decimal},
+    words::{count, decimal, plural},
 };
 
 /// Give a saved agent's best action in some states, in all that it knows, or beside each row of a table
@@ -36,6 +35,7 @@ Examples:
   markov-lab predict taxi.ron 328 \"row=0 column=0 passenger=red destination=blue\"
   markov-lab predict player.ron -- -left      a state that starts with a dash goes after --
   markov-lab predict plant.ron --table today.xlsx --out advice.csv")]
+#[command(mut_group("FormatFlags", |flags| flags.requires("table")))]
 pub struct Args {
     /// An agent saved by `learn`, by `train` or from the window
     file: PathBuf,
@@ -51,12 +51,14 @@ pub struct Args {
     #[command(flatten)]
     force: Force,
     #[command(flatten)]
-    which: Which,
+    run_flags: RunFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     columns: TableFlags,
+    #[command(flatten)]
+    format: FormatFlags,
 }
 
 /// An agent of either kind, with its states by name.
@@ -69,11 +71,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let file = AgentFile::read(&args.file)?;
     let agent = match &file {
         AgentFile::Trained(saved) => {
-            let (run, table) = args.which.of(saved)?;
+            let (run, table) = args.run_flags.of(saved)?;
             let process = &run.agent.process;
-            Agent::Trained(process, table, RowNames::new(process.description(), process))
+            Agent::Trained(process, table, RowNames::new(process))
         }
-        AgentFile::Learned(agent) => args.which.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
+        AgentFile::Learned(agent) => args.run_flags.check_unused().map(|()| Agent::Learned(StateNames::new(agent)))?,
     };
     if let Some(table) = &args.table {
         return beside_rows(args, table, &agent);
@@ -106,10 +108,7 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
     if out.extension().is_some_and(|ending| ["xlsx", "xls", "ods"].iter().any(|it| ending.eq_ignore_ascii_case(it))) {
         return Err(Failure::Call(format!("{}: the table is written as CSV, so end its name in .csv", out.display())));
     }
-    if Target::open(out)?.is_same_file(&args.file) {
-        return Err(FileError::new(out.display(), "this is the agent's file: choose another name").into());
-    }
-    let destination = Destination::open(out, Kind::Recommendations, Some(path), args.force)?;
+    let destination = Destination::open(out, Kind::Recommendations, [path, &args.file], args.force)?;
     let (coding, frames, names) = match agent {
         Agent::Learned(names) => (&names.agent.coding, names.agent.method.frames, Some(names)),
         Agent::Trained(process, ..) => {
@@ -119,14 +118,18 @@ fn beside_rows(args: &Args, path: &Path, agent: &Agent) -> Result<(), Failure> {
         }
     };
     let features = Features::logged(coding, &agent.example());
-    let table = args.columns.read(path, &Layout { coding, features, frames, names })?;
+    let table = args.columns.read(path, &args.format, &StateFormat { coding, features, frames, names })?;
     let predictions = Vec::from_iter(table.states.iter().map(|state| agent.predict(state)));
     destination.write_with(|sink| table.write(sink, &predictions))?;
     table.remark.into_iter().for_each(output::note);
     agent.hint(&predictions);
     let (rows, answered) = table.tally(&predictions);
-    let (name, answered, rows) = (destination.name(), count(answered), counted(rows, "row"));
-    output::note(&format!("Wrote {name}: a recommendation for {answered} of {rows}"));
+    let (name, answered) = (destination.name(), count(answered));
+    output::note(&plural!(
+        rows,
+        "Wrote {name}: a recommendation for {answered} of 1 row",
+        "Wrote {name}: a recommendation for {answered} of {n} rows"
+    ));
     Ok(())
 }
 

@@ -8,6 +8,7 @@ use plotters::{
     style::text_anchor::{HPos, Pos, VPos},
 };
 
+use super::text::for_xml;
 use crate::{
     experiment::{Across, Axis, Band, Estimate, Metric, Scene, Summary},
     words,
@@ -70,12 +71,10 @@ pub fn svg_with_pins(scene: &Scene, metric: Metric, summaries: &[&Summary], live
         let result = band.last().map_or(String::new(), |point| format!("ends at {}", metric.reading(point.1.mean)));
         Line { name: summary.agent.to_string(), band, result, is_pinned: index >= live }
     });
-    let caption = match seeds(summaries) {
-        over if summaries.len() > MAX_CURVES => {
-            format!("{over}. The best {MAX_CURVES} of {} settings", summaries.len())
-        }
-        over => over,
-    };
+    let mut caption = seeds(summaries);
+    if summaries.len() > MAX_CURVES {
+        caption += &format!(". The best {MAX_CURVES} of {} settings", summaries.len());
+    }
     Chart { scene, metric, caption, axis: None, lines: lines.collect() }.svg()
 }
 
@@ -88,10 +87,10 @@ pub fn svg_across(scene: &Scene, metric: Metric, key: &str, summaries: &[&Summar
         let result = across.best(index, metric).map_or(String::new(), best);
         Line { name, band: band.clone(), result, is_pinned: false }
     });
-    let caption = match format!("Averaged over all episodes. {}", seeds(summaries)) {
-        over if across.lines.len() > MAX_CURVES => format!("{over}. The first {MAX_CURVES} of {}", across.lines.len()),
-        over => over,
-    };
+    let mut caption = format!("Averaged over all episodes. {}", seeds(summaries));
+    if across.lines.len() > MAX_CURVES {
+        caption += &format!(". The first {MAX_CURVES} of {}", across.lines.len());
+    }
     Chart { scene, metric, caption, axis: Some(&across.axis), lines: lines.collect() }.svg()
 }
 
@@ -144,9 +143,10 @@ fn is_covered(point: &(u64, Estimate), later: &[(u64, Estimate)], span: f64) -> 
 
 /// The height of a curve's line at `episode`, if it reaches that far.
 fn mean_at(band: &[(u64, Estimate)], episode: u64) -> Option<f64> {
-    let pair = band.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&episode))?;
-    let share = (episode - pair[0].0) as f64 / (pair[1].0 - pair[0].0).max(1) as f64;
-    Some(pair[0].1.mean + share * (pair[1].1.mean - pair[0].1.mean))
+    let next = band.partition_point(|point| point.0 < episode).max(1);
+    let (from, to) = band.get(next - 1).zip(band.get(next)).filter(|pair| pair.0.0 <= episode)?;
+    let share = (episode - from.0) as f64 / (to.0 - from.0).max(1) as f64;
+    Some(from.1.mean + share * (to.1.mean - from.1.mean))
 }
 
 fn draw(text: &mut String, Chart { scene, metric, caption, axis, lines }: &Chart) -> Result<(), Box<dyn Error>> {
@@ -239,7 +239,7 @@ fn seeds(all: &[&Summary]) -> String {
 
 /// `text` in at `most` so many characters, and without those that XML has no way to write, even escaped.
 pub(super) fn printable(text: &str, most: usize) -> String {
-    let text = text.replace(|symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'), " ");
+    let text = for_xml(text);
     let length = text.chars().count();
     if length <= most {
         return text;

@@ -2,6 +2,8 @@
 
 pub mod automaton;
 pub mod builtin;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod channel;
 pub mod chart;
 pub mod course;
 #[cfg(not(target_arch = "wasm32"))]
@@ -19,6 +21,7 @@ pub mod scene;
 pub mod spreadsheet;
 pub mod store;
 pub mod study;
+pub mod text;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod value_chart;
 pub mod work;

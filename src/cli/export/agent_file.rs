@@ -26,16 +26,24 @@ impl AgentFile {
 
     /// The agent in the `bytes` of the file called `name`, unless that is another kind of file.
     pub fn of(name: &str, bytes: &[u8]) -> Result<Option<Self>, FileError> {
-        let text = String::from_utf8_lossy(bytes);
-        let kind = files::kind(&text);
+        let lossy = String::from_utf8_lossy(bytes);
+        let kind = files::kind(&lossy);
         if ![log::agent::KIND, saved::KIND].contains(&kind) {
             return Ok(None);
         }
-        let text = disk::as_text(name, bytes)?;
+        let text = files::text::decode(name, bytes)?;
         Ok(Some(match kind {
             saved::KIND => Self::Trained(Box::new(saved::read(name, text)?)),
             _ => Self::Learned(Box::new(log::agent::read(name, text)?)),
         }))
+    }
+
+    /// Refuses a `--scene` for an agent that has its own.
+    pub fn check_scene(&self, scene: Option<&str>) -> Result<(), Failure> {
+        if matches!(self, Self::Trained(_)) && scene.is_some() {
+            return Err(Failure::Call("this agent's file holds its own scene: leave out --scene".to_owned()));
+        }
+        Ok(())
     }
 
     /// What is wrong with another kind of file.
@@ -48,7 +56,7 @@ impl AgentFile {
 
 /// Which run of a file that holds several.
 #[derive(clap::Args, Default)]
-pub struct Which {
+pub struct RunFlags {
     /// Which agent, if the file holds several [default: the first]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
@@ -57,7 +65,7 @@ pub struct Which {
     seed: Option<u64>,
 }
 
-impl Which {
+impl RunFlags {
     /// The run that was asked for.
     pub fn of<'a>(&self, saved: &'a Saved) -> Result<&'a (Run, QTable), Failure> {
         let agent = self.agent.as_ref().map(|name| saved.experiment.scene.agent(name)).transpose()?;

@@ -6,30 +6,22 @@ use serde_json::{Value, json};
 
 use super::{Args, Outputs, memory_json, print_rules};
 use crate::{
-    cli::{check, destination::Destination, failure::Failure, interrupt, output},
+    cli::{destination::Destination, failure::Failure, interrupt, output},
     experiment::MemorySpec,
     files::{FileError, disk, disk::Kind, log},
     learn::replay::Log,
     markov::{self, MAX_LOG_STATES, MemoryReport, USUAL_LOG_STATES, Verdict, WhichMemory},
     mdp::Memory,
-    words::counted,
+    words::plural,
 };
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let path = Path::new(&args.subject);
-    let for_scenes =
-        [("agent", args.agent.is_some()), ("gamma", args.gamma.is_some()), ("chart", args.chart.is_some())];
-    if let Some((flag, _)) = for_scenes.iter().find(|flag| flag.1) {
-        return Err(Failure::Call(format!("--{flag} is for scenes, and {} is read as a log", args.subject)));
-    }
+    let path = args.subject.log_path(&[("gamma", args.gamma.is_some()), ("chart", args.chart.is_some())])?;
     let outputs = Outputs::open(args, Some(path))?;
     let table = open_table(args, path)?;
     let loaded = args.loaded()?;
     let mut reader = args.columns.read_whole(path, table.is_some())?;
-    let (mut log, mut subject) = (std::mem::take(&mut reader.log), disk::input_name(path).into_owned());
-    if let Some(list) = &args.observe {
-        log = check::observing(&log, list, &mut subject)?;
-    }
+    let (log, subject) = args.subject.observed(std::mem::take(&mut reader.log))?;
     let which = match loaded {
         Some(memory) => WhichMemory::Given(suited(memory, &log, path)?),
         None => WhichMemory::Best(args.states.unwrap_or(USUAL_LOG_STATES)),
@@ -39,11 +31,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let report = report.map_err(|cause| in_file(path, cause))?;
 
     let account = reader.account().dropping_cut_rows();
-    output::each_form(args.json, |json| {
+    output::each_form(args.output.json, |json| {
         if json {
             return output::json(&object(&report, &account));
         }
-        output::print(&format!("{subject}, {}", counted(report.check.rows as u64, "row")))?;
+        output::print(&plural!(report.check.rows, "{subject}, 1 row", "{subject}, {n} rows"))?;
         account.remarks().iter().try_for_each(|remark| output::print(remark))?;
         print(args, &report)
     })?;
@@ -80,14 +72,12 @@ fn object(report: &MemoryReport, account: &log::Account) -> Value {
 
 /// The destination of `--out`, unless that is a drawing.
 fn open_table(args: &Args, input: &Path) -> Result<Option<Destination>, Failure> {
-    let Some(out) = args.out.as_deref().filter(|_| args.out_as("svg").or(args.out_as("dot")).is_none()) else {
-        return Ok(None);
-    };
+    let Some(out) = args.out_table() else { return Ok(None) };
     if out.extension().is_some() && ["csv", "tsv", "txt"].iter().all(|ending| args.out_as(ending).is_none()) {
         let cause = "end its name in .csv for the log with a memory column, or in .svg or .dot for a drawing";
         return Err(Failure::Call(format!("{}: {cause}", out.display())));
     }
-    Destination::open(out, Kind::RememberedLog, Some(input), args.force).map(Some)
+    Destination::open(out, Kind::RememberedLog, Some(input), args.output.force).map(Some)
 }
 
 fn print(args: &Args, report: &MemoryReport) -> Result<(), Failure> {
@@ -99,12 +89,16 @@ fn print(args: &Args, report: &MemoryReport) -> Result<(), Failure> {
     let most = args.states.unwrap_or(USUAL_LOG_STATES);
     if report.check.verdict == Verdict::NotMarkov && args.load.is_none() {
         output::print(&if report.memory.states >= most && most < MAX_LOG_STATES {
-            format!("The search was allowed {}: --states {MAX_LOG_STATES} is the most.", counted(most.into(), "state"))
+            plural!(
+                most,
+                "The search was allowed 1 state: --states {MAX_LOG_STATES} is the most.",
+                "The search was allowed {n} states: --states {MAX_LOG_STATES} is the most."
+            )
         } else {
             "`markov-lab check` tells whether another column or a stack of frames removes that.".to_owned()
         })?;
     }
-    if report.memory.states > 1 && args.observe.is_none() {
+    if report.memory.states > 1 && args.subject.observe.is_none() {
         let file = args.load.as_ref().or(args.save.as_ref()).filter(|file| *file != disk::STANDARD);
         output::note(&match file {
             Some(file) => {

@@ -5,23 +5,18 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{failure::Failure, interrupt, output},
+    cli::{failure::Failure, interrupt, output, policy, settings},
     experiment::Experiment,
     mdp::{Observed, Observer},
     plan::belief::{self, BeliefOptimum, History},
-    words::{counted, decimal, percent},
+    words::{decimal, percent, plural},
 };
 
 /// Solves for an agent that observes the features in the comma list `observe`, or else all that are not hidden.
 pub fn run(experiment: &Experiment, observe: Option<&str>, gamma: f64, json: bool) -> Result<(), Failure> {
     let (name, description) = (&experiment.scene.name, &experiment.world.description);
-    let model = experiment.world.model().ok_or_else(|| {
-        Failure::Job(format!(
-            "`{name}` has continuous states, so there is no finite model to solve. Use `markov-lab train`"
-        ))
-    })?;
-    let names = observe
-        .map(|list| Vec::from_iter(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)));
+    let model = experiment.world.model().ok_or_else(|| policy::no_model(name))?;
+    let names = observe.map(settings::names);
     let observed = Arc::new(Observed::new(model.clone(), Observer::new(description, names.as_deref(), 1)?)?);
 
     let solved = interrupt::finish(belief::solve(observed.clone(), gamma, belief::WORK), "solving")?;
@@ -76,16 +71,20 @@ fn print(observed: &Observed, gamma: f64, optimum: &BeliefOptimum) -> Result<(),
     output::print("These are the likeliest histories. Each row continues the last above it that has one dot fewer.")?;
 
     let [value, upper, if_seen] = [optimum.value, optimum.upper_bound, optimum.if_seen].map(|value| decimal(value, 6));
-    let beliefs = counted(optimum.beliefs as u64, "belief");
-    output::print(&if optimum.is_tight() {
-        format!(
-            "\nThe start is worth {value} to an agent that has only its observations, with γ {gamma}.\nThe upper bound, {upper}, proves that."
-        )
+    if optimum.is_tight() {
+        output::print(&format!(
+            "\nThe start is worth {value} to an agent that has only its observations, with γ {gamma}.\n\
+             The upper bound, {upper}, proves that."
+        ))?;
     } else {
-        format!(
-            "\nThe start is worth at least {value} to an agent that has only its observations, with γ {gamma}.\n\
-             It is worth at most {upper}. The search stopped at its limit of work, after {beliefs}."
-        )
-    })?;
+        output::print(&format!(
+            "\nThe start is worth at least {value} to an agent that has only its observations, with γ {gamma}."
+        ))?;
+        output::print(&plural!(
+            optimum.beliefs,
+            "It is worth at most {upper}. The search stopped at its limit of work, after 1 belief.",
+            "It is worth at most {upper}. The search stopped at its limit of work, after {n} beliefs.",
+        ))?;
+    }
     output::print(&format!("It would be worth {if_seen} if the state could be seen."))
 }

@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use super::{Remedy, Role, TimeLimit, error::Fault};
 use crate::{
     learn::replay::{Log, Row},
-    words::{count, counted, quoted},
+    words::{count, quoted},
 };
 
 /// Fewer rows than this show nothing about their ends.
@@ -129,10 +129,9 @@ impl Ends {
         }
         let acted = self.states.iter().position(|state| state.is_acted_in).unwrap_or_default();
         let [next, state] = [reached[0].0, acted as u32].map(|state| quoted(log.states.get(state)));
+        let (column, rows) = (quoted(column), count(self.rows));
         let cause = format!(
-            "no value of {} is ever a state, in {}: it holds {next}, where a state reads like {state}",
-            quoted(column),
-            counted(self.rows, "row")
+            "no value of {column} is ever a state, in {rows} rows: it holds {next}, where a state reads like {state}"
         );
         Err(Fault::new(cause, &[Remedy::Column(Role::Next), Remedy::LastRow, Remedy::EveryRowEnds]))
     }
@@ -142,7 +141,7 @@ impl Ends {
     ///
     /// Otherwise the log implies an end by never going on from a state. But where its episodes also stop in ordinary
     /// states, a state that was seldom reached may just be where one was cut short.
-    pub fn settle(&self, log: &mut Log, marks_ends: bool) -> u64 {
+    pub fn record_end_states(&self, log: &mut Log, marks_ends: bool) -> u64 {
         let (acted, unacted): (Vec<_>, Vec<_>) = self.reached(log).partition(|it| it.1.is_acted_in);
         let arrivals: u64 = acted.iter().map(|it| it.1.arrivals).sum();
         let cuts = arrivals.saturating_sub(self.continued);
@@ -188,10 +187,10 @@ pub(super) fn check_fresh_starts(log: &Log, column: &str) -> Result<(), Fault> {
     if surprise < SURPRISE || pairs.len() + 1 == log.rows.len() {
         return Ok(());
     }
+    let (column, rows) = (quoted(column), count(pairs.len() as u64));
     let cause = format!(
-        "{} may not mark ends: after the {} that it marks, the next state still follows from the state and action",
-        quoted(column),
-        counted(pairs.len() as u64, "row")
+        "{column} may not mark ends: after the {rows} rows that it marks, the next state still follows from the state \
+         and action"
     );
     Err(Fault::new(cause, &[Remedy::ConfirmEnds]))
 }

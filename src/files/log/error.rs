@@ -3,7 +3,7 @@
 use super::{Dialect, Role};
 use crate::{files::FileError, words::quoted};
 
-/// A fault in a log. Its text names no flag and no control, so that every face can show it.
+/// A fault in a log. Its text names no flag and no control, so that both the command line and the window can show it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{fault}")]
 pub struct LogError {
@@ -79,10 +79,8 @@ impl Fault {
     }
 
     pub fn in_file(self, name: &str) -> LogError {
-        LogError {
-            remedies: self.remedies,
-            ..FileError { place: self.place, ..FileError::new(name, self.cause) }.into()
-        }
+        let fault = FileError { name: name.to_owned(), place: self.place, cause: self.cause };
+        LogError { fault, remedies: self.remedies, columns: Vec::new() }
     }
 }
 

@@ -8,15 +8,15 @@ use crate::{
     files::builtin,
     learn::{Process, QTable, replay::LogAgent},
     mdp::{ActionSet, Invalid, Model},
-    words::{counted, quoted},
+    words::{plural, quoted},
     worlds::{Dynamics, WorldSpec},
 };
 
 /// So many different steps that all obey a world's rule do not come from another world by chance.
-const TELLING_STEPS: usize = 20;
+const ENOUGH_STEPS: usize = 20;
 
-/// `experiment` with only the agent through whose eyes the log was recorded: the one whose states it names most.
-pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Invalid> {
+/// `experiment` with only the agent whose observations the log holds: the one whose states it names most.
+pub fn with_logged_agent(mut experiment: Experiment, learned: &LogAgent) -> Result<Experiment, Invalid> {
     let (mut scene, frames) = (experiment.scene.clone(), learned.method.frames);
     let memory = learned.coding.memory.clone();
     if frames > 1 || memory.is_some() {
@@ -24,8 +24,7 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
         scene.set(None, "memory", "none")?;
         experiment = experiment.edited(scene.clone())?;
     }
-    let known =
-        |&index: &usize| names::recognised(learned, &experiment.world.description, &experiment.agents[index].process);
+    let known = |&index: &usize| names::recognised(learned, &experiment.agents[index].process);
     let mut agent = scene.agents[(0..scene.agents.len()).rev().max_by_key(known).unwrap_or(0)].clone();
     Invalid::unless(agent.tilings.is_none() && agent.tiles.is_none(), "tiles", || {
         format!("an agent from a log is a table of states, and `{}` of this scene has tiles instead", agent.name)
@@ -42,7 +41,7 @@ pub fn with_its_observer(mut experiment: Experiment, learned: &LogAgent) -> Resu
 /// In a state that the agent knows, an action that is not on offer is illegal. In any other, every value is 0.
 pub fn table(agent: &LogAgent, process: &Process) -> Result<QTable, String> {
     let description = process.description();
-    let (names, actions) = (RowNames::new(description, process), names::actions(agent, description));
+    let (names, actions) = (RowNames::new(process), names::actions(agent, description));
     if let Some(action) = (0..agent.actions.len() as u32).find(|&action| !actions.contains(&Some(action))) {
         let own = description.actions.join(", ");
         return Err(format!("it has no action {}: its actions are {own}", quoted(agent.actions.get(action))));
@@ -55,8 +54,12 @@ pub fn table(agent: &LogAgent, process: &Process) -> Result<QTable, String> {
         }
     }
     if let Some(first) = lacking.first() {
-        let (lacking, first, own) = (counted(lacking.len() as u64, "state"), quoted(first), quoted(&process.label(0)));
-        return Err(format!("it has no place for {lacking}, such as {first}: its states read like {own}"));
+        let (first, own) = (quoted(first), quoted(&process.label(0)));
+        return Err(plural!(
+            lacking.len(),
+            "it has no place for 1 state, such as {first}: its states read like {own}",
+            "it has no place for {n} states, such as {first}: its states read like {own}",
+        ));
     }
     let value = |row: u32, action: usize| Some(agent.entry(states[row as usize]?, actions[action]?)?.value);
     let offered = |row: u32| match states[row as usize] {
@@ -85,9 +88,9 @@ fn is_log_of(agent: &LogAgent, experiment: &Experiment) -> bool {
     if let Dynamics::Finite(model) = &experiment.world.dynamics
         && !agent.outcomes.is_empty()
     {
-        match obedient_steps(agent, process, model) {
+        match possible_steps(agent, process, model) {
             None => return false,
-            Some(TELLING_STEPS..) => return true,
+            Some(ENOUGH_STEPS..) => return true,
             Some(_) => {}
         }
     }
@@ -97,9 +100,9 @@ fn is_log_of(agent: &LogAgent, experiment: &Experiment) -> bool {
 }
 
 /// How many different steps of the log lead from one row of `process` to another, if `model` allows them all.
-fn obedient_steps(agent: &LogAgent, process: &Process, model: &Model) -> Option<usize> {
-    let (description, observed) = (process.description(), process.finite()?);
-    let (names, actions) = (RowNames::new(description, process), names::actions(agent, description));
+fn possible_steps(agent: &LogAgent, process: &Process, model: &Model) -> Option<usize> {
+    let observed = process.finite()?;
+    let (names, actions) = (RowNames::new(process), names::actions(agent, process.description()));
     let mut allowed = HashSet::new();
     for state in 0..model.states() as u32 {
         for (action, &logged) in actions.iter().enumerate() {

@@ -1,14 +1,20 @@
-//! Policies and Q-tables in files: as people write them, and as the lab exports or saves them. `docs/prediction.md` lists the forms.
+//! Policies and Q-tables in files: as people write them, and as the lab exports or saves them.
+//!
+//! `docs/prediction.md` lists the forms.
 
 mod array;
 mod q_table;
-mod subject;
+mod state_space;
 mod table;
 mod tree;
 
 pub use self::q_table::ForeignTable;
-use self::subject::Subject;
-use super::{FileError, log::names, spreadsheet::BYTE_ORDER_MARK};
+use self::state_space::StateSpace;
+use super::{
+    FileError,
+    log::names,
+    text::{with_line_feeds, without_mark},
+};
 use crate::{
     experiment::{Experiment, NamedStates},
     learn::{Process, replay::LogAgent},
@@ -79,13 +85,13 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
     let given = written(bytes, |text| table::read(text, description)).and_then(|written| {
         let whole = Process::new(&experiment.world, Observer::whole(description), None).map_err(|it| it.cause)?;
         let processes = [&whole].into_iter().chain(experiment.agents.iter().map(|agent| &*agent.process));
-        let observed = processes.filter_map(|process| Subject::observed(&experiment.world, process));
+        let observed = processes.filter_map(|process| StateSpace::observed(&experiment.world, process));
         match written {
             Written::Array(shape, numbers) => array::policy(&shape, &numbers, observed),
             Written::Named(entries, meaning) => {
-                let listed = NamedStates::listed(&experiment.world).map_err(|it| it.cause)?.map(Subject::listed);
-                let subject = Subject::best_for(&entries, listed.into_iter().chain(observed));
-                subject.ok_or_else(|| "this world has no states to name".to_owned())?.read(&entries, meaning)
+                let listed = NamedStates::listed(&experiment.world).map_err(|it| it.cause)?.map(StateSpace::listed);
+                let space = StateSpace::best_for(&entries, listed.into_iter().chain(observed));
+                space.ok_or_else(|| "this world has no states to name".to_owned())?.read(&entries, meaning)
             }
         }
     });
@@ -95,13 +101,13 @@ pub fn read(name: &str, bytes: &[u8], experiment: &Experiment) -> Result<Given, 
 /// What the `bytes` of an array or of JSON say, or else what `read_table` makes of their text.
 fn written(bytes: &[u8], read_table: impl Fn(&str) -> Result<Written, Fault>) -> Result<Written, Fault> {
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let cause = match (bytes, text.map(|text| text.trim_start_matches(BYTE_ORDER_MARK))) {
+    let cause = match (bytes, text.map(without_mark)) {
         _ if bytes.starts_with(array::MAGIC) => {
             let (shape, numbers) = array::read(bytes)?;
             return Ok(Written::Array(shape, numbers));
         }
         (_, Some(text)) if text.trim_start().starts_with(['{', '[']) => return tree::read(text),
-        (_, Some(text)) => return read_table(&text.replace("\r\n", "\n").replace('\r', "\n")),
+        (_, Some(text)) => return read_table(&with_line_feeds(text)),
         ([b'P', b'K', ..], _) => {
             "this is an archive, such as an .npz file or a workbook: save the table with `np.save`, or as CSV"
         }
@@ -133,18 +139,18 @@ pub fn of_trained(
             number: Some(share),
         })
     });
-    let subject = Subject::observed(&experiment.world, process).filter(|_| trained.finite().is_some());
-    let given = subject.ok_or_else(|| Fault::from("it was trained in a continuous world".to_owned()));
-    given.and_then(|subject| subject.read(&Vec::from_iter(entries), Meaning::Probabilities)).map_err(
-        |Fault(_, cause)| FileError::new(name, format!("this agent does not fit `{}`: {cause}", experiment.scene.name)),
-    )
+    let space = StateSpace::observed(&experiment.world, process).filter(|_| trained.finite().is_some());
+    let given = space.ok_or_else(|| Fault::from("it was trained in a continuous world".to_owned()));
+    given.and_then(|space| space.read(&Vec::from_iter(entries), Meaning::Probabilities)).map_err(|Fault(_, cause)| {
+        FileError::new(name, format!("this agent does not fit `{}`: {cause}", experiment.scene.name))
+    })
 }
 
 /// The policy of an `agent` that was learned from a log of the first agent of `experiment`. As when it is scored, it
 /// takes the first action on offer in a state that it does not know.
 pub fn of_learned(name: &str, agent: &LogAgent, experiment: &Experiment) -> Result<Given, FileError> {
-    let (description, process) = (&experiment.world.description, &*experiment.agents[0].process);
-    let (table, known) = names::table(agent, description, process);
+    let process = &*experiment.agents[0].process;
+    let (table, known) = names::table(agent, process);
     if known == 0 {
         let (scene, state) = (&experiment.scene.name, process.label(0));
         return Err(FileError::new(
@@ -152,5 +158,5 @@ pub fn of_learned(name: &str, agent: &LogAgent, experiment: &Experiment) -> Resu
             format!("this agent knows nothing of `{scene}`, whose states read like `{state}`"),
         ));
     }
-    of_trained(name, process, |row| table.greedy(row, &description.tie_order).into(), experiment, process)
+    of_trained(name, process, |row| table.greedy(row, &process.description().tie_order).into(), experiment, process)
 }

@@ -12,7 +12,7 @@ impl Reader {
             return Err(total.fault);
         }
         self.number_episodes();
-        self.settle_lookalikes()?;
+        self.check_lookalikes()?;
         let episodes = self.log.has_episodes.then_some(&self.log.rows[..]);
         self.log.unused = std::mem::take(&mut self.unused).into_iter().filter_map(|it| it.finish(episodes)).collect();
         if let Some(lines) = self.lines.take() {
@@ -28,11 +28,8 @@ impl Reader {
         self.account.bins = self.log.coding.binned().map(|(name, bins)| (name.into(), bins.labels().into())).collect();
         self.account.cut = self.ends.arrivals(self.log.states.missing());
         if self.account.rows == 0 {
-            let cause = if self.account.incomplete > 0 {
-                "every row is incomplete"
-            } else {
-                "the log has a header but no rows"
-            };
+            let has_rows = self.account.incomplete > 0;
+            let cause = if has_rows { "every row is incomplete" } else { "the log has a header but no rows" };
             return Err(Fault::new(cause, &[]));
         }
         if self.account.rows == self.account.cut {
@@ -47,11 +44,11 @@ impl Reader {
         if has(Role::Next) {
             self.ends.check_next_states(&self.log, &self.dialect.names_of(Role::Next))?;
         }
-        self.account.implied_ends = self.ends.settle(&mut self.log, has(Role::Ended) || !has(Role::Next));
+        self.account.implied_ends = self.ends.record_end_states(&mut self.log, has(Role::Ended) || !has(Role::Next));
         Ok(())
     }
 
-    fn settle_lookalikes(&mut self) -> Result<(), Fault> {
+    fn check_lookalikes(&mut self) -> Result<(), Fault> {
         const NAMED: usize = 8;
         let kinds = [("states", &self.states), ("actions", &self.actions), ("episodes", &self.episodes.1)];
         let mut pairs =
@@ -111,12 +108,8 @@ impl Reader {
         }
         self.account.order = Some(order);
         let remedies = [Remedy::Column(Role::Time), Remedy::NewestFirst(!is_reversed)];
-        next_states::link(
-            &mut self.log,
-            &lines,
-            &self.options,
-            if self.account.time.is_some() { &[] } else { &remedies },
-        )
+        let remedies = if self.account.time.is_some() { &[][..] } else { &remedies };
+        next_states::link(&mut self.log, &lines, &self.options, remedies)
     }
 
     /// Sorts rows that name their own next states, unless they follow on from one another better as they are.

@@ -12,7 +12,7 @@ use crate::{
     learn::Process,
     mdp::{ActionSet, Arrow, Description, unknown_name},
     plan::{Policy, reached},
-    words::{counted, decimal, quoted},
+    words::{decimal, plural, quoted},
     worlds::CompiledWorld,
 };
 
@@ -25,7 +25,7 @@ const AS_VALUES: &str = "If these are Q-values, head their column `value`, or ea
 const ROUNDING: f64 = 0.021;
 
 /// What a file's states may be: those of the world, or the observations of an agent. Either are its *rows*.
-pub struct Subject {
+pub struct StateSpace {
     states: NamedStates,
     /// The row of each state of the model.
     row_of: Vec<u32>,
@@ -42,7 +42,7 @@ pub struct Subject {
     is_by_state: bool,
 }
 
-impl Subject {
+impl StateSpace {
     pub fn listed(states: NamedStates) -> Self {
         let (model, all) = (states.model.clone(), 0..states.model.states() as u32);
         Self {
@@ -79,24 +79,24 @@ impl Subject {
         Some(Self {
             row_of: (0..observed.nodes.states() as u32).map(|node| observed.observation(node)).collect(),
             legal: rows.map(|row| observed.legal(row)).collect(),
-            rows: by_name(export::state_names(description, process).zip(0..).chain(labels).collect()),
+            rows: by_name(export::state_names(process).zip(0..).chain(labels).collect()),
             idle: ends.chain(values.cloned()).map(|name| folded(&name)).collect(),
-            layout: Some(Layout::of(description, process)),
+            layout: Some(Layout::of(process)),
             is_numbered: description.gymnasium.is_some(),
             is_by_state,
             states,
         })
     }
 
-    /// The first of some `subjects` that knows every state of `entries`, or else the one that knows the most.
-    pub fn best_for(entries: &[Entry], subjects: impl Iterator<Item = Self>) -> Option<Self> {
+    /// The first of some `spaces` that knows every state of `entries`, or else the one that knows the most.
+    pub fn best_for(entries: &[Entry], spaces: impl Iterator<Item = Self>) -> Option<Self> {
         let mut best: Option<(usize, Self)> = None;
-        for subject in subjects {
-            let known = entries.iter().filter(|entry| subject.find(&entry.state).is_some()).count();
+        for space in spaces {
+            let known = entries.iter().filter(|entry| space.find(&entry.state).is_some()).count();
             if known == entries.len() {
-                return Some(subject);
+                return Some(space);
             }
-            best = best.filter(|best| best.0 >= known).or(Some((known, subject)));
+            best = best.filter(|best| best.0 >= known).or(Some((known, space)));
         }
         best.map(|best| best.1)
     }
@@ -204,10 +204,15 @@ impl Subject {
         let mut missing = reached(model, |state| policy.actions(state));
         missing.retain(|&state| shares(state).is_none() && model.legal(state).len() > 1);
         if let Some((_, name)) = missing.first().and_then(|first| self.states.states.iter().find(|it| it.0 == *first)) {
-            let (missing, name) = (counted(missing.len() as u64, "state"), quoted(name));
+            let name = quoted(name);
+            let cause = plural!(
+                missing.len(),
+                "no action is given for 1 state that the policy can reach, such as {name}",
+                "no action is given for {n} states that the policy can reach, such as {name}",
+            );
             return Err(Fault::from(format!(
-                "no action is given for {missing} that the policy can reach, such as {name}. In a table, the state \
-                 `{OTHERS}` stands for all the rest, and the action `{UNIFORM}` for a random one"
+                "{cause}. In a table, the state `{OTHERS}` stands for all the rest, and the action `{UNIFORM}` for a \
+                 random one"
             )));
         }
         Ok(Given { policy, is_by_state: self.is_by_state, states: self.states })
