@@ -78,6 +78,22 @@ fn learn_and_check_tell_the_order_and_what_was_left_out() {
 }
 
 #[test]
+fn the_step_of_a_limit_is_left_out_and_counted_with_or_without_a_column_of_episodes() {
+    // Of three episodes, the first is cut at its third step, the second ends there, and the last ends sooner.
+    let rows =
+        "1,a,x,0,0,0\n1,b,x,0,0,0\n1,a,x,0,0,1\n2,a,x,0,0,0\n2,b,x,0,0,0\n2,b,x,1,1,0\n3,a,x,0,0,0\n3,b,x,1,1,0\n";
+    let folder = Folder::new();
+    for first in ["episode", "note"] {
+        folder.write("log.csv", format!("{first},state,action,reward,terminated,truncated\n{rows}"));
+        for line in ["check log.csv", "memory log.csv"] {
+            let (text, json) = (folder.run(line), folder.json(line));
+            assert!(json["rows"] == 6 && json["rows_left_out"] == 2, "{first}: {json}");
+            assert!(text.contains("Left out 1 row at the step where the longest episodes were cut"), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_row_with_only_a_state_is_where_its_episode_stopped() {
     let lines =
         ["1,dock,go,0,False,False", "1,bay,go,1,True,False", "1,port,,,,", "2,reef,go,2,False,True", "2,bay,,,,"];

@@ -183,7 +183,7 @@ impl LogFlags {
     pub fn read(&self, path: &Path) -> Result<(Log, Account, Dialect), Failure> {
         let mut reader = self.read_whole(path, false)?;
         reader.log.keep_testable_rows();
-        let (account, dialect) = (reader.account().dropping_cut_rows(), reader.dialect().clone());
+        let (account, dialect) = (reader.account().keeping_testable(reader.log.rows.len()), reader.dialect().clone());
         Ok((reader.log, account, dialect))
     }
 

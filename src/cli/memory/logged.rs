@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let report = interrupt::finish(markov::report_memory(log.clone(), which), "searching")?;
     let report = report.map_err(|cause| in_file(path, cause))?;
 
-    let account = reader.account().dropping_cut_rows();
+    let account = reader.account().keeping_testable(report.check.rows);
     output::each_form(args.json, |json| {
         if json {
             return output::json(&object(&report, &account));

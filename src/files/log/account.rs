@@ -29,6 +29,8 @@ pub struct Account {
     pub cut: u64,
     /// Whether those were left out.
     pub drops_cut: bool,
+    /// Those that the Markov check leaves out, since other episodes were cut at their step.
+    pub at_limit: u64,
     /// How the rows lay, if next states came from their order.
     pub order: Option<RowOrder>,
     /// The columns that gave that order. Without any, it was assumed.
@@ -56,9 +58,16 @@ impl Account {
         Self { rows: self.rows - if self.drops_cut { 0 } else { self.cut }, drops_cut: true, ..self.clone() }
     }
 
+    /// The account of the same log as the Markov check takes it, where so many `rows` are testable.
+    #[must_use]
+    pub fn keeping_testable(&self, rows: usize) -> Self {
+        let whole = self.dropping_cut_rows();
+        Self { rows: rows as u64, at_limit: whole.rows.saturating_sub(rows as u64), ..whole }
+    }
+
     /// How many rows were left out, for any reason.
     pub fn left_out(&self) -> u64 {
-        self.totals + self.incomplete + if self.drops_cut { self.cut } else { 0 }
+        self.totals + self.incomplete + self.at_limit + if self.drops_cut { self.cut } else { 0 }
     }
 
     /// A sentence for each way in which the log is not simply the rows of its file.
@@ -105,6 +114,14 @@ impl Account {
             unless_none(
                 self.implied_ends,
                 format!("No column marks ends, so episodes end where the log never goes on: in {ends}"),
+            ),
+            unless_none(
+                self.at_limit,
+                crate::words::plural!(
+                    self.at_limit,
+                    "Left out 1 row at the step where the longest episodes were cut",
+                    "Left out {n} rows at the step where the longest episodes were cut"
+                ),
             ),
             self.lookalikes.clone(),
         ];

@@ -146,30 +146,6 @@ impl Log {
         }
     }
 
-    /// For each row, whether a test of the Markov property may use it. That leaves out the cut rows, and all others at
-    /// the step of a limit that cut some: only ends would be left there, so that step would seem to cause them.
-    pub fn testable_rows(&self) -> Vec<bool> {
-        let missing = self.states.missing();
-        let is_cut = |row: &Row| !row.ended && Some(row.next) == missing;
-        let mut lengths = vec![0_u32; self.rows.iter().map(|row| row.episode as usize + 1).max().unwrap_or(0)];
-        let steps = Vec::from_iter(self.rows.iter().map(|row| {
-            lengths[row.episode as usize] += 1;
-            lengths[row.episode as usize]
-        }));
-        let rows = || self.rows.iter().zip(steps.iter().copied());
-        let longest = lengths.into_iter().max();
-        let limit = longest.filter(|&longest| rows().any(|(row, step)| step == longest && is_cut(row)));
-        rows().map(|(row, step)| !is_cut(row) && Some(step) != limit).collect()
-    }
-
-    /// Keeps only the [testable rows](Self::testable_rows).
-    pub fn keep_testable_rows(&mut self) {
-        if self.states.missing().is_some() {
-            let mut testable = self.testable_rows().into_iter();
-            self.rows.retain(|_| testable.next() == Some(true));
-        }
-    }
-
     /// Puts the rows back as their file had them.
     pub fn restore_file_order(&mut self) {
         if std::mem::take(&mut self.is_reordered) {

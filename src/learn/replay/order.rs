@@ -61,6 +61,44 @@ impl Log {
         Ok(previous)
     }
 
+    /// The places of the rows, episode by episode and in the order in which they happened, each with the number of steps
+    /// before it in its episode. A break in the chain of states begins a new episode.
+    pub fn in_order(&self) -> Result<impl Iterator<Item = (u32, u32)> + use<>, Invalid> {
+        let (previous, mut following) = (self.previous()?, vec![None; self.rows.len()]);
+        for (place, &previous) in (0..).zip(&previous) {
+            previous.into_iter().for_each(|previous| following[previous as usize] = Some(place));
+        }
+        let mut firsts = (0..).zip(previous).filter(|it| it.1.is_none()).map(|it| (it.0, 0));
+        let mut last: Option<(u32, u32)> = None;
+        Ok(std::iter::from_fn(move || {
+            last = last.and_then(|(place, age)| Some((following[place as usize]?, age + 1))).or_else(|| firsts.next());
+            last
+        }))
+    }
+
+    /// For each row, whether a test of the Markov property may use it. That leaves out the cut rows, and all others at
+    /// the step of a limit that cut some: only ends would be left there, so that step would seem to cause them.
+    pub fn testable_rows(&self) -> Vec<bool> {
+        let missing = self.states.missing();
+        let mut testable = Vec::from_iter(self.rows.iter().map(|row| row.ended || Some(row.next) != missing));
+        if testable.contains(&false)
+            && let Ok(order) = self.in_order().map(Vec::from_iter)
+        {
+            let oldest = order.iter().map(|it| it.1).max();
+            let last_step = order.iter().filter(|it| Some(it.1) == oldest).map(|it| it.0 as usize);
+            if last_step.clone().any(|place| !testable[place]) {
+                last_step.for_each(|place| testable[place] = false);
+            }
+        }
+        testable
+    }
+
+    /// Keeps only the [testable rows](Self::testable_rows).
+    pub fn keep_testable_rows(&mut self) {
+        let mut testable = self.testable_rows().into_iter();
+        self.rows.retain(|_| testable.next() == Some(true));
+    }
+
     /// Makes each state the latest so many `frames`, written `older > newer` with `_` before the start.
     pub fn stack(&mut self, frames: usize) -> Result<(), Invalid> {
         if frames < 2 {

@@ -44,7 +44,7 @@ pub struct Ranges {
 
 impl<'a> Chain<'a> {
     pub async fn new(log: &'a Log, meter: &Meter) -> Result<Self, Invalid> {
-        let (places, ages) = in_order(&log.previous()?, meter).await;
+        let (places, ages) = in_order(log, meter).await?;
         let rows = || places.iter().map(|&place| &log.rows[place as usize]);
         let pairs = number(rows().map(|row| (row.state, row.action)), meter).await;
 
@@ -94,23 +94,17 @@ pub async fn reward_ranges(pairs: &[u32], reward: impl Fn(u32) -> f64, meter: &M
     rewards
 }
 
-/// The places of the rows, episode by episode, and their ages.
-pub async fn in_order(previous: &[Option<u32>], meter: &Meter) -> (Vec<u32>, Vec<u32>) {
-    let mut following = vec![None; previous.len()];
-    for (place, &previous) in (0..).zip(previous) {
-        previous.into_iter().for_each(|previous| following[previous as usize] = Some(place));
-    }
-    let (mut places, mut ages) = (Vec::with_capacity(previous.len()), Vec::with_capacity(previous.len()));
-    for first in (0..previous.len() as u32).filter(|&place| previous[place as usize].is_none()) {
-        for (age, place) in (0..).zip(std::iter::successors(Some(first), |&place| following[place as usize])) {
-            places.push(place);
-            ages.push(age);
-            if places.len() % BATCH == 0 {
-                meter.spend(6 * BATCH).await;
-            }
+/// The two lists of [`Log::in_order`], made in steps that can pause.
+pub async fn in_order(log: &Log, meter: &Meter) -> Result<(Vec<u32>, Vec<u32>), Invalid> {
+    let (mut places, mut ages) = (Vec::with_capacity(log.rows.len()), Vec::with_capacity(log.rows.len()));
+    for (place, age) in log.in_order()? {
+        places.push(place);
+        ages.push(age);
+        if places.len() % BATCH == 0 {
+            meter.spend(6 * BATCH).await;
         }
     }
-    (places, ages)
+    Ok((places, ages))
 }
 
 impl Ranges {

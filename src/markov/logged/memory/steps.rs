@@ -23,7 +23,7 @@ pub struct Step {
 
 /// At most so many rows of `log`, without those that lack their outcome. A log in no order is refused.
 pub async fn of_log(log: &Log, most: usize, meter: &Meter) -> Result<Vec<Step>, Invalid> {
-    let (places, ages) = in_order(&log.previous()?, meter).await;
+    let (places, ages) = in_order(log, meter).await?;
     let (testable, row) = (log.testable_rows(), |index: u32| log.rows[places[index as usize] as usize]);
     let whole = Vec::from_iter((0..places.len() as u32).filter(|&index| testable[places[index as usize] as usize]));
     let steps = sample(&whole, |index| ages[index as usize] == 0, most).into_iter().map(|index| {
