@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     learn::replay::{Evaluation, Log, LogAgent, Unsupported, UnusedColumn, evaluate},
-    markov::{confounders, is_plainly_not_markov},
+    markov::{QuickCheck, confounders},
     task::Meter,
     words::{figure, quoted},
 };
@@ -27,7 +27,7 @@ pub enum Advice {
 }
 
 impl Advice {
-    /// Assesses an `agent` that has just learned `log`, and tells it of any confounders.
+    /// Assesses an `agent` that has just learned `log`, and tells it of any confounders, or that its state is not Markov.
     pub async fn of(log: Cow<'_, Log>, agent: &mut LogAgent, is_resumed: bool, meter: &Meter) -> Self {
         if agent.method.alpha.is_some() {
             return Self::RowByRow;
@@ -37,14 +37,20 @@ impl Advice {
             agent.confounders.extend((!agent.confounders.contains(&column.name)).then(|| column.name.clone()));
         }
         if !found.is_empty() {
-            Self::Confounded(found)
-        } else if is_resumed {
+            return Self::Confounded(found);
+        }
+        // The check is slow, so it runs only where there is a claim for it to withdraw.
+        let check = QuickCheck::of(&log);
+        let advice = if is_resumed {
             Self::Resumed
-        } else if is_plainly_not_markov(&log, meter).await {
-            Self::NotMarkov
         } else {
             evaluate(log, agent, meter).await.map_or_else(Self::Unsupported, Self::Compared)
+        };
+        let shows_difference = advice.evaluation().is_some_and(|it| it.gain_low > 0.0 || it.gain_high < 0.0);
+        if shows_difference || agent.clear.iter().any(|&state| agent.is_clear(state)) {
+            agent.is_not_markov |= check.refutes(meter).await;
         }
+        if agent.is_not_markov { Self::NotMarkov } else { advice }
     }
 
     /// The comparison, if there was one.
@@ -82,7 +88,8 @@ impl Advice {
                 );
             }
             Self::NotMarkov => {
-                "The state is not Markov: earlier steps predict what follows it, so the policy may do much worse than its values say."
+                "The state is not Markov: earlier steps predict what follows it, so the policy may do much worse than \
+                 its values say, and no recommendation is clear."
             }
             Self::Unsupported(Unsupported::TooShort) => "The log has too few rows to test the policy on some of them.",
             Self::Unsupported(Unsupported::UnknownFuture) => {

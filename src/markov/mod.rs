@@ -11,7 +11,7 @@ pub use best::{Best, Controller, Controllers, Objective, Reaction, best_controll
 pub use exact::{History, Move, Offender, Repairs, Report, Witness, check};
 pub use logged::{
     HeldOut, LEVEL, LogReport, LoggedHistory, LoggedOffender, LoggedStep, LoggedWitness, MAX_LOG_STATES, MemoryReport,
-    RECORDED_ROWS, USUAL_LOG_STATES, WhichMemory, check_log, check_recorded, confounders, find_memory,
-    is_plainly_not_markov, log_features, observe_log, report_memory,
+    QuickCheck, RECORDED_ROWS, USUAL_LOG_STATES, WhichMemory, check_log, check_recorded, confounders, find_memory,
+    log_features, observe_log, report_memory,
 };
 pub use verdict::{Affects, Aspect, Frames, Possibility, Verdict};

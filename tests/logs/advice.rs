@@ -1,4 +1,4 @@
-//! What the unused columns of a log have to say: confounders for `learn`, and repairs for `check`.
+//! When a log supports no advice, and what its unused columns have to say: confounders for `learn`, repairs for `check`.
 
 use serde_json::json;
 
@@ -116,4 +116,28 @@ fn a_column_that_predicts_only_the_action_or_only_the_outcome_is_no_confounder()
     };
     assert_eq!((0..100).map(|seed| named(seed, 0.4, 0.0) + named(seed, 0.0, 80.0)).sum::<usize>(), 0);
     assert!((0..100).map(|seed| named(seed, 0.2, 5.0)).sum::<usize>() >= 95);
+}
+
+#[test]
+fn no_action_is_clear_where_the_state_is_not_markov_even_after_resuming() {
+    // `work` pays 1 and `rest` nothing. So much more is `carried` over to the step after each `work`.
+    let log = |carried: usize| {
+        let (mut dice, mut before) = (Dice::new(1), 0);
+        let row = |_| {
+            let action = dice.below(2);
+            let reward = action + carried * std::mem::replace(&mut before, action);
+            format!("desk,{},{reward},desk\n", ["rest", "work"][action])
+        };
+        format!("s,a,r,s2\n{}", (0..2000).map(row).collect::<String>())
+    };
+    let folder = Folder::new();
+    folder.write("markov.csv", log(0));
+    folder.write("lagged.csv", log(1));
+    let clear = |line: &str| folder.json(line)["coverage"]["clear_states"].clone();
+    assert_eq!(clear("learn markov.csv --save sound.ron"), 1);
+    assert_eq!(clear("learn lagged.csv --save refuted.ron"), 0);
+    assert_eq!(folder.json("predict refuted.ron")["predictions"][0]["clear"], false);
+    assert_eq!(clear("learn markov.csv --resume sound.ron"), 1);
+    assert_eq!(clear("learn lagged.csv --resume sound.ron"), 0);
+    assert_eq!(clear("learn markov.csv --resume refuted.ron"), 0);
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use markov_lab::{
     learn::replay::{Evaluation, Log, LogAgent, Method, Row, Unsupported, evaluate},
-    markov::is_plainly_not_markov,
+    markov::QuickCheck,
     task::Task,
 };
 
@@ -124,7 +124,7 @@ fn a_markov_log_seldom_loses_its_estimate_to_the_markov_test() {
         let (mut dice, (limit, has_next)) =
             (Dice::new(*seed), [(3000, true), (5, false), (40, true)][*seed as usize % 3]);
         let (log, _) = World::new(&mut dice, 1.0).log(&mut dice, 3000, limit, has_next);
-        Task::new(|meter| async move { is_plainly_not_markov(&log, &meter).await }).finish()
+        Task::new(|meter| async move { QuickCheck::of(&log).refutes(&meter).await }).finish()
     };
     let refused = (0..600).filter(is_refused).count();
     println!("{refused} of 600 Markov logs are refused");

@@ -38,6 +38,8 @@ struct File<Text: Eq + std::hash::Hash> {
     clear: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     confounders: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    not_markov: bool,
     #[serde(default, skip_serializing_if = "Coding::is_empty")]
     columns: Coding,
     /// It has a key of its own, since an agent may have a memory and no columns.
@@ -73,6 +75,7 @@ pub fn write(name: &str, agent: &LogAgent) -> Result<String, FileError> {
         spreads,
         clear,
         confounders,
+        not_markov: agent.is_not_markov,
         columns: Coding { memory: None, ..agent.coding.clone() },
         memory: agent.coding.memory.clone(),
     };
@@ -140,6 +143,7 @@ fn restore(file: File<String>) -> Result<LogAgent, Invalid> {
         .map(|labels| labels.iter().filter_map(|label| states.find(label)).collect());
     let mut agent = LogAgent::new(file.method, states, &actions, entries, outcomes);
     (agent.unknown, agent.clear, agent.confounders) = (Unknown { states: unknown, decisions }, clear, file.confounders);
+    agent.is_not_markov = file.not_markov;
     agent.coding = Coding { memory: file.memory, ..file.columns };
     Ok(agent)
 }

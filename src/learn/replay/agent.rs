@@ -108,6 +108,8 @@ pub struct LogAgent {
     pub clear: IndexSet<u32, FixedState>,
     /// The unused columns that predicted both the action and the outcome, in any log that it was learned from.
     pub confounders: Vec<String>,
+    /// Whether any of those logs showed that its state is not Markov.
+    pub is_not_markov: bool,
     /// The columns that its labels came from.
     pub coding: Coding,
     entries: Vec<Vec<Entry>>,
@@ -156,8 +158,8 @@ impl LogAgent {
             entries.sort_unstable_by_key(|entry| entry.action);
         }
         outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
-        let (unknown, clear, confounders, coding) = Default::default();
-        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, coding, entries }
+        let (unknown, clear, confounders, is_not_markov, coding) = Default::default();
+        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, is_not_markov, coding, entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -240,9 +242,10 @@ impl LogAgent {
         others.chain(untried).reduce(f64::max).map(|second| best.value - second)
     }
 
-    /// Whether the log clearly supports the best action of `state`. Under a confounder it supports none.
+    /// Whether the log clearly supports the best action of `state`. Under a confounder, or if the state is
+    /// not Markov, it supports none.
     pub fn is_clear(&self, state: u32) -> bool {
-        self.confounders.is_empty() && self.clear.contains(&state)
+        self.confounders.is_empty() && !self.is_not_markov && self.clear.contains(&state)
     }
 
     /// Whether the choice of action in `state` rests on a future that the log does not show.

@@ -33,8 +33,9 @@ pub struct Replay {
     /// How many of the log's rows have been counted, or learned in the pass under way.
     cursor: usize,
     stage: Stage,
-    /// Those of the agent that is being resumed, whose rows still count.
+    /// What was found in the rows of the agent that is being resumed, which still count.
     confounders: Vec<String>,
+    is_not_markov: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -63,12 +64,13 @@ impl Replay {
             Some(alpha) => Stage::RowByRow { table: SparseTable::default(), alpha, passes: passes as usize },
             None => Stage::Counting(Tally::default()),
         };
-        Self { method, changes: Vec::new(), cursor: 0, stage, confounders: Vec::new() }
+        Self { method, changes: Vec::new(), cursor: 0, stage, confounders: Vec::new(), is_not_markov: false }
     }
 
     /// Begins with what `agent` knows. The new rows must be added to the log that comes with it, which has its labels.
     pub fn resume(agent: LogAgent, method: Method, passes: u32) -> (Self, Log) {
-        let mut replay = Self { confounders: agent.confounders.clone(), ..Self::new(method, passes) };
+        let (confounders, is_not_markov) = (agent.confounders.clone(), agent.is_not_markov);
+        let mut replay = Self { confounders, is_not_markov, ..Self::new(method, passes) };
         let is_end = |state: &u32| {
             let is_reached = !agent.states.get(*state).is_empty() && agent.logged(*state).is_empty();
             is_reached && !agent.unknown.states.contains(state)
@@ -188,7 +190,8 @@ impl Replay {
         let mut agent = LogAgent::new(self.method, states, &actions, entries, outcomes);
         let is_sound = |state: &u32| !unknown.decisions.contains(state);
         agent.clear = clear.into_iter().filter(is_sound).collect();
-        (agent.unknown, agent.confounders, agent.coding) = (unknown, self.confounders, coding);
+        (agent.unknown, agent.coding) = (unknown, coding);
+        (agent.confounders, agent.is_not_markov) = (self.confounders, self.is_not_markov);
         if self.method.gamma == 1.0 && self.method.alpha.is_none() {
             loops::leave(&mut agent);
         }

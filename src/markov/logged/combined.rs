@@ -8,16 +8,13 @@ use super::{
     past::{Part, Past},
     permutation::{Effort, Finding, Tables},
     power::Power,
-    search::{Clue, Search},
+    search::{Clue, SEARCH_SHARE, Search},
     stacked::Stacked,
 };
 use crate::{
     markov::{Affects, Aspect},
     task::Meter,
 };
-
-/// The search's share of the level. Its p-values fall so fast with the evidence that a small share costs it little.
-const SEARCH_SHARE: f64 = 0.2;
 
 /// Both tests, on a log seen through some number of frames.
 pub struct Test<'a> {
@@ -30,18 +27,13 @@ pub struct Test<'a> {
     previous_steps: [Vec<u32>; 2],
 }
 
-/// Whether the search alone refutes the property beyond doubt.
-pub async fn search_leaves_no_doubt(stacked: &Stacked<'_>, meter: &Meter) -> bool {
-    Search::new(stacked, f64::INFINITY, meter).await.p_value(None) / SEARCH_SHARE <= LEAST_P_VALUE
-}
-
 impl<'a> Test<'a> {
     /// The search stops at the first clue with more nats than are `enough`.
     pub async fn new(stacked: Stacked<'a>, enough: f64, meter: &Meter) -> Self {
         let (chain, search) = (stacked.chain, Search::new(&stacked, enough, meter).await);
         let (mut p_value, mut permutation) = (search.p_value(None) / SEARCH_SHARE, None);
         let [states, steps] = stacked.previous_steps(meter).await;
-        if p_value > LEAST_P_VALUE {
+        if !search.leaves_no_doubt() {
             let outcomes = [&*chain.nexts, &chain.outcomes];
             let mut tables =
                 Tables::new(chain.rows_after(1), &stacked.strata, [&states, &steps], outcomes, meter).await;

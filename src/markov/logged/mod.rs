@@ -41,14 +41,13 @@ use chain::Chain;
 use combined::Test;
 use counting::BATCH;
 use evidence::Evidence;
+use search::Search;
 use stacked::Stacked;
 
 /// At most this share of Markov logs are wrongly called not Markov.
 pub const LEVEL: f64 = 0.01;
 /// Smaller p-values are reported as this one, since neither test is exact that far out.
 pub const LEAST_P_VALUE: f64 = 0.001;
-/// How many rows are tested before a gain is estimated.
-const SCREENED_ROWS: usize = 20_000;
 /// How many rows are recorded to check a world that has no finite model.
 pub const RECORDED_ROWS: u64 = 400_000;
 
@@ -99,13 +98,27 @@ pub fn check_log(log: Arc<Log>, frames: usize) -> Task<LogReport> {
     Task::new(move |meter| async move { run(&log, frames, seek, &meter).await })
 }
 
-/// Whether the first [`SCREENED_ROWS`] of `log` leave no doubt that its state is not Markov. It looks for no repair.
-pub async fn is_plainly_not_markov(log: &Log, meter: &Meter) -> bool {
-    let (rows, has_episodes) = (log.rows[..log.rows.len().min(SCREENED_ROWS)].to_vec(), log.has_episodes);
-    let mut first = Log { rows, has_episodes, is_reordered: log.is_reordered, ..log.without_rows() };
-    first.keep_testable_rows();
-    let Ok(chain) = Chain::new(&first, meter).await else { return false };
-    combined::search_leaves_no_doubt(&Stacked::new(&chain, 1, meter).await, meter).await
+/// The first rows of a log, kept for a short test that looks for no repair.
+pub struct QuickCheck(Log);
+
+impl QuickCheck {
+    /// The most rows that are tested.
+    const ROWS: usize = 20_000;
+    /// A clue with so many nats leaves no doubt, whatever its weight, so the search stops there.
+    const DECISIVE: f64 = 50.0;
+
+    /// Copies what the test needs of `log`.
+    pub fn of(log: &Log) -> Self {
+        let rows = log.rows[..log.rows.len().min(Self::ROWS)].to_vec();
+        Self(Log { rows, has_episodes: log.has_episodes, ..log.without_rows() })
+    }
+
+    /// Whether the rows leave no doubt that the state is not Markov.
+    pub async fn refutes(mut self, meter: &Meter) -> bool {
+        self.0.keep_testable_rows();
+        let Ok(chain) = Chain::new(&self.0, meter).await else { return false };
+        Search::new(&Stacked::new(&chain, 1, meter).await, Self::DECISIVE, meter).await.leaves_no_doubt()
+    }
 }
 
 /// Begins to record `process` under random `actions`, in episodes as long as `settings` allow, and to check that log.

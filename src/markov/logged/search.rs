@@ -4,6 +4,7 @@
 //! one ratio. So trying more facts raises no more false alarms.
 
 use super::{
+    LEAST_P_VALUE,
     chain::Chain,
     counting::span,
     likelihood::{Outcomes, log_sum},
@@ -12,6 +13,8 @@ use super::{
 };
 use crate::{markov::Aspect, mdp::MAX_FRAMES, task::Meter};
 
+/// The search's share of the level. Its p-values fall so fast with the evidence that a small share costs it little.
+pub const SEARCH_SHARE: f64 = 0.2;
 /// The work that decides how many facts are tried, so that a short log is searched further than a long one.
 const BUDGET: usize = 120_000_000;
 /// The fewest and the most steps back at which each part is tried.
@@ -68,6 +71,11 @@ impl Search {
     pub fn p_value(&self, aspect: Option<Aspect>) -> f64 {
         let clues = self.0.iter().filter(|clue| aspect.is_none_or(|aspect| aspect == clue.aspect));
         libm::exp(-log_sum(&Vec::from_iter(clues.map(|clue| clue.weighted)))).min(1.0)
+    }
+
+    /// Whether it refutes the property so clearly that no other test could lower the reported p-value.
+    pub fn leaves_no_doubt(&self) -> bool {
+        self.p_value(None) / SEARCH_SHARE <= LEAST_P_VALUE
     }
 
     /// The strongest clue.
