@@ -187,8 +187,13 @@ impl Scene {
         match self.counted_action.as_ref().filter(|_| metric == Metric::CountedAction) {
             Some(CountedAction { action, state: Some(state) }) => format!("How often {action} is taken in {state}"),
             Some(CountedAction { action, state: None }) => format!("How often {action} is taken"),
-            None if metric.is_score() && self.learns_policies() => metric.title().replace("greedy", "learned"),
-            None => metric.title().to_owned(),
+            None => match metric {
+                Metric::Success if self.learns_policies() => "Success of the learned policy",
+                Metric::Return if self.learns_policies() => "Return of the learned policy",
+                Metric::Steps if self.learns_policies() => "Steps of the learned policy",
+                _ => metric.title(),
+            }
+            .to_owned(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! What both checks conclude, and the words for it.
+//! What both checks conclude.
 
 use serde::{Deserialize, Serialize};
 
@@ -107,28 +107,6 @@ impl Affects {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
-    }
-
-    /// The aspects as one noun phrase, such as "the reward and the end".
-    pub fn phrase(self) -> &'static str {
-        match Aspect::ALL.map(|aspect| self.contains(aspect)) {
-            [false, false, false] => "which observation comes with which reward or end",
-            [true, false, false] => "the next observation",
-            [false, true, false] => "the reward",
-            [false, false, true] => "the end",
-            [true, true, false] => "the next observation and the reward",
-            [true, false, true] => "the next observation and the end",
-            [false, true, true] => "the reward and the end",
-            [true, true, true] => "the next observation, the reward and the end",
-        }
-    }
-}
-
-/// `a`, `a and b`, `a, b and c`.
-pub(super) fn listed(names: &[&str]) -> String {
-    match names {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
     }
 }
 

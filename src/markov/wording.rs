@@ -1,34 +1,60 @@
 //! Findings in sentences, the same in the window and in the terminal.
 
 use super::{
-    Affects, Best, Frames, History, LEVEL, LogReport, LoggedHistory, Objective, Possibility, Repairs, Report, Verdict,
-    logged::LEAST_P_VALUE,
+    Affects, Aspect, Best, Frames, History, LEVEL, LogReport, LoggedHistory, Objective, Possibility, Repairs, Report,
+    Verdict, logged::LEAST_P_VALUE,
 };
 use crate::{
     learn::replay::UnusedColumn,
     mdp::{Description, MAX_FRAMES},
-    words::{count, counted, decimal, figure, percent, quoted},
+    words::{count, decimal, figure, percent, plural, quoted},
 };
+
+impl Affects {
+    /// The aspects as a label, such as "the reward and the end", to stand under a heading or after a colon.
+    pub fn label(self) -> &'static str {
+        match Aspect::ALL.map(|aspect| self.contains(aspect)) {
+            [false, false, false] => "which observation comes with which reward or end",
+            [true, false, false] => "the next observation",
+            [false, true, false] => "the reward",
+            [false, false, true] => "the end",
+            [true, true, false] => "the next observation and the reward",
+            [true, false, true] => "the next observation and the end",
+            [false, true, true] => "the reward and the end",
+            [true, true, true] => "the next observation, the reward and the end",
+        }
+    }
+
+    /// The sentence that says so, with its `grounds` in brackets.
+    fn finding(self, grounds: &str) -> String {
+        match Aspect::ALL.map(|aspect| self.contains(aspect)) {
+            [false, false, false] => format!("History predicts what follows ({grounds})."),
+            [true, false, false] => format!("History predicts the next observation ({grounds})."),
+            [false, true, false] => format!("History predicts the reward ({grounds})."),
+            [false, false, true] => format!("History predicts the end ({grounds})."),
+            [true, true, false] => format!("History predicts the next observation and the reward ({grounds})."),
+            [true, false, true] => format!("History predicts the next observation and the end ({grounds})."),
+            [false, true, true] => format!("History predicts the reward and the end ({grounds})."),
+            [true, true, true] => format!("History predicts the next observation, the reward and the end ({grounds})."),
+        }
+    }
+}
 
 impl Report {
     /// What the verdict means here.
     pub fn explanation(&self) -> String {
-        let (offenders, all) = (self.offenders.len() as u64, self.observations as u64);
+        let (some, all) = (count(self.offenders.len() as u64), self.observations);
         match self.verdict {
-            Verdict::NotMarkov if self.complete => format!(
-                "History predicts {}, at {} of {}.",
-                self.affects.phrase(),
-                count(offenders),
-                counted(all, "observation")
-            ),
-            Verdict::NotMarkov => format!(
-                "History predicts {}, at {} or more: there are too many histories to search them all.",
-                self.affects.phrase(),
-                counted(offenders, "observation")
-            ),
+            Verdict::NotMarkov if self.complete => {
+                self.affects.finding(&plural!(all, "at {some} of 1 observation", "at {some} of {n} observations"))
+            }
+            Verdict::NotMarkov => {
+                let grounds = plural!(self.offenders.len(), "at 1 observation or more", "at {n} observations or more");
+                format!("{} There are too many histories to search them all.", self.affects.finding(&grounds))
+            }
             Verdict::Markov if self.actions_tell => {
-                "No history changes a prediction. The agent also sees which actions it is offered, \
-                                and here they tell apart states that its features do not."
+                "No history changes a prediction. The agent also sees which actions it is offered, and here they tell \
+                 apart states that its features do not."
                     .to_owned()
             }
             Verdict::Markov if all == 0 => {
@@ -49,7 +75,10 @@ impl Repairs {
     /// How adding the `features` of one repair reads.
     pub fn addition(features: &[usize], description: &Description) -> String {
         let names: Vec<&str> = features.iter().map(|&feature| description.features[feature].name.as_str()).collect();
-        format!("Add {}", super::verdict::listed(&names))
+        match &names[..] {
+            [others @ .., last] if !others.is_empty() => format!("Add {} and {last}", others.join(", ")),
+            only => format!("Add {}", only.concat()),
+        }
     }
 
     /// What the repairs leave unsaid, if anything.
@@ -92,7 +121,7 @@ impl Possibility {
 impl LoggedHistory {
     /// How it reads.
     pub fn label(&self) -> String {
-        format!("{} ({})", self.fact, counted(self.rows as u64, "row"))
+        format!("{} ({})", self.fact, plural!(self.rows, "1 row", "{n} rows"))
     }
 }
 
@@ -131,21 +160,16 @@ impl LogReport {
         let Some(p_value) = self.p_value else {
             return format!("The test cannot tell: {}.", self.reason.as_deref().unwrap_or_default());
         };
-        let basis = format!(
-            "p {} {}, on {} of {}",
-            if p_value <= LEAST_P_VALUE { "≤" } else { "=" },
-            decimal(p_value, 3),
-            count(self.tested as u64),
-            counted(self.rows as u64, "row")
+        let (sign, p_value) = (if p_value <= LEAST_P_VALUE { "≤" } else { "=" }, decimal(p_value, 3));
+        let tested = count(self.tested as u64);
+        let basis = plural!(
+            self.rows,
+            "p {sign} {p_value}, on {tested} of 1 row",
+            "p {sign} {p_value}, on {tested} of {n} rows"
         );
         if self.verdict == Verdict::NotMarkov {
-            let finding = if self.affects == Affects::default() {
-                format!("History predicts what follows ({basis}).")
-            } else {
-                format!("History predicts {} ({basis}).", self.affects.phrase())
-            };
             let past = self.past.as_ref().map(|past| format!("What matters here is {past}."));
-            Vec::from_iter([finding].into_iter().chain(past)).join(" ")
+            Vec::from_iter([self.affects.finding(&basis)].into_iter().chain(past)).join(" ")
         } else {
             format!(
                 "Earlier states, actions and rewards do not improve the prediction at the {} level ({basis}). That is \

@@ -75,9 +75,9 @@ impl Findings<'_> {
     fn print_witness(&self, witness: &Witness) -> Result<(), Failure> {
         let description = &self.observed.world.description;
         output::print(&format!(
-            "\nTwo histories reach {} and differ in {}",
+            "\nTwo histories reach {}. What differs: {}",
             witness.observation,
-            witness.affects.phrase()
+            witness.affects.label()
         ))?;
         for (name, history) in ["A", "B"].into_iter().zip(&witness.histories) {
             output::print(&format!("  {name}: from {}: {}", history.observation, history.actions(description)))?;

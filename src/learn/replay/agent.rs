@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Coding, Labels, Outcomes};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
-    words::{counted, quoted},
+    words::{plural, quoted},
 };
 
 /// A value that rests on fewer rows than this is thin evidence.
@@ -265,13 +265,14 @@ impl LogAgent {
             ))
         });
         let named = Vec::from_iter(named.chain((states.len() > NAMED).then(|| "…".to_owned()))).join(", ");
-        (!states.is_empty()).then(|| {
-            format!(
-                "An unknown future bears on {}: {named}. Where the log does not show what follows an action, \
-                 that is valued as the worst state whose future it does show",
-                counted(states.len() as u64, "recommendation")
-            )
-        })
+        let finding = plural!(
+            states.len(),
+            "An unknown future bears on 1 recommendation: {named}.",
+            "An unknown future bears on {n} recommendations: {named}."
+        );
+        let rule = "Where the log does not show what follows an action, that is valued as the worst state whose future \
+                    it does show";
+        (!states.is_empty()).then(|| format!("{finding} {rule}"))
     }
 
     /// How much of the policy rests on very few rows.

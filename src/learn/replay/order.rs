@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use super::{Log, MAX_LABELS, Row};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
-    words::{count, counted},
+    words::count,
 };
 
 /// What stands for a state from before its episode began.
@@ -42,13 +42,14 @@ impl Log {
         let (down, up) = self.breaks();
         let (newest_first, broken) = if 4 * up < down { (true, up) } else { (false, down) };
         if 4 * broken > self.rows.len() {
-            let (rows, broken) = (counted(self.rows.len() as u64, "row"), count(broken as u64));
+            // A break takes two rows, so there is always more than one.
+            let [rows, broken] = [self.rows.len(), broken].map(|number| count(number as u64));
             return Err(Invalid::new(if self.has_episodes {
-                format!("of {rows}, {broken} cannot be chained to what came before. Sort the rows by time")
+                format!("of {rows} rows, {broken} cannot be chained to what came before. Sort the rows by time")
             } else {
                 format!(
-                    "of {rows}, {broken} cannot be chained to what came before. Sort the rows by time, and name the \
-                     column that tells episodes apart"
+                    "of {rows} rows, {broken} cannot be chained to what came before. Sort the rows by time, and name \
+                     the column that tells episodes apart"
                 )
             }));
         }

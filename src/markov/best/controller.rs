@@ -17,7 +17,7 @@ use crate::{
     mdp::{Limit, Memory, Observed},
     plan::belief::{self, BeliefOptimum, HiddenModel},
     task::{Meter, Task},
-    words::{counted, decimal},
+    words::{decimal, plural},
 };
 
 /// The work allowed for taking needless changes of memory out of a controller.
@@ -69,11 +69,19 @@ pub struct Controllers {
 impl Controller {
     /// Its value and whether it is proved best, in a sentence or two.
     pub fn verdict(&self) -> String {
-        let (states, value) = (counted(self.allowed.into(), "memory state"), decimal(self.value, 4));
+        let value = decimal(self.value, 4);
         if self.is_proved {
-            format!("The best controller with {states} is worth {value}.")
+            plural!(
+                self.allowed,
+                "The best controller with 1 memory state is worth {value}.",
+                "The best controller with {n} memory states is worth {value}."
+            )
         } else {
-            format!("The best controller found with {states} is worth {value}. It is not proved that none is better.")
+            plural!(
+                self.allowed,
+                "The best controller found with 1 memory state is worth {value}. It is not proved that none is better.",
+                "The best controller found with {n} memory states is worth {value}. It is not proved that none is better."
+            )
         }
     }
 }
@@ -82,7 +90,7 @@ impl Controllers {
     /// What the values are, in a few words.
     pub fn measure(&self) -> String {
         match self.within {
-            Some(steps) => format!("Mean return within {}", counted(steps.into(), "step")),
+            Some(steps) => plural!(steps, "Mean return within 1 step", "Mean return within {n} steps"),
             None => format!("Value of the start, with γ {}", self.gamma),
         }
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     task::Meter,
-    words::{counted, decimal},
+    words::{decimal, plural},
 };
 
 /// An odd number with well-mixed bits: 2⁶⁴ over the golden ratio.
@@ -173,7 +173,7 @@ impl Past {
                 happened(part, &part.label(event, chain), has_happened)
             }
             Self::Lasted(steps) if steps <= age => {
-                format!("the episode had lasted {} or more", counted(steps.into(), "step"))
+                plural!(steps, "the episode had lasted 1 step or more", "the episode had lasted {n} steps or more")
             }
             Self::Lasted(steps) | Self::Back(_, steps) if steps > age.max(1) => {
                 format!("the episode had lasted under {steps} steps")

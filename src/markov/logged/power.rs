@@ -8,10 +8,7 @@ use super::{
     permutation::FEWEST_ROWS,
     stacked::Stacked,
 };
-use crate::{
-    task::Meter,
-    words::{count, counted},
-};
+use crate::{task::Meter, words::plural};
 
 /// On fewer rows than this, even a strong dependence mostly goes unseen.
 const FEWEST_TESTED: usize = 100;
@@ -76,7 +73,11 @@ impl Power {
         }
         if 2 * tested >= rows {
             return (tested < FEWEST_TESTED).then(|| {
-                format!("only {} can be tested, and it takes {FEWEST_TESTED}", counted(tested as u64, "row"))
+                plural!(
+                    tested,
+                    "only 1 row can be tested, and it takes {FEWEST_TESTED}",
+                    "only {n} rows can be tested, and it takes {FEWEST_TESTED}"
+                )
             });
         }
         let advice = if unchained > rare + scattered {
@@ -84,13 +85,21 @@ impl Power {
         } else {
             "Log more, or use coarser states: round readings, or group them into a few ranges"
         };
-        let [a, b, c] = [unchained, rare, scattered].map(|rows| count(rows as u64));
         let causes = [
-            (unchained, format!("{a} cannot be chained to what came before")),
-            (rare, format!("{b} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows")),
-            (scattered, format!("{c} lie where the same previous and next states recur too seldom to be compared")),
+            plural!(unchained, "1 cannot be chained to what came before", "{n} cannot be chained to what came before"),
+            plural!(
+                rare,
+                "1 lies in a state-action pair with fewer than {FEWEST_ROWS} chained rows",
+                "{n} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows"
+            ),
+            plural!(
+                scattered,
+                "1 lies where the same previous and next states recur too seldom to be compared",
+                "{n} lie where the same previous and next states recur too seldom to be compared"
+            ),
         ];
-        let causes = causes.into_iter().filter(|it| it.0 > 0).map(|it| it.1);
-        Some(format!("of {}, {}. {advice}", counted(rows as u64, "row"), Vec::from_iter(causes).join("; ")))
+        let causes = causes.into_iter().zip([unchained, rare, scattered]).filter(|it| it.1 > 0).map(|it| it.0);
+        let causes = Vec::from_iter(causes).join("; ");
+        Some(plural!(rows, "of 1 row, {causes}. {advice}", "of {n} rows, {causes}. {advice}"))
     }
 }

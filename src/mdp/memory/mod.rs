@@ -79,8 +79,8 @@ impl Memory {
         Invalid::unless(self.rules.len() <= MAX_MEMORY_RULES, "rules", || {
             format!("a memory may have {MAX_MEMORY_RULES} rules, and this one has {}", self.rules.len())
         })?;
-        let fault = self.rules.iter().zip(1..).find_map(|(rule, number)| Some((rule.fault(self.states)?, number)));
-        fault.map_or(Ok(()), |(cause, number)| Err(Invalid::new(format!("rule {number} {cause}")).within("rules")))
+        let fault = self.rules.iter().zip(1..).find_map(|(rule, number)| rule.fault(number, self.states));
+        fault.map_or(Ok(()), |cause| Err(Invalid::new(cause).within("rules")))
     }
 
     /// Each two different states that a rule leads from and to, in order.
@@ -137,14 +137,20 @@ impl MemoryRule {
             && self.paid_at_most.is_none_or(|bound| reward <= bound)
     }
 
-    fn fault(&self, states: u32) -> Option<String> {
+    /// What is wrong with it, as the rule with this `number` in a memory of so many `states`.
+    fn fault(&self, number: usize, states: u32) -> Option<String> {
         if let Some(state) = self.from.into_iter().chain([self.to]).find(|&state| state >= states) {
-            return Some(format!("names state {state}, but the states are numbered from 0 to {}", states - 1));
+            return Some(format!(
+                "rule {number} names state {state}, but the states are numbered from 0 to {}",
+                states - 1
+            ));
         }
         if [self.paid, self.paid_above, self.paid_at_most].into_iter().flatten().any(|value| !value.is_finite()) {
-            return Some("names a reward that is not a finite number".to_owned());
+            return Some(format!("rule {number} names a reward that is not a finite number"));
         }
         let highest = self.paid.or(self.paid_at_most);
-        highest.is_some_and(|reward| !self.accepts(reward)).then(|| "has conditions that no reward meets".to_owned())
+        highest
+            .is_some_and(|reward| !self.accepts(reward))
+            .then(|| format!("rule {number} has conditions that no reward meets"))
     }
 }

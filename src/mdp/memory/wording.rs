@@ -1,7 +1,7 @@
 //! A memory in plain words, the same in the window and in the terminal.
 
 use super::{Memory, MemoryRule};
-use crate::words::{counted, decimal};
+use crate::words::{decimal, plural};
 
 /// The most events that one sentence lists.
 const LISTED: usize = 6;
@@ -55,7 +55,12 @@ impl Memory {
             }
             Shape::First(events) => format!("Remember which came first, if any: {}.", events.join("; ")),
             Shape::Other => {
-                format!("A memory of {} states, with {}.", self.states, counted(self.rules.len() as u64, "rule"))
+                let states = self.states;
+                plural!(
+                    self.rules.len(),
+                    "A memory of {states} states, with 1 rule.",
+                    "A memory of {states} states, with {n} rules."
+                )
             }
         }
     }
@@ -67,7 +72,7 @@ impl Memory {
             Shape::Flag(event) => vec![format!("not yet {event}"), event],
             Shape::Toggle(_) => vec!["even".to_owned(), "odd".to_owned()],
             Shape::Switch(on, off) => vec![format!("nothing yet, or {off}"), on],
-            Shape::Counter(_) => (0..self.states).map(|times| counted(times.into(), "time")).collect(),
+            Shape::Counter(_) => (0..self.states).map(|times| plural!(times, "1 time", "{n} times")).collect(),
             Shape::Sequence(events) | Shape::First(events) => after_nothing(events),
             Shape::Cycle(events) => {
                 ["a new round".to_owned()].into_iter().chain(events).take(self.states as usize).collect()
@@ -150,39 +155,52 @@ impl MemoryRule {
 
     /// Its event, as what follows "on": "entering r0c0", "taking left at r0c1 and being paid 1".
     pub fn event(&self) -> String {
-        self.phrase(["seeing", "taking", "entering", "arriving at", "moving", "being paid", "any step"])
+        joined(self.conditions().map(|it| it.0), "any step")
     }
 
     /// Its event, as what follows "you have".
     fn done(&self) -> String {
-        self.phrase(["seen", "taken", "been to", "arrived at", "moved", "been paid", "taken a step"])
+        joined(self.conditions().map(|it| it.1), "taken a step")
     }
 
-    fn phrase(&self, [see, take, enter, arrive, moved, be_paid, any]: [&str; 7]) -> String {
+    /// Each of its conditions in full: as what follows "on", and as what follows "you have".
+    fn conditions(&self) -> impl Iterator<Item = (String, String)> {
         let before = match (&self.seen, &self.action) {
-            (Some(seen), Some(action)) => Some(format!("{take} {action} at {seen}")),
-            (Some(seen), None) => Some(format!("{see} {seen}")),
-            (None, Some(action)) => Some(format!("{take} {action}")),
+            (Some(seen), Some(action)) => {
+                Some((format!("taking {action} at {seen}"), format!("taken {action} at {seen}")))
+            }
+            (Some(seen), None) => Some((format!("seeing {seen}"), format!("seen {seen}"))),
+            (None, Some(action)) => Some((format!("taking {action}"), format!("taken {action}"))),
             (None, None) => None,
         };
         let after = match &self.entered {
-            Some(entered) => Some(format!("{} {entered}", if self.moved { arrive } else { enter })),
-            None => self.moved.then(|| moved.to_owned()),
+            Some(place) if self.moved => Some((format!("arriving at {place}"), format!("arrived at {place}"))),
+            Some(place) => Some((format!("entering {place}"), format!("been to {place}"))),
+            None => self.moved.then(|| ("moving".to_owned(), "moved".to_owned())),
         };
-        let [paid, above, at_most] =
-            [self.paid, self.paid_above, self.paid_at_most].map(|it| it.map(|it| decimal(it, 6)));
-        let paid = match (paid, above, at_most) {
-            (Some(paid), ..) => Some(format!("{be_paid} {paid}")),
-            (None, Some(above), Some(at_most)) => Some(format!("{be_paid} more than {above} and at most {at_most}")),
-            (None, Some(above), None) => Some(format!("{be_paid} more than {above}")),
-            (None, None, Some(at_most)) => Some(format!("{be_paid} at most {at_most}")),
-            (None, None, None) => None,
+        let paid = match [self.paid, self.paid_above, self.paid_at_most].map(|it| it.map(|it| decimal(it, 6))) {
+            [Some(paid), ..] => Some((format!("being paid {paid}"), format!("been paid {paid}"))),
+            [None, Some(low), Some(high)] => Some((
+                format!("being paid more than {low} and at most {high}"),
+                format!("been paid more than {low} and at most {high}"),
+            )),
+            [None, Some(low), None] => {
+                Some((format!("being paid more than {low}"), format!("been paid more than {low}")))
+            }
+            [None, None, Some(high)] => {
+                Some((format!("being paid at most {high}"), format!("been paid at most {high}")))
+            }
+            [None, None, None] => None,
         };
-        let parts: Vec<String> = [before, after, paid].into_iter().flatten().collect();
-        match &parts[..] {
-            [] => any.to_owned(),
-            [first, second, third] => format!("{first}, {second} and {third}"),
-            _ => parts.join(" and "),
-        }
+        [before, after, paid].into_iter().flatten()
+    }
+}
+
+/// Up to three `conditions` as a list, or the words for having `none`.
+fn joined(conditions: impl Iterator<Item = String>, none: &str) -> String {
+    match &Vec::from_iter(conditions)[..] {
+        [] => none.to_owned(),
+        [first, second, third] => format!("{first}, {second} and {third}"),
+        parts => parts.join(" and "),
     }
 }

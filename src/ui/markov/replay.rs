@@ -101,9 +101,9 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Arc<Report>, 
     }
     ui.data_mut(|data| data.insert_temp(id, (head, subject, frame)));
     ui.label(format!(
-        "After both, the agent sees {}. Then it takes “{action}”, and they differ in {}.",
+        "After both, the agent sees {}. Then it takes “{action}”. What differs: {}.",
         witness.observation,
-        witness.affects.phrase()
+        witness.affects.label()
     ));
 
     let (views, narrow) = (cx.resource::<Views>(), parts::is_narrow(ui));

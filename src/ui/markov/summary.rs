@@ -127,7 +127,7 @@ fn column(ui: &mut Ui, cx: &PanelContext, column: &Column, (_, missing): (&str, 
         });
     };
     fact(ui, "What is missing", missing.to_owned());
-    fact(ui, "What history then predicts", report.map_or(String::new(), |report| report.affects.phrase().to_owned()));
+    fact(ui, "What history then predicts", report.map_or(String::new(), |report| report.affects.label().to_owned()));
     let repairs = report.and_then(|report| report.repairs.as_ref()).map(|repairs| {
         let added = repairs.features.iter().map(|added| Repairs::addition(added, &experiment.world.description));
         let frames = match repairs.frames {

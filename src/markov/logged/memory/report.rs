@@ -13,7 +13,7 @@ use crate::{
     },
     mdp::{Invalid, Memory},
     task::{Meter, Task},
-    words::{count, counted, decimal, percent},
+    words::{count, decimal, percent, plural},
 };
 
 /// The memory to report on.
@@ -73,9 +73,11 @@ impl MemoryReport {
     /// How much better it predicts the held-out rows, if there is a memory.
     pub fn gain(&self) -> Option<String> {
         let HeldOut { rows, bits, telling_rows, probability } = self.held_out?;
-        let (rows, [without, with]) = (counted(rows as u64, "row"), bits.map(|bits| decimal(bits, 4)));
-        let all = format!(
-            "The mean surprise in the {rows} that were held out is {with} bits with it, and {without} without."
+        let [without, with] = bits.map(|bits| decimal(bits, 4));
+        let all = plural!(
+            rows,
+            "The surprise in the 1 row that was held out is {with} bits with it, and {without} without.",
+            "The mean surprise in the {n} rows that were held out is {with} bits with it, and {without} without."
         );
         if telling_rows == 0 {
             return Some(format!("{all} It changes no prediction by much."));
