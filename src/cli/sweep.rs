@@ -39,7 +39,7 @@ pub struct Args {
     /// What the chart shows: a score of the greedy policy, what happened in training, or the table's error
     /// [default: return, or value-error if every agent predicts]
     #[arg(long, value_enum)]
-    chart: Option<Charted>,
+    chart: Option<Metric>,
     /// Chart the mean over all episodes against this swept setting, such as alpha
     #[arg(long, value_name = "SETTING")]
     across: Option<String>,
@@ -52,24 +52,11 @@ pub struct Args {
     settings: Settings,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Charted {
-    Success,
-    Return,
-    Steps,
-    TrainingReturn,
-    Distance,
-    TrainingSteps,
-    BestAction,
-    CountedAction,
-    ValueError,
-}
-
 pub fn run(args: &Args) -> Result<(), Failure> {
     let opened = disk::open_scene(&args.scene)?;
     let experiment = args.settings.apply(&opened)?;
-    let usual = if experiment.only_predicts() { Charted::ValueError } else { Charted::Return };
-    let metric = args.chart.unwrap_or(usual).metric(&experiment)?;
+    let usual = if experiment.only_predicts() { Metric::ValueError } else { Metric::Return };
+    let metric = measured(args.chart.unwrap_or(usual), &experiment)?;
     let across = args.across.as_deref().map(|key| swept_key(key, &experiment)).transpose()?;
     let ids = runner::all_runs(&experiment)?;
     let (scene_path, scene_text) = (args.out.join("scene.ron"), scene::write(&experiment.scene));
@@ -109,35 +96,25 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     Ok(())
 }
 
-impl Charted {
-    /// The metric, unless no agent of `experiment` measures it.
-    fn metric(self, experiment: &Experiment) -> Result<Metric, Failure> {
-        let (metric, lack) = match self {
-            Self::Return => return Ok(Metric::Return),
-            Self::Steps => return Ok(Metric::Steps),
-            Self::TrainingReturn => return Ok(Metric::TrainingReturn),
-            Self::TrainingSteps => return Ok(Metric::TrainingSteps),
-            Self::Success => (Metric::Success, "this world has no goal, so there is no success to chart"),
-            Self::Distance => {
-                (Metric::Distance, "this world has no exact values at hand, so there is no distance to chart")
-            }
-            Self::BestAction => (
-                Metric::BestAction,
-                "best actions cannot be counted: that needs exact values, and an agent that can tell apart states \
-                 with different best actions",
-            ),
-            Self::CountedAction => (
-                Metric::CountedAction,
-                "no action is counted: the scene needs a `counted_action`, in a state that an agent observes",
-            ),
-            Self::ValueError => (
-                Metric::ValueError,
-                "there is no error to chart: that needs an agent that predicts, and a policy that has values",
-            ),
-        };
-        let is_measured = experiment.agents.iter().any(|agent| measures(agent, metric));
-        if is_measured { Ok(metric) } else { Err(Failure::Call(lack.to_owned())) }
-    }
+/// `metric`, unless no agent of `experiment` measures it.
+fn measured(metric: Metric, experiment: &Experiment) -> Result<Metric, Failure> {
+    let lack = match metric {
+        Metric::Return | Metric::Steps | Metric::TrainingReturn | Metric::TrainingSteps => return Ok(metric),
+        Metric::Success => "this world has no goal, so there is no success to chart",
+        Metric::Distance => "this world has no exact values at hand, so there is no distance to chart",
+        Metric::BestAction => {
+            "best actions cannot be counted: that needs exact values, and an agent that can tell apart states with \
+             different best actions"
+        }
+        Metric::CountedAction => {
+            "no action is counted: the scene needs a `counted_action`, in a state that an agent observes"
+        }
+        Metric::ValueError => {
+            "there is no error to chart: that needs an agent that predicts, and a policy that has values"
+        }
+    };
+    let is_measured = experiment.agents.iter().any(|agent| measures(agent, metric));
+    if is_measured { Ok(metric) } else { Err(Failure::Call(lack.to_owned())) }
 }
 
 fn measures(agent: &Agent, metric: Metric) -> bool {

@@ -12,6 +12,7 @@ pub type Band = Vec<(u64, Estimate)>;
 
 /// Something to plot against episodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 pub enum Metric {
     /// The greedy policy's success rate.
     Success,
