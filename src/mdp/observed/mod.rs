@@ -1,11 +1,16 @@
 //! A finite world, as one agent observes it.
 
+mod frames;
+mod sights;
+
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    ActionSet, Chance, CompiledMemory, Description, Draw, Environment, Finite, Invalid, MAX_FRAMES, MemoryRule, Model,
-    Observer, Outcome, Point, Representation, Rule, Situation, State,
+    ActionSet, Chance, Description, Draw, Environment, Invalid, MAX_FRAMES, Model, Observer, Outcome, Point,
+    Representation, Situation, State,
 };
+use frames::{BLANK, Frame, Frames, WithFrames};
+use sights::{Sight, Sights, number};
 
 /// A finite world with an observation on each of its nodes.
 ///
@@ -31,74 +36,12 @@ pub struct Observed {
     rows_of_state: OnceLock<Vec<Vec<u32>>>,
 }
 
-/// What one state shows. The order of the fields sorts terminal states last.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Sight<'a> {
-    terminal: bool,
-    values: &'a [u32],
-    legal: ActionSet,
-}
-
-/// Numbered sights. A large world has many, so their values share one list.
-#[derive(Debug)]
-struct Sights {
-    features: usize,
-    values: Vec<u32>,
-    legal: Vec<ActionSet>,
-}
-
-impl Sights {
-    /// The different sights that these `features` of `world` give, in order, and the number of each state's.
-    fn of(world: &Model, features: &[usize]) -> (Self, Vec<u32>) {
-        let (states, count) = (0..world.states() as u32, features.len());
-        let values = states.clone().flat_map(|state| features.iter().map(move |&it| world.features(state)[it]));
-        let legal = states.map(|state| world.legal(state)).collect();
-        let by_state = Self { features: count, values: values.collect(), legal };
-        let (sights, sight_of) = number((0..by_state.count()).map(|state| by_state.get(state)));
-        let values = sights.iter().flat_map(|sight| sight.values).copied().collect();
-        (Self { features: count, values, legal: sights.iter().map(|sight| sight.legal).collect() }, sight_of)
-    }
-
-    fn count(&self) -> usize {
-        self.legal.len()
-    }
-
-    fn get(&self, index: usize) -> Sight<'_> {
-        let legal = self.legal[index];
-        Sight { terminal: legal.is_empty(), values: &self.values[index * self.features..][..self.features], legal }
-    }
-}
-
-/// The newest frame first. Each is a packed [`Frame`], or `BLANK`.
-type Frames = [u32; MAX_FRAMES];
-const BLANK: u32 = u32::MAX;
-
-/// All that the agent observes at one moment. The memory is 0 once the episode has ended.
-#[derive(Clone, Copy)]
-struct Frame {
-    sight: u32,
-    memory: u32,
-    noise: u32,
-}
-
-impl Frame {
-    fn pack(self, observer: &Observer) -> u32 {
-        (self.sight * observer.memory_states() + self.memory) * observer.noise_values() + self.noise
-    }
-
-    fn unpack(packed: u32, observer: &Observer) -> Self {
-        let (rest, states) = (packed / observer.noise_values(), observer.memory_states());
-        Self { sight: rest / states, memory: rest % states, noise: packed % observer.noise_values() }
-    }
-}
-
 impl Observed {
     /// Finds the observations that can occur when `observer` watches `world`.
     pub fn new(world: Arc<Model>, observer: Observer) -> Result<Self, Invalid> {
         let states = 0..world.states() as u32;
         let (sights, sight_of) = Sights::of(&world, &observer.features);
-        let memory = compile_memory(&world, &observer, &sights).map_err(|fault| fault.within("memory"))?;
-        let rule = WithFrames { world: &world, observer: &observer, sight_of: &sight_of, memory };
+        let rule = WithFrames::new(&world, &observer, &sights, &sight_of)?;
         let (nodes, contents): (_, Vec<(u32, Frames)>) = if observer.is_plain() {
             (world.clone(), states.flat_map(|state| rule.entering(state, 0, [BLANK; MAX_FRAMES])).collect())
         } else {
@@ -190,7 +133,7 @@ impl Observed {
     /// How `observation` reads. No two rows read the same.
     pub fn label(&self, observation: u32) -> String {
         let read = |Frame { sight, memory, noise }: Frame| {
-            let label = sight_label(&self.world.description, &self.observer, &self.sights, sight as usize);
+            let label = self.sights.label(sight as usize, &self.world.description, &self.observer.features);
             let has_memory = self.observer.memory.is_some() && !self.sights.get(sight as usize).terminal;
             (if has_memory { format!("{label} memory={memory}") } else { label }, noise)
         };
@@ -205,37 +148,6 @@ impl Observed {
     fn newest(&self, observation: u32) -> Sight<'_> {
         self.sights.get(self.newest_frame(observation).sight as usize)
     }
-}
-
-fn sight_label(description: &Description, observer: &Observer, sights: &Sights, index: usize) -> String {
-    let sight = sights.get(index);
-    let label = description.label(&observer.features, sight.values);
-    let mut neighbours = [index.wrapping_sub(1), index + 1]
-        .into_iter()
-        .filter(|&other| other < sights.count())
-        .map(|other| sights.get(other));
-    if !neighbours.any(|other| other.terminal == sight.terminal && other.values == sight.values) {
-        return label;
-    }
-    let offered: Vec<&str> = sight.legal.iter().map(|action| description.actions[action].as_str()).collect();
-    format!("{label} [{}]", offered.join("/"))
-}
-
-/// The memory of `observer`, if it has one, ready to step on the numbers of the `sights`.
-fn compile_memory(world: &Model, observer: &Observer, sights: &Sights) -> Result<Option<CompiledMemory>, Invalid> {
-    let Some(memory) = &observer.memory else { return Ok(None) };
-    memory.check()?;
-    // The nodes follow each outcome's mean reward, which is more than the agent is told.
-    Invalid::unless(
-        !(world.has_noisy_rewards() && memory.rules.iter().any(MemoryRule::reads_reward)),
-        "rules",
-        || "this world's rewards have a deviation, so a memory's rules cannot depend on them".to_owned(),
-    )?;
-    let description = &world.description;
-    let labels = Vec::from_iter((0..sights.count()).map(|index| sight_label(description, observer, sights, index)));
-    let compiled = memory.compile(labels.iter().map(String::as_str), description.actions.iter().map(String::as_str));
-    let foreign = |fault: Invalid| Invalid { cause: format!("the memory names an {}", fault.cause), ..fault };
-    compiled.check_names().map_err(foreign).map(|()| Some(compiled))
 }
 
 impl Environment for Observed {
@@ -325,78 +237,5 @@ impl Representation for Observed {
         (situation.observation as usize) < self.rows
             && (situation.node as usize) < self.nodes.states()
             && self.situation(situation.node) == situation
-    }
-}
-
-/// The distinct `items` in order, and each item's place among them.
-fn number<T: Ord + Clone>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
-    let mut items: Vec<(T, usize)> = items.zip(0..).collect();
-    items.sort_unstable();
-    let (mut distinct, mut places) = (Vec::new(), vec![0; items.len()]);
-    for (item, index) in items {
-        if distinct.last() != Some(&item) {
-            distinct.push(item);
-        }
-        places[index] = distinct.len() as u32 - 1;
-    }
-    (distinct, places)
-}
-
-/// The world and the agent's frames and memory, as one rule.
-struct WithFrames<'a> {
-    world: &'a Model,
-    observer: &'a Observer,
-    sight_of: &'a [u32],
-    memory: Option<CompiledMemory>,
-}
-
-impl WithFrames<'_> {
-    /// The equally likely nodes reached by entering `state` with this `memory` and the frames `before`.
-    fn entering(&self, state: u32, memory: u32, before: Frames) -> impl Iterator<Item = (u32, Frames)> {
-        let (depth, values) = (self.observer.frames, self.observer.noise_values());
-        (0..values).map(move |noise| {
-            let mut frames = [BLANK; MAX_FRAMES];
-            frames[0] = Frame { sight: self.sight_of[state as usize], memory, noise }.pack(self.observer);
-            frames[1..depth].copy_from_slice(&before[..depth - 1]);
-            (state, frames)
-        })
-    }
-}
-
-impl Rule for WithFrames<'_> {
-    type State = (u32, Frames);
-
-    fn describe(&self) -> Description {
-        Description { features: Vec::new(), ..Description::clone(&self.world.description) }
-    }
-
-    fn outcomes(&self, (state, frames): Self::State, action: usize) -> Vec<Outcome<Self::State>> {
-        let (share, now) = (f64::from(self.observer.noise_values()), Frame::unpack(frames[0], self.observer));
-        let outcomes = self.world.outcomes(state, action).iter().flat_map(|outcome| {
-            let probability = outcome.probability / share;
-            let memory = self.memory.as_ref().filter(|_| !outcome.ended).map_or(0, |memory| {
-                memory.step(now.memory, now.sight, action as u32, self.sight_of[outcome.next as usize], outcome.reward)
-            });
-            self.entering(outcome.next, memory, frames)
-                .map(move |next| Outcome { probability, ..outcome.leading_to(next) })
-        });
-        outcomes.collect()
-    }
-}
-
-impl Finite for WithFrames<'_> {
-    fn starts(&self) -> Vec<(f64, Self::State)> {
-        let starts = self.world.start_weights().iter();
-        starts
-            .flat_map(|&(weight, state)| self.entering(state, 0, [BLANK; MAX_FRAMES]).map(move |node| (weight, node)))
-            .collect()
-    }
-
-    fn features(&self, _: Self::State) -> Vec<u32> {
-        Vec::new()
-    }
-
-    fn legal(&self, (state, _): Self::State) -> Option<ActionSet> {
-        Some(self.world.legal(state))
     }
 }
