@@ -245,8 +245,9 @@ impl Question for MeanSuccess {
     type Answer = Vec<f64>;
 
     fn task(self) -> Task<Self::Answer> {
-        let (agents, seed) = (&self.experiment.agents, self.experiment.scene.seed);
-        let jobs = Job::split(agents, &RunId::all(agents.len(), seed..seed + self.seeds), 1);
+        let (agents, first) = (&self.experiment.agents, self.experiment.scene.seed);
+        let seeds = (0..self.seeds).map(|offset| first.wrapping_add(offset));
+        let jobs = Job::split(agents, &RunId::all(agents.len(), seeds), 1);
         let runner = Runner::new(agents, jobs, Keep::Results);
         runner.worker().map(move |()| {
             let finished = runner.take_finished();
