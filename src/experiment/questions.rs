@@ -84,11 +84,8 @@ impl Question for BestControllers {
         Task::new(move |meter| async move {
             let own = agent.process.finite()?;
             let plain = Arc::new(Observed::new(own.world.clone(), own.observer.plain()).ok()?);
-            Some(
-                meter
-                    .run(markov::best_controllers(plain, agent.settings.gamma, agent.settings.max_steps, states))
-                    .await,
-            )
+            let search = markov::best_controllers(plain, agent.settings.gamma, agent.settings.max_steps, states);
+            Some(meter.run(search).await)
         })
     }
 }

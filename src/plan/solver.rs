@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     mdp::{ActionSet, Model},
-    task::Task,
+    task::{Meter, Task},
 };
 
 /// Sweeps between two eliminations, at least.
@@ -92,16 +92,18 @@ impl Solver {
     }
 
     /// The same work as a task.
-    pub fn into_task(mut self, model: Arc<Model>) -> Task<Result<Values, Unsolved>> {
-        const SLICE: usize = 150_000;
-        Task::new(|meter| async move {
-            loop {
-                if let Some(result) = self.advance(&model, SLICE as u64) {
-                    return result.cloned();
-                }
-                meter.spend(SLICE).await;
+    pub fn into_task(self, model: Arc<Model>) -> Task<Result<Values, Unsolved>> {
+        Task::new(|meter| async move { self.run(&model, 150_000, &meter).await })
+    }
+
+    /// The values, found a `slice` of work at a time.
+    pub(super) async fn run(mut self, model: &Model, slice: usize, meter: &Meter) -> Result<Values, Unsolved> {
+        loop {
+            if let Some(result) = self.advance(model, slice as u64) {
+                return result.cloned();
             }
-        })
+            meter.spend(slice).await;
+        }
     }
 
     /// Follows about `work` outcomes, and gives the result once there is one.

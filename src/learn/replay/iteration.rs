@@ -197,16 +197,15 @@ impl Iteration {
         Change { mean: change.mean / self.q.len().max(1) as f64, ..change }
     }
 
-    /// The choices of `state` that are not held back.
-    fn open_choices(&self, state: usize) -> impl Iterator<Item = usize> {
-        self.model.choices_of(state).filter(|&choice| !self.held[choice])
+    /// The first of the best choices of `state`, among those that are `wanted` and not held back.
+    fn best_among(&self, state: usize, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let open = self.model.choices_of(state).filter(|&choice| !self.held[choice] && wanted(choice));
+        open.reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best })
     }
 
-    /// The first of the best of them.
+    /// The choice that the policy makes in `state`.
     pub fn greedy(&self, state: usize) -> usize {
-        let best =
-            self.open_choices(state).reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best });
-        best.unwrap_or_default()
+        self.best_among(state, |_| true).unwrap_or_default()
     }
 
     /// The greedy action in each of the log's `states` in which there is a logged one.
@@ -224,10 +223,7 @@ impl Iteration {
     fn moving(&self, state: usize) -> usize {
         let waits =
             |choice: usize| self.gamma == 1.0 && self.model.transitions_of(choice) == [Transition(state as u32, 1.0)];
-        let moves = self.open_choices(state).filter(|&choice| !waits(choice));
-        moves
-            .reduce(|best, choice| if self.q[choice] > self.q[best] { choice } else { best })
-            .unwrap_or_else(|| self.greedy(state))
+        self.best_among(state, |choice| !waits(choice)).unwrap_or_else(|| self.greedy(state))
     }
 
     /// Takes any elimination one state further, and gives the work done.

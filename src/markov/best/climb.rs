@@ -30,7 +30,7 @@ pub async fn climb(problem: &mut Problem<'_>, work: u64) {
                 break;
             }
         }
-        problem.offer(climber.rounded(problem), until + work / 4).await;
+        problem.offer(rounded(&climber.policy, problem.choices.nodes.actions()), until + work / 4).await;
     }
 }
 
@@ -140,11 +140,12 @@ impl Climber {
         }
         cost
     }
+}
 
-    fn rounded(&self, problem: &Problem) -> Vec<usize> {
-        let likeliest = |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-        self.policy.chunks(problem.choices.nodes.actions()).filter_map(likeliest).collect()
-    }
+/// The likeliest action in each row of a `policy` over so many `actions`.
+pub fn rounded(policy: &[f64], actions: usize) -> Vec<usize> {
+    let likeliest = |shares: &[f64]| (0..actions).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+    policy.chunks(actions).filter_map(likeliest).collect()
 }
 
 fn normalise(shares: &mut [f64]) {

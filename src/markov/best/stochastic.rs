@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Best, Objective};
+use super::{Best, Objective, climb::rounded};
 use crate::{
     learn::Process,
     mdp::{Limit, Observed, Outcome, Streams},
@@ -56,8 +56,7 @@ pub fn best_stochastic(process: Arc<Process>, limit: Limit, deterministic: Best)
                 (best.probabilities, best.value) = (policy, score);
             }
         }
-        let likeliest = |shares: &[f64]| (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-        best.policy = best.probabilities.chunks(observed.nodes.actions()).filter_map(likeliest).collect();
+        best.policy = rounded(&best.probabilities, observed.nodes.actions());
         best
     })
 }

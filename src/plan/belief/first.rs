@@ -3,12 +3,14 @@
 use super::{AlphaVector, HiddenModel, bounds::Bounds};
 use crate::{
     mdp::{ActionSet, Model},
-    plan::{Policy, Solver, Unsolved, Values},
+    plan::{Policy, Solver, Unsolved},
     task::Meter,
 };
 
 /// The most policies that repeat one action whose values are found.
 const MOST_BLIND: usize = 8;
+/// The work that a solver does between two looks at the meter.
+const SLICE: usize = 20_000;
 
 pub(super) struct FirstBounds {
     /// For each support.
@@ -29,7 +31,7 @@ impl FirstBounds {
         meter: &Meter,
     ) -> Result<Self, Unsolved> {
         let (seen, actions) = (&model.in_sight(world), model.actions());
-        let best = values(Solver::optimal(seen, gamma), seen, meter).await?;
+        let best = Solver::optimal(seen, gamma).run(seen, SLICE, meter).await?;
         let pairs = (0..model.states() as u32).flat_map(|state| (0..actions).map(move |action| (state, action)));
         let mut q = Vec::from_iter(pairs.map(|(state, action)| best.q(seen, state, action)));
         inform(model, gamma, &mut q, work, meter).await;
@@ -39,12 +41,12 @@ impl FirstBounds {
         let mut blind = Vec::new();
         for action in 0..actions.min(MOST_BLIND) {
             let policy = Policy::among(seen, |state| insisting(action, seen.legal(state)).into_iter().collect());
-            let found = values(Solver::evaluating(seen, gamma, policy), seen, meter).await;
+            let found = Solver::evaluating(seen, gamma, policy).run(seen, SLICE, meter).await;
             blind.extend(found.map(|values| (action, values)));
         }
         // At γ 1 each of those may go on being charged for ever. A random walk finds an end if there is one.
         if gamma == 1.0 {
-            match values(Solver::evaluating(seen, gamma, Policy::uniform(seen)), seen, meter).await {
+            match Solver::evaluating(seen, gamma, Policy::uniform(seen)).run(seen, SLICE, meter).await {
                 Ok(values) => blind.push((0, values)),
                 Err(cause) if blind.is_empty() => return Err(cause),
                 Err(_) => {}
@@ -63,16 +65,6 @@ impl FirstBounds {
         });
         let if_seen = model.starts.iter().fold(0.0, |sum, start| sum + start.probability * best.v(start.next));
         Ok(Self { bounds: bounds.collect(), q, if_seen })
-    }
-}
-
-async fn values(mut solver: Solver, model: &Model, meter: &Meter) -> Result<Values, Unsolved> {
-    const SLICE: usize = 20_000;
-    loop {
-        if let Some(result) = solver.advance(model, SLICE as u64) {
-            return result.cloned();
-        }
-        meter.spend(SLICE).await;
     }
 }
 

@@ -120,14 +120,10 @@ impl Automaton {
         let rule = RULE_COST + NAMING[usize::from(self.states) - 1];
         let columns = self.columns.iter().map(|column| {
             // Starting afresh is the commonest thing for a rule to do.
-            let each = column.targets.iter().map(|&to| {
-                if to == NO_RULE {
-                    0.0
-                } else if to == 0 {
-                    0.8
-                } else {
-                    1.0
-                }
+            let each = column.targets.iter().map(|&to| match to {
+                NO_RULE => 0.0,
+                0 => 0.8,
+                _ => 1.0,
             });
             // A rule for any state counts a little more than one, so that it is used only where it is needed.
             let rules = if column.common_target(self.states).is_some() { 1.1 } else { each.sum() };
