@@ -95,7 +95,7 @@ impl Agent {
         let world = scene.world.compile_under(seed);
         let built = world.and_then(|world| {
             let agent = build_agent(scene, &world, &scene.agents[*index], std::iter::empty())?;
-            with_prediction(agent, scene, &world, std::iter::empty())
+            with_scene_policy(agent, scene, &world, std::iter::empty())
         });
         let Self { process, exact, prediction, .. } =
             built.expect("a scene that is valid under one seed is valid under all");
@@ -161,7 +161,7 @@ impl Experiment {
             let agent = build_agent(&scene, &world, spec, scene.agents.iter().zip(&agents).chain(earlier));
             let peers =
                 agents.iter().chain(same_world.filter(|_| !has_new_policy).into_iter().flat_map(|it| &it.agents));
-            let agent = agent.and_then(|agent| with_prediction(agent, &scene, &world, peers));
+            let agent = agent.and_then(|agent| with_scene_policy(agent, &scene, &world, peers));
             let mut agent = agent.map_err(|fault| fault.within_text(&spec.name).within("agents"))?;
             agent.drawn = drawn_from.clone().map(|scene| Drawn { seed: scene.seed, scene, index: agents.len() });
             if let Some(counted) = &scene.counted_action {
@@ -227,9 +227,9 @@ fn build_agent<'a>(
     })
 }
 
-/// Gives an `agent` that predicts its task, sharing that of any of its `peers` that has the same. One that learns a
-/// policy gets the scene's to start from.
-fn with_prediction<'a>(
+/// Gives `agent` the scene's policy: to start from if it learns a policy, or to follow if it predicts. A prediction is
+/// shared with any of its `peers` that has the same observation, γ and limit.
+fn with_scene_policy<'a>(
     agent: Agent,
     scene: &Scene,
     world: &CompiledWorld,

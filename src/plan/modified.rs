@@ -1,7 +1,7 @@
-//! Modified policy iteration, in place. It settles most discounted worlds in moments.
+//! Modified policy iteration, in place. It settles most discounted worlds in few sweeps.
 //!
 //! One sweep picks each state's best action, and several follow that back up only that action, on a compact copy of its
-//! outcomes. They run back and forth, so that news crosses the world quickly in either direction.
+//! outcomes. They run back and forth, so that a change of value crosses the world quickly in either direction.
 
 use std::hint::select_unpredictable;
 

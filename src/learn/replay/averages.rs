@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::Row;
 
+/// So many next states of a pair are searched in turn. Any more are found through a hash table.
 const FEW_NEXT: usize = 8;
 
 /// What followed one action in one state, over all its rows.

@@ -17,7 +17,7 @@ fn most_logged(model: &Model, state: usize) -> usize {
     model.choices_of(state).max_by(|&a, &b| model.choices[a].rows.total_cmp(&model.choices[b].rows)).unwrap_or_default()
 }
 
-/// For each choice, whether it is thin. R's rule knows no caution.
+/// For each choice, whether it is thin. Under [`Actions::All`] none is, as in R's ReinforcementLearning.
 pub(super) fn thin_choices(model: &Model) -> Vec<bool> {
     let of_state = |state: usize| {
         let most = model.choices[most_logged(model, state)].rows;

@@ -90,7 +90,7 @@ impl Split {
     }
 }
 
-/// One way of acting, as the rows outside a fold show it. Each list has an entry for each of the log's states.
+/// The behaviour or the policy, as the rows outside a fold show it. Each list has an entry for each of the log's states.
 struct Valued {
     values: Vec<f64>,
     /// The mean value of the next state, where there is one.
@@ -103,7 +103,7 @@ struct Valued {
 }
 
 impl Valued {
-    /// For each state, how much luck may be in what one step of a policy's `model` adds to the value of this way:
+    /// For each state, how much luck may be in what one step of a policy's `model` adds to these values:
     /// all of it for one row, and less as rows add up.
     fn luck_of(&self, model: &Model, gamma: f64) -> Vec<f64> {
         let mut luck = vec![0.0; self.values.len()];
@@ -178,7 +178,7 @@ async fn solve(mut iteration: Iteration, meter: &Meter) -> Result<Iteration, Uns
     if iteration.has_settled { Ok(iteration) } else { Err(Unsupported::Endless) }
 }
 
-/// Values the way of acting that the model of `iteration` shows, which has one action in each state. Gives that
+/// Values the policy that the model of `iteration` shows, which has one action in each state. Gives that
 /// model back.
 async fn value(iteration: Iteration, log: &Log, starts: &[u32], meter: &Meter) -> Result<(Valued, Model), Unsupported> {
     let iteration = solve(iteration.with_tolerance(TOLERANCE), meter).await?;

@@ -1,4 +1,4 @@
-//! How much of its time a way of acting spends in each state.
+//! How much of its time a policy spends in each state.
 
 use super::model::Model;
 use crate::task::Meter;

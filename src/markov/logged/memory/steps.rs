@@ -41,7 +41,7 @@ pub fn fitted(steps: &[Step]) -> Vec<u32> {
     let episodes = || all.chunk_by(|_, &later| !steps[later as usize].is_first);
     let is_few = episodes().count() < FEW_EPISODES;
     let kept = episodes().enumerate().map(|(index, rows)| {
-        // Not every fifth episode, since those may all be Fridays.
+        // Not every fifth episode, which could fall in step with a cycle in the log, such as the working week.
         let is_held = scattered(index) < 1.0 / HELD_OUT as f64;
         &rows[..rows.len() - if is_few { rows.len() / HELD_OUT } else { usize::from(is_held) * rows.len() }]
     });
