@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Coding, Labels, Outcomes};
 use crate::{
     mdp::{Invalid, MAX_FRAMES},
-    words::{counted, quoted},
+    words::{plural, quoted},
 };
 
 /// A value that rests on fewer rows than this is thin evidence.
@@ -108,6 +108,8 @@ pub struct LogAgent {
     pub clear: IndexSet<u32, FixedState>,
     /// The unused columns that predicted both the action and the outcome, in any log that it was learned from.
     pub confounders: Vec<String>,
+    /// Whether any of those logs showed that its state is not Markov.
+    pub is_not_markov: bool,
     /// The columns that its labels came from.
     pub coding: Coding,
     entries: Vec<Vec<Entry>>,
@@ -156,8 +158,8 @@ impl LogAgent {
             entries.sort_unstable_by_key(|entry| entry.action);
         }
         outcomes.iter_mut().for_each(|it| it.action = renumbered[it.action as usize]);
-        let (unknown, clear, confounders, coding) = Default::default();
-        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, coding, entries }
+        let (unknown, clear, confounders, is_not_markov, coding) = Default::default();
+        Self { method, states, actions: sorted, outcomes, unknown, clear, confounders, is_not_markov, coding, entries }
     }
 
     /// The states in which something was done, in the order in which they were met.
@@ -240,9 +242,10 @@ impl LogAgent {
         others.chain(untried).reduce(f64::max).map(|second| best.value - second)
     }
 
-    /// Whether the log clearly supports the best action of `state`. Under a confounder it supports none.
+    /// Whether the log clearly supports the best action of `state`. Under a confounder, or if the state is
+    /// not Markov, it supports none.
     pub fn is_clear(&self, state: u32) -> bool {
-        self.confounders.is_empty() && self.clear.contains(&state)
+        self.confounders.is_empty() && !self.is_not_markov && self.clear.contains(&state)
     }
 
     /// Whether the choice of action in `state` rests on a future that the log does not show.
@@ -262,13 +265,14 @@ impl LogAgent {
             ))
         });
         let named = Vec::from_iter(named.chain((states.len() > NAMED).then(|| "…".to_owned()))).join(", ");
-        (!states.is_empty()).then(|| {
-            format!(
-                "An unknown future bears on {}: {named}. Where the log does not show what follows an action, \
-                 that is valued as the worst state whose future it does show",
-                counted(states.len() as u64, "recommendation")
-            )
-        })
+        let finding = plural!(
+            states.len(),
+            "An unknown future bears on 1 recommendation: {named}.",
+            "An unknown future bears on {n} recommendations: {named}."
+        );
+        let rule = "Where the log does not show what follows an action, that is valued as the worst state whose future \
+                    it does show";
+        (!states.is_empty()).then(|| format!("{finding} {rule}"))
     }
 
     /// How much of the policy rests on very few rows.
