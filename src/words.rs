@@ -7,12 +7,6 @@ pub fn count(number: u64) -> String {
     groups.join(",")
 }
 
-/// A `number` of some `thing`, with an s unless there is one. Every plural of a count is made here, where a
-/// translation would look its forms up.
-pub fn counted(number: u64, thing: &str) -> String {
-    format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
-}
-
 /// The whole sentence that suits a `number`: the first form for 1, or else the second, in which `{n}` is the number.
 /// Both may name the caller's variables, as in `format!`. A translation would look its own forms up here.
 macro_rules! plural {
@@ -56,4 +50,10 @@ pub fn quoted(text: &str) -> String {
     let shown: String =
         text.chars().take(LONGEST).map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect();
     format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// A `message` as the window sets it: with quotation marks in place of the terminal's backticks.
+pub fn with_quotation_marks(message: &str) -> String {
+    let mut marks = ['“', '”'].into_iter().cycle();
+    message.chars().map(|symbol| if symbol == '`' { marks.next().unwrap_or(symbol) } else { symbol }).collect()
 }

@@ -267,16 +267,16 @@ impl QTable {
         self.rank_again(row);
     }
 
-    /// Adds the `change` of each action to the legal values of `row`, as far as [`Self::MAX_VALUE`].
+    /// Adds the `change` of each of its so many `actions` to the legal values of `row`, as far as [`Self::MAX_VALUE`].
     #[inline(always)]
-    pub(super) fn add_to_row(&mut self, row: u32, change: impl Fn(usize) -> f64) {
-        let first = self.place(row, 0);
-        for (action, entry) in self.entries[first..][..self.actions].iter_mut().enumerate() {
-            if entry.is_legal() {
-                entry.value = (entry.value + change(action)).clamp(-Self::MAX_VALUE, Self::MAX_VALUE);
-            }
+    pub(super) fn add_to_row(&mut self, row: u32, actions: usize, change: impl Fn(usize) -> f64) {
+        let entries = &mut self.entries[row as usize * actions..][..actions];
+        for (action, entry) in entries.iter_mut().enumerate() {
+            let changed = (entry.value + change(action)).clamp(-Self::MAX_VALUE, Self::MAX_VALUE);
+            entry.value = if entry.is_legal() { changed } else { entry.value };
         }
-        self.summaries[row as usize].ranking = self.rank(row);
+        let ranking = Ranking::of(entries, actions, |entry| entry.value);
+        self.summaries[row as usize].ranking = Ranking { runner_up: ranking.max, ..ranking };
     }
 
     /// Gives the actions of `row` these finite `values`, one for each.

@@ -111,8 +111,11 @@ impl History {
 impl Possibility {
     /// How it reads.
     pub fn label(&self) -> String {
-        let reward = decimal(self.reward, 4);
-        let paid = if self.is_mean { format!("mean reward {reward}") } else { format!("reward {reward}") };
+        let paid = if self.is_mean {
+            format!("mean reward {}", figure(self.reward))
+        } else {
+            format!("reward {}", decimal(self.reward, 4))
+        };
         let parts = [&*self.observation, &paid, if self.ended { "ends" } else { "" }];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     }

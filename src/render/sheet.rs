@@ -12,6 +12,7 @@ use crate::{
 };
 
 const LEAST_ROW: f32 = 16.0;
+const LEAST_COLUMN: f32 = 36.0;
 const GUTTER: f32 = 12.0;
 
 /// One entry of a table.
@@ -78,8 +79,8 @@ pub fn draw(
     // A table that must scroll sideways in any case gets columns wide enough for the names of its actions.
     let fitting = (room.width() / blocks as f32 - trim) / columns;
     let longest = actions.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let width = if fitting >= 36.0 { fitting } else { 7.0 * longest as f32 - 6.0 };
-    let cell = vec2(width.clamp(36.0, 76.0), (height / rows as f32).min(40.0));
+    let width = if fitting >= LEAST_COLUMN { fitting } else { 7.0 * longest as f32 - 6.0 };
+    let cell = vec2(width.clamp(LEAST_COLUMN, 76.0), (height / rows as f32).min(40.0));
     let (cell, pitch) = (cell.floor(), trim + cell.x.floor() * columns);
     let size = vec2(pitch * blocks as f32, top + cell.y * rows as f32 + foot);
 
@@ -123,6 +124,11 @@ pub fn draw(
         let format = TextFormat::simple(text::regular(11.0), pane.palette.faint);
         text::key(ui.painter(), window.center_bottom(), Align2::CENTER_BOTTOM, words, format, pane.palette);
     }
+}
+
+/// The least width at which a table of so many `actions` need not scroll, beside row names of this `label_width`.
+pub fn least_width(label_width: f32, actions: usize) -> f32 {
+    label_width + GUTTER + LEAST_COLUMN * actions as f32
 }
 
 /// Whether the pane shows a substitute on the stage, which the agent's own table then stands beside.

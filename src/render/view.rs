@@ -6,6 +6,8 @@ use bevy_egui::egui::{Rect, Ui};
 use super::{Boards, Pane, Tween, ValueArrows, arrows, tween};
 use crate::worlds::{AgentState, CompiledRule, CompiledWorld, HasParts};
 
+const USUAL_BARE_WIDTH: f32 = 146.0;
+
 /// How a world is drawn.
 pub trait View: HasParts {
     /// Whether the view colours things by value, and so needs the legend.
@@ -30,6 +32,11 @@ pub trait View: HasParts {
     /// The [`Self::height`] of a pane [without small maps](Pane::has_small_maps).
     fn bare_height(&self, width: f32) -> f32 {
         self.height(width)
+    }
+
+    /// The least width at which its values can be read, in a pane [without an agent](Pane::has_agent).
+    fn least_bare_width(&self) -> f32 {
+        USUAL_BARE_WIDTH
     }
 
     /// Whether the view is about as tall as it is wide. Alone on stage, it then has the curves beside it, not beneath.
@@ -63,6 +70,7 @@ pub fn view<W: View>(app: &mut App) {
         compact: |world| world.downcast::<W>().is_some_and(|compiled| compiled.rule.is_compact()),
         height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.height(width)),
         bare_height: |world, width| world.downcast::<W>().map(|compiled| compiled.rule.bare_height(width)),
+        least_bare_width: |world| world.downcast::<W>().map(|compiled| compiled.rule.least_bare_width()),
         draw: draw::<W>,
     });
 }
@@ -93,6 +101,7 @@ struct Entry {
     /// `None` for any other world.
     height: fn(&CompiledWorld, f32) -> Option<f32>,
     bare_height: fn(&CompiledWorld, f32) -> Option<f32>,
+    least_bare_width: fn(&CompiledWorld) -> Option<f32>,
     draw: Draw,
 }
 
@@ -127,6 +136,11 @@ impl Views {
     /// See [`View::bare_height`].
     pub fn bare_height(&self, world: &CompiledWorld, width: f32) -> f32 {
         self.entries.iter().find_map(|view| (view.bare_height)(world, width)).unwrap_or(width / 2.0)
+    }
+
+    /// See [`View::least_bare_width`].
+    pub fn least_bare_width(&self, world: &CompiledWorld) -> f32 {
+        self.entries.iter().find_map(|view| (view.least_bare_width)(world)).unwrap_or(USUAL_BARE_WIDTH)
     }
 
     /// See [`View::is_compact`].

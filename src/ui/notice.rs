@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, Area, Context, Frame, Id, Key, Label, Margin, Order, RichText, Sense, vec2};
 
 use super::{context::PanelContext, interface::UiRequest, spoken};
-use crate::{render::Palette, sim::Notices};
+use crate::{render::Palette, sim::Notices, words::with_quotation_marks};
 
 /// A notice that is no error stays for at least so long, and longer if its text is long.
 const SECONDS: f32 = 4.0;
@@ -33,7 +33,7 @@ pub fn show(context: &Context, cx: &PanelContext) {
             .inner_margin(Margin::symmetric(14, 10))
             .show(ui, |ui| {
                 ui.set_max_width((context.viewport_rect().width() - 60.0).min(560.0));
-                let words = RichText::new(notice.text.chars().take(700).collect::<String>());
+                let words = RichText::new(with_quotation_marks(&notice.text).chars().take(700).collect::<String>());
                 spoken::announce(&ui.add(Label::new(words).wrap()));
                 done |= notice.is_error && ui.button("Dismiss").clicked();
             });

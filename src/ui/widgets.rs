@@ -308,7 +308,8 @@ pub fn labelled<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R
         let rect = ui.allocate_space(vec2(88.0, 22.0)).1;
         spoken::painted(ui, rect, || label.to_owned());
         let painter = ui.painter().with_clip_rect(rect.expand(3.0));
-        painter.text(rect.left_center(), Align2::LEFT_CENTER, label, text::regular(13.0), Palette::of(ui).ink);
+        let (font, ink) = (text::regular(13.0), Palette::of(ui).ink);
+        text::within(&painter, rect.left_center(), Align2::LEFT_CENTER, label, font, rect.width() + 2.0, ink);
         contents(ui)
     });
     row.inner

@@ -90,6 +90,6 @@ fn someones_array_goes_on_the_stage_of_the_world_that_it_fits_and_runs() {
 fn an_array_that_fits_no_world_gets_the_right_shape() {
     let mut screen = Screen::new("taxi");
     open(&mut screen, "q.npy", &export::array(&[6, 500], vec![0.0; 3000]));
-    assert!(screen.shows("has the shape (6, 500), but one for `taxi` has (500, 6)"), "{:?}", screen.texts);
+    assert!(screen.shows("has the shape (6, 500), but one for “taxi” has (500, 6)"), "{:?}", screen.texts);
     assert_eq!(screen.lab().slot, "taxi");
 }

@@ -171,7 +171,7 @@ fn a_name_is_committed_or_refused_like_a_number() {
         screen.click("Copy link");
     };
     rename(&mut screen, "key");
-    assert!(screen.shows("two agents are called `key`") && screen.copied.is_none());
+    assert!(screen.shows("two agents are called “key”") && screen.copied.is_none());
     rename(&mut screen, " ");
     assert!(screen.shows("a name cannot be empty") && screen.copied.is_none());
     rename(&mut screen, " forgetful ");

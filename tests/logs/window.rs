@@ -82,7 +82,35 @@ fn one_of_several_sheets_is_chosen_from_a_list() {
     screen.choose("June");
     screen.wait_for("warm");
     screen.choose("Open");
-    screen.wait_for("Read the sheet `June`");
+    screen.wait_for("Read the sheet “June”");
+}
+
+#[test]
+fn the_sheet_on_show_is_named_and_choosing_it_keeps_the_columns() {
+    let mut screen = Screen::new("tic-tac-toe");
+    let sheets = [("Notes", "A report"), ("Contacts", "mood|offer|margin\nlow|call|5\nhigh|wait|6")];
+    screen.open_log("year.xlsx", crate::workbooks::xlsx(&sheets));
+    for label in ["what was known: one column or several", "offer", "Contacts", "Contacts"] {
+        screen.wait_for(label);
+        screen.settle();
+        // An open list is drawn last.
+        let place = screen.texts.iter().rfind(|text| text.0 == label).unwrap().1.center();
+        screen.drag(place, place);
+    }
+    screen.settle();
+    assert!(screen.shows("Choose the action") && !screen.shows("Notes"), "{:?}", screen.texts);
+}
+
+#[test]
+fn a_state_that_is_not_markov_leads_to_what_it_lacks() {
+    let (mut screen, mut dice, mut before) = (Screen::new("tic-tac-toe"), crate::worlds::Dice::new(1), 0);
+    let rows = (0..2000).map(|_| {
+        let action = dice.below(2);
+        format!("desk,{},{},desk\n", ["rest", "work"][action], action + std::mem::replace(&mut before, action))
+    });
+    screen.open_log("lagged.csv", format!("s,a,r,s2\n{}", String::from_iter(rows)));
+    screen.choose("See what it lacks");
+    screen.wait_for("Stack 2 frames");
 }
 
 #[test]
@@ -132,7 +160,7 @@ fn a_refused_file_leaves_the_open_one_and_can_have_its_columns_named() {
     screen.wait_for("fresh");
 
     screen.open_log("bad.csv", "s,a,r,s2\nx,y,none,z\n");
-    screen.wait_for("bad.csv:2:3: row 2, column `r`");
+    screen.wait_for("bad.csv:2:3: row 2, column “r”");
 }
 
 #[test]

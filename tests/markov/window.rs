@@ -76,6 +76,8 @@ fn with_a_log_open_the_tab_is_about_the_log_unless_the_scene_is_asked_for() {
     follow(&["Stage", "✗ Not Markov"], scene, log);
     follow(&["Log: swing.csv", "Stack 2 frames"], "No evidence", log);
     follow(&["Stage", "See why position is not Markov."], scene, "No evidence");
+    follow(&["Stage", "Checkpoints", "Key and door", "Markov"], scene, "No evidence");
+    follow(&["Log", "Markov"], "No evidence", scene);
 }
 
 #[test]
@@ -105,6 +107,8 @@ fn the_memory_tab_charts_what_memory_is_worth_and_gives_the_best_to_the_agent() 
     let mut screen = Screen::new("tiger");
     screen.click("Memory");
     screen.until(|screen| screen.shows("The best controller with 3 memory states is worth 19.3714."));
+    screen.frames(2);
+    assert!(screen.shows("in state 2") && screen.shows("Save the memory"), "{:?}", screen.texts);
     assert!(screen.shows("Optimum under beliefs: 19.4") && screen.shows("−20"));
     screen.click("Give it this 3-state memory");
     screen.until(|screen| screen.lab().experiment.agents[0].process.observer().memory_states() == 3);

@@ -105,18 +105,13 @@ fn print(subject: &str, observed: &Observed, found: &Controllers, best: &Control
 
 /// A row for each observation, and a column for each memory state.
 fn print_policy(observed: &Observed, best: &Controller) -> Result<(), Failure> {
-    let mut rows = indexmap::IndexMap::<&str, Vec<String>, foldhash::fast::FixedState>::default();
-    for reaction in &best.policy {
-        let row =
-            rows.entry(&reaction.observation).or_insert_with(|| vec!["-".to_owned(); best.memory.states as usize]);
-        row[reaction.memory as usize].clone_from(&observed.world.description.actions[reaction.action]);
-    }
-    let columns = (0..best.memory.states)
-        .map(|state| if best.memory.states > 1 { format!("in state {state}") } else { "action".to_owned() });
-    let header = Vec::from_iter(["on seeing".to_owned()].into_iter().chain(columns));
+    let (header, rows) = (best.headings(), best.actions_by_observation());
     let more = rows.len().saturating_sub(SHOWN);
-    let rows =
-        rows.into_iter().take(SHOWN).map(|(seen, actions)| [seen.to_owned()].into_iter().chain(actions).collect());
+    let name = |action: Option<usize>| action.map_or("-", |action| &observed.world.description.actions[action]);
+    let rows = rows
+        .into_iter()
+        .take(SHOWN)
+        .map(|(seen, actions)| [seen].into_iter().chain(actions.into_iter().map(name)).map(str::to_owned).collect());
     output::table(&Vec::from_iter(header.iter().map(String::as_str)), header.len(), rows)?;
     if more > 0 { output::print(&format!("and {} more, which --json lists", count(more as u64))) } else { Ok(()) }
 }

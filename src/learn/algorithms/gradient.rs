@@ -104,9 +104,20 @@ impl Softmax {
     /// Adds Σ `credit`(a) ∇ ln π(a | s) to the preferences of `row`. The credits sum to `total`.
     #[inline(always)]
     fn ascend(&mut self, q: &mut QTable, row: u32, total: f64, credit: impl Fn(usize) -> f64) {
-        let shares = &mut self.probabilities[row as usize * q.actions()..][..q.actions()];
-        q.add_to_row(row, |action| credit(action) - shares[action] * total);
-        softmax(q.entries(row), q.max(row), shares);
+        // The usual widths are spelled out, so that the compiler unrolls the loops.
+        match q.actions() {
+            2 => self.ascend_among(2, q, row, total, credit),
+            4 => self.ascend_among(4, q, row, total, credit),
+            6 => self.ascend_among(6, q, row, total, credit),
+            actions => self.ascend_among(actions, q, row, total, credit),
+        }
+    }
+
+    #[inline(always)]
+    fn ascend_among(&mut self, actions: usize, q: &mut QTable, row: u32, total: f64, credit: impl Fn(usize) -> f64) {
+        let shares = &mut self.probabilities[row as usize * actions..][..actions];
+        q.add_to_row(row, actions, |action| credit(action) - shares[action] * total);
+        softmax(&q.entries(row)[..actions], q.max(row), shares);
     }
 }
 

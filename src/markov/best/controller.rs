@@ -67,6 +67,23 @@ pub struct Controllers {
 }
 
 impl Controller {
+    /// For each observation, its action in each memory state in which it can come.
+    pub fn actions_by_observation(&self) -> Vec<(&str, Vec<Option<usize>>)> {
+        let mut rows = indexmap::IndexMap::<&str, _, foldhash::fast::FixedState>::default();
+        for Reaction { memory, observation, action } in &self.policy {
+            let row = rows.entry(observation).or_insert_with(|| vec![None; self.memory.states as usize]);
+            row[*memory as usize] = Some(*action);
+        }
+        rows.into_iter().collect()
+    }
+
+    /// The headings of a table of [`Self::actions_by_observation`].
+    pub fn headings(&self) -> Vec<String> {
+        let states = self.memory.states;
+        let heading = |state| if states > 1 { format!("in state {state}") } else { "action".to_owned() };
+        ["on seeing".to_owned()].into_iter().chain((0..states).map(heading)).collect()
+    }
+
     /// Its value and whether it is proved best, in a sentence or two.
     pub fn verdict(&self) -> String {
         let value = decimal(self.value, 4);

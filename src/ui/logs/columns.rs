@@ -11,7 +11,7 @@ use crate::{
         DateOrder, Decimal, Dialect, LastRow, Lookalikes, Options, Proposal, Remedy, Role, Separator, TimeLimit,
         Totals, Workbook,
     },
-    render::Palette,
+    render::{Palette, text},
     ui::{
         context::PanelContext,
         documents,
@@ -19,6 +19,7 @@ use crate::{
         spoken,
         widgets::{self, labelled_choice},
     },
+    words::with_quotation_marks,
 };
 
 /// The most characters of a cell that are shown.
@@ -35,13 +36,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
     ui.add(Label::new(widgets::strong(title, 16.0)).wrap());
     // Until all is chosen, the fault is only that it is not.
     if let Some(fault) = objection.filter(|_| missing.is_none()).or(fault.as_ref()) {
-        ui.add(Label::new(RichText::new(fault.to_string()).color(Palette::of(ui).bad)).wrap());
+        ui.add(Label::new(RichText::new(with_quotation_marks(&fault.to_string())).color(Palette::of(ui).bad)).wrap());
     }
     let (before, mut is_ready) = (options.clone(), objection.is_none());
     if let Some(workbook) = workbook.as_ref().filter(|workbook| workbook.sheet_names().len() > 1) {
-        let is_settled = objection.is_none_or(|fault| !fault.remedies.contains(&Remedy::Sheet));
-        let taken = proposal.as_ref().and_then(|it| it.dialect.sheet.as_deref()).filter(|_| is_settled);
-        sheets(ui, workbook, taken, options);
+        let is_asked = missing.is_none() && objection.is_some_and(|fault| fault.remedies.contains(&Remedy::Sheet));
+        sheets(ui, workbook, proposal.as_ref().and_then(|it| it.dialect.sheet.as_deref()), is_asked, options);
     }
     if let Some(proposal) = proposal {
         questions(ui, &proposal.dialect, options, fault.as_ref().map_or(&[], |fault| &fault.remedies));
@@ -69,18 +69,20 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, import: &mut Import) -> bool {
     buttons.inner
 }
 
-/// A list of the sheets, of which one may be `taken` though it was not chosen.
-fn sheets(ui: &mut Ui, workbook: &Workbook, taken: Option<&str>, options: &mut Options) {
-    let current = options.sheet.clone().or(taken.map(str::to_owned));
+/// A list of the sheets. The one that is `previewed` counts as chosen, unless a choice `is_asked` for.
+fn sheets(ui: &mut Ui, workbook: &Workbook, previewed: Option<&str>, is_asked: bool, options: &mut Options) {
+    let current = options.sheet.clone().or(previewed.filter(|_| !is_asked).map(str::to_owned));
     let shown = current.as_ref().map_or(RichText::new("which one holds the log").weak(), RichText::new);
     widgets::labelled(ui, "Sheet", |ui| {
         let list = ComboBox::from_id_salt("sheet").width(ui.available_width()).height(320.0).truncate();
         let list = list.selected_text(shown).show_ui(ui, |ui| {
             for name in workbook.sheet_names() {
-                let is_current = current.as_deref() == Some(name);
-                if ui.selectable_label(is_current, name).clicked() && !is_current {
-                    // What was chosen belongs to another sheet.
-                    *options = Options { sheet: Some(name.to_owned()), ..Options::default() };
+                if ui.selectable_label(current.as_deref() == Some(name), name).clicked() {
+                    if previewed != Some(name) {
+                        // What was chosen belongs to another sheet.
+                        *options = Options::default();
+                    }
+                    options.sheet = Some(name.to_owned());
                 }
             }
         });
@@ -153,7 +155,7 @@ fn preview(ui: &mut Ui, Proposal { dialect, sample, .. }: &Proposal) {
     ScrollArea::horizontal().id_salt("preview").auto_shrink([false, true]).show(ui, |ui| {
         Grid::new("preview").spacing(vec2(14.0, 1.0)).min_row_height(15.0).show(ui, |ui| {
             row(ui, &|place| widgets::strong(role(place).map_or("", Role::name), 11.0).color(palette.accent));
-            row(ui, &|place| cell(&dialect.names, place).underline());
+            row(ui, &|place| cell(&dialect.names, place).font(text::bold(12.0)));
             sample.iter().take(3).for_each(|cells| row(ui, &|place| cell(cells, place)));
         });
     });

@@ -17,7 +17,7 @@ use crate::{
     sim::Background,
     task::Task,
     ui::{context::PanelContext, documents, field::Slider, widgets},
-    words::{count, percent, plural},
+    words::{count, percent, plural, with_quotation_marks},
 };
 
 /// The passes that the slider reaches.
@@ -75,7 +75,7 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
             }
         });
         for remark in if method.alpha.is_some() { account.dropping_cut_rows().remarks() } else { account.remarks() } {
-            ui.label(widgets::quiet(format!("{remark}.")));
+            ui.label(widgets::quiet(format!("{}.", with_quotation_marks(&remark))));
         }
     });
     heading.inner
@@ -105,7 +105,9 @@ fn coverage(ui: &mut Ui, open: &OpenLog) {
         widgets::meter(ui, bar, share as f32, palette.spark);
     }
     if let Some(remark) = &open.learned.unknown_future {
-        ui.add(Label::new(RichText::new(format!("{remark}.")).small().color(palette.bad)).wrap());
+        ui.add(
+            Label::new(RichText::new(format!("{}.", with_quotation_marks(remark))).small().color(palette.bad)).wrap(),
+        );
     }
 }
 

@@ -2,15 +2,16 @@
 
 use bevy_egui::egui::{Align2, Color32, Label, Rect, Stroke, Ui, pos2, vec2};
 
-use super::state::LogAction;
+use super::state::{LogAction, LogView};
 use crate::{
     experiment::Advice,
     learn::replay::{Evaluation, UnusedColumn},
     render::{Palette, text},
     ui::{spoken, widgets},
+    words::with_quotation_marks,
 };
 
-pub fn show(ui: &mut Ui, advice: &Advice) -> Option<LogAction> {
+pub fn show(ui: &mut Ui, advice: &Advice, view: &mut LogView) -> Option<LogAction> {
     let palette = Palette::of(ui);
     let colour = match advice {
         Advice::Compared(it) if it.gain_low > 0.0 => palette.good,
@@ -20,10 +21,14 @@ pub fn show(ui: &mut Ui, advice: &Advice) -> Option<LogAction> {
     widgets::sheet(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 6.0;
         ui.label(widgets::strong(advice.title(), 17.0).color(colour));
-        ui.add(Label::new(advice.reason().replace(" -", " −")).wrap());
+        ui.add(Label::new(with_quotation_marks(&advice.reason()).replace(" -", " −")).wrap());
         match advice {
             Advice::Compared(evaluation) => chart(ui, evaluation, colour),
             Advice::Confounded(columns) => return choices(ui, columns),
+            Advice::NotMarkov if widgets::lead_button(ui, "See what it lacks", true, vec2(150.0, 28.0)).clicked() => {
+                *view = LogView::Check;
+                ui.ctx().request_repaint();
+            }
             _ => {}
         }
         None

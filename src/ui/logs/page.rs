@@ -143,7 +143,7 @@ fn main(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog, room: egui::Vec2) ->
                 .show(ui, versus, room, agent_colour(0, Palette::of(ui)), &|board| open.learned.agent.appraise(board));
         }
         LogView::Advice => {
-            let action = gain::show(ui, &open.learned.advice);
+            let action = gain::show(ui, &open.learned.advice, &mut open.view);
             match &open.learned.grid {
                 Some(grid) => grid.show(ui, &open.learned.agent),
                 None => q_table::show(ui, &open.learned, &mut open.search, bottom - ui.cursor().top()),

@@ -16,7 +16,7 @@ use crate::{
         field::Number,
         widgets::{self, GAP},
     },
-    words::plural,
+    words::{plural, with_quotation_marks},
 };
 
 /// The most offending states that are shown.
@@ -64,7 +64,7 @@ pub fn log_check(
         ui.ctx().request_repaint();
     }
     let (report, before) = (inspection.job.answer().cloned(), inspection.features.clone());
-    let mut repair = None;
+    let (mut repair, mut leads) = (None, true);
     show(
         ui,
         report.as_deref(),
@@ -82,17 +82,17 @@ pub fn log_check(
                 memory.take_if(|_| widgets::checkbox(ui, &mut true, "and its memory").clicked());
                 for columns in report.iter().flat_map(|report| &report.repairs) {
                     let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(" + ");
-                    if parts::repair_button(ui, &format!("Add {names}")).clicked() {
+                    if parts::repair_button(ui, &format!("Add {names}"), &mut leads).clicked() {
                         repair = Some(columns.clone());
                     }
                 }
                 if let Some(Frames::Enough(enough)) = report.as_ref().and_then(|report| report.frames)
-                    && parts::repair_button(ui, &format!("Stack {enough} frames")).clicked()
+                    && parts::repair_button(ui, &format!("Stack {enough} frames"), &mut leads).clicked()
                 {
                     *frames = enough;
                 }
                 if let Some(found) = report.as_ref().and_then(|report| report.memory.as_ref())
-                    && parts::repair_button(ui, "Add the memory").clicked()
+                    && parts::repair_button(ui, "Add the memory", &mut leads).clicked()
                 {
                     *memory = Some(found.clone());
                 }
@@ -119,7 +119,8 @@ pub fn show(
     ui.spacing_mut().item_spacing.y = GAP;
     widgets::sheet(ui, |ui| {
         let explanation = report.map(|it| {
-            Vec::from_iter([Some(it.explanation()), it.remedy(), it.memory_remedy()].into_iter().flatten()).join(" ")
+            let sentences = [Some(it.explanation()), it.remedy(), it.memory_remedy()];
+            with_quotation_marks(&Vec::from_iter(sentences.into_iter().flatten()).join("\n"))
         });
         parts::headline(ui, lead, report.map(|report| report.verdict), subject, &explanation.unwrap_or_default());
         controls(ui);

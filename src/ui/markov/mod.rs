@@ -26,8 +26,11 @@ use crate::{experiment::TabId, sim::RequestSystems};
 pub(super) fn plugin(app: &mut App) {
     app.init_panel_state::<checks::Checks>()
         .init_panel_state::<summary::Experiments>()
-        .init_panel_state::<subject::SceneWanted>()
-        .add_systems(Update, subject::forget_on_leaving.after(RequestSystems))
+        .init_panel_state::<subject::Choice>()
+        .add_systems(
+            Update,
+            (subject::follow_scene.run_if(scene_switched), subject::follow_tab).chain().after(RequestSystems),
+        )
         .add_systems(Update, (checks::forget.run_if(scene_switched), checks::follow).chain().after(RequestSystems));
     let mut hooks = Hooks::of(app);
     // One tab with two pages, of which one applies at a time. The log's has no use for the scene's controls.

@@ -1,6 +1,8 @@
 //! Pieces that the exact check, the check of a log and the summary all show.
 
-use bevy_egui::egui::{Align, Align2, Color32, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{
+    Align, Align2, Button, Color32, Label, Layout, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2,
+};
 
 use crate::{
     markov::{Possibility, Verdict},
@@ -43,9 +45,11 @@ pub fn headline(ui: &mut Ui, lead: impl FnOnce(&mut Ui), verdict: Option<Verdict
     }
 }
 
-/// A button that applies a repair.
-pub fn repair_button(ui: &mut Ui, label: &str) -> Response {
-    ui.add(widgets::accent_button(ui, widgets::strong(label, 13.5)).min_size(vec2(0.0, 28.0)))
+/// A button that applies a repair. If it `leads`, it has the accent colour, and the next one does not lead.
+pub fn repair_button(ui: &mut Ui, label: &str, leads: &mut bool) -> Response {
+    let label = widgets::strong(label, 13.5);
+    let button = if std::mem::take(leads) { widgets::accent_button(ui, label) } else { Button::new(label) };
+    ui.add(button.min_size(vec2(0.0, 28.0)))
 }
 
 /// Whether there is no room for [`columns`] side by side.

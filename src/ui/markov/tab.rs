@@ -95,7 +95,10 @@ fn repairs(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Report) {
         if let Some(repairs) = &report.repairs {
             ui.label(widgets::strong("Repair", 14.0));
             let hint = "This makes the observation Markov. The agent then learns again";
-            let repair = |ui: &mut Ui, label: &str| parts::repair_button(ui, label).on_hover_text(hint).clicked();
+            // In the simple view, only the lesson's button leads.
+            let mut leads = !cx.interface().is_simple();
+            let mut repair =
+                |ui: &mut Ui, label: &str| parts::repair_button(ui, label, &mut leads).on_hover_text(hint).clicked();
             for added in &repairs.features {
                 if repair(ui, &Repairs::addition(added, description)) {
                     let names = Repairs::widen(observer, added).names(description);
@@ -108,7 +111,7 @@ fn repairs(ui: &mut Ui, cx: &PanelContext, agent: usize, report: &Report) {
                 cx.edit(|scene| scene.agents[agent].frames = frames);
             }
             let hint = "The least that it must remember for its state to be Markov";
-            if parts::repair_button(ui, "Find the memory").on_hover_text(hint).clicked() {
+            if parts::repair_button(ui, "Find the memory", &mut leads).on_hover_text(hint).clicked() {
                 memory::open(cx, agent);
             }
             show_where = ui.button("Show where").on_hover_ui(|ui| offenders(ui, report)).clicked();

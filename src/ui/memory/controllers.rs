@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Grid, Label, Rect, ScrollArea, Sense, Shape, Stroke, Ui, vec2};
 
-use super::places::NARROW;
+use super::{places::NARROW, rules};
 use crate::{
     experiment::{
         MemorySpec,
         questions::{BestControllers, SceneAgent},
     },
-    markov::Controllers,
+    markov::{Controller, Controllers},
     mdp::{Limit, Model, Observed},
     render::{Palette, agent_colour, automaton, plot::Plot, text},
     sim::{Background, Request},
@@ -24,6 +24,8 @@ use crate::{
 
 /// The most memory states that are tried.
 const MOST_STATES: u32 = 4;
+/// The most observations whose actions are listed.
+const LISTED: usize = 24;
 const CHART_HEIGHT: f32 = 290.0;
 
 /// The search for one agent, kept for as long as what it depends on stays the same.
@@ -82,6 +84,32 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
             cx.request(Request::Run);
         }
     }
+    ui.separator();
+    actions(ui, controller, &observed.world.description.actions);
+    if controller.memory.states > 1 {
+        ui.separator();
+        rules(ui, cx, &controller.memory, &format!("{}-{}-state", experiment.scene.name, controller.memory.states));
+    }
+}
+
+/// What the `controller` does, as a table. Its actions have these `names`.
+fn actions(ui: &mut Ui, controller: &Controller, names: &[String]) {
+    let rows = controller.actions_by_observation();
+    ui.label(widgets::strong("What it does", 14.5));
+    ScrollArea::horizontal().id_salt("actions").show(ui, |ui| {
+        Grid::new("actions").spacing(vec2(22.0, 2.0)).min_row_height(17.0).show(ui, |ui| {
+            controller.headings().into_iter().for_each(|heading| _ = ui.label(widgets::quiet(heading)));
+            ui.end_row();
+            for (seen, actions) in rows.iter().take(LISTED) {
+                ui.add(Label::new(*seen).extend());
+                actions.iter().for_each(|action| _ = ui.label(action.map_or("–", |action| &names[action])));
+                ui.end_row();
+            }
+        });
+    });
+    if let more @ 1.. = rows.len().saturating_sub(LISTED) {
+        ui.label(widgets::quiet(plural!(more, "There is 1 more observation.", "There are {n} more observations.")));
+    }
 }
 
 fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: Color32) {
@@ -96,7 +124,7 @@ fn chart(ui: &Ui, room: Rect, found: &Controllers, chosen: &mut usize, colour: C
         painter.rect_filled(Rect::from_two_pos(top, level[1]), 0, palette.faint.gamma_multiply(0.14));
         painter.extend(Shape::dashed_line(&level, Stroke::new(1.4, palette.faint), 6.0, 4.0));
         let label = optimum.label().replace('-', "−");
-        painter.text(top + vec2(4.0, -3.0), Align2::LEFT_BOTTOM, label, text::regular(12.0), palette.faint);
+        painter.text(top + vec2(4.0, -11.0), Align2::LEFT_BOTTOM, label, text::regular(12.0), palette.faint);
     }
     let points =
         Vec::from_iter(found.best.iter().map(|controller| plot.at(controller.allowed.into(), controller.value)));

@@ -12,8 +12,6 @@ const MARGINS: f32 = 26.0;
 /// The height of the stage's title and foot, and of the heading over the tables, each with its card's margins.
 const STAGE_TRIM: f32 = 74.0;
 const TABLES_TRIM: f32 = 36.0;
-/// The least width at which a table can be read.
-const LEAST_TABLE: f32 = 170.0;
 
 pub struct Places {
     pub stage: Rect,
@@ -24,8 +22,8 @@ pub struct Places {
 
 impl Places {
     /// Takes about this `height` of `ui`, with a table for each of so many `states` as far as they fit. A map is as
-    /// tall as `suits` its width.
-    pub fn new(ui: &mut Ui, height: f32, states: Option<u32>, suits: impl Fn(f32) -> f32) -> Self {
+    /// tall as `suits` its width, and no narrower than `least`.
+    pub fn new(ui: &mut Ui, height: f32, states: Option<u32>, least: f32, suits: impl Fn(f32) -> f32) -> Self {
         let (width, states) = (ui.available_width(), states.map(|states| states as usize));
         let stage_height = (suits(width - MARGINS) + STAGE_TRIM).floor();
         let table_height = |width: f32| suits(width - 2.0 * GAP) + tables::TRIM + GAP;
@@ -50,7 +48,7 @@ impl Places {
             let rows = ((row.height() - TABLES_TRIM) / table_height(tables.width() - MARGINS)) as usize;
             return Self { stage, diagram, tables: Some((tables, (1, rows.clamp(2, states)))) };
         }
-        let columns = states.map(|states| states.min(5).min(((width - MARGINS) / LEAST_TABLE) as usize));
+        let columns = states.map(|states| (((width - MARGINS) / (least + 24.0)) as usize).clamp(1, states.min(5)));
         let below = columns.map_or(0.0, |columns| {
             (table_height((width - MARGINS) / columns as f32) + TABLES_TRIM).min(0.45 * height).max(150.0).floor()
         });

@@ -135,7 +135,7 @@ fn buttons(ui: &mut Ui, cx: &PanelContext, index: usize, has: bool, finding: Opt
     let memory = match finding {
         Some(finding) => {
             let label = if has { "Give it the exact memory" } else { "Give it this memory" };
-            let button = widgets::lead_button(ui, label, !has, BUTTON);
+            let button = widgets::lead_button(ui, label, !has && !cx.interface().is_simple(), BUTTON);
             button.on_hover_text("It then learns again, and runs").clicked().then(|| finding.spec())
         }
         None if has => widgets::lead_button(ui, "Take the memory away", false, BUTTON).clicked().then_some(None),
@@ -159,8 +159,9 @@ fn pictures(
 ) {
     let agent = &pane.experiment.agents[pane.agent];
     let suited = |width: f32| pane.world.resource::<Views>().bare_height(&pane.experiment.world, width);
+    let least = pane.world.resource::<Views>().least_bare_width(&pane.experiment.world);
     let remembering = remembering.filter(|_| memory.states > 1);
-    let Places { stage, diagram, tables } = Places::new(ui, height, remembering.map(|_| memory.states), suited);
+    let Places { stage, diagram, tables } = Places::new(ui, height, remembering.map(|_| memory.states), least, suited);
     cue::reveal(ui, Subject::Main, stage.union(diagram));
 
     let lit = pane.memory.or_else(|| finding.would_be(&pane));

@@ -11,6 +11,7 @@ use crate::{
     mdp::{ActionSet, Model, Observer},
     plan::{Policy, Solver, Unsolved, Values},
     sim::Background,
+    words::with_quotation_marks,
 };
 
 /// The values of one model under one discount.
@@ -49,7 +50,7 @@ impl Solution {
 
 /// Why there are no values, with quotation marks in place of backticks.
 pub fn reason(cause: &Unsolved) -> String {
-    cause.to_string().replacen('`', "“", 1).replace('`', "”")
+    with_quotation_marks(&cause.to_string())
 }
 
 /// The world of `experiment` as seen whole, so that each state has a row.

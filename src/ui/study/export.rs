@@ -21,7 +21,7 @@ pub fn menu(ui: &mut Ui, cx: &PanelContext, metric: Metric, all: &[&AgentRuns], 
     let series = || Vec::from_iter(agents.clone().map(|it| Series::new(&it.experiment, it.index, &it.summary)));
     ui.menu_button("Export…", |ui| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        ui.set_width(420.0_f32.min(ui.ctx().content_rect().width() - 30.0));
+        ui.set_width(300.0_f32.min(ui.ctx().content_rect().width() - 30.0));
         if ui.button("Chart, as SVG").clicked() {
             // Those without runs keep their places, so that each curve has the colour that it has on screen.
             let summaries: Vec<&Summary> = all.iter().map(|entry| &entry.summary).collect();

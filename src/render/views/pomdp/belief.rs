@@ -43,7 +43,10 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
     let title = last_step(rule, pane);
     text::within(&painter, room.center_top(), Align2::CENTER_TOP, &title, text::bold(13.0), room.width(), palette.ink);
     let area = Rect::from_min_max(room.min + vec2(0.0, 22.0), room.max - vec2(0.0, 18.0));
-    let Some(belief) = belief.filter(|_| area.is_positive()) else {
+    if !area.is_positive() {
+        return;
+    }
+    let Some(belief) = belief else {
         let note = "The episode is too long to follow the belief.";
         text::centred_within(&painter, area.center(), note, text::regular(12.0), room.width(), palette.faint);
         return;
@@ -98,8 +101,10 @@ pub(super) fn draw(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane
             "The belief in the likeliest of {all} hidden states",
             "The belief in the {n} likeliest of {all} hidden states"
         ),
-        (false, Some(_)) => "The belief in each hidden state. The true one is outlined".to_owned(),
-        (false, None) => "The belief in each hidden state".to_owned(),
+        (false, Some(_)) if room.width() >= 250.0 => {
+            "The belief in each hidden state. The true one is outlined".to_owned()
+        }
+        (false, _) => "The belief in each hidden state".to_owned(),
     };
     let below = pos2(room.center().x, grid.bottom() + 4.0);
     text::within(&painter, below, Align2::CENTER_TOP, &key, text::regular(11.0), room.width(), palette.faint);

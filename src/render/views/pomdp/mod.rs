@@ -36,6 +36,13 @@ impl View for Pomdp {
         }
     }
 
+    fn least_bare_width(&self) -> f32 {
+        sheet::least_width(
+            label_width(self.observations.iter().map(String::as_str).chain(["start"])),
+            self.actions.len(),
+        )
+    }
+
     fn tweens(app: &mut App) {
         tween::<HiddenState>(app);
         tween::<Observation>(app);
@@ -88,7 +95,10 @@ fn table(compiled: &CompiledRule<Pomdp>, ui: &mut Ui, room: Rect, pane: &Pane) {
         examples[model.features(state)[index] as usize] = Some(State::Finite(state));
     }
     let rows = Vec::from_iter(feature.labels.iter().zip(examples).filter(|row| row.1.is_some()));
-    let longest = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).clamp(4, 16);
-    let heading = (if pane.is_own { "seen" } else { "state" }, 12.0 + 7.0 * longest as f32);
+    let heading = (if pane.is_own { "seen" } else { "state" }, label_width(rows.iter().map(|row| row.0.as_str())));
     sheet::draw(ui, room, pane, heading, rows.len(), |index| (rows[index].0.clone(), rows[index].1));
+}
+
+fn label_width<'a>(labels: impl Iterator<Item = &'a str>) -> f32 {
+    12.0 + 7.0 * labels.map(|label| label.chars().count()).max().unwrap_or(0).clamp(4, 16) as f32
 }

@@ -6,7 +6,6 @@ use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
 pub use pile::{Take, pile};
 
-pub use crate::render::sheet::Cell;
 use crate::{
     render::{Overlay, Pane, View, sheet, text},
     sim::{Activity, Request},

@@ -6,7 +6,7 @@ use super::{Analysis, BUDGET, Learned};
 use crate::{
     mdp::{ActionSet, Model},
     plan::Effort,
-    render::{Palette, Scale, agent_colour, shapes, stones::Cell, text},
+    render::{Palette, Scale, agent_colour, shapes, sheet::Cell, text},
     sim::Request,
     ui::{context::PanelContext, widgets},
     words::{count, decimal, plural},

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Painter, Pos2, Rangef, Rect, Stroke, Ui, Vec2, pos2, vec2}
 use crate::{
     mdp::Model,
     plan::Search,
-    render::{Palette, Scale, mix, stones::Cell, text},
+    render::{Palette, Scale, mix, sheet::Cell, text},
     ui::widgets,
     words::{count, plural},
 };
