@@ -85,7 +85,7 @@ fn the_step_of_a_limit_is_left_out_and_counted_with_or_without_a_column_of_episo
     let folder = Folder::new();
     for first in ["episode", "note"] {
         folder.write("log.csv", format!("{first},state,action,reward,terminated,truncated\n{rows}"));
-        for line in ["check log.csv", "memory log.csv"] {
+        for line in ["check log.csv --last-row cut", "memory log.csv --last-row cut"] {
             let (text, json) = (folder.run(line), folder.json(line));
             assert!(json["rows"] == 6 && json["rows_left_out"] == 2, "{first}: {json}");
             assert!(text.contains("Left out 1 row at the step where the longest episodes were cut"), "{text}");
