@@ -56,6 +56,12 @@ impl Ranking {
         Self { max, runner_up: largest_below(max, items, &value), tally, best: SmallActionSet(0) }
     }
 
+    /// The same with the maximum as its bound on the runner-up, which spares the work of finding that.
+    #[inline(always)]
+    pub fn without_runner_up(self) -> Self {
+        Self { runner_up: self.max, ..self }
+    }
+
     /// The best action, unless several are tied.
     #[inline(always)]
     pub fn sole_best(&self) -> Option<usize> {

@@ -254,10 +254,7 @@ impl QTable {
     /// Finds the best actions of `row` afresh, with no branch that depends on the values.
     #[inline(always)]
     pub(super) fn rank_again(&mut self, row: u32) {
-        let mut ranking = self.rank(row);
-        // The maximum is a valid bound on the runner-up, and spares the work of finding it.
-        ranking.runner_up = ranking.max;
-        self.summaries[row as usize].ranking = ranking;
+        self.summaries[row as usize].ranking = self.rank(row).without_runner_up();
     }
 
     /// The same as [`Self::set`], with more instructions but no branch that depends on the values.
@@ -275,8 +272,7 @@ impl QTable {
             let changed = (entry.value + change(action)).clamp(-Self::MAX_VALUE, Self::MAX_VALUE);
             entry.value = if entry.is_legal() { changed } else { entry.value };
         }
-        let ranking = Ranking::of(entries, actions, |entry| entry.value);
-        self.summaries[row as usize].ranking = Ranking { runner_up: ranking.max, ..ranking };
+        self.summaries[row as usize].ranking = Ranking::of(entries, actions, |entry| entry.value).without_runner_up();
     }
 
     /// Gives the actions of `row` these finite `values`, one for each.

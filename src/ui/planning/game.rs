@@ -8,7 +8,7 @@ use crate::{
     mdp::State,
     render::{
         Overlay, Palette, Pane, agent_colour,
-        stones::{self, Take},
+        stones::{self, Player, Take},
     },
     sim::Activity,
     ui::{
@@ -157,8 +157,11 @@ fn show(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2) {
         (_, false) => plural!(left, "1 stone: your move", "{n} stones: your move"),
     };
     let takes = versus.game.moves.iter().enumerate().skip(turn.saturating_sub(2)).map(|(index, made)| {
-        let (who, colour) =
-            if contest.is_agents(index) { ("agent", agent_colour(0, palette)) } else { ("you", palette.accent) };
+        let (who, colour) = if contest.is_agents(index) {
+            (Player::Agent, agent_colour(0, palette))
+        } else {
+            (Player::Person, palette.accent)
+        };
         let since = if cx.reduces_motion() { f32::INFINITY } else { (now - made.at) as f32 };
         Take { who, count: made.action as u32 + 1, colour, since }
     });

@@ -4,7 +4,7 @@ mod pile;
 
 use bevy_egui::egui::{Align, Rect, Ui, text::LayoutJob, vec2};
 
-pub use pile::{Take, pile};
+pub use pile::{Player, Take, pile};
 
 use crate::{
     render::{Overlay, Pane, View, sheet, text},
@@ -37,15 +37,21 @@ impl View for Stones {
         if let Some((last, Pile(before))) = pane.trail.last().and_then(|last| Some((last, compiled.typed(last.from)?)))
         {
             let count = last.action as u32 + 1;
-            let who = if playing { "you" } else { "agent" };
+            let who = if playing { Player::Person } else { Player::Agent };
             takes.push(Take { who, count, colour: pane.colour, since: pane.since });
             let (count, since) = (before.saturating_sub(count + left), pane.since - REPLY_SECONDS);
-            takes.extend((count > 0).then_some(Take { who: "opponent", count, colour: pane.palette.accent, since }));
+            takes.extend((count > 0).then_some(Take {
+                who: Player::Opponent,
+                count,
+                colour: pane.palette.accent,
+                since,
+            }));
         }
-        let title = match takes.last() {
-            Some(Take { who: "you", .. }) if left == 0 => "You win".to_owned(),
-            Some(last) if left == 0 => format!("The {} wins", last.who),
-            _ => plural!(left, "1 stone", "{n} stones"),
+        let title = match takes.last().filter(|_| left == 0).map(|last| last.who) {
+            Some(Player::Person) => "You win".to_owned(),
+            Some(Player::Agent) => "The agent wins".to_owned(),
+            Some(Player::Opponent) => "The opponent wins".to_owned(),
+            None => plural!(left, "1 stone", "{n} stones"),
         };
         if let Some(count) =
             heap.is_positive().then(|| pile(ui, heap, &compiled.rule, left, &takes, &title, playing)).flatten()

@@ -17,11 +17,20 @@ static STONE: Art = art!("stone");
 const GREY: Color32 = Color32::from_rgb(150, 158, 172);
 const LIFT_SECONDS: f32 = 0.3;
 
+/// Who makes a move.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug)]
+pub enum Player {
+    Person,
+    Agent,
+    Opponent,
+}
+
 /// One player's move.
 #[derive(Clone, Copy, Debug)]
 pub struct Take {
     /// The player.
-    pub who: &'static str,
+    pub who: Player,
     /// How many stones.
     pub count: u32,
     /// The player's colour.
@@ -76,7 +85,12 @@ pub fn pile(ui: &Ui, room: Rect, game: &Stones, left: u32, takes: &[Take], title
     text::centred(painter, board.rect.center_top() - vec2(0.0, 16.0), title, text::bold(18.0), palette.ink);
     let words = takes.iter().map(|take| {
         let colour = take.colour.gamma_multiply((take.since / LIFT_SECONDS).clamp(0.0, 1.0));
-        painter.layout_no_wrap(format!("{} took {}", take.who, take.count), text::bold(13.0), colour)
+        let words = match take.who {
+            Player::Person => format!("you took {}", take.count),
+            Player::Agent => format!("agent took {}", take.count),
+            Player::Opponent => format!("opponent took {}", take.count),
+        };
+        painter.layout_no_wrap(words, text::bold(13.0), colour)
     });
     let words: Vec<_> = words.collect();
     let width: f32 = words.iter().map(|words| words.size().x + 14.0).sum();
