@@ -190,7 +190,7 @@ fn list<T: PartialEq + Clone>(ui: &mut Ui, chosen: &mut T, options: &[impl Choic
     if let Some(option) = options.iter().find(|option| *option.value() != before && is_cued(ui, *option)) {
         *chosen = option.value().clone();
     }
-    let label = options.iter().find(|option| *option.value() == before).map_or("", Choice::label);
+    let label = options.iter().find(|option| *option.value() == before).map_or("Choose…", Choice::label);
     let list = ComboBox::from_id_salt(ui.next_auto_id()).width(least_width).selected_text(label).show_ui(ui, |ui| {
         for option in options {
             ui.selectable_value(chosen, option.value().clone(), option.label());

@@ -1,4 +1,4 @@
-//! What is copied on one folder, and pasted on another.
+//! What is copied in one window, and pasted in another.
 
 use markov_lab::{
     experiment::Lesson,
@@ -18,6 +18,19 @@ fn recipient(sender: &mut Screen) -> Screen {
     let mut recipient = Screen::new("pong");
     recipient.paste(&format!("Homework #2!\n{}.\nSee you", sender.copied.as_ref().unwrap()));
     recipient
+}
+
+#[test]
+fn a_painted_cliff_keeps_its_chart_and_opens_in_the_full_lab_for_a_newcomer() {
+    let mut sender = Screen::new("cliff");
+    sender.click("Map");
+    sender.press("d");
+    sender.press("l");
+    let mut newcomer = Screen::first_visit(markov_lab::sim::Document::builtin(&builtin::ALL[0]), |_| {});
+    newcomer.paste(sender.copied.as_ref().unwrap());
+    newcomer.settle();
+    assert!(newcomer.shows("Who learns this map best?") && newcomer.shows("Settings"), "{:?}", newcomer.texts);
+    assert_eq!(newcomer.lab().scene().lesson.chart, Some(markov_lab::experiment::Metric::TrainingReturn));
 }
 
 #[test]

@@ -49,6 +49,8 @@ impl LessonStatus {
             as_taught.into_iter().chain(step_conclusions(taught)).find(|(.., needs, meant)| holds(needs, meant));
         let (reached, conclusion, needs) =
             found.map(|(step, text, needs, _)| (step, text.clone(), needs.clone())).unwrap_or_default();
+        let is_painted_over =
+            |builtin: Scene| builtin.world != lab.original.world && builtin.lesson != lab.original.lesson;
         Self {
             has_other_agents: conclusion.is_empty() && now.agents != taught.agents,
             conclusion,
@@ -58,6 +60,7 @@ impl LessonStatus {
             has_own_edits: has_own_edits(lab) && reached.is_none(),
             is_own: lab.path.is_some()
                 || lab.slot.trim_end_matches('′') != lab.original.name
+                || builtin_of(&lab.original).is_some_and(is_painted_over)
                 || Scene { seed: taught.seed, seeds: taught.seeds, lesson: taught.lesson.clone(), ..before_steps(lab) }
                     != *taught,
             replaced_builtin: builtin_of(now).filter(|builtin| builtin.name == lab.slot && *builtin != lab.original),

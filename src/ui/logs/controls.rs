@@ -63,7 +63,7 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Columns…").clicked()).inner
     });
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 2.0), 16.0);
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(10.0, 2.0), 16.0);
         ui.horizontal_wrapped(|ui| {
             for role in Role::ALL.into_iter().filter(|&role| !dialect.columns[role].is_empty()) {
                 let mut job = LayoutJob::default();
@@ -71,7 +71,6 @@ fn reading(ui: &mut Ui, Rows { dialect, account, .. }: &Rows, method: Method) ->
                 let names: String = dialect.names_of(role).chars().take(30).collect();
                 job.append(&names, 4.0, TextFormat::simple(text::bold(12.0), Palette::of(ui).ink));
                 ui.add(Label::new(job).extend());
-                ui.add_space(6.0);
             }
         });
         for remark in if method.alpha.is_some() { account.dropping_cut_rows().remarks() } else { account.remarks() } {

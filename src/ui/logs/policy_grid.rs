@@ -1,13 +1,13 @@
 //! The policy as a grid, for a state of one or two features.
 
-use bevy_egui::egui::{Align2, Color32, FontId, Label, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::cells::{self, details};
 use crate::{
     files::log::Features,
     learn::replay::{LogAgent, natural_order},
     render::{Palette, agent_colour, board, mix, text},
-    ui::widgets,
+    ui::{spoken, widgets},
 };
 
 /// The most values of a feature, and the most states of a grid with only one.
@@ -128,10 +128,13 @@ fn legend(ui: &mut Ui, agent: &LogAgent, cells: &[Option<u32>]) {
         let named =
             actions.iter().take(LISTED).map(|&it| (agent.actions.get(it), agent_colour(it as usize, palette), true));
         for (name, colour, is_clear) in named.chain([("not clear", palette.faint, false)]) {
-            ui.add_space(6.0);
-            let rect = ui.allocate_space(vec2(14.0, 14.0)).1;
-            swatch(ui, rect, colour, is_clear);
-            ui.add(Label::new(widgets::quiet(name.chars().take(24).collect::<String>())).extend());
+            // One piece, so that no line breaks between a swatch and its name.
+            let name = String::from_iter(name.chars().take(24));
+            let words = ui.painter().layout_no_wrap(name.clone(), text::regular(12.0), palette.faint);
+            let rect = ui.allocate_space(vec2(26.0 + words.size().x, 14.0)).1;
+            swatch(ui, Rect::from_min_size(rect.min + vec2(6.0, 0.0), vec2(14.0, 14.0)), colour, is_clear);
+            ui.painter().galley(rect.right_center() - words.size() * vec2(1.0, 0.5), words, palette.faint);
+            spoken::painted(ui, rect, || name);
         }
     });
 }

@@ -115,7 +115,9 @@ fn answer(
     };
     if ui.available_width() < NARROW + 140.0 || options.len() > 3 {
         words(ui);
-        ui.horizontal_wrapped(controls);
+        if options.len() > 1 || own.is_some() || exact.is_some_and(|exact| exact.states > 1) {
+            ui.horizontal_wrapped(controls);
+        }
         return;
     }
     let width = widgets::row_width(ui, &options).clamp(BUTTON.x, 300.0);

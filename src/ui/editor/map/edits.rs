@@ -30,7 +30,7 @@ fn adopt(scene: &mut Scene, spec: Spec, original: &Scene) {
     scene.world = WorldSpec::Grid(spec);
     let Some(builtin) = builtin::find(&scene.name).map(|builtin| builtin.scene()) else { return };
     if original.lesson == builtin.lesson {
-        scene.lesson = if is_taught(&scene.world, &builtin) { builtin.lesson } else { painted_lesson() };
+        scene.lesson = if is_taught(&scene.world, &builtin) { builtin.lesson } else { painted_lesson(&builtin) };
     }
 }
 
@@ -42,11 +42,15 @@ fn is_taught(world: &WorldSpec, builtin: &Scene) -> bool {
         || settings.any(|(key, value)| stepped.set(None, key, value).is_ok() && stepped.world == *world)
 }
 
-fn painted_lesson() -> Lesson {
+/// A lesson for any map, which compares the agents as the `builtin` scene does.
+fn painted_lesson(builtin: &Scene) -> Lesson {
+    let see_alike = matches!(&builtin.agents[..], [first, second, ..] if first.observe == second.observe);
+    let question = if see_alike { "Who learns this map best?" } else { "What must an agent see to solve this map?" };
     let step = |say: &str, press: Press| LessonStep { say: say.to_owned(), press: Some(press), ..default() };
     Lesson {
         id: "painted-map".to_owned(),
-        question: "What must an agent see to solve this map?".to_owned(),
+        question: question.to_owned(),
+        chart: builtin.lesson.chart,
         steps: vec![
             step("Play it yourself.", Press::Play),
             step("Train, and see who finds the way.", Press::Train),
