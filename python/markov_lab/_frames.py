@@ -30,6 +30,9 @@ def _sliced(frame: Any) -> Iterator[Any]:
 
 
 def _numbers(name: str, values: Any) -> Column:
+    if values.dtype == np.uint64 and values.max(initial=0) > np.iinfo("i8").max:
+        labels, codes = np.unique(values, return_inverse=True)
+        return _labelled(name, codes, labels)
     kind = {"float32": "f4", "float64": "f8"}.get(str(values.dtype), "i8" if values.dtype.kind in "iu" else "f8")
     return name, kind, np.asarray(values, dtype=kind).tobytes(), None
 
