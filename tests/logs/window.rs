@@ -110,7 +110,9 @@ fn a_state_that_is_not_markov_leads_to_what_it_lacks() {
     });
     screen.open_log("lagged.csv", format!("s,a,r,s2\n{}", String::from_iter(rows)));
     screen.choose("See what it lacks");
-    screen.wait_for("Stack 2 frames");
+    // A reward of 1 means that the action has changed, and frames of the one state would tell nothing.
+    screen.wait_for("Remember whether you have been paid 1 an odd number of times.");
+    assert!(screen.shows("Add the memory") && !screen.shows("Stack"));
 }
 
 #[test]

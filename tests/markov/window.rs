@@ -104,7 +104,7 @@ fn a_pomdp_file_opens_on_the_stage_and_its_belief_follows_a_step() {
 
 #[test]
 fn the_memory_tab_charts_what_memory_is_worth_and_gives_the_best_to_the_agent() {
-    let mut screen = Screen::new("tiger");
+    let mut screen = Screen::tall("tiger");
     screen.click("Memory");
     screen.until(|screen| screen.shows("The best controller with 3 memory states is worth 19.3714."));
     screen.frames(2);

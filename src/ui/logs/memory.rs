@@ -141,5 +141,5 @@ fn drawing(ui: &mut Ui, cx: &PanelContext, memory: &Memory, stem: &str) {
     widgets::card(ui, room, |ui| {
         automaton::draw(ui, ui.available_rect_before_wrap(), memory, None, Palette::of(ui).accent);
     });
-    widgets::sheet(ui, |ui| rules(ui, cx, memory, stem));
+    widgets::sheet(ui, |ui| rules::show(ui, cx, memory, stem));
 }

@@ -88,7 +88,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, slot: &mut Option<Search>, index: us
     actions(ui, controller, &observed.world.description.actions);
     if controller.memory.states > 1 {
         ui.separator();
-        rules(ui, cx, &controller.memory, &format!("{}-{}-state", experiment.scene.name, controller.memory.states));
+        rules::show(
+            ui,
+            cx,
+            &controller.memory,
+            &format!("{}-{}-state", experiment.scene.name, controller.memory.states),
+        );
     }
 }
 

@@ -3,11 +3,11 @@
 mod controllers;
 mod finding;
 mod places;
+pub mod rules;
 mod tab;
 mod tables;
 
 use bevy::prelude::*;
-pub use tab::rules;
 
 use super::{
     context::{PanelContext, StateApp},

@@ -1,16 +1,15 @@
 //! The page: the answer in words, the stage beside the automaton, and the table for each memory state.
 
-use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
+use bevy_egui::egui::{Align, Align2, Label, Layout, Rect, Ui, UiBuilder, Vec2, vec2};
 
 use super::{
     controllers,
     finding::Finding,
     places::{NARROW, Places},
-    tables,
+    rules, tables,
 };
 use crate::{
     experiment::Agent,
-    files::{self, automaton},
     markov::memory::Smallest,
     mdp::{Memory, Observed},
     render::{self, Palette, Pane, Views, text},
@@ -18,15 +17,13 @@ use crate::{
     ui::{
         context::PanelContext,
         cue::{self, Subject},
-        documents, stage,
+        stage,
         widgets::{self, GAP},
     },
     words::{percent, plural},
 };
 
 const BUTTON: Vec2 = vec2(214.0, 30.0);
-/// The most rules that are listed.
-const LISTED: usize = 12;
 
 #[derive(Default)]
 pub struct Page {
@@ -65,12 +62,12 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, room: Vec2) {
     pane.has_small_maps = false;
     if let Some(memory) = memory {
         let named = memory.rules.iter().flat_map(|rule| [&rule.seen, &rule.entered]).flatten();
-        pane.named = if memory.rules.len() <= LISTED { named.cloned().collect() } else { Vec::new() };
+        pane.named = if memory.rules.len() <= rules::LISTED { named.cloned().collect() } else { Vec::new() };
         let remembering = if own.is_some() { Some(observed) } else { finding.preview.as_ref() };
         pictures(ui, pane, (memory, remembering), finding, top + room.y - ui.cursor().top());
     }
     if let Some(memory) = memory.filter(|memory| !memory.rules.is_empty()) {
-        widgets::sheet(ui, |ui| rules(ui, cx, memory, &cx.lab().scene().name));
+        widgets::sheet(ui, |ui| rules::show(ui, cx, memory, &cx.lab().scene().name));
     }
     if finding.smallest().is_some() {
         widgets::sheet(ui, |ui| controllers::show(ui, cx, &mut page.controllers, index, observed));
@@ -224,33 +221,4 @@ fn caption(ui: &mut Ui, heading: &str, note: &str) {
         let at = heading.right_center() + vec2(GAP, 0.5);
         ui.painter().text(at, Align2::LEFT_CENTER, note, text::regular(13.0), palette.faint);
     }
-}
-
-/// The rules in words, and the files that they can be saved as, whose names begin with `stem`.
-pub fn rules(ui: &mut Ui, cx: &PanelContext, memory: &Memory, stem: &str) {
-    let save = |ending: &str, text: String| documents::save(cx, &format!("{stem}-memory.{ending}"), text.into());
-    ui.horizontal_wrapped(|ui| {
-        ui.label(widgets::strong("Rules", 14.5));
-        if memory.states <= automaton::MAX_DRAWN_STATES && ui.button("Save as SVG").clicked() {
-            automaton::svg(memory).into_iter().for_each(|svg| save("svg", svg));
-        }
-        if ui.button("Save as DOT").on_hover_text("For Graphviz").clicked() {
-            save("dot", automaton::dot(memory));
-        }
-        if ui.button("Save the memory").on_hover_text("For --memory on the command line").clicked() {
-            save("ron", files::memory::write(memory));
-        }
-    });
-    for rule in memory.rules.iter().take(LISTED) {
-        ui.add(Label::new(rule.sentence()).wrap());
-    }
-    let rest = match memory.rules.len().saturating_sub(LISTED) {
-        0 => "Each episode begins in state 0. On any other step, the memory stays as it is.".to_owned(),
-        more => plural!(
-            more,
-            "There is 1 more, which the saved memory lists.",
-            "There are {n} more, which the saved memory lists."
-        ),
-    };
-    ui.add(Label::new(RichText::new(rest).weak()).wrap());
 }
