@@ -51,7 +51,7 @@ def test_states_that_are_large_hashes_keep_their_names(library):
     hashes = np.array([2**64 - 1, 2**63, 7], dtype=np.uint64)
     frame = library.DataFrame({"state": hashes, "action": ["go"] * 3, "reward": [1, 2, 3], "next_state": hashes})
     table = lab.learn(frame, gamma=0).frame()
-    assert dict(zip(table["state"], table["value"], strict=True)) == {str(2**64 - 1): 1, str(2**63): 2, "7": 3}
+    assert dict(zip(table["state"], table["value"], strict=True)) == {2**64 - 1: 1, 2**63: 2, 7: 3}
 
 
 def test_a_bad_frame_gets_a_message_in_pythons_terms(machines):
