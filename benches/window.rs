@@ -9,7 +9,7 @@ use bevy::{prelude::*, window::FileDragAndDrop, winit::WinitSettings};
 use markov_lab::{
     experiment::{Scene, TabId},
     files::builtin,
-    sim::{Document, Lab, Playback, Request, Requests, Speed},
+    sim::{Document, Lab, Notices, Playback, Request, Requests, Speed},
     ui::{self, Interface},
     worlds::WorldSpec,
 };
@@ -52,7 +52,12 @@ fn trials_on(file: &str, steps: &[String]) -> Vec<Trial> {
         Ok(tab) => trial(step, move |world| show(world, tab), is_idle),
         Err(_) => trial("Train", start, |world, frames| is_trained(world, frames) && is_idle(world, frames)),
     });
-    [trial("Open", move |world| _ = world.write_message(dropped.clone()), is_idle)].into_iter().chain(steps).collect()
+    let open = move |world: &mut World| {
+        // An animation would count as work.
+        world.trigger(ui::Prefer(ui::Switch::ReducedMotion, true));
+        world.write_message(dropped.clone());
+    };
+    [trial("Open", open, is_idle)].into_iter().chain(steps).collect()
 }
 
 #[derive(Resource)]
@@ -95,6 +100,10 @@ fn main() -> AppExit {
 }
 
 fn follow(world: &mut World) {
+    // A notice asks for frames for as long as it is on show.
+    if let Some(notice) = world.resource_mut::<Notices>().take() {
+        assert!(!notice.is_error, "{}", notice.text);
+    }
     world.resource_scope(|world, mut clock: Mut<Clock>| {
         let work = clock.frame_began.elapsed();
         clock.work.push(work);

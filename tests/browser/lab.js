@@ -170,7 +170,7 @@ export async function blocked(page, view, keys) {
 
 /**
  * Watches the lab's frames without asking for any. It gives a function that waits until the lab has stopped drawing,
- * and tells how many seconds and frames that took from the last press, and the seconds that the longest frame took.
+ * and tells how many seconds and frames that took from the last press but Esc, and the seconds that the longest frame took.
  * @param {Page} page
  */
 export async function watchFrames(page) {
@@ -192,9 +192,9 @@ export async function watchFrames(page) {
       frames.asked.delete(id);
       cancel(id);
     };
-    for (const type of ["keydown", "pointerdown"]) {
-      addEventListener(type, () => Object.assign(frames, { first: performance.now(), count: 0, longest: 0 }), true);
-    }
+    const begin = () => Object.assign(frames, { first: performance.now(), count: 0, longest: 0 });
+    addEventListener("keydown", (event) => event.key === "Escape" || begin(), true);
+    addEventListener("pointerdown", begin, true);
     return frames;
   });
   const read = () =>

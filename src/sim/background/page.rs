@@ -26,9 +26,9 @@ thread_local! {
     static LAST_TURN_ENDED: Cell<Instant> = Cell::new(Instant::now());
 }
 
-/// Less than the rest of the frame took, so that work is not starved where drawing is slow, nor input where it is fast.
+/// It grows with the rest of the frame, so that work is not starved where drawing is slow, nor input where it is fast.
 fn turn() -> Duration {
-    (LAST_TURN_ENDED.get().elapsed() * 3 / 4).clamp(Duration::from_millis(10), Duration::from_millis(100))
+    (LAST_TURN_ENDED.get().elapsed() * 3 / 2).clamp(Duration::from_millis(10), Duration::from_millis(100))
 }
 
 pub fn spawn<T: Send + 'static>(mut task: Task<T>) -> Background<T> {

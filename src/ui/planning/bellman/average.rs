@@ -48,7 +48,9 @@ pub fn show(ui: &mut Ui, average: &mut Option<Average>, subject: &Subject, equat
     let average = average.get_or_insert_with(|| begin(0));
     let share = if theme::is_motion_reduced(ui.ctx()) { 1.0 } else { (now - average.began) / SECONDS };
     let due = (RETURNS as f64).powf(share.min(1.0)).round() as usize;
-    if !average.sampling.advance(model, &average.policy, due, WORK / 8) || due < RETURNS {
+    // A slow frame does the work of up to four at 60 Hz, so that the returns come in as soon.
+    let frames = (ui.input(|input| input.unstable_dt) * 60.0).clamp(1.0, 4.0).round() as u64;
+    if !average.sampling.advance(model, &average.policy, due, frames * WORK / 8) || due < RETURNS {
         ui.ctx().request_repaint();
     }
 
