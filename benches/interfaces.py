@@ -28,11 +28,12 @@ class Work:
 
 ON_A_SCENE = [
     Work("Open a grid and check it", "Open", "check"),
-    Work("Train", "Train", "train", {"seeds": 1}),
     Work("Solve", "Bellman", "solve"),
     Work("Find the best policy without memory", "Markov", "check", {"best": True}),
     Work("Find the memory", "Memory", "memory"),
     Work(f"A study of {SEEDS} seeds", "Study", "train", {"seeds": SEEDS}),
+    # Last, because training begins the search for the best policy unless that is done.
+    Work("Train", "Train", "train", {"seeds": 1}),
 ]
 ON_A_LOG = [Work("Learn from a log", "Open", "learn"), Work("Check that log", "Markov", "check")]
 

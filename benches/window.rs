@@ -181,6 +181,7 @@ fn show(world: &mut World, tab: TabId) {
 }
 
 fn start(world: &mut World) {
+    world.resource_mut::<Interface>().tab = None;
     world.resource::<Requests>().send(Request::Speed(Speed::Full));
     world.resource::<Requests>().send(Request::Train);
 }

@@ -24,8 +24,8 @@ async function open() {
 const figures = {};
 for (const step of ["Open", ...steps]) {
   if (step === "Open") await open();
-  else if (step === "Train") for (const key of [".", "Space"]) await page.keyboard.press(key);
-  else await openTab(page, step);
+  else await openTab(page, step === "Train" ? "Stage" : step);
+  if (step === "Train") for (const key of [".", "Space"]) await page.keyboard.press(key);
   const { seconds, longest } = await rest();
   figures[step] = { seconds, longest_frame: longest };
 }
