@@ -134,7 +134,7 @@ fn check_log(args: &Args) -> Result<(), Failure> {
         };
     }
     if frames > 1 {
-        subject += &format!(" over {frames} frames");
+        subject += &format!(" (last {frames} frames)");
     }
     let report = interrupt::finish(markov::check_log(Arc::new(log), frames), "checking")?;
     output::each_form(args.json, |json| {

@@ -57,7 +57,7 @@ impl Destination {
             let advice = "Choose another name, or add --force to replace it";
             match kind.matches(path) {
                 Ok(true) => {}
-                Ok(false) => return refuse(&format!("this file exists, and is not {kind}. {advice}")),
+                Ok(false) => return refuse(&format!("{}. {advice}", kind.mismatch())),
                 Err(error) => return refuse(&format!("this file exists, and cannot be read: {error}. {advice}")),
             }
         }

@@ -77,16 +77,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             let (Run { agent, seed, .. }, q) = args.run_flags.of(&saved)?;
             let written =
                 if as_array { array(export::agent_npy(agent, q)) } else { table(export::agent_csv(agent, q)) };
-            (written, format!(" of `{}`, seed {seed}", agent.name))
+            (written, format!(" (agent `{}`, seed {seed})", agent.name))
         }
         (AgentFile::Learned(agent), Some(scene)) => {
             args.run_flags.check_unused()?;
             let experiment = world::with_logged_agent(disk::open_scene(scene)?, &agent)?;
             let process = &experiment.agents[0].process;
-            let refuse = |cause: String| Failure::Job(format!("this agent is not of `{scene}`, since {cause}"));
+            let refuse = |cause: String| Failure::Job(format!("this agent is not of `{scene}`: {cause}"));
             let q = world::table(&agent, process).map_err(refuse)?;
             let written = if as_array { array(export::npy(process, &q)) } else { table(export::csv(process, &q)) };
-            (written, format!(", as in `{scene}`"))
+            (written, format!(" (as in `{scene}`)"))
         }
         (AgentFile::Learned(agent), None) => {
             args.run_flags.check_unused()?;

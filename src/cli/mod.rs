@@ -114,7 +114,8 @@ fn mistyped_command(error: &clap::Error) -> Option<Failure> {
     let (word, call) = (std::env::args_os().nth(1)?.into_string().ok()?, Call::command());
     let blames_next = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);
     (blames_next && !word.starts_with('-') && call.find_subcommand(&word).is_none()).then(|| {
-        let unknown = unknown_name("command", &word, call.get_subcommands().map(clap::Command::get_name));
+        let unknown =
+            unknown_name("unknown command `{name}`", &word, call.get_subcommands().map(clap::Command::get_name));
         Failure::Call(format!("{unknown}. Settings go after a command, as in `markov-lab train pong --alpha 0.5`"))
     })
 }

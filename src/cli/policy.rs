@@ -44,8 +44,8 @@ pub fn choose(argument: &str, experiment: &Experiment, run_flags: &RunFlags) -> 
         let path = Path::new(argument);
         if argument != disk::STANDARD && !path.exists() && !argument.contains(['.', '/', '\\']) {
             return Err(Failure::Call(format!(
-                "{}, or the path of a file",
-                unknown_name("policy", argument, KEYWORDS)
+                "{}. Or give the path of a file",
+                unknown_name("unknown policy `{name}`", argument, KEYWORDS)
             )));
         }
         let Given { states, policy, is_by_state } = read(path, experiment, run_flags)?;
@@ -82,8 +82,10 @@ pub fn to_follow(argument: &str, experiment: &Experiment, scene: &Scene) -> Resu
     }
     let Chosen { name, listed, policy, is_by_state } = choose(argument, experiment, &RunFlags::default())?;
     if !is_by_state {
-        let cause = "depends on more than the world's state, so it cannot be followed here. `solve` can evaluate it";
-        return Err(Failure::Job(format!("the policy in {name} {cause}")));
+        return Err(Failure::Job(format!(
+            "the policy in {name} depends on more than the world's state, so it cannot be followed here. `solve` can \
+             evaluate it"
+        )));
     }
     let model = &listed.model;
     let optimal = || {

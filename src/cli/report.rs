@@ -84,7 +84,7 @@ pub fn print(experiment: &Experiment, summaries: &[Summary], as_json: bool) -> R
         ]
     };
     if !controlling.is_empty() {
-        print_scores(&controlling, who, if experiment.scene.learns_policies() { "learned" } else { "greedy" })?;
+        print_scores(&controlling, who, experiment.scene.learns_policies())?;
     }
     if !controlling.is_empty() && !predicting.is_empty() {
         output::print("")?;
@@ -119,8 +119,12 @@ fn print_errors(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>) -
     )
 }
 
-/// The scores are those of this `kind` of policy.
-fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>, kind: &str) -> Result<(), Failure> {
+/// The scores are those of the greedy policy, unless the agents learn their policies.
+fn print_scores(
+    summaries: &[&Summary],
+    who: impl Fn(&Summary) -> Vec<String>,
+    is_learned: bool,
+) -> Result<(), Failure> {
     let rows = summaries.iter().map(|summary| {
         let shown = |estimate: Option<Estimate>, show: fn(f64) -> String| {
             estimate.map_or("-".to_owned(), |estimate| show(estimate.mean))
@@ -136,11 +140,12 @@ fn print_scores(summaries: &[&Summary], who: impl Fn(&Summary) -> Vec<String>, k
         who(summary).into_iter().chain(scores).collect()
     });
     output::table(&[&WHO[..], &["success", "steps", "return", "spread", "converged"]].concat(), 3, rows)?;
-    output::print(&plural!(
-        steps_in_all(summaries),
-        "\nThe final {kind} policy, averaged over seeds, after 1 step of training in all.",
-        "\nThe final {kind} policy, averaged over seeds, after {n} steps of training in all.",
-    ))?;
+    let scored = match is_learned {
+        true => "The final learned policy, averaged over seeds.",
+        false => "The final greedy policy, averaged over seeds.",
+    };
+    let steps = plural!(steps_in_all(summaries), "Training took 1 step in all.", "Training took {n} steps in all.");
+    output::print(&format!("\n{scored} {steps}"))?;
     output::print(Summary::LEGEND)
 }
 

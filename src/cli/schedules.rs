@@ -2,7 +2,7 @@
 
 use super::{
     output,
-    settings::{Settings, missing_flag},
+    settings::{Settings, why_unused},
 };
 use crate::{
     experiment::{Experiment, Scene},
@@ -27,7 +27,7 @@ pub fn note_unfinished(flags: &Settings, original: &Scene, experiment: &Experime
         let (reached, fitted): (Vec<String>, Vec<String>) = schedules
             .into_iter()
             .filter(|(_, schedule)| *schedule != Schedule::Average)
-            .filter(|(key, _)| !flags.has(key) && missing_flag(key, experiment).is_none())
+            .filter(|(key, _)| !flags.has(key) && why_unused(key, experiment).is_none())
             .filter_map(|(key, schedule)| {
                 let [last, meant] = [budget, planned].map(|episodes| figure(schedule.at(episodes - 1)));
                 let fitted = format!("--{key} {}", schedule.rescaled(planned, budget));

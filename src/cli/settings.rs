@@ -158,10 +158,7 @@ impl Settings {
     /// Refuses a flag that no agent of `experiment` uses, since the results would seem to show the effect of that
     /// setting.
     pub fn check_used(&self, experiment: &Experiment) -> Result<(), Failure> {
-        match self.given().find_map(|(key, _)| Some((key, missing_flag(key, experiment)?))) {
-            Some((key, needed)) => Err(Failure::Call(format!("{} does nothing without {needed}", flag(key)))),
-            None => Ok(()),
-        }
+        self.given().find_map(|(key, _)| why_unused(key, experiment)).map_or(Ok(()), |cause| Err(Failure::Call(cause)))
     }
 
     fn check_numbers(&self) -> Result<(), Failure> {
@@ -172,40 +169,50 @@ impl Settings {
             // `10,000` and `0,05` would otherwise be lists of two.
             let is_tail =
                 |item: &str| item.len() > 1 && item.starts_with('0') && item.bytes().all(|it| it.is_ascii_digit());
-            let cause = match items(list).find(|item| WHOLE.contains(&key) && whole(item).is_none()) {
+            let flag = flag(key);
+            return Err(Failure::Call(match items(list).find(|item| WHOLE.contains(&key) && whole(item).is_none()) {
                 _ if list.split(',').skip(1).any(is_tail) => {
-                    format!("cannot be `{list}`, because a comma separates values: write numbers as 10000 or 0.05")
+                    format!(
+                        "{flag} cannot be `{list}`, because a comma separates values: write numbers as 10000 or 0.05"
+                    )
                 }
-                _ if items(list).next().is_none() => "needs a value".to_owned(),
+                _ if items(list).next().is_none() => format!("{flag} needs a value"),
                 _ if key == "resolution" && items(list).all(|item| whole(item).is_some()) => {
-                    format!("takes a whole number for each feature, such as 10x100, not `{list}`")
+                    format!("{flag} takes a whole number for each feature, such as 10x100, not `{list}`")
                 }
-                Some(item) => format!("takes a whole number, 0 or more, not `{item}`"),
+                Some(item) => format!("{flag} takes a whole number, 0 or more, not `{item}`"),
                 None => continue,
-            };
-            return Err(Failure::Call(format!("{} {cause}", flag(key))));
+            }));
         }
         Ok(())
     }
 }
 
-/// If no agent of `experiment` uses the setting called `key`, the flag that would make one use it.
-pub fn missing_flag(key: &str, experiment: &Experiment) -> Option<&'static str> {
+/// If no agent of `experiment` uses the setting called `key`, a message that says what would make one use it.
+pub fn why_unused(key: &str, experiment: &Experiment) -> Option<String> {
+    let flag = flag(key);
+    let without = |needed: &str| Some(format!("{flag} does nothing without {needed}"));
     let mut all = experiment.agents.iter().map(|agent| agent.settings);
     match key {
         "epsilon" | "temperature" | "ucb_c" | "exploration" if all.clone().all(|it| !it.algorithm.explores()) => {
-            Some("an algorithm that explores, such as --algorithm sarsa")
+            Some(format!("{flag} does nothing without an algorithm that explores, such as --algorithm sarsa"))
         }
-        "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => Some("--exploration epsilon-greedy"),
-        "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => Some("--exploration softmax"),
-        "ucb_c" if all.all(|it| it.exploration != Exploration::Ucb) => Some("--exploration ucb"),
-        "critic_alpha" if all.all(|it| !it.algorithm.is_gradient()) => Some("--algorithm reinforce or actor-critic"),
-        "initial_q" if all.all(|it| it.algorithm.is_gradient()) => Some("an algorithm that learns values"),
-        "lambda" if all.all(|it| !it.algorithm.has_traces()) => Some("--algorithm sarsa-lambda or td-lambda"),
-        "n_steps" if all.all(|it| !it.algorithm.is_n_step()) => Some("--algorithm n-step-sarsa or n-step-td"),
-        "planning_steps" if all.all(|it| !it.algorithm.plans()) => Some("--algorithm dyna-q or prioritised-sweeping"),
+        "epsilon" if all.all(|it| it.exploration != Exploration::EpsilonGreedy) => {
+            without("--exploration epsilon-greedy")
+        }
+        "temperature" if all.all(|it| it.exploration != Exploration::Softmax) => without("--exploration softmax"),
+        "ucb_c" if all.all(|it| it.exploration != Exploration::Ucb) => without("--exploration ucb"),
+        "critic_alpha" if all.all(|it| !it.algorithm.is_gradient()) => without("--algorithm reinforce or actor-critic"),
+        "initial_q" if all.all(|it| it.algorithm.is_gradient()) => {
+            Some(format!("{flag} does nothing without an algorithm that learns values"))
+        }
+        "lambda" if all.all(|it| !it.algorithm.has_traces()) => without("--algorithm sarsa-lambda or td-lambda"),
+        "n_steps" if all.all(|it| !it.algorithm.is_n_step()) => without("--algorithm n-step-sarsa or n-step-td"),
+        "planning_steps" if all.all(|it| !it.algorithm.plans()) => {
+            without("--algorithm dyna-q or prioritised-sweeping")
+        }
         "threshold" if all.all(|it| it.algorithm != Algorithm::PrioritisedSweeping) => {
-            Some("--algorithm prioritised-sweeping")
+            without("--algorithm prioritised-sweeping")
         }
         _ => None,
     }

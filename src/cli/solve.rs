@@ -145,23 +145,23 @@ impl Answer {
         let start = values.start(model);
         let start = if is_tiny(start) { aligned(start) } else { decimal(start, 10) };
         let gamma = values.gamma;
-        let whose = match &**name {
-            policy::OPTIMAL | policy::UNIFORM => format!("the {name} policy"),
-            policy::SCENE => "the scene's policy".to_owned(),
-            _ => format!("the policy in {name}"),
-        };
         if let Some((count, change)) = self.sweeps {
             output::print(&plural!(
                 count,
-                "\nAfter 1 sweep towards the values of {whose}, with γ {gamma}, the start is worth {start}.",
-                "\nAfter {n} sweeps towards the values of {whose}, with γ {gamma}, the start is worth {start}.",
+                "\nAfter 1 sweep towards the values of the policy `{name}`, with γ {gamma}, the start is worth {start}.",
+                "\nAfter {n} sweeps towards the values of the policy `{name}`, with γ {gamma}, the start is worth {start}.",
             ))?;
             let change = aligned(change);
             return output::print(&format!(
                 "The largest change in the last sweep was {change}. Each Q looks one step ahead to these values."
             ));
         }
-        output::print(&format!("\nThe start is worth {start} under {whose}, with γ {gamma}."))?;
+        output::print(&match &**name {
+            policy::OPTIMAL => format!("\nThe start is worth {start} under the optimal policy, with γ {gamma}."),
+            policy::UNIFORM => format!("\nThe start is worth {start} under the uniform policy, with γ {gamma}."),
+            policy::SCENE => format!("\nThe start is worth {start} under the scene's policy, with γ {gamma}."),
+            _ => format!("\nThe start is worth {start} under the policy in {name}, with γ {gamma}."),
+        })?;
         let Some((limit, best)) = self.optimum else { return Ok(()) };
         let (steps, mean) = (plural!(limit.steps, "1 step", "{n} steps"), decimal(best.mean_return, 4));
         let limit = match limit.hits {

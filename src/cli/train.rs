@@ -98,14 +98,14 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
         );
         return Err(FileError::new(name, cause).into());
     }
-    let fixed = |what: &str| Failure::Call(format!("{what} cannot change on resuming: leave it out, or train afresh"));
+    let fixed = |cause: &str| Failure::Call(format!("{cause}: leave it out, or train afresh"));
     if settings.seed.is_some_and(|seed| seed != scene.seed) || settings.seeds.is_some_and(|seeds| seeds != scene.seeds)
     {
-        return Err(fixed("the seed"));
+        return Err(fixed("the seed cannot change on resuming"));
     }
 
     if settings.policy.is_some() {
-        return Err(fixed("the policy"));
+        return Err(fixed("the policy cannot change on resuming"));
     }
 
     let only = settings.agent.as_ref().map(|name| scene.agent(name)).transpose()?;
@@ -130,12 +130,12 @@ fn resume(settings: &Settings, asked: &Scene, path: &Path) -> Result<Saved, Fail
         let index = experiment.scene.agent(&run.agent.name)?;
         let agent = &experiment.agents[index];
         if !std::sync::Arc::ptr_eq(&agent.process, &before.agents[index].process) {
-            return Err(fixed("what the agent observes"));
+            return Err(fixed("what the agent observes cannot change on resuming"));
         }
         if (agent.settings.algorithm, agent.settings.initial_q)
             != (run.agent.settings.algorithm, run.agent.settings.initial_q)
         {
-            return Err(fixed("the algorithm or initial Q"));
+            return Err(fixed("the algorithm or initial Q cannot change on resuming"));
         }
         if agent.settings.episodes < run.episodes() {
             return Err(Failure::Call(format!(

@@ -33,7 +33,8 @@ impl CountedAction {
     pub(super) fn counter(&self, process: &Process) -> Result<Option<Counter>, Invalid> {
         let names = process.description().actions.iter().map(String::as_str);
         let action = names.clone().position(|name| name == self.action);
-        let action = action.ok_or_else(|| Invalid::new(unknown_name("action", &self.action, names)))?;
+        let action =
+            action.ok_or_else(|| Invalid::new(unknown_name("unknown action `{name}`", &self.action, names)))?;
         let Some(state) = &self.state else { return Ok(Some(Counter { action, row: None })) };
         let row = (0..process.rows() as u32).find(|&row| process.label(row) == *state);
         Ok(row.map(|row| Counter { action, row: Some(row) }))

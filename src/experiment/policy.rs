@@ -67,8 +67,10 @@ impl NamedStates {
             let stray = offered.clone().map(|offered| row.keys().find(|key| offered.clone().all(|it| it != *key)));
             if outcome.is_ok() && stray != Some(None) {
                 let cause = match offered.zip(stray.flatten()) {
-                    Some((offered, action)) => format!("in `{name}`, {}", unknown_name("action", action, offered)),
-                    None => unknown_name("state", name, self.states.iter().map(|state| &*state.1)),
+                    Some((offered, action)) => {
+                        format!("in `{name}`: {}", unknown_name("unknown action `{name}`", action, offered))
+                    }
+                    None => unknown_name("unknown state `{name}`", name, self.states.iter().map(|state| &*state.1)),
                 };
                 outcome = Err(Invalid::new(format!("the policy does not fit the world: {cause}")).within_text(name));
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CountedAction, Lesson, Metric, NamedPolicy};
 use crate::{
     learn::{Overrides, Settings},
-    mdp::{Invalid, Memory, Resolution, unknown_name},
+    mdp::{Invalid, Memory, Resolution, read_whole, unknown_name},
     worlds::WorldSpec,
 };
 
@@ -126,24 +126,21 @@ impl AgentSpec {
     /// Gives `key` (`observe`, `frames`, `memory`, `resolution`, `tilings`, `tiles` or a setting) a `value` written as
     /// text. `base` is the scene's training.
     pub fn set(&mut self, base: &Settings, key: &str, value: &str) -> Result<(), Invalid> {
-        let unreadable = |expected: &str| Invalid::new(format!("{key}: `{value}` is not {expected}"));
+        let unreadable = |cause: String| Invalid::new(format!("{key}: {cause}"));
         match key {
             "observe" => {
                 self.observe =
                     Some(value.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
             }
-            "frames" => self.frames = value.trim().parse().map_err(|_| unreadable("a whole number"))?,
+            "frames" => self.frames = read_whole(key, value)?,
             "memory" if value.trim().eq_ignore_ascii_case("auto") => self.memory = Some(MemorySpec::Auto),
             "memory" if value.trim().eq_ignore_ascii_case("none") => self.memory = None,
-            "memory" => return Err(unreadable("`auto` or `none`")),
+            "memory" => return Err(unreadable(format!("`{value}` is not `auto` or `none`"))),
             // An agent has either a grid or tilings, so a key of the one takes away the other.
             "resolution" => {
                 (self.resolution, self.tilings, self.tiles) = (Some(value.parse().map_err(unreadable)?), None, None)
             }
-            "tilings" => {
-                (self.tilings, self.resolution) =
-                    (Some(value.trim().parse().map_err(|_| unreadable("a whole number"))?), None)
-            }
+            "tilings" => (self.tilings, self.resolution) = (Some(read_whole(key, value)?), None),
             "tiles" => (self.tiles, self.resolution) = (Some(value.parse().map_err(unreadable)?), None),
             _ => {
                 let mut settings = base.with(&self.training);
@@ -249,7 +246,7 @@ impl Scene {
             .clone()
             .position(|known| known == name)
             .or_else(|| names.clone().position(|known| known.eq_ignore_ascii_case(name)));
-        found.ok_or_else(|| Invalid::new(unknown_name("agent", name, names)))
+        found.ok_or_else(|| Invalid::new(unknown_name("unknown agent `{name}`", name, names)))
     }
 
     /// Refuses what is wrong with the scene itself. Its world and agents are checked as they are built.

@@ -183,7 +183,7 @@ impl Experiment {
             // An edit of what the agents observe may leave none with a row for the state. That is no fault.
             if agents.iter().all(|agent| agent.counter.is_none()) && states.clone().all(|label| label != *state) {
                 let states = Vec::from_iter(states);
-                let cause = unknown_name("state", state, states.iter().map(String::as_str));
+                let cause = unknown_name("unknown state `{name}`", state, states.iter().map(String::as_str));
                 return Err(Invalid::new(cause).within("counted_action"));
             }
         }

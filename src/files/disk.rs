@@ -69,7 +69,7 @@ pub fn open_scene(name: &str) -> Result<Experiment, FileError> {
         let names = builtin::ALL.iter().map(|builtin| builtin.name);
         return Err(FileError::new(
             name,
-            format!("{}, or the path of a .ron file", unknown_name("scene", name, names)),
+            format!("{}. Or give the path of a .ron file", unknown_name("unknown scene `{name}`", name, names)),
         ));
     }
     scene::read(&input_name(Path::new(name)), &read(Path::new(name), scene::MAX_BYTES)?)

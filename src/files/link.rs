@@ -107,7 +107,9 @@ pub(super) fn parse(fragment: &str) -> Result<Option<Scene>, FileError> {
         (None, _) if value(fragment, "v").is_some() => return Err(damaged()),
         (None, Some(name)) => {
             let names = builtin::ALL.iter().map(|builtin| builtin.name);
-            builtin::find(name).ok_or_else(|| FileError::new(NAME, unknown_name("scene", name, names)))?.scene()
+            builtin::find(name)
+                .ok_or_else(|| FileError::new(NAME, unknown_name("unknown scene `{name}`", name, names)))?
+                .scene()
         }
         (None, None) if pairs(fragment).all(|(key, _)| matches!(key, "embed" | "view")) => return Ok(None),
         (None, None) => return Err(FileError::new(NAME, "it names no scene. A link ends like #scene=pong")),

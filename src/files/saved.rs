@@ -170,16 +170,17 @@ impl SavedRun {
         let has_one_state = agent.process.finite().is_some_and(|it| it.world.description.only_state().is_some());
         for row in 0..table.rows() as u32 {
             let label = agent.process.label(row);
-            let fault = |cause: &str| Invalid::new(format!("row `{label}` {cause}")).within_text(&label);
+            let fault = |cause: String| Invalid::new(cause).within_text(&label);
             let by_place = || self.table.get_index(row as usize).filter(|_| has_one_state).map(|saved| saved.1);
             let saved = self.table.get(&label).or_else(by_place);
-            let saved = saved.ok_or_else(|| fault("is missing, so the table is from another world"))?;
+            let saved =
+                saved.ok_or_else(|| fault(format!("row `{label}` is missing, so the table is from another world")))?;
             if saved.q.len() != table.actions() || saved.visits.len() != table.actions() {
-                return Err(fault(&format!("must have {} values and as many visits", table.actions())));
+                return Err(fault(format!("row `{label}` must have {} values and as many visits", table.actions())));
             }
             for action in table.legal(row).iter() {
                 if saved.q[action].is_nan() || saved.q[action].abs() > QTable::MAX_VALUE {
-                    return Err(fault("has a value that is not a finite number"));
+                    return Err(fault(format!("row `{label}` has a value that is not a finite number")));
                 }
                 table.set(row, action, saved.q[action]);
                 table.visit(row, action, saved.visits[action]);

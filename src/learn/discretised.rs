@@ -49,8 +49,13 @@ impl Discretised {
         let is_whole = |cells: &Resolution| cells.len() == ranges.len() && !cells.contains(&0);
         let resolution = resolution.or(usual).filter(is_whole).ok_or_else(|| {
             let names = Vec::from_iter(description.features.iter().map(|feature| feature.name.as_str()));
-            let example = usual.map(|usual| format!(", such as {usual}")).unwrap_or_default();
-            let cause = format!("resolution must be at least 1 cell per unit of {}{example}", names.join(" and of "));
+            let names = names.join(", ");
+            let cause = match usual {
+                Some(usual) => {
+                    format!("resolution must be at least 1 cell per unit of each of {names}, such as {usual}")
+                }
+                None => format!("resolution must be at least 1 cell per unit of each of {names}"),
+            };
             Invalid::new(cause).within("resolution")
         })?;
         let axes: [Axis; MAX_DIMENSIONS] = array::from_fn(|feature| match ranges.get(feature) {

@@ -61,19 +61,24 @@ impl Schedule {
         }
     }
 
-    /// Says what is wrong, unless every value is from 0 to `most`.
-    pub fn fault(self, most: f64) -> Option<String> {
-        let (first, last) = match self {
-            Self::Constant(value) => (value, value),
-            Self::Average => (1.0, 0.0),
-            Self::Linear { episodes: 0, .. } => return Some("a line over at least 1 episode".to_owned()),
-            Self::Linear { from, to, .. } => (from, to),
-            Self::Decay { factor, .. } if !(0.0..=1.0).contains(&factor) => {
-                return Some("a decay by a factor from 0 to 1".to_owned());
+    /// Says what is wrong with the setting called `key`, unless every value is from 0 to `most`.
+    pub fn check(self, key: &str, most: f64) -> Result<(), String> {
+        let ends = match self {
+            Self::Constant(value) => [value, value],
+            Self::Average => [1.0, 0.0],
+            Self::Linear { episodes: 0, .. } => {
+                return Err(format!("{key} must be a line over at least 1 episode, not {self}"));
             }
-            Self::Decay { from, floor, .. } => (from, floor),
+            Self::Linear { from, to, .. } => [from, to],
+            Self::Decay { factor, .. } if !(0.0..=1.0).contains(&factor) => {
+                return Err(format!("{key} must be a decay by a factor from 0 to 1, not {self}"));
+            }
+            Self::Decay { from, floor, .. } => [from, floor],
         };
-        [first, last].iter().any(|value| !(0.0..=most).contains(value)).then(|| format!("from 0 to {most}"))
+        match ends.iter().all(|value| (0.0..=most).contains(value)) {
+            true => Ok(()),
+            false => Err(format!("{key} must be from 0 to {most}, not {self}")),
+        }
     }
 }
 

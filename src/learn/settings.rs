@@ -16,7 +16,7 @@ pub const MAX_N_STEPS: u32 = 1000;
 
 /// An enum whose variants are written as the given names, in files and on the command line.
 macro_rules! named {
-    ($(#[$doc:meta])* $name:ident, $kind:literal { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+    ($(#[$doc:meta])* $name:ident, $unknown:literal { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(try_from = "String", into = "String")]
@@ -39,7 +39,7 @@ macro_rules! named {
             fn from_str(text: &str) -> Result<Self, String> {
                 match text.trim().to_lowercase().replace(['_', ' '], "-").replace("prioritized", "prioritised").as_str() {
                     $($text => Ok(Self::$variant),)*
-                    _ => Err(unknown_name($kind, text, [$($text),*])),
+                    _ => Err(unknown_name($unknown, text, [$($text),*])),
                 }
             }
         }
@@ -62,7 +62,7 @@ macro_rules! named {
 
 named! {
     /// The update rule.
-    Algorithm, "algorithm" {
+    Algorithm, "unknown algorithm `{name}`" {
         /// Bootstraps from the best next action.
         QLearning = "q-learning",
         /// Bootstraps from the next action taken.
@@ -130,7 +130,7 @@ impl Algorithm {
 
 named! {
     /// How actions are picked in training.
-    Exploration, "exploration" {
+    Exploration, "unknown exploration `{name}`" {
         /// Any action with probability ε, otherwise a best one.
         EpsilonGreedy = "epsilon-greedy",
         /// Better actions more often, as far as the temperature allows.
@@ -199,7 +199,7 @@ macro_rules! settings {
             pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
                 match key {
                     $(stringify!($key) => self.$key = value.trim().parse().map_err(|cause| Invalid::new(format!("{key} cannot be `{}`: {cause}", value.trim())))?,)*
-                    _ => return Err(Invalid::new(unknown_name("setting", key, [$(stringify!($key)),*]))),
+                    _ => return Err(Invalid::new(unknown_name("unknown setting `{name}`", key, [$(stringify!($key)),*]))),
                 }
                 Ok(())
             }
@@ -291,9 +291,7 @@ impl Settings {
             ("ucb_c", Schedule::Constant(self.ucb_c), 1e6),
             ("lambda", Schedule::Constant(self.lambda), 1.0),
         ] {
-            if let Some(range) = schedule.fault(most) {
-                return Err(Invalid::new(format!("{key} must be {range}, not {schedule}")).within(key));
-            }
+            schedule.check(key, most).map_err(|cause| Invalid::new(cause).within(key))?;
         }
         for (key, value, least, most) in [
             ("planning_steps", self.planning_steps.into(), 0, 1000),

@@ -88,19 +88,19 @@ impl Tiled {
 
     /// Refuses `settings` that need a table with one row for each observation.
     pub fn check(settings: &Settings) -> Result<(), Invalid> {
-        let refuse = |key: &str, what: String, instead: &str| {
-            Err(Invalid::new(format!("{what} does not work with tiles: use {instead}, or a plain grid")).within(key))
-        };
-        if !Self::ALGORITHMS.contains(&settings.algorithm) {
-            return refuse("algorithm", settings.algorithm.to_string(), &Self::ALGORITHMS.map(String::from).join(", "));
-        }
-        if ![Exploration::EpsilonGreedy, Exploration::Softmax].contains(&settings.exploration) {
-            return refuse("exploration", settings.exploration.to_string(), "epsilon-greedy, softmax");
-        }
-        if settings.averages() {
-            return refuse("alpha", format!("an alpha of {}", settings.alpha), "a number");
-        }
-        Ok(())
+        let Settings { algorithm, exploration, alpha, .. } = settings;
+        Invalid::unless(Self::ALGORITHMS.contains(algorithm), "algorithm", || {
+            let others = Self::ALGORITHMS.map(String::from).join(", ");
+            format!("{algorithm} does not work with tiles: use {others}, or a plain grid")
+        })?;
+        Invalid::unless(
+            [Exploration::EpsilonGreedy, Exploration::Softmax].contains(exploration),
+            "exploration",
+            || format!("{exploration} does not work with tiles: use epsilon-greedy, softmax, or a plain grid"),
+        )?;
+        Invalid::unless(!settings.averages(), "alpha", || {
+            format!("an alpha of {alpha} does not work with tiles: use a number, or a plain grid")
+        })
     }
 
     /// The tilings.

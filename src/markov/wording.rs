@@ -139,12 +139,31 @@ impl Best {
     /// What is known about the best policy.
     pub fn explanation(&self) -> String {
         let (value, ceiling) = (self.objective.show(self.value), self.objective.show(self.ceiling));
-        let kind = if self.is_stochastic() { "stochastic" } else { "deterministic" };
-        let score = match (self.objective == Objective::Success, self.is_proved()) {
-            (true, true) => format!("The best {kind} policy on this observation has a success rate of {value}."),
-            (false, true) => format!("The best {kind} policy on this observation has a mean return of {value}."),
-            (true, false) => format!("The best {kind} policy found on this observation has a success rate of {value}."),
-            (false, false) => format!("The best {kind} policy found on this observation has a mean return of {value}."),
+        let score = match (self.objective == Objective::Success, self.is_stochastic(), self.is_proved()) {
+            (true, false, true) => {
+                format!("The best deterministic policy on this observation has a success rate of {value}.")
+            }
+            (true, false, false) => {
+                format!("The best deterministic policy found on this observation has a success rate of {value}.")
+            }
+            (true, true, true) => {
+                format!("The best stochastic policy on this observation has a success rate of {value}.")
+            }
+            (true, true, false) => {
+                format!("The best stochastic policy found on this observation has a success rate of {value}.")
+            }
+            (false, false, true) => {
+                format!("The best deterministic policy on this observation has a mean return of {value}.")
+            }
+            (false, false, false) => {
+                format!("The best deterministic policy found on this observation has a mean return of {value}.")
+            }
+            (false, true, true) => {
+                format!("The best stochastic policy on this observation has a mean return of {value}.")
+            }
+            (false, true, false) => {
+                format!("The best stochastic policy found on this observation has a mean return of {value}.")
+            }
         };
         let certainty = if self.is_proved() {
             "That is proved.".to_owned()
@@ -171,7 +190,7 @@ impl LogReport {
             "p {sign} {p_value}, on {tested} of {n} rows"
         );
         if self.verdict == Verdict::NotMarkov {
-            let past = self.past.as_ref().map(|past| format!("What matters here is {past}."));
+            let past = self.past.as_ref().map(|past| format!("What matters here: {past}."));
             Vec::from_iter([self.affects.finding(&basis)].into_iter().chain(past)).join(" ")
         } else {
             format!(

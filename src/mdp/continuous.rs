@@ -104,11 +104,13 @@ impl fmt::Display for Resolution {
 }
 
 impl FromStr for Resolution {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let cells: Option<Vec<u32>> = text.split(['x', 'X', '×', ':']).map(|part| part.trim().parse().ok()).collect();
-        cells.and_then(|cells| Self::new(&cells)).ok_or("a whole number for each feature, such as 10x100")
+        cells
+            .and_then(|cells| Self::new(&cells))
+            .ok_or_else(|| format!("`{text}` is not a whole number for each feature, such as 10x100"))
     }
 }
 

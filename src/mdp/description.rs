@@ -127,7 +127,7 @@ impl Description {
     pub fn feature(&self, name: &str) -> Result<usize, Invalid> {
         let names = self.features.iter().map(|feature| feature.name.as_str());
         let found = names.clone().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| Invalid::new(unknown_name("feature", name, names)).within_text(name))
+        found.ok_or_else(|| Invalid::new(unknown_name("unknown feature `{name}`", name, names)).within_text(name))
     }
 
     /// The features that can take more than one value: together, the whole state.

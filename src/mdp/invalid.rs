@@ -3,6 +3,7 @@
 use std::{
     fmt::{Debug, Display},
     ops::RangeInclusive,
+    str::FromStr,
 };
 
 /// A fault in a scene.
@@ -50,8 +51,18 @@ impl Invalid {
     }
 }
 
-/// Says that there is no `kind` of thing called `name`, and offers the nearest of the `known` names.
-pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+/// The whole number that `key` is given as a `value` in text.
+pub fn read_whole<T: FromStr>(key: &str, value: &str) -> Result<T, Invalid> {
+    value.trim().parse().map_err(|_| Invalid::new(format!("{key}: `{value}` is not a whole number")))
+}
+
+/// The number that `key` is given as a `value` in text.
+pub fn read_number(key: &str, value: &str) -> Result<f64, Invalid> {
+    value.trim().parse().map_err(|_| Invalid::new(format!("{key}: `{value}` is not a number")))
+}
+
+/// The `message` with the unknown `name` in place of its `{name}`, and then the nearest of the `known` names.
+pub fn unknown_name<'a>(message: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 16;
     let known: Vec<&str> = known.into_iter().collect();
     let typed: String = name.chars().take(80).collect();
@@ -59,8 +70,9 @@ pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = 
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let more = if known.len() > LISTED { ", …" } else { "" };
     let choices = format!("{}{more}", known[..known.len().min(LISTED)].join(", "));
+    let message = message.replace("{name}", &typed);
     match nearest.filter(|nearest| likeness(nearest) > 0.8) {
-        Some(nearest) => format!("unknown {kind} `{typed}`: did you mean `{nearest}`? The choices are {choices}"),
-        None => format!("unknown {kind} `{typed}`. The choices are {choices}"),
+        Some(nearest) => format!("{message}: did you mean `{nearest}`? The choices are {choices}"),
+        None => format!("{message}. The choices are {choices}"),
     }
 }

@@ -20,7 +20,7 @@ pub use continuous::{Continuous, MAX_DIMENSIONS, Point, Resolution};
 pub use description::{Arrow, Description, Feature, Words};
 pub use draw::{Chance, Draw, Stream, Streams};
 pub use environment::{Environment, Limit, Situation, State};
-pub use invalid::{Invalid, unknown_name};
+pub use invalid::{Invalid, read_number, read_whole, unknown_name};
 pub(crate) use memory::pairs;
 pub use memory::{CompiledMemory, MAX_MEMORY_RULES, MAX_MEMORY_STATES, Memory, MemoryRule};
 pub use model::{MAX_OUTCOMES, MAX_STATES, Model, States};

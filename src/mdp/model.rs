@@ -240,16 +240,16 @@ impl Model {
 }
 
 fn check_size(states: usize, actions: usize, outcomes: usize) -> Result<(), Invalid> {
-    let passed = if states > MAX_STATES {
-        format!("more than {MAX_STATES} states")
+    let cause = if states > MAX_STATES {
+        format!("this comes to more than {MAX_STATES} states, which is the limit")
     } else if states * actions > MAX_OUTCOMES {
-        format!("more than {MAX_OUTCOMES} states × actions")
+        format!("this comes to more than {MAX_OUTCOMES} states × actions, which is the limit")
     } else if outcomes > MAX_OUTCOMES {
-        format!("more than {MAX_OUTCOMES} outcomes")
+        format!("this comes to more than {MAX_OUTCOMES} outcomes, which is the limit")
     } else {
         return Ok(());
     };
-    Err(Invalid::new(format!("this comes to {passed}, which is the limit: use a smaller world or fewer frames")))
+    Err(Invalid::new(format!("{cause}: use a smaller world or fewer frames")))
 }
 
 fn start_bounds(starts: &[(f64, u32)]) -> Vec<Chance> {

@@ -87,7 +87,7 @@ impl Observer {
         names.chain(self.noise.then(|| Self::NOISE.to_owned())).collect()
     }
 
-    /// What is seen, in a few words.
+    /// What is seen, as a list.
     pub fn summary(&self, description: &Description) -> String {
         let names = self.names(description);
         let seen = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
@@ -96,7 +96,7 @@ impl Observer {
             states if names.is_empty() => format!("a {states}-state memory"),
             states => format!("{seen} and a {states}-state memory"),
         };
-        if self.frames > 1 { format!("{seen} over {} frames", self.frames) } else { seen }
+        if self.frames > 1 { format!("{seen} (last {} frames)", self.frames) } else { seen }
     }
 
     /// How a stack of frames reads. Each is its label and noise, or blank; the newest comes first but reads last.

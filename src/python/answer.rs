@@ -51,7 +51,7 @@ impl Answer {
     fn svg(&self, metric: Option<&str>) -> PyResult<Option<String>> {
         let known = |key: &str| {
             let found = Metric::ALL.into_iter().find(|metric| metric.key() == key);
-            found.ok_or_else(|| error(unknown_name("curve", key, Metric::ALL.map(Metric::key))))
+            found.ok_or_else(|| error(unknown_name("unknown curve `{name}`", key, Metric::ALL.map(Metric::key))))
         };
         let metric = metric.map(known).transpose()?;
         Ok(self.find(|finding| match finding {

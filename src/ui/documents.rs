@@ -78,9 +78,9 @@ pub fn save(cx: &PanelContext, name: &str, bytes: Vec<u8>) {
 fn save_then(cx: &PanelContext, name: &str, bytes: Vec<u8>, request: Option<Request>) {
     let name = name.replace(|symbol: char| !(symbol.is_alphanumeric() || "-_.".contains(symbol)), "-");
     let done = callbacks::later(cx, |cx, saved: Result<String, String>| match saved {
-        Ok(place) => {
+        Ok(notice) => {
             request.into_iter().for_each(|request| cx.request(request));
-            cx.tell(format!("Saved {place}"));
+            cx.tell(notice);
         }
         Err(cause) => cx.fail(cause),
     });

@@ -54,7 +54,7 @@ pub fn follow(cx: &PanelContext, fragment: &str) -> bool {
 
 /// Says why a link was not followed.
 pub fn refuse(cx: &PanelContext, fault: &FileError) {
-    cx.fail(format!("Could not open {fault}"));
+    cx.fail(format!("Could not open this link: {}", fault.cause));
 }
 
 fn going_to(cx: &PanelContext, fragment: &str) -> Result<Option<Request>, FileError> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{AgentState, Compile, CompiledWorld, HasParts, Part};
 use crate::mdp::{
     Description, Feature, Finite, Invalid, MAX_ACTIONS, Outcome, Rule, Streams, check_deviation, check_reward,
-    unknown_name,
+    read_number, read_whole, unknown_name,
 };
 
 /// A bandit as a scene file gives it.
@@ -60,11 +60,16 @@ impl Default for Spec {
 impl Spec {
     /// Gives `key`, which is `arms` or `deviation`, a number written as text.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
-        let unreadable = || Invalid::new(format!("{key} cannot be `{value}`"));
         match key {
-            "arms" => self.arms = Arms::Drawn(value.trim().parse().map_err(|_| unreadable())?),
-            "deviation" => self.deviation = value.trim().parse().map_err(|_| unreadable())?,
-            _ => return Err(Invalid::new(unknown_name("setting of a bandit", key, ["arms", "deviation"]))),
+            "arms" => self.arms = Arms::Drawn(read_whole(key, value)?),
+            "deviation" => self.deviation = read_number(key, value)?,
+            _ => {
+                return Err(Invalid::new(unknown_name(
+                    "unknown setting of a bandit `{name}`",
+                    key,
+                    ["arms", "deviation"],
+                )));
+            }
         }
         self.rule(1).map(drop)
     }

@@ -10,7 +10,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::HasParts;
-use crate::mdp::{Description, Feature, Finite, Invalid, Outcome, Rule, Words, check_reward, unknown_name};
+use crate::mdp::{
+    Description, Feature, Finite, Invalid, Outcome, Rule, Words, check_reward, read_number, read_whole, unknown_name,
+};
 
 /// The longest chain.
 const MAX_LENGTH: u32 = 200;
@@ -46,15 +48,18 @@ impl Chain {
 
     /// Gives `key` a `value` written as text.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
-        let unreadable = |expected: &str| Invalid::new(format!("{key}: `{value}` is not {expected}"));
-        let number = || value.trim().parse().map_err(|_| unreadable("a number"));
+        let number = || read_number(key, value);
         match key {
-            "states" => self.states = value.trim().parse().map_err(|_| unreadable("a whole number"))?,
+            "states" => self.states = read_whole(key, value)?,
             "left" => self.left = number()?,
             "right" => self.right = number()?,
             "step" => self.step = number()?,
             _ => {
-                return Err(Invalid::new(unknown_name("setting of a chain", key, ["states", "left", "right", "step"])));
+                return Err(Invalid::new(unknown_name(
+                    "unknown setting of a chain `{name}`",
+                    key,
+                    ["states", "left", "right", "step"],
+                )));
             }
         }
         self.check()

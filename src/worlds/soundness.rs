@@ -18,7 +18,7 @@ pub(super) fn compile<R: Finite>(rule: &R) -> Result<(Model, States<R::State>), 
     }
     for number in 0..model.states() as u32 {
         let state = states.get(number);
-        let fault = |cause: String| Invalid::new(format!("in the state {state:?}, {cause}"));
+        let fault = |cause: String| Invalid::new(format!("in the state {state:?}: {cause}"));
         check_features(&model.description, &rule.features(state)).map_err(fault)?;
         if model.legal(number).is_empty() && states.index(state, false) == Some(number) {
             return Err(fault("no action is legal, but the outcome that leads there has not `ended`".to_owned()));

@@ -45,12 +45,8 @@ fn every_file_in_the_scenes_folder_is_listed() {
 
 #[test]
 fn a_slip_of_syntax_gets_its_place_and_cause() {
-    assert_fault(
-        "seed: 7,\n    seeds",
-        "seed: 7\n    §seeds",
-        "expected a comma or a closing bracket, but found `seeds`",
-    );
-    assert_fault("\"sample\"", "§“sample”", "straight double quotes, but found `“`");
+    assert_fault("seed: 7,\n    seeds", "seed: 7\n    §seeds", "expected a comma or a closing bracket (found `seeds`)");
+    assert_fault("\"sample\"", "§“sample”", "straight double quotes (found `“`)");
     assert_fault("\"q-learning\"", "§Sarsa", "double quotes");
     assert_fault("step: -0.02", "step: §−0.02", "expected a number");
     assert_fault("gamma: 0.9", "gamma: 0,§9", "Decimals take a point");

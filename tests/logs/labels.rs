@@ -55,12 +55,12 @@ fn a_column_that_pandas_made_floats_still_leads_to_its_states() {
 #[test]
 fn lookalikes_are_named_until_they_are_merged_or_kept() {
     for (rows, columns, named) in [
-        ("1,worn,x,0,Worn,p,p", "", "the states `worn` and `Worn`"),
-        ("1,Worn,x,0,worn.,p,p", "", "the states `Worn` and `worn.`"),
-        ("1,ÉTÉ,x,0,e\u{301}te\u{301},p,p", "", "the states `ÉTÉ` and `été`"),
-        ("1,a,run,0,a,p,p\n1,a,RUN,0,a,p,p", "", "the actions `run` and `RUN`"),
-        ("M1,a,x,0,a,p,p\nm1,a,x,0,a,p,p", "", "the episodes `M1` and `m1`"),
-        ("1,worn.,x,0,worn,p,p", ",u", "the states `s=worn. u=p` and `s=worn u=p`"),
+        ("1,worn,x,0,Worn,p,p", "", "`worn` and `Worn` (states)"),
+        ("1,Worn,x,0,worn.,p,p", "", "`Worn` and `worn.` (states)"),
+        ("1,ÉTÉ,x,0,e\u{301}te\u{301},p,p", "", "`ÉTÉ` and `été` (states)"),
+        ("1,a,run,0,a,p,p\n1,a,RUN,0,a,p,p", "", "`run` and `RUN` (actions)"),
+        ("M1,a,x,0,a,p,p\nm1,a,x,0,a,p,p", "", "`M1` and `m1` (episodes)"),
+        ("1,worn.,x,0,worn,p,p", ",u", "`s=worn. u=p` and `s=worn u=p` (states)"),
     ] {
         let options =
             naming(&[(Role::State, &format!("s{columns}")), (Role::Next, &format!("s2{}", columns.replace('u', "v")))]);
@@ -83,7 +83,7 @@ fn predict_knows_other_spellings_unless_case_tells_states_apart() {
     assert!(status == 1 && error.contains("`Worn` and `worn`") && error.contains("--lookalikes merge"), "{error}");
     assert_eq!(
         folder.json("learn log.csv --lookalikes merge --save a.ron")["lookalikes"],
-        "Merged the states `Worn` and `worn`"
+        "Merged: `Worn` and `worn` (states)"
     );
     let actions = |line: &str| {
         json!(Vec::from_iter(

@@ -28,7 +28,7 @@ refusals! {
     own_names_under_a_title: "The log of hall 3;;;\n;;;\nvon;tat;lohn;nach\nx;y;1,5;z\n" =>
         "log.csv:3:1: there is no state column. The header has `von`, `tat`, `lohn`, `nach`",
     a_missing_column: "Games\nstate;action;score;next\n" => "log.csv:2:1: there is no reward column",
-    two_columns_of_states: "state,obs,a,r,s2\n" => "log.csv:1:1: both column 1 and column 2 could hold the state",
+    two_columns_of_states: "state,obs,a,r,s2\n" => "log.csv:1:1: both column 1 and column 2 could be the state column",
     a_short_row: "s,a,r,s2\nx,y,1,z\nx,y,1\n" => "log.csv:3:4: row 3 has 3 cells",
     an_unquoted_decimal_comma: "s,a,s2,r\n1,7,2,0,5\n2,7,3,1,5\n" => "log.csv:2:5: row 2 has 5 cells",
     a_nan_reward: "s,a,Reward,s2\nx,y,NaN,z\n" => "log.csv:2:3: row 2, column `Reward`: `NaN` is not a finite number",

@@ -30,7 +30,7 @@ fn each_row_keeps_its_cells_and_gets_a_recommendation_or_a_reason() {
             "low 007 4,99 run 2,5 little evidence",
             "LOW '=1+1 5 mend 1 little evidence",
             "high -2,5 1   never seen",
-            "low a;b hot   Heat is not a number",
+            "low a;b hot   Heat: `hot` is not a number",
             "low     no Heat",
         ]
     );

@@ -111,7 +111,7 @@ fn a_state_that_is_not_markov_leads_to_what_it_lacks() {
     screen.open_log("lagged.csv", format!("s,a,r,s2\n{}", String::from_iter(rows)));
     screen.choose("See what it lacks");
     // A reward of 1 means that the action has changed, and frames of the one state would tell nothing.
-    screen.wait_for("Remember whether you have been paid 1 an odd number of times.");
+    screen.wait_for("Remember whether this has happened an odd number of times: being paid 1.");
     assert!(screen.shows("Add the memory") && !screen.shows("Stack"));
 }
 
@@ -286,6 +286,6 @@ fn the_memory_is_found_learned_with_and_saved() {
     assert_eq!(SAVED.take().remove(0).0, "maze-memory.dot");
     screen.choose("Is its state Markov?");
     screen.wait_for("No evidence");
-    screen.choose("and its memory");
+    screen.choose("its memory");
     screen.wait_for("Add the memory");
 }

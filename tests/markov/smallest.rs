@@ -129,7 +129,7 @@ fn a_memory_may_follow_an_exact_reward_but_not_a_noisy_one() {
         format!(r#"Table(start: ["rich", "poor"], states: {{{}, {}}})"#, state("rich", 1.0), state("poor", 0.0))
     };
     let exact = found(&world(&table(0.0)), "");
-    assert_eq!(exact.summary(), "Remember which came first, if any: been paid 1; been paid 0.");
+    assert_eq!(exact.summary(), "Remember which came first, if any: being paid 1; being paid 0.");
     let noisy = world(&table(1.0));
     assert_eq!(search(&noisy, ""), Smallest::NoisyRewards);
     assert!(Process::new(&noisy.world, seeing(&noisy, "", 1).observer().with_memory(exact), None).is_err());
@@ -218,22 +218,30 @@ fn the_first_rule_that_fits_applies_and_part_of_a_label_is_enough() {
 #[test]
 fn a_memory_of_a_plain_shape_is_told_in_one_sentence() {
     for (states, rules, summary) in [
+        (2, r#"(entered: "a", to: 1)"#, "Remember whether you have been to a."),
+        (2, r#"(seen: "a", to: 1)"#, "Remember whether you have seen a."),
+        (2, r#"(seen: "a", action: "b", to: 1)"#, "Remember whether this has happened: taking b at a."),
+        (2, r#"(entered: "a", paid: 1, to: 1)"#, "Remember whether this has happened: entering a and being paid 1."),
         (
             2,
             r#"(from: 0, action: "flip", to: 1), (from: 1, action: "flip", to: 0)"#,
-            "taken flip an odd number of times",
+            "an odd number of times: taking flip.",
         ),
-        (2, r#"(seen: "a", to: 1), (paid: 1, to: 0)"#, "have seen a, and forget it once you have been paid 1."),
-        (3, "(from: 0, paid: 1, to: 1), (from: 1, paid: 1, to: 2)", "Count how often you have been paid 1, up to 2."),
+        (2, r#"(seen: "a", to: 1), (paid: 1, to: 0)"#, "has happened: seeing a. Forget it after this: being paid 1."),
+        (
+            3,
+            "(from: 0, paid: 1, to: 1), (from: 1, paid: 1, to: 2)",
+            "Count how often this happens, up to 2: being paid 1.",
+        ),
         (3, r#"(from: 0, entered: "a", to: 1), (from: 1, entered: "b", to: 2)"#, "have been to, in order: a, b."),
-        (3, r#"(from: 0, entered: "a", to: 1), (from: 1, action: "b", to: 2)"#, "order: been to a, then taken b."),
-        (3, "(from: 0, to: 1), (from: 1, to: 2), (from: 2, to: 0)", "taken a step, and start again from 0 at 3."),
+        (3, r#"(from: 0, entered: "a", to: 1), (from: 1, action: "b", to: 2)"#, "order: entering a, then taking b."),
+        (3, "(from: 0, to: 1), (from: 1, to: 2), (from: 2, to: 0)", "start again from 0 at 3: any step."),
         (
             3,
             r#"(from: 0, entered: "a", to: 1), (from: 1, entered: "b", to: 2), (from: 2, entered: "c", to: 0)"#,
             "round: a, b, c.",
         ),
-        (3, r#"(seen: "a", to: 1), (seen: "b", to: 2)"#, "which came last, if any: seen a; seen b."),
+        (3, r#"(seen: "a", to: 1), (seen: "b", to: 2)"#, "which came last, if any: seeing a; seeing b."),
         (2, r#"(from: 0, seen: "a", to: 0), (from: 0, to: 1)"#, "A memory of 2 states, with 2 rules."),
     ] {
         let memory =

@@ -64,10 +64,10 @@ fn a_rule_that_scores_has_a_goal_without_saying_so() {
 #[test]
 fn a_slip_in_a_rule_is_refused_with_its_cause() {
     for (slipped, words) in [
-        (coin(|coin| coin.odds = [0.5, 0.4]), "in the state 0, `toss` has the probabilities [0.5, 0.4]"),
+        (coin(|coin| coin.odds = [0.5, 0.4]), "in the state 0: `toss` has the probabilities [0.5, 0.4]"),
         (coin(|coin| coin.odds = [1.5, -0.5]), "[1.5, -0.5]"),
         (coin(|coin| coin.reward = f64::NAN), "not NaN"),
-        (coin(|coin| coin.ended = false), "in the state 1, no action is legal"),
+        (coin(|coin| coin.ended = false), "in the state 1: no action is legal"),
         (coin(|coin| coin.weight = 0.0), "a weight above 0"),
         (coin(|coin| coin.description.features[0].labels.truncate(2)), "`side` is 2"),
         (coin(|coin| coin.description.features.clear()), "`describe` names 0"),

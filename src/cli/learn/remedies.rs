@@ -36,7 +36,7 @@ fn advice(remedy: Remedy, columns: &[String]) -> String {
         Remedy::Column(Role::Episode) => "--episode-column NAME tells machines, patients or games apart",
         Remedy::Column(Role::Ended) => "--ended-column NAME says which column marks ends",
         Remedy::Column(role) => {
-            return format!("{} NAME says which column is the {}, by name or position", flag(role), role.name());
+            return format!("{} NAME says which is the {} column, by name or position", flag(role), role.name());
         }
         Remedy::NoColumn(Role::Time) => "--time-column none takes the rows in file order",
         Remedy::NoColumn(role) => return format!("{} none says that the log has no such column", flag(role)),

@@ -14,11 +14,11 @@ impl Lesson {
         if let Some((key, name)) =
             self.settings().find_map(|(key, _)| Some((key, agent_of(key).filter(|it| !agents.contains(it))?)))
         {
-            return at(key, unknown_name("agent", name, agents.iter().copied()));
+            return at(key, unknown_name("unknown agent `{name}`", name, agents.iter().copied()));
         }
         let mut lesson = self.clone();
         if let Some(name) = lesson.agent_ids().into_iter().find(|name| !agents.contains(&name.as_str())) {
-            let cause = unknown_name("agent", name, agents.iter().copied());
+            let cause = unknown_name("unknown agent `{name}`", name, agents.iter().copied());
             return at(name, format!("{cause}. If that agent is gone, take it out of the lesson too"));
         }
         for (text, _) in lesson.conclusions() {
@@ -35,7 +35,7 @@ impl Lesson {
                 Some(name) if agents.contains(&name) => {
                     return at(text, format!("this quotes a result of `{name}`, so add that agent to its `needs`"));
                 }
-                Some(name) => return at(text, unknown_name("agent", name, agents.iter().copied())),
+                Some(name) => return at(text, unknown_name("unknown agent `{name}`", name, agents.iter().copied())),
                 None => {}
             }
         }

@@ -1,7 +1,6 @@
 //! The kinds of file that commands write, and how to tell each from a user's own file.
 
 use std::{
-    fmt,
     fs::File,
     io::{self, Read},
     path::Path,
@@ -81,27 +80,28 @@ impl Kind {
             }
         })
     }
+
+    /// Why a file of another kind is not replaced by one of this.
+    pub fn mismatch(self) -> &'static str {
+        match self {
+            Self::TrainedAgent => "this file exists, and is not an agent that `train` saved",
+            Self::LearnedAgent => "this file exists, and is not an agent that `learn` saved",
+            Self::Memory => "this file exists, and is not a memory that `memory` saved",
+            Self::MemoryDrawing => "this file exists, and is not a drawing that `memory` wrote",
+            Self::ValueChart => "this file exists, and is not a chart that `memory` wrote",
+            Self::RecordedLog => "this file exists, and is not a log that `record` wrote",
+            Self::RememberedLog => "this file exists, and is not a log that `memory` wrote",
+            Self::Table => "this file exists, and is not a table that `export` wrote",
+            Self::Recommendations => "this file exists, and is not a table that `predict` wrote",
+            Self::Array => "this file exists, and is not an array that `export` wrote",
+            Self::StudyRuns | Self::StudyCurves | Self::StudyChart | Self::StudyScene => {
+                "this file exists, and is not part of an earlier study"
+            }
+        }
+    }
 }
 
 /// Whether the file at `path` is a scene with no comments or layout of someone's own.
 fn is_generated_scene(path: &Path) -> bool {
     super::read(path, scene::MAX_BYTES).is_ok_and(|text| scene::is_generated(&text))
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::TrainedAgent => "an agent that `train` saved",
-            Self::LearnedAgent => "an agent that `learn` saved",
-            Self::Memory => "a memory that `memory` saved",
-            Self::MemoryDrawing => "a drawing that `memory` wrote",
-            Self::ValueChart => "a chart that `memory` wrote",
-            Self::RecordedLog => "a log that `record` wrote",
-            Self::RememberedLog => "a log that `memory` wrote",
-            Self::Table => "a table that `export` wrote",
-            Self::Recommendations => "a table that `predict` wrote",
-            Self::Array => "an array that `export` wrote",
-            Self::StudyRuns | Self::StudyCurves | Self::StudyChart | Self::StudyScene => "part of an earlier study",
-        })
-    }
 }

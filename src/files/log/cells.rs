@@ -1,7 +1,7 @@
 //! Cells: numbers and yes-or-no as people and their programs write them.
 
 use super::{Remedy, error::Fault, spelling::ascii_form};
-use crate::mdp::MAX_REWARD;
+use crate::{mdp::MAX_REWARD, words::quoted};
 
 /// What sets off the decimals of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,10 @@ impl Numbers {
     pub fn reward(self, cell: &str) -> Result<f64, Fault> {
         match self.finite(cell)? {
             reward if reward.abs() <= MAX_REWARD => Ok(reward),
-            _ => Err(Fault::new(format!("is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards"), &[])),
+            _ => Err(Fault::new(
+                format!("{} is beyond ±{MAX_REWARD:e}, which is the limit: rescale the rewards", quoted(cell)),
+                &[],
+            )),
         }
     }
 
@@ -98,7 +101,7 @@ impl Numbers {
     pub fn finite(self, cell: &str) -> Result<f64, Fault> {
         Some(self.read(cell)?)
             .filter(|it| it.is_finite())
-            .ok_or_else(|| Fault::new("is not a finite number", &[Remedy::SkipIncomplete]))
+            .ok_or_else(|| Fault::new(format!("{} is not a finite number", quoted(cell)), &[Remedy::SkipIncomplete]))
     }
 
     /// The number in `cell`, however large.
@@ -118,10 +121,15 @@ impl Numbers {
                 match self.decimal.or(is_usual.then_some(self.usual)) {
                     Some(Decimal::Point) => Ok(point),
                     Some(Decimal::Comma) => Ok(comma),
-                    None => Err(Fault::new(format!("could be {point} or {comma}"), &[Remedy::Decimal])),
+                    None => {
+                        Err(Fault::new(format!("{} could be {point} or {comma}", quoted(cell)), &[Remedy::Decimal]))
+                    }
                 }
             }
-            (point, comma) => point.or(comma).ok_or_else(|| Fault::new("is not a number", &[Remedy::SkipIncomplete])),
+            _ if cell.is_empty() => Err(Fault::new("the empty cell is not a number", &[Remedy::SkipIncomplete])),
+            (point, comma) => point
+                .or(comma)
+                .ok_or_else(|| Fault::new(format!("{} is not a number", quoted(cell)), &[Remedy::SkipIncomplete])),
         }
     }
 }

@@ -71,10 +71,9 @@ impl Fault {
         Self { place: Some((line, column)), ..self }
     }
 
-    /// The same fault, where its cause says what is wrong with the `cell` on this `line` and at this `place`.
-    pub fn in_cell(self, line: usize, place: usize, dialect: &Dialect, cell: &str) -> Self {
-        let value = if cell.is_empty() { "the empty cell".to_owned() } else { quoted(cell) };
-        let cause = format!("row {line}, column {}: {value} {}", quoted(&dialect.names[place]), self.cause);
+    /// The same fault, in the cell on this `line` and at this `place`.
+    pub fn in_cell(self, line: usize, place: usize, dialect: &Dialect) -> Self {
+        let cause = format!("row {line}, column {}: {}", quoted(&dialect.names[place]), self.cause);
         Self { cause, ..self }.at(line, place + 1)
     }
 

@@ -15,9 +15,8 @@ pub const INCOMPLETE: u32 = u32::MAX - 1;
 /// Fills in the next states of `log`, whose rows are in order and stand on these `lines`, and drops its final
 /// observations. An episode that goes on past its end is refused, with these `remedies` for a wrong order.
 pub(super) fn link(log: &mut Log, lines: &[u32], options: &Options, remedies: &[Remedy]) -> Result<(), Fault> {
-    let refuse = |row: usize, cause: &str, remedies: &[Remedy]| {
-        Err(Fault::new(format!("row {} {cause}", lines[row]), remedies).at(lines[row] as usize, 1))
-    };
+    let refuse =
+        |row: usize, cause: String, remedies: &[Remedy]| Err(Fault::new(cause, remedies).at(lines[row] as usize, 1));
     let (missing, ends) = (log.states.number(""), options.last_row == Some(LastRow::Ends));
     let mut has_stopped = Vec::from_iter(log.rows.iter().map(|row| row.ended || row.next == CUT_SHORT));
     let neighbours = Vec::from_iter(log.neighbours());
@@ -28,7 +27,7 @@ pub(super) fn link(log: &mut Log, lines: &[u32], options: &Options, remedies: &[
         // Without a column of episodes, the row after a marked end begins the next one.
         if log.rows[earlier].action == FINAL_OBSERVATION && (log.has_episodes || !has_stopped[earlier]) {
             if !options.skips_incomplete {
-                let cause = "has no action and no reward, but its episode goes on";
+                let cause = format!("row {} has no action and no reward, but its episode goes on", lines[earlier]);
                 return refuse(earlier, cause, &[Remedy::SkipIncomplete]);
             }
             log.rows[earlier].action = INCOMPLETE;
@@ -45,8 +44,8 @@ pub(super) fn link(log: &mut Log, lines: &[u32], options: &Options, remedies: &[
             before.next = after.state;
         } else if log.has_episodes {
             let mark = if before.ended { Role::Ended } else { Role::CutShort };
-            let cause = format!("comes after the end of its episode, on row {}", lines[earlier]);
-            return refuse(later, &cause, &[remedies, &[Remedy::NoColumn(mark)]].concat());
+            let cause = format!("row {} comes after the end of its episode, on row {}", lines[later], lines[earlier]);
+            return refuse(later, cause, &[remedies, &[Remedy::NoColumn(mark)]].concat());
         }
     }
     log.rows.retain(|row| row.action != FINAL_OBSERVATION);

@@ -220,7 +220,7 @@ impl Assignment {
         let remedies = [Remedy::Column(role)];
         if let Some(&other) = places.get(1) {
             let (a, b) = (place.min(other) + 1, place.max(other) + 1);
-            self.fail(format!("both column {a} and column {b} could hold the {}", role.name()), &remedies);
+            self.fail(format!("both column {a} and column {b} could be the {} column", role.name()), &remedies);
         }
         // A state may hold the time, and what never changes, such as a patient's age, is part of the next state too.
         let may_share = |other: Role| other == Role::State && role.takes_several();
@@ -262,7 +262,9 @@ impl Assignment {
                 (Role::Next, 1..) if self.columns[role] == states => {
                     self.fail("the next state needs a column of its own".to_owned(), &[column, Remedy::LastRow]);
                 }
-                (_, 2..) if !role.takes_several() => self.fail(format!("the {name} takes one column"), &[column]),
+                (_, 2..) if !role.takes_several() => {
+                    self.fail(format!("there can be only one {name} column"), &[column])
+                }
                 _ => {}
             }
         }

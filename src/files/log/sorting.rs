@@ -33,10 +33,12 @@ impl TimeColumn {
     pub fn push(&mut self, cell: &str, numbers: Numbers, order: Option<DateOrder>) -> Result<(), Fault> {
         let refuse = |cause: String| Fault::new(cause, &NOT_THE_TIME);
         let read = self.reader.read(cell, numbers);
-        let (kind, mut times) =
-            read.ok_or_else(|| refuse("is not a number, a time or a date such as 2024-12-31".to_owned()))?;
+        let (kind, mut times) = read.ok_or_else(|| match cell {
+            "" => refuse("the empty cell is not a number, a time or a date such as 2024-12-31".to_owned()),
+            _ => refuse(format!("{} is not a number, a time or a date such as 2024-12-31", quoted(cell))),
+        })?;
         if *self.kind.get_or_insert_with(|| kind.clone()) != kind {
-            return Err(refuse("is not the same kind of time as those above it".to_owned()));
+            return Err(refuse(format!("{} is not the same kind of time as those above it", quoted(cell))));
         }
         if let Some(order) = order {
             times = [times[order as usize]; 2];
@@ -49,9 +51,11 @@ impl TimeColumn {
         }
         self.times.push(times);
         match (&self.ruled_out, order) {
-            ([Some(_), Some(_)], Some(_)) => Err(Fault::new("is no date in that order", &[Remedy::DateOrder])),
+            ([Some(_), Some(_)], Some(_)) => {
+                Err(Fault::new(format!("{} is no date in that order", quoted(cell)), &[Remedy::DateOrder]))
+            }
             ([Some(a), Some(b)], None) => {
-                Err(refuse(format!("cannot be placed: {a} has the month first, and {b} the day")))
+                Err(refuse(format!("{} cannot be placed: {a} has the month first, and {b} the day", quoted(cell))))
             }
             _ => Ok(()),
         }

@@ -116,7 +116,7 @@ impl Table {
         let values =
             places.iter().zip(&features.columns).map(|(&place, column)| match (&record[place], &column.bins) {
                 (cell, Some(bins)) if !bins.labels().iter().any(|label| label == cell) => {
-                    let refuse = |fault: Fault| format!("{} {}", dialect.names[place], fault.cause);
+                    let refuse = |fault: Fault| format!("{}: {}", dialect.names[place], fault.cause);
                     dialect.numbers().finite(cell).map(|number| bins.label(number)).map_err(refuse)
                 }
                 (cell, _) => Ok(cell),

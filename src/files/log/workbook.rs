@@ -113,7 +113,7 @@ impl Workbook {
             Some(own) => {
                 let (all, name) = (listed(self.sheet_names()), quoted(&sheet.name));
                 let mut fault =
-                    refuse(format!("none of the sheets {all} reads as a log. In {name}, {}", own.fault.cause));
+                    refuse(format!("none of the sheets {all} reads as a log. In {name}: {}", own.fault.cause));
                 fault.remedies.extend(&own.remedies);
                 fault
             }

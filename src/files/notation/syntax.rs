@@ -16,11 +16,11 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> ((usize, usize), Stri
         return fault;
     }
     let start_of = |word: &str| (line, column.saturating_sub(word.chars().count()).max(1));
-    let expected = |what: &str| {
+    let with_found = |cause: &str| {
         let rest: String = text.lines().nth(line - 1).unwrap_or_default().chars().skip(column - 1).take(30).collect();
         match Tokens::of(&rest).next() {
-            Some(found) => format!("expected {what}, but found `{}`", found.text.replace(char::is_control, "\u{fffd}")),
-            None => format!("expected {what}"),
+            Some(found) => format!("{cause} (found `{}`)", found.text.replace(char::is_control, "\u{fffd}")),
+            None => cause.to_owned(),
         }
     };
     let cause = match &error.code {
@@ -28,10 +28,10 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> ((usize, usize), Stri
             return (start_of(found), format!("unknown key `{found}`: there are no settings here"));
         }
         Error::NoSuchStructField { expected, found, .. } => {
-            return (start_of(found), unknown_name("key", found, expected.iter().copied()));
+            return (start_of(found), unknown_name("unknown key `{name}`", found, expected.iter().copied()));
         }
         Error::NoSuchEnumVariant { expected, found, .. } => {
-            return (start_of(found), unknown_name("name", found, expected.iter().copied()));
+            return (start_of(found), unknown_name("unknown name `{name}`", found, expected.iter().copied()));
         }
         Error::DuplicateStructField { field, .. } => {
             return (start_of(field), format!("the key `{field}` is given twice"));
@@ -40,19 +40,19 @@ pub(super) fn explain(text: &str, error: &SpannedError) -> ((usize, usize), Stri
         Error::SuggestRawIdentifier(found) => {
             format!("`{found}` cannot be a key or a name. Decimals take a point, and keys an underscore")
         }
-        Error::ExpectedComma => expected("a comma or a closing bracket"),
-        Error::ExpectedMapColon => expected("a colon"),
-        Error::ExpectedArray => expected("a list in square brackets"),
-        Error::ExpectedString => expected("text in straight double quotes"),
-        Error::ExpectedFloat => expected("a number such as -0.5"),
-        Error::ExpectedInteger => expected("a whole number"),
-        Error::ExpectedIdentifier => expected("a key or a name, without quotes"),
-        Error::ExpectedNamedStructLike(_) => expected("`(`"),
-        Error::ExpectedStructLike => expected("round brackets, even with nothing in them"),
+        Error::ExpectedComma => with_found("expected a comma or a closing bracket"),
+        Error::ExpectedMapColon => with_found("expected a colon"),
+        Error::ExpectedArray => with_found("expected a list in square brackets"),
+        Error::ExpectedString => with_found("expected text in straight double quotes"),
+        Error::ExpectedFloat => with_found("expected a number such as -0.5"),
+        Error::ExpectedInteger => with_found("expected a whole number"),
+        Error::ExpectedIdentifier => with_found("expected a key or a name, without quotes"),
+        Error::ExpectedNamedStructLike(_) => with_found("expected `(`"),
+        Error::ExpectedStructLike => with_found("expected round brackets, even with nothing in them"),
         Error::InvalidIntegerDigit { .. } => "expected a whole number in plain digits".to_owned(),
         Error::IntegerOutOfBounds => "this whole number is negative or too large".to_owned(),
         Error::ExpectedAttribute => "a comment begins with //, not with #".to_owned(),
-        Error::TrailingCharacters => expected("nothing after the closing bracket"),
+        Error::TrailingCharacters => with_found("expected nothing after the closing bracket"),
         other => other.to_string(),
     };
     ((line, column), cause)

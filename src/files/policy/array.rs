@@ -72,7 +72,7 @@ pub fn policy(shape: &[u64], numbers: &[f64], spaces: impl Iterator<Item = State
                     true => Err(format!("{} is not the number of an action on offer", own[0])),
                     false => space.shares(row, listed, meaning),
                 };
-                shares.map(Some).map_err(|cause| format!("in state {place}, {cause}"))
+                shares.map(Some).map_err(|cause| format!("in state {place}: {cause}"))
             });
             rows.collect::<Result<Vec<_>, String>>()
         };

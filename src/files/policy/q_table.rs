@@ -118,7 +118,7 @@ fn fill_from_array(table: &mut QTable, layout: &Layout, shape: &[u64], numbers: 
     }
     for (row, &place) in (0..).zip(&layout.places) {
         for action in table.legal(row).iter() {
-            let at = |cause: &str| Fault::from(format!("at state {} and action {action}, {cause}", layout.index(row)));
+            let at = |cause: &str| Fault::from(format!("at state {} and action {action}: {cause}", layout.index(row)));
             let value = checked(numbers[place as usize * actions + action]);
             table.set(row, action, value.map_err(at).map_err(Misfit::Content)?);
         }
@@ -130,7 +130,7 @@ fn fill_from_array(table: &mut QTable, layout: &Layout, shape: &[u64], numbers: 
 fn fill_from_entries(table: &mut QTable, layout: &Layout, process: &Process, entries: &[Entry]) -> Result<(), Fault> {
     let (description, rows) = (process.description(), RowNames::new(process));
     for Entry { line, state, action: name, number } in entries {
-        let fault = |cause: String| Fault(*line, format!("in {}, {cause}", quoted(state)));
+        let fault = |cause: String| Fault(*line, format!("in {}: {cause}", quoted(state)));
         // A place in the array where no choice is ever made, such as a goal, may be listed too.
         let row = match (rows.find(state), layout.place_of(&folded(state))) {
             (Some(row), _) => row,
@@ -147,7 +147,8 @@ fn fill_from_entries(table: &mut QTable, layout: &Layout, process: &Process, ent
             }
         };
         let names = description.actions.iter().map(String::as_str);
-        let action = action(description, name).ok_or_else(|| fault(unknown_name("action", name, names)))?;
+        let action =
+            action(description, name).ok_or_else(|| fault(unknown_name("unknown action `{name}`", name, names)))?;
         if table.legal(row).contains(action) {
             let value = number.ok_or_else(|| fault(format!("the action {} has no value", quoted(name))))?;
             table.set(row, action, checked(value).map_err(|cause| fault(cause.to_owned()))?);

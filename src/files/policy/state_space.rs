@@ -133,7 +133,7 @@ impl StateSpace {
                 Some(None) => others.extend((entry.state == OTHERS).then_some(entry)),
                 None => {
                     let names = self.states.states.iter().map(|state| &*state.1);
-                    return Err(Fault(entry.line, unknown_name("state", &entry.state, names)));
+                    return Err(Fault(entry.line, unknown_name("unknown state `{name}`", &entry.state, names)));
                 }
             }
         }
@@ -142,7 +142,7 @@ impl StateSpace {
             let Some(first) = listed.first() else { return Ok(None) };
             let numbers = self.numbers(row, listed, meaning)?;
             let shares = self.shares(row, numbers, meaning);
-            shares.map(Some).map_err(|cause| Fault(first.line, format!("in {}, {cause}", quoted(&first.state))))
+            shares.map(Some).map_err(|cause| Fault(first.line, format!("in {}: {cause}", quoted(&first.state))))
         });
         let rows = rows.collect::<Result<_, Fault>>()?;
         self.complete(rows)
@@ -153,13 +153,13 @@ impl StateSpace {
         let (description, legal, mut numbers) = (self.description(), self.legal(row), Vec::<(usize, f64)>::new());
         let offered = || legal.iter().map(|action| description.actions[action].as_str());
         for entry in listed {
-            let fault = |cause: String| Fault(entry.line, format!("in {}, {cause}", quoted(&entry.state)));
+            let fault = |cause: String| Fault(entry.line, format!("in {}: {cause}", quoted(&entry.state)));
             let number = entry.number.unwrap_or(1.0 / listed.len() as f64);
             match action(description, &entry.action) {
                 None if folded(&entry.action) == UNIFORM && listed.len() == 1 => {
                     numbers.extend(legal.iter().map(|action| (action, number / legal.len() as f64)));
                 }
-                None => return Err(fault(unknown_name("action", &entry.action, offered()))),
+                None => return Err(fault(unknown_name("unknown action `{name}`", &entry.action, offered()))),
                 Some(action) if numbers.iter().any(|known| known.0 == action) => {
                     return Err(fault(format!("{} is listed twice", quoted(&entry.action))));
                 }

@@ -39,7 +39,7 @@ pub fn observe_log(log: &Log, names: &[String]) -> Result<Log, Invalid> {
             .to_owned()
     })?;
     if let Some(name) = names.iter().find(|name| !known.iter().any(|known| known.eq_ignore_ascii_case(name))) {
-        return Err(Invalid::new(unknown_name("feature", name, known.iter().map(String::as_str))));
+        return Err(Invalid::new(unknown_name("unknown feature `{name}`", name, known.iter().map(String::as_str))));
     }
     let mut states = Labels::default();
     let narrowed = log.states.iter().map(|label| {

@@ -135,7 +135,7 @@ impl Past {
         }
     }
 
-    /// What it is, such as "the action 2 steps back".
+    /// What it is, as a label such as "the action 2 steps back".
     pub fn name(self, chain: &Chain) -> String {
         use Part::*;
         match self {
@@ -165,7 +165,8 @@ impl Past {
 
     /// What is true of `row`, such as "the action 2 steps back was left".
     pub fn fact(self, row: u32, chain: &Chain) -> String {
-        let (age, name) = (chain.ages[row as usize], self.name(chain));
+        use Part::*;
+        let age = chain.ages[row as usize];
         let back = |part: Part, steps: u32| part.label(part.numbers(chain)[(row - steps) as usize], chain);
         match self {
             Self::Ever(part, event) => {
@@ -181,8 +182,15 @@ impl Past {
             Self::Lasted(_) => JUST_BEGUN.to_owned(),
             _ if age == 0 => JUST_BEGUN.to_owned(),
 
-            Self::Back(part, steps) => format!("{name} was {}", back(part, steps)),
-            Self::First(part) => format!("{name} was {}", back(part, age)),
+            Self::Back(State, 1) | Self::Latest([State], 1) => format!("the previous state was {}", back(State, 1)),
+            Self::Back(Action, 1) | Self::Latest([Action], 1) => format!("the previous action was {}", back(Action, 1)),
+            Self::Back(Reward, 1) => format!("the previous reward was {}", back(Reward, 1)),
+            Self::Back(State, steps) => format!("the state {steps} steps back was {}", back(State, steps)),
+            Self::Back(Action, steps) => format!("the action {steps} steps back was {}", back(Action, steps)),
+            Self::Back(Reward, steps) => format!("the reward {steps} steps back was {}", back(Reward, steps)),
+            Self::First(State) => format!("the first state of the episode was {}", back(State, age)),
+            Self::First(Action) => format!("the first action of the episode was {}", back(Action, age)),
+            Self::First(Reward) => format!("the first reward of the episode was {}", back(Reward, age)),
             Self::Latest(parts, steps) => {
                 let step = |steps: u32| Vec::from_iter(parts.iter().map(|&part| back(part, steps))).join(", ");
                 let steps = (1..=steps).rev().map(|steps| if steps > age { "_".to_owned() } else { step(steps) });
@@ -191,7 +199,7 @@ impl Past {
                     1 => run[0].clone(),
                     times => format!("{} ×{times}", run[0]),
                 });
-                format!("{name} were {}", Vec::from_iter(repeats).join(" > "))
+                format!("{}: {}", self.name(chain), Vec::from_iter(repeats).join(" > "))
             }
         }
     }

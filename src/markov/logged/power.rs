@@ -86,20 +86,24 @@ impl Power {
             "Log more, or use coarser states: round readings, or group them into a few ranges"
         };
         let causes = [
-            plural!(unchained, "1 cannot be chained to what came before", "{n} cannot be chained to what came before"),
+            plural!(
+                unchained,
+                "1 row cannot be chained to what came before",
+                "{n} rows cannot be chained to what came before"
+            ),
             plural!(
                 rare,
-                "1 lies in a state-action pair with fewer than {FEWEST_ROWS} chained rows",
-                "{n} lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows"
+                "1 row lies in a state-action pair with fewer than {FEWEST_ROWS} chained rows",
+                "{n} rows lie in state-action pairs with fewer than {FEWEST_ROWS} chained rows"
             ),
             plural!(
                 scattered,
-                "1 lies where the same previous and next states recur too seldom to be compared",
-                "{n} lie where the same previous and next states recur too seldom to be compared"
+                "1 row lies where the same previous and next states recur too seldom to be compared",
+                "{n} rows lie where the same previous and next states recur too seldom to be compared"
             ),
         ];
         let causes = causes.into_iter().zip([unchained, rare, scattered]).filter(|it| it.1 > 0).map(|it| it.0);
-        let causes = Vec::from_iter(causes).join("; ");
-        Some(plural!(rows, "of 1 row, {causes}. {advice}", "of {n} rows, {causes}. {advice}"))
+        let finding = plural!(rows, "the only row cannot be tested", "too few of the {n} rows can be tested");
+        Some(Vec::from_iter([finding].into_iter().chain(causes).chain([advice.to_owned()])).join(". "))
     }
 }

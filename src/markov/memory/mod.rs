@@ -161,7 +161,7 @@ impl Smallest {
                 memory.states
             ),
             Self::Infinite { cycle } => {
-                format!("Each repeat of {} gives a new prediction, without end.", cycle.join(", then "))
+                format!("Each repeat of this gives a new prediction, without end: {}.", cycle.join(", then "))
             }
             Self::TooManyStates => {
                 "That is the limit. More histories than that end in one observation and predict differently.".to_owned()

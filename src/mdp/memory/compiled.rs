@@ -51,8 +51,8 @@ impl Memory {
         let (class_of, fitting) = classify(&names, &observations);
         let mut is_met = vec![false; names.len()];
         fitting.iter().flatten().for_each(|&name| is_met[name as usize] = true);
-        let unknown = |kind: &str, name: &str, known: &mut dyn Iterator<Item = &str>| {
-            Invalid::new(unknown_name(kind, name, known)).within_text(name).within("rules")
+        let unknown = |message: &str, name: &str, known: &mut dyn Iterator<Item = &str>| {
+            Invalid::new(unknown_name(message, name, known)).within_text(name).within("rules")
         };
         let unmet = names.iter().zip(&is_met).find(|(_, is_met)| !**is_met);
         let mut compiled = CompiledMemory {
@@ -63,14 +63,17 @@ impl Memory {
             by_seen: vec![Vec::new(); names.len()],
             by_entered: vec![Vec::new(); names.len()],
             others: Vec::new(),
-            unknown: unmet.map(|(name, _)| unknown("observation", name, &mut observations.iter().copied())),
+            unknown: unmet
+                .map(|(name, _)| unknown("unknown observation `{name}`", name, &mut observations.iter().copied())),
         };
         for rule in &self.rules {
             let action = rule.action.as_deref().map(|name| actions.get_index_of(name).ok_or(name)).transpose();
             match action {
                 Ok(action) => compiled.add(rule, number(&rule.seen), action, number(&rule.entered)),
                 Err(name) => {
-                    compiled.unknown.get_or_insert_with(|| unknown("action", name, &mut actions.iter().copied()));
+                    compiled
+                        .unknown
+                        .get_or_insert_with(|| unknown("unknown action `{name}`", name, &mut actions.iter().copied()));
                 }
             }
         }

@@ -6,7 +6,7 @@ use crate::words::{decimal, plural};
 /// The most events that one sentence lists.
 const LISTED: usize = 6;
 
-/// The shapes of memory that have a plain meaning. Each event reads as what follows "you have".
+/// The shapes of memory that have a plain meaning. Each event is a label.
 enum Shape {
     /// One state.
     Empty,
@@ -29,21 +29,31 @@ enum Shape {
     Other,
 }
 
+/// An observation that is all that a memory's only rule asks for.
+enum Sight<'a> {
+    Entered(&'a str),
+    Seen(&'a str),
+}
+
 impl Memory {
     /// What it holds, in one sentence, such as "Remember whether you have been to r0c0."
     pub fn summary(&self) -> String {
-        match self.shape() {
+        match self.shape(MemoryRule::event) {
             Shape::Empty => "There is nothing to remember.".to_owned(),
-            Shape::Flag(event) => format!("Remember whether you have {event}."),
-            Shape::Toggle(event) => format!("Remember whether you have {event} an odd number of times."),
-            Shape::Switch(on, off) => format!("Remember whether you have {on}, and forget it once you have {off}."),
-            Shape::Counter(event) => format!("Count how often you have {event}, up to {}.", self.states - 1),
+            Shape::Flag(event) => match self.sight() {
+                Some(Sight::Entered(place)) => format!("Remember whether you have been to {place}."),
+                Some(Sight::Seen(seen)) => format!("Remember whether you have seen {seen}."),
+                None => format!("Remember whether this has happened: {event}."),
+            },
+            Shape::Toggle(event) => format!("Remember whether this has happened an odd number of times: {event}."),
+            Shape::Switch(on, off) => format!("Remember whether this has happened: {on}. Forget it after this: {off}."),
+            Shape::Counter(event) => format!("Count how often this happens, up to {}: {event}.", self.states - 1),
             Shape::Sequence(events) => match self.places() {
                 Some(places) => format!("Remember how many of these you have been to, in order: {places}."),
                 None => format!("Remember how far you have come in this order: {}.", events.join(", then ")),
             },
             Shape::Cycle(events) if events.iter().all(|event| *event == events[0]) => {
-                format!("Count how often you have {}, and start again from 0 at {}.", events[0], self.states)
+                format!("Count how often this happens, and start again from 0 at {}: {}.", self.states, events[0])
             }
             Shape::Cycle(events) => match self.places() {
                 Some(places) => format!("Remember which of these is next, round and round: {places}."),
@@ -68,8 +78,12 @@ impl Memory {
     /// What each state means, in a few words, if the memory's shape is plain enough to say.
     pub fn meanings(&self) -> Option<Vec<String>> {
         let after_nothing = |events: Vec<String>| ["nothing yet".to_owned()].into_iter().chain(events).collect();
-        Some(match self.shape() {
-            Shape::Flag(event) => vec![format!("not yet {event}"), event],
+        Some(match self.shape(MemoryRule::done) {
+            Shape::Flag(event) => match self.sight() {
+                Some(Sight::Entered(place)) => vec![format!("not yet been to {place}"), event],
+                Some(Sight::Seen(seen)) => vec![format!("not yet seen {seen}"), event],
+                None => after_nothing(vec![event]),
+            },
             Shape::Toggle(_) => vec!["even".to_owned(), "odd".to_owned()],
             Shape::Switch(on, off) => vec![format!("nothing yet, or {off}"), on],
             Shape::Counter(_) => (0..self.states).map(|times| plural!(times, "1 time", "{n} times")).collect(),
@@ -104,7 +118,14 @@ impl Memory {
         Some(places.collect::<Option<Vec<&str>>>()?.join(", "))
     }
 
-    fn shape(&self) -> Shape {
+    fn sight(&self) -> Option<Sight<'_>> {
+        let [rule] = &self.rules[..] else { return None };
+        let sight = rule.entered.as_deref().map(Sight::Entered).or(rule.seen.as_deref().map(Sight::Seen));
+        sight.filter(|_| rule.action.is_none() && !rule.moved && rule.conditions().count() == 1)
+    }
+
+    /// Its shape, with the `label` of each rule's event.
+    fn shape(&self, label: fn(&MemoryRule) -> String) -> Shape {
         if self.states == 1 {
             return Shape::Empty;
         }
@@ -112,7 +133,7 @@ impl Memory {
         if self.rules.len() > 4 * LISTED || self.rules.iter().any(|rule| rule.from == Some(rule.to)) {
             return Shape::Other;
         }
-        let leading_to = |state: u32| self.rules.iter().filter(move |rule| rule.to == state).map(MemoryRule::done);
+        let leading_to = |state: u32| self.rules.iter().filter(move |rule| rule.to == state).map(label);
         let is_latest =
             self.rules.iter().all(|rule| rule.from.is_none()) && (1..self.states).all(|it| leading_to(it).count() > 0);
         if is_latest && self.states > 2 && self.rules.len() <= LISTED {
@@ -122,7 +143,7 @@ impl Memory {
         }
         let edges = self.edges();
         let is_cycle = edges.iter().copied().eq((0..self.states).map(|from| (from, (from + 1) % self.states)));
-        let lists = edges.iter().map(|&(from, to)| Vec::from_iter(self.rules_between(from, to).map(MemoryRule::done)));
+        let lists = edges.iter().map(|&(from, to)| Vec::from_iter(self.rules_between(from, to).map(label)));
         let lists: Vec<Vec<String>> = lists.collect();
         let mut events: Vec<String> = lists.iter().map(|list| list.join(" or ")).collect();
         let is = |edge: fn(u32) -> (u32, u32)| edges.iter().copied().eq((1..self.states).map(edge));
@@ -143,27 +164,27 @@ impl Memory {
 }
 
 impl MemoryRule {
-    /// The whole rule, such as "In state 0, on entering r0c0, go to state 1."
+    /// The whole rule, such as "From state 0 to state 1: entering r0c0."
     pub fn sentence(&self) -> String {
         let (event, to) = (self.event(), self.to);
         match self.from {
-            Some(from) if from == to => format!("In state {from}, on {event}, stay."),
-            Some(from) => format!("In state {from}, on {event}, go to state {to}."),
-            None => format!("In any state, on {event}, go to state {to}."),
+            Some(from) if from == to => format!("Stay in state {from}: {event}."),
+            Some(from) => format!("From state {from} to state {to}: {event}."),
+            None => format!("From any state to state {to}: {event}."),
         }
     }
 
-    /// Its event, as what follows "on": "entering r0c0", "taking left at r0c1 and being paid 1".
+    /// Its event as a label: "entering r0c0", "taking left at r0c1 and being paid 1".
     pub fn event(&self) -> String {
         joined(self.conditions().map(|it| it.0), "any step")
     }
 
-    /// Its event, as what follows "you have".
+    /// The label of a state that its event has led to: "been to r0c0".
     fn done(&self) -> String {
         joined(self.conditions().map(|it| it.1), "taken a step")
     }
 
-    /// Each of its conditions in full: as what follows "on", and as what follows "you have".
+    /// Each of its conditions in full: as in [`Self::event`], and as in [`Self::done`].
     fn conditions(&self) -> impl Iterator<Item = (String, String)> {
         let before = match (&self.seen, &self.action) {
             (Some(seen), Some(action)) => {

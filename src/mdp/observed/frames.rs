@@ -111,6 +111,7 @@ fn compile_memory(world: &Model, observer: &Observer, sights: &Sights) -> Result
     let description = &world.description;
     let labels = Vec::from_iter((0..sights.count()).map(|index| sights.label(index, description, &observer.features)));
     let compiled = memory.compile(labels.iter().map(String::as_str), description.actions.iter().map(String::as_str));
-    let foreign = |fault: Invalid| Invalid { cause: format!("the memory names an {}", fault.cause), ..fault };
+    let foreign =
+        |fault: Invalid| Invalid { cause: format!("the memory does not suit this agent: {}", fault.cause), ..fault };
     compiled.check_names().map_err(foreign).map(|()| Some(compiled))
 }

@@ -184,7 +184,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, metric: Metric, along: Along, curves
     spoken::axes(ui, &drawn.response, || {
         let across = format!("A chart, from {} to {}", along.tick(0.0), along.tick(last));
         let curves = Vec::from_iter(curves.iter().filter_map(|curve| in_words(metric, along, curve))).join(" ");
-        [across, format!("Its curves show {}. {curves}", metric.name())]
+        [across, format!("What its curves show: {}. {curves}", metric.name())]
     });
 
     if cx.lab().is_untouched() && self::plot(cx) == Plotted::Run && curves.iter().all(|curve| curve.band.len() < 2) {

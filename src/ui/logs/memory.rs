@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, open: &mut OpenLog) {
         }),
         Some(Some(Err(cause))) => widgets::sheet(ui, |ui| {
             ui.label(widgets::strong("The order of the rows is unknown", 19.0).color(Palette::of(ui).bad));
-            ui.add(Label::new(format!("A memory follows an episode row by row, but {cause}.")).wrap());
+            ui.add(Label::new(format!("A memory follows an episode row by row, and here it cannot: {cause}.")).wrap());
         }),
         Some(Some(Ok(report))) => found(ui, cx, open, &report),
     }

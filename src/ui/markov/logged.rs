@@ -72,14 +72,14 @@ pub fn log_check(
         |_| {},
         |ui| {
             ui.horizontal_wrapped(|ui| {
-                ui.label(if inspection.features.is_empty() { "Observe the state" } else { "Observe" });
+                ui.label(if inspection.features.is_empty() { "Observed: the state" } else { "Observed:" });
                 for (name, observed) in &mut inspection.features {
                     widgets::checkbox(ui, observed, name);
                 }
 
-                let shown = plural!(*frames, "over 1 frame", "over {n} frames");
+                let shown = plural!(*frames, "1 frame", "last {n} frames");
                 ui.add(Number::new("Frames", frames, 1..=MAX_FRAMES).worded(&|_| shown.clone()));
-                memory.take_if(|_| widgets::checkbox(ui, &mut true, "and its memory").clicked());
+                memory.take_if(|_| widgets::checkbox(ui, &mut true, "its memory").clicked());
                 for columns in report.iter().flat_map(|report| &report.repairs) {
                     let names = Vec::from_iter(columns.iter().map(|column| &*column.name)).join(" + ");
                     if parts::repair_button(ui, &format!("Add {names}"), &mut leads).clicked() {

@@ -27,10 +27,10 @@ pub fn pick(done: impl FnOnce(Result<Opened, String>) + Send + 'static) {
     ask(AsyncFileDialog::new().pick_file(), |path| done(path.map(|path| Opened::at(&path))));
 }
 
-/// Saves `bytes` under a name like `name`, and then calls `done` with where they went, unless the person cancels.
+/// Saves `bytes` under a name like `name`, and then calls `done` with a notice of where, unless the person cancels.
 pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>) + Send + 'static) {
     let write = move |path: PathBuf| {
-        disk::write(&path, &bytes).map(|()| path.display().to_string()).map_err(|error| error.to_string())
+        disk::write(&path, &bytes).map(|()| format!("Saved {}", path.display())).map_err(|error| error.to_string())
     };
     // Windows gives the chosen name its extension only if the dialog has a filter.
     let extension = name.rsplit('.').next().unwrap_or_default();

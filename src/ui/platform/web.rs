@@ -50,10 +50,10 @@ pub fn take_dropped(done: impl FnOnce(Result<Opened, String>) + Send + 'static) 
     read_dropped(MAX_BYTES as f64, receiver(done));
 }
 
-/// Hands `bytes` to the browser as a download called `name`, and then calls `done` with where they went.
+/// Hands `bytes` to the browser as a download called `name`, and then calls `done` with a notice of where they went.
 pub fn save(name: &str, bytes: Vec<u8>, done: impl FnOnce(Result<String, String>) + Send + 'static) {
     download(name, &bytes);
-    done(Ok(format!("{name} to your downloads")));
+    done(Ok(format!("Saved {name} to your downloads")));
 }
 
 /// What comes before the `#` of a link: the address of this page.

@@ -132,7 +132,7 @@ fn show_across(ui: &mut Ui, cx: &PanelContext, room: egui::Vec2, axis: &Axis, sw
     let (metric, lines) = (toolbar.inner, sweep.lines(toolbar.inner));
     let rect = widgets::strip(ui, (room.y - (ui.cursor().top() - top)).min(room.x).max(280.0));
     widgets::card(ui, rect, |ui| {
-        let title = format!("{} over all episodes, across {}", cx.lab().scene().metric_title(metric), axis.key);
+        let title = format!("{}, over all episodes, across {}", cx.lab().scene().metric_title(metric), axis.key);
         if ui.horizontal_wrapped(|ui| heading(ui, title, &sweep.batch)).inner {
             sweep.batch.stop_or_go_on();
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Direction, Effect, Grid, Map, Piece, Pieces, Slip};
 use crate::{
-    mdp::{Invalid, check_reward, unknown_name},
+    mdp::{Invalid, check_reward, read_number, unknown_name},
     worlds::{Compile, CompiledWorld},
 };
 
@@ -124,10 +124,12 @@ impl Spec {
 
     /// Gives `actions`, `slip`, `gusts` or one of the rewards a `value` written as text.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
-        let number = || value.trim().parse().map_err(|_| Invalid::new(format!("{key}: `{value}` is not a number")));
+        let number = || read_number(key, value);
         let direction = |name: &str| {
             let known = Direction::all().find(|known| known.name().eq_ignore_ascii_case(name.trim()));
-            known.ok_or_else(|| Invalid::new(unknown_name("move", name, Direction::all().map(Direction::name))))
+            known.ok_or_else(|| {
+                Invalid::new(unknown_name("unknown move `{name}`", name, Direction::all().map(Direction::name)))
+            })
         };
         match key {
             "actions" => self.actions = value.split(',').map(direction).collect::<Result<_, _>>()?,
@@ -138,7 +140,9 @@ impl Spec {
                 let rewards = self.rewards.named();
                 let known = Vec::from_iter(rewards.iter().map(|it| it.0).chain(["bump", "actions", "slip", "gusts"]));
                 let reward = rewards.into_iter().find(|reward| reward.0 == key);
-                *reward.ok_or_else(|| Invalid::new(unknown_name("setting of a grid", key, known)))?.1 = number()?;
+                *reward
+                    .ok_or_else(|| Invalid::new(unknown_name("unknown setting of a grid `{name}`", key, known)))?
+                    .1 = number()?;
             }
         }
         self.gymnasium = None;

@@ -13,32 +13,35 @@ use crate::{
 
 /// Names in the file's order. A list that is given as a count is named by number.
 pub(super) struct List {
-    kind: &'static str,
+    /// The keyword of its line, such as `states`.
+    keyword: &'static str,
     pub names: IndexSet<String, FixedState>,
 }
 
 impl List {
-    /// The list of at most `most` things of a `kind` in the `words` after `key`.
-    pub fn read(kind: &'static str, most: usize, key: Token, words: &[Token]) -> Result<Self, Fault> {
+    /// The list of at most `most` things in the `words` after `key`, which spells `keyword`.
+    pub fn read(keyword: &'static str, most: usize, key: Token, words: &[Token]) -> Result<Self, Fault> {
         let is_count = |word: &Token| word.text.bytes().all(|byte| byte.is_ascii_digit());
         let counted = if let [word] = words { is_count(word).then(|| word.text.parse().ok()) } else { None };
         let length = counted.map_or(words.len(), |length| length.unwrap_or(usize::MAX));
         if length == 0 {
-            return Err(key.fault(format!("there must be at least one {kind}: give a count, or names")));
+            return Err(key.fault(format!("`{keyword}` needs at least one entry: give a count, or names")));
         } else if length > most {
-            return Err(key.fault(format!("there are more than {} {kind}s, which is the limit", count(most as u64))));
+            return Err(
+                key.fault(format!("`{keyword}` has more than {} entries, which is the limit", count(most as u64)))
+            );
         } else if counted.is_some() {
-            return Ok(Self { kind, names: (0..length).map(|index| index.to_string()).collect() });
+            return Ok(Self { keyword, names: (0..length).map(|index| index.to_string()).collect() });
         }
         let mut names = IndexSet::default();
         for word in words {
             if word.text == "*" || word.text == ":" || words.len() == 1 && word.number().is_ok() {
                 return Err(word.fault(format!("{} is neither a count nor a name", quoted(word.text))));
             } else if !names.insert(word.text.to_owned()) {
-                return Err(word.fault(format!("the {kind} {} is listed twice", quoted(word.text))));
+                return Err(word.fault(format!("{} is listed twice in `{keyword}`", quoted(word.text))));
             }
         }
-        Ok(Self { kind, names })
+        Ok(Self { keyword, names })
     }
 
     pub fn len(&self) -> usize {
@@ -50,15 +53,22 @@ impl List {
         if word.text == "*" {
             return Ok(0..self.len());
         }
-        let kind = self.kind;
+        let keyword = self.keyword;
         match self.names.get_index_of(word.text).or_else(|| word.text.parse().ok()) {
             Some(index) if index < self.len() => Ok(index..index + 1),
             Some(index) => Err(word.fault(plural!(
                 self.len(),
-                "there is no {kind} {index}: the file has 1 {kind}, numbered from 0",
-                "there is no {kind} {index}: the file has {n} {kind}s, numbered from 0"
+                "`{keyword}` has no number {index}: it has 1 entry, numbered from 0",
+                "`{keyword}` has no number {index}: it has {n} entries, numbered from 0"
             ))),
-            None => Err(word.fault(unknown_name(kind, word.text, self.names.iter().map(String::as_str)))),
+            None => {
+                let message = match keyword {
+                    "states" => "unknown state `{name}`",
+                    "actions" => "unknown action `{name}`",
+                    _ => "unknown observation `{name}`",
+                };
+                Err(word.fault(unknown_name(message, word.text, self.names.iter().map(String::as_str))))
+            }
         }
     }
 }

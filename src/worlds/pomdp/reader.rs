@@ -51,19 +51,20 @@ pub(super) fn read(tokens: &[Token]) -> Result<(Pomdp, Option<Discount>), Fault>
         let first = found.next();
         found.next().map_or(Ok(first), |second| Err(second.key.fault(format!("`{key}` is given twice"))))
     };
-    let list = |kind: &'static str, most: usize| {
+    let list = |keyword: &'static str, most: usize| {
         let missing =
-            || Fault::unplaced(format!("there is no `{kind}s:` line, which gives their count or their names"));
-        let statement = single(&format!("{kind}s"))?.ok_or_else(missing)?;
-        List::read(kind, most, statement.key, statement.words)
+            || Fault::unplaced(format!("there is no `{keyword}:` line, which gives their count or their names"));
+        let statement = single(keyword)?.ok_or_else(missing)?;
+        List::read(keyword, most, statement.key, statement.words)
     };
     let discount = single("discount")?.map(discount).transpose()?;
     let sign = single("values")?.map_or(Ok(1.0), sign)?;
-    let (states, actions) = (list("state", MAX_LISTED)?, list("action", MAX_ACTIONS)?);
+    let (states, actions) = (list("states", MAX_LISTED)?, list("actions", MAX_ACTIONS)?);
     if states.len() * actions.len() > MAX_PAIRS {
-        return Err(too_large(MAX_PAIRS, "states × actions"));
+        let limit = count(MAX_PAIRS as u64);
+        return Err(Fault::unplaced(format!("this comes to more than {limit} states × actions, which is the limit")));
     }
-    let lists = Lists { states, actions, observations: list("observation", MAX_LISTED)? };
+    let lists = Lists { states, actions, observations: list("observations", MAX_LISTED)? };
     let start = start(single("start")?, &lists.states)?;
 
     let rows = || Rows::new(lists.actions.len(), lists.states.len());
@@ -82,8 +83,8 @@ pub(super) fn read(tokens: &[Token]) -> Result<(Pomdp, Option<Discount>), Fault>
     Ok((Pomdp { states, actions, observations, start, scenery: None, outcomes }, discount))
 }
 
-fn too_large(limit: usize, things: &str) -> Fault {
-    Fault::unplaced(format!("this comes to more than {} {things}, which is the limit", count(limit as u64)))
+fn too_many_outcomes() -> Fault {
+    Fault::unplaced(format!("this comes to more than {} outcomes, which is the limit", count(MAX_OUTCOMES as u64)))
 }
 
 /// A statement's words run up to the next word that has a colon after it. So a state may be called `start` or `R`.
@@ -95,7 +96,7 @@ fn statements<'t, 'a>(tokens: &'t [Token<'a>]) -> Result<Vec<Statement<'t, 'a>>,
         let (first, mut places) = (at, Vec::from_iter(is_subset(at).then(|| tokens[at + 1])));
         at += 1 + places.len();
         if !KEYS.iter().any(|known| key.is(known)) {
-            return Err(key.fault(unknown_name("keyword", key.text, KEYS)));
+            return Err(key.fault(unknown_name("unknown keyword `{name}`", key.text, KEYS)));
         } else if !is(at, ":") {
             return Err(key.fault(format!("`{}` needs a colon after it", key.text)));
         }
@@ -160,7 +161,7 @@ fn start(statement: Option<&Statement>, states: &List) -> Result<Vec<f64>, Fault
     let is_one_state = matches!(words, [word] if states.find(*word).is_ok());
     if statement.places.is_empty() && !is_one_state && words.first().is_none_or(|word| word.number().is_ok()) {
         let typed = statement.exactly(states.len())?.iter().map(Token::probability).collect::<Result<_, _>>()?;
-        return normalised(typed).map_err(|cause| key.fault(format!("for the start, {cause}")));
+        return normalised(typed).map_err(|cause| key.fault(format!("start: {cause}")));
     }
     let excludes = statement.places.iter().any(|word| word.is("exclude"));
     let mut possible = vec![excludes; states.len()];
@@ -270,7 +271,7 @@ fn outcomes(
             }
             (sizes[state], total) = (sizes[state] + cells.len() as u64, total + cells.len());
             if total > MAX_OUTCOMES {
-                return Err(too_large(MAX_OUTCOMES, "outcomes"));
+                return Err(too_many_outcomes());
             }
         }
         moves.push(own);
@@ -283,7 +284,7 @@ fn outcomes(
         observations.len() as u64 + u64::from(start > 0.0)
     });
     if copies.zip(sizes).map(|(copies, size)| copies * size).sum::<u64>() > MAX_OUTCOMES as u64 {
-        return Err(too_large(MAX_OUTCOMES, "outcomes"));
+        return Err(too_many_outcomes());
     }
 
     let outcomes = pairs().zip(&moves).map(|((state, action), own)| {

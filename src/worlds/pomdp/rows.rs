@@ -84,14 +84,14 @@ impl<'a> Rows<'a> {
 impl Row<'_> {
     /// Takes out the columns that can occur, in order, each with its probability. `name` says which row this is.
     pub fn finish(&mut self, name: impl Fn() -> String) -> Result<Vec<(u32, f64)>, Fault> {
-        let source = self.source.ok_or_else(|| Fault::unplaced(format!("no entry gives {}", name())))?;
+        let source = self.source.ok_or_else(|| Fault::unplaced(format!("no entry gives these: {}", name())))?;
         let mut cells = std::mem::take(&mut self.cells);
         cells.reverse();
         cells.sort_by_key(|cell| cell.0);
         cells.dedup_by_key(|cell| cell.0);
         cells.retain(|cell| cell.1 > 0.0);
         let shares = normalised(cells.iter().map(|cell| cell.1).collect());
-        let shares = shares.map_err(|cause| source.fault(format!("for {}, {cause}", name())))?;
+        let shares = shares.map_err(|cause| source.fault(format!("{}: {cause}", name())))?;
         Ok(cells.iter().map(|cell| cell.0).zip(shares).collect())
     }
 }

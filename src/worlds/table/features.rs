@@ -66,7 +66,7 @@ fn hide(features: &mut [Feature], hidden: &[String]) -> Result<(), Invalid> {
     for name in hidden {
         let Some(feature) = features.iter_mut().find(|feature| feature.name.eq_ignore_ascii_case(name)) else {
             let known = features.iter().map(|feature| feature.name.as_str());
-            return Err(fault("hidden", &[name], unknown_name("feature", name, known)));
+            return Err(fault("hidden", &[name], unknown_name("unknown feature `{name}`", name, known)));
         };
         feature.hidden = true;
     }

@@ -14,5 +14,5 @@ pub(super) fn fault(key: &str, names: &[&str], cause: impl Into<String>) -> Inva
 
 /// The place of the state called `name`, or else what to say.
 pub(super) fn find(states: &Names, name: &str) -> Result<usize, String> {
-    states.get_index_of(name).ok_or_else(|| unknown_name("state", name, states.iter().copied()))
+    states.get_index_of(name).ok_or_else(|| unknown_name("unknown state `{name}`", name, states.iter().copied()))
 }

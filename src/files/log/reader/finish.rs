@@ -54,15 +54,15 @@ impl Reader {
         let mut pairs =
             kinds.iter().flat_map(|(kind, spellings)| spellings.lookalikes.iter().map(move |it| (kind, it)));
         let named =
-            pairs.by_ref().take(NAMED).map(|(kind, [a, b])| format!("the {kind} {} and {}", quoted(a), quoted(b)));
+            pairs.by_ref().take(NAMED).map(|(kind, [a, b])| format!("{} and {} ({kind})", quoted(a), quoted(b)));
         let mut named = Vec::from_iter(named).join("; ");
         if let more @ 1.. = pairs.count() {
             named += &format!("; and {} more", count(more as u64));
         }
         self.account.lookalikes = match self.options.lookalikes {
             _ if named.is_empty() => None,
-            Some(Lookalikes::Merge) => Some(format!("Merged {named}")),
-            Some(Lookalikes::Keep) => Some(format!("Kept apart {named}")),
+            Some(Lookalikes::Merge) => Some(format!("Merged: {named}")),
+            Some(Lookalikes::Keep) => Some(format!("Kept apart: {named}")),
             None => {
                 let cause = format!("some labels differ only in letter case or punctuation: {named}");
                 return Err(Fault::new(cause, &[Remedy::Lookalikes]));

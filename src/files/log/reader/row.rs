@@ -12,6 +12,7 @@ use crate::{
         workbook,
     },
     learn::replay::{Column, Log, Row},
+    words::quoted,
 };
 
 /// The one action of a log that has no column of them.
@@ -56,11 +57,11 @@ impl Reader {
         let ended = (self.says(Role::Ended)? && !(is_cut && self.ends_on_time_out))
             || self.options.last_row == Some(LastRow::Every);
         if let Some(place) = empty_in(Role::State).or(empty_in(Role::Action).filter(|_| !is_final)) {
-            return Err(self.in_cell(place, Fault::new("needs a label", &[Remedy::SkipIncomplete])));
+            return Err(self.in_cell(place, Fault::new("the empty cell needs a label", &[Remedy::SkipIncomplete])));
         }
         let lacks_next = empty_in(Role::Next);
         if let Some(place) = lacks_next.filter(|_| !is_cut && dialect.column(Role::Ended).is_none()) {
-            let cause = "needs a label, unless a column says whether the episode ends here";
+            let cause = "the empty cell needs a label, unless a column says whether the episode ends here";
             return Err(self.in_cell(
                 place,
                 Fault::new(cause, &[Remedy::Column(Role::Ended), Remedy::LastRow, Remedy::SkipIncomplete]),
@@ -109,7 +110,10 @@ impl Reader {
     fn says(&self, role: Role) -> Result<bool, Fault> {
         let Some(place) = self.dialect.column(role) else { return Ok(false) };
         yes_or_no(&self.records.record[place]).ok_or_else(|| {
-            let cause = "is neither true nor false: write true, false, 1 or 0";
+            let cause = match &self.records.record[place] {
+                "" => "the empty cell is neither true nor false: write true, false, 1 or 0".to_owned(),
+                cell => format!("{} is neither true nor false: write true, false, 1 or 0", quoted(cell)),
+            };
             self.in_cell(place, Fault::new(cause, &[Remedy::NoColumn(role)]))
         })
     }
@@ -140,7 +144,7 @@ impl Reader {
     /// A `fault` whose cause says what is wrong with the cell at `place`.
     #[cold]
     fn in_cell(&self, place: usize, fault: Fault) -> Fault {
-        fault.in_cell(self.records.line(), place, &self.dialect, &self.records.record[place])
+        fault.in_cell(self.records.line(), place, &self.dialect)
     }
 
     /// Refuses a formula's error in a sheet's columns with these `roles`, where it would otherwise pass for a label.
@@ -151,7 +155,10 @@ impl Reader {
         }
         let mut labels = roles.iter().flat_map(|&role| &self.dialect.columns[role]);
         let failed = labels.find(|&&place| workbook::is_error(&self.records.record[place]));
-        failed.map_or(Ok(()), |&place| Err(self.in_cell(place, Fault::new("is the error of a formula", remedies))))
+        failed.map_or(Ok(()), |&place| {
+            let cause = format!("{} is the error of a formula", quoted(&self.records.record[place]));
+            Err(self.in_cell(place, Fault::new(cause, remedies)))
+        })
     }
 }
 
@@ -160,7 +167,7 @@ impl Reader {
 fn value<'a>(column: &'a Column, place: usize, dialect: &Dialect, records: &'a Records) -> Result<&'a str, Fault> {
     let cell = &records.record[place];
     let Some(bins) = &column.bins else { return Ok(cell) };
-    let number = dialect.numbers().finite(cell).map_err(|fault| fault.in_cell(records.line(), place, dialect, cell))?;
+    let number = dialect.numbers().finite(cell).map_err(|fault| fault.in_cell(records.line(), place, dialect))?;
     Ok(bins.label(number))
 }
 

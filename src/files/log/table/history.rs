@@ -103,14 +103,14 @@ impl Table {
     ) -> Result<(), Fault> {
         let has = |role: Role| self.dialect.column(role).is_some();
         let roles = [
-            (Role::Episode, coding.episode.is_some() || !has(Role::Time), "which rows belong together"),
-            (Role::Time, !coding.time.is_empty() || !has(Role::Episode), "the order of the rows"),
+            (Role::Episode, coding.episode.is_some() || !has(Role::Time), "No column says which rows belong together"),
+            (Role::Time, !coding.time.is_empty() || !has(Role::Episode), "No column says the order of the rows"),
         ];
-        for (role, is_needed, what) in roles {
+        for (role, is_needed, lack) in roles {
             if is_needed && !has(role) && options.columns[role].is_none() {
                 let cause = match frames {
-                    1 => format!("this agent remembers the earlier rows of an episode, and no column says {what}"),
-                    _ => format!("this agent's state is an episode's latest {frames} rows, and no column says {what}"),
+                    1 => format!("this agent remembers the earlier rows of an episode. {lack}"),
+                    _ => format!("this agent's state is an episode's latest {frames} rows. {lack}"),
                 };
                 return Err(Fault::new(cause, &[Remedy::Column(role), Remedy::NoColumn(role)]));
             }
@@ -133,7 +133,7 @@ impl Table {
             log.rows.push(Row { episode, ended, ..Row::default() });
             for (column, &place) in times.iter_mut().zip(&dialect.columns[Role::Time]) {
                 let pushed = column.push(&record[place], dialect.numbers(), options.date_order);
-                pushed.map_err(|fault| fault.in_cell(line as usize, place, dialect, &record[place]))?;
+                pushed.map_err(|fault| fault.in_cell(line as usize, place, dialect))?;
             }
         }
         let places = Vec::from_iter(0..lines.len() as u32);

@@ -97,14 +97,14 @@ fn gambles(compiled: &CompiledRule<Stones>, pane: &Pane) -> Option<String> {
     };
     let finding = match Vec::from_iter((1..=compiled.rule.pile).filter(is_gamble))[..] {
         [] => return None,
-        [pile] => format!("From a pile of {pile} the best move is not the sure win"),
-        [first, second] => format!("From piles of {first} and {second} the best move is not the sure win"),
+        [pile] => format!("From a pile of {pile} the best move is not the sure win."),
+        [first, second] => format!("From piles of {first} and {second} the best move is not the sure win."),
         [first, ref others @ ..] => {
-            format!("From a pile of {first}, and {} larger ones, the best move is not the sure win", others.len())
+            format!("From a pile of {first}, and {} larger ones, the best move is not the sure win.", others.len())
         }
     };
     Some(format!(
-        "{finding}: with γ {} a quicker win is worth more, and a random opponent seldom punishes the risk. Try γ 1, or \
+        "{finding} With γ {} a quicker win is worth more, and a random opponent seldom punishes the risk. Try γ 1, or \
          the perfect opponent.",
         text::setting(agent.settings.gamma)
     ))

@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, cx: &PanelContext, map: &EditedMap) {
         .map(|own| budget::in_words(own, &budget::raised(own, survey)))
         .find(|raises| !raises.is_empty());
     let raises = raises.filter(|_| is_edited || steps > limit);
-    let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try {}.", raises.join(" and ")));
+    let advice = raises.as_ref().map(|raises| format!("\nFor a map this large, try this: {}.", raises.join(", ")));
     ui.label(widgets::quiet(format!("{}{}", route_remark(map), advice.unwrap_or_default())));
 
     let missing_agent = missing_agent(cx);
