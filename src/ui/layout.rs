@@ -13,7 +13,7 @@ use super::{
     interface::UiRequest,
     lesson,
     parts::Part,
-    scene_bar, side, stage, transport,
+    scene_bar, side, stage, theme, transport,
     widgets::{self, GAP},
 };
 use crate::{render::Palette, sim::RequestSystems};
@@ -35,7 +35,9 @@ pub fn show(context: &Context, cx: &PanelContext) {
     let frame = |x: i8, y: i8| Frame::new().fill(palette.card).inner_margin(Margin::symmetric(x, y));
 
     let Interface { narrow, embed, takes_picture, side_hidden, .. } = *cx.interface();
-    if !embed && !takes_picture {
+    if takes_picture {
+        theme::hide_scroll_bars(&mut ui);
+    } else if !embed {
         Panel::top("scenes").frame(frame(12, 7)).show(&mut ui, |ui| scene_bar::show(ui, cx));
     }
     let has_controls = !takes_picture && !side_hidden && !hooks::is_taken_over(cx);

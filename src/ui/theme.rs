@@ -1,7 +1,7 @@
 //! egui's look, from our palette.
 
 use bevy_egui::egui::{
-    Color32, Context, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme,
+    Color32, Context, CornerRadius, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Ui,
     style::{HandleShape, ScrollAnimation},
     vec2,
 };
@@ -42,6 +42,13 @@ pub fn reduce_motion(context: &Context, reduced: bool) {
 /// Whether motion is reduced, for code that has only egui to ask.
 pub fn is_motion_reduced(context: &Context) -> bool {
     context.global_style().animation_time == 0.0
+}
+
+/// Makes the scroll bars within `ui` invisible at once. One that is merely turned off takes several frames to fade.
+pub fn hide_scroll_bars(ui: &mut Ui) {
+    let bar = &mut ui.spacing_mut().scroll;
+    (bar.dormant_handle_opacity, bar.active_handle_opacity, bar.interact_handle_opacity) = (0.0, 0.0, 0.0);
+    (bar.dormant_background_opacity, bar.active_background_opacity, bar.interact_background_opacity) = (0.0, 0.0, 0.0);
 }
 
 fn apply_palette(style: &mut Style, palette: &Palette) {
