@@ -53,10 +53,13 @@ pub trait Continuous {
     /// The nearest point within the [ranges](Self::ranges).
     #[inline(always)]
     fn nearest(&self, point: Point) -> Point {
-        let ranges = self.ranges();
-        std::array::from_fn(|feature| {
-            ranges.get(feature).map_or(0.0, |range| point[feature].max(*range.start()).min(*range.end()))
-        })
+        // In WASM, `array::from_fn`, `max` and `min` would each be a call, at every step of training.
+        let mut nearest = Point::default();
+        for ((nearest, value), range) in nearest.iter_mut().zip(point).zip(self.ranges()) {
+            let raised = if value > *range.start() { value } else { *range.start() };
+            *nearest = if raised < *range.end() { raised } else { *range.end() };
+        }
+        nearest
     }
 
     /// Whether the world can be at `point`.
