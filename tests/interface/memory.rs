@@ -66,6 +66,8 @@ fn it_says_when_there_is_no_finite_memory_or_no_need_of_one() {
     screen.size = vec2(390.0, 844.0);
     click_when_shown(&mut screen, "✓ Markov");
     click_when_shown(&mut screen, "Memory");
+    // The choice of agent moves when the search ends.
+    screen.until(|screen| screen.shows("been to r0c0."));
     click_when_shown(&mut screen, "key");
     screen.until(|screen| screen.shows("There is nothing to remember."));
 }
