@@ -99,38 +99,44 @@ impl Numbers {
     /// The number in `cell`, unless that is infinite or NaN.
     #[inline]
     pub fn finite(self, cell: &str) -> Result<f64, Fault> {
-        Some(self.read(cell)?)
+        Some(self.read(cell).ok_or_else(|| why_no_number(cell))?)
             .filter(|it| it.is_finite())
             .ok_or_else(|| Fault::new(format!("{} is not a finite number", quoted(cell)), &[Remedy::SkipIncomplete]))
     }
 
-    /// The number in `cell`, however large.
+    /// The number in `cell`, however large, if it holds just one.
     #[inline]
-    pub fn read(self, cell: &str) -> Result<f64, Fault> {
+    pub fn read(self, cell: &str) -> Option<f64> {
         let is_plain = self.decimal.unwrap_or(self.usual) == Decimal::Point || !cell.contains('.');
         match cell.parse() {
-            Ok(number) if is_plain => Ok(number),
+            Ok(number) if is_plain => Some(number),
             _ => self.read_local(cell),
         }
     }
 
-    fn read_local(self, cell: &str) -> Result<f64, Fault> {
+    fn read_local(self, cell: &str) -> Option<f64> {
         match readings(cell) {
             (Some(point), Some(comma)) if point != comma && point.is_finite() => {
                 let is_usual = cell.contains(self.usual.marks().0) && currency(cell).is_none();
-                match self.decimal.or(is_usual.then_some(self.usual)) {
-                    Some(Decimal::Point) => Ok(point),
-                    Some(Decimal::Comma) => Ok(comma),
-                    None => {
-                        Err(Fault::new(format!("{} could be {point} or {comma}", quoted(cell)), &[Remedy::Decimal]))
-                    }
+                match self.decimal.or(is_usual.then_some(self.usual))? {
+                    Decimal::Point => Some(point),
+                    Decimal::Comma => Some(comma),
                 }
             }
-            _ if cell.is_empty() => Err(Fault::new("the empty cell is not a number", &[Remedy::SkipIncomplete])),
-            (point, comma) => point
-                .or(comma)
-                .ok_or_else(|| Fault::new(format!("{} is not a number", quoted(cell)), &[Remedy::SkipIncomplete])),
+            (point, comma) => point.or(comma),
         }
+    }
+}
+
+/// What is wrong with a `cell` that [`Numbers::read`] finds no number in.
+#[cold]
+fn why_no_number(cell: &str) -> Fault {
+    match readings(cell) {
+        (Some(point), Some(comma)) => {
+            Fault::new(format!("{} could be {point} or {comma}", quoted(cell)), &[Remedy::Decimal])
+        }
+        _ if cell.is_empty() => Fault::new("the empty cell is not a number", &[Remedy::SkipIncomplete]),
+        _ => Fault::new(format!("{} is not a number", quoted(cell)), &[Remedy::SkipIncomplete]),
     }
 }
 

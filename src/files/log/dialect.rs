@@ -70,7 +70,7 @@ impl Proposal {
     /// Bins that suit the first rows at this `place`, for a person to start from.
     pub fn first_bins(&self, place: usize) -> Bins {
         let numbers = self.dialect.numbers();
-        Bins::by_count(cells(&self.rows, &[place]).filter_map(|cell| numbers.read(cell).ok()), PROPOSED_BINS)
+        Bins::by_count(cells(&self.rows, &[place]).filter_map(|cell| numbers.read(cell)), PROPOSED_BINS)
     }
 
     /// The decimal mark that the first rows show at these `places`.

@@ -93,7 +93,7 @@ impl Times {
     /// that is no date is NaN.
     pub fn read(&mut self, cell: &str, numbers: Numbers) -> Option<(TimeKind, [f64; 2])> {
         let number = |word: &str, text: &str| {
-            let number = numbers.read(text).ok().filter(|number| number.is_finite())?;
+            let number = numbers.read(text).filter(|number| number.is_finite())?;
             Some((TimeKind::Number(word.trim().to_lowercase()), [number; 2]))
         };
         let is_plain = cell.parse::<f64>().is_ok();

@@ -68,7 +68,7 @@ impl Collector {
         if self.labels.len() > known.max(MOST_NUMBERS) {
             // A few words among the numbers, such as `NA`, stand for missing ones.
             let values = Vec::from_iter(
-                self.labels.iter().map(|it| it.parse().or_else(|_| reader.read(it)).unwrap_or(f64::NAN)),
+                self.labels.iter().map(|it| it.parse().ok().or_else(|| reader.read(it)).unwrap_or(f64::NAN)),
             );
             if values.iter().filter(|value| value.is_nan()).count() <= 2 {
                 self.numbers =

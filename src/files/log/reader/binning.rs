@@ -118,7 +118,7 @@ impl Reader {
         }
         for Survey { place, values, .. } in &mut self.surveys {
             // A cell that is no number is refused on the second reading.
-            values.extend(self.records.record.get(*place).and_then(|cell| self.dialect.numbers().read(cell).ok()));
+            values.extend(self.records.record.get(*place).and_then(|cell| self.dialect.numbers().read(cell)));
             if values.len() > MAX_ROWS {
                 let cause = format!("bins by count take at most {} rows: give the edges", count(MAX_ROWS as u64));
                 return Err(Fault::new(cause, &[]));
@@ -151,7 +151,7 @@ impl Reader {
         };
         let nearly_all_new = rows >= LONG_LOG && 2 * rows < 3 * different;
         let is_reading =
-            |value: &str| self.dialect.numbers().read(value).is_ok_and(|it| nearly_all_new || it.fract().abs() > 0.0);
+            |value: &str| self.dialect.numbers().read(value).is_some_and(|it| nearly_all_new || it.fract().abs() > 0.0);
         let (columns, remedy) = match columns_with(&is_reading) {
             columns if columns.is_empty() => (columns_with(&is_array_of_readings), Remedy::SplitArrays),
             columns => (columns, Remedy::Bins),

@@ -109,11 +109,9 @@ impl Reader {
     #[inline(always)]
     fn says(&self, role: Role) -> Result<bool, Fault> {
         let Some(place) = self.dialect.column(role) else { return Ok(false) };
-        yes_or_no(&self.records.record[place]).ok_or_else(|| {
-            let cause = match &self.records.record[place] {
-                "" => "the empty cell is neither true nor false: write true, false, 1 or 0".to_owned(),
-                cell => format!("{} is neither true nor false: write true, false, 1 or 0", quoted(cell)),
-            };
+        let cell = &self.records.record[place];
+        yes_or_no(cell).ok_or_else(|| {
+            let cause = format!("{} is neither true nor false: write true, false, 1 or 0", quoted(cell));
             self.in_cell(place, Fault::new(cause, &[Remedy::NoColumn(role)]))
         })
     }
